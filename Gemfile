@@ -1,0 +1,19 @@
+# frozen_string_literal: true
+
+source "https://rubygems.org"
+
+gemspec
+
+gem "minitest", "~> 5.20"
+gem "prop_check"
+gem "rake"
+
+# The small Rack apps of the tests and benchmarks run on these.
+gem "puma"
+gem "rack"
+
+group :lint, optional: true do
+  gem "rbs-inline", require: false
+  gem "standard", require: false
+  gem "steep", require: false
+end

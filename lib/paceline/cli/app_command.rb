@@ -1,0 +1,37 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # What every command on an app does first and last.
+    class AppCommand
+      # @rbs @flags: Hash[String, untyped]
+      # @rbs @plan: Plan::Experiment
+      # @rbs @progress: Experiment::Progress
+
+      #: (String?, Hash[String, untyped]) -> void
+      def initialize(app, flags)
+        @flags = flags
+        @plan = Plan::Experiment.new(app, flags, single: single?)
+        @progress = Experiment::Progress.new($stderr)
+      end
+
+      private
+
+      # Whether the command takes just one variant.
+      #
+      #: () -> bool
+      def single? = true
+
+      # An error may quote the app's log, so it leaves here without secrets.
+      #
+      #: (?run_dir: String?) { (Subjects::AppWorkshop) -> void } -> void
+      def with_workshop(run_dir: nil)
+        Sandbox::Workspace.open { |workspace| yield Subjects::AppWorkshop.new(@plan, workspace, @progress, run_dir: run_dir) }
+      rescue Error => error
+        raise error.exception(@plan.secrets.scrub(error.message))
+      ensure
+        @progress.clear
+      end
+    end
+  end
+end

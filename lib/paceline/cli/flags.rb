@@ -1,0 +1,48 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # The flags that commands share, so that each means the same in all of them.
+    module Flags
+      # Each is a module under Report.
+      FORMATS = %w[text json markdown].freeze #: Array[String]
+
+      class << self
+        #: (singleton(Thor)) -> void
+        def variants(thor)
+          thor.option :vary, repeatable: true, banner: "KNOB=A,B", desc: "Try each value; several make every combination"
+          thor.option :variant, repeatable: true, banner: "NAME:KNOB=VALUE,...", desc: "Add one named variant; repeatable"
+        end
+
+        #: (singleton(Thor)) -> void
+        def app(thor)
+          thor.option :set, repeatable: true, banner: "KNOB=VALUE", desc: "Set a knob for all variants; repeatable"
+          thor.option :config, banner: "FILE", desc: "The config file (default: paceline.yml in APP); flags win over it"
+          thor.option :path, repeatable: true, banner: "PATH", desc: "A path to GET, in place of the scenario's actions; repeatable (default /)"
+        end
+
+        #: (singleton(Thor), Array[String]) -> void
+        def settings(thor, names)
+          Plan::Setting::ALL.select { |setting| names.include?(setting.name) }.each do |setting|
+            thor.option setting.name, banner: setting.example, desc: setting.help
+          end
+        end
+
+        #: (singleton(Thor)) -> void
+        def output(thor)
+          thor.option :out, banner: "DIR", desc: "The run folder (default: a new one under .paceline/runs)"
+          thor.option :format, enum: FORMATS, default: "text", desc: "How the result is printed"
+        end
+
+        # All that a command needs to measure an app in rounds.
+        #
+        #: (singleton(Thor)) -> void
+        def experiment(thor)
+          app(thor)
+          settings(thor, Plan::Setting::ALL.map(&:name))
+          output(thor)
+        end
+      end
+    end
+  end
+end

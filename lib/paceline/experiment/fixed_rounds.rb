@@ -1,0 +1,20 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Experiment
+    # A stopping policy: exactly so many rounds, or fewer if the budget ends.
+    class FixedRounds
+      # @rbs @count: Integer
+      # @rbs @budget: Budget?
+
+      #: (Integer, ?Budget?) -> void
+      def initialize(count, budget = nil)
+        @count = count
+        @budget = budget
+      end
+
+      #: (Report::Result) -> Integer
+      def rounds_left(result) = [@count - result.rounds, @budget&.rounds_left(result)].compact.min.to_i
+    end
+  end
+end

@@ -1,0 +1,87 @@
+# frozen_string_literal: true
+
+require "io/console"
+
+module Paceline
+  module Experiment
+    # Tells the user how the experiment is going: one live line on a terminal, and
+    # plain lines anywhere else.
+    class Progress
+      REFRESH = 0.5
+
+      # @rbs @io: IO
+      # @rbs @live: bool
+      # @rbs @round: Integer
+      # @rbs @phase: String
+      # @rbs @standing: String?
+      # @rbs @ends_at: Float?
+      # @rbs @drawn_at: Float
+
+      #: (IO) -> void
+      def initialize(io)
+        @io = io
+        @live = io.tty? && ENV["TERM"] != "dumb"
+        @round = 0
+        @phase = ""
+        @drawn_at = 0.0
+      end
+
+      # Something that is done before the rounds.
+      #
+      #: (String) -> void
+      def step(text) = @live ? draw(text) : @io.puts(Report::Figures.printable(text))
+
+      # A line that stays.
+      #
+      #: (String) -> void
+      def say(text)
+        clear
+        @io.puts(text)
+      end
+
+      #: (Integer) -> void
+      def round(index)
+        @round = index
+      end
+
+      #: (String) -> void
+      def phase(text)
+        @phase = text
+        @drawn_at = 0.0
+        tick
+      end
+
+      # Called between slices, never within one.
+      #
+      #: () -> void
+      def tick
+        draw(["Round #{@round}: #{@phase}", time_left, @standing].compact.join(" | ")) if @live && Clock.now - @drawn_at > REFRESH
+      end
+
+      #: (Report::Result, Integer) -> void
+      def round_done(result, rounds_left)
+        seconds = rounds_left * result.round_seconds
+        @ends_at = (Clock.now + seconds if rounds_left.positive?)
+        @standing = Report::Answer.new(result).standing
+        say(Report::Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | "))) if !@live || @round == 1
+      end
+
+      #: () -> void
+      def clear
+        @io.print("\r\e[K") if @live
+      end
+
+      private
+
+      #: () -> String?
+      def time_left = @ends_at&.then { |time| "about #{Report::Figures.duration([time - Clock.now, 1.0].max)} left" }
+
+      #: (String) -> void
+      def draw(text)
+        @drawn_at = Clock.now
+        columns = @io.winsize.last
+        @io.print("\r\e[K#{Report::Figures.printable(text)[0, (columns.positive? ? columns : 80) - 1]}")
+      end
+    end
+  end
+end

@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Experiment
+    # The one loop: rounds, until the stopping policy has had enough.
+    class Runner
+      # @rbs!
+      #   interface _Policy
+      #     def rounds_left: (Report::Result) -> Integer
+      #   end
+
+      # @rbs @subjects: Array[Subject::_Api]
+      # @rbs @settings: Plan::Settings
+      # @rbs @writer: Run::Writer
+      # @rbs @progress: Progress
+
+      #: (Array[Subject::_Api], Plan::Settings, Run::Writer, Progress) -> void
+      def initialize(subjects, settings, writer, progress)
+        @subjects = subjects
+        @settings = settings
+        @writer = writer
+        @progress = progress
+      end
+
+      # Each look reads the run folder, so the verdict that stops a run is the one
+      # that any later report of it gives.
+      #
+      #: (_Policy) -> void
+      def run(policy)
+        folder = Run::Folder.new(@writer.dir)
+        (1..).each do |index|
+          @progress.round(index)
+          Round.new(index, @subjects, @settings, @writer.round(index), @progress).run
+          result = Report::Result.new(folder.reload)
+          left = policy.rounds_left(result)
+          @progress.round_done(result, left)
+          break if left.zero?
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,25 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Experiment
+    # What came of one slice in one variant.
+    class Work
+      attr_reader :samples #: Array[Run::Sample]
+
+      # The time that counts for throughput, and the requests done well in it.
+      attr_reader :seconds #: Float
+      attr_reader :done #: Float
+
+      # The content to compare with the twin's, where the slice has just one.
+      attr_reader :answer #: String?
+
+      #: (Array[Run::Sample], seconds: Float, done: Float, ?answer: String?) -> void
+      def initialize(samples, seconds:, done:, answer: nil)
+        @samples = samples
+        @seconds = seconds
+        @done = done
+        @answer = answer
+      end
+    end
+  end
+end

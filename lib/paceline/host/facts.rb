@@ -1,0 +1,30 @@
+# frozen_string_literal: true
+
+require "etc"
+
+module Paceline
+  module Host
+    # What a run records about the machine. What cannot be read is nil.
+    module Facts
+      class << self
+        #: () -> Hash[String, untyped]
+        def to_h
+          {
+            "system" => Etc.uname.values_at(:sysname, :release, :machine).join(" "),
+            "cpu" => read("/proc/cpuinfo")[/^model name\s*: (.*)/, 1], "cores" => Etc.nprocessors,
+            "memory_mb" => read("/proc/meminfo")[/^MemTotal:\s*(\d+)/, 1]&.then { |kilobytes| kilobytes.to_i / 1024 },
+            "load_average" => read("/proc/loadavg").split.first&.to_f,
+            "proc" => File.exist?("/proc/self/task"), "ruby" => RUBY_DESCRIPTION
+          }
+        end
+
+        #: (String) -> String
+        def read(path)
+          File.read(path)
+        rescue SystemCallError
+          ""
+        end
+      end
+    end
+  end
+end

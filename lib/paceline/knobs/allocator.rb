@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Knobs
+    # Which malloc the app uses: the system's, or a library that is preloaded.
+    class Allocator < Knob
+      LIBRARIES = {
+        "jemalloc" => %w[libjemalloc libjemalloc2],
+        "tcmalloc" => %w[libtcmalloc_minimal libtcmalloc-minimal4],
+        "mimalloc" => %w[libmimalloc libmimalloc2.0]
+      }.freeze #: Hash[String, Array[String]]
+      FOLDERS = %w[/usr/lib/*-linux-* /usr/lib64 /usr/lib /usr/local/lib /opt/homebrew/lib].freeze #: Array[String]
+      VARIABLE = RUBY_PLATFORM.include?("darwin") ? "DYLD_INSERT_LIBRARIES" : "LD_PRELOAD"
+
+      # @rbs @path: String?
+
+      # An allocator that is already preloaded, as in Rails' Docker image, goes.
+      #
+      #: (Sandbox::Launch) -> void
+      def apply(launch)
+        others = launch.env[VARIABLE].to_s.split(/[ :]/).grep_v(Regexp.union(LIBRARIES.keys))
+        launch.env[VARIABLE] = [library, *others].compact.join(":")
+      end
+
+      #: (Sandbox::Launch) -> String?
+      def objection(launch)
+        return if value == "glibc"
+
+        found = library
+        return "its path holds a space or a colon, which the loader cannot take. Copy it elsewhere." if found&.match?(/[ :]/)
+        return if found
+        return "there is no file #{@path}. Check the path." if @path
+
+        "#{value} is not installed. Install it (apt-get install #{LIBRARIES.fetch(value).last}), or give the library's path."
+      end
+
+      #: (Hash[String, untyped]) -> String?
+      def mismatch(observed)
+        loaded = observed["libraries"]
+        return "only Linux shows which allocator is loaded. Leave this knob out here." unless loaded
+        return "#{library} did not load. Check that it is a library for this machine." if library && !loaded.include?(library)
+
+        rivals = loaded.grep(/lib(#{Regexp.union(LIBRARIES.keys)})/o) - [library]
+        "#{rivals.first} is loaded#{" too" if library}. Use a Ruby that was built without it." if rivals.any?
+      end
+
+      private
+
+      #: (String, String) -> String
+      def read(value, base)
+        return one_of(value, ["glibc", *LIBRARIES.keys]) unless value.match?(%r{/|\.so|\.dylib})
+
+        @path = File.expand_path(value, base)
+        value
+      end
+
+      #: () -> String?
+      def library
+        name = LIBRARIES[value]&.first
+        folders = ENV["LD_LIBRARY_PATH"].to_s.split(":") + FOLDERS
+        candidates = name ? ::Dir.glob(folders.map { |folder| "#{folder}/#{name}.{so*,dylib}" }) : [@path].compact
+        candidates.find { |path| File.file?(path) }&.then { |path| File.realpath(path) }
+      end
+    end
+  end
+end

@@ -1,0 +1,25 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Knobs
+    # The server's worker processes. Zero is one process with no master.
+    class Workers < Knob
+      #: (Sandbox::Launch) -> void
+      def apply(launch)
+        launch.workers = value.to_i
+        launch.env["WEB_CONCURRENCY"] = value
+      end
+
+      #: (Hash[String, untyped]) -> String?
+      def mismatch(observed)
+        found = observed["cluster"] ? observed["workers"] : 0
+        "the server runs #{found} workers. Check the server's config." if found != value.to_i
+      end
+
+      private
+
+      #: (String, String) -> String
+      def read(value, base) = Plan::Quantity.count(value, 0..256).to_s
+    end
+  end
+end

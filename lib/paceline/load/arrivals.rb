@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Load
+    # Actions that arrive at a rate, at seeded random times, whether or not earlier
+    # ones are done. A request's time counts from its planned start. A queue takes
+    # time to form, so a slice lasts seconds and its first part is left out.
+    class Arrivals < Driver
+      SECONDS = 2.0
+      FEWEST = 10
+      RAMP = 0.25
+      MAX_CONNECTIONS = 512
+
+      # @rbs @free: Array[Connection]
+      # @rbs @opened: Integer
+
+      # The length of a slice.
+      #
+      #: (Float) -> Float
+      def self.seconds(rate) = [SECONDS, FEWEST / rate].max
+
+      #: (Experiment::Slice) -> Experiment::Work
+      def perform(slice)
+        rate = @settings.rate.to_f
+        seconds = Arrivals.seconds(rate)
+        @free = @lines.open(@opened = @users.size)
+        start = Clock.now
+        random = Seed.random(slice.seed, slice.index)
+        times = Array.new((rate * seconds).round) { start + random.rand * seconds }.sort
+        samples = [] #: Array[Run::Sample]
+        until times.empty? && @reactor.idle?
+          admit(times, slice)
+          collect((times.first if room?) || Float::INFINITY, slice, samples)
+        end
+        @lines.close
+        Window.new(start + seconds * RAMP, start + seconds).work(samples)
+      end
+
+      private
+
+      #: () -> bool
+      def room? = @free.any? || @opened < MAX_CONNECTIONS
+
+      #: (Array[Float], Experiment::Slice) -> void
+      def admit(times, slice)
+        while room? && times.any? && times.fetch(0) <= Clock.now
+          line = @free.shift || @lines.spare.tap { @opened += 1 }
+          visit = deck(slice).deal(@users.fetch(times.size % @users.size))
+          @reactor.start(line, Exchange.new(visit, times.shift))
+        end
+      end
+
+      # Each arrival is a visitor of its own, whose connection ends with the action.
+      #
+      #: (Float, Experiment::Slice, Array[Run::Sample]) -> void
+      def collect(latest, slice, samples)
+        @reactor.wait(latest).each do |line, exchange|
+          samples << exchange.conclude(slice.phase)
+          next @reactor.start(line, Exchange.new(exchange.visit)) unless exchange.visit.done?
+
+          line.close
+          @free << line
+        end
+      end
+    end
+  end
+end

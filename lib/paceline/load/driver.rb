@@ -1,0 +1,48 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Load
+    # Turns a slice into requests. Each kind of load is a subclass.
+    class Driver
+      # @rbs @script: Scenario::Script
+      # @rbs @users: Array[Scenario::User]
+      # @rbs @lines: Lines
+      # @rbs @settings: Plan::Settings
+      # @rbs @reactor: Reactor
+      # @rbs @decks: Hash[Integer, Scenario::Deck]
+
+      # Arrivals share a few sessions, as apps limit sign-ins and sessions.
+      SESSIONS_FOR_ARRIVALS = 5
+
+      #: (Plan::Settings) -> singleton(Driver)
+      def self.for(settings)
+        return Arrivals if settings.rate
+
+        (settings.users > 1) ? Burst : Solo
+      end
+
+      #: (Plan::Settings) -> Integer
+      def self.users(settings) = settings.rate ? SESSIONS_FOR_ARRIVALS : settings.users
+
+      #: (Scenario::Script, Array[Scenario::User], Lines, Plan::Settings) -> void
+      def initialize(script, users, lines, settings)
+        @script = script
+        @users = users
+        @lines = lines
+        @settings = settings
+        @reactor = Reactor.new(settings.timeout)
+        @decks = {}
+      end
+
+      #: (Experiment::Slice) -> Experiment::Work
+      def perform(slice) = raise(NotImplementedError)
+
+      private
+
+      # Slices with one seed deal from one deck, each going on where the last stopped.
+      #
+      #: (Experiment::Slice) -> Scenario::Deck
+      def deck(slice) = (@decks[slice.seed] ||= Scenario::Deck.new(@script, slice.seed))
+    end
+  end
+end

@@ -1,0 +1,54 @@
+# frozen_string_literal: true
+
+module Paceline
+  # The one table of metrics: what each is called, its unit and its direction.
+  class Metric
+    attr_reader :name #: String
+    attr_reader :label #: String
+    attr_reader :unit #: String
+    attr_reader :higher_is_better #: bool
+
+    # An exact count has no timer's rounding in it, so a tie is a real tie.
+    attr_reader :exact #: bool
+
+    # Whether variants get a verdict on it. A maximum is one request, and gets none.
+    attr_reader :judged #: bool
+
+    # 1 for an amount for each request, -1 for requests in an amount, 0 for neither.
+    attr_reader :per_request #: Integer
+
+    #: (String, String, String, ?per_request: Integer, ?higher_is_better: bool, ?exact: bool, ?judged: bool) -> void
+    def initialize(name, label, unit, per_request: 0, higher_is_better: false, exact: false, judged: true)
+      @name = name
+      @label = label
+      @unit = unit
+      @per_request = per_request
+      @higher_is_better = higher_is_better
+      @exact = exact
+      @judged = judged
+      freeze
+    end
+
+    ALL = [
+      new("mean_ms", "mean time", "ms", per_request: 1),
+      new("p50_ms", "median time", "ms"),
+      new("p95_ms", "p95 time", "ms"),
+      new("p99_ms", "p99 time", "ms"),
+      new("max_ms", "longest time", "ms", judged: false),
+      new("throughput_rps", "throughput", "req/s", per_request: -1, higher_is_better: true),
+      new("cpu_ms", "CPU per request", "ms", per_request: 1),
+      new("allocations", "allocations per request", "objects", per_request: 1, exact: true),
+      new("memory_mb", "memory", "MB"),
+      new("startup_s", "start-up time", "s")
+    ].freeze #: Array[Metric]
+
+    #: () -> Array[Metric]
+    def self.judged = ALL.select(&:judged)
+
+    #: (String) -> Metric
+    def self.fetch(name)
+      judged.find { |metric| metric.name == name } ||
+        raise(InputError, "`#{name}` is no metric to judge by. #{Spelling.hint(name, judged.map(&:name))}")
+    end
+  end
+end

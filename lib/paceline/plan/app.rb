@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # Where the app is, and how to get it and its data ready.
+    class App
+      KEYS = %w[rails_env build database copies setup allow_hosts host leave_out].freeze #: Array[String]
+      COPIES = %w[fresh reuse read_only].freeze #: Array[String]
+
+      attr_reader :dir #: String
+      attr_reader :config_dir #: String
+      attr_reader :rails_env #: String
+      attr_reader :build #: String?
+      attr_reader :database #: String?
+      attr_reader :copies #: String
+      attr_reader :setup #: String?
+      attr_reader :allow_hosts #: Array[String]
+      attr_reader :host #: String?
+      attr_reader :leave_out #: Array[String]
+
+      #: (String, String, Hash[String, Node]) -> void
+      def initialize(dir, config_dir, keys)
+        @dir = dir
+        @config_dir = config_dir
+        @rails_env = word(keys["rails_env"], /\A[\w-]+\z/, "production") || "production"
+        @host = word(keys["host"], /\A[\w.-]+(:\d+)?\z/, "www.example.com")
+        @build = keys["build"]&.text
+        @setup = keys["setup"]&.text
+        @database = keys["database"]&.text
+        @copies = read_copies(keys["copies"])
+        @allow_hosts = keys["allow_hosts"]&.items.to_a.map { |node| node.text.downcase }
+        @leave_out = keys["leave_out"]&.items.to_a.map { |node| node.text.delete_prefix("./").delete_suffix("/") }
+        freeze
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h = {"dir" => dir}.merge(KEYS.to_h { |key| [key, public_send(key)] })
+
+      private
+
+      #: (Node?, Regexp, String) -> String?
+      def word(node, pattern, example)
+        return unless node
+
+        node.text.match?(pattern) ? node.text : node.fail!("`#{node.text}` does not fit here. Write a name like #{example}.")
+      end
+
+      #: (Node?) -> String
+      def read_copies(node)
+        return "fresh" unless node
+
+        mode = node.text.downcase.tr("- ", "_")
+        COPIES.include?(mode) ? mode : node.fail!("`#{node.text}` is no way to copy. #{Spelling.hint(mode, COPIES)}")
+      end
+    end
+  end
+end

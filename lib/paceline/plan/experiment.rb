@@ -1,0 +1,51 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # Everything that an experiment will do, read from flags and paceline.yml.
+    class Experiment
+      FILES = %w[paceline.yml paceline.yaml].freeze #: Array[String]
+      KEYS = (App::KEYS + %w[vary variants set scenario] + Setting::ALL.map(&:name)).freeze #: Array[String]
+
+      attr_reader :app #: App
+      attr_reader :settings #: Settings
+      attr_reader :variants #: Array[Variant]
+      attr_reader :scenario #: Scenario::Script
+      attr_reader :secrets #: Secrets
+
+      # With `single`, what the file varies is left aside.
+      #
+      #: (String?, Hash[String, untyped], ?single: bool) -> void
+      def initialize(dir, flags, single: false)
+        dir = File.expand_path(dir || ".")
+        raise InputError, "There is no folder #{dir}. Name the app's folder, or run this inside it." unless File.directory?(dir)
+
+        file = flags["config"] || FILES.map { |name| File.join(dir, name) }.find { |path| File.exist?(path) }
+        keys = read_keys(file)
+        matrix = Matrix.new(flags, keys)
+        @secrets = Secrets.new
+        @app = App.new(dir, file ? File.dirname(File.expand_path(file)) : dir, keys)
+        @settings = Settings.read(flags, keys)
+        @variants = single ? matrix.single : matrix.variants
+        @scenario = ScenarioReader.new(keys["scenario"], secrets).script(Array(flags["path"]))
+        variants.flat_map(&:knobs).each { |knob| secrets.add(knob.value) if knob.secret? }
+        freeze
+      end
+
+      # What a run keeps of the plan. The scenario's values stay out.
+      #
+      #: () -> Hash[String, untyped]
+      def to_h
+        {"app" => app.to_h, "settings" => settings.to_h, "variants" => variants.map(&:to_h), "scenario" => scenario.to_h}
+      end
+
+      private
+
+      #: (String?) -> Hash[String, Node]
+      def read_keys(file)
+        root = Node.load(file) if file
+        root ? root.fields(KEYS).reject { |_, node| node.blank? } : {}
+      end
+    end
+  end
+end

@@ -1,0 +1,126 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # Makes the variants from --vary, --variant and --set, or from the file's keys.
+    class Matrix
+      LIMIT = 64
+
+      # @rbs!
+      #   type choice = [String?, Array[Knobs::Knob]]
+
+      # @rbs @flags: Hash[String, untyped]
+      # @rbs @keys: Hash[String, Node]
+
+      #: (Hash[String, untyped], Hash[String, Node]) -> void
+      def initialize(flags, keys)
+        @flags = flags
+        @keys = keys
+      end
+
+      # Every combination; the first is the baseline.
+      #
+      #: () -> Array[Variant]
+      def variants
+        axes = flag_axes
+        axes = file_axes if axes.empty?
+        check(axes)
+        start = [[nil, []]] #: Array[choice]
+        named(axes.reduce(start) { |combined, axis| combined.product(axis).map { |left, right| join(left, right) } })
+      end
+
+      # The subject with only the knobs that are set for all.
+      #
+      #: () -> Array[Variant]
+      def single = named([[nil, []]])
+
+      private
+
+      #: () -> Array[Array[choice]]
+      def flag_axes
+        axes = each_flag("vary") do |text|
+          name, values = assignment(text, "jit=off,yjit")
+          values = values.split(/(?<!\\),/, -1).map { |value| value.gsub("\\,", ",") }
+          axis((values.empty? ? [""] : values).map { |value| Knobs::Knob.build(name, value) })
+        end
+        [each_flag("variant") { |text| flag_variant(text) }, *axes].reject(&:empty?)
+      end
+
+      #: (String) -> choice
+      def flag_variant(text)
+        name, knobs = text.match(/\A([^:=]+)(?::(.*))?\z/m)&.captures || [nil, text]
+        [name, knobs.to_s.split(/,(?=\s*[\w.]+=)/).map { |part| Knobs::Knob.build(*assignment(part, "old:jit=off,threads=3")) }]
+      end
+
+      #: () -> Array[Array[choice]]
+      def file_axes
+        varied = @keys["vary"]&.pairs.to_a.map do |key, values|
+          values.fail!("`#{key.text}` has no values. List them like [a, b].") if values.items.empty?
+          values.items.map { |value| file_knob(key, value) }
+        end
+        varied.reject! { |knobs| flag_set.map(&:name).include?(knobs.fetch(0).name) }
+        listed = @keys["variants"]&.pairs.to_a.map { |name, knobs| [name.text, file_knobs(knobs)] } #: Array[choice]
+        [listed, *varied.map { |knobs| axis(knobs) }].reject(&:empty?)
+      end
+
+      #: (Node?) -> Array[Knobs::Knob]
+      def file_knobs(node) = node&.pairs.to_a.map { |key, value| file_knob(key, value) }
+
+      #: (Node, Node) -> Knobs::Knob
+      def file_knob(key, value)
+        key.locate { Knobs::Knob.kind(key.text) }
+        value.locate { Knobs::Knob.build(key.text, value.text, base: File.dirname(value.path)) }
+      end
+
+      #: () -> Array[Knobs::Knob]
+      def flag_set = each_flag("set") { |text| Knobs::Knob.build(*assignment(text, "threads=3")) }
+
+      #: (Array[Knobs::Knob]) -> Array[choice]
+      def axis(knobs) = knobs.map { |knob| [knob.to_s, [knob]] }
+
+      #: (choice, choice) -> choice
+      def join(left, right) = [[left[0], right[0] || right[1].join(",")].compact.join(","), left[1] + right[1]]
+
+      #: (Array[Array[choice]]) -> void
+      def check(axes)
+        count = axes.map(&:size).reduce(1, :*)
+        raise InputError, "That makes #{count} variants, and the limit is #{LIMIT}. Vary fewer knobs at once." if count > LIMIT
+
+        names = axes.flat_map { |axis| axis.flat_map { |_, knobs| knobs.map(&:name) }.uniq }
+        twice = names.find { |name| names.count(name) > 1 }
+        raise InputError, "`#{twice}` is varied twice. Give all its values at once: --vary #{twice}=A,B." if twice
+      end
+
+      # A variant's own knobs win over those set for all. Equal names are numbered,
+      # so that a subject can run against itself.
+      #
+      #: (Array[choice]) -> Array[Variant]
+      def named(choices)
+        common = file_knobs(@keys["set"]) + flag_set
+        seen = Hash.new(0)
+        choices.map do |name, own|
+          knobs = (common + own).to_h { |knob| [knob.name, knob] }.values
+          name ||= knobs.empty? ? "app" : knobs.join(",")
+          Variant.new(((seen[name] += 1) > 1) ? "#{name} (#{seen[name]})" : name, knobs)
+        end
+      end
+
+      #: [T] (String) { (String) -> T } -> Array[T]
+      def each_flag(name)
+        Array(@flags[name]).map do |text|
+          yield text
+        rescue InputError => error
+          raise InputError, "--#{name}: #{error.message}"
+        end
+      end
+
+      #: (String, String) -> [String, String]
+      def assignment(text, example)
+        name, sign, value = text.partition("=")
+        raise InputError, "`#{text}` has no `=`. Write it like #{example}." if sign.empty?
+
+        [name.strip, value]
+      end
+    end
+  end
+end

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # Reads numbers, durations and percentages as users type them.
+    module Quantity
+      NUMBER = /\d+(?:\.\d+)?|\.\d+/
+      SECONDS = {"ms" => 0.001, "s" => 1.0, "sec" => 1.0, "m" => 60.0, "min" => 60.0, "h" => 3600.0}.freeze #: Hash[String, Float]
+
+      class << self
+        #: (String, Range[Integer]) -> Integer
+        def count(text, range)
+          value = text.strip.delete("_").to_i if text.match?(/\A\s*\d[\d_]*\s*\z/)
+          return value if value && range.cover?(value)
+
+          raise InputError, "`#{text}` is not a whole number from #{range.begin} to #{range.end}."
+        end
+
+        #: (String, max: Integer) -> Float
+        def positive(text, max:)
+          return text.to_f if text.match?(/\A\s*#{NUMBER}\s*\z/o) && text.to_f.positive? && text.to_f <= max
+
+          raise InputError, "`#{text}` is not a number above 0 and up to #{max}."
+        end
+
+        # A bare number is seconds.
+        #
+        #: (String) -> Float
+        def seconds(text)
+          compact = text.downcase.delete(" ").sub(/\A#{NUMBER}\z/o, "\\0s")
+          part = /(#{NUMBER})(#{Regexp.union(SECONDS.keys.sort_by { |unit| -unit.size })})/o
+          total = compact.scan(part).sum(0.0) { |match| match[0].to_f * SECONDS.fetch(match[1].to_s) }
+          return total if compact.gsub(part, "").empty? && total.positive? && total <= 86_400 * 7
+
+          raise InputError, "`#{text}` is not a duration of up to a week. Write it like 500ms, 5s, 15m or 1h30m."
+        end
+
+        # A bare number below one could be a fraction or a percentage, so it is
+        # taken only where just one reading lies in the range.
+        #
+        #: (String, Range[Float]) -> Float
+        def fraction(text, percents)
+          number, sign = text.match(/\A\s*(#{NUMBER})\s*(%?)\s*\z/o)&.captures
+          readings = number ? [number.to_f] : [] #: Array[Float]
+          readings << number.to_f * 100 if sign == "" && number.to_f < 1
+          first, second = readings.uniq.select { |percent| percents.cover?(percent) }
+          raise InputError, "`#{text}` could be #{"%g" % first}% or #{"%g" % second}%. Write it with a % sign." if second
+          return (first / 100).round(12) if first
+
+          raise InputError, "`#{text}` is not a percentage from #{"%g" % percents.begin}% to #{"%g" % percents.end}%."
+        end
+      end
+    end
+  end
+end

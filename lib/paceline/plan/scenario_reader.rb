@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # Reads the `scenario:` key and --path into a script.
+    class ScenarioReader
+      # @rbs @keys: Hash[String, Node]
+      # @rbs @data: DataReader
+      # @rbs @steps: StepReader
+
+      #: (Node?, Secrets) -> void
+      def initialize(node, secrets)
+        @keys = node ? node.fields(%w[data sign_in actions]) : {}
+        @data = DataReader.new(@keys["data"], secrets)
+        @steps = StepReader.new(@data, secrets)
+      end
+
+      # Paths take the place of the file's actions; its sign-in and data stay.
+      #
+      #: (Array[String]) -> Scenario::Script
+      def script(paths)
+        sign_in = read_sign_in(@keys["sign_in"])
+        actions = paths.empty? ? @keys["actions"]&.pairs.to_a.map { |name, node| action(name.text, node, sign_in) } : []
+        actions = (paths.empty? ? ["/"] : paths).tally.map { |path, count| path_action(path, count) } if actions.empty?
+        Scenario::Script.new(sign_in: sign_in, actions: actions, data: @data.pools, endpoints: @steps.endpoints)
+      end
+
+      private
+
+      #: (Node?) -> Scenario::SignIn?
+      def read_sign_in(node)
+        return if node.nil? || node.blank?
+        return Scenario::SignIn.new(steps: @steps.read(node, "sign in", []), as: nil) unless node.map?
+
+        as = node.fields(%w[as])["as"] || node.fail!("sign_in needs a list of steps, or { as: User.first }.")
+        Scenario::SignIn.new(steps: [], as: as.locate { @data.template(as.text, []) })
+      end
+
+      #: (String, Node, Scenario::SignIn?) -> Scenario::Action
+      def action(name, node, sign_in)
+        keys = node.list? ? {"steps" => node} : node.fields(%w[weight steps])
+        weight = keys["weight"]&.then { |value| value.locate { Quantity.positive(value.text, max: 1_000_000) } }
+        steps = keys["steps"] || node.fail!("the action `#{name}` has no steps. Add `steps:` with a line like `- get: /`.")
+        captured = sign_in ? sign_in.steps.flat_map { |step| step.captures.map(&:name) } : [] #: Array[String]
+        Scenario::Action.new(name: name, weight: weight || 1.0, steps: @steps.read(steps, name, captured))
+      end
+
+      #: (String, Integer) -> Scenario::Action
+      def path_action(path, count)
+        step = @steps.get(path)
+        Scenario::Action.new(name: @steps.endpoints.fetch(step.endpoint), weight: count.to_f, steps: [step])
+      rescue InputError => error
+        raise InputError, "--path: #{error.message}"
+      end
+    end
+  end
+end

@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # How an experiment is run and judged: the settings, with their defaults.
+    class Settings
+      attr_reader :users #: Integer
+      attr_reader :rate #: Float?
+      attr_reader :rounds #: Integer?
+      attr_reader :budget #: Float
+      attr_reader :round_time #: Float?
+      attr_reader :warmup #: Integer?
+      attr_reader :margin #: Float
+      attr_reader :confidence #: Float
+      attr_reader :seed #: Integer
+      attr_reader :metric #: String
+      attr_reader :timeout #: Float
+      attr_reader :allow_errors #: Float
+
+      # Flags win over the file's keys.
+      #
+      #: (Hash[String, untyped], Hash[String, Node]) -> Settings
+      def self.read(flags, keys)
+        from_flags = Setting::ALL.select { |setting| flags[setting.name] }.to_h do |setting|
+          [setting.name, setting.read(flags.fetch(setting.name).to_s)]
+        rescue InputError => error
+          raise InputError, "#{setting.flag}: #{error.message}"
+        end
+        from_file = Setting::ALL.select { |setting| keys[setting.name] }.to_h do |setting|
+          node = keys.fetch(setting.name)
+          [setting.name, node.locate { setting.read(node.text) }]
+        end
+        from_file = from_file.except("users", "rate") if from_flags.key?("users") || from_flags.key?("rate")
+        from_file = from_file.except("rounds") if from_flags.key?("budget")
+        new(from_file.merge(from_flags))
+      end
+
+      #: (Hash[String, untyped]) -> void
+      def initialize(values)
+        @users = values["users"] || 1
+        @rate = values["rate"]
+        raise InputError, "Give either users or a rate, not both." if values["users"] && rate
+
+        @rounds = values["rounds"]
+        @budget = values["budget"] || 900.0
+        @round_time = values["round_time"]
+        @warmup = values["warmup"]
+        @margin = values["margin"] || 0.02
+        @confidence = values["confidence"] || 0.95
+        @seed = values["seed"] || Random.rand(1_000_000)
+        @metric = values["metric"] || ((users > 1) ? "throughput_rps" : "mean_ms")
+        @timeout = values["timeout"] || 30.0
+        @allow_errors = values["allow_errors"] || 0.0
+        freeze
+      end
+
+      # Whether more than one request can be under way at a time.
+      #
+      #: () -> bool
+      def concurrent? = users > 1 || !rate.nil?
+
+      #: () -> Hash[String, untyped]
+      def to_h = Setting::ALL.to_h { |setting| [setting.name, public_send(setting.name)] }.except(*("users" if rate))
+    end
+  end
+end

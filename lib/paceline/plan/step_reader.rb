@@ -1,0 +1,141 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # Reads a scenario's steps, and names an endpoint for each.
+    class StepReader
+      VERBS = %w[get post put patch delete head submit].freeze #: Array[String]
+      KEYS = (VERBS + %w[with json headers expect capture]).freeze #: Array[String]
+      MAX_STEPS = 10_000
+      MAX_VALUES = 100_000
+
+      # Two for each step: its own request, then those that redirects lead to.
+      attr_reader :endpoints #: Array[String]
+
+      # @rbs @data: DataReader
+      # @rbs @secrets: Secrets
+      # @rbs @captured: Array[String]
+      # @rbs @values: Integer
+
+      #: (DataReader, Secrets) -> void
+      def initialize(data, secrets)
+        @data = data
+        @secrets = secrets
+        @endpoints = []
+        @captured = []
+        @values = 0
+      end
+
+      #: (Node, String, Array[String]) -> Array[Scenario::Step]
+      def read(node, action, captured)
+        node.fail!("`#{action}` has no steps. Add a line like `- get: /`.") if node.items.empty?
+        @captured = captured.dup
+        node.items.map { |item| step(item, action).tap { |step| @captured.concat(step.captures.map(&:name)) } }
+      end
+
+      #: (String) -> Scenario::Step
+      def get(path)
+        @captured = []
+        path = "/#{path}" unless path.match?(%r{\A(/|\w+://)})
+        Scenario::Step.new(verb: "get", target: target("get", path), endpoint: endpoint("GET #{path}"))
+      end
+
+      private
+
+      #: (Node, String) -> Scenario::Step
+      def step(node, action)
+        keys = node.fields(KEYS)
+        verb, second = keys.keys & VERBS
+        node.fail!("a step needs exactly one of #{VERBS.join(", ")}. Start each step with `- `.") if verb.nil? || second
+        node.fail!("a step cannot send both `with` and `json`. Keep one.") if keys["with"] && keys["json"]
+        node.fail!("`json` goes with post, put, patch or delete. Use `with` here.") if keys["json"] && %w[get head submit].include?(verb)
+        where = keys.fetch(verb)
+        Scenario::Step.new(
+          verb: verb, target: where.locate { target(verb, where.text) },
+          endpoint: node.locate { endpoint("#{action}: #{(verb == "submit") ? verb : verb.upcase} #{where.text}") },
+          with: keys["with"]&.then { |with| fields(with, nil) } || [], json: keys["json"]&.then { |json| tree(json, "") },
+          headers: headers(keys["headers"]), expectation: expectation(keys["expect"]), captures: captures(keys["capture"])
+        )
+      end
+
+      #: (String, String) -> Scenario::Template
+      def target(verb, text)
+        if verb == "submit"
+          Scenario::Page.check_selector(text.gsub(Scenario::Template::PLACEHOLDER, "x"))
+        elsif !text.start_with?("/", "{{")
+          raise InputError, "`#{text}` is not a path. Leave out the host and start with /, as in /issues."
+        end
+        @data.template(text, @captured)
+      end
+
+      #: (String) -> Integer
+      def endpoint(name)
+        raise InputError, "there are more than #{MAX_STEPS} steps. Use `data:` for what varies." if endpoints.size >= 2 * MAX_STEPS
+
+        name = @secrets.scrub(name)
+        name = (2..).lazy.map { |number| "#{name} (#{number})" }.find { |other| !endpoints.include?(other) }.to_s if endpoints.include?(name)
+        endpoints.push(name, "#{name} (redirected)").size - 2
+      end
+
+      # Nested keys become Rails' bracketed names.
+      #
+      #: (Node, String?) -> Array[[String, Scenario::Template]]
+      def fields(node, name)
+        return node.entries.flat_map { |key, value| fields(value, name ? "#{name}[#{key}]" : key) } if name.nil? || node.map?
+        return node.items.flat_map { |item| fields(item, "#{name.delete_suffix("[]")}[]") } if node.list?
+
+        [[name, template(node, name)]]
+      end
+
+      #: (Node, String) -> Scenario::Step::json
+      def tree(node, name)
+        return node.entries.to_h { |key, value| [key, tree(value, key)] } if node.map?
+        return node.items.map { |item| tree(item, name) } if node.list?
+
+        value = template(node, name)
+        return value unless node.plain?
+
+        case node.text
+        when "" then nil
+        when /\A(true|false)\z/i then node.text.casecmp?("true")
+        when /\A-?(0|[1-9]\d*)\z/ then node.text.to_i
+        when /\A-?(0|[1-9]\d*)\.\d+\z/ then node.text.to_f
+        else value
+        end
+      end
+
+      #: (Node?) -> Hash[String, Scenario::Template]
+      def headers(node)
+        node&.pairs.to_a.to_h do |key, value|
+          key.fail!("`#{key.text}` is no header name. Use letters, digits and dashes.") unless key.text.match?(Load::Request::TOKEN)
+          [key.text, template(value, key.text)]
+        end
+      end
+
+      #: (Node?) -> Scenario::Expectation
+      def expectation(node)
+        keys = node ? node.fields(%w[status text]) : {} #: Hash[String, Node]
+        Scenario::Expectation.new(
+          statuses: keys["status"]&.items.to_a.map { |status| status.locate { Quantity.count(status.text, 100..599) } },
+          texts: keys["text"]&.items.to_a.map { |text| template(text, "") }
+        )
+      end
+
+      #: (Node?) -> Array[Scenario::Capture]
+      def captures(node)
+        node&.pairs.to_a.map do |key, value|
+          keys = value.fields(Scenario::Capture::SOURCES + %w[attr])
+          source, second = keys.keys - %w[attr]
+          value.fail!("a capture needs exactly one of #{Scenario::Capture::SOURCES.join(", ")}.") if source.nil? || second
+          value.locate { Scenario::Capture.new(Scenario::Template.key(key.text), source, keys.fetch(source).text, keys["attr"]&.text) }
+        end
+      end
+
+      #: (Node, String) -> Scenario::Template
+      def template(node, name)
+        node.fail!("the scenario holds more than #{MAX_VALUES} values. Send less.") if (@values += 1) > MAX_VALUES
+        node.locate { @data.template(node.text, @captured, secret: Secrets.name?(name)) }
+      end
+    end
+  end
+end

@@ -1,0 +1,34 @@
+# frozen_string_literal: true
+
+# Paceline's agent inside the measured process, loaded through RUBYOPT. It uses
+# core classes only, since a required gem could clash with the app's lockfile,
+# and it parses on Ruby 2.3. It adds nothing to the path of a request.
+module PacelineProbe
+  SETTINGS = Marshal.load(File.binread(ENV.fetch("PACELINE_PROBE"))) #: Hash[String, untyped]
+
+  # Raised in the app when it reaches for data that Paceline cannot protect.
+  class Refused < StandardError; end
+
+  # Tells Paceline of something that happened, once for each process.
+  #
+  #: (String, String) -> void
+  def self.report(kind, detail)
+    line = "#{kind}\t#{detail.tr("\t\n", "  ")}\n"
+    @reported ||= {}
+    File.open(SETTINGS["events"], "a") { |file| file.write(line) } unless @reported[line]
+    @reported[line] = true
+  end
+
+  # Hands Paceline a value. It appears whole or not at all.
+  #
+  #: (String, untyped) -> void
+  def self.publish(name, value)
+    path = File.join(SETTINGS["folder"], name)
+    File.binwrite("#{path}.part", Marshal.dump(value))
+    File.rename("#{path}.part", path)
+  end
+end
+
+%w[hooks sqlite_copy files databases network mail rails_app jit observation session worker].each do |part|
+  require_relative "paceline_probe/#{part}"
+end

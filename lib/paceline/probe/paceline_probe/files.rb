@@ -1,0 +1,77 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  # Keeps the app's databases, caches and uploads inside its box, also where it
+  # names them by an absolute path.
+  module Files
+    BOX = SETTINGS["box"] #: String
+
+    # The place in the box that stands for a path.
+    #
+    #: (untyped) -> String
+    def self.inside(path)
+      real = resolve(File.expand_path(path.to_s))
+      return real if real.start_with?("#{BOX}/") || real == SETTINGS.dig("shared", "path")
+
+      File.join(BOX, "outside", real).tap { |place| make_folder(File.dirname(place)) }
+    end
+
+    # The same for a SQLite database, which is copied there on first use.
+    #
+    #: (untyped) -> untyped
+    def self.database(name)
+      path = name.to_s
+      return name if path.empty? || path.match(/\A(file:)?:memory:|[?&]mode=memory/)
+
+      scheme, file, query = path.match(%r{\A(file:(?://)?)([^?]*)(.*)})&.captures || ["", path, ""]
+      place = inside(file)
+      fetch(file.to_s, place) if !File.exist?(place) && File.file?(file.to_s) && !File.exist?("#{place}.fetched")
+      "#{scheme}#{place}#{query}"
+    end
+
+    # The mark keeps a copy that the app has dropped from coming back.
+    #
+    #: (String, String) -> void
+    def self.fetch(source, place)
+      File.open("#{place}.lock", "w") do |lock|
+        lock.flock(File::LOCK_EX)
+        next if File.exist?(place)
+        raise Refused, "#{source} kept changing while it was copied. Stop what writes to it." unless SqliteCopy.call(source, "#{place}.part")
+
+        SqliteCopy::SUFFIXES.reverse_each do |suffix|
+          File.rename("#{place}.part#{suffix}", place + suffix) if File.exist?("#{place}.part#{suffix}")
+        end
+        File.write("#{place}.fetched", "")
+      end
+    end
+
+    # Follows links as far as the path exists.
+    #
+    #: (String) -> String
+    def self.resolve(path)
+      File.exist?(path) ? File.realpath(path) : File.join(resolve(File.dirname(path)), File.basename(path))
+    end
+
+    #: (String) -> void
+    def self.make_folder(path)
+      return if File.directory?(path)
+
+      make_folder(File.dirname(path))
+      Dir.mkdir(path)
+    rescue Errno::EEXIST
+      nil
+    end
+
+    Hooks.on("SQLite3::Database") do |database|
+      Hooks.before(database, :initialize) { |arguments| arguments[0] = Files.database(arguments[0]) }
+    end
+
+    Hooks.on("ActiveSupport::Cache::FileStore") do |store|
+      Hooks.before(store, :initialize) { |arguments| arguments[0] = Files.inside(arguments[0]) }
+    end
+
+    Hooks.on("ActiveStorage::Service::DiskService") do |service|
+      Hooks.before(service, :initialize) { |arguments| arguments[0][:root] = Files.inside(arguments[0][:root]) }
+    end
+  end
+end

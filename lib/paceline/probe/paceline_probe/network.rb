@@ -1,0 +1,83 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  # Refuses the connections that the app opens through Ruby's sockets, and
+  # lists them. Loopback is no exception: a local Redis holds someone's data.
+  module Network
+    LOOPBACK = /\A(localhost|127\.\d+\.\d+\.\d+|::1|0\.0\.0\.0|)\z/
+    DATA_CLIENT = %r{/(redis|redis_client|dalli|mongo)[/.]}
+    DATA_PORTS = [3306, 5432, 6379, 11_211, 27_017].freeze #: Array[Integer]
+
+    # The ports that this process listens on: talking to itself is fine.
+    OWN_PORTS = [SETTINGS["port"]] #: Array[Integer?]
+
+    class << self
+      #: (untyped, untyped) -> void
+      def check(host, port)
+        host = host.to_s.downcase
+        return if allowed?(host, port) || (host.match(LOOPBACK) && OWN_PORTS.include?(port.to_i))
+
+        refuse("#{host}:#{port}", DATA_PORTS.include?(port.to_i))
+      end
+
+      #: (untyped) -> void
+      def check_path(path)
+        return if SETTINGS["allow_hosts"].include?(path.to_s.downcase) || Files.resolve(File.expand_path(path.to_s)).start_with?("#{Files::BOX}/")
+
+        refuse(path.to_s, false)
+      end
+
+      #: (untyped) -> void
+      def check_address(address)
+        address = Addrinfo.new(address) if address.is_a?(String)
+        address.ip? ? check(address.ip_address, address.ip_port) : check_path(address.unix_path)
+      end
+
+      private
+
+      #: (String, untyped) -> bool
+      def allowed?(host, port)
+        SETTINGS["allow_hosts"].any? do |entry|
+          name, wanted = entry.match(/\A([^:]*):(\d+)\z/)&.captures || [entry, nil]
+          (wanted.nil? || wanted == port.to_s) && (name == host || addresses(name).include?(host) || (name.match(LOOPBACK) && host.match(LOOPBACK)))
+        end
+      end
+
+      #: (String) -> Array[String]
+      def addresses(name)
+        name.start_with?("/") ? [] : Addrinfo.getaddrinfo(name, nil, nil, :STREAM).map(&:ip_address)
+      rescue SocketError
+        []
+      end
+
+      #: (String, bool) -> bot
+      def refuse(place, data_port)
+        data = data_port || caller.to_a.any? { |frame| frame.match(DATA_CLIENT) }
+        PacelineProbe.report(data ? "store" : "connection", place)
+        raise Errno::ECONNREFUSED, "Paceline refused a connection to #{place} (see allow_hosts)"
+      end
+    end
+
+    # Remembers the port that a server of the app's own was given.
+    module Listener
+      #: (*untyped) -> void
+      def initialize(*)
+        super
+        OWN_PORTS << addr[1] # steep:ignore
+      end
+    end
+
+    Hooks.on("Socket") do |socket|
+      TCPServer.prepend(Listener)
+      Hooks.before(TCPSocket, :initialize) { |arguments| Network.check(arguments[0], arguments[1]) }
+      Hooks.before(UNIXSocket, :initialize) { |arguments| Network.check_path(arguments[0]) }
+      Hooks.before(socket.singleton_class, :tcp) { |arguments| Network.check(arguments[0], arguments[1]) }
+      Hooks.before(socket, :connect, :connect_nonblock) { |arguments| Network.check_address(arguments[0]) }
+      Hooks.before(UDPSocket, :connect) { |arguments| Network.check(arguments[0], arguments[1]) unless arguments[1].to_i == 53 }
+      Hooks.before(UDPSocket, :send) do |arguments|
+        Network.check(arguments[2], arguments[3]) if arguments.size == 4 && arguments[3].to_i != 53
+        Network.check_address(arguments[2]) if arguments.size == 3 && !arguments[0].is_a?(Symbol)
+      end
+    end
+  end
+end

@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  # What is really running in this process.
+  module Observation
+    GC_KEYS = [:minor_gc_count, :major_gc_count, :total_allocated_objects, :time, :heap_live_slots].freeze #: Array[Symbol]
+
+    class << self
+      #: () -> Hash[String, untyped]
+      def facts
+        loaded = libraries
+        {
+          "pid" => Process.pid, "ruby" => RUBY_VERSION, "ruby_description" => RUBY_DESCRIPTION, "jit" => Jit.running,
+          "allocator" => allocator(loaded), "libraries" => loaded, "env" => ENV.to_hash, "cwd" => Dir.pwd,
+          "rails" => RailsApp.application && ::Rails.version.to_s, "pool" => RailsApp.pool, "hosts" => RailsApp.hosts
+        }.merge(Worker.server)
+      end
+
+      # Cheap enough to ask between slices.
+      #
+      #: () -> Hash[String, untyped]
+      def counters
+        stat = GC.stat
+        GC_KEYS.map { |key| [key.to_s, stat[key]] }.to_h.merge("jit_bytes" => Jit.code_size)
+      end
+
+      private
+
+      #: () -> Array[String]?
+      def libraries
+        return unless File.readable?("/proc/self/maps")
+
+        File.read("/proc/self/maps").scrub.lines.grep(/ r-xp /).map { |line| line.chomp[%r{/.*}] }.compact.uniq
+      end
+
+      #: (Array[String]?) -> String
+      def allocator(loaded)
+        return "unknown" unless loaded
+
+        loaded.join("\n")[%r{/lib(jemalloc|tcmalloc|mimalloc)[^/\n]*$}, 1] || (RUBY_PLATFORM.include?("musl") ? "musl" : "glibc")
+      end
+    end
+  end
+end

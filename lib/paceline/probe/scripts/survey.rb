@@ -1,0 +1,37 @@
+# frozen_string_literal: true
+
+# Reports an app's bundle and its databases. It loads the app's configuration,
+# but runs no initializer, so that nothing has connected yet.
+survey = {"gem_path" => Gem.path, "databases" => []} #: Hash[String, untyped]
+
+if ENV["BUNDLE_GEMFILE"]
+  require "bundler/setup"
+  survey["gems"] = Gem.loaded_specs.keys
+  survey["gem_path"] = Gem.path
+  survey["git_gems"] = Bundler.install_path.to_s
+  survey["without"] = Array(Bundler.settings[:without]).map(&:to_s)
+  survey["with"] = Array(Bundler.settings[:with]).map(&:to_s)
+else
+  survey["gems"] = Gem::Specification.stubs.map(&:name).uniq
+end
+
+if File.exist?("config/application.rb")
+  PacelineProbe::Databases.surveying = true
+  require File.expand_path("config/application")
+end
+
+if (app = PacelineProbe::RailsApp.application)
+  survey["rails"] = ::Rails.version.to_s
+  survey["assets"] = %w[Propshaft Sprockets::Railtie Webpacker Shakapacker ViteRuby].any? { |name| Object.const_defined?(name) }
+  if defined?(ActiveRecord::Railtie)
+    require "active_record/database_configurations"
+    written = app.config.paths["config/database"].existent.empty? ? {} : app.config.database_configuration #: Hash[String, untyped]
+    survey["databases"] = ActiveRecord::DatabaseConfigurations.new(written).configurations.map do |config|
+      values = PacelineProbe::Databases.values(config)
+      {"env" => config.env_name, "name" => PacelineProbe::Databases.name(config), "adapter" => values[:adapter].to_s,
+       "database" => values[:database]&.to_s, "host" => values[:host]&.to_s, "replica" => !!values[:replica]}
+    end
+  end
+end
+
+PacelineProbe.publish("survey", survey)

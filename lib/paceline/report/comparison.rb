@@ -1,0 +1,16 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # One variant against the baseline, by one metric, in all or for one endpoint.
+    Comparison = Struct.new(
+      :variant, #: Integer
+      :metric, #: Metric
+      :endpoint, #: Integer?
+      :primary, #: bool
+      :verdict, #: Stats::Verdict
+      :judge, #: Stats::Judge
+      keyword_init: true
+    )
+  end
+end

@@ -1,0 +1,58 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # Writes numbers and names the way every output shows them.
+    module Figures
+      class << self
+        # About three significant digits.
+        #
+        #: (Float?) -> String
+        def number(value)
+          return "-" unless value
+          return value.round.to_s.gsub(/(\d)(?=(\d{3})+\z)/, "\\1,") if value.abs >= 99.95
+
+          format("%.#{[1, 2, 3].fetch([9.995, 0.9995].count { |edge| value.abs < edge })}f", value)
+        end
+
+        # Without its sign.
+        #
+        #: (Float) -> String
+        def percent(fraction) = format((fraction.abs < 0.0995) ? "%.1f%%" : "%.0f%%", fraction.abs * 100).sub(".0%", "%")
+
+        #: (Float) -> String
+        def change(fraction) = (fraction >= 100) ? "over +9999%" : format("%+.1f%%", fraction * 100).sub(/\A-(0\.0%)/, "+\\1")
+
+        #: (Stats::Verdict) -> String?
+        def interval(verdict)
+          low = verdict.low
+          high = verdict.high
+          "#{change(low)} to #{change(high)}" if low && high
+        end
+
+        # A setting such as the confidence, in full.
+        #
+        #: (Float) -> String
+        def share(fraction) = format("%g%%", fraction * 100)
+
+        #: (Float) -> String
+        def duration(seconds)
+          return "#{seconds.round} s" if seconds < 90
+
+          (seconds < 5400) ? "#{(seconds / 60).round} min" : "#{(seconds / 3600).round} h"
+        end
+
+        #: (Integer, String) -> String
+        def count(number, noun) = "#{number} #{noun}#{"s" unless number == 1}"
+
+        #: (Array[String]) -> String
+        def list(names) = "#{names.first(3).join("; ")}#{" and #{names.size - 3} more" if names.size > 3}"
+
+        # A name must not drive the terminal.
+        #
+        #: (String) -> String
+        def printable(text) = text.scrub.gsub(/[[:cntrl:]]/, " ")
+      end
+    end
+  end
+end

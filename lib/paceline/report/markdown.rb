@@ -1,0 +1,38 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # A result for a pull request.
+    module Markdown
+      class << self
+        #: (Result) -> String
+        def render(result)
+          tables = Tables.new(result)
+          [
+            *Answer.new(result).sentences.map { |sentence| "**#{escape(sentence)}**" },
+            *result.warnings.map { |code, message| "> Warning (`#{code}`): #{escape(message)}" },
+            *tables.to_a.map { |rows| table(rows) },
+            [*tables.observed, tables.extent, "Run: #{result.run.dir}"].map { |line| "- #{escape(line)}" }.join("\n")
+          ].join("\n\n") + "\n"
+        end
+
+        private
+
+        #: (Tables::table) -> String
+        def table(rows)
+          lines = rows.map { |row| row.map { |cell| escape(cell) } }
+          lines.insert(1, rows.fetch(0).each_index.map { |column| [0, 5].include?(column) ? "---" : "---:" })
+          lines.map { |cells| "| #{cells.join(" | ")} |" }.join("\n")
+        end
+
+        # Names stay text: no markup, no HTML, and no mention of anyone.
+        #
+        #: (String) -> String
+        def escape(text)
+          Figures.printable(text).gsub(/[\\`*_\[\]|~#!$]/) { |char| "\\#{char}" }
+            .gsub(/[&<>@]/, "&" => "&amp;", "<" => "&lt;", ">" => "&gt;", "@" => "@&#8203;")
+        end
+      end
+    end
+  end
+end

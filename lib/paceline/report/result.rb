@@ -1,0 +1,92 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # What a run found. Every output is made from this, and this from the run
+    # folder alone.
+    class Result
+      FORMAT = 1
+
+      attr_reader :run #: Run::Folder
+      attr_reader :comparisons #: Comparisons
+
+      # @rbs @totals: Array[Run::Measurement]?
+
+      #: (Run::Folder) -> void
+      def initialize(run)
+        @run = run
+        @comparisons = Comparisons.new(run)
+      end
+
+      #: () -> Integer
+      def rounds = run.rounds.size
+
+      #: () -> Array[String]
+      def names = run.variants
+
+      # Each variant over all rounds.
+      #
+      #: () -> Array[Run::Measurement]
+      def totals = (@totals ||= names.each_index.map { |variant| Run::Measurement.pool(run.measurements(variant)) })
+
+      #: () -> Float
+      def round_seconds = Stats::Summary.mean(run.rounds.map { |round| round.record.fetch("seconds") })
+
+      # With those of a round that they ended.
+      #
+      #: (Integer) -> Integer
+      def errors(variant) = totals.fetch(variant).tally.counts[:errors] + run.head.dig("ending", "failed", names.fetch(variant)).to_i
+
+      # A variant that failed more often than the baseline has not shown that it is
+      # as good, whatever the times of its other requests.
+      #
+      #: (Comparison) -> Symbol
+      def outcome(comparison)
+        outcome = comparison.verdict.outcome
+        (outcome != :worse && run.head.dig("ending", "failed", names.fetch(comparison.variant))) ? :undecided : outcome
+      end
+
+      # A code and a message for each.
+      #
+      #: () -> Array[[String, String]]
+      def warnings = Warnings.new(self).to_a
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        {
+          "format" => FORMAT, "run" => run.dir, "rounds" => rounds, "baseline" => names.first,
+          **run.settings.slice("seed", "confidence", "margin"), "answer" => Answer.new(self).sentences,
+          "variants" => names.each_index.map { |variant| variant_hash(variant) },
+          "comparisons" => comparisons.all.map { |comparison| comparison_hash(comparison) },
+          "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
+        }
+      end
+
+      private
+
+      #: (Integer) -> Hash[String, untyped]
+      def variant_hash(variant)
+        total = totals.fetch(variant)
+        {
+          "name" => names.fetch(variant), "requests" => total.tally.times.count, "errors" => errors(variant),
+          "observed" => total.record["observed"] || {},
+          "metrics" => Metric::ALL.to_h { |metric| [metric.name, total.value(metric)&.round(4)] },
+          "endpoints" => total.tally.by_endpoint.sort_by(&:first).map do |index, times|
+            {"name" => run.endpoints.fetch(index), "requests" => times.count, "mean_ms" => times.mean&.round(4)}
+          end
+        }
+      end
+
+      #: (Comparison) -> Hash[String, untyped]
+      def comparison_hash(comparison)
+        verdict = comparison.verdict
+        {
+          "variant" => names.fetch(comparison.variant), "metric" => comparison.metric.name,
+          "endpoint" => comparison.endpoint&.then { |index| run.endpoints.fetch(index) }, "primary" => comparison.primary,
+          "change" => verdict.change.round(6), "low" => verdict.low&.floor(6), "high" => verdict.high&.ceil(6),
+          "outcome" => outcome(comparison).to_s, "rounds" => verdict.rounds, "spread" => verdict.spread.round(6)
+        }
+      end
+    end
+  end
+end

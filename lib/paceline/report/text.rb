@@ -1,0 +1,37 @@
+# frozen_string_literal: true
+
+require "terminal-table"
+
+module Paceline
+  module Report
+    # A result for the terminal.
+    module Text
+      class << self
+        #: (Result) -> String
+        def render(result)
+          tables = Tables.new(result)
+          [
+            lines(Answer.new(result).sentences),
+            *tables.to_a.map { |rows| table(rows) },
+            lines(result.warnings.map { |code, message| "Warning (#{code}): #{message}" }),
+            lines([*tables.observed, "#{tables.extent}.", "The run is stored in #{result.run.dir}"])
+          ].reject(&:empty?).join("\n\n") + "\n"
+        end
+
+        private
+
+        #: (Array[String]) -> String
+        def lines(texts) = texts.map { |text| Figures.printable(text) }.join("\n")
+
+        #: (Tables::table) -> String
+        def table(rows)
+          heading, *body = rows.map do |row|
+            row.each_with_index.map { |cell, column| {value: Figures.printable(cell), alignment: [0, 5].include?(column) ? :left : :right} }
+          end
+          style = {border_top: false, border_bottom: false, border_y: "", border_i: "", padding_left: 0, padding_right: 2}
+          Terminal::Table.new(headings: heading, rows: body, style: style).to_s.gsub(/ +$/, "")
+        end
+      end
+    end
+  end
+end

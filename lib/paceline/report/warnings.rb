@@ -1,0 +1,158 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # Checks the experiment itself. A result carries what this finds wherever it goes.
+    class Warnings
+      # Each is a method here, and the code of its warnings.
+      CHECKS = %w[
+        stopped_early failed_requests responses_differ tail_differs resting_cpu generator_saturated rate_not_sustained
+        cpu_throttled warmup_unfinished no_major_gc few_requests no_proc
+      ].freeze #: Array[String]
+
+      # @rbs @result: Result
+      # @rbs @run: Run::Folder
+
+      #: (Result) -> void
+      def initialize(result)
+        @result = result
+        @run = result.run
+      end
+
+      #: () -> Array[[String, String]]
+      def to_a
+        noted = @run.head.fetch("notes") + @run.rounds.flat_map(&:measurements).flat_map { |part| part.record.fetch("notes") }
+        found = CHECKS.flat_map { |code| Array(send(code)).map { |message| [code, message] } } #: Array[[String, String]]
+        (found + noted).uniq
+      end
+
+      private
+
+      #: () { (String, Run::Measurement, Integer) -> String? } -> Array[String]
+      def each_variant = @result.totals.each_with_index.filter_map { |total, index| yield(@result.names.fetch(index), total, index) }
+
+      #: () -> Run::Measurement
+      def baseline = @result.totals.fetch(0)
+
+      #: (String) -> Array[untyped]
+      def of_rounds(key) = @run.rounds.map { |round| round.record[key] }
+
+      #: () -> String?
+      def stopped_early
+        ending = @run.head["ending"] || {"status" => "cut off"}
+        "The run ended early (#{ending["status"]}), so this is the result of its finished rounds only." unless ending["status"] == "done"
+      end
+
+      #: () -> Array[String]
+      def failed_requests
+        each_variant do |name, _, index|
+          count = @result.errors(index)
+          first = @run.measurements(index).filter_map { |part| part.record["first_failure"] }.first
+          "#{Figures.count(count, "request")} to #{name} failed#{first ? ", the first #{first.lines.first.chomp}" : "."}" if count.positive?
+        end
+      end
+
+      #: () -> Array[String]
+      def responses_differ
+        each_variant do |name, total, index|
+          endpoints = (unlike_content(index) | unlike_size(total)).sort.map { |endpoint| @run.endpoints.fetch(endpoint) }
+          "#{name} answers otherwise than #{@result.names.first} at #{Figures.list(endpoints)}. They may not do the same work." if endpoints.any?
+        end
+      end
+
+      #: (Integer) -> Array[Integer]
+      def unlike_content(variant)
+        tallies = @run.measurements(variant).flat_map { |part| part.record.fetch("twins").to_a }.group_by { |endpoint, _| endpoint.to_i }
+        tallies.select { |_, rows| rows.sum { |_, (_, differed)| differed } * 5 > rows.sum { |_, (compared, _)| compared } }.keys
+      end
+
+      # Under concurrent load a request has no twin, and only sizes can be compared.
+      #
+      #: (Run::Measurement) -> Array[Integer]
+      def unlike_size(total)
+        (baseline.tally.by_endpoint.keys | total.tally.by_endpoint.keys).select do |endpoint|
+          counts = [baseline, total].map { |part| part.tally.by_endpoint[endpoint]&.count.to_i }
+          sizes = [baseline, total].zip(counts).map { |part, count| part.tally.bytes[endpoint].fdiv([count.to_i, 1].max) }.sort
+          counts.max.to_i >= 30 && (counts.min == 0 || sizes.fetch(1) - sizes.fetch(0) > [sizes.fetch(1) / 5, 64].max)
+        end
+      end
+
+      #: () -> Array[String]
+      def tail_differs
+        each_variant do |name, total|
+          before, after = [baseline, total].map { |part| part.per_request(part["tail_s"] * 1000) }
+          next if (after.to_f - before.to_f).abs <= [baseline.per_request(baseline["busy_s"] * 1000) * 0.03, 0.1].max
+
+          "After each response #{name} works on for #{Figures.number(after)} ms, and #{@result.names.first} for #{Figures.number(before)} ms. " \
+            "That is in CPU and throughput, and not in the times."
+        end
+      end
+
+      #: () -> Array[String]
+      def resting_cpu
+        each_variant do |name, total, index|
+          share = total["resting_cpu_s"] / (total["working_cpu_s"] + total["resting_cpu_s"])
+          restless = @run.measurements(index).any? { |part| part.record["restless"] }
+          next unless restless || (share > 0.02 && total["resting_cpu_s"] > 0.005 * of_rounds("seconds").sum)
+
+          "#{name} used #{Figures.percent(share)} of its CPU time between its turns, which slows the other variants. " \
+            "Turn off its background work for a cleaner answer."
+        end
+      end
+
+      #: () -> Array[String]
+      def generator_saturated
+        return [] unless @run.settings["rate"] || @run.settings["users"] > 1
+
+        each_variant do |name, total|
+          share = total["generator_cpu_s"] / total["wall_s"]
+          "The load generator was busy for #{Figures.percent(share)} of #{name}'s time, so it may have been the limit. Use less load." if share > 0.8
+        end
+      end
+
+      # When a server keeps up, little is left to do once the arrivals end.
+      #
+      #: () -> Array[String]
+      def rate_not_sustained
+        rate = @run.settings["rate"] or return []
+
+        each_variant do |name, total|
+          arriving = of_rounds("slices").sum * Load::Arrivals.seconds(rate)
+          "#{name} did not keep up with #{"%g" % rate} arrivals a second, so its times depend on how long the load lasts. Lower --rate." if total["wall_s"] > arriving * 1.2
+        end
+      end
+
+      #: () -> String?
+      def cpu_throttled
+        held = of_rounds("throttled_s").compact.sum
+        "A CPU quota held the experiment back for #{Figures.number(held)} s. Times include those stalls." if held > of_rounds("seconds").sum * 0.005
+      end
+
+      #: () -> String?
+      def warmup_unfinished
+        count = of_rounds("warmed_up").count(false)
+        "In #{Figures.count(count, "round")} the warm-up ran out of time before times had levelled off. Raise --budget, or set --warmup." if count.positive?
+      end
+
+      #: () -> Array[String]
+      def no_major_gc
+        each_variant do |name, total|
+          next unless total["major_gcs"].zero? && total["missing_gc_s"] > total["wall_s"] * @run.settings.fetch("margin") / 2
+
+          "No round of #{name} held a major GC, so its cost is missing. Raise --round-time."
+        end
+      end
+
+      #: () -> String?
+      def few_requests
+        each_round = baseline.tally.times.count / [@result.rounds, 1].max
+        "A round timed only #{Figures.count(each_round, "request")}, too few to show rare slow ones. Raise --round-time." if @result.rounds.positive? && each_round < 20
+      end
+
+      #: () -> String?
+      def no_proc
+        "This system has no /proc: CPU and memory come from ps, and work after a response is not waited for." unless @run.head.dig("host", "proc")
+      end
+    end
+  end
+end

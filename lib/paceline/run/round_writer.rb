@@ -1,0 +1,43 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Run
+    # Writes one round's folder. The round is finished once round.json is there.
+    class RoundWriter
+      # @rbs @dir: String
+      # @rbs @writer: Writer
+      # @rbs @origin: Float
+      # @rbs @logs: Array[RequestLog]
+
+      #: (String, Writer) -> void
+      def initialize(dir, writer)
+        @dir = dir
+        @writer = writer
+        @origin = Clock.now
+        @logs = []
+        FileUtils.mkdir_p(dir)
+      end
+
+      # Variants count from zero here, and from one in file names.
+      #
+      #: (Integer) -> RequestLog
+      def requests(variant) = RequestLog.new(File.join(@dir, "#{variant + 1}.requests"), @origin).tap { |log| @logs << log }
+
+      #: (Integer, String) -> void
+      def log(variant, text)
+        File.write(File.join(@dir, "#{variant + 1}.log"), text) unless text.empty?
+      end
+
+      #: (Hash[String, untyped]) -> void
+      def finish(record)
+        close
+        @writer.write_json(File.join(@dir, "round.json"), record)
+      end
+
+      #: () -> void
+      def close = @logs.each(&:close)
+    end
+  end
+end

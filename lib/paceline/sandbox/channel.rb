@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Sandbox
+    # Paceline's end of the probe: a folder with the probe's settings, its events,
+    # and a named pipe for each worker.
+    class Channel
+      TIMEOUT = 30.0
+
+      attr_reader :folder #: String
+
+      #: (String) -> void
+      def initialize(folder)
+        @folder = folder
+        FileUtils.rm_rf(folder)
+        FileUtils.mkdir_p(folder)
+      end
+
+      # The file that the probe reads these settings from.
+      #
+      #: (Hash[String, untyped]) -> String
+      def configure(settings)
+        path("settings").tap { |file| File.binwrite(file, Marshal.dump(settings.merge("folder" => folder, "events" => path("events")))) }
+      end
+
+      # What the probe has published under a name, if it has.
+      #
+      #: (String) -> untyped
+      def read(name) = (Marshal.load(File.binread(path(name))) if File.exist?(path(name)))
+
+      # The processes that have loaded the app, including any that have since ended.
+      #
+      #: () -> Array[Integer]
+      def workers = Dir.glob("*.worker", base: folder).map(&:to_i).sort
+
+      # The details of the events so far, by kind.
+      #
+      #: () -> Hash[String, Array[String]]
+      def events
+        lines = File.exist?(path("events")) ? File.read(path("events"), encoding: "UTF-8").scrub.lines(chomp: true).uniq : [] #: Array[String]
+        lines.group_by { |line| line.partition("\t").first }.transform_values { |same| same.map { |line| line.partition("\t").last } }
+      end
+
+      #: (Integer, *String) -> Hash[String, untyped]
+      def ask(worker, *question)
+        FileUtils.rm_f(path("#{worker}.answer"))
+        File.open(path("#{worker}.pipe"), File::WRONLY | File::NONBLOCK) { |pipe| pipe.write(Marshal.dump(question)) }
+        deadline = Clock.now + TIMEOUT
+        until (answer = read("#{worker}.answer"))
+          raise Errno::ETIMEDOUT if Clock.now > deadline
+
+          sleep 0.0005
+        end
+        answer
+      rescue Errno::ENXIO, Errno::EPIPE, Errno::ETIMEDOUT
+        raise Error, "The worker #{worker} has ended or is stuck."
+      end
+
+      private
+
+      #: (String) -> String
+      def path(name) = File.join(folder, name)
+    end
+  end
+end

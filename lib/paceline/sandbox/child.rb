@@ -1,0 +1,62 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Sandbox
+    # A process that Paceline started, with all that it starts in turn.
+    class Child
+      GRACE = 1.0
+
+      attr_reader :pid #: Integer
+      attr_reader :log #: Log
+
+      # @rbs @mark: String
+      # @rbs @forget: ^() -> void
+      # @rbs @status: Process::Status?
+      # @rbs @stopped: bool
+
+      #: (Integer, String, String) { () -> void } -> void
+      def initialize(pid, mark, log, &forget)
+        @pid = pid
+        @mark = mark
+        @log = Log.new(log)
+        @forget = forget
+        @stopped = false
+      end
+
+      # Nil while it runs.
+      #
+      #: () -> Process::Status?
+      def status = (@status ||= Process.wait2(pid, Process::WNOHANG)&.last)
+
+      # Whether it ended well.
+      #
+      #: () -> bool
+      def wait
+        (@status ||= Process.wait2(pid)&.last)&.success? || false
+      ensure
+        stop
+      end
+
+      #: () -> String
+      def ending
+        signal = status&.termsig
+        signal ? "was ended by SIG#{Signal.signame(signal)}" : "exited with status #{status&.exitstatus}"
+      end
+
+      # Asks it to stop, and then ends whatever is left.
+      #
+      #: (?String) -> void
+      def stop(signal = "TERM")
+        return if @stopped
+
+        Watchdog.signal(signal, [pid]) unless status
+        deadline = Clock.now + GRACE
+        sleep 0.005 until status || Clock.now > deadline
+        Watchdog.signal("KILL", [-pid, *Watchdog.marked(@mark)])
+        @status ||= Process.wait2(pid)&.last
+        @stopped = true
+        @forget.call
+      end
+    end
+  end
+end

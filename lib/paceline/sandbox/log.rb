@@ -1,0 +1,85 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Sandbox
+    # A process's output in a file, and what it says went wrong.
+    class Log
+      # How Rails, Puma and Ruby itself each print an exception.
+      EXCEPTIONS = [
+        /(?:^|\] |: )((?:[A-Z]\w*::)*[A-Z]\w* \(.*)\):?\s*$/,
+        /#<((?:[A-Z]\w*::)*[A-Z]\w*: ?.*)>\s*$/,
+        /Unable to load application: (.+)/,
+        /^(?:\S.*?:\d+:in [`'][^']*': )(.+ \((?:[A-Z]\w*::)*[A-Z]\w*\))$/,
+        /^((?:[A-Z]\w*::)*[A-Z]\w*(?:Error|Exception|NotFound|Invalid\w*)(?:: | - ).+)/
+      ].freeze #: Array[Regexp]
+      FRAME = /^(\[[^\]]*\])?\s*(from )?(\S+ \([\d.]+\) )?\S.*:\d+:in [`'][^']*'$/
+
+      attr_reader :path #: String
+
+      # @rbs @from: Integer
+
+      #: (String) -> void
+      def initialize(path)
+        @path = path
+        @from = 0
+      end
+
+      # From here on, `recent` leaves out what was logged so far.
+      #
+      #: () -> void
+      def mark
+        @from = File.size?(path).to_i
+      end
+
+      #: (?Integer) -> String
+      def recent(bytes = 256 << 10) = read(@from, bytes)
+
+      # The start and the end, with a long middle left out.
+      #
+      #: (Integer) -> String
+      def abridged(bytes)
+        return read(0, bytes) if File.size?(path).to_i <= bytes
+
+        start = File.binread(path, bytes / 4).to_s.dup.force_encoding(Encoding::UTF_8).scrub
+        "#{start[/\A.*\n/m]}[... left out ...]\n#{read(0, bytes * 3 / 4)}"
+      end
+
+      # The latest exception.
+      #
+      #: () -> String?
+      def exception
+        recent.lines.reverse_each do |line|
+          EXCEPTIONS.each_with_index do |pattern, index|
+            found = line[0, 2000].to_s[pattern, 1]
+            return "#{found.strip[0, 400]}#{")" if index.zero?}" if found && !line.match?(/ \(\d+\.\dms\)| \(call for /)
+          end
+        end
+        nil
+      end
+
+      # The cause, and the last lines with a long backtrace cut short.
+      #
+      #: () -> String
+      def account
+        lines = recent.lines.map(&:rstrip).reject(&:empty?).chunk { |line| line.match?(FRAME) }
+          .flat_map { |frames, chunk| frames ? chunk.first(2) : chunk }
+        return "It logged nothing." if lines.empty?
+
+        "#{"Cause: #{exception}\n" if exception}The last lines of its log:\n#{lines.last(15).map { |line| "  #{line[0, 300]}" }.join("\n")}"
+      end
+
+      private
+
+      # Only whole lines: a secret that is cut in two would no longer be known.
+      #
+      #: (Integer, Integer) -> String
+      def read(from, bytes)
+        start = [from, File.size?(path).to_i - bytes].max
+        text = File.binread(path, bytes, start).to_s.dup.force_encoding(Encoding::UTF_8).scrub
+        ((start > from) ? text.sub(/\A.*\n?/, "") : text).gsub(/\e\[[\d;]*m/, "")
+      rescue Errno::ENOENT
+        ""
+      end
+    end
+  end
+end

@@ -1,0 +1,58 @@
+# frozen_string_literal: true
+
+require "json"
+require "open3"
+
+module Paceline
+  module Sandbox
+    # An interpreter that subjects run on. It need not be the one Paceline runs on.
+    class Ruby
+      QUESTION = <<~RUBY
+        require "rbconfig"
+        jits = %w[YJIT ZJIT].select { |name| defined?(RubyVM) && RubyVM.const_defined?(name) }
+        puts "", RbConfig.ruby, RUBY_VERSION, RUBY_PLATFORM, jits.join(" ").downcase + " ."
+      RUBY
+
+      attr_reader :path #: String
+      attr_reader :version #: String
+      attr_reader :platform #: String
+      attr_reader :jits #: Array[String]
+
+      # The Ruby that `ruby` means in a folder, where version managers have their say.
+      #
+      #: (String, Hash[String, String]) -> Ruby
+      def self.in(dir, env)
+        output, status = Open3.capture2e(env.except("RUBYOPT"), "ruby", "-e", QUESTION, chdir: dir, unsetenv_others: true)
+        raise Error, "`ruby` does not run in #{dir}: #{output.strip}\nInstall the Ruby that the app asks for." unless status.success?
+
+        new(output.lines(chomp: true).last(4))
+      rescue Errno::ENOENT
+        raise Error, "There is no `ruby` on the PATH. Add the folder of the app's Ruby to it."
+      end
+
+      #: (Array[String]) -> void
+      def initialize(answers)
+        @path = answers.fetch(0)
+        @version = answers.fetch(1)
+        @platform = answers.fetch(2)
+        @jits = answers.fetch(3).split - ["."]
+      end
+
+      #: (String) -> bool
+      def at_least?(other) = Gem::Version.new(version) >= Gem::Version.new(other)
+
+      # What it says at start-up under -w, with only these variables set.
+      #
+      #: (Hash[String, String]) -> String
+      def warnings(env) = Open3.capture2e(env, path, "-w", "--disable-gems", "-e", "", unsetenv_others: true).first
+
+      # A folder name that no Ruby with other compiled gems shares.
+      #
+      #: () -> String
+      def key = "#{version}-#{platform}-#{Seed.derive(path).to_s(36)[0, 6]}"
+
+      #: () -> String
+      def to_s = "Ruby #{version}"
+    end
+  end
+end

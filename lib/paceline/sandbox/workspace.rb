@@ -1,0 +1,64 @@
+# frozen_string_literal: true
+
+require "fileutils"
+require "rbconfig"
+require "securerandom"
+require "tmpdir"
+
+module Paceline
+  module Sandbox
+    # The temporary folder and the processes of one experiment. A watchdog process
+    # ends them all and removes the folder when Paceline ends, however it ends.
+    class Workspace
+      attr_reader :dir #: String
+
+      # @rbs @token: String
+      # @rbs @pipe: IO
+      # @rbs @watchdog: Integer
+
+      #: [T] () { (Workspace) -> T } -> T
+      def self.open
+        workspace = new
+        yield workspace
+      ensure
+        workspace&.close
+      end
+
+      # Where what is worth keeping between runs goes.
+      #
+      #: () -> String
+      def self.cache = File.join(ENV["XDG_CACHE_HOME"] || File.join(Dir.home, ".cache"), "paceline")
+
+      #: () -> void
+      def initialize
+        @dir = File.realpath(Dir.mktmpdir("paceline-"))
+        @token = SecureRandom.hex(8)
+        reader, @pipe = IO.pipe
+        @watchdog = Process.spawn({}, RbConfig.ruby, "--disable-gems", "-r#{__dir__}/watchdog.rb",
+          "-e", "Paceline::Sandbox::Watchdog.new(*ARGV).watch($stdin)", dir, @token,
+          in: reader, out: File::NULL, err: File::NULL, chdir: "/", pgroup: true, unsetenv_others: true)
+        reader.close
+      end
+
+      # Starts a process in a group of its own, with its output going to a file.
+      #
+      #: (Array[String], env: Hash[String, String], dir: String, log: String) -> Child
+      def spawn(command, env:, dir:, log:)
+        program = command.fetch(0)
+        mark = "#{@token}-#{SecureRandom.hex(4)}"
+        pid = Process.spawn(env.merge(Watchdog::MARK => mark), [program, program], *command.drop(1), # steep:ignore
+          :chdir => dir, :in => File::NULL, %i[out err] => [log, "a"], :pgroup => true, :unsetenv_others => true)
+        @pipe.puts("+#{pid}")
+        Child.new(pid, mark, log) { @pipe.puts("-#{pid}") }
+      rescue SystemCallError => error
+        raise Error, "Cannot start #{program}: #{error.message}."
+      end
+
+      #: () -> void
+      def close
+        @pipe.close
+        Process.wait(@watchdog)
+      end
+    end
+  end
+end

@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Scenario
+    # Deals actions in a seeded order. Like cards, they come in shuffled packs that
+    # hold each action by its weight, so even a short round has the right mix.
+    class Deck
+      LARGEST_PACK = 1000
+
+      # @rbs @script: Script
+      # @rbs @random: Random
+      # @rbs @pack: Array[Action]
+      # @rbs @cards: Array[Action]
+
+      #: (Script, Integer) -> void
+      def initialize(script, seed)
+        @script = script
+        @random = Random.new(seed)
+        @pack = script.actions.zip(counts(script.actions.map(&:weight))).flat_map { |action, count| [action] * count.to_i }
+        @cards = []
+      end
+
+      # The next action, as that user's visit.
+      #
+      #: (User) -> Visit
+      def deal(user)
+        @cards = @pack.shuffle(random: @random) if @cards.empty?
+        action = @cards.pop or raise "a script has at least one action"
+        Visit.new(action.name, action.steps, user, Draws.new(@script.data, @random.rand(1 << 60), known: user.identity))
+      end
+
+      private
+
+      #: (Array[Float]) -> Array[Integer]
+      def counts(weights)
+        whole = weights.map { |weight| [(weight * 1000).round, 1].max }
+        divisor = [whole.reduce(0, :gcd).to_f, whole.sum.fdiv(LARGEST_PACK)].max
+        whole.map { |count| [(count / divisor).round, 1].max }
+      end
+    end
+  end
+end

@@ -1,0 +1,49 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Scenario
+    # Knows the app's sign-in page. Being sent there is quick, and would make a
+    # variant that loses its sessions look fast.
+    class Door
+      USUAL_PATH = %r{/(log[-_]?[io]n|sign[-_]?in|sessions?/new)/?\z}i
+
+      # @rbs @path: String?
+      # @rbs @action: String?
+
+      # Remembers where a sign-in saw its form.
+      #
+      #: (Page) -> void
+      def notice(page)
+        form = page.password_form unless @action
+        return unless form
+
+        @path = bare(page.path)
+        @action = bare(form.action)
+      end
+
+      # Whether the page still asks for the password.
+      #
+      #: (Page) -> bool
+      def shut?(page)
+        return false unless @action && (@action != "" || bare(page.path) == @path)
+
+        page.password_form&.then { |form| bare(form.action) } == @action
+      end
+
+      # Whether a request for `asked` ended at the sign-in page instead.
+      #
+      #: (String, Page) -> bool
+      def bounced?(asked, page)
+        shown = bare(page.path)
+        return shown != @path && shut?(page) if bare(asked) == shown
+
+        shown.match?(USUAL_PATH) || (@action ? shut?(page) : !page.password_form.nil?)
+      end
+
+      private
+
+      #: (String) -> String
+      def bare(path) = path[/\A[^?#]*/].to_s
+    end
+  end
+end

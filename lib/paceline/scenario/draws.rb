@@ -1,0 +1,48 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Scenario
+    # The values of the placeholders in one action, or in one user's sign-in. Each
+    # is drawn when it is first used, and then stays.
+    class Draws
+      attr_reader :values #: Hash[String, untyped]
+
+      # @rbs @data: Hash[String, Pool]
+      # @rbs @seed: Integer
+      # @rbs @turn: Integer?
+      # @rbs @random: Random?
+
+      # With a `turn`, values are dealt out in order, so that users get different
+      # accounts for as long as there are any.
+      #
+      #: (Hash[String, Pool], Integer, ?known: Hash[String, untyped], ?turn: Integer?) -> void
+      def initialize(data, seed, known: {}, turn: nil)
+        @data = data
+        @seed = seed
+        @values = known.dup
+        @turn = turn
+      end
+
+      #: (Placeholder) -> untyped
+      def [](placeholder)
+        field = placeholder.field
+        return ENV[field.to_s] if placeholder.name == "env"
+
+        value = values.fetch(placeholder.name) { values[placeholder.name] = draw(placeholder) }
+        (field && value.is_a?(Hash)) ? value[field] : value
+      end
+
+      private
+
+      #: (Placeholder) -> Pool::value
+      def draw(placeholder)
+        random = (@random ||= Random.new(@seed))
+        count = placeholder.words
+        return Words.draw(count, random) if count
+
+        pool = @data.fetch(placeholder.name)
+        pool.at(@turn || random.rand(pool.size))
+      end
+    end
+  end
+end

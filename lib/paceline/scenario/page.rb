@@ -1,0 +1,79 @@
+# frozen_string_literal: true
+
+require "cgi/escape"
+
+module Paceline
+  module Scenario
+    # A response as a browser holds it. Its HTML is parsed only if a step needs it.
+    class Page
+      PASSWORD_FIELD = /type=["']?password/n
+      CSRF_TAG = /<meta[^>]+name=["']csrf-token["'][^>]*>/n
+
+      attr_reader :path #: String
+      attr_reader :response #: Load::Response
+
+      # @rbs @text: String?
+      # @rbs @document: untyped
+
+      #: (String) -> void
+      def self.check_selector(selector)
+        require "nokogiri"
+        begin
+          Nokogiri::HTML5("").at_css(selector)
+        rescue Nokogiri::SyntaxError
+          raise InputError, "`#{selector}` is no CSS selector. Write one like \"form#new_post\", in quotes: a bare # starts a comment."
+        end
+      end
+
+      #: (String, Load::Response) -> void
+      def initialize(path, response)
+        @path = path
+        @response = response
+      end
+
+      #: () -> bool
+      def html? = response.header("content-type").to_s.match?(%r{text/html|xhtml}i)
+
+      #: () -> String
+      def text = (@text ||= response.body.dup.force_encoding(Encoding::UTF_8).scrub)
+
+      #: (String) -> untyped
+      def element(selector) = document.at_css(selector)
+
+      # The form that the selector finds, or that holds or is held by what it finds.
+      #
+      #: (String) -> Form
+      def form(selector)
+        found = element(selector)
+        node = found && ((found.name == "form") ? found : found.ancestors("form").first || found.at_css("form"))
+        return Form.new(node, found) if node
+
+        others = document.css("form").map { |form| form["id"] ? "##{form["id"]}" : "form[action='#{form["action"]}']" }
+        raise Failure, "#{path} has no form `#{selector}`; it has #{others.empty? ? "none" : others.uniq.first(8).join(", ")}"
+      end
+
+      # The form that asks for an existing password, if the page has one.
+      #
+      #: () -> Form?
+      def password_form
+        return unless response.body.match?(PASSWORD_FIELD)
+
+        node = document.css("form").find { |form| form.css("input[type=password]").size == 1 }
+        Form.new(node, node) if node
+      end
+
+      #: () -> String?
+      def csrf_token
+        response.body[CSRF_TAG]&.[](/content=["']([^"']*)/n, 1)&.then { |token| CGI.unescapeHTML(token) }
+      end
+
+      private
+
+      #: () -> untyped
+      def document
+        require "nokogiri" unless defined?(Nokogiri)
+        @document ||= Nokogiri::HTML5(text, max_tree_depth: -1, max_attributes: -1)
+      end
+    end
+  end
+end

@@ -1,0 +1,32 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Scenario
+    # What simulated users do: a sign-in and weighted actions.
+    class Script
+      attr_reader :sign_in #: SignIn?
+      attr_reader :actions #: Array[Action]
+      attr_reader :data #: Hash[String, Pool]
+      attr_reader :endpoints #: Array[String]
+
+      #: (sign_in: SignIn?, actions: Array[Action], data: Hash[String, Pool], endpoints: Array[String]) -> void
+      def initialize(sign_in:, actions:, data:, endpoints:)
+        @sign_in = sign_in
+        @actions = actions
+        @data = data
+        @endpoints = endpoints
+        freeze
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        {
+          "signed_in" => !sign_in.nil?, "endpoints" => endpoints,
+          "actions" => actions.map do |action|
+            {"name" => action.name, "weight" => action.weight, "endpoints" => action.steps.map(&:endpoint)}
+          end
+        }
+      end
+    end
+  end
+end

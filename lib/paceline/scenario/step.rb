@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+require "json"
+
+module Paceline
+  module Scenario
+    # One request of an action, and what must come back.
+    class Step
+      # @rbs!
+      #   type json = Template | Numeric | bool | nil | Array[json] | Hash[String, json]
+
+      attr_reader :verb #: String
+      attr_reader :target #: Template
+      attr_reader :endpoint #: Integer
+      attr_reader :expectation #: Expectation
+      attr_reader :captures #: Array[Capture]
+
+      # @rbs @with: Array[[String, Template]]
+      # @rbs @json: json
+      # @rbs @headers: Hash[String, Template]
+
+      #: (verb: String, target: Template, endpoint: Integer, ?with: Array[[String, Template]], ?json: json, ?headers: Hash[String, Template], ?expectation: Expectation, ?captures: Array[Capture]) -> void
+      def initialize(verb:, target:, endpoint:, with: [], json: nil, headers: {}, expectation: Expectation.new, captures: [])
+        @verb = verb
+        @target = target
+        @endpoint = endpoint
+        @with = with
+        @json = json
+        @headers = headers
+        @expectation = expectation
+        @captures = captures
+        freeze
+      end
+
+      #: (Draws) -> Array[[String, String]]
+      def fields(draws) = @with.map { |name, template| [name, template.text(draws)] }
+
+      #: (Draws) -> Hash[String, String]
+      def headers(draws) = @headers.transform_values { |template| template.text(draws) }
+
+      #: (Draws) -> String?
+      def json(draws) = (JSON.generate(fill(@json, draws)) unless @json.nil?)
+
+      private
+
+      #: (json, Draws) -> untyped
+      def fill(tree, draws)
+        case tree
+        when Hash then tree.transform_values { |branch| fill(branch, draws) }
+        when Array then tree.map { |branch| fill(branch, draws) }
+        when Template then tree.value(draws)
+        else tree
+        end
+      end
+    end
+  end
+end

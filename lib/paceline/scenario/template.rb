@@ -1,0 +1,54 @@
+# frozen_string_literal: true
+
+require "uri"
+
+module Paceline
+  module Scenario
+    # Text with `{{placeholders}}`.
+    class Template
+      PLACEHOLDER = /\{\{([^{}]+)\}\}/
+
+      attr_reader :placeholders #: Array[Placeholder]
+
+      # @rbs @parts: Array[String | Placeholder]
+
+      # Names match in any letter case, and with a space, a dash or an underscore.
+      #
+      #: (String) -> String
+      def self.key(name) = name.gsub(/\A[[:space:]]+|[[:space:]]+\z/, "").downcase.gsub(/[[:space:]-]+/, "_")
+
+      #: (String) -> void
+      def initialize(text)
+        @placeholders = []
+        @parts = text.split(PLACEHOLDER, -1).each_with_index.filter_map do |part, index|
+          next Placeholder.new(part).tap { |placeholder| @placeholders << placeholder } if index.odd?
+          raise InputError, "`{{` is never closed. Write a placeholder like {{name}}." if part.include?("{{")
+
+          part unless part.empty?
+        end
+      end
+
+      #: (Draws) -> String
+      def text(draws) = @parts.map { |part| part.is_a?(String) ? part : draws[part].to_s }.join
+
+      # For JSON: a placeholder that stands alone keeps its type.
+      #
+      #: (Draws) -> untyped
+      def value(draws) = (@parts.size == 1 && placeholders.any?) ? draws[placeholders.fetch(0)] : text(draws)
+
+      # Values are escaped, so that one with `&` or `?` stays one value. A
+      # placeholder at the very start stands for a whole path or URL.
+      #
+      #: (Draws) -> String
+      def url(draws)
+        @parts.each_with_object(+"") do |part, url|
+          next url << part if part.is_a?(String)
+          next url << draws[part].to_s if url.empty?
+
+          escaped = URI.encode_www_form_component(draws[part].to_s)
+          url << (url.include?("?") ? escaped : escaped.gsub("+", "%20").gsub("%2F", "/"))
+        end
+      end
+    end
+  end
+end

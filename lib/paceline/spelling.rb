@@ -1,0 +1,19 @@
+# frozen_string_literal: true
+
+require "did_you_mean"
+
+module Paceline
+  # Helps a user who mistyped a name.
+  module Spelling
+    # A sentence with the nearest of the valid names, and all of them.
+    #
+    #: (String, Array[String]) -> String
+    def self.hint(typed, valid)
+      return "There is none to choose from." if valid.empty?
+
+      nearest = DidYouMean::SpellChecker.new(dictionary: valid).correct(typed).first ||
+        valid.find { |name| DidYouMean::Levenshtein.distance(name, typed) <= 2 && typed.size > 2 }
+      "#{"Did you mean `#{nearest}`? " if nearest}Choose from: #{valid.join(", ")}."
+    end
+  end
+end

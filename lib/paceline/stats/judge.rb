@@ -1,0 +1,74 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Stats
+    # Turns values that are paired by round into a verdict.
+    class Judge
+      # Log ratios that differ by less than this differ only by rounding.
+      TIE = 1e-12
+
+      # How far `rounds_needed` looks ahead.
+      HORIZON = 10_000
+
+      # @rbs @sequence: Sequence
+      # @rbs @margin: Float
+      # @rbs @higher_is_better: bool
+      # @rbs @exact: bool
+
+      # `family` is the number of comparisons that share the error rate.
+      #
+      #: (confidence: Float, margin: Float, ?family: Integer, ?variance: Float, ?higher_is_better: bool, ?exact: bool) -> void
+      def initialize(confidence:, margin:, family: 1, variance: Sequence::VARIANCE, higher_is_better: false, exact: false)
+        raise ArgumentError, "confidence is #{confidence}; give a fraction such as 0.95" unless confidence > 0 && confidence < 1
+        raise ArgumentError, "margin is #{margin}; give a fraction such as 0.02" unless margin >= 0 && margin < 1
+
+        @sequence = Sequence.new(alpha: (1 - confidence) / family, variance: variance)
+        @margin = margin
+        @higher_is_better = higher_is_better
+        @exact = exact
+      end
+
+      #: (Array[Numeric], Array[Numeric]) -> Verdict
+      def paired(baseline, candidate)
+        if baseline.size != candidate.size || baseline.empty?
+          raise ArgumentError, "baseline has #{baseline.size} values and candidate has #{candidate.size}; " \
+            "give one of each for every round"
+        end
+
+        ratios = logs("candidate", candidate).zip(logs("baseline", baseline)).map { |after, before| after - before.to_f }
+        verdict(Summary.mean(ratios), Summary.spread(ratios), ratios.size)
+      end
+
+      # The rounds in all after which the verdict would be decided, if its change
+      # and spread stayed as they are. Nil when that is out of sight.
+      #
+      #: (Verdict, ?useful: bool) -> Integer?
+      def rounds_needed(so_far, useful: true)
+        centre = Math.log(1 + so_far.change)
+        (so_far.rounds..HORIZON).bsearch do |rounds|
+          later = verdict(centre, so_far.spread, rounds)
+          useful ? later.useful? : later.outcome != :undecided
+        end
+      end
+
+      private
+
+      #: (String, Array[untyped]) -> Array[Float]
+      def logs(side, values)
+        values.each_with_index.map do |value, index|
+          next Math.log(value) if value.is_a?(Numeric) && value.real? && value.finite? && value.positive?
+
+          raise ArgumentError, "#{side}[#{index}] is #{value.inspect}; every value must be a positive number"
+        end
+      end
+
+      #: (Float, Float, Integer) -> Verdict
+      def verdict(centre, spread, rounds)
+        doubtful_tie = spread < TIE && !@exact && !@sequence.tie_believed?(rounds)
+        radius = doubtful_tie ? Float::INFINITY : @sequence.radius(rounds, spread)
+        Verdict.new(centre: centre, radius: radius, rounds: rounds, spread: spread,
+          margin: @margin, higher_is_better: @higher_is_better)
+      end
+    end
+  end
+end

@@ -1,0 +1,27 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Stats
+    # Mean, spread and median of a few numbers.
+    module Summary
+      #: (Array[Float]) -> Float
+      def self.mean(values) = values.sum(0.0) / values.size
+
+      # The sample standard deviation.
+      #
+      #: (Array[Float]) -> Float
+      def self.spread(values)
+        return 0.0 if values.size < 2
+
+        centre = mean(values)
+        Math.sqrt(values.sum(0.0) { |value| (value - centre) * (value - centre) } / (values.size - 1))
+      end
+
+      #: (Array[Float]) -> Float
+      def self.median(values)
+        sorted = values.sort
+        (sorted.fetch((sorted.size - 1) / 2) + sorted.fetch(sorted.size / 2)) / 2
+      end
+    end
+  end
+end

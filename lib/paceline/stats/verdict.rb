@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Stats
+    # A change, its interval and an outcome. A change is variant / baseline - 1.
+    class Verdict
+      attr_reader :change #: Float
+
+      # The interval's ends, or nil while it is unbounded.
+      attr_reader :low #: Float?
+      attr_reader :high #: Float?
+
+      attr_reader :rounds #: Integer
+
+      # The standard deviation of the rounds' log ratios.
+      attr_reader :spread #: Float
+
+      # @rbs @margin: Float
+      # @rbs @higher_is_better: bool
+
+      # `centre` and `radius` are on the scale of log ratios.
+      #
+      #: (centre: Float, radius: Float, rounds: Integer, spread: Float, margin: Float, higher_is_better: bool) -> void
+      def initialize(centre:, radius:, rounds:, spread:, margin:, higher_is_better:)
+        bounded = Math.exp(centre + radius).finite?
+        @change = Math.exp(centre) - 1
+        @low = (Math.exp(centre - radius) - 1 if bounded)
+        @high = (Math.exp(centre + radius) - 1 if bounded)
+        @rounds = rounds
+        @spread = spread
+        @margin = margin
+        @higher_is_better = higher_is_better
+        freeze
+      end
+
+      #: () -> Symbol
+      def outcome
+        from = low
+        to = high
+        return :undecided unless from && to
+        return :same if from >= -@margin && to <= @margin
+        return :undecided if from <= 0 && to >= 0
+
+        (change.positive? == @higher_is_better) ? :better : :worse
+      end
+
+      # Decided, with an interval narrow enough to act on.
+      #
+      #: () -> bool
+      def useful?
+        outcome != :undecided && (high.to_f - low.to_f) / 2 <= [@margin, change.abs / 4].max
+      end
+    end
+  end
+end

@@ -1,0 +1,168 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Subjects
+    # One variant of a Rails or Rack app, served over HTTP on loopback.
+    class App
+      SHOWN = %w[ruby ruby_description jit allocator server server_version workers threads cluster preload rails pool dir].freeze #: Array[String]
+      LOG_BYTES = 128 << 10
+
+      attr_reader :launch #: Sandbox::Launch
+
+      # @rbs @variant: Plan::Variant
+      # @rbs @workshop: AppWorkshop
+      # @rbs @plan: Plan::Experiment
+      # @rbs @box: Sandbox::Box
+      # @rbs @template: AppTemplate
+      # @rbs @server: AppServer?
+      # @rbs @lines: Load::Lines?
+      # @rbs @users: Array[Scenario::User]
+      # @rbs @driver: Load::Driver
+      # @rbs @observed: Array[Hash[String, untyped]]
+
+      # Every variant's `folder` name has the same length, as paths end up in memory.
+      #
+      #: (Plan::Variant, Sandbox::Launch, AppWorkshop, String) -> void
+      def initialize(variant, launch, workshop, folder)
+        @variant = variant
+        @launch = launch
+        @workshop = workshop
+        @plan = workshop.plan
+        @box = Sandbox::Box.new(File.join(workshop.workspace.dir, folder), launch.dir)
+        @users = []
+        variant.knobs.each do |knob|
+          knob.objection(launch)&.then { |reason| raise Error, "#{knob} cannot take effect: #{reason}" }
+        end
+      end
+
+      #: () -> String
+      def name = @variant.name
+
+      #: () -> void
+      def prepare
+        @template = @workshop.template(launch)
+        reset_box
+      end
+
+      # Boots it, confirms its knobs and signs the users in. The block sees each request.
+      #
+      #: (Experiment::Round::Key) { (Run::Sample, Load::Exchange) -> void } -> void
+      def start(round, &seen)
+        reset_box if @plan.app.copies == "fresh"
+        boot(round)
+        confirm
+        hosts = @observed.fetch(0).fetch("hosts")
+        target = Load::Target.new(server.port, host: @plan.app.host || hosts["allowed"].first || "localhost", aliases: hosts.values.flatten)
+        lines = @lines = Load::Lines.new(target, server.workers.size) { |worker, &connect| server.steer(worker, &connect) }
+        @users = SignIns.new(@plan, server, target, lines).users(Load::Driver.users(@plan.settings), round.seed, &seen)
+        @driver = Load::Driver.for(@plan.settings).new(@plan.scenario, @users, lines, @plan.settings)
+      end
+
+      #: (Experiment::Slice) -> Experiment::Work
+      def perform(slice)
+        server.mark_logs
+        @driver.perform(slice).tap { |work| work.samples.find { |sample| !sample.ok? }&.then { |sample| explain(sample) } }
+      end
+
+      # Walks one action to its end. The block sees each request.
+      #
+      #: (Scenario::Action, Integer) { (Run::Sample, Load::Exchange) -> void } -> void
+      def walk(action, seed)
+        user = @users.fetch(0)
+        visit = Scenario::Visit.new(action.name, action.steps, user, Scenario::Draws.new(@plan.scenario.data, seed, known: user.identity))
+        until visit.done?
+          server.mark_logs
+          exchange = Load::Reactor.new(@plan.settings.timeout).complete((@lines or raise "not started").next, Load::Exchange.new(visit))
+          yield exchange.conclude(:warmup).tap { |sample| explain(sample) unless sample.ok? }, exchange
+        end
+      end
+
+      # Waits until it is idle. The seconds of work that it did after answering.
+      #
+      #: (Float) -> Float
+      def settle(quiet) = server.idle.wait(quiet)
+
+      #: () -> Float
+      def cpu_seconds = server.tree.cpu_seconds
+
+      #: () -> Array[Integer]
+      def pids = server.tree.pids
+
+      # What is running, and its counters so far, summed over the workers.
+      #
+      #: () -> Experiment::Observation
+      def observe
+        refusals = Refusals.new(server.channel.events).tap(&:check)
+        server.crash&.then { |crash| raise Error, "#{name} crashed. #{crash}\n#{server.account}" }
+        counters = server.ask_all("counters").reduce { |sum, more| sum.merge(more) { |_, left, right| left && left + right } }
+        Experiment::Observation.new(
+          facts: @observed.fetch(0).slice(*SHOWN), counters: counters.to_h, startup: server.startup,
+          memory_mb: server.tree.memory_mb, notes: refusals.notes, restless: server.idle.restless
+        )
+      end
+
+      # The end of its logs, without secrets.
+      #
+      #: () -> String
+      def log
+        @users.flat_map { |user| user.cookies.values }.each { |cookie| @plan.secrets.add(cookie) if cookie.size >= 16 }
+        @plan.secrets.scrub(@server&.log(LOG_BYTES).to_s)
+      end
+
+      #: () -> void
+      def stop
+        @lines&.close
+        @server&.stop
+        @server = nil
+      end
+
+      private
+
+      #: () -> AppServer
+      def server = @server || raise("#{name} is not running")
+
+      #: () -> bool
+      def read_only? = @plan.app.copies == "read_only"
+
+      #: () -> Hash[String, untyped]?
+      def primary = @template.data&.plan(@template.box.data)&.first
+
+      #: () -> void
+      def reset_box
+        shared = primary&.fetch("path") if read_only?
+        @box.reset_to(@template.box, except: shared ? ["data/#{File.basename(shared)}*"] : [])
+      end
+
+      # The size of the environment shifts the stack, and with it the time. Random
+      # padding turns that from a bias into noise.
+      #
+      #: (Experiment::Round::Key) -> void
+      def boot(round)
+        @server = AppServer.new(@workshop.workspace, launch, @box) do |channel, port|
+          probe = {"port" => port} #: Hash[String, untyped]
+          probe["shared"] = primary&.slice("name", "path") if read_only?
+          @template.environment(launch, @box, channel, probe).merge("PACELINE_PADDING" => "x" * Seed.random(round.seed, name).rand(4096))
+        end
+        server.await_boot&.then { |reason| raise Error, "#{name} did not boot: #{reason}" }
+      end
+
+      #: () -> void
+      def confirm
+        @observed = server.ask_all("facts").map { |facts| facts.merge("dir" => @box.original(facts.fetch("cwd"))) }
+        @observed.product(@variant.knobs) do |facts, knob|
+          knob.mismatch(facts)&.then { |reason| raise Error, "#{knob} had no effect in the worker #{facts["pid"]} of #{name}: #{reason}" }
+        end
+      end
+
+      #: (Run::Sample) -> void
+      def explain(sample)
+        sleep 0.05 if sample.failure == :connection
+        refusals = Refusals.new(server.channel.events).tap(&:check)
+        crash = server.crash&.then { |text| "#{text}\n#{server.account}" }
+        exception = server.exception&.then { |text| "The log says: #{text}" }
+        sample.complaint = ["#{sample.complaint}.", crash || exception, refusals.hint.strip].compact.reject(&:empty?).join("\n")
+        raise FailedRequests.new(name, 1, sample.complaint.to_s) if crash
+      end
+    end
+  end
+end

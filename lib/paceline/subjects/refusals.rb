@@ -1,0 +1,47 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Subjects
+    # What the probe kept an app from doing, or did for it, in words.
+    class Refusals
+      # @rbs @events: Hash[String, Array[String]]
+
+      #: (Hash[String, Array[String]]) -> void
+      def initialize(events)
+        @events = events
+      end
+
+      # An app that is cut off from its data is not the app any more. Caches hide
+      # such errors, so this cannot wait for a request to fail.
+      #
+      #: () -> void
+      def check
+        if (driver = @events["database"]&.first)
+          raise Error, "The app tried to reach a database server through #{driver}. Paceline measures only on copies, " \
+            "and can copy only SQLite, so it did not connect. Configure the app without that server for this run."
+        elsif (place = @events["store"]&.first)
+          raise Error, "The app tried to reach a data store at #{place}. Paceline cannot copy it, so it did not connect. " \
+            "If its data is of no value and variants may share it, add `allow_hosts: [\"#{place}\"]` to paceline.yml."
+        end
+      end
+
+      # A sentence for the message of a failure that a refusal may have caused.
+      #
+      #: () -> String
+      def hint = @events["connection"] ? "#{refused} " : ""
+
+      #: () -> Array[[String, String]]
+      def notes
+        found = [] #: Array[[String, String]]
+        found << ["connections_refused", refused] if @events["connection"]
+        @events["pool"]&.each { |sizes| found << ["pool_raised", "The database pool was raised from #{sizes}, the number of threads. Do that in production too."] }
+        found
+      end
+
+      private
+
+      #: () -> String
+      def refused = "The app's connections to #{@events.fetch("connection").sort.first(10).join(", ")} were refused; `allow_hosts:` lets them through."
+    end
+  end
+end

@@ -1,0 +1,27 @@
+# frozen_string_literal: true
+
+require_relative "lib/paceline/version"
+
+Gem::Specification.new do |spec|
+  spec.name = "paceline"
+  spec.version = Paceline::VERSION
+  spec.authors = ["The Paceline maintainers"]
+  spec.summary = "The performance lab for Rails apps and Ruby programs"
+  spec.description = "Boots an unmodified app under variants, drives it as signed-in users, " \
+    "and gives a verdict that holds on a noisy machine."
+  spec.license = "MIT"
+  spec.required_ruby_version = ">= 3.1"
+  spec.metadata["rubygems_mfa_required"] = "true"
+
+  spec.files = Dir.glob(%w[lib/**/* exe/* docs/*.md README.md LICENSE], base: __dir__)
+    .select { |path| File.file?(File.join(__dir__, path)) }
+  spec.bindir = "exe"
+  spec.executables = Dir.glob("*", base: File.join(__dir__, "exe"))
+
+  spec.add_dependency "csv", ">= 3.2"
+  spec.add_dependency "http-cookie", ">= 1.0.5"
+  spec.add_dependency "nokogiri", ">= 1.13"
+  spec.add_dependency "terminal-table", ">= 3.0"
+  spec.add_dependency "thor", ">= 1.3"
+  spec.add_dependency "zeitwerk", ">= 2.6"
+end
