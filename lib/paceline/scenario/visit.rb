@@ -106,11 +106,8 @@ module Paceline
         encoded = URI.encode_www_form(fields)
         return build(verb, path, FORM_TYPE, encoded) unless Load::Request::READS.include?(verb)
 
-        build(verb, if fields.empty?
-                      path
-                    else
-                      "#{path}#{path.include?("?") ? "&" : "?"}#{encoded}"
-        end, {}, nil)
+        separator = path.include?("?") ? "&" : "?"
+        build(verb, fields.empty? ? path : path + separator + encoded, {}, nil)
       end
 
       #: (String, String, Hash[String, String], String?) -> Load::Request

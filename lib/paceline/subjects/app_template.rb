@@ -59,6 +59,11 @@ module Paceline
           .merge(launch.environment(channel.configure(settings)), @overlay.env(place), {"PWD" => place.root})
       end
 
+      # Runs one of the probe's scripts in the copy, and gives what it published under its own name.
+      #
+      #: (String, String, *String) -> untyped
+      def inquire(what, script, *arguments) = run!(what, ruby("#{script}.rb", *arguments)).read(script)
+
       #: () -> Array[String]
       def migrations = Dir.glob("db/migrate/*.rb", base: box.root).map { |path| File.basename(path) }
 
@@ -69,7 +74,7 @@ module Paceline
 
       #: () -> void
       def survey
-        @survey = run!("Loading the app's configuration", ruby("survey.rb")).read("survey")
+        @survey = inquire("Loading the app's configuration", "survey")
       rescue Error => error
         raise unless error.message.match?(/Bundler::|bundle install/)
 
