@@ -18,12 +18,12 @@ scenario:
 
   actions:
     read an issue:
-      weight: 8
+      weight: 4
       steps:
         - get: /issues/{{issue}}
 
     list issues:
-      weight: 3
+      weight: 2
       steps:
         - get: /projects/lab/issues?page={{page}}
 
@@ -31,6 +31,16 @@ scenario:
       weight: 2
       steps:
         - get: /projects/lab
+
+    list projects:
+      weight: 2
+      steps:
+        - get: /projects
+
+    see an account:
+      weight: 2
+      steps:
+        - get: /users/current
 
     see my page:
       steps:

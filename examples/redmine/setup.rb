@@ -18,7 +18,8 @@ Setting.notified_events = []
 ActiveRecord::Base.transaction do
   project = Project.create!(name: "Lab", identifier: "lab", description: words.call(40), trackers: Tracker.all,
     enabled_module_names: %w[issue_tracking time_tracking news wiki])
-  role = Role.givable.first
+  role = Role.find_by!(name: "Reporter")
+  role.update!(assignable: true)
 
   users = CSV.read(File.join(__dir__, "accounts.csv"), headers: true).map do |row|
     user = User.new(firstname: "Account", lastname: row["login"], mail: "#{row["login"]}@example.com", language: "en")
@@ -34,6 +35,6 @@ ActiveRecord::Base.transaction do
     issue = Issue.create!(project: project, tracker: project.trackers.to_a.sample(random: random),
       author: users.sample(random: random), assigned_to: users.sample(random: random),
       subject: words.call(6), description: "*#{words.call(3)}*\n\n#{words.call(60)}")
-    random.rand(4).times { Journal.create!(journalized: issue, user: users.sample(random: random), notes: words.call(25)) }
+    random.rand(3).times { Journal.create!(journalized: issue, user: users.sample(random: random), notes: words.call(25)) }
   end
 end

@@ -1,0 +1,79 @@
+# frozen_string_literal: true
+
+ENV["BUNDLE_GEMFILE"] = File.expand_path("../Gemfile", __dir__)
+require "bundler/setup"
+require "etc"
+require "json"
+require "rbconfig"
+require "tmpdir"
+require_relative "../lib/paceline"
+
+# What the benchmarks share.
+module Benchmarks
+  ROOT = File.expand_path("..", __dir__)
+  REDMINE = ["/usr/share/redmine", "--config", File.join(ROOT, "examples/redmine/paceline.yml")].freeze
+
+  module_function
+
+  # Runs the cases that the command line names, or all of them.
+  def run(cases)
+    unknown = ARGV - cases.keys
+    abort "There is no case #{unknown.first}. Choose from: #{cases.keys.join(", ")}." if unknown.any?
+
+    cases.slice(*(ARGV.empty? ? cases.keys : ARGV)).each { |name, work| puts "#{name}: #{work.call}" }
+  end
+
+  # The JSON result of a real command, with the seconds that it took.
+  def paceline(*arguments, prefix: [])
+    Dir.mktmpdir do |dir|
+      began = Paceline::Clock.now
+      command = [*prefix, RbConfig.ruby, File.join(ROOT, "bin/paceline"), *arguments, "--format", "json", "--out", File.join(dir, "run")]
+      output = IO.popen(command, &:read)
+      abort "#{command.join(" ")} failed" unless $?.success?
+
+      result = JSON.parse(output).merge("seconds" => Paceline::Clock.now - began)
+      block_given? ? yield(result) : result
+    end
+  end
+
+  def comparison(result, metric = nil)
+    result["comparisons"].find { |found| metric ? found["metric"] == metric && !found["endpoint"] : found["primary"] }
+  end
+
+  def describe(result, metric = nil)
+    found = comparison(result, metric)
+    change, low, high = found.values_at("change", "low", "high").map { |value| value ? format("%+.1f%%", value * 100) : "unbounded" }
+    format("%s %s, %s (%s to %s), spread %.2f%%", found["metric"], found["outcome"], change, low, high, found["spread"] * 100)
+  end
+
+  def extent(result) = "#{result["rounds"]} rounds, #{result["seconds"].round} s"
+
+  # The variants of an app, prepared, for benchmarks that drive them by themselves.
+  def with_workshop(app, flags)
+    plan = Paceline::Plan::Experiment.new(app, flags)
+    Paceline::Sandbox::Workspace.open do |workspace|
+      workshop = Paceline::Subjects::AppWorkshop.new(plan, workspace, Paceline::Experiment::Progress.new($stderr))
+      workshop.subjects.each(&:prepare)
+      yield workshop
+    ensure
+      workshop&.subjects&.each(&:stop)
+    end
+  end
+
+  # Loads every core in bursts of random length while the block runs, for 30 minutes at most.
+  def with_bursts
+    burner = <<~RUBY
+      now = -> { Process.clock_gettime(Process::CLOCK_MONOTONIC) }
+      last = now.call + 1800
+      while now.call < last
+        stop = now.call + rand(0.2..1.5)
+        nil while now.call < stop
+        sleep rand(0.5..3.0)
+      end
+    RUBY
+    pids = Array.new(Etc.nprocessors) { Process.spawn(RbConfig.ruby, "--disable-gems", "-e", burner) }
+    yield
+  ensure
+    pids&.each { |pid| Process.kill("KILL", pid) && Process.wait(pid) }
+  end
+end
