@@ -8,7 +8,8 @@ module Paceline
 
     #: (String, Integer, String) -> void
     def initialize(variant, count, complaint)
-      super("#{(count == 1) ? "A request" : "#{count} requests"} to #{variant} failed#{", the first" unless count == 1} #{complaint}")
+      requests = (count == 1) ? "A request" : "#{count} requests"
+      super("#{requests} to #{variant} failed#{", the first" unless count == 1} #{complaint}")
       @variant = variant
       @count = count
     end

@@ -8,7 +8,10 @@ module Paceline
   # the values that it was told of, and any value that follows a telling name.
   class Secrets
     MASK = "[secret]"
-    NAME = /passw|passphrase|pwd|secret|token|credential|cookie|authorization|signature|salt|api.?key|(?:\b|_)(?:key|pass|pw|pin|otp|dsn)(?:\b|_)/i
+    NAME = /
+      passw|passphrase|pwd|secret|token|credential|cookie|authorization|signature|salt|api.?key|
+      (?:\b|_)(?:key|pass|pw|pin|otp|dsn)(?:\b|_)
+    /ix
     ASSIGNMENT = /([\w.%\[\]-]{1,80})(\\?["']?(?:\s?=>\s?|=|:\s?)\\?["']?)([^\s"'&,;\\}]+)/
     HEADER = /((?:cookie|authorization)\\?["']?\s?(?:=>|:|=)\s?).+/i
     URL_PASSWORD = %r{(://[^\s:/@]*:)[^\s@/]+(?=@)}

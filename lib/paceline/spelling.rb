@@ -12,7 +12,7 @@ module Paceline
       return "There is none to choose from." if valid.empty?
 
       nearest = DidYouMean::SpellChecker.new(dictionary: valid).correct(typed).first ||
-        valid.find { |name| DidYouMean::Levenshtein.distance(name, typed) <= 2 && typed.size > 2 }
+        valid.find { |name| DidYouMean::Levenshtein.distance(name, typed).to_i <= 2 && typed.size > 2 }
       "#{"Did you mean `#{nearest}`? " if nearest}Choose from: #{valid.join(", ")}."
     end
   end

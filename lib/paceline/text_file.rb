@@ -17,7 +17,7 @@ module Paceline
 
       text.gsub(/\r\n?/, "\n")
     rescue SystemCallError => error
-      raise InputError, "Cannot read #{path}: #{error.class.new.message}. Check the path."
+      raise InputError, "Cannot read #{path}: #{error.message.sub(/ [@-] .*/m, "")}. Check the path."
     end
 
     #: (String) -> String

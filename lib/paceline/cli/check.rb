@@ -33,7 +33,9 @@ module Paceline
         ensure
           subject&.stop
         end
-        raise Error, "#{@failures} of #{Report::Figures.count(@plan.scenario.actions.size, "action")} failed." if @failures.positive?
+        if @failures.positive?
+          raise Error, "#{@failures} of #{Report::Figures.count(@plan.scenario.actions.size, "action")} failed."
+        end
 
         show("Every action works.")
       end
@@ -59,9 +61,12 @@ module Paceline
       #: (Run::Sample, Load::Exchange) -> void
       def show_request(sample, exchange)
         response = exchange.response
-        about = response&.header("location")&.then { |to| "to #{to}" } || response&.body&.[](%r{<title>\s*([^<]*?)\s*</title>}n, 1)&.then { |title| "\"#{title}\"" }
-        facts = [sample.status, response&.header("content-type")&.[](/[^;]*/), "#{sample.bytes} bytes", "#{Report::Figures.number(sample.seconds * 1000)} ms", about]
-        show("  #{sample.ok? ? "ok    " : "FAILED"} #{exchange.request} -> #{response ? facts.compact.join(", ").force_encoding(Encoding::UTF_8) : "no answer"}")
+        about = response&.header("location")&.then { |to| "to #{to}" } ||
+          response&.body&.[](%r{<title>\s*([^<]*?)\s*</title>}n, 1)&.then { |title| "\"#{title}\"" }
+        facts = [sample.status, response&.header("content-type")&.[](/[^;]*/), "#{sample.bytes} bytes",
+          "#{Report::Figures.number(sample.seconds * 1000)} ms", about]
+        answer = response ? facts.compact.join(", ").force_encoding(Encoding::UTF_8) : "no answer"
+        show("  #{sample.ok? ? "ok    " : "FAILED"} #{exchange.request} -> #{answer}")
         return if sample.ok? || sample.phase == :sign_in
 
         @failures += 1

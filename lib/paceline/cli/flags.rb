@@ -18,7 +18,8 @@ module Paceline
         def app(thor)
           thor.option :set, repeatable: true, banner: "KNOB=VALUE", desc: "Set a knob for all variants; repeatable"
           thor.option :config, banner: "FILE", desc: "The config file (default: paceline.yml in APP); flags win over it"
-          thor.option :path, repeatable: true, banner: "PATH", desc: "A path to GET, in place of the scenario's actions; repeatable (default /)"
+          thor.option :path, repeatable: true, banner: "PATH",
+            desc: "A path to GET, in place of the scenario's actions; repeatable (default /)"
         end
 
         #: (singleton(Thor), Array[String]) -> void

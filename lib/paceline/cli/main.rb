@@ -47,7 +47,9 @@ module Paceline
         def check_values(arguments)
           valued = all_commands[arguments.first]&.options.to_h.values.reject(&:boolean?).map(&:switch_name)
           arguments.zip(arguments.drop(1)) do |flag, value|
-            raise InputError, "#{flag} needs a value. See `paceline help #{arguments.first}`." if valued.include?(flag) && (value.nil? || value.start_with?("-"))
+            if valued.include?(flag) && (value.nil? || value.start_with?("-"))
+              raise InputError, "#{flag} needs a value. See `paceline help #{arguments.first}`."
+            end
           end
         end
 
@@ -61,7 +63,7 @@ module Paceline
       COMMANDS.each do |name|
         command = CLI.const_get(name.capitalize)
         command.declare(self)
-        define_method(name) { |argument = nil| command.new(argument, options.to_h).run }
+        define_method(name) { |argument = nil| command.new(argument, options.to_h).run } # steep:ignore NoMethod
       end
 
       desc "version", "Print Paceline's version"

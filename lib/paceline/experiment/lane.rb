@@ -123,7 +123,9 @@ module Paceline
 
       #: (Integer) -> void
       def check_failures(requests)
-        raise FailedRequests.new(subject.name, @failures.size, @failures.fetch(0).complaint.to_s) if @failures.size > @allow_errors * requests
+        if @failures.size > @allow_errors * requests
+          raise FailedRequests.new(subject.name, @failures.size, @failures.fetch(0).complaint.to_s)
+        end
       end
 
       #: (Observation, String) -> Integer?

@@ -9,9 +9,10 @@ module Paceline
     class Progress
       REFRESH = 0.5
 
+      attr_writer :round #: Integer
+
       # @rbs @io: IO
       # @rbs @live: bool
-      # @rbs @round: Integer
       # @rbs @phase: String
       # @rbs @standing: String?
       # @rbs @ends_at: Float?
@@ -39,11 +40,6 @@ module Paceline
         @io.puts(text)
       end
 
-      #: (Integer) -> void
-      def round(index)
-        @round = index
-      end
-
       #: (String) -> void
       def phase(text)
         @phase = text
@@ -63,7 +59,9 @@ module Paceline
         seconds = rounds_left * result.round_seconds
         @ends_at = (Clock.now + seconds if rounds_left.positive?)
         @standing = Report::Answer.new(result).standing
-        say(Report::Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | "))) if !@live || @round == 1
+        if !@live || @round == 1
+          say(Report::Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | ")))
+        end
       end
 
       #: () -> void

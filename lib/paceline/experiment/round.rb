@@ -30,7 +30,9 @@ module Paceline
         @settings = settings
         @writer = writer
         @progress = progress
-        @lanes = subjects.each_with_index.map { |subject, number| Lane.new(subject, writer.requests(number), settings.allow_errors) }
+        @lanes = subjects.each_with_index.map do |subject, number|
+          Lane.new(subject, writer.requests(number), settings.allow_errors)
+        end
         @lockstep = Lockstep.new(@lanes, @key.seed, progress)
         @began = Clock.now
       end
@@ -40,7 +42,8 @@ module Paceline
         pinning = Pinning.new(@lanes, @key.index)
         pressure = Host::Pressure.new
         record = with_logs_kept { boot.merge(warm_up(pinning), measure) }
-        @writer.finish(record.merge(pressure.since, {"index" => @key.index, "seed" => @key.seed, "kind" => @key.kind, "seconds" => Clock.now - @began}))
+        about = {"index" => @key.index, "seed" => @key.seed, "kind" => @key.kind, "seconds" => Clock.now - @began}
+        @writer.finish(record.merge(pressure.since, about))
       ensure
         pinning&.release
         @lanes.each { |lane| lane.subject.stop }
@@ -87,7 +90,9 @@ module Paceline
         @lanes.each(&:begin_timing)
         @lockstep.quiet.mark
         run_slices(seconds)
-        run_slices([seconds, allowance].min) if !@settings.round_time && @lanes.any? { |lane| lane.missing_gc > seconds * @settings.margin / 4 }
+        if !@settings.round_time && @lanes.any? { |lane| lane.missing_gc > seconds * @settings.margin / 4 }
+          run_slices([seconds, allowance].min)
+        end
         variants = @lanes.zip(@lockstep.twins.tallies).map { |lane, twins| lane.finish.merge("twins" => twins) }
         {"slices" => @lockstep.count(:timed), "quiet_s" => @lockstep.quiet.seconds, "variants" => variants}
       end
@@ -101,7 +106,10 @@ module Paceline
       # Measuring lasts at least as long as booting and warming up did.
       #
       #: () -> Float
-      def automatic_time = [[SHORTEST, (Clock.now - @began) / @lanes.size].max, allowance].min
+      def automatic_time
+        wanted = [SHORTEST, (Clock.now - @began) / @lanes.size].max
+        [wanted, allowance].min
+      end
 
       # The seconds that one variant's warm-up, and its measuring, may each take.
       #

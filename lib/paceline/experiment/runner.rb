@@ -28,8 +28,8 @@ module Paceline
       #: (_Policy) -> void
       def run(policy)
         folder = Run::Folder.new(@writer.dir)
-        (1..).each do |index|
-          @progress.round(index)
+        1.step do |index|
+          @progress.round = index
           Round.new(index, @subjects, @settings, @writer.round(index), @progress).run
           result = Report::Result.new(folder.reload)
           left = policy.rounds_left(result)

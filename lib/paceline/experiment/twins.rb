@@ -30,7 +30,10 @@ module Paceline
         baseline = works.fetch(0)
         endpoint = baseline.samples.last&.endpoint
         answer = baseline.answer
-        return unless endpoint && answer && ((@seen[endpoint] += 1) <= FIRST || (@seen[endpoint] % EVERY).zero?)
+        return unless endpoint && answer
+
+        seen = @seen[endpoint] += 1
+        return unless seen <= FIRST || (seen % EVERY).zero?
 
         works.each_with_index.drop(1).each do |work, index|
           tally = (tallies.fetch(index)[endpoint] ||= [0, 0])
@@ -45,7 +48,8 @@ module Paceline
       def alike?(one, other)
         return true if one == other
 
-        (one.bytesize - other.bytesize).abs <= [one.bytesize / 50, 64].max && one.b.gsub(VOLATILE, "") == other.b.gsub(VOLATILE, "")
+        (one.bytesize - other.bytesize).abs <= [one.bytesize / 50, 64].max &&
+          one.b.gsub(VOLATILE, "") == other.b.gsub(VOLATILE, "")
       end
     end
   end

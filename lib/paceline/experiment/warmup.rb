@@ -4,7 +4,7 @@ module Paceline
   module Experiment
     # Gives all variants the same warm-up, until the last has levelled off.
     class Warmup
-      # Requests for each worker before the first look. Newer YJITs wait for 120 calls.
+      # Requests for each worker before the first look. From Ruby 3.3, YJIT waits for 120 calls.
       FEWEST = 60
       FEWEST_WITH_JIT = 200
 
@@ -69,7 +69,9 @@ module Paceline
       #: (Lane) -> Integer
       def fewest(lane)
         facts = lane.observe.facts
-        ((facts["jit"] == "off") ? FEWEST : FEWEST_WITH_JIT) * (facts["workers"] || 1)
+        workers = facts["workers"] || 1 #: Integer
+        slow_start = facts["jit"] != "off" && Gem::Version.new(facts["ruby"]) >= Gem::Version.new("3.3")
+        (slow_start ? FEWEST_WITH_JIT : FEWEST) * workers
       end
 
       #: (Lane) -> bool
@@ -87,7 +89,8 @@ module Paceline
         earlier = medians(lane.warmup[third, third].to_a)
         later = medians(lane.warmup.last(third))
         endpoints = lane.warmup.last(third).map(&:first).select { |endpoint| earlier.key?(endpoint) }
-        endpoints.sum(0.0) { |endpoint| later.fetch(endpoint) } >= endpoints.sum(0.0) { |endpoint| earlier.fetch(endpoint) } * (1 - DRIFT)
+        endpoints.sum(0.0) { |endpoint| later.fetch(endpoint) } >=
+          endpoints.sum(0.0) { |endpoint| earlier.fetch(endpoint) } * (1 - DRIFT)
       end
 
       #: (Array[[Integer, Float]]) -> Hash[Integer, Float]

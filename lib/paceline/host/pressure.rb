@@ -33,7 +33,8 @@ module Paceline
       def throttled
         group = read("proc/self/cgroup")[/^0::(.*)/, 1]
         stat = ["#{group}/cpu.stat", "cpu.stat", "cpu/cpu.stat"].map { |path| read("sys/fs/cgroup/#{path}") }.join
-        stat[/^throttled_usec (\d+)/, 1]&.then { |micro| micro.to_i / 1e6 } || stat[/^throttled_time (\d+)/, 1]&.then { |nano| nano.to_i / 1e9 }
+        stat[/^throttled_usec (\d+)/, 1]&.then { |micro| micro.to_i / 1e6 } ||
+          stat[/^throttled_time (\d+)/, 1]&.then { |nano| nano.to_i / 1e9 }
       end
 
       #: (String) -> String

@@ -55,7 +55,9 @@ module Paceline
 
       #: (String, String) -> String
       def read(value, base)
-        raise InputError, "`#{name}` names no variable. Write it like env.MALLOC_ARENA_MAX." unless variable.match?(/\A[A-Za-z_]\w*\z/)
+        unless variable.match?(/\A[A-Za-z_]\w*\z/)
+          raise InputError, "`#{name}` names no variable. Write it like env.MALLOC_ARENA_MAX."
+        end
         if variable.end_with?("DATABASE_URL")
           raise InputError, "every variant runs on a copy of the same data, so #{variable} would have no effect. " \
             "Name the data with `database:` in paceline.yml."
@@ -70,7 +72,9 @@ module Paceline
       def side_effect(observed)
         case variable
         when "RUBY_YJIT_ENABLE"
-          "its JIT is #{observed["jit"]} all the same. Use the `jit` knob." if value.match?(/\A(1|true|yes)\z/) != (observed["jit"] == "yjit")
+          if value.match?(/\A(1|true|yes)\z/) != (observed["jit"] == "yjit")
+            "its JIT is #{observed["jit"]} all the same. Use the `jit` knob."
+          end
         when "LD_PRELOAD"
           missing = value.split(/[ :]/).find do |path|
             stem = File.basename(File.exist?(path) ? File.realpath(path) : path)

@@ -17,7 +17,8 @@ module Paceline
         launch.rubyopt.reject! { |flag| flag.match?(FLAG) }
         launch.rubyopt.reject! { |flag| flag.match?(/\A--[yzrm]jit-/) && !flag.start_with?("--#{value}-") }
         launch.probe["jit"] = value
-        launch.rubyopt << "--#{value}" unless value == "off" || (value == "yjit" && launch.ruby.at_least?("3.3"))
+        started_by_probe = value == "yjit" && launch.ruby.at_least?("3.3")
+        launch.rubyopt << "--#{value}" unless value == "off" || started_by_probe
       end
 
       #: (Sandbox::Launch) -> String?

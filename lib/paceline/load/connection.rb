@@ -32,7 +32,12 @@ module Paceline
       # An idle connection that can be read from has been closed by the server.
       #
       #: () -> bool
-      def open? = Clock.now - @used_at < MAX_IDLE && socket&.wait_readable(0).nil? && !socket.nil?
+      def open?
+        io = socket or return false
+        return false if Clock.now - @used_at >= MAX_IDLE || io.wait_readable(0)
+
+        true
+      end
 
       # Connects ahead of a request, so that the request's time holds no handshake.
       #
@@ -84,7 +89,7 @@ module Paceline
         close
         @used_at = Clock.now
         @socket = Socket.new(@target.address.afamily, :STREAM).tap do |io|
-          io.setsockopt(:TCP, :NODELAY, true)
+          io.setsockopt(:TCP, :NODELAY, 1)
           io.connect_nonblock(@target.address, exception: false)
         end
       end

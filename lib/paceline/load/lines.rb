@@ -38,7 +38,8 @@ module Paceline
         close
         @turn += 1
         lines = Array.new(count) { |index| connection(index) }
-        lines.group_by.with_index { |_, index| (index + @turn) % @workers }.each { |worker, group| connect(worker, group) }
+        shares = (0...count).group_by { |index| (index + @turn) % @workers }
+        shares.each { |worker, indexes| connect(worker, indexes.map { |index| lines.fetch(index) }) }
         lines
       end
 

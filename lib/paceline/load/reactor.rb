@@ -52,7 +52,7 @@ module Paceline
         by_socket = @active.keys.to_h { |connection| [connection.socket, connection] } #: Hash[untyped, Connection]
         writers, readers = by_socket.keys.partition { |socket| by_socket.fetch(socket).writing? }
         oldest = @active.values.first&.started || Clock.now
-        ready = IO.select(readers, writers, nil, [[latest, oldest + @timeout].min - Clock.now, 0].max)
+        ready = IO.select(readers, writers, nil, [[latest, oldest + @timeout].min - Clock.now, 0.0].max)
         ready&.flatten&.each { |socket| by_socket.fetch(socket).pump }
         expire if Clock.now >= oldest + @timeout
       end

@@ -39,9 +39,11 @@ module Paceline
       #
       #: (Target, String?) -> String
       def wire(target, cookie)
-        headers = [*target.headers, ["Cookie", cookie], *@headers, ["Content-Length", @body&.bytesize]]
+        length = @body&.bytesize&.to_s
+        layers = [target.headers, {"Cookie" => cookie}, @headers, {"Content-Length" => length}] #: Array[Hash[String, String?]]
+        headers = layers.flat_map(&:to_a).select(&:last)
         bytes = "#{verb} #{path} HTTP/1.1\r\n".b
-        headers.reverse.select(&:last).uniq { |name, _| name.downcase }.reverse_each { |name, value| bytes << "#{name}: #{value}\r\n".b }
+        headers.reverse.uniq { |name, _| name.downcase }.reverse_each { |name, value| bytes << "#{name}: #{value}\r\n".b }
         bytes << "\r\n" << @body.to_s.b
       end
 

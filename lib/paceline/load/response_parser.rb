@@ -59,7 +59,12 @@ module Paceline
         when :sized then (@state = :done) if take_body
         when :chunk_size then take("\r\n")&.then { |line| begin_chunk(line) }
         when :chunk then (@state = :chunk_end) if take_body
-        when :chunk_end then take("\r\n")&.then { |rest| rest.empty? ? @state = :chunk_size : raise(Malformed, "a chunk is longer than its size") }
+        when :chunk_end
+          take("\r\n")&.then do |rest|
+            raise Malformed, "a chunk is longer than its size" unless rest.empty?
+
+            @state = :chunk_size
+          end
         when :trailer then take("\r\n")&.then { |line| @state = line.empty? ? :done : :trailer }
         when :until_close then reserve(@buffer.bytesize) && take_body && false
         end

@@ -43,9 +43,13 @@ module Paceline
         end #: Array[[Integer, String, Array[String]]]
         raise InputError, "#{@path} is empty. Give it a header line and a row." if guesses.empty?
 
-        index, separator, names = guesses.min_by { |line, _, cells| [(wanted - cells).size, line, -cells.size] } || guesses.fetch(0)
+        index, separator, names = guesses.min_by { |line, _, cells| [(wanted - cells).size, line, -cells.size] } ||
+          guesses.fetch(0)
         missing = (wanted - names).first
-        raise InputError, "#{@path}:#{index + 1}: there is no column `#{missing}`. Add it to the header line, or mend the scenario." if missing
+        if missing
+          raise InputError, "#{@path}:#{index + 1}: there is no column `#{missing}`. " \
+            "Add it to the header line, or mend the scenario."
+        end
 
         [index, separator]
       end
@@ -56,13 +60,15 @@ module Paceline
         rows = csv.map { |cells| [start + csv.lineno, cells.map(&:to_s)] } #: Array[[Integer, Array[String]]]
         rows.reject { |_, cells| cells.all? { |cell| cell.match?(/\A[[:space:]]*\z/) } }
       rescue CSV::MalformedCSVError => error
-        raise InputError, "#{@path}:#{start + error.lineno}: #{error.message.sub(/ in line.*/, "")}. Check the quotes in that row."
+        raise InputError, "#{@path}:#{start + error.lineno}: #{error.message.sub(/ in line.*/, "")}. " \
+          "Check the quotes in that row."
       end
 
       #: (Integer, Array[String], Array[String], Array[String]) -> Hash[String, String]
       def row(line, columns, cells, wanted)
         if cells.drop(columns.size).any? { |cell| !cell.empty? }
-          raise InputError, "#{@path}:#{line}: this row has more values than the header. Put quotes round a value that holds a separator."
+          raise InputError, "#{@path}:#{line}: this row has more values than the header. " \
+            "Put quotes round a value that holds a separator."
         end
         missing = (columns.drop(cells.size) & wanted).first
         raise InputError, "#{@path}:#{line}: this row has no `#{missing}`. Fill it in or remove the row." if missing

@@ -51,7 +51,9 @@ module Paceline
             "#{Spelling.hint(placeholder.name, [*@nodes.keys, "words N", "env.NAME"])}"
         end
         table = node.list? ? node.items.any?(&:map?) : file?(node)
-        raise InputError, "`#{placeholder.name}` has columns. Name one: {{#{placeholder.name}.COLUMN}}." if table && !placeholder.field
+        if table && !placeholder.field
+          raise InputError, "`#{placeholder.name}` has columns. Name one: {{#{placeholder.name}.COLUMN}}."
+        end
         raise InputError, "`#{placeholder.name}` has no columns. Write {{#{placeholder.name}}}." if !table && placeholder.field
 
         @columns[placeholder.name] |= [placeholder.field].compact

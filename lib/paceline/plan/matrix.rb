@@ -49,7 +49,7 @@ module Paceline
       #: (String) -> choice
       def flag_variant(text)
         name, knobs = text.match(/\A([^:=]+)(?::(.*))?\z/m)&.captures || [nil, text]
-        [name, knobs.to_s.split(/,(?=\s*[\w.]+=)/).map { |part| Knobs::Knob.build(*assignment(part, "old:jit=off,threads=3")) }]
+        [name, knobs.to_s.split(/,(?=\s*[\w.]+=)/).map { |part| flag_knob(part, "old:jit=off,threads=3") }]
       end
 
       #: () -> Array[Array[choice]]
@@ -73,7 +73,13 @@ module Paceline
       end
 
       #: () -> Array[Knobs::Knob]
-      def flag_set = each_flag("set") { |text| Knobs::Knob.build(*assignment(text, "threads=3")) }
+      def flag_set = each_flag("set") { |text| flag_knob(text, "threads=3") }
+
+      #: (String, String) -> Knobs::Knob
+      def flag_knob(text, example)
+        name, value = assignment(text, example)
+        Knobs::Knob.build(name, value)
+      end
 
       #: (Array[Knobs::Knob]) -> Array[choice]
       def axis(knobs) = knobs.map { |knob| [knob.to_s, [knob]] }

@@ -45,7 +45,7 @@ module Paceline
           readings << number.to_f * 100 if sign == "" && number.to_f < 1
           first, second = readings.uniq.select { |percent| percents.cover?(percent) }
           raise InputError, "`#{text}` could be #{"%g" % first}% or #{"%g" % second}%. Write it with a % sign." if second
-          return (first / 100).round(12) if first
+          return (first / 100).round(12).to_f if first
 
           raise InputError, "`#{text}` is not a percentage from #{"%g" % percents.begin}% to #{"%g" % percents.end}%."
         end

@@ -20,7 +20,8 @@ module Paceline
       #: (Array[String]) -> Scenario::Script
       def script(paths)
         sign_in = read_sign_in(@keys["sign_in"])
-        actions = paths.empty? ? @keys["actions"]&.pairs.to_a.map { |name, node| action(name.text, node, sign_in) } : []
+        written = @keys["actions"] if paths.empty?
+        actions = written&.pairs.to_a.map { |name, node| action(name.text, node, sign_in) }
         actions = (paths.empty? ? ["/"] : paths).tally.map { |path, count| path_action(path, count) } if actions.empty?
         Scenario::Script.new(sign_in: sign_in, actions: actions, data: @data.pools, endpoints: @steps.endpoints)
       end

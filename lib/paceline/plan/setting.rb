@@ -38,7 +38,7 @@ module Paceline
         end,
         new("margin", "2%", "Changes within this count as the same") { |text| Quantity.fraction(text, 0.0..99.0) },
         new("confidence", "95%", "Confidence of the intervals") { |text| Quantity.fraction(text, 50.0..99.9999) },
-        new("seed", "N", "The same seed gives the same requests (default: random)") { |text| Quantity.count(text, 0..(2**64)) },
+        new("seed", "N", "The same seed gives the same requests (default: random)") { |text| Quantity.count(text, 0..(1 << 64)) },
         new("metric", "NAME", "The metric that decides (default mean_ms; throughput_rps with several users)") do |text|
           Metric.fetch(text.downcase).name
         end,

@@ -60,7 +60,10 @@ module Paceline
       def concurrent? = users > 1 || !rate.nil?
 
       #: () -> Hash[String, untyped]
-      def to_h = Setting::ALL.to_h { |setting| [setting.name, public_send(setting.name)] }.except(*("users" if rate))
+      def to_h
+        all = Setting::ALL.to_h { |setting| [setting.name, public_send(setting.name)] }
+        rate ? all.except("users") : all
+      end
     end
   end
 end

@@ -48,7 +48,9 @@ module Paceline
         verb, second = keys.keys & VERBS
         node.fail!("a step needs exactly one of #{VERBS.join(", ")}. Start each step with `- `.") if verb.nil? || second
         node.fail!("a step cannot send both `with` and `json`. Keep one.") if keys["with"] && keys["json"]
-        node.fail!("`json` goes with post, put, patch or delete. Use `with` here.") if keys["json"] && %w[get head submit].include?(verb)
+        if keys["json"] && %w[get head submit].include?(verb)
+          node.fail!("`json` goes with post, put, patch or delete. Use `with` here.")
+        end
         where = keys.fetch(verb)
         Scenario::Step.new(
           verb: verb, target: where.locate { target(verb, where.text) },
@@ -70,10 +72,14 @@ module Paceline
 
       #: (String) -> Integer
       def endpoint(name)
-        raise InputError, "there are more than #{MAX_STEPS} steps. Use `data:` for what varies." if endpoints.size >= 2 * MAX_STEPS
+        if endpoints.size >= 2 * MAX_STEPS
+          raise InputError, "there are more than #{MAX_STEPS} steps. Use `data:` for what varies."
+        end
 
         name = @secrets.scrub(name)
-        name = (2..).lazy.map { |number| "#{name} (#{number})" }.find { |other| !endpoints.include?(other) }.to_s if endpoints.include?(name)
+        if endpoints.include?(name)
+          name = (2..).lazy.map { |number| "#{name} (#{number})" }.find { |other| !endpoints.include?(other) }.to_s
+        end
         endpoints.push(name, "#{name} (redirected)").size - 2
       end
 
@@ -107,7 +113,9 @@ module Paceline
       #: (Node?) -> Hash[String, Scenario::Template]
       def headers(node)
         node&.pairs.to_a.to_h do |key, value|
-          key.fail!("`#{key.text}` is no header name. Use letters, digits and dashes.") unless key.text.match?(Load::Request::TOKEN)
+          unless key.text.match?(Load::Request::TOKEN)
+            key.fail!("`#{key.text}` is no header name. Use letters, digits and dashes.")
+          end
           [key.text, template(value, key.text)]
         end
       end
@@ -127,7 +135,9 @@ module Paceline
           keys = value.fields(Scenario::Capture::SOURCES + %w[attr])
           source, second = keys.keys - %w[attr]
           value.fail!("a capture needs exactly one of #{Scenario::Capture::SOURCES.join(", ")}.") if source.nil? || second
-          value.locate { Scenario::Capture.new(Scenario::Template.key(key.text), source, keys.fetch(source).text, keys["attr"]&.text) }
+          value.locate do
+            Scenario::Capture.new(Scenario::Template.key(key.text), source, keys.fetch(source).text, keys["attr"]&.text)
+          end
         end
       end
 

@@ -5,6 +5,7 @@
 # and it parses on Ruby 2.3. It adds nothing to the path of a request.
 module PacelineProbe
   SETTINGS = Marshal.load(File.binread(ENV.fetch("PACELINE_PROBE"))) #: Hash[String, untyped]
+  REPORTED = {} #: Hash[String, bool]
 
   # Raised in the app when it reaches for data that Paceline cannot protect.
   class Refused < StandardError; end
@@ -14,9 +15,8 @@ module PacelineProbe
   #: (String, String) -> void
   def self.report(kind, detail)
     line = "#{kind}\t#{detail.tr("\t\n", "  ")}\n"
-    @reported ||= {}
-    File.open(SETTINGS["events"], "a") { |file| file.write(line) } unless @reported[line]
-    @reported[line] = true
+    File.open(SETTINGS["events"], "a") { |file| file.write(line) } unless REPORTED[line]
+    REPORTED[line] = true
   end
 
   # Hands Paceline a value. It appears whole or not at all.

@@ -28,7 +28,8 @@ module Paceline
         return "#{Figures.number(value("mean_ms"))} ms a request" if @result.names.size == 1
 
         @result.comparisons.primary.map do |comparison|
-          "#{name(comparison)} #{Figures.change(comparison.verdict.change)} (#{Figures.interval(comparison.verdict) || "no interval yet"})"
+          "#{name(comparison)} #{Figures.change(comparison.verdict.change)} " \
+            "(#{Figures.interval(comparison.verdict) || "no interval yet"})"
         end.join(", ")
       end
 
@@ -46,7 +47,8 @@ module Paceline
       #: () -> String
       def description
         "#{baseline} takes #{Figures.number(value("mean_ms"))} ms a request (p95: #{Figures.number(value("p95_ms"))} ms), " \
-          "serves #{Figures.number(value("throughput_rps"))} requests a second, and uses #{Figures.number(value("memory_mb"))} MB of memory."
+          "serves #{Figures.number(value("throughput_rps"))} requests a second, " \
+          "and uses #{Figures.number(value("memory_mb"))} MB of memory."
       end
 
       #: (Comparison) -> String
@@ -55,11 +57,13 @@ module Paceline
         case @result.outcome(comparison)
         when :undecided then undecided(comparison)
         when :same
-          "#{name(comparison)} has the same #{comparison.metric.label} as #{baseline}, within #{Figures.share(@settings.fetch("margin"))} " \
+          "#{name(comparison)} has the same #{comparison.metric.label} as #{baseline}, " \
+            "within #{Figures.share(@settings.fetch("margin"))} " \
             "(#{level}: #{Figures.interval(verdict)})#{side_effects(comparison)}."
         else
           ends = [verdict.low.to_f, verdict.high.to_f].map(&:abs).sort.map { |edge| Figures.percent(edge) }
-          "#{name(comparison)} #{phrase(comparison)} than #{baseline} (#{level}: #{ends.join(" to ")})#{side_effects(comparison)}."
+          "#{name(comparison)} #{phrase(comparison)} than #{baseline} " \
+            "(#{level}: #{ends.join(" to ")})#{side_effects(comparison)}."
         end
       end
 
@@ -100,7 +104,8 @@ module Paceline
 
         interval = Figures.interval(verdict)
         measured = "#{comparison.metric.label} #{Figures.change(verdict.change)} so far"
-        "#{opening}: #{measured} (#{interval ? "#{level}: #{interval}" : "too few rounds for an interval"}). #{outlook(comparison)}"
+        range = interval ? "#{level}: #{interval}" : "too few rounds for an interval"
+        "#{opening}: #{measured} (#{range}). #{outlook(comparison)}"
       end
 
       #: (Comparison) -> String

@@ -49,7 +49,8 @@ module Paceline
         variants = (1...@run.variants.size).to_a
         size = variants.size * questions.size
         variants.product(questions).filter_map do |variant, (metric, endpoint)|
-          judge = Stats::Judge.new(confidence: @run.settings.fetch("confidence"), margin: @run.settings.fetch("margin"), family: size,
+          judge = Stats::Judge.new(confidence: @run.settings.fetch("confidence"), margin: @run.settings.fetch("margin"),
+            family: size,
             variance: Stats::Sequence::VARIANCE * size, higher_is_better: metric.higher_is_better, exact: metric.exact)
           pairs = pairs(variant, metric, endpoint)
           next if pairs.empty?
@@ -65,7 +66,7 @@ module Paceline
       #: (Integer, Metric, Integer?) -> Array[[Float, Float]]
       def pairs(variant, metric, endpoint)
         @run.rounds.filter_map do |round|
-          parts = round.measurements.values_at(0, variant)
+          parts = [0, variant].map { |index| round.measurements.fetch(index) }
           before, after = parts.map { |part| part.comparable(metric, endpoint) }
           next unless before && after
           next [before, after] if before.positive? && after.positive?

@@ -35,7 +35,9 @@ module Paceline
       # With those of a round that they ended.
       #
       #: (Integer) -> Integer
-      def errors(variant) = totals.fetch(variant).tally.counts[:errors] + run.head.dig("ending", "failed", names.fetch(variant)).to_i
+      def errors(variant)
+        totals.fetch(variant).tally.counts[:errors] + run.head.dig("ending", "failed", names.fetch(variant)).to_i
+      end
 
       # A variant that failed more often than the baseline has not shown that it is
       # as good, whatever the times of its other requests.

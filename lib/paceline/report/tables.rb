@@ -37,7 +37,8 @@ module Paceline
 
       #: () -> String
       def extent
-        "#{Figures.count(@result.rounds, "round")}, #{Figures.count(@result.totals.sum { |total| total.tally.times.count }, "timed request")}, " \
+        requests = @result.totals.sum { |total| total.tally.times.count }
+        "#{Figures.count(@result.rounds, "round")}, #{Figures.count(requests, "timed request")}, " \
           "seed #{@result.run.settings["seed"]}"
       end
 
@@ -50,20 +51,24 @@ module Paceline
 
       #: (Integer?) -> table
       def endpoints(variant)
-        seen = @result.totals.values_at(0, variant.to_i).flat_map { |total| total.tally.by_endpoint.keys }.uniq.sort
-        [heading("mean time (ms)", variant), *seen.map { |index| row(@result.run.endpoints.fetch(index), variant, Metric.fetch("mean_ms"), index) }]
+        seen = [0, variant.to_i].flat_map { |index| @result.totals.fetch(index).tally.by_endpoint.keys }.uniq.sort
+        rows = seen.map { |index| row(@result.run.endpoints.fetch(index), variant, Metric.fetch("mean_ms"), index) }
+        [heading("mean time (ms)", variant), *rows]
       end
 
       #: (String, Integer?) -> Array[String]
       def heading(title, variant)
-        judged = variant ? [@result.names.fetch(variant), "change", "#{Figures.share(@result.run.settings["confidence"])} interval", "outcome"] : [] #: Array[String]
+        interval = "#{Figures.share(@result.run.settings["confidence"])} interval"
+        judged = variant ? [@result.names.fetch(variant), "change", interval, "outcome"] : [] #: Array[String]
         [title, @result.names.fetch(0), *judged]
       end
 
       #: (String, Integer?, Metric, Integer?) -> Array[String]
       def row(label, variant, metric, endpoint)
-        values = [0, *variant].map { |index| Figures.number(@result.totals.fetch(index).value(metric, endpoint)) }
-        [label, *values, *(judgement(@result.comparisons.find(variant, metric, endpoint)) if variant)]
+        values = [0, variant].compact.map { |index| Figures.number(@result.totals.fetch(index).value(metric, endpoint)) }
+        return [label, *values] unless variant
+
+        [label, *values, *judgement(@result.comparisons.find(variant, metric, endpoint))]
       end
 
       # No change is shown that has no interval to go with it.
@@ -73,7 +78,8 @@ module Paceline
         return ["", "", ""] unless comparison
 
         interval = Figures.interval(comparison.verdict)
-        [interval ? Figures.change(comparison.verdict.change) : "?", interval || "too few rounds", @result.outcome(comparison).to_s]
+        change = interval ? Figures.change(comparison.verdict.change) : "?"
+        [change, interval || "too few rounds", @result.outcome(comparison).to_s]
       end
     end
   end

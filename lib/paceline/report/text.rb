@@ -26,7 +26,9 @@ module Paceline
         #: (Tables::table) -> String
         def table(rows)
           heading, *body = rows.map do |row|
-            row.each_with_index.map { |cell, column| {value: Figures.printable(cell), alignment: [0, 5].include?(column) ? :left : :right} }
+            row.each_with_index.map do |cell, column|
+              {value: Figures.printable(cell), alignment: [0, 5].include?(column) ? :left : :right}
+            end
           end
           style = {border_top: false, border_bottom: false, border_y: "", border_i: "", padding_left: 0, padding_right: 2}
           Terminal::Table.new(headings: heading, rows: body, style: style).to_s.gsub(/ +$/, "")

@@ -29,7 +29,9 @@ module Paceline
       private
 
       #: () { (String, Run::Measurement, Integer) -> String? } -> Array[String]
-      def each_variant = @result.totals.each_with_index.filter_map { |total, index| yield(@result.names.fetch(index), total, index) }
+      def each_variant
+        @result.totals.each_with_index.filter_map { |total, index| yield(@result.names.fetch(index), total, index) }
+      end
 
       #: () -> Run::Measurement
       def baseline = @result.totals.fetch(0)
@@ -40,7 +42,9 @@ module Paceline
       #: () -> String?
       def stopped_early
         ending = @run.head["ending"] || {"status" => "cut off"}
-        "The run ended early (#{ending["status"]}), so this is the result of its finished rounds only." unless ending["status"] == "done"
+        unless ending["status"] == "done"
+          "The run ended early (#{ending["status"]}), so this is the result of its finished rounds only."
+        end
       end
 
       #: () -> Array[String]
@@ -48,7 +52,9 @@ module Paceline
         each_variant do |name, _, index|
           count = @result.errors(index)
           first = @run.measurements(index).filter_map { |part| part.record["first_failure"] }.first
-          "#{Figures.count(count, "request")} to #{name} failed#{first ? ", the first #{first.lines.first.chomp}" : "."}" if count.positive?
+          if count.positive?
+            "#{Figures.count(count, "request")} to #{name} failed#{first ? ", the first #{first.lines.first.chomp}" : "."}"
+          end
         end
       end
 
@@ -56,13 +62,17 @@ module Paceline
       def responses_differ
         each_variant do |name, total, index|
           endpoints = (unlike_content(index) | unlike_size(total)).sort.map { |endpoint| @run.endpoints.fetch(endpoint) }
-          "#{name} answers otherwise than #{@result.names.first} at #{Figures.list(endpoints)}. They may not do the same work." if endpoints.any?
+          if endpoints.any?
+            "#{name} answers otherwise than #{@result.names.first} at #{Figures.list(endpoints)}. " \
+              "They may not do the same work."
+          end
         end
       end
 
       #: (Integer) -> Array[Integer]
       def unlike_content(variant)
-        tallies = @run.measurements(variant).flat_map { |part| part.record.fetch("twins").to_a }.group_by { |endpoint, _| endpoint.to_i }
+        tallies = @run.measurements(variant).flat_map { |part| part.record.fetch("twins").to_a }
+          .group_by { |endpoint, _| endpoint.to_i }
         tallies.select { |_, rows| rows.sum { |_, (_, differed)| differed } * 5 > rows.sum { |_, (compared, _)| compared } }.keys
       end
 
@@ -83,7 +93,8 @@ module Paceline
           before, after = [baseline, total].map { |part| part.per_request(part["tail_s"] * 1000) }
           next if (after.to_f - before.to_f).abs <= [baseline.per_request(baseline["busy_s"] * 1000) * 0.03, 0.1].max
 
-          "After each response #{name} works on for #{Figures.number(after)} ms, and #{@result.names.first} for #{Figures.number(before)} ms. " \
+          "After each response #{name} works on for #{Figures.number(after)} ms, " \
+            "and #{@result.names.first} for #{Figures.number(before)} ms. " \
             "That is in CPU and throughput, and not in the times."
         end
       end
@@ -93,7 +104,8 @@ module Paceline
         each_variant do |name, total, index|
           share = total["resting_cpu_s"] / (total["working_cpu_s"] + total["resting_cpu_s"])
           restless = @run.measurements(index).any? { |part| part.record["restless"] }
-          next unless restless || (share > 0.02 && total["resting_cpu_s"] > 0.005 * of_rounds("seconds").sum)
+          notable = share > 0.02 && total["resting_cpu_s"] > 0.005 * of_rounds("seconds").sum
+          next unless restless || notable
 
           "#{name} used #{Figures.percent(share)} of its CPU time between its turns, which slows the other variants. " \
             "Turn off its background work for a cleaner answer."
@@ -106,7 +118,10 @@ module Paceline
 
         each_variant do |name, total|
           share = total["generator_cpu_s"] / total["wall_s"]
-          "The load generator was busy for #{Figures.percent(share)} of #{name}'s time, so it may have been the limit. Use less load." if share > 0.8
+          if share > 0.8
+            "The load generator was busy for #{Figures.percent(share)} of #{name}'s time, " \
+              "so it may have been the limit. Use less load."
+          end
         end
       end
 
@@ -118,20 +133,28 @@ module Paceline
 
         each_variant do |name, total|
           arriving = of_rounds("slices").sum * Load::Arrivals.seconds(rate)
-          "#{name} did not keep up with #{"%g" % rate} arrivals a second, so its times depend on how long the load lasts. Lower --rate." if total["wall_s"] > arriving * 1.2
+          if total["wall_s"] > arriving * 1.2
+            "#{name} did not keep up with #{"%g" % rate} arrivals a second, " \
+              "so its times depend on how long the load lasts. Lower --rate."
+          end
         end
       end
 
       #: () -> String?
       def cpu_throttled
         held = of_rounds("throttled_s").compact.sum
-        "A CPU quota held the experiment back for #{Figures.number(held)} s. Times include those stalls." if held > of_rounds("seconds").sum * 0.005
+        if held > of_rounds("seconds").sum * 0.005
+          "A CPU quota held the experiment back for #{Figures.number(held)} s. Times include those stalls."
+        end
       end
 
       #: () -> String?
       def warmup_unfinished
         count = of_rounds("warmed_up").count(false)
-        "In #{Figures.count(count, "round")} the warm-up ran out of time before times had levelled off. Raise --budget, or set --warmup." if count.positive?
+        if count.positive?
+          "In #{Figures.count(count, "round")} the warm-up ran out of time before times had levelled off. " \
+            "Raise --budget, or set --warmup."
+        end
       end
 
       #: () -> Array[String]
@@ -146,12 +169,17 @@ module Paceline
       #: () -> String?
       def few_requests
         each_round = baseline.tally.times.count / [@result.rounds, 1].max
-        "A round timed only #{Figures.count(each_round, "request")}, too few to show rare slow ones. Raise --round-time." if @result.rounds.positive? && each_round < 20
+        if @result.rounds.positive? && each_round < 20
+          "A round timed only #{Figures.count(each_round, "request")}, too few to show rare slow ones. " \
+            "Raise --round-time."
+        end
       end
 
       #: () -> String?
       def no_proc
-        "This system has no /proc: CPU and memory come from ps, and work after a response is not waited for." unless @run.head.dig("host", "proc")
+        unless @run.head.dig("host", "proc")
+          "This system has no /proc: CPU and memory come from ps, and work after a response is not waited for."
+        end
       end
     end
   end

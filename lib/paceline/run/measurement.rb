@@ -4,7 +4,10 @@ module Paceline
   module Run
     # What one variant did in one round, or in several, as metrics.
     class Measurement
-      SUMMED = %w[done busy_s tail_s wall_s working_cpu_s resting_cpu_s generator_cpu_s allocations minor_gcs major_gcs gc_ms missing_gc_s].freeze #: Array[String]
+      SUMMED = %w[
+        done busy_s tail_s wall_s working_cpu_s resting_cpu_s generator_cpu_s
+        allocations minor_gcs major_gcs gc_ms missing_gc_s
+      ].freeze #: Array[String]
 
       attr_reader :record #: Hash[String, untyped]
       attr_reader :tally #: Tally

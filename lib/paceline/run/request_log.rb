@@ -46,7 +46,8 @@ module Paceline
       def <<(sample)
         bits = sample.status | Sample::PHASES.index(sample.phase).to_i << 10 |
           Sample::FAILURES.index(sample.failure).to_i << 12 | (sample.redirected ? 1 << 15 : 0)
-        @file.write([((sample.start - @origin) * 1e6).round, sample.seconds * 1e3, sample.wait * 1e3, sample.bytes, sample.endpoint, bits].pack(LAYOUT))
+        start = ((sample.start - @origin) * 1e6).round
+        @file.write([start, sample.seconds * 1e3, sample.wait * 1e3, sample.bytes, sample.endpoint, bits].pack(LAYOUT))
       end
 
       #: () -> void

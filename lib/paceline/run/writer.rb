@@ -35,11 +35,14 @@ module Paceline
         @dir = File.expand_path(dir)
         @secrets = secrets
         @head = {}
-        raise InputError, "#{@dir} is not empty, and a run needs a folder of its own. Name a new one with --out." if File.directory?(@dir) && !Dir.empty?(@dir)
+        if File.directory?(@dir) && !Dir.empty?(@dir)
+          raise InputError, "#{@dir} is not empty, and a run needs a folder of its own. Name a new one with --out."
+        end
 
         FileUtils.mkdir_p(File.join(@dir, "rounds"))
       rescue SystemCallError => error
-        raise InputError, "Cannot make the run folder #{@dir}: #{error.class.new.message}. Name another with --out."
+        raise InputError, "Cannot make the run folder #{@dir}: #{error.message.sub(/ [@-] .*/m, "")}. " \
+          "Name another with --out."
       end
 
       #: (String, Hash[String, untyped]) -> void

@@ -22,7 +22,8 @@ module Paceline
       #
       #: (Hash[String, untyped]) -> String
       def configure(settings)
-        path("settings").tap { |file| File.binwrite(file, Marshal.dump(settings.merge("folder" => folder, "events" => path("events")))) }
+        bytes = Marshal.dump(settings.merge("folder" => folder, "events" => path("events")))
+        path("settings").tap { |file| File.binwrite(file, bytes) }
       end
 
       # What the probe has published under a name, if it has.
@@ -39,8 +40,10 @@ module Paceline
       #
       #: () -> Hash[String, Array[String]]
       def events
-        lines = File.exist?(path("events")) ? File.read(path("events"), encoding: "UTF-8").scrub.lines(chomp: true).uniq : [] #: Array[String]
-        lines.group_by { |line| line.partition("\t").first }.transform_values { |same| same.map { |line| line.partition("\t").last } }
+        text = File.exist?(path("events")) ? File.read(path("events"), encoding: "UTF-8") : ""
+        lines = text.scrub.lines(chomp: true).uniq
+        lines.group_by { |line| line.partition("\t").first }
+          .transform_values { |same| same.map { |line| line.partition("\t").last } }
       end
 
       #: (Integer, *String) -> Hash[String, untyped]

@@ -26,13 +26,13 @@ module Paceline
       # Nil while it runs.
       #
       #: () -> Process::Status?
-      def status = (@status ||= Process.wait2(pid, Process::WNOHANG)&.last)
+      def status = reap(Process::WNOHANG)
 
       # Whether it ended well.
       #
       #: () -> bool
       def wait
-        (@status ||= Process.wait2(pid)&.last)&.success? || false
+        reap&.success? || false
       ensure
         stop
       end
@@ -53,9 +53,17 @@ module Paceline
         deadline = Clock.now + GRACE
         sleep 0.005 until status || Clock.now > deadline
         Watchdog.signal("KILL", [-pid, *Watchdog.marked(@mark)])
-        @status ||= Process.wait2(pid)&.last
+        reap
         @stopped = true
         @forget.call
+      end
+
+      private
+
+      #: (?Integer) -> Process::Status?
+      def reap(flags = 0)
+        _, @status = Process.wait2(pid, flags) unless @status
+        @status
       end
     end
   end

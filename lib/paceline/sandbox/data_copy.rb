@@ -54,7 +54,9 @@ module Paceline
       #
       #: (String) -> Array[Hash[String, untyped]]
       def plan(data_dir)
-        @chosen.map { |name, config| {"name" => name, "like" => config.values_at("env", "name"), "path" => File.join(data_dir, file(config))} }
+        @chosen.map do |name, config|
+          {"name" => name, "like" => config.values_at("env", "name"), "path" => File.join(data_dir, file(config))}
+        end
       end
 
       private
@@ -70,14 +72,18 @@ module Paceline
         return own if own.values.first&.then { |config| filled?(config) } || development.empty?
         return fall_back(own, development) if development.values.first&.then { |config| sqlite?(config) && filled?(config) }
 
-        @note = ["empty_database", "The app has no data, so its schema was loaded into an empty database. Fill it with `setup:` in paceline.yml."] unless @app.setup
+        unless @app.setup
+          @note = ["empty_database",
+            "The app has no data, so its schema was loaded into an empty database. Fill it with `setup:` in paceline.yml."]
+        end
         own.empty? ? development.each_value { |config| check(config) } : own
       end
 
       #: (Hash[String, config], Hash[String, config]) -> Hash[String, config]
       def fall_back(own, development)
         development.each_value { |config| check(config) }
-        @note = ["development_data", "The app has no #{@app.rails_env} database with data, so it ran on a copy of the development data."]
+        @note = ["development_data",
+          "The app has no #{@app.rails_env} database with data, so it ran on a copy of the development data."]
         own.merge(development)
       end
 
@@ -95,7 +101,8 @@ module Paceline
       def from_url(url, name)
         adapter, rest = url.match(/\A(\w+):(.*)/m)&.captures || ["sqlite3", url]
         path = rest.to_s.sub(%r{\A//(?=/)}, "").sub(/\?.*/, "")
-        config = {"env" => @app.rails_env, "name" => name, "adapter" => adapter, "database" => path, "host" => url[%r{//(?:.*@)?([^:/?]*)}, 1]}
+        host = url[%r{//(?:.*@)?([^:/?]*)}, 1]
+        config = {"env" => @app.rails_env, "name" => name, "adapter" => adapter, "database" => path, "host" => host}
         return config if !sqlite?(config) || File.file?(source(config).to_s)
 
         raise InputError, "`database:` names #{source(config)}, and there is no such file. Check the path."
@@ -110,8 +117,10 @@ module Paceline
 
         host = config["host"].to_s
         what = "The #{config["env"]} database `#{config["name"]}` is #{config["adapter"]}"
-        remote = " on the host #{host}, which `allow_hosts:` does not name" unless host.match?(LOCAL) || @app.allow_hosts.include?(host.downcase)
-        raise InputError, "#{what}#{remote}. Paceline measures only on copies, and can copy only SQLite, so it did not connect. " \
+        allowed = host.match?(LOCAL) || @app.allow_hosts.include?(host.downcase)
+        remote = " on the host #{host}, which `allow_hosts:` does not name" unless allowed
+        raise InputError, "#{what}#{remote}. Paceline measures only on copies, and can copy only SQLite, " \
+          "so it did not connect. " \
           "Name SQLite data with `database:` in paceline.yml."
       end
 
@@ -133,7 +142,8 @@ module Paceline
         return true unless File.readable?(path)
 
         [path, "#{File.realpath(path)}-wal"].select { |part| File.file?(part) }.any? do |part|
-          File.size(part) > 1 << 20 || File.binread(part).match?(/CREATE TABLE (?!(IF NOT EXISTS )?"?(schema_migrations|ar_internal_metadata|sqlite_))/in)
+          File.size(part) > 1 << 20 ||
+            File.binread(part).match?(/CREATE TABLE (?!(IF NOT EXISTS )?"?(schema_migrations|ar_internal_metadata|sqlite_))/in)
         end
       end
 
@@ -149,7 +159,8 @@ module Paceline
       #
       #: () -> void
       def drop_originals
-        @configs.select { |config| %W[development test #{@app.rails_env}].include?(config["env"]) }.filter_map { |config| source(config) }.each do |path|
+        originals = @configs.select { |config| %W[development test #{@app.rails_env}].include?(config["env"]) }
+        originals.filter_map { |config| source(config) }.each do |path|
           next unless path.start_with?("#{@box.origin}/")
 
           copy = File.join(@box.root, path.delete_prefix(@box.origin))

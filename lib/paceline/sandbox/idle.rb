@@ -47,10 +47,11 @@ module Paceline
       def wait_out(start)
         seen = nil #: Float?
         until (cpu = @tree.cpu_seconds) && !@tree.busy? && @tree.cpu_seconds == cpu
-          seen = Clock.now
-          return give_up(seen) if seen - start > @patience
+          now = Clock.now
+          return give_up(now) if now - start > @patience
 
-          sleep((seen - start) / 50 + POLL)
+          seen = now
+          sleep((now - start) / 50 + POLL)
         end
         @patience = PATIENCE
         seen

@@ -29,7 +29,8 @@ module Paceline
         return env.compact unless env["RBENV_VERSION"] && env["RBENV_DIR"]
 
         # rbenv pins the Ruby that it chose for Paceline; the app's own .ruby-version should decide.
-        env.compact.except("RBENV_DIR").merge("PATH" => env["PATH"].to_s.split(":").grep_v(%r{/rbenv/versions/|/\.rbenv/versions/}).join(":"))
+        folders = env["PATH"].to_s.split(":").grep_v(%r{/rbenv/versions/|/\.rbenv/versions/})
+        env.compact.except("RBENV_DIR").merge("PATH" => folders.join(":"))
       end
 
       #: (String, Hash[String, String]) -> void

@@ -59,7 +59,9 @@ module Paceline
         stat = File.lstat(path)
         return links[relative] = File.realpath(path) if SHARED.any? { |name| "/#{relative}".end_with?("/#{name}") }
         return add_link(path, relative, trail) if stat.symlink?
-        return unless stat.directory? || (stat.file? && File.readable?(path))
+
+        readable = stat.file? && File.readable?(path)
+        return unless stat.directory? || readable
 
         entries[relative] = [path, stat]
         check_size(stat.size)
@@ -82,7 +84,8 @@ module Paceline
       def check_size(bytes)
         return if @verbatim || ((@bytes += bytes) <= MAX_GB << 30 && entries.size <= MAX_FILES)
 
-        largest, = entries.group_by { |relative, _| relative[%r{\A[^/]*}] }.max_by { |_, files| files.sum { |_, (_, stat)| stat.size + 65_536 } }
+        largest, = entries.group_by { |relative, _| relative[%r{\A[^/]*}] }
+          .max_by { |_, files| files.sum { |_, (_, stat)| stat.size + 65_536 } }
         raise InputError, "#{@root} holds more than #{MAX_GB} GB or #{MAX_FILES} files, and each variant needs a copy. " \
           "Name what the app can do without in paceline.yml, as in `leave_out: [#{largest}]`."
       end

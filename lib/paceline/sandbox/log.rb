@@ -65,7 +65,8 @@ module Paceline
           .flat_map { |frames, chunk| frames ? chunk.first(2) : chunk }
         return "It logged nothing." if lines.empty?
 
-        "#{"Cause: #{exception}\n" if exception}The last lines of its log:\n#{lines.last(15).map { |line| "  #{line[0, 300]}" }.join("\n")}"
+        ending = lines.last(15).map { |line| "  #{line[0, 300]}" }.join("\n")
+        "#{"Cause: #{exception}\n" if exception}The last lines of its log:\n#{ending}"
       end
 
       private

@@ -47,7 +47,11 @@ module Paceline
           path = File.join(folder, name)
           relative = prefix ? "#{prefix}/#{name}" : name
           stat = File.lstat(path)
-          wanted = stat.symlink? ? @listing.links[relative] == File.readlink(path) : @listing.entries[relative]&.last&.ftype == stat.ftype
+          wanted = if stat.symlink?
+            @listing.links[relative] == File.readlink(path)
+          else
+            @listing.entries[relative]&.last&.ftype == stat.ftype
+          end
           next FileUtils.rm_rf(path) unless wanted
 
           prune(path, relative) if stat.directory?

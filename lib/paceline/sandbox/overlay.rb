@@ -73,7 +73,9 @@ module Paceline
       def write(box)
         base = @gemfile ? "eval_gemfile #{@gemfile.inspect}" : 'source "https://rubygems.org"'
         # The app may list the gem in a group that is not installed.
-        additions = @gems.map { |name| "dependencies.reject! { |found| found.name == #{name.inspect} }\ngem #{name.inspect}, require: false" }
+        additions = @gems.map do |name|
+          "dependencies.reject! { |found| found.name == #{name.inspect} }\ngem #{name.inspect}, require: false"
+        end
         File.write(File.join(box.root, GEMFILE), [base, *additions, ""].join("\n"))
         lockfile = File.join(box.root, (@gemfile == "gems.rb") ? "gems.locked" : "Gemfile.lock")
         FileUtils.cp(lockfile, File.join(box.root, "#{GEMFILE}.lock")) if @gemfile && File.file?(lockfile)
@@ -87,7 +89,7 @@ module Paceline
       #: (Box) -> void
       def write_config(box)
         own = File.join(box.root, ".bundle/config")
-        config = (File.file?(own) && YAML.safe_load_file(own)) || {}
+        config = (File.file?(own) && Psych.safe_load_file(own)) || {}
         config = config.reject { |key, _| key.match?(/\ABUNDLE_(PATH|BIN|CLEAN|DISABLE_SHARED_GEMS|GEMFILE)/) }.merge(
           "BUNDLE_PATH__SYSTEM" => "true", "BUNDLE_FROZEN" => "false", "BUNDLE_DEPLOYMENT" => "false", "BUNDLE_CLEAN" => "false"
         )

@@ -102,7 +102,9 @@ module Paceline
 
       #: (Integer) -> Array[Integer]
       def children(pid)
-        return tasks(pid).flat_map { |task| read("#{task}/children").split.map(&:to_i) } if File.exist?("/proc/thread-self/children")
+        if File.exist?("/proc/thread-self/children")
+          return tasks(pid).flat_map { |task| read("#{task}/children").split.map(&:to_i) }
+        end
 
         Dir.glob("[0-9]*", base: "/proc").map(&:to_i).select { |other| fields(other)[1].to_i == pid }
       end

@@ -23,7 +23,9 @@ module Paceline
       #: (String, Hash[String, String]) -> Ruby
       def self.in(dir, env)
         output, status = Open3.capture2e(env.except("RUBYOPT"), "ruby", "-e", QUESTION, chdir: dir, unsetenv_others: true)
-        raise Error, "`ruby` does not run in #{dir}: #{output.strip}\nInstall the Ruby that the app asks for." unless status.success?
+        unless status.success?
+          raise Error, "`ruby` does not run in #{dir}: #{output.strip}\nInstall the Ruby that the app asks for."
+        end
 
         new(output.lines(chomp: true).last(4))
       rescue Errno::ENOENT

@@ -46,11 +46,11 @@ module Paceline
       #
       #: (IO) -> void
       def watch(pipe)
-        %w[INT TERM HUP].each { |name| trap(name, "IGNORE") }
+        %w[INT TERM HUP].each { |name| Signal.trap(name, "IGNORE") }
         groups = [] #: Array[Integer]
         pipe.each_line { |line| line.start_with?("+") ? groups << -line.to_i : groups.delete(line.to_i) }
         20.times do
-          Watchdog.signal("KILL", groups.slice!(0..).to_a + Watchdog.marked(@token))
+          Watchdog.signal("KILL", groups.shift(groups.size) + Watchdog.marked(@token))
           FileUtils.rm_rf(@dir)
           break unless File.exist?(@dir) || Watchdog.marked(@token).any?
 

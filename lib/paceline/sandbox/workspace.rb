@@ -34,7 +34,7 @@ module Paceline
         @dir = File.realpath(Dir.mktmpdir("paceline-"))
         @token = SecureRandom.hex(8)
         reader, @pipe = IO.pipe
-        @watchdog = Process.spawn({}, RbConfig.ruby, "--disable-gems", "-r#{__dir__}/watchdog.rb",
+        @watchdog = Kernel.spawn(RbConfig.ruby, "--disable-gems", "-r#{__dir__}/watchdog.rb",
           "-e", "Paceline::Sandbox::Watchdog.new(*ARGV).watch($stdin)", dir, @token,
           in: reader, out: File::NULL, err: File::NULL, chdir: "/", pgroup: true, unsetenv_others: true)
         reader.close

@@ -40,7 +40,10 @@ module Paceline
         case @source
         when "header" then page.response.header(@query.downcase)&.dup&.force_encoding(Encoding::UTF_8)
         when "regex" then page.text.match(@pattern)&.then { |match| match[1] || match[0] }
-        when "css" then page.element(@query)&.then { |node| @attribute ? node[@attribute] : node["value"] || node["content"] || node.text.strip }
+        when "css"
+          page.element(@query)&.then do |node|
+            @attribute ? node[@attribute] : node["value"] || node["content"] || node.text.strip
+          end
         else dig(JSON.parse(page.text))
         end
       rescue JSON::ParserError

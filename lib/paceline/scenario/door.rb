@@ -25,7 +25,8 @@ module Paceline
       #
       #: (Page) -> bool
       def shut?(page)
-        return false unless @action && (@action != "" || bare(page.path) == @path)
+        return false unless @action
+        return false if @action == "" && bare(page.path) != @path
 
         page.password_form&.then { |form| bare(form.action) } == @action
       end

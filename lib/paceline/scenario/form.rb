@@ -34,8 +34,8 @@ module Paceline
       def fields(changes)
         names = controls.map { |control| control["name"] }.uniq
         changes = changes.map { |name, value| [full_name(name, names), value] } #: Array[[String, String]]
-        changed = changes.map(&:first)
-        defaults.reject { |name, _| changed.include?(name) } + changes
+        changed = changes.to_h
+        defaults.reject { |name, _| changed.key?(name) } + changes # standard:disable Style/HashExcept -- These are pairs.
       end
 
       private
@@ -53,7 +53,9 @@ module Paceline
 
       #: () -> Array[[String, String]]
       def defaults
-        pairs = controls.flat_map { |control| values(control).map { |value| [control["name"], value] } } #: Array[[String, String]]
+        pairs = controls.flat_map do |control|
+          values(control).map { |value| [control["name"], value] }
+        end #: Array[[String, String]]
         @button&.[]("name") ? pairs << [@button["name"], @button["value"].to_s] : pairs
       end
 

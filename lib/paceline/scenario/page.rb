@@ -21,7 +21,8 @@ module Paceline
         begin
           Nokogiri::HTML5("").at_css(selector)
         rescue Nokogiri::SyntaxError
-          raise InputError, "`#{selector}` is no CSS selector. Write one like \"form#new_post\", in quotes: a bare # starts a comment."
+          raise InputError, "`#{selector}` is no CSS selector. " \
+            "Write one like \"form#new_post\", in quotes: a bare # starts a comment."
         end
       end
 

@@ -19,7 +19,8 @@ module Paceline
       # @rbs @json: json
       # @rbs @headers: Hash[String, Template]
 
-      #: (verb: String, target: Template, endpoint: Integer, ?with: Array[[String, Template]], ?json: json, ?headers: Hash[String, Template], ?expectation: Expectation, ?captures: Array[Capture]) -> void
+      #: (verb: String, target: Template, endpoint: Integer, ?with: Array[[String, Template]], ?json: json,
+      #   ?headers: Hash[String, Template], ?expectation: Expectation, ?captures: Array[Capture]) -> void
       def initialize(verb:, target:, endpoint:, with: [], json: nil, headers: {}, expectation: Expectation.new, captures: [])
         @verb = verb
         @target = target

@@ -16,14 +16,14 @@ module Paceline
       #
       #: (Sandbox::Launch, root: String, port: Integer, scratch: String, log: String) -> Array[String]
       def self.arguments(launch, root:, port:, scratch:, log:)
-        workers = launch.workers
-        threads = launch.threads
+        size = [] #: Array[String]
+        size.push("--workers", launch.workers.to_s) if launch.workers
+        size.push("--threads", "#{launch.threads}:#{launch.threads}") if launch.threads
         [
           "puma", "--environment", launch.env.fetch("RAILS_ENV"), "--bind", "tcp://127.0.0.1:#{port}", "--dir", root,
           "--pidfile", File.join(scratch, "puma.pid"), "--state", File.join(scratch, "puma.state"),
           "--redirect-stdout", log, "--redirect-stderr", log, "--redirect-append",
-          *(["--workers", workers.to_s] if workers), *(["--threads", "#{threads}:#{threads}"] if threads),
-          File.join(root, "config.ru")
+          *size, File.join(root, "config.ru")
         ]
       end
     end

@@ -45,7 +45,7 @@ module Paceline
       #
       #: (Integer | Float) -> Float?
       def percentile(percent)
-        left = (count * percent / 100.0).ceil
+        left = (count * percent.to_f / 100).ceil
         bucket = buckets.keys.sort.find { |key| (left -= buckets.fetch(key)) <= 0 }
         [Math.exp(bucket / BUCKETS_PER_E), max].min if bucket
       end

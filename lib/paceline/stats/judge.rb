@@ -56,7 +56,7 @@ module Paceline
       #: (String, Array[untyped]) -> Array[Float]
       def logs(side, values)
         values.each_with_index.map do |value, index|
-          next Math.log(value) if value.is_a?(Numeric) && value.real? && value.finite? && value.positive?
+          next Math.log(values.fetch(index)) if value.is_a?(Numeric) && value.real? && value.finite? && value.positive?
 
           raise ArgumentError, "#{side}[#{index}] is #{value.inspect}; every value must be a positive number"
         end

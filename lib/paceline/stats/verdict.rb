@@ -39,7 +39,7 @@ module Paceline
         to = high
         return :undecided unless from && to
         return :same if from >= -@margin && to <= @margin
-        return :undecided if from <= 0 && to >= 0
+        return :undecided if 0.0.between?(from, to)
 
         (change.positive? == @higher_is_better) ? :better : :worse
       end

@@ -4,7 +4,9 @@ module Paceline
   module Subjects
     # One variant of a Rails or Rack app, served over HTTP on loopback.
     class App
-      SHOWN = %w[ruby ruby_description jit allocator server server_version workers threads cluster preload rails pool dir].freeze #: Array[String]
+      SHOWN = %w[
+        ruby ruby_description jit allocator server server_version workers threads cluster preload rails pool dir
+      ].freeze #: Array[String]
       LOG_BYTES = 128 << 10
 
       attr_reader :launch #: Sandbox::Launch
@@ -52,7 +54,8 @@ module Paceline
         boot(round)
         confirm
         hosts = @observed.fetch(0).fetch("hosts")
-        target = Load::Target.new(server.port, host: @plan.app.host || hosts["allowed"].first || "localhost", aliases: hosts.values.flatten)
+        host = @plan.app.host || hosts["allowed"].first || "localhost"
+        target = Load::Target.new(server.port, host: host, aliases: hosts.values.flatten)
         lines = @lines = Load::Lines.new(target, server.workers.size) { |worker, &connect| server.steer(worker, &connect) }
         @users = SignIns.new(@plan, server, target, lines).users(Load::Driver.users(@plan.settings), round.seed, &seen)
         @driver = Load::Driver.for(@plan.settings).new(@plan.scenario, @users, lines, @plan.settings)
@@ -69,10 +72,12 @@ module Paceline
       #: (Scenario::Action, Integer) { (Run::Sample, Load::Exchange) -> void } -> void
       def walk(action, seed)
         user = @users.fetch(0)
-        visit = Scenario::Visit.new(action.name, action.steps, user, Scenario::Draws.new(@plan.scenario.data, seed, known: user.identity))
+        draws = Scenario::Draws.new(@plan.scenario.data, seed, known: user.identity)
+        visit = Scenario::Visit.new(action.name, action.steps, user, draws)
         until visit.done?
           server.mark_logs
-          exchange = Load::Reactor.new(@plan.settings.timeout).complete((@lines or raise "not started").next, Load::Exchange.new(visit))
+          line = (@lines or raise "not started").next
+          exchange = Load::Reactor.new(@plan.settings.timeout).complete(line, Load::Exchange.new(visit))
           yield exchange.conclude(:warmup).tap { |sample| explain(sample) unless sample.ok? }, exchange
         end
       end
@@ -141,7 +146,8 @@ module Paceline
         @server = AppServer.new(@workshop.workspace, launch, @box) do |channel, port|
           probe = {"port" => port} #: Hash[String, untyped]
           probe["shared"] = primary&.slice("name", "path") if read_only?
-          @template.environment(launch, @box, channel, probe).merge("PACELINE_PADDING" => "x" * Seed.random(round.seed, name).rand(4096))
+          padding = "x" * Seed.random(round.seed, name).rand(4096)
+          @template.environment(launch, @box, channel, probe).merge("PACELINE_PADDING" => padding)
         end
         server.await_boot&.then { |reason| raise Error, "#{name} did not boot: #{reason}" }
       end
@@ -149,8 +155,9 @@ module Paceline
       #: () -> void
       def confirm
         @observed = server.ask_all("facts").map { |facts| facts.merge("dir" => @box.original(facts.fetch("cwd"))) }
-        @observed.product(@variant.knobs) do |facts, knob|
-          knob.mismatch(facts)&.then { |reason| raise Error, "#{knob} had no effect in the worker #{facts["pid"]} of #{name}: #{reason}" }
+        @observed.product(@variant.knobs).each do |facts, knob|
+          reason = knob.mismatch(facts)
+          raise Error, "#{knob} had no effect in the worker #{facts["pid"]} of #{name}: #{reason}" if reason
         end
       end
 

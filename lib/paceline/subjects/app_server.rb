@@ -31,7 +31,8 @@ module Paceline
         arguments = Servers::Puma.arguments(launch, root: box.root, port: port, scratch: channel.folder, log: log)
         env = yield(channel, port)
         @spawned_at = Clock.now
-        @child = workspace.spawn([launch.ruby.path, File.join(AppTemplate::SCRIPTS, "serve.rb"), *arguments], env: env, dir: box.root, log: log)
+        command = [launch.ruby.path, File.join(AppTemplate::SCRIPTS, "serve.rb"), *arguments]
+        @child = workspace.spawn(command, env: env, dir: box.root, log: log)
         @tree = Sandbox::ProcessTree.of(@child.pid)
         @idle = Sandbox::Idle.new(tree)
         @logs = [@child.log]

@@ -53,7 +53,9 @@ module Paceline
       #: (Sandbox::Launch, Sandbox::Box, Sandbox::Channel, ?Hash[String, untyped]) -> Hash[String, String]
       def environment(launch, place, channel, probe = {})
         settings = launch.probe.merge(
-          {"box" => place.dir, "rails_env" => @app.rails_env, "allow_hosts" => @app.allow_hosts, "databases" => data&.plan(place.data).to_a}, probe
+          {"box" => place.dir, "rails_env" => @app.rails_env, "allow_hosts" => @app.allow_hosts,
+           "databases" => data&.plan(place.data).to_a},
+          probe
         )
         {"BOOTSNAP_CACHE_DIR" => "#{place.dir}.bootsnap"}
           .merge(launch.environment(channel.configure(settings)), @overlay.env(place), {"PWD" => place.root})
@@ -108,7 +110,9 @@ module Paceline
           @workshop.progress.step("Adding #{wanted}, outside the app's Gemfile")
           run([@launch.ruby.path, *arguments], @launch.env.except("RUBYOPT").merge(env))
         end
-        raise Error, "Could not install #{wanted} for the app. Add it to the app's Gemfile, or mend this.\n#{@log.account}" unless installed
+        unless installed
+          raise Error, "Could not install #{wanted} for the app. Add it to the app's Gemfile, or mend this.\n#{@log.account}"
+        end
 
         @overlay = wanted
       end
@@ -123,7 +127,9 @@ module Paceline
         tasks = empty.filter_map { |name| schema_task(name) }
         tasks << "db:migrate" if migrations.any? && data&.plan(box.data)&.any?
         tasks << "assets:precompile" if assets
-        run!("Preparing the app (#{tasks.map { |task| task[/\A[^|]*/] }.join(", ")})", ruby("tasks.rb", *tasks)) if @survey["rails"] && tasks.any?
+        if @survey["rails"] && tasks.any?
+          run!("Preparing the app (#{tasks.map { |task| task[/\A[^|]*/] }.join(", ")})", ruby("tasks.rb", *tasks))
+        end
       end
 
       #: (String) -> String?
@@ -142,7 +148,8 @@ module Paceline
 
       #: () -> Hash[String, Time]
       def stamps
-        Sandbox::Listing.new(box.root, verbatim: true).entries.select { |_, (_, stat)| stat.file? }.transform_values { |_, stat| stat.mtime }
+        Sandbox::Listing.new(box.root, verbatim: true).entries
+          .select { |_, (_, stat)| stat.file? }.transform_values { |_, stat| stat.mtime }
       end
 
       #: (String, *String) -> Array[String]

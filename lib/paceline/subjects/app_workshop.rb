@@ -26,7 +26,9 @@ module Paceline
         @templates = {}
         @leave_out = [*plan.app.leave_out, workspace.dir, *run_dir]
         @secret = SecureRandom.hex(64).tap { |secret| plan.secrets.add(secret) }
-        @subjects = plan.variants.each_with_index.map { |variant, index| App.new(variant, launch(variant), self, format("v%02d", index + 1)) }
+        @subjects = plan.variants.each_with_index.map do |variant, index|
+          App.new(variant, launch(variant), self, format("v%02d", index + 1))
+        end
       end
 
       # All checkouts run on the data of one: APP's if it is among them, or else the first.
@@ -37,7 +39,8 @@ module Paceline
         source = launches.find { |other| other.dir == File.realpath(plan.app.dir) } || launches.fetch(0)
         @templates[launch.dir] ||= begin
           donor = template(source) unless launch.dir == source.dir
-          AppTemplate.new(self, launch, File.join(workspace.dir, format("t%02d", @templates.size + 1))).tap { |made| made.prepare(donor) }
+          dir = File.join(workspace.dir, format("t%02d", @templates.size + 1))
+          AppTemplate.new(self, launch, dir).tap { |made| made.prepare(donor) }
         end
       end
 
@@ -56,16 +59,17 @@ module Paceline
           .each { |knob| knob.apply(launch) }
         return launch if File.file?(File.join(launch.dir, "config.ru"))
 
-        raise InputError, "#{launch.dir} has no config.ru, so it is no Rails or Rack app. Name the app's folder, or run this inside it."
+        raise InputError, "#{launch.dir} has no config.ru, so it is no Rails or Rack app. " \
+          "Name the app's folder, or run this inside it."
       end
 
       #: () -> Hash[String, String]
       def environment
         name = plan.app.rails_env
         defaults = {"SECRET_KEY_BASE" => @secret, "RAILS_SERVE_STATIC_FILES" => "1", "LANG" => "C.UTF-8"}
-        defaults.merge(
-          Sandbox::Launch.user_env.except("SECRET_KEY_BASE_DUMMY", "PIDFILE"),
-          {"RAILS_ENV" => name, "RACK_ENV" => name, "APP_ENV" => name, "DISABLE_SPRING" => "1", "PACELINE_CONFIG_DIR" => plan.app.config_dir}
+        defaults.merge(Sandbox::Launch.user_env.except("SECRET_KEY_BASE_DUMMY", "PIDFILE")).merge(
+          "RAILS_ENV" => name, "RACK_ENV" => name, "APP_ENV" => name, "DISABLE_SPRING" => "1",
+          "PACELINE_CONFIG_DIR" => plan.app.config_dir
         )
       end
     end

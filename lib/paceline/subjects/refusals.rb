@@ -34,14 +34,20 @@ module Paceline
       def notes
         found = [] #: Array[[String, String]]
         found << ["connections_refused", refused] if @events["connection"]
-        @events["pool"]&.each { |sizes| found << ["pool_raised", "The database pool was raised from #{sizes}, the number of threads. Do that in production too."] }
+        @events["pool"]&.each do |sizes|
+          found << ["pool_raised",
+            "The database pool was raised from #{sizes}, the number of threads. Do that in production too."]
+        end
         found
       end
 
       private
 
       #: () -> String
-      def refused = "The app's connections to #{@events.fetch("connection").sort.first(10).join(", ")} were refused; `allow_hosts:` lets them through."
+      def refused
+        places = @events.fetch("connection").sort.first(10).join(", ")
+        "The app's connections to #{places} were refused; `allow_hosts:` lets them through."
+      end
     end
   end
 end

@@ -39,7 +39,10 @@ module Paceline
       #: (Scenario::User, String) -> void
       def impersonate(user, code)
         answer = @server.channel.ask(@server.workers.fetch(0), "session", code, @target.host)
-        raise Error, "Cannot sign in as `#{code}`: #{answer["error"]}. Mend that, or give `sign_in:` the steps of the form." if answer["error"]
+        if answer["error"]
+          raise Error, "Cannot sign in as `#{code}`: #{answer["error"]}. " \
+            "Mend that, or give `sign_in:` the steps of the form."
+        end
 
         user.cookies.store("/", answer.fetch("cookies"))
       end
@@ -62,7 +65,8 @@ module Paceline
       def complaint(sample, exchange, index)
         limited = sample.status == 429 || "#{exchange.response&.body}#{@server.recent_log.b}".b.match?(RATE_LIMIT)
         unless limited
-          return "User #{index + 1} could not sign in: #{sample.complaint}.#{@server.exception&.then { |text| "\nThe log says: #{text}" }}"
+          logged = @server.exception&.then { |text| "\nThe log says: #{text}" }
+          return "User #{index + 1} could not sign in: #{sample.complaint}.#{logged}"
         end
 
         "The app's sign-in rate limit turned away user #{index + 1}, after #{index} had signed in. " \

@@ -15,9 +15,12 @@ module PacelineProbe
       end
     end
 
+    # @rbs!
+    #   attr_accessor self.surveying: bool?
+
     class << self
       # Set while Paceline reads the configurations as the app wrote them.
-      attr_accessor :surveying #: bool?
+      attr_accessor :surveying
 
       #: (Array[untyped]) -> Array[untyped]
       def rewrite(configs)
@@ -82,7 +85,7 @@ module PacelineProbe
 
       #: (String, String, Hash[Symbol, untyped]) -> untyped
       def build(env, name, own)
-        ActiveRecord::DatabaseConfigurations::HashConfig.new(env, name, own.except(:url).stringify_keys)
+        ActiveRecord::DatabaseConfigurations::HashConfig.new(env, name, own.except(:url).transform_keys(&:to_s))
       end
     end
 

@@ -36,7 +36,9 @@ module PacelineProbe
       File.open("#{place}.lock", "w") do |lock|
         lock.flock(File::LOCK_EX)
         next if File.exist?(place)
-        raise Refused, "#{source} kept changing while it was copied. Stop what writes to it." unless SqliteCopy.call(source, "#{place}.part")
+        unless SqliteCopy.call(source, "#{place}.part")
+          raise Refused, "#{source} kept changing while it was copied. Stop what writes to it."
+        end
 
         SqliteCopy::SUFFIXES.reverse_each do |suffix|
           File.rename("#{place}.part#{suffix}", place + suffix) if File.exist?("#{place}.part#{suffix}")

@@ -15,7 +15,7 @@ module PacelineProbe
     # Runs the block before each call of a method, with the arguments, which it
     # may change. `self` in the block is the receiver.
     #
-    #: (untyped, *Symbol) { (Array[untyped]) [self: untyped] -> void } -> void
+    #: (untyped, *Symbol) { (Array[untyped]) [self: Object] -> void } -> void
     def self.before(owner, *names, &check)
       patch = Module.new #: untyped
       names.each do |name|

@@ -48,7 +48,7 @@ module PacelineProbe
     # Answers as Ruby does when a JIT cannot be turned on.
     module Disarmed
       #: (*untyped) -> bool
-      def enable(*)
+      def enable(*_options)
         false
       end
     end

@@ -22,7 +22,8 @@ module PacelineProbe
 
       #: (untyped) -> void
       def check_path(path)
-        return if SETTINGS["allow_hosts"].include?(path.to_s.downcase) || Files.resolve(File.expand_path(path.to_s)).start_with?("#{Files::BOX}/")
+        return if SETTINGS["allow_hosts"].include?(path.to_s.downcase)
+        return if Files.resolve(File.expand_path(path.to_s)).start_with?("#{Files::BOX}/")
 
         refuse(path.to_s, false)
       end
@@ -39,7 +40,8 @@ module PacelineProbe
       def allowed?(host, port)
         SETTINGS["allow_hosts"].any? do |entry|
           name, wanted = entry.match(/\A([^:]*):(\d+)\z/)&.captures || [entry, nil]
-          (wanted.nil? || wanted == port.to_s) && (name == host || addresses(name).include?(host) || (name.match(LOOPBACK) && host.match(LOOPBACK)))
+          (wanted.nil? || wanted == port.to_s) &&
+            (name == host || addresses(name).include?(host) || (name.match(LOOPBACK) && host.match(LOOPBACK)))
         end
       end
 
@@ -61,7 +63,7 @@ module PacelineProbe
     # Remembers the port that a server of the app's own was given.
     module Listener
       #: (*untyped) -> void
-      def initialize(*)
+      def initialize(*_arguments)
         super
         OWN_PORTS << addr[1] # steep:ignore
       end

@@ -28,7 +28,10 @@ module PacelineProbe
         config = application.config
         allowed = config.respond_to?(:hosts) ? Array(config.hosts).grep(String) : [] #: Array[String]
         linked = [application.routes.default_url_options, config.action_controller.default_url_options].compact
-        {"allowed" => allowed.map { |host| host.sub(/\A\./, "") }, "linked" => linked.map { |options| options[:host] }.grep(String)}
+        {
+          "allowed" => allowed.map { |host| host.sub(/\A\./, "") },
+          "linked" => linked.map { |options| options[:host] }.grep(String)
+        }
       end
 
       #: () -> Integer?

@@ -14,7 +14,8 @@ module PacelineProbe
           user = TOPLEVEL_BINDING.dup.eval(code, "sign_in") or raise Refused, "it found no user"
           env = Rack::MockRequest.env_for("https://#{host}/", "REMOTE_ADDR" => "127.0.0.1").merge(app.env_config)
           _, headers, = stack(app, user).call(env)
-          Array(headers["set-cookie"] || headers["Set-Cookie"]).flat_map { |lines| lines.split("\n") }
+          values = Array(headers["set-cookie"] || headers["Set-Cookie"]) #: Array[String]
+          values.flat_map { |lines| lines.split("\n") }
         end
       end
 
@@ -24,7 +25,7 @@ module PacelineProbe
       def stack(app, user)
         inner = lambda do |env|
           sign_in(ActionDispatch::Request.new(env), user)
-          [200, {}, []]
+          [200, {}, []] #: [Integer, Hash[String, String], Array[String]]
         end
         store = app.config.session_store
         ActionDispatch::Cookies.new(store ? store.new(inner, app.config.session_options.dup) : inner)

@@ -17,7 +17,8 @@ module PacelineProbe
         workers = option(:workers).to_i
         {
           "server" => "puma", "server_version" => Puma::Const::PUMA_VERSION, "cluster" => workers > 0,
-          "workers" => [workers, 1].max, "threads" => option(:max_threads).to_i, "preload" => workers > 0 && !!option(:preload_app)
+          "workers" => [workers, 1].max, "threads" => option(:max_threads).to_i,
+          "preload" => workers > 0 && !!option(:preload_app)
         }
       end
 
@@ -32,7 +33,7 @@ module PacelineProbe
         path = File.join(SETTINGS["folder"], "#{@pid}.pipe")
         File.mkfifo(path)
         pipe = File.open(path, "r+b")
-        Thread.new { loop { PacelineProbe.publish("#{@pid}.answer", answer(*Marshal.load(pipe))) } }.tap do |thread|
+        Thread.new { loop { PacelineProbe.publish("#{@pid}.answer", answer(Marshal.load(pipe))) } }.tap do |thread|
           thread.name = "paceline probe"
           thread.thread_variable_set(:fork_safe, true)
         end
@@ -41,8 +42,9 @@ module PacelineProbe
 
       private
 
-      #: (*untyped) -> Hash[String, untyped]
-      def answer(question, *arguments)
+      #: (Array[String]) -> Hash[String, untyped]
+      def answer(message)
+        question, *arguments = message
         case question
         when "facts" then Observation.facts
         when "counters" then Observation.counters
@@ -56,7 +58,8 @@ module PacelineProbe
     # Puma's control and metrics endpoints are servers too, on other ports.
     Hooks.on("Puma::Server") do |server|
       Hooks.before(server, :run) do
-        Worker.start if binder.ios.any? { |io| io.to_io.local_address.ip? && io.to_io.local_address.ip_port == SETTINGS["port"] }
+        addresses = binder.ios.map { |io| io.to_io.local_address } # steep:ignore NoMethod
+        Worker.start if addresses.any? { |address| address.ip? && address.ip_port == SETTINGS["port"] }
       end
     end
   end

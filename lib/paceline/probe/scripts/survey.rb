@@ -9,8 +9,10 @@ if ENV["BUNDLE_GEMFILE"]
   survey["gems"] = Gem.loaded_specs.keys
   survey["gem_path"] = Gem.path
   survey["git_gems"] = Bundler.install_path.to_s
-  survey["without"] = Array(Bundler.settings[:without]).map(&:to_s)
-  survey["with"] = Array(Bundler.settings[:with]).map(&:to_s)
+  %w[without with].each do |setting|
+    groups = Array(Bundler.settings[setting.to_sym]) #: Array[Symbol]
+    survey[setting] = groups.map(&:to_s)
+  end
 else
   survey["gems"] = Gem::Specification.stubs.map(&:name).uniq
 end
@@ -25,7 +27,8 @@ if (app = PacelineProbe::RailsApp.application)
   survey["assets"] = %w[Propshaft Sprockets::Railtie Webpacker Shakapacker ViteRuby].any? { |name| Object.const_defined?(name) }
   if defined?(ActiveRecord::Railtie)
     require "active_record/database_configurations"
-    written = app.config.paths["config/database"].existent.empty? ? {} : app.config.database_configuration #: Hash[String, untyped]
+    files = app.config.paths["config/database"].existent
+    written = files.empty? ? {} : app.config.database_configuration #: Hash[String, untyped]
     survey["databases"] = ActiveRecord::DatabaseConfigurations.new(written).configurations.map do |config|
       values = PacelineProbe::Databases.values(config)
       {"env" => config.env_name, "name" => PacelineProbe::Databases.name(config), "adapter" => values[:adapter].to_s,
