@@ -1,0 +1,12 @@
+# frozen_string_literal: true
+
+target :lib do
+  check "lib"
+  signature "sig"
+
+  library "cgi", "csv", "did_you_mean", "digest", "etc", "fileutils", "io-console", "json", "open3", "pathname",
+    "securerandom", "socket", "time", "tmpdir", "uri", "yaml"
+
+  # Code that crashes Steep would otherwise pass unchecked.
+  configure_code_diagnostics(Steep::Diagnostic::Ruby.default.merge(Steep::Diagnostic::Ruby::UnexpectedError => :error))
+end
