@@ -1,0 +1,101 @@
+# frozen_string_literal: true
+
+require "shellwords"
+
+module Paceline
+  module CLI
+    # `paceline init`: writes a paceline.yml from an app, a recording or a log.
+    class Init
+      # @rbs @app: String?
+      # @rbs @dir: String
+      # @rbs @flags: Hash[String, untyped]
+      # @rbs @destination: Paceline::Init::Destination
+      # @rbs @draft: Paceline::Init::Draft
+      # @rbs @progress: Experiment::Progress
+
+      #: (singleton(Thor)) -> void
+      def self.declare(thor)
+        thor.desc "init [APP]", "Write a paceline.yml from an app's routes, a browser's recording or a log"
+        thor.long_desc <<~TEXT, wrap: false
+          Boots a copy of the app in APP (default: here), tries its pages, and keeps
+          those that work. For a plain sign-in form, first export PACELINE_LOGIN and
+          PACELINE_PASSWORD.
+
+            paceline init
+            paceline init --from visit.har
+            paceline init --from production.log.gz --config perf/paceline.yml
+        TEXT
+        thor.option :from, banner: "FILE", desc: "A HAR file, or a Rails, Lograge or nginx log; plain or gzipped"
+        thor.option :config, banner: "FILE", desc: "The file to write (default: paceline.yml in APP)"
+        thor.option :force, type: :boolean, desc: "Replace the file if it exists"
+      end
+
+      #: (String?, Hash[String, untyped]) -> void
+      def initialize(app, flags)
+        @app = app
+        @dir = File.expand_path(app || ".")
+        raise InputError, "There is no folder #{@dir}. Name the app's folder#{", and the file with --from" if File.file?(@dir)}." unless File.directory?(@dir)
+
+        @flags = flags
+        @destination = Paceline::Init::Destination.new(@dir, flags["config"], force: !!flags["force"])
+        @destination.check(flags["from"])
+        @draft = Paceline::Init::Draft.new(@destination.inherited_keys)
+        @progress = Experiment::Progress.new($stderr)
+      end
+
+      #: () -> void
+      def run
+        fill
+        @draft.notes << "Export #{@draft.variables.join(", ")} before you run Paceline." if @draft.variables.any?
+        @destination.write(Paceline::Init::Document.new(@draft).to_s)
+        @draft.notes.each { |note| show(note) }
+        conclude
+      end
+
+      private
+
+      #: () -> void
+      def fill
+        return with_workshop { |workshop| Paceline::Init::FromRoutes.new(workshop, @draft).fill } unless @flags["from"]
+
+        Paceline::Init::Source.open(@flags["from"]) do |source|
+          import(source.har? ? Paceline::Init::FromHar.new(source, @draft) : Paceline::Init::FromLog.new(source, @draft, @progress), source)
+        end
+      ensure
+        @progress.clear
+      end
+
+      # An import is worth having even if the app does not run here.
+      #
+      #: (Paceline::Init::FromHar | Paceline::Init::FromLog, Paceline::Init::Source) -> void
+      def import(importer, source)
+        return importer.fill unless File.file?(File.join(@dir, "config.ru")) && @draft.unset_variables.empty?
+
+        begin
+          with_workshop { |workshop| importer.fill_with(workshop) }
+        rescue Error => error
+          raise if error.is_a?(InputError) && error.message.start_with?(source.path)
+
+          @draft.notes << "The actions are untried; `paceline check` says more. #{error.message.lines.first.to_s.strip}"
+          importer.fill
+        end
+      end
+
+      #: () { (Paceline::Init::Workshop) -> void } -> void
+      def with_workshop(&block) = Paceline::Init::Workshop.open(@dir, File.dirname(@destination.path), @draft, @progress, &block)
+
+      #: () -> void
+      def conclude
+        working = @draft.working.size
+        left = @draft.actions.size - working
+        raise Error, "Wrote #{@destination.path}, but no action works yet. Its comments say why; add a path that the app serves." if working.zero?
+
+        show("Wrote #{@destination.path} with #{Report::Figures.count(working, "action")}#{", and #{left} left out as comments" if left.positive?}.")
+        show("Next: #{Shellwords.join(["paceline", "check", *@app, *(["--config", @flags["config"]] if @flags["config"])])}")
+      end
+
+      #: (String) -> void
+      def show(line) = $stdout.puts(Report::Figures.printable(line))
+    end
+  end
+end

@@ -1,0 +1,29 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Init
+    # Takes recorded paths and query strings apart, however they were escaped.
+    module Address
+      # Besides what a URL may not hold, what would read as a route's parameter.
+      UNSAFE = /[^\x21-\x7e]|["'<>\\^`{|}:*()]|%(?!\h{2})/n
+
+      class << self
+        #: (String) -> String
+        def escape(text) = text.b.gsub(UNSAFE) { |byte| format("%%%02X", byte.ord) }.force_encoding(Encoding::UTF_8)
+
+        #: (String) -> String
+        def decode(text) = text.b.gsub(/%\h\h/n) { |code| code[1, 2].to_s.hex.chr }.force_encoding(Encoding::UTF_8)
+
+        # The decoded names and values of a query string or a form's body.
+        #
+        #: (String) -> Array[[String, String]]
+        def fields(query)
+          query.b.tr("+", " ").split("&").reject(&:empty?).map do |field|
+            name, _, value = field.partition("=")
+            [decode(name), decode(value)]
+          end
+        end
+      end
+    end
+  end
+end

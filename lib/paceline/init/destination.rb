@@ -1,0 +1,69 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Init
+    # The file that `paceline init` writes.
+    class Destination
+      attr_reader :path #: String
+
+      # @rbs @own: String?
+      # @rbs @force: bool
+
+      #: (String, String?, force: bool) -> void
+      def initialize(dir, config, force:)
+        @own = Plan::Experiment::FILES.map { |name| File.join(dir, name) }.find { |file| File.file?(file) }
+        @path = config ? File.expand_path(config) : @own || File.join(dir, Plan::Experiment::FILES.fetch(0))
+        @force = force
+      end
+
+      # Fails before any work is done, rather than after it.
+      #
+      #: (String?) -> void
+      def check(source)
+        raise InputError, "#{path} is a folder. Give --config the name of a file." if File.directory?(path)
+        raise InputError, "#{path} is the file to import. Name another with --config." if source && File.identical?(source, path)
+        raise InputError, "#{path} exists. Add --force to replace it, or name another file with --config." if File.exist?(path) && !@force
+
+        folder = File.dirname(path)
+        folder = File.dirname(folder) until File.exist?(folder)
+        raise InputError, "Cannot write to #{folder}. Name another place with --config." unless File.directory?(folder) && File.writable?(folder)
+      end
+
+      # How an earlier file got the app ready. Without that, it may have no data.
+      #
+      #: () -> Hash[String, untyped]
+      def inherited_keys
+        earlier = File.file?(path) ? path : @own
+        return {} unless earlier
+
+        nodes = Plan::Node.load(earlier)&.fields(Plan::Experiment::KEYS).to_h.slice(*Plan::App::KEYS).reject { |_, node| node.blank? }
+        keys = nodes.transform_values { |node| node.list? ? node.items.map(&:text) : node.text }
+        (File.dirname(earlier) == File.dirname(path)) ? keys : keys.reject { |_, value| value.to_s.include?("PACELINE_CONFIG_DIR") }
+      rescue InputError
+        {}
+      end
+
+      # The file appears whole or not at all.
+      #
+      #: (String) -> void
+      def write(text)
+        if text.bytesize > Plan::Node::LIMIT_MB << 20
+          raise InputError, "The scenario would be over the #{Plan::Node::LIMIT_MB} MB that a config file may have. Import a shorter recording."
+        end
+
+        check(nil)
+        target = File.exist?(path) ? File.realpath(path) : path
+        raise InputError, "#{path} is no ordinary file. Name another with --config." if File.exist?(target) && !File.file?(target)
+
+        FileUtils.mkdir_p(File.dirname(target))
+        File.binwrite("#{target}.#{Process.pid}.part", text)
+        File.rename("#{target}.#{Process.pid}.part", target)
+      rescue SystemCallError => error
+        FileUtils.rm_f("#{target}.#{Process.pid}.part")
+        raise InputError, "Cannot write #{path}: #{error.class.new.message}. Name another place with --config."
+      end
+    end
+  end
+end

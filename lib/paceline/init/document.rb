@@ -1,0 +1,56 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Init
+    # The text of a draft.
+    class Document
+      HEAD = "What Paceline measures. `paceline check` walks each action once; `paceline compare` measures."
+      VARY = ["vary:", "  jit: [off, yjit]"].freeze #: Array[String]
+      WRITE = [{"get" => "/posts/new"}, {"submit" => "#new_post", "with" => {"post[title]" => "{{words 5}}"}}].freeze #: Array[Draft::step]
+
+      # @rbs @draft: Draft
+
+      #: (Draft) -> void
+      def initialize(draft)
+        @draft = draft
+      end
+
+      #: () -> String
+      def to_s
+        notes = [HEAD, *@draft.notes].flat_map { |note| ["#", *Yaml.comment(note)] }.drop(1)
+        keys = @draft.keys.flat_map { |key, value| Yaml.pair(key, value) }
+        vary = Yaml.comment("The variants that `paceline compare` tries. The first is the baseline.") + Yaml.off(VARY)
+        "#{paragraphs([notes, keys, vary, ["scenario:", *Yaml.indent(paragraphs([data, sign_in, actions]))]]).join("\n")}\n"
+      end
+
+      private
+
+      #: (Array[Array[String]]) -> Array[String]
+      def paragraphs(parts) = parts.reject(&:empty?).flat_map { |lines| ["", *lines] }.drop(1)
+
+      #: () -> Array[String]
+      def data
+        lines = @draft.data.lines
+        lines.empty? ? [] : [*Yaml.comment("Each action draws anew from these: a range, a list, or a CSV file."), "data:", *Yaml.indent(lines)]
+      end
+
+      #: () -> Array[String]
+      def sign_in
+        how = @draft.sign_in or return []
+        return Yaml.comment("Every user is signed in as this record, with no password.") + Yaml.pair("sign_in", {"as" => how}) if how.is_a?(String)
+
+        lines = ["sign_in:", *Yaml.indent(Yaml.list(how))]
+        problem = @draft.sign_in_problem
+        problem ? Yaml.comment("Left out: #{problem}") + Yaml.off(lines) : Yaml.comment("Each user does this once, before measuring starts.") + lines
+      end
+
+      #: () -> Array[String]
+      def actions
+        write = Yaml.comment("An example of a write. It changes only a copy of the data, and sends the form's token along.") +
+          Yaml.off(Action.new("write something", 1, @draft.example || WRITE).lines)
+        listed = [*@draft.working.map(&:lines), write, *@draft.actions.select(&:problem).map(&:lines)]
+        [*Yaml.comment("Users pick actions in proportion to their weights."), "actions:", *Yaml.indent(paragraphs(listed))]
+      end
+    end
+  end
+end

@@ -1,0 +1,114 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Init
+    # Fills a draft from a log of requests.
+    class FromLog
+      MOST = 50
+      FORMATS = [Log::RailsLines, Log::NginxLines, Log::LogrageLines].freeze #: Array[untyped]
+      REASONS = {
+        asset: "assets", health: "health checks", failed: "failed requests", redirect: "redirects",
+        entrance: "sign-in and account pages", harmful: "GETs that may sign out or change data",
+        secret: "paths that hold a secret", odd: "other methods and unusable paths", rare: "rare routes"
+      }.freeze #: Hash[Symbol, String]
+
+      # @rbs @source: Source
+      # @rbs @draft: Draft
+      # @rbs @progress: Experiment::Progress
+      # @rbs @pages: Array[Page]?
+
+      #: (Source, Draft, Experiment::Progress) -> void
+      def initialize(source, draft, progress)
+        @source = source
+        @draft = draft
+        @progress = progress
+      end
+
+      # Groups by the app's routes, and keeps what works on its data.
+      #
+      #: (Workshop) -> void
+      def fill_with(workshop)
+        pages = pages(workshop.routes)
+        Entrance.new(workshop, @draft).enter do |trial|
+          tried = trial.sift(pages, MOST)
+          next keep_all(tried.fetch(0)) if tried.all?(&:problem)
+
+          tried.each { |page| @draft.add(page) }
+          replaced = tried.zip(pages).count { |now, before| !now.problem && !now.rows.intersect?(before&.rows.to_a) }
+          @draft.notes << "For #{Report::Figures.count(replaced, "action")}, no id from the log worked, so the app's own records stand in." if replaced.positive?
+        end
+      end
+
+      # Without an app, nothing is tried.
+      #
+      #: () -> void
+      def fill = pages([]).each { |page| @draft.add(page) }
+
+      private
+
+      #: (Page) -> void
+      def keep_all(first)
+        @draft.notes << "No action works on this app yet, so all are kept as the log has them. The first: #{first.problem}"
+        fill
+      end
+
+      #: (Array[Route]) -> Array[Page]
+      def pages(routes)
+        @pages ||= begin
+          router = Log::Router.new(routes)
+          tally = Log::Tally.new(router)
+          reader = read(tally)
+          notes = reader.finish
+          groups = busiest(tally)
+          @draft.notes.concat(account(reader.kind, tally), notes)
+          scale = [groups.fetch(0).count / 1000.0, 1].max
+          groups.map { |group| group.page([(group.count / scale).round, 1].max, router.route(group.spec)&.rows.to_a) }
+        end
+      end
+
+      # The first request settles the format, so that a request which is logged in
+      # two formats counts once.
+      #
+      #: (Log::Tally) -> untyped
+      def read(tally)
+        @progress.step("Reading #{@source.path}")
+        reader = nil #: untyped
+        @source.each_line do |line|
+          reader ||= FORMATS.find { |format| format.match?(line) }&.new(tally)
+          reader&.read(line)
+        end
+        @draft.notes << "#{File.basename(@source.path)} is damaged or cut short. What came before that was read." if @source.damaged?
+        reader or raise InputError, "#{@source.path} holds no request that Paceline can read. " \
+          "Name a HAR file, or a Rails, Lograge or nginx access log, plain or gzipped."
+      end
+
+      #: (Log::Tally) -> Array[Log::Group]
+      def busiest(tally)
+        groups = tally.groups
+        tally.dropped[:rare] += groups.drop(MOST).sum(&:count)
+        return groups.first(MOST) if groups.any?
+
+        raise InputError, "#{@source.path} holds no successful GET of a page. #{left_out(tally).join(" ")} Use a log with more traffic."
+      end
+
+      #: (String, Log::Tally) -> Array[String]
+      def account(kind, tally)
+        kept = share(tally.total - tally.dropped.values.sum, tally)
+        ["Read #{File.basename(@source.path)} as #{kind} of #{Report::Figures.count(tally.total, "request")}. The actions stand for #{kept}.", *left_out(tally)]
+      end
+
+      #: (Log::Tally) -> Array[String]
+      def left_out(tally)
+        writes = tally.dropped[:write]
+        others = REASONS.filter_map { |reason, words| "#{words} #{share(tally.dropped[reason], tally)}" if tally.dropped[reason].positive? }
+        [
+          ("Writes are left out, as a log does not hold what they sent: #{share(writes, tally)}. Add them by hand, or from a HAR file." if writes.positive?),
+          ("Left out: #{others.join(", ")}." if others.any?)
+        ].compact
+      end
+
+      #: (Integer, Log::Tally) -> String
+      def share(count, tally) = format("%d (%.1f%%)", count, 100.0 * count / tally.total)
+    end
+  end
+end

@@ -1,0 +1,37 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Init
+    # Makes the names of data, captures and variables.
+    module Names
+      # Placeholders give these a meaning of their own.
+      RESERVED = %w[env braces].freeze #: Array[String]
+
+      class << self
+        #: (String) -> String
+        def word(text)
+          word = text.b.downcase.scan(/[a-z0-9]+/).join("_")[0, 40].to_s.force_encoding(Encoding::UTF_8)
+          (word.match?(/\A[a-z]/) && !RESERVED.include?(word)) ? word : "value"
+        end
+
+        #: (String) -> String
+        def singular(word) = word.sub(/ies\z/, "y").sub(/(?<=ss|x|ch|sh|tus)es\z|(?<=[^su])s\z/, "")
+
+        #: (String, Array[String], ?String) -> String
+        def unused(name, taken, separator = "_")
+          number = 1
+          free = name
+          free = "#{name}#{separator}#{number += 1}" while taken.include?(free)
+          free
+        end
+
+        #: (Array[String]) -> Array[String]
+        def distinct(names)
+          taken = [] #: Array[String]
+          names.each { |name| taken << unused(name, taken) }
+          taken
+        end
+      end
+    end
+  end
+end

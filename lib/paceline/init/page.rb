@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Init
+    # A candidate for an action: one GET, and the values that its path can take.
+    class Page
+      # @rbs!
+      #   type row = Hash[String, String]
+
+      attr_reader :name #: String
+      attr_reader :weight #: Integer
+
+      # The path, with a `{{column}}` for each value of a row.
+      attr_reader :pattern #: String
+      attr_reader :rows #: Array[row]
+
+      # Rows to fall back on if none of its own works.
+      attr_reader :spare #: Array[row]
+      attr_reader :problem #: String?
+
+      #: (String, Integer, String, Array[row], ?spare: Array[row], ?problem: String?) -> void
+      def initialize(name, weight, pattern, rows, spare: [], problem: nil)
+        @name = name
+        @weight = weight
+        @pattern = pattern
+        @rows = rows
+        @spare = spare
+        @problem = problem
+      end
+
+      #: (Array[row]) -> Page
+      def with(rows) = Page.new(name, weight, pattern, rows)
+
+      #: (String) -> Page
+      def left_out(problem) = Page.new(name, weight, pattern, rows, problem: problem)
+
+      #: (row) -> String
+      def path(row) = Scenario::Template.new(pattern).url(Scenario::Draws.new({}, 0, known: row))
+
+      #: () -> Array[String]
+      def paths = rows.map { |row| path(row) }
+    end
+  end
+end

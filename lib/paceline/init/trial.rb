@@ -1,0 +1,111 @@
+# frozen_string_literal: true
+
+require "set"
+
+module Paceline
+  module Init
+    # Tries pages on the booted app, so that a draft holds only what works.
+    class Trial
+      # A page is given up after this many failures with no success.
+      PATIENCE = 8
+
+      # A slow page keeps only the values that there was time to try.
+      SECONDS = 2.0
+      FEWEST = 5
+
+      # @rbs @subject: Subjects::App
+      # @rbs @plan: Plan::Experiment
+      # @rbs @progress: Experiment::Progress
+      # @rbs @reached: Set[String]
+      # @rbs @last: Load::Exchange?
+
+      #: (Subjects::App, Plan::Experiment, Experiment::Progress) -> void
+      def initialize(subject, plan, progress)
+        @subject = subject
+        @plan = plan
+        @progress = progress
+        @reached = Set.new
+      end
+
+      # Each page with the rows that work, or with its problem, until `limit` pages
+      # work. A second visit finds those that work only once.
+      #
+      #: (Array[Page], Integer) -> Array[Page]
+      def sift(pages, limit)
+        @progress.step("Trying its pages")
+        tried = [] #: Array[Page]
+        pages.each { |page| tried << (page.problem ? page : try(page)) if tried.count { |other| !other.problem } < limit }
+        tried.map do |page|
+          problem = get(page.paths.fetch(0)) unless page.problem
+          problem ? page.left_out("it worked once, but then #{problem}") : page
+        end
+      end
+
+      # What the app shows at a path, if that works.
+      #
+      #: (String) -> Scenario::Page?
+      def show(path) = (@last&.visit&.page unless get(path))
+
+      # The first problem in the draft's own actions, if there is one.
+      #
+      #: () -> String?
+      def rehearse = @plan.scenario.actions.filter_map { |action| walk(action) }.first
+
+      private
+
+      #: (Page) -> Page
+      def try(page)
+        good, problem = working(page, page.rows)
+        good, = working(page, page.spare) if good.empty?
+        good.empty? ? page.left_out(problem.to_s) : page.with(good)
+      end
+
+      #: (Page, Array[Page::row]) -> [Array[Page::row], String?]
+      def working(page, rows)
+        deadline = Clock.now + SECONDS
+        before = @reached.dup
+        problems = {} #: Hash[Page::row, String?]
+        rows.uniq.each do |row|
+          problems[row] = get(page.path(row)) || detour(before)
+          break if problems.size >= (problems.values.all? ? PATIENCE : FEWEST) && (problems.values.all? || Clock.now > deadline)
+          break if problems[row] && @last&.response.nil?
+        end
+        [rows.select { |row| problems.key?(row) && !problems[row] }, problems.values.first]
+      end
+
+      # Apps turn people away with a redirect, which would pass for a quick page.
+      #
+      #: (Set[String]) -> String?
+      def detour(known)
+        path = @last&.request&.path.to_s.sub(/\?.*/, "")
+        @reached << path
+        "it only redirects to #{path}." if @redirected && (known.include?(path) || Caution.entrance?(path))
+      end
+
+      # @rbs @redirected: bool
+
+      #: (String) -> String?
+      def get(path)
+        step = Scenario::Step.new(verb: "get", target: Scenario::Template.new(path), endpoint: 0)
+        walk(Scenario::Action.new(name: path, weight: 1.0, steps: [step]))
+      end
+
+      #: (Scenario::Action) -> String?
+      def walk(action)
+        problem = nil #: String?
+        @subject.walk(action, 1) do |sample, exchange|
+          @last = exchange
+          @redirected = sample.redirected
+          problem = explain(sample.complaint.to_s) unless sample.ok?
+        end
+        problem
+      end
+
+      #: (String) -> String
+      def explain(complaint)
+        text = @plan.secrets.scrub(complaint).sub(/\Ain the action `.*?`, /, "").sub(": the app answered with an error", "")
+        text.sub(/\AGET .* the app sent the user to its sign-in page.*/, "it needs a sign-in.").lines.first(2).join[0, 300].to_s.strip
+      end
+    end
+  end
+end

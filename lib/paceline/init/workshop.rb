@@ -1,0 +1,111 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Init
+    # A safe copy of the app, which is prepared once and then tries out drafts.
+    class Workshop < Subjects::AppWorkshop
+      SEED = "bin/rails db:seed"
+      RECORDS = 50
+
+      # Raised when the app's seeds fail, and may have left half their data.
+      class BadSeeds < Error; end
+
+      # @rbs @draft: Draft
+      # @rbs @facts: Hash[String, untyped]?
+      # @rbs @routes: Array[Route]?
+
+      # `config_dir` is where the draft will be saved. An error may quote the app's
+      # log, so it leaves here without secrets.
+      #
+      #: (String, String, Draft, Experiment::Progress, ?seed: bool) { (Workshop) -> void } -> void
+      def self.open(dir, config_dir, draft, progress, seed: true, &block)
+        Sandbox::Workspace.open do |workspace|
+          workshop = new(dir, config_dir, draft, workspace, progress)
+          workshop.prepare(seed)
+          yield workshop
+        rescue Error => error
+          raise error.exception((workshop&.plan&.secrets || Secrets.new).scrub(error.message))
+        end
+      rescue BadSeeds
+        draft.notes << "The app has no data, and `#{SEED}` failed on a copy. Fill it with `setup:`, and run this again with --force."
+        self.open(dir, config_dir, draft, progress, seed: false, &block)
+      end
+
+      #: (String, String, Draft, Sandbox::Workspace, Experiment::Progress) -> void
+      def initialize(dir, config_dir, draft, workspace, progress)
+        @draft = draft
+        @workspace = workspace
+        @dir = dir
+        @config_dir = config_dir
+        super(read(Draft.new(draft.keys)), workspace, progress)
+      end
+
+      # An app with no data gets its seeds, and the draft says so.
+      #
+      #: (bool) -> void
+      def prepare(seed)
+        empty = copy.notes.assoc("empty_database")
+        sow if empty && seed && seeds?
+        @draft.notes.concat(copy.notes.reject { |note| note == empty && (!seed || seeds?) }.map(&:last))
+      end
+
+      #: () -> Array[Route]
+      def routes = (@routes ||= facts.fetch("routes").map { |route| Route.new(route.fetch("spec"), route) })
+
+      # The Ruby that finds an account for `sign_in: { as: }`.
+      #
+      #: () -> String?
+      def account = facts["account"]
+
+      # Boots the app with the draft's sign-in, for the length of the block.
+      #
+      #: [T] () { (Trial) -> T } -> T
+      def boot
+        @plan = read(@draft).tap { |plan| plan.secrets.add(@secret) }
+        subject = Subjects::App.new(plan.variants.fetch(0), subjects.fetch(0).launch, self, "v01").tap(&:prepare)
+        progress.step("Booting the app")
+        subject.start(Experiment::Round::Key.new(1, 1, :diagnostic)) {}
+        yield Trial.new(subject, plan, progress)
+      ensure
+        subject&.stop
+      end
+
+      private
+
+      # @rbs @dir: String
+      # @rbs @config_dir: String
+
+      #: () -> Subjects::AppTemplate
+      def copy = template(subjects.fetch(0).launch)
+
+      #: () -> Hash[String, untyped]
+      def facts = (@facts ||= copy.inquire("Reading the app's routes", "routes", RECORDS.to_s))
+
+      #: () -> Hash[String, String]
+      def environment = super.merge("PACELINE_CONFIG_DIR" => @config_dir)
+
+      # A draft goes through the same reader as the file will.
+      #
+      #: (Draft) -> Plan::Experiment
+      def read(draft)
+        path = File.join(workspace.dir, "paceline.yml")
+        File.binwrite(path, Document.new(draft).to_s)
+        Plan::Experiment.new(@dir, {"config" => path}, single: true)
+      end
+
+      #: () -> bool
+      def seeds?
+        seeds = File.join(@dir, "db/seeds.rb")
+        File.executable?(File.join(@dir, "bin/rails")) && File.file?(seeds) && File.binread(seeds).match?(/^\s*[^#\s]/)
+      end
+
+      #: () -> void
+      def sow
+        copy.inquire("Running `#{SEED}` on the copy", "tasks", "db:seed")
+        @draft.keys["setup"] = SEED
+      rescue Error => error
+        raise BadSeeds, error.message
+      end
+    end
+  end
+end
