@@ -4,29 +4,37 @@ require "etc"
 
 module Paceline
   module Sandbox
-    # The CPU time, memory and activity of a process and its descendants, from /proc.
+    # The CPU time, memory and activity of some processes and their descendants, from /proc.
     # It is asked after every request, so it keeps its files open, and looks for new
     # threads and processes only when the kernel has given out a new id.
     class ProcessTree
       TICK = 1.0 / (Etc.sysconf(Etc::SC_CLK_TCK) || 100)
 
-      # @rbs @root: Integer
+      # @rbs @roots: Array[Integer]
       # @rbs @loadavg: File
       # @rbs @newest: String?
       # @rbs @pids: Array[Integer]
       # @rbs @threads: Hash[String, File]
       # @rbs @reaped: Float
 
-      #: (Integer) -> (ProcessTree | PsTree)
-      def self.of(pid) = File.exist?("/proc/self/task") ? new(pid) : PsTree.new(pid)
+      #: (*Integer) -> (ProcessTree | PsTree)
+      def self.of(*pids) = File.exist?("/proc/self/task") ? new(*pids) : PsTree.new(*pids)
 
-      #: (Integer) -> void
-      def initialize(root)
-        @root = root
+      #: (*Integer) -> void
+      def initialize(*roots)
+        @roots = roots
         @loadavg = File.open("/proc/loadavg")
         @pids = []
         @threads = {}
         @reaped = 0.0
+      end
+
+      # From now on, this process and its descendants count too.
+      #
+      #: (Integer) -> void
+      def adopt(pid)
+        @roots << pid
+        @newest = nil
       end
 
       #: () -> Array[Integer]
@@ -86,7 +94,7 @@ module Paceline
 
       #: () -> void
       def refresh
-        @pids = family(@root)
+        @pids = @roots.flat_map { |root| family(root) }
         @reaped = @pids.sum { |pid| fields(pid)[13, 2].to_a.sum(&:to_i) } * TICK
         paths = @pids.flat_map { |pid| tasks(pid).map { |task| "#{task}/stat" } }
         (@threads.keys - paths).each { |path| @threads.delete(path)&.close }

@@ -8,14 +8,20 @@ module Paceline
     class PsTree
       FRESH = 1.0
 
-      # @rbs @root: Integer
+      # @rbs @roots: Array[Integer]
       # @rbs @rows: Array[Array[String]]
       # @rbs @read_at: Float
 
-      #: (Integer) -> void
-      def initialize(root)
-        @root = root
+      #: (*Integer) -> void
+      def initialize(*roots)
+        @roots = roots
         @rows = []
+        @read_at = -Float::INFINITY
+      end
+
+      #: (Integer) -> void
+      def adopt(pid)
+        @roots << pid
         @read_at = -Float::INFINITY
       end
 
@@ -45,7 +51,8 @@ module Paceline
         return @rows if Clock.now - @read_at < age
 
         @read_at = Clock.now
-        @rows = family(IO.popen(%w[ps -A -o pid= -o ppid= -o rss= -o time=], &:readlines).map(&:split), @root.to_s)
+        all = IO.popen(%w[ps -A -o pid= -o ppid= -o rss= -o time=], &:readlines).map(&:split)
+        @rows = @roots.flat_map { |root| family(all, root.to_s) }
       end
 
       #: (Array[Array[String]], String) -> Array[Array[String]]
