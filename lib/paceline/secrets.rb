@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "cgi/escape"
 require "set"
 require "uri"
 
@@ -12,7 +13,7 @@ module Paceline
       passw|passphrase|pwd|secret|token|credential|cookie|authorization|signature|salt|api.?key|
       (?:\b|_)(?:key|pass|pw|pin|otp|dsn)(?:\b|_)
     /ix
-    ASSIGNMENT = /([\w.%\[\]-]{1,80})(\\?["']?(?:\s?=>\s?|=|:\s?)\\?["']?)([^\s"'&,;\\}]+)/
+    ASSIGNMENT = /([\w.%\[\]-]{1,80})(\\?["']?(?:\s?=>\s?|=|:\s?)\\?["']?)((?<=")(?:[^"\\\n]|\\[^"\n])+|(?<=')[^'\n]+|[^\s"'&,;\\}]+)/
     HEADER = /((?:cookie|authorization)\\?["']?\s?(?:=>|:|=)\s?).+/i
     URL_PASSWORD = %r{(://[^\s:/@]*:)[^\s@/]+(?=@)}
 
@@ -34,7 +35,9 @@ module Paceline
     def add(value)
       return if value.size < SHORTEST || @values.include?(value)
 
-      @values.merge([value, URI.encode_www_form_component(value), value.inspect[1..-2].to_s])
+      in_query = URI.encode_www_form_component(value)
+      in_path = in_query.gsub("+", "%20")
+      @values.merge([value, in_query, in_path, in_path.gsub("%2F", "/"), CGI.escapeHTML(value), value.inspect[1..-2].to_s])
     end
 
     #: (String) -> String

@@ -42,7 +42,7 @@ module Paceline
       #: (Subjects::AppWorkshop, Experiment::Runner::_Policy) -> void
       def measure(workshop, policy)
         writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, @plan.secrets)
-        writer.begin(name, @plan.to_h)
+        writer.begin(name, @plan.to_h(workshop.subjects.map(&:name)))
         @writer = writer
         workshop.subjects.each(&:prepare)
         writer.amend("notes" => workshop.notes)

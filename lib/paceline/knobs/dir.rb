@@ -6,6 +6,9 @@ module Paceline
     class Dir < Knob
       # @rbs @path: String
 
+      #: () -> Integer
+      def stage = 0
+
       #: (Sandbox::Launch) -> void
       def apply(launch)
         launch.dir = @path
@@ -15,7 +18,7 @@ module Paceline
       #
       #: (Hash[String, untyped]) -> String?
       def mismatch(observed)
-        "it runs in #{observed["dir"]}. Remove what changes folder from the server's config." if observed["dir"] != @path
+        "it runs in #{observed["dir"]}. Remove what changes folder from the server's config." if observed["dir"] != @path && !observed["commit"]
       end
 
       private

@@ -12,6 +12,9 @@ module Paceline
       #: () -> bool
       def self.family? = true
 
+      #: () -> Integer
+      def stage = 2
+
       #: (Sandbox::Launch) -> void
       def apply(launch)
         value.empty? ? launch.env.delete(variable) : launch.env[variable] = value

@@ -21,11 +21,16 @@ module Paceline
         launch.rubyopt << "--#{value}" unless value == "off" || started_by_probe
       end
 
+      # Among several Rubies, one without this JIT is left out.
+      #
+      #: (Sandbox::Launch) -> String?
+      def conflict(launch) = (objection(launch) if launch.ruby_chosen?)
+
       #: (Sandbox::Launch) -> String?
       def objection(launch)
         return if value == "off" || launch.ruby.jits.include?(value)
 
-        "#{launch.ruby} was built without #{value.upcase}. Put a Ruby that has it first on the PATH."
+        "#{launch.ruby} was built without #{value.upcase}. Choose one that has it, with the `ruby` knob."
       end
 
       #: (Hash[String, untyped]) -> String?

@@ -45,6 +45,17 @@ module Paceline
         @value = read(value, base)
       end
 
+      # Knobs are set in stages: the folder, then the ref and the Ruby, then the
+      # variables, and last those that build on all of that.
+      #
+      #: () -> Integer
+      def stage = 3
+
+      # Why it cannot go with the variant's other knobs. A matrix leaves such a variant out.
+      #
+      #: (Sandbox::Launch) -> String?
+      def conflict(launch) = nil
+
       # Sets the knob.
       #
       #: (Sandbox::Launch) -> void

@@ -4,7 +4,7 @@ module Paceline
   module Load
     # An HTTP/1.1 request.
     class Request
-      TOKEN = /\A[!#$%&'*+.^_`|~\w-]+\z/
+      TOKEN = /\A[!#$%&'*+.^`|~\w-]+\z/
       READS = %w[GET HEAD].freeze #: Array[String]
 
       attr_reader :verb #: String

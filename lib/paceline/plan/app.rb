@@ -4,7 +4,7 @@ module Paceline
   module Plan
     # Where the app is, and how to get it and its data ready.
     class App
-      KEYS = %w[rails_env build database copies setup allow_hosts host leave_out].freeze #: Array[String]
+      KEYS = %w[rails_env build database copies setup allow_hosts host leave_out command].freeze #: Array[String]
       COPIES = %w[fresh reuse read_only].freeze #: Array[String]
 
       attr_reader :dir #: String
@@ -15,6 +15,7 @@ module Paceline
       attr_reader :copies #: String
       attr_reader :setup #: String?
       attr_reader :allow_hosts #: Array[String]
+      attr_reader :command #: String?
       attr_reader :host #: String?
       attr_reader :leave_out #: Array[String]
 
@@ -25,6 +26,7 @@ module Paceline
         @rails_env = word(keys["rails_env"], /\A[\w-]+\z/, "production") || "production"
         @host = word(keys["host"], /\A[\w.-]+(:\d+)?\z/, "www.example.com")
         @build = keys["build"]&.text
+        @command = keys["command"]&.text
         @setup = keys["setup"]&.text
         @database = keys["database"]&.text
         @copies = read_copies(keys["copies"])

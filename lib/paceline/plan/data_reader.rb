@@ -4,7 +4,7 @@ module Paceline
   module Plan
     # Reads a scenario's `data:`, and checks each placeholder against it.
     class DataReader
-      RANGE = /\A(-?\d+)\s*(\.\.\.?)\s*(-?\d+)\z/
+      RANGE = /\A(-?\d[\d_]*)\s*(\.\.\.?)\s*(-?\d[\d_]*)\z/
 
       # @rbs @nodes: Hash[String, Node]
       # @rbs @secrets: Secrets
@@ -80,6 +80,9 @@ module Paceline
         return CsvTable.new(File.expand_path(node.text, File.dirname(node.path))).rows(wanted) if !node.list? && file?(node)
 
         node.items.map do |item|
+          if item.plain? && item.text.match?(node.list? ? RANGE : /\A\d+\s*(-|to)\s*\d+\z/)
+            item.fail!("is `#{item.text}` a range? Write one like 1..300, with no brackets, or put quotes round a single value.")
+          end
           next item.text if wanted.empty? && !item.map?
 
           row = item.entries.to_h { |key, value| [Scenario::Template.key(key), value.text] }

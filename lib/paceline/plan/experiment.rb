@@ -32,11 +32,13 @@ module Paceline
         freeze
       end
 
-      # What a run keeps of the plan. The scenario's values stay out.
+      # What a run keeps of the plan. The scenario's values stay out, and so do
+      # the variants that are not `measured`.
       #
-      #: () -> Hash[String, untyped]
-      def to_h
-        {"app" => app.to_h, "settings" => settings.to_h, "variants" => variants.map(&:to_h), "scenario" => scenario.to_h}
+      #: (?Array[String]) -> Hash[String, untyped]
+      def to_h(measured = variants.map(&:name))
+        kept = variants.select { |variant| measured.include?(variant.name) }
+        {"app" => app.to_h, "settings" => settings.to_h, "variants" => kept.map(&:to_h), "scenario" => scenario.to_h}
       end
 
       private

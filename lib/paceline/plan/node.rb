@@ -1,45 +1,33 @@
 # frozen_string_literal: true
 
-require "psych"
-
 module Paceline
   module Plan
     # A place in a YAML file. Scalars stay as the user typed them, so `off` is not
     # false and `3.10` is not 3.1, and every complaint names the file and the line.
     class Node
-      LIMIT_MB = 1
       MAX_DEPTH = 32
 
-      attr_reader :path #: String
-
       # @rbs @node: untyped
-      # @rbs @anchors: Hash[String, untyped]
+      # @rbs @file: YamlFile
       # @rbs @depth: Integer
 
       # The file's root, or nil if it holds nothing.
       #
       #: (String) -> Node?
-      def self.load(path)
-        documents = Psych.parse_stream(TextFile.read(path, limit_mb: LIMIT_MB), filename: path).children
-        anchors = documents.flat_map(&:to_a).select { |node| !node.alias? && node.respond_to?(:anchor) && node.anchor }
-        roots = documents.map { |document| new(document.root, path, anchors.to_h { |node| [node.anchor, node] }, 0) }
-        first, second = roots.reject(&:blank?)
-        second&.fail!("a second YAML document starts here. Remove the `---` above it.")
-        first
-      rescue Psych::SyntaxError => error
-        raise InputError, "#{path}:#{error.line}: this is not valid YAML: #{[error.problem, error.context].compact.join(" ")}. " \
-          "Indent with spaces, and put quotes round a value that holds `: `, `#` or `{{`."
-      end
+      def self.load(path) = YamlFile.new(path).root
 
-      #: (untyped, String, Hash[String, untyped], Integer) -> void
-      def initialize(node, path, anchors, depth)
+      #: (untyped, YamlFile, Integer) -> void
+      def initialize(node, file, depth)
         @node = node
-        @path = path
-        @anchors = anchors
+        @file = file
         @depth = depth
         fail!("this is nested more than #{MAX_DEPTH} deep. Flatten it.") if depth > MAX_DEPTH
-        @node = anchors.fetch(node.anchor) { fail!("there is no anchor &#{node.anchor}. Define it first.") } if node.alias?
+        fail!("the file stands for more than #{YamlFile::MAX_NODES} values. Use fewer aliases.") if file.exhausted?
+        @node = file.anchored(node) || fail!("there is no anchor &#{node.anchor}. Define it first.") if node.alias?
       end
+
+      #: () -> String
+      def path = @file.path
 
       #: () -> String
       def place = "#{path}:#{@node.start_line + 1}"
@@ -95,10 +83,12 @@ module Paceline
       #
       #: (Array[String]) -> Hash[String, Node]
       def fields(valid)
-        pairs.to_h do |key, value|
+        found = {} #: Hash[String, Node]
+        pairs.each_with_object(found) do |(key, value), _|
           name = key.text.strip.downcase.tr("- ", "_")
           key.fail!("unknown key `#{key.text}`. #{Spelling.hint(name, valid)}") unless valid.include?(name)
-          [name, value]
+          key.fail!("`#{name}` is given twice. Keep one.") if found.key?(name)
+          found[name] = value
         end
       end
 
@@ -120,7 +110,7 @@ module Paceline
       private
 
       #: (untyped) -> Node
-      def child(node) = Node.new(node, path, @anchors, @depth + 1)
+      def child(node) = Node.new(node, @file, @depth + 1)
     end
   end
 end

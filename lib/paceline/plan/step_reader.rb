@@ -37,7 +37,7 @@ module Paceline
       def get(path)
         @captured = []
         path = "/#{path}" unless path.match?(%r{\A(/|\w+://)})
-        Scenario::Step.new(verb: "get", target: target("get", path), endpoint: endpoint("GET #{path}"))
+        Scenario::Step.new(verb: "get", target: target("get", path), endpoint: endpoint("GET #{@secrets.scrub(path)}"))
       end
 
       private
@@ -54,7 +54,7 @@ module Paceline
         where = keys.fetch(verb)
         Scenario::Step.new(
           verb: verb, target: where.locate { target(verb, where.text) },
-          endpoint: node.locate { endpoint("#{action}: #{(verb == "submit") ? verb : verb.upcase} #{where.text}") },
+          endpoint: node.locate { endpoint("#{action}: #{(verb == "submit") ? verb : verb.upcase} #{@secrets.scrub(where.text)}") },
           with: keys["with"]&.then { |with| fields(with, nil) } || [], json: keys["json"]&.then { |json| tree(json, "") },
           headers: headers(keys["headers"]), expectation: expectation(keys["expect"]), captures: captures(keys["capture"])
         )
@@ -76,7 +76,6 @@ module Paceline
           raise InputError, "there are more than #{MAX_STEPS} steps. Use `data:` for what varies."
         end
 
-        name = @secrets.scrub(name)
         if endpoints.include?(name)
           name = (2..).lazy.map { |number| "#{name} (#{number})" }.find { |other| !endpoints.include?(other) }.to_s
         end
@@ -123,6 +122,8 @@ module Paceline
       #: (Node?) -> Scenario::Expectation
       def expectation(node)
         keys = node ? node.fields(%w[status text]) : {} #: Hash[String, Node]
+        name, blank = keys.find { |_, value| value.blank? }
+        blank&.fail!("`#{name}` is empty, so it would check nothing. Put quotes round a value that starts with #.")
         Scenario::Expectation.new(
           statuses: keys["status"]&.items.to_a.map { |status| status.locate { Quantity.count(status.text, 100..599) } },
           texts: keys["text"]&.items.to_a.map { |text| template(text, "") }

@@ -100,7 +100,7 @@ module Paceline
       def undecided(comparison)
         verdict = comparison.verdict
         opening = "#{name(comparison)} against #{baseline} is undecided after #{Figures.count(verdict.rounds, "round")}"
-        return "#{opening}, because its requests failed." unless verdict.outcome == :undecided
+        return "#{opening}, because #{@result.doubt(comparison)}." if @result.doubt(comparison)
 
         interval = Figures.interval(verdict)
         measured = "#{comparison.metric.label} #{Figures.change(verdict.change)} so far"

@@ -39,13 +39,20 @@ module Paceline
         totals.fetch(variant).tally.counts[:errors] + run.head.dig("ending", "failed", names.fetch(variant)).to_i
       end
 
-      # A variant that failed more often than the baseline has not shown that it is
-      # as good, whatever the times of its other requests.
+      # The verdict's outcome, unless the experiment itself casts doubt on it.
       #
       #: (Comparison) -> Symbol
-      def outcome(comparison)
+      def outcome(comparison) = doubt(comparison) ? :undecided : comparison.verdict.outcome
+
+      # Why an outcome is not believed, if it is not. One that goes against the
+      # side which had an unfair advantage stands.
+      #
+      #: (Comparison) -> String?
+      def doubt(comparison)
         outcome = comparison.verdict.outcome
-        (outcome != :worse && run.head.dig("ending", "failed", names.fetch(comparison.variant))) ? :undecided : outcome
+        [[comparison.variant, 0, :worse], [0, comparison.variant, :better]].filter_map do |one, other, against|
+          advantage(one, other, comparison) unless outcome == against || outcome == :undecided
+        end.first
       end
 
       # A code and a message for each.
@@ -65,6 +72,19 @@ module Paceline
       end
 
       private
+
+      # Failures are often quick, and so are redirects. Means are compared for each
+      # step, but percentiles and endpoints cannot be.
+      #
+      #: (Integer, Integer, Comparison) -> String?
+      def advantage(one, other, comparison)
+        name = names.fetch(one)
+        return "requests to #{name} failed" if errors(one) > errors(other) + 2 * Math.sqrt(errors(other))
+        return unless comparison.endpoint || comparison.metric.name.match?(/\Ap\d/)
+
+        share = ->(variant) { totals.fetch(variant).then { |total| total.per_request(total.tally.counts[:redirected].to_f) } } #: ^(Integer) -> Float
+        "#{name} redirects more often" if share.call(one) > share.call(other) + 0.01
+      end
 
       #: (Integer) -> Hash[String, untyped]
       def variant_hash(variant)

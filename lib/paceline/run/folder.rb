@@ -55,7 +55,8 @@ module Paceline
       #: () -> Hash[String, untyped]
       def read_head
         head = Folder.read_json(File.join(dir, "run.json"))
-        return head if head.fetch("format") <= FORMAT
+        raise KeyError unless head.is_a?(Hash) && head["format"].is_a?(Integer)
+        return head if head["format"] <= FORMAT && head.fetch("plan")
 
         raise InputError, "#{dir} is a run of format #{head["format"]}, and this Paceline reads up to #{FORMAT}. Update Paceline."
       rescue SystemCallError, JSON::ParserError, KeyError

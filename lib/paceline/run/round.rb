@@ -17,6 +17,8 @@ module Paceline
         @measurements = record.fetch("variants").each_with_index.map do |variant, index|
           Measurement.new(variant, Tally.read(File.join(dir, "#{index + 1}.requests")))
         end
+      rescue JSON::ParserError, KeyError, SystemCallError
+        raise InputError, "#{dir} is damaged: its round.json or its requests cannot be read. Remove that folder to open the rest."
       end
     end
   end

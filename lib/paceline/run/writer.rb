@@ -78,7 +78,7 @@ module Paceline
         case value
         when Hash then value.to_h { |name, inner| [name, scrub(inner, name)] }
         when Array then value.map { |inner| scrub(inner, key) }
-        when String then %w[message first_failure notes setup build database].include?(key) ? @secrets.scrub(value) : value.scrub
+        when String then %w[message first_failure notes command setup build database].include?(key) ? @secrets.scrub(value) : value.scrub
         else value
         end
       end

@@ -10,15 +10,36 @@ module Paceline
       OUR_BUNDLE = /\A(BUNDLE_(GEMFILE|LOCKFILE|BIN_PATH)|BUNDLER_(VERSION|SETUP|ORIG_.*))\z/
 
       attr_accessor :dir #: String
+
+      # The git ref that `dir` was exported from, and its commit.
+      attr_accessor :ref #: String?
+      attr_accessor :commit #: String?
+
+      attr_accessor :server #: String
       attr_accessor :workers #: Integer?
       attr_accessor :threads #: Integer?
+      attr_accessor :preload #: bool?
+      attr_accessor :proxy #: String
+
+      # The `command:` of paceline.yml, which starts a server of the user's choosing.
+      attr_accessor :command #: String?
+
       attr_reader :env #: Hash[String, String]
       attr_reader :rubyopt #: Array[String]
+
+      # Gems that the overlay adds if the bundle lacks them.
+      attr_reader :gems #: Array[String]
+
+      # By gem: the version or the absolute path that it is held to.
+      attr_reader :pins #: Hash[String, String]
 
       # Settings for the probe.
       attr_reader :probe #: Hash[String, untyped]
 
+      # @rbs @home: String
+      # @rbs @base_env: Hash[String, String]
       # @rbs @rubies: Hash[String, Ruby]
+      # @rbs @chosen_ruby: Ruby?
 
       # The user's environment, without what running Paceline added to it.
       #
@@ -30,33 +51,83 @@ module Paceline
 
         # rbenv pins the Ruby that it chose for Paceline; the app's own .ruby-version should decide.
         folders = env["PATH"].to_s.split(":").grep_v(%r{/rbenv/versions/|/\.rbenv/versions/})
-        env.compact.except("RBENV_DIR").merge("PATH" => folders.join(":"))
+        env.compact.except("RBENV_DIR", "RBENV_VERSION").merge("PATH" => folders.join(":"))
       end
 
       #: (String, Hash[String, String]) -> void
       def initialize(dir, env)
-        @dir = dir
+        @home = @dir = dir
+        @base_env = env.dup
         @env = env
+        @server = "puma"
+        @proxy = "none"
         @rubyopt = env["RUBYOPT"].to_s.split
+        @gems = %w[puma rack]
+        @pins = {}
         @probe = {}
         @rubies = {}
       end
 
+      # What messages call its checkout.
+      #
+      #: () -> String
+      def label = ref ? "the ref #{ref}" : dir
+
+      # All refs run on the Ruby of the working tree, so that the code is all that differs.
+      #
       #: () -> Ruby
-      def ruby = (@rubies[dir] ||= Ruby.in(dir, Launch.user_env))
+      def ruby = @chosen_ruby || usual_ruby
+
+      # Gems that were compiled for the usual Ruby are put out of another's sight.
+      #
+      #: (Ruby) -> void
+      def ruby=(ruby)
+        @chosen_ruby = ruby
+        %w[GEM_HOME GEM_PATH GEM_ROOT].each { |name| env.delete(name) } if other_ruby?
+      end
+
+      #: () -> bool
+      def ruby_chosen? = !@chosen_ruby.nil?
+
+      #: () -> bool
+      def other_ruby? = ruby.path != usual_ruby.path
+
+      # Whether it is something that the user's own `bundle install` was not for.
+      #
+      #: () -> bool
+      def foreign? = !commit.nil? || other_ruby? || pins.any?
+
+      # Variants with the same key can share what is prepared.
+      #
+      #: () -> Array[untyped]
+      def key = [dir, ruby.path, gems.sort, pins]
+
+      # The variables that knobs have set.
+      #
+      #: () -> Hash[String, String]
+      def own_variables = env.reject { |name, value| @base_env[name] == value }
+
+      # The environment for tools, such as Bundler, that run without the probe.
+      #
+      #: () -> Hash[String, String]
+      def plain_environment = env.except("RUBYOPT").merge("PATH" => [File.dirname(ruby.path), env["PATH"]].compact.join(":"))
 
       # The whole environment, with the probe reading its settings from a file. A
       # path in RUBYOPT cannot hold a space, so the probe is found through RUBYLIB.
       #
       #: (String) -> Hash[String, String]
       def environment(probe_file)
-        env.merge(
-          "PATH" => [File.dirname(ruby.path), env["PATH"]].compact.join(":"),
+        plain_environment.merge(
           "RUBYLIB" => [env["RUBYLIB"], PROBE].compact.reject(&:empty?).join(":"),
           "RUBYOPT" => ["-rpaceline_probe", *rubyopt].join(" "),
           "PACELINE_PROBE" => probe_file
         )
       end
+
+      private
+
+      #: () -> Ruby
+      def usual_ruby = (commit ? @home : dir).then { |folder| @rubies[folder] ||= Ruby.at("ruby", folder) }
     end
   end
 end

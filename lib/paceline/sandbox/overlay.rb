@@ -5,30 +5,32 @@ require "yaml"
 
 module Paceline
   module Sandbox
-    # Brings gems into an app that its Gemfile does not have. In the app's box it
-    # writes a Gemfile that evaluates the app's own and adds them, beside a copy of
-    # the lockfile, so every other gem keeps its version. They are installed into
-    # Paceline's cache, never among the app's gems.
+    # Gives an app other gems than its Gemfile does: more, other versions, or those
+    # for another Ruby or commit. In the app's box it writes a Gemfile that
+    # evaluates the app's own, beside a copy of the lockfile, so every other gem
+    # keeps its version. Gems are installed into Paceline's cache, never among the app's.
     class Overlay
       GEMFILE = "Gemfile.paceline"
       BUNDLE = ["-e", 'load Gem.activate_bin_path("bundler", "bundle")', "--"].freeze #: Array[String]
 
-      # @rbs @gems: Array[String]
-      # @rbs @survey: Hash[String, untyped]
+      # These would hold the lockfile to the Ruby and the Bundler that made it.
+      LOCKED_TOOLS = /^(RUBY VERSION|BUNDLED WITH)\r?\n.*\n?/
+
+      # @rbs @launch: Launch
       # @rbs @gemfile: String?
+      # @rbs @missing: Array[String]
+      # @rbs @found: Hash[String, untyped]
       # @rbs @home: String
 
-      # The name of an app's own Gemfile, if it has one.
+      # `found` is what the probe found out about the app's own bundle.
       #
-      #: (String) -> String?
-      def self.gemfile(dir) = %w[Gemfile gems.rb].find { |name| File.file?(File.join(dir, name)) }
-
-      #: (Array[String], Hash[String, untyped], String?, Ruby) -> void
-      def initialize(wanted, survey, gemfile, ruby)
-        @gems = wanted - survey.fetch("gems")
-        @survey = survey
+      #: (Launch, String?, Array[String], Hash[String, untyped]) -> void
+      def initialize(launch, gemfile, missing, found)
+        @launch = launch
         @gemfile = gemfile
-        @home = File.join(Workspace.cache, "gems", ruby.key)
+        @missing = missing
+        @found = found
+        @home = File.join(Workspace.cache, "gems", launch.ruby.key)
       end
 
       # The block runs Bundler with the variables and arguments that it is given,
@@ -36,12 +38,11 @@ module Paceline
       #
       #: (Box) { (Hash[String, String], Array[String]) -> bool } -> bool
       def install(box, &bundle)
-        return true if @gems.empty?
-
         write(box)
+        attempt = ->(arguments) { bundle.call(bundled(box), BUNDLE + arguments) } #: ^(Array[String]) -> bool
         File.open(File.join(@home, "install.lock"), "w") do |lock|
-          lock.flock(File::LOCK_EX)
-          [%w[install --local], %w[install]].any? { |arguments| bundle.call(bundled(box), BUNDLE + arguments) }
+          # What is installed already needs no lock, and so no wait for another run's install.
+          attempt.call(%w[check]) || (lock.flock(File::LOCK_EX) && attempts.any?(&attempt))
         end
       end
 
@@ -49,38 +50,56 @@ module Paceline
       # Gemfile runs without Bundler, and sees every installed gem.
       #
       #: (Box) -> Hash[String, String]
-      def env(box)
-        gemfile = @gemfile
-        return gemfile ? {"BUNDLE_GEMFILE" => File.join(box.root, gemfile)} : {} if @gems.empty?
-
-        gemfile ? bundled(box) : bundled(box).slice("GEM_PATH")
-      end
-
-      #: () -> String
-      def to_s = @gems.join(" and ")
+      def env(box) = (@gemfile || @launch.pins.any?) ? bundled(box) : bundled(box).slice("GEM_PATH")
 
       private
 
+      # From the one that changes the fewest other gems.
+      #
+      #: () -> Array[Array[String]]
+      def attempts
+        pinned = @launch.pins.keys & @found.fetch("gems")
+        updates = [["update", "--conservative", *pinned], ["update", *pinned]]
+        [%w[install --local], %w[install]] + ((pinned.any? && @gemfile) ? updates : [])
+      end
+
+      # Another Ruby cannot use the gems that were compiled for the app's.
+      #
       #: (Box) -> Hash[String, String]
       def bundled(box)
+        path = [@home, *(@launch.other_ruby? ? [] : @found.fetch("bundle_path")), *@found.fetch("own_path")]
         {
           "BUNDLE_GEMFILE" => File.join(box.root, GEMFILE), "BUNDLE_APP_CONFIG" => File.join(box.root, ".bundle-paceline"),
-          "GEM_HOME" => @home, "GEM_PATH" => [@home, *@survey.fetch("gem_path")].join(":")
+          "GEM_HOME" => @home, "GEM_PATH" => path.map { |dir| File.exist?(dir) ? File.realpath(dir) : dir }.uniq.join(":")
         }
       end
 
       #: (Box) -> void
       def write(box)
-        base = @gemfile ? "eval_gemfile #{@gemfile.inspect}" : 'source "https://rubygems.org"'
-        # The app may list the gem in a group that is not installed.
-        additions = @gems.map do |name|
-          "dependencies.reject! { |found| found.name == #{name.inspect} }\ngem #{name.inspect}, require: false"
-        end
-        File.write(File.join(box.root, GEMFILE), [base, *additions, ""].join("\n"))
+        FileUtils.mkdir_p([File.join(box.root, ".bundle-paceline"), File.join(@home, "bundler/gems")])
+        File.write(File.join(box.root, GEMFILE), gemfile_text)
         lockfile = File.join(box.root, (@gemfile == "gems.rb") ? "gems.locked" : "Gemfile.lock")
-        FileUtils.cp(lockfile, File.join(box.root, "#{GEMFILE}.lock")) if @gemfile && File.file?(lockfile)
+        File.write(File.join(box.root, "#{GEMFILE}.lock"), File.read(lockfile).gsub(LOCKED_TOOLS, "")) if @gemfile && File.file?(lockfile)
         write_config(box)
-        link_git_gems
+        copy_git_gems unless @launch.other_ruby?
+      end
+
+      # A gem that the app lists itself, perhaps in a group that is not installed,
+      # is listed anew, and is required as the app has it.
+      #
+      #: () -> String
+      def gemfile_text
+        wanted = @missing.to_h { |name| [name, ">= 0"] }.merge(@launch.pins)
+        <<~RUBY
+          def self.ruby(*); end
+          #{@gemfile ? "eval_gemfile #{@gemfile.inspect}" : 'source "https://rubygems.org"'}
+          #{wanted.to_a.inspect}.each do |name, version|
+            own = dependencies.delete(dependencies.find { |found| found.name == name })
+            required = own && (own.groups & [:default, ENV["RAILS_ENV"].to_sym]).any? && (own.autorequire || true)
+            options = {require: required || false}
+            version.start_with?("/") ? gem(name, options.merge(path: version)) : gem(name, version, options)
+          end
+        RUBY
       end
 
       # Bundler's local config wins over the environment and the user's own. The
@@ -93,7 +112,6 @@ module Paceline
         config = config.reject { |key, _| key.match?(/\ABUNDLE_(PATH|BIN|CLEAN|DISABLE_SHARED_GEMS|GEMFILE)/) }.merge(
           "BUNDLE_PATH__SYSTEM" => "true", "BUNDLE_FROZEN" => "false", "BUNDLE_DEPLOYMENT" => "false", "BUNDLE_CLEAN" => "false"
         )
-        FileUtils.mkdir_p([File.join(box.root, ".bundle-paceline"), File.join(@home, "bundler/gems")])
         File.write(File.join(box.root, ".bundle-paceline/config"), YAML.dump(config))
       end
 
@@ -101,8 +119,8 @@ module Paceline
       # install may check them out again.
       #
       #: () -> void
-      def link_git_gems
-        installed = @survey["git_gems"] or return
+      def copy_git_gems
+        installed = @found["git_gems"] or return
         Dir.glob("*-*", base: installed).each do |name|
           target = File.join(@home, "bundler/gems", name)
           FileUtils.cp_r(File.join(installed, name), target) unless File.exist?(target)

@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-require "json"
 require "open3"
 
 module Paceline
@@ -10,26 +9,27 @@ module Paceline
       QUESTION = <<~RUBY
         require "rbconfig"
         jits = %w[YJIT ZJIT].select { |name| defined?(RubyVM) && RubyVM.const_defined?(name) }
-        puts "", RbConfig.ruby, RUBY_VERSION, RUBY_PLATFORM, jits.join(" ").downcase + " ."
+        puts "", RbConfig.ruby, RUBY_VERSION, RUBY_PLATFORM, RUBY_ENGINE, jits.join(" ").downcase + " ."
       RUBY
 
       attr_reader :path #: String
       attr_reader :version #: String
       attr_reader :platform #: String
+      attr_reader :engine #: String
       attr_reader :jits #: Array[String]
 
-      # The Ruby that `ruby` means in a folder, where version managers have their say.
+      # The Ruby that a program is when it runs in a folder, where version managers have their say.
       #
-      #: (String, Hash[String, String]) -> Ruby
-      def self.in(dir, env)
-        output, status = Open3.capture2e(env.except("RUBYOPT"), "ruby", "-e", QUESTION, chdir: dir, unsetenv_others: true)
-        unless status.success?
-          raise Error, "`ruby` does not run in #{dir}: #{output.strip}\nInstall the Ruby that the app asks for."
-        end
+      #: (String, String) -> Ruby
+      def self.at(program, dir)
+        env = Launch.user_env.except("RUBYOPT", "RUBYLIB")
+        output, status = Open3.capture2e(env, program, "--disable-gems", "-e", QUESTION, chdir: dir, unsetenv_others: true)
+        answers = output.lines(chomp: true).last(5)
+        return new(answers) if status.success? && answers.size == 5
 
-        new(output.lines(chomp: true).last(4))
-      rescue Errno::ENOENT
-        raise Error, "There is no `ruby` on the PATH. Add the folder of the app's Ruby to it."
+        raise Error, "`#{program}` does not run as a Ruby in #{dir}: #{output.strip[0, 400]}\nInstall the Ruby that the app asks for."
+      rescue Errno::ENOENT, Errno::EACCES
+        raise Error, "There is no program `#{program}`. Add the folder of the app's Ruby to the PATH."
       end
 
       #: (Array[String]) -> void
@@ -37,7 +37,8 @@ module Paceline
         @path = answers.fetch(0)
         @version = answers.fetch(1)
         @platform = answers.fetch(2)
-        @jits = answers.fetch(3).split - ["."]
+        @engine = answers.fetch(3)
+        @jits = answers.fetch(4).split - ["."]
       end
 
       #: (String) -> bool

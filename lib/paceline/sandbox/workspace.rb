@@ -13,6 +13,7 @@ module Paceline
       attr_reader :dir #: String
 
       # @rbs @token: String
+      # @rbs @closers: Array[^() -> void]
       # @rbs @pipe: IO
       # @rbs @watchdog: Integer
 
@@ -32,6 +33,7 @@ module Paceline
       #: () -> void
       def initialize
         @dir = File.realpath(Dir.mktmpdir("paceline-"))
+        @closers = []
         @token = SecureRandom.hex(8)
         reader, @pipe = IO.pipe
         @watchdog = Kernel.spawn(RbConfig.ruby, "--disable-gems", "-r#{__dir__}/watchdog.rb",
@@ -54,8 +56,17 @@ module Paceline
         raise Error, "Cannot start #{program}: #{error.message}."
       end
 
+      # Has the block run at the end, before the processes are ended; the last given runs first.
+      #
+      #: () { () -> void } -> void
+      def at_close(&block)
+        @closers.unshift(block)
+      end
+
       #: () -> void
       def close
+        @closers.each(&:call)
+      ensure
         @pipe.close
         Process.wait(@watchdog)
       end

@@ -6,6 +6,7 @@ module Paceline
     # variant that loses its sessions look fast.
     class Door
       USUAL_PATH = %r{/(log[-_]?[io]n|sign[-_]?in|sessions?/new)/?\z}i
+      LIKELY_PATH = /log|sign|session|auth/i
 
       # @rbs @path: String?
       # @rbs @action: String?
@@ -38,7 +39,7 @@ module Paceline
         shown = bare(page.path)
         return shown != @path && shut?(page) if bare(asked) == shown
 
-        shown.match?(USUAL_PATH) || (@action ? shut?(page) : !page.password_form.nil?)
+        shown.match?(USUAL_PATH) || (@action ? shut?(page) : shown.match?(LIKELY_PATH) && !page.password_form.nil?)
       end
 
       private

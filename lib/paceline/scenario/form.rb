@@ -9,13 +9,22 @@ module Paceline
 
       # @rbs @node: untyped
       # @rbs @button: untyped
+      # @rbs @controls: Array[untyped]?
+
+      # The form that a control belongs to: the one it names, or else the one it is in.
+      #
+      #: (untyped) -> untyped
+      def self.owner(control)
+        id = control["form"] or return control.ancestors("form").first
+        control.document.css("form").find { |form| form["id"] == id }
+      end
 
       # If `chosen` is one of the form's buttons, that one is pressed; otherwise the first.
       #
       #: (untyped, untyped) -> void
       def initialize(node, chosen)
         @node = node
-        buttons = node.css(BUTTONS)
+        buttons = enabled(BUTTONS)
         @button = buttons.include?(chosen) ? chosen : buttons.first
       end
 
@@ -41,13 +50,20 @@ module Paceline
       private
 
       #: () -> Array[untyped]
-      def controls = @node.css("input[name], select[name], textarea[name]").reject { |control| control.key?("disabled") }
+      def controls = (@controls ||= enabled("input[name], select[name], textarea[name]"))
+
+      #: (String) -> Array[untyped]
+      def enabled(selector)
+        off = @node.document.css("fieldset[disabled] *").to_a
+        @node.document.css(selector).select { |control| Form.owner(control) == @node && !control.key?("disabled") } - off
+      end
 
       #: (String, Array[String]) -> String
       def full_name(name, names)
         return name if names.include?(name)
 
-        longer = names.select { |other| other.end_with?("[#{name}]") || other == "#{name}[]" }
+        bare = name.delete_suffix("[]")
+        longer = names.select { |other| other.end_with?("[#{bare}]", "[#{bare}][]") || other == "#{bare}[]" }
         (longer.size == 1) ? longer.fetch(0) : name
       end
 

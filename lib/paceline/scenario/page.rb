@@ -7,6 +7,9 @@ module Paceline
     # A response as a browser holds it. Its HTML is parsed only if a step needs it.
     class Page
       PASSWORD_FIELD = /type=["']?password/n
+
+      # These parse, and fail only on a page that has an element to try them on.
+      UNKNOWN_STATE = /:(visible|hidden|checked|selected|disabled|enabled)\b/
       CSRF_TAG = /<meta[^>]+name=["']csrf-token["'][^>]*>/n
 
       attr_reader :path #: String
@@ -20,6 +23,7 @@ module Paceline
         require "nokogiri"
         begin
           Nokogiri::HTML5("").at_css(selector)
+          raise Nokogiri::SyntaxError if selector.gsub(/\[.*?\]/, "").match?(UNKNOWN_STATE)
         rescue Nokogiri::SyntaxError
           raise InputError, "`#{selector}` is no CSS selector. " \
             "Write one like \"form#new_post\", in quotes: a bare # starts a comment."
@@ -39,14 +43,18 @@ module Paceline
       def text = (@text ||= response.body.dup.force_encoding(Encoding::UTF_8).scrub)
 
       #: (String) -> untyped
-      def element(selector) = document.at_css(selector)
+      def element(selector)
+        document.at_css(selector)
+      rescue Nokogiri::SyntaxError, RuntimeError
+        raise Failure, "`#{selector}` is no CSS selector that works here; use ids, classes and attributes"
+      end
 
       # The form that the selector finds, or that holds or is held by what it finds.
       #
       #: (String) -> Form
       def form(selector)
         found = element(selector)
-        node = found && ((found.name == "form") ? found : found.ancestors("form").first || found.at_css("form"))
+        node = found && ((found.name == "form") ? found : Form.owner(found) || found.at_css("form"))
         return Form.new(node, found) if node
 
         others = document.css("form").map { |form| form["id"] ? "##{form["id"]}" : "form[action='#{form["action"]}']" }

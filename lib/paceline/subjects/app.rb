@@ -6,6 +6,7 @@ module Paceline
     class App
       SHOWN = %w[
         ruby ruby_description jit allocator server server_version workers threads cluster preload rails pool dir
+        commit ruby_flags
       ].freeze #: Array[String]
       LOG_BYTES = 128 << 10
 
@@ -154,7 +155,11 @@ module Paceline
 
       #: () -> void
       def confirm
-        @observed = server.ask_all("facts").map { |facts| facts.merge("dir" => @box.original(facts.fetch("cwd"))) }
+        @observed = server.ask_all("facts").map do |facts|
+          dir = @box.original(facts.fetch("cwd"))
+          commit = launch.commit if dir == launch.dir
+          facts.merge("dir" => commit ? launch.label : dir, "commit" => commit)
+        end
         @observed.product(@variant.knobs).each do |facts, knob|
           reason = knob.mismatch(facts)
           raise Error, "#{knob} had no effect in the worker #{facts["pid"]} of #{name}: #{reason}" if reason

@@ -4,13 +4,13 @@ require "fileutils"
 
 module Paceline
   module Subjects
-    # One checkout of an app, copied and made ready once: its gems, its assets and
-    # its data. Each variant's box is reset to it.
+    # One checkout of an app, copied and made ready once for one Ruby and one set
+    # of gems: its bundle, its assets and its data. Each variant's box is reset to it.
     class AppTemplate
       SCRIPTS = File.join(Sandbox::Launch::PROBE, "scripts")
-      MANIFESTS = "public/{assets/.manifest.json,assets/.sprockets-manifest-*.json,packs/manifest.json,vite/.vite/manifest.json}"
 
       attr_reader :box #: Sandbox::Box
+      attr_reader :launch #: Sandbox::Launch
       attr_reader :data #: Sandbox::DataCopy?
       attr_reader :notes #: Array[[String, String]]
 
@@ -19,10 +19,8 @@ module Paceline
 
       # @rbs @workshop: AppWorkshop
       # @rbs @app: Plan::App
-      # @rbs @launch: Sandbox::Launch
       # @rbs @survey: Hash[String, untyped]
-      # @rbs @overlay: Sandbox::Overlay
-      # @rbs @log: Sandbox::Log
+      # @rbs @bundle: AppBundle
 
       #: (AppWorkshop, Sandbox::Launch, String) -> void
       def initialize(workshop, launch, dir)
@@ -30,7 +28,7 @@ module Paceline
         @app = workshop.plan.app
         @launch = launch
         @box = Sandbox::Box.new(dir, launch.dir)
-        @overlay = overlay([], {"gems" => []})
+        @bundle = AppBundle.new(workshop, self)
         @notes = []
         @data_files = []
       end
@@ -39,12 +37,13 @@ module Paceline
       #
       #: (AppTemplate?) -> void
       def prepare(donor)
-        @workshop.progress.step("Copying #{box.origin}")
+        @workshop.progress.step("Copying #{launch.label}")
         box.fill(@workshop.leave_out)
-        survey
+        @bundle.install
+        @survey = inquire("Loading the app's configuration", "survey")
         donor ? adopt_data(donor) : copy_data
-        add_server
-        build(donor ? [] : data&.empty.to_a)
+        Rollback.new(self, @workshop.checkouts).run if databases?
+        AppBuild.new(self, @app, assets: !!@survey["assets"]).run(database_tasks(donor ? [] : data&.empty.to_a))
         set_up unless donor
       end
 
@@ -58,30 +57,46 @@ module Paceline
           probe
         )
         {"BOOTSNAP_CACHE_DIR" => "#{place.dir}.bootsnap"}
-          .merge(launch.environment(channel.configure(settings)), @overlay.env(place), {"PWD" => place.root})
+          .merge(launch.environment(channel.configure(settings)), @bundle.env(place), {"PWD" => place.root})
       end
 
       # Runs one of the probe's scripts in the copy, and gives what it published under its own name.
       #
       #: (String, String, *String) -> untyped
-      def inquire(what, script, *arguments) = run!(what, ruby("#{script}.rb", *arguments)).read(script)
+      def inquire(what, script, *arguments)
+        run(what, [launch.ruby.path, File.join(SCRIPTS, "#{script}.rb"), *arguments]).read(script)
+      end
 
-      #: () -> Array[String]
-      def migrations = Dir.glob("db/migrate/*.rb", base: box.root).map { |path| File.basename(path) }
+      # Runs a command in the copy, under the probe. Rails' check against changing a
+      # production database has nothing to protect there.
+      #
+      #: (String, Array[String]) -> Sandbox::Channel
+      def run(what, command)
+        @workshop.progress.step(what)
+        channel = Sandbox::Channel.new("#{box.dir}.probe")
+        env = environment(launch, box, channel).merge("DISABLE_DATABASE_ENVIRONMENT_CHECK" => "1")
+        child = @workshop.workspace.spawn(command, env: env, dir: box.root, log: File.join(channel.folder, "log"))
+        succeeded = child.wait
+        refusals = Refusals.new(channel.events).tap(&:check)
+        raise Error, "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}" unless succeeded
+
+        notes.concat(refusals.notes)
+        channel
+      end
+
+      # The files in the app's folder that the block made or changed.
+      #
+      #: () { () -> void } -> Array[String]
+      def changed_files
+        before = stamps
+        yield
+        stamps.reject { |path, stamp| before[path] == stamp }.keys
+      end
 
       private
 
-      #: (Array[String], Hash[String, untyped]) -> Sandbox::Overlay
-      def overlay(gems, survey) = Sandbox::Overlay.new(gems, survey, Sandbox::Overlay.gemfile(@launch.dir), @launch.ruby)
-
-      #: () -> void
-      def survey
-        @survey = inquire("Loading the app's configuration", "survey")
-      rescue Error => error
-        raise unless error.message.match?(/Bundler::|bundle install/)
-
-        raise Error, "#{error.message}\nRun `bundle install` in #{box.origin}, with #{@launch.ruby}."
-      end
+      #: () -> bool
+      def databases? = !!@survey["rails"] && data&.plan(box.data).to_a.any?
 
       #: () -> void
       def copy_data
@@ -96,40 +111,16 @@ module Paceline
         @data = donor.data
         FileUtils.cp_r(Dir.glob("#{donor.box.dir}/{data,outside}"), box.dir, preserve: true)
         Sandbox::Mirror.new(Sandbox::Listing.new(donor.box.root, verbatim: true), box.root).copy(donor.data_files)
-        ahead = donor.migrations - migrations
-        return if ahead.empty?
-
-        notes << ["schema_ahead", "#{box.origin} ran on data that has migrations it lacks (#{ahead.first(3).join(", ")}), " \
-          "so their effect is not measured. To measure it, run from the checkout that lacks them."]
-      end
-
-      #: () -> void
-      def add_server
-        wanted = overlay(Servers::Puma::GEMS, @survey)
-        installed = wanted.install(box) do |env, arguments|
-          @workshop.progress.step("Adding #{wanted}, outside the app's Gemfile")
-          run([@launch.ruby.path, *arguments], @launch.env.except("RUBYOPT").merge(env))
-        end
-        unless installed
-          raise Error, "Could not install #{wanted} for the app. Add it to the app's Gemfile, or mend this.\n#{@log.account}"
-        end
-
-        @overlay = wanted
       end
 
       # `empty` names the databases that need their schema.
       #
-      #: (Array[String]) -> void
-      def build(empty)
-        assets = @survey["assets"] && Dir.glob(MANIFESTS, File::FNM_DOTMATCH, base: box.root).empty?
-        box.own_packages if assets || @app.build
-        @app.build&.then { |command| run!("Running `build:`", ["/bin/sh", "-c", command]) }
+      #: (Array[String]) -> Array[String]
+      def database_tasks(empty)
+        return [] unless databases?
+
         tasks = empty.filter_map { |name| schema_task(name) }
-        tasks << "db:migrate" if migrations.any? && data&.plan(box.data)&.any?
-        tasks << "assets:precompile" if assets
-        if @survey["rails"] && tasks.any?
-          run!("Preparing the app (#{tasks.map { |task| task[/\A[^|]*/] }.join(", ")})", ruby("tasks.rb", *tasks))
-        end
+        Dir.glob("db/migrate/*.rb", base: box.root).any? ? tasks + ["db:migrate"] : tasks
       end
 
       #: (String) -> String?
@@ -141,43 +132,14 @@ module Paceline
 
       #: () -> void
       def set_up
-        before = stamps
-        @app.setup&.then { |command| run!("Running `setup:`", ["/bin/sh", "-c", command]) }
-        @data_files = stamps.reject { |path, stamp| before[path] == stamp && !path.start_with?("storage/") }.keys
+        made = changed_files { @app.setup&.then { |command| run("Running `setup:`", ["/bin/sh", "-c", command]) } }
+        @data_files = (made | stamps.keys.grep(%r{\Astorage/})).grep_v(%r{\Adb/.*(schema\.rb|structure\.sql)\z})
       end
 
       #: () -> Hash[String, Time]
       def stamps
         Sandbox::Listing.new(box.root, verbatim: true).entries
           .select { |_, (_, stat)| stat.file? }.transform_values { |_, stat| stat.mtime }
-      end
-
-      #: (String, *String) -> Array[String]
-      def ruby(script, *arguments) = [@launch.ruby.path, File.join(SCRIPTS, script), *arguments]
-
-      # Runs a command under the probe. Rails' check against changing a production
-      # database has nothing to protect in a copy.
-      #
-      #: (String, Array[String]) -> Sandbox::Channel
-      def run!(what, command)
-        @workshop.progress.step(what)
-        channel = Sandbox::Channel.new("#{box.dir}.probe")
-        succeeded = run(command, environment(@launch, box, channel).merge("DISABLE_DATABASE_ENVIRONMENT_CHECK" => "1"))
-        Refusals.new(channel.events).then do |refusals|
-          refusals.check
-          raise Error, "#{what} failed for #{box.origin}. #{refusals.hint}#{@log.account}" unless succeeded
-
-          notes.concat(refusals.notes)
-        end
-        channel
-      end
-
-      #: (Array[String], Hash[String, String]) -> bool
-      def run(command, env)
-        FileUtils.rm_f("#{box.dir}.log")
-        child = @workshop.workspace.spawn(command, env: env, dir: box.root, log: "#{box.dir}.log")
-        @log = child.log
-        child.wait
       end
     end
   end

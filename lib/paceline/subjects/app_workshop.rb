@@ -4,19 +4,24 @@ require "securerandom"
 
 module Paceline
   module Subjects
-    # What the variants of an app share: the workspace, and one prepared template
-    # for each checkout.
+    # What the variants of an app share: the workspace, the exported commits, and
+    # one prepared template for each checkout, Ruby and set of gems.
     class AppWorkshop
       attr_reader :plan #: Plan::Experiment
       attr_reader :workspace #: Sandbox::Workspace
       attr_reader :progress #: Experiment::Progress
+
+      # One for each variant that is possible.
       attr_reader :subjects #: Array[App]
 
       # What Paceline must not copy along with an app.
       attr_reader :leave_out #: Array[String]
 
-      # @rbs @templates: Hash[String, AppTemplate]
+      # @rbs @templates: Hash[Array[untyped], AppTemplate]
+      # @rbs @exports: Hash[String, String]
+      # @rbs @left_out: Array[String]
       # @rbs @secret: String
+      # @rbs @source: Sandbox::Launch
 
       #: (Plan::Experiment, Sandbox::Workspace, Experiment::Progress, ?run_dir: String?) -> void
       def initialize(plan, workspace, progress, run_dir: nil)
@@ -24,43 +29,91 @@ module Paceline
         @workspace = workspace
         @progress = progress
         @templates = {}
+        @exports = {}
+        @left_out = []
         @leave_out = [*plan.app.leave_out, workspace.dir, *run_dir]
         @secret = SecureRandom.hex(64).tap { |secret| plan.secrets.add(secret) }
-        @subjects = plan.variants.each_with_index.map do |variant, index|
-          App.new(variant, launch(variant), self, format("v%02d", index + 1))
+        @subjects = possible.each_with_index.map do |(variant, launch), index|
+          App.new(variant, launch, self, format("v%02d", index + 1))
         end
+        @source = data_source
       end
 
-      # All checkouts run on the data of one: APP's if it is among them, or else the first.
-      #
       #: (Sandbox::Launch) -> AppTemplate
       def template(launch)
-        launches = subjects.map(&:launch)
-        source = launches.find { |other| other.dir == File.realpath(plan.app.dir) } || launches.fetch(0)
-        @templates[launch.dir] ||= begin
-          donor = template(source) unless launch.dir == source.dir
+        @templates[launch.key] ||= begin
+          donor = template(@source) unless launch.key == @source.key
           dir = File.join(workspace.dir, format("t%02d", @templates.size + 1))
           AppTemplate.new(self, launch, dir).tap { |made| made.prepare(donor) }
         end
       end
 
-      # Warnings that came up while the templates were made.
+      # The folders of all the code that takes part.
+      #
+      #: () -> Array[String]
+      def checkouts = [@source, *subjects.map(&:launch)].map(&:dir).uniq
+
+      # Warnings that came up while the variants were made ready.
       #
       #: () -> Array[[String, String]]
-      def notes = @templates.values.flat_map(&:notes).uniq
+      def notes
+        left_out = @left_out.map { |reason| ["left_out", reason] } #: Array[[String, String]]
+        left_out + @templates.values.flat_map(&:notes).uniq
+      end
 
       private
 
-      #: (Plan::Variant) -> Sandbox::Launch
-      def launch(variant)
-        launch = Sandbox::Launch.new(File.realpath(plan.app.dir), environment)
-        # The folder decides the Ruby, and the other knobs build on the variables.
-        variant.knobs.sort_by.with_index { |knob, index| [%w[dir env].index(knob.name[/\A\w+/].to_s) || 2, index] }
-          .each { |knob| knob.apply(launch) }
-        return launch if File.file?(File.join(launch.dir, "config.ru"))
+      # A combination that cannot be, such as threads in a server without any, is
+      # left out of a matrix, as long as something is left to compare.
+      #
+      #: () -> Array[[Plan::Variant, Sandbox::Launch]]
+      def possible
+        all = plan.variants.map { |variant| [variant, launch(variant.knobs)] } #: Array[[Plan::Variant, Sandbox::Launch]]
+        kept = all.reject do |variant, launch|
+          reason = variant.knobs.filter_map { |knob| knob.conflict(launch) }.first
+          @left_out << "#{variant.name} is left out: #{reason}" if reason
+        end
+        raise InputError, "Too few variants are possible. #{@left_out.join(" ")}" if kept.size < [all.size, 2].min
 
-        raise InputError, "#{launch.dir} has no config.ru, so it is no Rails or Rack app. " \
-          "Name the app's folder, or run this inside it."
+        @left_out.each { |reason| progress.say(reason) }
+        kept
+      end
+
+      # All variants run on the data of one: APP's if it is among them, or else the
+      # first. With refs it is always the working tree's, whose migrations the data has.
+      #
+      #: () -> Sandbox::Launch
+      def data_source
+        first = subjects.fetch(0)
+        own = subjects.map(&:launch).find { |launch| launch.dir == File.realpath(plan.app.dir) }
+        return own || first.launch if own || first.launch.commit.nil?
+
+        launch(plan.variants.find { |variant| variant.name == first.name }&.knobs.to_a.grep_v(Knobs::Ref))
+      end
+
+      #: (Array[Knobs::Knob]) -> Sandbox::Launch
+      def launch(knobs)
+        launch = Sandbox::Launch.new(File.realpath(plan.app.dir), environment)
+        launch.command = plan.app.command
+        knobs.sort_by.with_index { |knob, index| [knob.stage, index] }.each { |knob| knob.apply(launch) }
+        launch.commit&.then { |commit| launch.dir = export(launch.dir, commit) }
+        check(launch)
+        launch
+      end
+
+      #: (String, String) -> String
+      def export(dir, commit)
+        @exports["#{dir} #{commit}"] ||= Sandbox::Repository.new(dir).export(commit, File.join(workspace.dir, "refs", @exports.size.to_s, "repo"))
+      end
+
+      #: (Sandbox::Launch) -> void
+      def check(launch)
+        unless File.file?(File.join(launch.dir, "config.ru"))
+          raise InputError, "#{launch.label} has no config.ru, so it is no Rails or Rack app. Name the app's folder, or run this inside it."
+        end
+        return if launch.ruby.engine == "ruby"
+
+        raise InputError, "#{launch.ruby.path} is #{launch.ruby.engine}, and Paceline's probe works only in apps on CRuby. Use a CRuby."
       end
 
       #: () -> Hash[String, String]

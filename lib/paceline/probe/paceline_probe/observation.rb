@@ -10,6 +10,7 @@ module PacelineProbe
       def facts
         loaded = libraries
         {
+          "ruby_path" => RbConfig.ruby, "ruby_flags" => build_flags, "gems" => gems,
           "pid" => Process.pid, "ruby" => RUBY_VERSION, "ruby_description" => RUBY_DESCRIPTION, "jit" => Jit.running,
           "allocator" => allocator(loaded), "libraries" => loaded, "env" => ENV.to_hash, "cwd" => Dir.pwd,
           "rails" => RailsApp.application && ::Rails.version.to_s, "pool" => RailsApp.pool, "hosts" => RailsApp.hosts
@@ -25,6 +26,16 @@ module PacelineProbe
       end
 
       private
+
+      #: () -> Hash[String, String]
+      def build_flags
+        RbConfig::CONFIG.select { |name, _| %w[configure_args CFLAGS optflags].include?(name) }
+      end
+
+      #: () -> Hash[String, Array[String]]
+      def gems
+        Gem.loaded_specs.map { |name, spec| [name, [spec.version.to_s, spec.full_gem_path.to_s]] }.to_h
+      end
 
       #: () -> Array[String]?
       def libraries

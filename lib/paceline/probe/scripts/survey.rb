@@ -1,21 +1,10 @@
 # frozen_string_literal: true
 
-# Reports an app's bundle and its databases. It loads the app's configuration,
-# but runs no initializer, so that nothing has connected yet.
-survey = {"gem_path" => Gem.path, "databases" => []} #: Hash[String, untyped]
+# Reports an app's databases. It loads the app's configuration, but runs no
+# initializer, so that nothing has connected yet.
+require "bundler/setup" if ENV["BUNDLE_GEMFILE"]
 
-if ENV["BUNDLE_GEMFILE"]
-  require "bundler/setup"
-  survey["gems"] = Gem.loaded_specs.keys
-  survey["gem_path"] = Gem.path
-  survey["git_gems"] = Bundler.install_path.to_s
-  %w[without with].each do |setting|
-    groups = Array(Bundler.settings[setting.to_sym]) #: Array[Symbol]
-    survey[setting] = groups.map(&:to_s)
-  end
-else
-  survey["gems"] = Gem::Specification.stubs.map(&:name).uniq
-end
+survey = {"databases" => []} #: Hash[String, untyped]
 
 if File.exist?("config/application.rb")
   PacelineProbe::Databases.surveying = true

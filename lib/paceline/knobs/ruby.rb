@@ -1,0 +1,43 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Knobs
+    # The interpreter: a version that a version manager has installed, or a path.
+    class Ruby < Knob
+      # @rbs @program: String?
+      # @rbs @ruby: Sandbox::Ruby?
+
+      #: () -> Integer
+      def stage = 1
+
+      #: (Sandbox::Launch) -> void
+      def apply(launch)
+        launch.ruby = ruby
+      end
+
+      #: (Hash[String, untyped]) -> String?
+      def mismatch(observed)
+        return if observed["ruby_path"] == ruby.path
+
+        "it runs on #{observed["ruby_path"]}, which is Ruby #{observed["ruby"]}. Look for what starts another Ruby."
+      end
+
+      private
+
+      #: () -> Sandbox::Ruby
+      def ruby = (@ruby ||= Sandbox::Ruby.at(@program || Sandbox::Rubies.find(value), "/"))
+
+      # A path may be that of the program, or of the folder that it was installed to.
+      #
+      #: (String, String) -> String
+      def read(value, base)
+        raise InputError, "`ruby` needs a value, such as 3.4 or a path." if value.empty?
+        return value unless value.include?("/")
+
+        path = File.expand_path(value, base)
+        @program = [path, "#{path}/bin/ruby", "#{path}/ruby"].find { |program| File.file?(program) && File.executable?(program) }
+        @program ? value : raise(InputError, "there is no Ruby at #{path}. Give the path of its `ruby`.")
+      end
+    end
+  end
+end

@@ -1,0 +1,72 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Subjects
+    # Gets a template its gems: the app's own bundle where that will do, and
+    # otherwise the overlay.
+    class AppBundle
+      # @rbs @workshop: AppWorkshop
+      # @rbs @template: AppTemplate
+      # @rbs @launch: Sandbox::Launch
+      # @rbs @gemfile: String?
+      # @rbs @overlay: Sandbox::Overlay?
+
+      #: (AppWorkshop, AppTemplate) -> void
+      def initialize(workshop, template)
+        @workshop = workshop
+        @template = template
+        @launch = template.launch
+        @gemfile = %w[Gemfile gems.rb].find { |name| File.file?(File.join(@launch.dir, name)) }
+      end
+
+      #: () -> void
+      def install
+        found = @template.inquire("Reading the app's bundle", "bundle")
+        problem = found["problem"]
+        if problem && !@launch.foreign?
+          raise Error, "The gems of #{@launch.label} are not ready: #{problem}\nRun `bundle install` there, with #{@launch.ruby}."
+        end
+
+        missing = @launch.gems - found.fetch("gems")
+        overlay(missing, found) if problem || missing.any? || @launch.pins.any?
+      end
+
+      # The variables under which the app in a box finds its gems.
+      #
+      #: (Sandbox::Box) -> Hash[String, String]
+      def env(box)
+        gemfile = @gemfile
+        @overlay&.env(box) || (gemfile ? {"BUNDLE_GEMFILE" => File.join(box.root, gemfile)} : {})
+      end
+
+      private
+
+      #: (Array[String], Hash[String, untyped]) -> void
+      def overlay(missing, found)
+        overlay = Sandbox::Overlay.new(@launch, @gemfile, missing, found)
+        what = found["problem"] ? "the gems of #{@launch.label} for #{@launch.ruby}" : [*missing, *@launch.pins.keys].join(", ")
+        @workshop.progress.step("Installing #{what}, outside the app")
+        log = Sandbox::Log.new("#{@template.box.dir}.bundle.log")
+        installed = overlay.install(@template.box) do |env, arguments|
+          log.mark
+          env = @launch.plain_environment.merge(env)
+          @workshop.workspace.spawn([@launch.ruby.path, *arguments], env: env, dir: @template.box.root, log: log.path).wait
+        end
+        raise Error, "Could not install #{what}. #{remedy(log.recent)}\n#{log.account}" unless installed
+
+        @overlay = overlay
+      end
+
+      #: (String) -> String
+      def remedy(output)
+        gem, version = output.match(/An error occurred while installing (\S+) \(([^)]+)\)/)&.captures
+        return "Bundler's own words follow." unless gem
+
+        "#{gem} #{version} does not build. To see why, and to check a remedy such as a missing -dev package, " \
+          "run: #{@launch.ruby.path} -S gem install #{gem} -v #{version} --install-dir \"$(mktemp -d)\""
+      end
+    end
+  end
+end

@@ -1,0 +1,54 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Subjects
+    # Undoes, in a template's copy of the data, the migrations that only other
+    # checkouts have. Otherwise both sides of a comparison would get the new index.
+    class Rollback
+      # @rbs @template: AppTemplate
+      # @rbs @checkouts: Array[String]
+
+      #: (AppTemplate, Array[String]) -> void
+      def initialize(template, checkouts)
+        @template = template
+        @checkouts = checkouts
+      end
+
+      #: () -> void
+      def run
+        files = foreign_migrations
+        return if files.empty?
+
+        folder = FileUtils.mkdir_p("#{@template.box.dir}.migrations").fetch(0)
+        FileUtils.cp(files, folder)
+        @template.inquire("Rolling back migrations that #{@template.launch.label} lacks", "rollback", folder)
+      rescue Error => error
+        raise Error, "#{error.message}\nIt cannot be measured on a schema that is ahead of it. Make those migrations " \
+          "reversible, or run from a checkout whose database does not have them."
+      end
+
+      private
+
+      # Migrations older than all of the checkout's own were squashed into its
+      # schema, and are not missing from it.
+      #
+      #: () -> Array[String]
+      def foreign_migrations
+        own = migrations(@template.launch.dir)
+        squashed = own.keys.min || schema_version
+        others = @checkouts.map { |dir| migrations(dir) }.reduce(own) { |all, more| more.merge(all) }
+        others.select { |version, _| version > squashed && !own.key?(version) }.values
+      end
+
+      #: (String) -> Hash[Integer, String]
+      def migrations(dir) = Dir.glob("db/migrate/[0-9]*_*.rb", base: dir).to_h { |path| [File.basename(path).to_i, File.join(dir, path)] }
+
+      #: () -> Integer
+      def schema_version
+        Host::Facts.read(File.join(@template.launch.dir, "db/schema.rb"))[/define\(version: ([\d_]+)/, 1].to_i
+      end
+    end
+  end
+end
