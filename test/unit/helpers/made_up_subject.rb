@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+# A subject whose timings are exact. It moves a made-up clock, and never waits.
+class MadeUpSubject
+  Time = Struct.new(:now)
+
+  # One request of a slice. `tail` is the milliseconds of work after its response.
+  Reply = Struct.new(:ms, :endpoint, :status, :redirected, :body, :tail, keyword_init: true)
+
+  attr_reader :name, :cpu_seconds
+
+  # The block is given the slice and the round's index, and answers with milliseconds, a Reply's fields or a list of those.
+  def initialize(name, time, events, &replies)
+    @name = name
+    @time = time
+    @events = events
+    @replies = replies
+    @cpu_seconds = 0.0
+    @tail = 0.0
+  end
+
+  def start(round)
+    @round = round.index
+    @events << [:start, name, @round]
+  end
+
+  def perform(slice)
+    @events << [:perform, name, @round, slice]
+    replies = [@replies.call(slice, @round)].flatten.map { |reply| Reply.new(**(reply.is_a?(Hash) ? reply : {ms: reply})) }
+    samples = replies.map { |reply| sample(reply, slice) }
+    @tail = replies.sum { |reply| reply.tail.to_f } / 1000
+    Paceline::Experiment::Work.new(samples, seconds: samples.sum(&:seconds), done: samples.count(&:ok?).to_f,
+      answer: replies.last.body || "ok")
+  end
+
+  def settle(_quiet) = spend(@tail).tap { @tail = 0.0 }
+
+  def observe
+    facts = {"ruby" => "3.4.1", "jit" => "off", "allocator" => "glibc", "server" => "puma", "workers" => 1, "threads" => 3}
+    Paceline::Experiment::Observation.new(facts: facts, counters: {}, startup: 1.0, memory_mb: 100.0, notes: [],
+      restless: false)
+  end
+
+  def stop = @events << [:stop, name, @round]
+
+  def pids = []
+
+  def log = "#{name} booted\n"
+
+  private
+
+  def spend(seconds)
+    @time.now += seconds
+    @cpu_seconds += seconds
+    seconds
+  end
+
+  def sample(reply, slice)
+    Paceline::Run::Sample.new(reply.endpoint || 0, slice.phase, @time.now, spend(reply.ms / 1000.0)).tap do |sample|
+      sample.status = reply.status || 200
+      sample.redirected = reply.redirected || false
+      sample.bytes = reply.body.to_s.bytesize
+      sample.fail(:status, "GET / gave status #{sample.status}") if sample.status >= 400
+    end
+  end
+end

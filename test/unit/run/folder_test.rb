@@ -1,0 +1,58 @@
+# frozen_string_literal: true
+
+require "test_helper"
+require "unit/helpers/experiments"
+
+class FolderTest < Minitest::Test
+  include Experiments
+
+  def test_a_round_that_was_cut_off_is_left_out
+    dir = experiment({"a" => 10, "b" => 10}, rounds: "3").run.dir
+    File.rename("#{dir}/rounds/0003/round.json", "#{dir}/rounds/0003/round.json.part")
+
+    assert_equal [1, 2], Paceline::Run::Folder.new(dir).rounds.map { |round| round.record["index"] }
+  end
+
+  def test_a_newer_format_is_refused
+    write("run/run.json", JSON.generate("format" => Paceline::Run::Folder::FORMAT + 1))
+
+    assert_refused("Update Paceline") { Paceline::Run::Folder.new("#{tmp}/run") }
+  end
+
+  def test_another_folder_is_no_run
+    assert_refused("is no run") { Paceline::Run::Folder.new(tmp) }
+    write("run.json", "{")
+    assert_refused("is no run") { Paceline::Run::Folder.new(tmp) }
+  end
+
+  def test_a_run_overwrites_nothing
+    notes = write("out/notes.txt", "mine")
+
+    assert_refused("not empty") { Paceline::Run::Writer.new("#{tmp}/out", Paceline::Secrets.new({})) }
+    assert_refused("Cannot make") { Paceline::Run::Writer.new(notes, Paceline::Secrets.new({})) }
+    assert_equal "mine", File.read(notes)
+  end
+
+  def test_secrets_are_masked_in_free_text_and_rewrite_no_fact
+    writer = Paceline::Run::Writer.new("#{tmp}/out", Paceline::Secrets.new({}).tap { |secrets| secrets.add("yjit") })
+    writer.amend("jit" => "yjit", "ending" => {"message" => "tried yjit"}, "database" => "mysql2://me:hunter22@db/app")
+
+    assert_equal ["yjit", {"message" => "tried [secret]"}, "mysql2://me:[secret]@db/app"],
+      JSON.parse(File.read("#{tmp}/out/run.json")).values
+  end
+
+  def test_another_programs_run_json_is_no_run
+    ["[]", '{"format": "csv"}', '{"format": 1}'].each do |json|
+      write("other/run.json", json)
+
+      assert_refused("is no run") { Paceline::Run::Folder.new("#{tmp}/other") }
+    end
+  end
+
+  def test_a_damaged_round_is_named
+    dir = experiment({"a" => 10, "b" => 10}, rounds: "1").run.dir
+    File.write("#{dir}/rounds/0001/round.json", "")
+
+    assert_refused("rounds/0001") { Paceline::Run::Folder.new(dir) }
+  end
+end
