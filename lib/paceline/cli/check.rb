@@ -58,7 +58,7 @@ module Paceline
         end
       end
 
-      #: (Run::Sample, Load::Exchange) -> void
+      #: (Run::Sample, Paceline::Load::Exchange) -> void
       def show_request(sample, exchange)
         response = exchange.response
         about = response&.header("location")&.then { |to| "to #{to}" } ||

@@ -11,7 +11,7 @@ module Paceline
           Boots the app in APP (default: here) under each variant, sends the same
           requests to all, and judges each against the first.
 
-          Knobs: jit, allocator, env.NAME, rubyopt, dir, workers, threads.
+          Knobs: #{Knobs::Knob.names.join(", ")}.
 
             paceline compare --vary jit=off,yjit --path /issues --path /issues/17
             paceline compare --variant old:dir=../main --variant new:dir=.

@@ -15,6 +15,9 @@ module Paceline
 
       #: (Report::Result) -> Integer
       def rounds_left(result) = [@count - result.rounds, @budget&.rounds_left(result)].compact.min.to_i
+
+      #: (Report::Result) -> Array[String]
+      def dropped(result) = []
     end
   end
 end

@@ -19,6 +19,7 @@ module Paceline
       # @rbs @allow_errors: Float
       # @rbs @requests: Integer
       # @rbs @failures: Array[Run::Sample]
+      # @rbs @facts: Hash[String, untyped]
       # @rbs @rested_at: Float
       # @rbs @before: Observation
 
@@ -31,6 +32,7 @@ module Paceline
         @warmup = []
         @requests = 0
         @failures = []
+        @facts = {}
       end
 
       #: (Round::Key) -> void
@@ -86,11 +88,12 @@ module Paceline
         now = observe
         {
           "name" => subject.name, "observed" => now.facts, "startup_s" => now.startup, "memory_mb" => now.memory_mb,
-          "warmup_requests" => warmup.size, "restless" => now.restless, "missing_gc_s" => missing_gc(now), "notes" => now.notes,
+          "warmup_requests" => warmup.size, "warmup_s" => warmup.sum(0.0, &:last),
+          "restless" => now.restless, "missing_gc_s" => missing_gc(now), "notes" => now.notes,
           "minor_gcs" => gained(now, "minor_gc_count"), "major_gcs" => gained(now, "major_gc_count"),
           "gc_ms" => gained(now, "time"), "allocations" => gained(now, "total_allocated_objects"),
           "first_failure" => @failures.first&.complaint
-        }.merge(totals)
+        }.merge(totals, @facts)
       end
 
       private
@@ -99,7 +102,7 @@ module Paceline
       def drive(slice)
         wall = Clock.now
         cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
-        subject.perform(slice).tap do
+        subject.perform(slice) { @log }.tap do
           totals["generator_cpu_s"] += Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID) - cpu
           totals["wall_s"] += Clock.now - wall
         end
@@ -112,7 +115,8 @@ module Paceline
       def record(work, tail, slice)
         totals["tail_s"] += tail
         totals["done"] += work.done
-        totals["busy_s"] += work.seconds + tail * work.done / [work.samples.size, 1].max
+        totals["busy_s"] += work.seconds + tail * work.done / [work.samples.size.to_f, work.done, 1.0].max
+        @facts.merge!(work.facts)
         work.samples.each do |sample|
           @log << sample
           warmup << [sample.endpoint, sample.seconds] if slice.phase == :warmup

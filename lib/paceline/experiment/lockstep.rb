@@ -9,6 +9,9 @@ module Paceline
       attr_reader :twins #: Twins
       attr_reader :quiet #: Quiet
 
+      # For each slice of the warm-up, the seconds that a request took each variant.
+      attr_reader :warmup_costs #: Array[Array[Float]]
+
       # @rbs @seed: Integer
       # @rbs @progress: Progress
       # @rbs @order: Hash[Symbol, Random]
@@ -23,6 +26,7 @@ module Paceline
         @quiet = Quiet.new(lanes)
         @order = Hash.new { |orders, phase| orders[phase] = Seed.random(seed, "order", phase) }
         @counts = Hash.new(0)
+        @warmup_costs = []
       end
 
       # Runs the next slice. Each phase has a seed of its own, so the timed work is
@@ -32,9 +36,18 @@ module Paceline
       def step(phase)
         slice = Slice.new(phase, Seed.derive(@seed, phase), (@counts[phase] += 1) - 1)
         works = lanes.shuffle(random: @order[phase]).to_h { |lane| [lane, lane.perform(slice, quiet.seconds)] }
-        twins.compare(works.fetch_values(*lanes)) if phase == :timed
+        in_order = works.fetch_values(*lanes)
+        (phase == :timed) ? twins.compare(in_order) : warmup_costs << in_order.map { |work| work.seconds / [work.done, 1.0].max }
         quiet.adjust
         @progress.tick
+      end
+
+      # Timed slices, for about that long for each variant, and at least one.
+      #
+      #: (Float) -> void
+      def run_for(seconds)
+        deadline = Clock.now + seconds * lanes.size
+        step(:timed) while Clock.now < deadline || count(:timed).zero?
       end
 
       #: (Symbol) -> Integer

@@ -6,8 +6,8 @@ module Paceline
     Observation = Struct.new(
       :facts, #: Hash[String, untyped]
       :counters, #: Hash[String, Integer?]
-      :startup, #: Float
-      :memory_mb, #: Float
+      :startup, #: Float?
+      :memory_mb, #: Float?
       :notes, #: Array[[String, String]]
       :restless, #: bool
       keyword_init: true

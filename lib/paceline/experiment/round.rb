@@ -3,118 +3,74 @@
 module Paceline
   module Experiment
     # A fresh boot of every variant, warm-up, slices, stop. It depends only on the
-    # plan, the seed and its index.
+    # plan, the seed and its index. Variants that do not fit in memory together go
+    # in groups, each with the baseline.
     class Round
       Key = Struct.new(
         :index, #: Integer
         :seed, #: Integer
-        :kind #: Symbol
+        :kind, #: Symbol
+        :settings #: Plan::Settings?
       )
 
-      SHORTEST = 5.0
-
-      # Automatic times are held to the budget's share for this many rounds.
-      ROUNDS_IN_BUDGET = 8
-
       # @rbs @key: Key
+      # @rbs @subjects: Array[Subject::_Api]
       # @rbs @settings: Plan::Settings
       # @rbs @writer: Run::RoundWriter
       # @rbs @progress: Progress
-      # @rbs @lanes: Array[Lane]
-      # @rbs @lockstep: Lockstep
-      # @rbs @began: Float
 
       #: (Integer, Array[Subject::_Api], Plan::Settings, Run::RoundWriter, Progress) -> void
       def initialize(index, subjects, settings, writer, progress)
-        @key = Key.new(index, Seed.derive(settings.seed, "round", index), :timed)
+        @key = Key.new(index, Seed.derive(settings.seed, "round", index), :timed, settings)
+        @subjects = subjects
         @settings = settings
         @writer = writer
         @progress = progress
-        @lanes = subjects.each_with_index.map do |subject, number|
-          Lane.new(subject, writer.requests(number), settings.allow_errors)
-        end
-        @lockstep = Lockstep.new(@lanes, @key.seed, progress)
-        @began = Clock.now
       end
 
-      #: () -> void
-      def run
-        pinning = Pinning.new(@lanes, @key.index)
+      # `without` names the variants that have dropped out.
+      #
+      #: (?without: Array[String]) -> void
+      def run(without: [])
+        began = Clock.now
         pressure = Host::Pressure.new
-        record = with_logs_kept { boot.merge(warm_up(pinning), measure) }
-        about = {"index" => @key.index, "seed" => @key.seed, "kind" => @key.kind, "seconds" => Clock.now - @began}
-        @writer.finish(record.merge(pressure.since, about))
+        waiting = @subjects.reject { |subject| without.include?(subject.name) }.shuffle(random: Seed.random(@key.seed, "boot"))
+        time = RoundTime.new(@settings, waiting.size)
+        groups = [] #: Array[Hash[String, untyped]]
+        groups << run_group(groups.size, waiting, time) while groups.empty? || waiting.size > 1
+        about = {"index" => @key.index, "seed" => @key.seed, "kind" => @key.kind, "seconds" => Clock.now - began}
+        @writer.finish(about.merge(pressure.since).merge(combine(groups)))
       ensure
-        pinning&.release
-        @lanes.each { |lane| lane.subject.stop }
         @writer.close
       end
 
       private
 
-      #: () { () -> Hash[String, untyped] } -> Hash[String, untyped]
-      def with_logs_kept
-        yield
+      # Boots as many of the waiting as fit, one at a time so that each start-up
+      # time is its own, and measures them. Only the baseline goes on waiting.
+      #
+      #: (Integer, Array[Subject::_Api], RoundTime) -> Hash[String, untyped]
+      def run_group(number, waiting, time)
+        baseline = @subjects.fetch(0)
+        group = Group.new(@key, @settings, time, @writer, @progress)
+        waiting.dup.each do |subject|
+          next if subject != baseline && group.full?(baseline)
+
+          group.boot(subject, (subject == baseline) ? number * @subjects.size : @subjects.index(subject).to_i, first: subject == baseline)
+          waiting.delete(subject) unless subject == baseline
+        end
+        group.measure.tap { |record| record.fetch("variants").each { |variant| variant["group"] = number } }
       ensure
-        @lanes.each_with_index { |lane, number| @writer.log(number, lane.subject.log) }
+        group&.stop
       end
 
-      # One at a time, so that each start-up time is its own.
-      #
-      #: () -> Hash[String, untyped]
-      def boot
-        order = @lanes.shuffle(random: Seed.random(@key.seed, "boot"))
-        order.each do |lane|
-          @progress.phase("booting #{lane.subject.name}")
-          lane.start(@key)
-        end
-        {"boot_order" => order.map { |lane| lane.subject.name }}
+      #: (Array[Hash[String, untyped]]) -> Hash[String, untyped]
+      def combine(groups)
+        groups.fetch(0).merge(
+          "warmed_up" => groups.all? { |group| group["warmed_up"] },
+          "boot_order" => groups.flat_map { |group| group["boot_order"] }, "variants" => groups.flat_map { |group| group["variants"] }
+        )
       end
-
-      #: (Pinning) -> Hash[String, untyped]
-      def warm_up(pinning)
-        @progress.phase("warming up")
-        warmup = Warmup.new(@lockstep, @settings.warmup, allowance * @lanes.size)
-        levelled = warmup.run
-        core = pinning.pin unless @settings.concurrent?
-        warmup.run_extra(Seed.random(@key.seed, "extra"))
-        {"warmed_up" => levelled, "core" => core}
-      end
-
-      # A round that has held no major collection runs twice as long, if one would matter.
-      #
-      #: () -> Hash[String, untyped]
-      def measure
-        @progress.phase("measuring")
-        seconds = @settings.round_time || automatic_time
-        @lanes.each(&:begin_timing)
-        @lockstep.quiet.mark
-        run_slices(seconds)
-        if !@settings.round_time && @lanes.any? { |lane| lane.missing_gc > seconds * @settings.margin / 4 }
-          run_slices([seconds, allowance].min)
-        end
-        variants = @lanes.zip(@lockstep.twins.tallies).map { |lane, twins| lane.finish.merge("twins" => twins) }
-        {"slices" => @lockstep.count(:timed), "quiet_s" => @lockstep.quiet.seconds, "variants" => variants}
-      end
-
-      #: (Float) -> void
-      def run_slices(seconds)
-        deadline = Clock.now + seconds * @lanes.size
-        @lockstep.step(:timed) while Clock.now < deadline || @lockstep.count(:timed).zero?
-      end
-
-      # Measuring lasts at least as long as booting and warming up did.
-      #
-      #: () -> Float
-      def automatic_time
-        wanted = [SHORTEST, (Clock.now - @began) / @lanes.size].max
-        [wanted, allowance].min
-      end
-
-      # The seconds that one variant's warm-up, and its measuring, may each take.
-      #
-      #: () -> Float
-      def allowance = @settings.budget / ROUNDS_IN_BUDGET / @lanes.size / 2
     end
   end
 end

@@ -7,6 +7,7 @@ module Paceline
       # @rbs!
       #   interface _Policy
       #     def rounds_left: (Report::Result) -> Integer
+      #     def dropped: (Report::Result) -> Array[String]
       #   end
 
       # @rbs @subjects: Array[Subject::_Api]
@@ -28,10 +29,12 @@ module Paceline
       #: (_Policy) -> void
       def run(policy)
         folder = Run::Folder.new(@writer.dir)
+        dropped = [] #: Array[String]
         1.step do |index|
           @progress.round = index
-          Round.new(index, @subjects, @settings, @writer.round(index), @progress).run
+          Round.new(index, @subjects, @settings, @writer.round(index), @progress).run(without: dropped)
           result = Report::Result.new(folder.reload)
+          dropped = policy.dropped(result)
           left = policy.rounds_left(result)
           @progress.round_done(result, left)
           break if left.zero?

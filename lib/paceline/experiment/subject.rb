@@ -9,7 +9,7 @@ module Paceline
       #     def name: () -> String
       #     def prepare: () -> void
       #     def start: (Round::Key) { (Run::Sample, untyped) -> void } -> void
-      #     def perform: (Slice) -> Work
+      #     def perform: (Slice) ?{ () -> Run::RequestLog } -> Work
       #     def settle: (Float) -> Float
       #     def observe: () -> Observation
       #     def stop: () -> void

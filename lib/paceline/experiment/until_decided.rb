@@ -9,6 +9,9 @@ module Paceline
       # `same`, so `same` waits for more of them.
       FEWEST_FOR_SAME = 6
 
+      # Among this many variants the question is which is best, not how each compares.
+      FEWEST_FOR_MATRIX = 4
+
       # @rbs @budget: Budget
 
       #: (Budget) -> void
@@ -18,15 +21,29 @@ module Paceline
 
       #: (Report::Result) -> Integer
       def rounds_left(result)
-        wanted = result.comparisons.primary.map { |comparison| wanted(comparison, result.rounds) }.max || 1
+        out = dropped(result)
+        open = result.comparisons.primary.reject { |comparison| out.include?(result.names.fetch(comparison.variant)) }
+        wanted = open.map { |comparison| wanted(comparison) }.max || 1
         [wanted, @budget.rounds_left(result)].min
+      end
+
+      # Clear losers leave a matrix, but for the baseline's best rival. One comes
+      # back if the others' later rounds put its place in doubt.
+      #
+      #: (Report::Result) -> Array[String]
+      def dropped(result)
+        return [] if result.names.size < FEWEST_FOR_MATRIX
+
+        ranking = Report::Ranking.new(result)
+        (ranking.losers - (ranking.variants - [0]).first(1)).map { |variant| result.names.fetch(variant) }
       end
 
       private
 
-      #: (Report::Comparison, Integer) -> Integer
-      def wanted(comparison, rounds)
+      #: (Report::Comparison) -> Integer
+      def wanted(comparison)
         verdict = comparison.verdict
+        rounds = verdict.rounds
         return (verdict.outcome == :same) ? [FEWEST_FOR_SAME - rounds, 0].max : 0 if verdict.useful?
 
         [(comparison.judge.rounds_needed(verdict) || Stats::Judge::HORIZON) - rounds, 1].max

@@ -13,8 +13,12 @@ module Paceline
       # The content to compare with the twin's, where the slice has just one.
       attr_reader :answer #: String?
 
-      #: (Array[Run::Sample], seconds: Float, done: Float, ?answer: String?) -> void
-      def initialize(samples, seconds:, done:, answer: nil)
+      # More keys for the round's file, from a slice that wrote its samples to the log itself.
+      attr_reader :facts #: Hash[String, untyped]
+
+      #: (Array[Run::Sample], seconds: Float, done: Float, ?answer: String?, ?facts: Hash[String, untyped]) -> void
+      def initialize(samples, seconds:, done:, answer: nil, facts: {})
+        @facts = facts
         @samples = samples
         @seconds = seconds
         @done = done

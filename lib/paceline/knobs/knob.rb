@@ -23,6 +23,9 @@ module Paceline
           kinds.fetch(shape) { raise InputError, "`#{name}` is no knob. #{Spelling.hint(shape, kinds.keys)}" }
         end
 
+        #: () -> Array[String]
+        def names = kinds.keys
+
         # Whether the knob's name goes on after a dot, as in env.NAME.
         #
         #: () -> bool

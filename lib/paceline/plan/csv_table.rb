@@ -30,7 +30,8 @@ module Paceline
         twice = wanted.find { |name| columns.count(name) > 1 }
         raise InputError, "#{@path}:#{start + 1}: two columns are named `#{twice}`. Rename one." if twice
 
-        body.reject { |_, cells| cells == header }.map { |line, cells| row(line, columns, cells, wanted) }
+        rows = body.reject { |_, cells| cells == header }.map { |line, cells| row(line, columns, cells, wanted) }
+        with_whole_numbers(rows, wanted)
       end
 
       private
@@ -70,10 +71,19 @@ module Paceline
           raise InputError, "#{@path}:#{line}: this row has more values than the header. " \
             "Put quotes round a value that holds a separator."
         end
-        missing = (columns.drop(cells.size) & wanted).first
+        values = columns.zip(cells).to_h { |name, cell| [name, cell.to_s.gsub(/\A[[:space:]]+|[[:space:]]+\z/, "")] }
+        missing = wanted.find { |name| values.fetch(name).empty? }
         raise InputError, "#{@path}:#{line}: this row has no `#{missing}`. Fill it in or remove the row." if missing
 
-        columns.zip(cells).to_h { |name, cell| [name, cell.to_s.gsub(/\A[[:space:]]+|[[:space:]]+\z/, "")] }
+        values
+      end
+
+      # Some tools save every id as 1200.0, which Rails would read as the id 1200 in the format 0.
+      #
+      #: (Array[Hash[String, String]], Array[String]) -> Array[Hash[String, String]]
+      def with_whole_numbers(rows, wanted)
+        whole = wanted.select { |name| name.match?(/(\A|_)id\z/) && rows.all? { |row| row.fetch(name).match?(/\A\d+\.0\z/) } }
+        rows.each { |row| whole.each { |name| row[name] = row.fetch(name).delete_suffix(".0") } }
       end
     end
   end

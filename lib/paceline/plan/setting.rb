@@ -42,6 +42,9 @@ module Paceline
         new("metric", "NAME", "The metric that decides (default mean_ms; throughput_rps with several users)") do |text|
           Metric.fetch(text.downcase).name
         end,
+        new("at_once", "N", "Variants that are up at the same time (default: as many as fit in memory)") do |text|
+          Quantity.count(text, 2..Matrix::LIMIT)
+        end,
         new("timeout", "30s", "A request that takes longer has failed") { |text| Quantity.seconds(text) },
         new("allow_errors", "0%", "Share of requests that may fail") { |text| Quantity.fraction(text, 0.0..100.0) }
       ].freeze #: Array[Setting]

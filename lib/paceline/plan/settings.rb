@@ -14,6 +14,7 @@ module Paceline
       attr_reader :confidence #: Float
       attr_reader :seed #: Integer
       attr_reader :metric #: String
+      attr_reader :at_once #: Integer?
       attr_reader :timeout #: Float
       attr_reader :allow_errors #: Float
 
@@ -49,6 +50,7 @@ module Paceline
         @confidence = values["confidence"] || 0.95
         @seed = values["seed"] || Random.rand(1_000_000)
         @metric = values["metric"] || ((users > 1) ? "throughput_rps" : "mean_ms")
+        @at_once = values["at_once"]
         @timeout = values["timeout"] || 30.0
         @allow_errors = values["allow_errors"] || 0.0
         freeze

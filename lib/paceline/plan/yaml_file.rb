@@ -19,7 +19,9 @@ module Paceline
       def initialize(path)
         @path = path
         @visits = 0
-        @roots = Psych.parse_stream(TextFile.read(path, limit_mb: LIMIT_MB), filename: path).children.map(&:root)
+        # Text that is pasted from a web page has no-break spaces where YAML needs plain ones.
+        text = TextFile.read(path, limit_mb: LIMIT_MB).gsub(/^[ \u00a0-]*([\w.]+:\u00a0+)?/) { |start| start.tr("\u00a0", " ") }
+        @roots = Psych.parse_stream(text, filename: path).children.map(&:root)
         @anchors = @roots.flat_map(&:to_a).reject(&:alias?).select(&:anchor).group_by(&:anchor)
       rescue Psych::SyntaxError => error
         raise InputError, "#{path}:#{error.line}: this is not valid YAML: #{[error.problem, error.context].compact.join(" ")}. " \

@@ -66,7 +66,7 @@ module Paceline
       #: (Integer, Metric, Integer?) -> Array[[Float, Float]]
       def pairs(variant, metric, endpoint)
         @run.rounds.filter_map do |round|
-          parts = [0, variant].map { |index| round.measurements.fetch(index) }
+          parts = round.pair(@run.variants.fetch(variant))
           before, after = parts.map { |part| part.comparable(metric, endpoint) }
           next unless before && after
           next [before, after] if before.positive? && after.positive?

@@ -7,6 +7,8 @@ module Paceline
       # @rbs!
       #   type table = Array[Array[String]]
 
+      DETAILED = 3
+
       # @rbs @result: Result
 
       #: (Result) -> void
@@ -14,14 +16,17 @@ module Paceline
         @result = result
       end
 
-      # Metrics and endpoints, for each variant against the baseline.
+      # Metrics and endpoints, for each variant against the baseline. A matrix is
+      # ranked first, and only its best few get tables of their own.
       #
       #: () -> Array[table]
       def to_a
         return [] if @result.rounds.zero?
 
-        variants = (@result.names.size == 1) ? [nil] : (1...@result.names.size).to_a #: Array[Integer?]
-        variants.flat_map { |variant| [metrics(variant), endpoints(variant)] }
+        ranked = Ranking.new(@result).variants
+        variants = (@result.names.size == 1) ? [nil] : (ranked - [0]).first(DETAILED) #: Array[Integer?]
+        details = variants.flat_map { |variant| [metrics(variant), endpoints(variant)] }
+        (ranked.size > 2) ? [ranking(ranked), *details] : details
       end
 
       # What was really running, in a line for each variant.
@@ -29,9 +34,11 @@ module Paceline
       #: () -> Array[String]
       def observed
         @result.names.zip(@result.totals).filter_map do |name, total|
-          facts = total&.record&.[]("observed") or next
+          facts = total&.record&.[]("observed")
+          next unless total && facts
+
           "#{name}: Ruby #{facts["ruby"]}, JIT #{facts["jit"]}, #{facts["allocator"]}, #{facts["server"]} with " \
-            "#{Figures.count(facts["workers"], "worker")} of #{Figures.count(facts["threads"], "thread")}"
+            "#{Figures.count(facts["workers"], "worker")} of #{Figures.count(facts["threads"], "thread")}#{warmup(total)}"
         end
       end
 
@@ -43,6 +50,24 @@ module Paceline
       end
 
       private
+
+      #: (Run::Measurement) -> String?
+      def warmup(total)
+        found = total.warmup or return
+        slower = found.fetch("change")
+        "; warm-up took #{found.fetch("requests").round} requests, #{Figures.percent(slower)} #{slower.negative? ? "faster" : "slower"} than later ones"
+      end
+
+      #: (Array[Integer]) -> table
+      def ranking(variants)
+        metrics = [@result.run.settings.fetch("metric"), "memory_mb"].map { |name| Metric.fetch(name) }
+        rows = variants.each_with_index.map do |variant, place|
+          values = metrics.map { |metric| Figures.number(@result.totals.fetch(variant).value(metric)) }
+          judged = variant.zero? ? ["", "", "baseline"] : judgement(@result.comparisons.find(variant, metrics.fetch(0)))
+          ["#{place + 1}. #{@result.names.fetch(variant)}", *values, *judged]
+        end
+        [["rank", *metrics.map { |metric| "#{metric.label} (#{metric.unit})" }, *heading("", 1).last(3)], *rows]
+      end
 
       #: (Integer?) -> table
       def metrics(variant)

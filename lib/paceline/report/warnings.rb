@@ -6,7 +6,7 @@ module Paceline
     class Warnings
       # Each is a method here, and the code of its warnings.
       CHECKS = %w[
-        stopped_early failed_requests responses_differ tail_differs resting_cpu generator_saturated rate_not_sustained
+        stopped_early failed_requests responses_differ jit_differs tail_differs resting_cpu generator_saturated rate_not_sustained
         cpu_throttled warmup_unfinished no_major_gc few_requests no_proc
       ].freeze #: Array[String]
 
@@ -84,6 +84,20 @@ module Paceline
           counts = [baseline, total].map { |part| part.tally.by_endpoint[endpoint]&.count.to_i }
           sizes = [baseline, total].zip(counts).map { |part, count| part.tally.bytes[endpoint].fdiv([count.to_i, 1].max) }.sort
           counts.max.to_i >= 30 && (counts.min == 0 || sizes.fetch(1) - sizes.fetch(0) > [sizes.fetch(1) / 5, 64].max)
+        end
+      end
+
+      # Rails turns YJIT on where the Ruby can, so another Ruby may bring a JIT with it.
+      #
+      #: () -> Array[String]
+      def jit_differs
+        each_variant do |name, total, index|
+          before, after = [baseline, total].map { |part| part.record.dig("observed", "jit") }
+          asked = [0, index].flat_map { |variant| @run.head.dig("plan", "variants", variant, "knobs").to_a }.flatten.join(" ")
+          next if !before || !after || before == after || asked.match?(/jit/i)
+
+          "#{name} ran with JIT #{after}, and #{@result.names.first} with JIT #{before}, so the change includes the JIT's. " \
+            "Add --set jit=off or --set jit=yjit to leave that out."
         end
       end
 

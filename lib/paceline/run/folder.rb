@@ -48,7 +48,7 @@ module Paceline
       # One variant's part of each round.
       #
       #: (Integer) -> Array[Measurement]
-      def measurements(variant) = rounds.map { |round| round.measurements.fetch(variant) }
+      def measurements(variant) = rounds.flat_map { |round| round.of(variants.fetch(variant)) }
 
       private
 

@@ -7,6 +7,7 @@ module Paceline
       SUMMED = %w[
         done busy_s tail_s wall_s working_cpu_s resting_cpu_s generator_cpu_s
         allocations minor_gcs major_gcs gc_ms missing_gc_s
+        warmup_requests warmup_s
       ].freeze #: Array[String]
 
       attr_reader :record #: Hash[String, untyped]
@@ -20,7 +21,7 @@ module Paceline
 
         values = ->(key) { parts.filter_map { |part| part.record[key] } } #: ^(String) -> Array[untyped]
         record = SUMMED.to_h { |key| [key, values.call(key).reduce(:+)] }.merge(
-          "observed" => values.call("observed").last, "memory_mb" => Stats::Summary.mean(values.call("memory_mb")),
+          "parts" => parts.size, "observed" => values.call("observed").last, "memory_mb" => Stats::Summary.mean(values.call("memory_mb")),
           "startup_s" => Stats::Summary.median(values.call("startup_s"))
         )
         new(record, parts.each_with_object(Tally.new) { |part, all| all.merge!(part.tally) })
@@ -61,6 +62,17 @@ module Paceline
         steps = tally.counts[:served] - tally.counts[:redirected]
         found = value(metric, endpoint)
         (found && endpoint.nil? && steps.positive?) ? found * tally.counts[:served].fdiv(steps)**metric.per_request : found
+      end
+
+      # The requests of a round's warm-up, and how their mean time compares with that of the timed ones.
+      #
+      #: () -> Hash[String, Float]?
+      def warmup
+        timed = tally.times.mean
+        return unless timed && self["warmup_s"].positive?
+
+        {"requests" => self["warmup_requests"] / [self["parts"], 1.0].max,
+         "change" => self["warmup_s"] * 1000 / self["warmup_requests"] / timed - 1}
       end
 
       #: (Float) -> Float

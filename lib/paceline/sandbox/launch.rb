@@ -20,6 +20,7 @@ module Paceline
       attr_accessor :threads #: Integer?
       attr_accessor :preload #: bool?
       attr_accessor :proxy #: String
+      attr_accessor :database #: String?
 
       # The `command:` of paceline.yml, which starts a server of the user's choosing.
       attr_accessor :command #: String?
@@ -100,7 +101,7 @@ module Paceline
       # Variants with the same key can share what is prepared.
       #
       #: () -> Array[untyped]
-      def key = [dir, ruby.path, gems.sort, pins]
+      def key = [dir, ruby.path, gems.sort, pins, database]
 
       # The variables that knobs have set.
       #

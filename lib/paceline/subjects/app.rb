@@ -58,14 +58,15 @@ module Paceline
         host = @plan.app.host || hosts["allowed"].first || "localhost"
         target = Load::Target.new(server.port, host: host, aliases: hosts.values.flatten)
         lines = @lines = Load::Lines.new(target, server.workers.size) { |worker, &connect| server.steer(worker, &connect) }
-        @users = SignIns.new(@plan, server, target, lines).users(Load::Driver.users(@plan.settings), round.seed, &seen)
-        @driver = Load::Driver.for(@plan.settings).new(@plan.scenario, @users, lines, @plan.settings)
+        settings = round.settings || @plan.settings
+        @users = SignIns.new(@plan, server, target, lines).users(Load::Driver.users(settings), round.seed, &seen)
+        @driver = Load::Driver.for(settings).new(@plan.scenario, @users, lines, settings)
       end
 
-      #: (Experiment::Slice) -> Experiment::Work
-      def perform(slice)
+      #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
+      def perform(slice, &log)
         server.mark_logs
-        @driver.perform(slice).tap { |work| work.samples.find { |sample| !sample.ok? }&.then { |sample| explain(sample) } }
+        @driver.perform(slice, &log).tap { |work| work.samples.find { |sample| !sample.ok? }&.then { |sample| explain(sample) } }
       end
 
       # Walks one action to its end. The block sees each request.

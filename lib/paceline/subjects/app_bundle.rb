@@ -47,7 +47,7 @@ module Paceline
       def overlay(missing, found)
         overlay = Sandbox::Overlay.new(@launch, @gemfile, missing, found)
         what = found["problem"] ? "the gems of #{@launch.label} for #{@launch.ruby}" : [*missing, *@launch.pins.keys].join(", ")
-        @workshop.progress.step("Installing #{what}, outside the app")
+        @workshop.progress.step("Adding #{what}, outside the app")
         log = Sandbox::Log.new("#{@template.box.dir}.bundle.log")
         installed = overlay.install(@template.box) do |env, arguments|
           log.mark

@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # The variants of a matrix, from the best to the worst by the primary metric.
+    class Ranking
+      # @rbs @result: Result
+      # @rbs @metric: Metric
+
+      #: (Result) -> void
+      def initialize(result)
+        @result = result
+        @metric = Metric.fetch(result.run.settings.fetch("metric"))
+      end
+
+      # The baseline is among them, at no change.
+      #
+      #: () -> Array[Integer]
+      def variants = [0, *@result.comparisons.primary.map(&:variant)].sort_by { |variant| [cost(verdict(variant)&.change.to_f), variant] }
+
+      # The variants whose whole interval is worse than that of another, or than the
+      # baseline. More rounds of them would change no decision.
+      #
+      #: () -> Array[Integer]
+      def losers
+        ranges = @result.comparisons.primary.select { |comparison| comparison.verdict.low && !@result.doubt(comparison) }.to_h do |comparison|
+          [comparison.variant, [comparison.verdict.low.to_f, comparison.verdict.high.to_f].map { |edge| cost(edge) }.sort]
+        end
+        bar = [0.0, *ranges.values.map { |range| range.fetch(1) }].min.to_f
+        ranges.select { |_, range| range.fetch(0) > bar }.keys
+      end
+
+      private
+
+      #: (Integer) -> Stats::Verdict?
+      def verdict(variant) = @result.comparisons.find(variant, @metric)&.verdict
+
+      #: (Float) -> Float
+      def cost(change) = @metric.higher_is_better ? -change : change
+    end
+  end
+end
