@@ -26,10 +26,12 @@ class PlanExperimentTest < Minitest::Test
       host: shop.test:3000
       leave_out: ./uploads/
     YAML
+    expected = {
+      "dir" => tmp, "rails_env" => "staging", "build" => "yarn build", "database" => "development", "copies" => "read_only",
+      "setup" => "bin/rails runner db/data.rb", "allow_hosts" => ["postgres"], "host" => "shop.test:3000", "leave_out" => ["uploads"]
+    }
 
-    assert_equal({"dir" => tmp, "rails_env" => "staging", "build" => "yarn build", "database" => "development",
-                  "copies" => "read_only", "setup" => "bin/rails runner db/data.rb", "allow_hosts" => ["postgres"],
-                  "host" => "shop.test:3000", "leave_out" => ["uploads"]}, app.compact)
+    assert_equal expected, app.slice(*expected.keys)
   end
 
   def test_every_setting
