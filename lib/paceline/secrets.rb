@@ -43,7 +43,7 @@ module Paceline
     #: (String) -> String
     def scrub(text)
       text = text.dup.force_encoding(Encoding::UTF_8).scrub
-      @values.select(&:valid_encoding?).sort_by { |value| -value.size }.each { |value| text.gsub!(value, MASK) }
+      @values.to_a.select(&:valid_encoding?).sort_by { |value| -value.size }.each { |value| text.gsub!(value, MASK) }
       text.gsub(HEADER, "\\1#{MASK}").gsub(URL_PASSWORD, "\\1#{MASK}").gsub(ASSIGNMENT) { |whole| mask(whole) }
     end
 

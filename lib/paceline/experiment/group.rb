@@ -4,15 +4,11 @@ module Paceline
   module Experiment
     # The variants of a round that are up at the same time, in lockstep.
     class Group
-      # A warm app is larger than one that has just booted.
-      GROWTH = 2.0
-
       # @rbs @key: Round::Key
       # @rbs @settings: Plan::Settings
       # @rbs @time: RoundTime
       # @rbs @writer: Run::RoundWriter
       # @rbs @progress: Progress
-      # @rbs @files: Hash[Lane, Integer]
       # @rbs @lanes: Array[Lane]
       # @rbs @began: Float
       # @rbs @pinning: Pinning?
@@ -24,65 +20,50 @@ module Paceline
         @time = time
         @writer = writer
         @progress = progress
-        @files = {}
         @lanes = []
         @began = Clock.now
       end
 
-      # Whether there is no room for another variant beside the baseline. There
-      # always is for one.
+      # `files` has each subject, the baseline first, with the number of its files
+      # in the round's folder. Gives what the round's file keeps.
       #
-      #: (Subject::_Api) -> bool
-      def full?(baseline)
-        others = @lanes.count { |lane| lane.subject != baseline }
-        return false if others.zero?
-
-        limit = @settings.at_once
-        return others + 1 >= limit if limit
-
-        sizes = @lanes.map { |lane| lane.observe.memory_mb.to_f }
-        to_come = (others == @lanes.size) ? 2 : 1
-        free = Host::Memory.available_mb
-        !free.nil? && free < sizes.sum(0.0) * (GROWTH - 1) + sizes.max.to_f * GROWTH * to_come
-      end
-
-      # `file` numbers its files in the round's folder.
-      #
-      #: (Subject::_Api, Integer, first: bool) -> void
-      def boot(subject, file, first:)
-        @progress.phase("booting #{subject.name}")
-        lane = Lane.new(subject, @writer.requests(file), @settings.allow_errors)
-        @files[lane] = file
-        @lanes = first ? [lane, *@lanes] : [*@lanes, lane]
-        lane.start(@key)
-      end
-
-      # What the round's file keeps.
-      #
-      #: () -> Hash[String, untyped]
-      def measure
-        @lanes = @lanes.first(1) + @lanes.drop(1).sort_by { |lane| @files.fetch(lane) }
+      #: (Hash[Subject::_Api, Integer]) -> Hash[String, untyped]
+      def run(files)
+        @lanes = files.map { |subject, file| Lane.new(subject, @writer.requests(file), @settings.allow_errors) }
         lockstep = Lockstep.new(@lanes, @key.seed, @progress)
-        record = warm_up(lockstep)
+        record = boot.merge(warm_up(lockstep))
         time_slices(lockstep)
         variants = @lanes.zip(lockstep.twins.tallies).map do |lane, twins|
-          lane.finish.merge("twins" => twins, "file" => @files.fetch(lane) + 1)
+          lane.finish.merge("twins" => twins, "file" => files.fetch(lane.subject) + 1)
         end
-        record.merge(
-          "boot_order" => @files.keys.map { |lane| lane.subject.name }, "slices" => lockstep.count(:timed),
-          "quiet_s" => lockstep.quiet.seconds, "variants" => variants
-        )
-      end
-
-      #: () -> void
-      def stop
-        @files.each { |lane, file| @writer.log(file, lane.subject.log) }
+        record.merge("slices" => lockstep.count(:timed), "quiet_s" => lockstep.quiet.seconds, "variants" => variants)
       ensure
-        @pinning&.release
-        @lanes.each { |lane| lane.subject.stop }
+        stop(files)
       end
 
       private
+
+      # All boot at the same time. The kernel hands out its scattered pages first,
+      # so an app that boots ahead of its twin gets worse memory, and stays some
+      # 3% slower. Each even round mirrors the order of the one before, so that no
+      # lucky run of orders can pass for a difference.
+      #
+      #: () -> Hash[String, untyped]
+      def boot
+        @progress.phase("booting")
+        order = @lanes.shuffle(random: Seed.random(@settings.seed, "boot", (@key.index + 1) / 2))
+        order.reverse! if @key.index.even?
+        Together.each(order) { |lane| lane.start(@key) }
+        {"boot_order" => order.map { |lane| lane.subject.name }}
+      end
+
+      #: (Hash[Subject::_Api, Integer]) -> void
+      def stop(files)
+        files.each { |subject, file| @writer.log(file, subject.log) }
+      ensure
+        @pinning&.release
+        files.each_key(&:stop)
+      end
 
       #: (Lockstep) -> Hash[String, untyped]
       def warm_up(lockstep)

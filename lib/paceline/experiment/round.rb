@@ -13,6 +13,10 @@ module Paceline
         :settings #: Plan::Settings?
       )
 
+      # What a variant is taken to need until a round has shown it, and the room left for growth.
+      GUESSED_MB = 700.0
+      HEADROOM = 1.5
+
       # @rbs @key: Key
       # @rbs @subjects: Array[Subject::_Api]
       # @rbs @settings: Plan::Settings
@@ -28,40 +32,41 @@ module Paceline
         @progress = progress
       end
 
-      # `without` names the variants that have dropped out.
+      # `without` names the variants that have dropped out, and `size_mb` is the
+      # memory of the largest so far.
       #
-      #: (?without: Array[String]) -> void
-      def run(without: [])
+      #: (?without: Array[String], ?size_mb: Float?) -> void
+      def run(without: [], size_mb: nil)
         began = Clock.now
         pressure = Host::Pressure.new
-        waiting = @subjects.reject { |subject| without.include?(subject.name) }.shuffle(random: Seed.random(@key.seed, "boot"))
-        time = RoundTime.new(@settings, waiting.size)
-        groups = [] #: Array[Hash[String, untyped]]
-        groups << run_group(groups.size, waiting, time) while groups.empty? || waiting.size > 1
+        others = @subjects.drop(1).reject { |subject| without.include?(subject.name) }
+        time = RoundTime.new(@settings, others.size + 1)
+        groups = others.shuffle(random: Seed.random(@key.seed, "groups")).each_slice(at_once(size_mb) - 1).to_a
+        records = (groups.empty? ? [others] : groups).each_with_index.map { |members, number| run_group(members, number, time) }
         about = {"index" => @key.index, "seed" => @key.seed, "kind" => @key.kind, "seconds" => Clock.now - began}
-        @writer.finish(about.merge(pressure.since).merge(combine(groups)))
+        @writer.finish(about.merge(pressure.since).merge(combine(records)))
       ensure
         @writer.close
       end
 
       private
 
-      # Boots as many of the waiting as fit, one at a time so that each start-up
-      # time is its own, and measures them. Only the baseline goes on waiting.
-      #
-      #: (Integer, Array[Subject::_Api], RoundTime) -> Hash[String, untyped]
-      def run_group(number, waiting, time)
-        baseline = @subjects.fetch(0)
-        group = Group.new(@key, @settings, time, @writer, @progress)
-        waiting.dup.each do |subject|
-          next if subject != baseline && group.full?(baseline)
+      #: (Float?) -> Integer
+      def at_once(size_mb)
+        free = Host::Memory.available_mb
+        fitting = free ? (free / ([size_mb || GUESSED_MB, 1.0].max * HEADROOM)).floor : @subjects.size
+        @settings.at_once || [fitting, 2].max
+      end
 
-          group.boot(subject, (subject == baseline) ? number * @subjects.size : @subjects.index(subject).to_i, first: subject == baseline)
-          waiting.delete(subject) unless subject == baseline
+      # Files are numbered by the plan's order, and the baseline's go on from there in later groups.
+      #
+      #: (Array[Subject::_Api], Integer, RoundTime) -> Hash[String, untyped]
+      def run_group(members, number, time)
+        files = {@subjects.fetch(0) => number * @subjects.size}
+        @subjects.each_with_index { |subject, index| files[subject] = index if members.include?(subject) }
+        Group.new(@key, @settings, time, @writer, @progress).run(files).tap do |record|
+          record.fetch("variants").each { |variant| variant["group"] = number }
         end
-        group.measure.tap { |record| record.fetch("variants").each { |variant| variant["group"] = number } }
-      ensure
-        group&.stop
       end
 
       #: (Array[Hash[String, untyped]]) -> Hash[String, untyped]

@@ -32,7 +32,8 @@ module Paceline
         dropped = [] #: Array[String]
         1.step do |index|
           @progress.round = index
-          Round.new(index, @subjects, @settings, @writer.round(index), @progress).run(without: dropped)
+          size_mb = folder.rounds.flat_map(&:measurements).filter_map { |part| part.record["memory_mb"] }.max
+          Round.new(index, @subjects, @settings, @writer.round(index), @progress).run(without: dropped, size_mb: size_mb)
           result = Report::Result.new(folder.reload)
           dropped = policy.dropped(result)
           left = policy.rounds_left(result)

@@ -17,7 +17,7 @@ module Paceline
       #
       #: (String?, Hash[String, untyped], ?single: bool) -> void
       def initialize(dir, flags, single: false)
-        dir = File.expand_path(dir || ".")
+        dir = File.expand_path(dir || ".", Dir.pwd.force_encoding(Encoding::UTF_8))
         raise InputError, "There is no folder #{dir}. Name the app's folder, or run this inside it." unless File.directory?(dir)
 
         file = flags["config"] || FILES.map { |name| File.join(dir, name) }.find { |path| File.exist?(path) }

@@ -13,9 +13,8 @@ module Paceline
     #     outside/  stand-ins for databases, caches and uploads that it keeps elsewhere
     class Box
       # An app may read from beside its folder, as with `gem "x", path: "../x"`. So
-      # this many folders above it are rebuilt, with links to their other entries.
-      LEVELS = 3
-      MAX_NEIGHBOURS = 300
+      # this many folders above it are rebuilt, to hold its neighbours.
+      LEVELS = 4
 
       attr_reader :dir #: String
 
@@ -35,15 +34,16 @@ module Paceline
       #: () -> String
       def data = File.join(dir, "data")
 
-      # `leave_out` are patterns relative to the app, or absolute paths.
+      # `leave_out` are patterns relative to the app, or absolute paths. `beside`
+      # are more neighbours than those that can be found.
       #
-      #: (Array[String]) -> void
-      def fill(leave_out)
+      #: (Array[String], ?beside: Array[String]) -> void
+      def fill(leave_out, beside: [])
+        neighbours = Neighbours.new(origin)
+        neighbours.to_copy(beside).each { |path| copy_neighbour(path, leave_out) }
         Mirror.new(Listing.new(origin, leave_out: leave_out), root).sync
         FileUtils.mkdir_p([data, *%w[log tmp/pids tmp/cache tmp/sockets].map { |name| File.join(root, name) }])
-        Pathname(root).ascend.zip(Pathname(origin).ascend).drop(1).first(LEVELS).each do |copy, original|
-          link_neighbours(original.to_s, copy.to_s) if original
-        end
+        neighbours.bundle(ENV["BUNDLE_PATH"])&.then { |path| link_neighbour(path) }
       end
 
       # Makes this box like another again, but for the named parts of that one.
@@ -69,18 +69,35 @@ module Paceline
       #
       #: (String) -> String
       def original(path)
-        full = File.expand_path(path, root)
+        full = File.expand_path(path.dup.force_encoding(root.encoding), root)
         full.start_with?("#{dir}/") ? File.expand_path(Pathname(full).relative_path_from(Pathname(root)).to_s, origin) : full
       end
 
       private
 
-      #: (String, String) -> void
-      def link_neighbours(original, copy)
-        names = Dir.children(original) - Dir.children(copy) - [".git"]
-        names.each { |name| File.symlink(File.join(original, name), File.join(copy, name)) } if names.size <= MAX_NEIGHBOURS
-      rescue Errno::EACCES
-        nil
+      #: (String, Array[String]) -> void
+      def copy_neighbour(path, leave_out)
+        copy = place(path) or return
+        return FileUtils.cp(path, copy) if File.file?(path) && !File.exist?(copy)
+
+        Mirror.new(Listing.new(path, leave_out: [origin, *leave_out.grep(%r{\A/})]), copy).sync if File.directory?(path)
+      end
+
+      #: (String) -> void
+      def link_neighbour(path)
+        copy = place(path)
+        File.symlink(path, copy) if copy && !File.exist?(copy) && !File.symlink?(copy)
+      end
+
+      # Where a path beside the app goes in the box, unless it is too far up.
+      #
+      #: (String) -> String?
+      def place(path)
+        copy = File.expand_path(Pathname(path).relative_path_from(Pathname(origin)).to_s, root)
+        return unless "#{copy}/".start_with?("#{dir}/tree/")
+
+        FileUtils.mkdir_p(File.dirname(copy))
+        copy
       end
     end
   end

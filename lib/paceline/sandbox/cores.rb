@@ -15,6 +15,11 @@ module Paceline
           []
         end
 
+        # The seconds for which a process's main thread was ready to run and had no core.
+        #
+        #: (Integer) -> Float
+        def waited(pid) = Host::Facts.read("/proc/#{pid}/schedstat").split[1].to_i / 1e9
+
         # Whether every thread of these processes is now held to these cores.
         #
         #: (Array[Integer], Array[Integer]) -> bool

@@ -63,11 +63,17 @@ class BoxTest < Minitest::Test
     assert_equal names, names.map { |name| File.read("#{root}/#{name}", encoding: "UTF-8") }
   end
 
-  def test_what_lies_beside_the_app_can_be_read
-    write("src/engine/lib.rb", "beside")
+  def test_neighbours_that_the_app_names_are_copied_and_others_are_out_of_reach
+    originals = %w[engine/lib.rb common/lib/tool.rb other/notes].map { |name| write("src/#{name}", "original") }
+    write("src/app/Gemfile.lock", "PATH\n  remote: ../engine\n")
+    write("src/app/config/application.rb", 'require_relative "../../common/lib/tool"')
     made = box
+    copies = %w[engine/lib.rb common/lib/tool.rb].map { |name| "#{made.root}/../#{name}" }
 
-    assert_equal "beside", File.read("#{made.root}/../engine/lib.rb")
+    assert_equal %w[original original], copies.map { |path| File.read(path) }
+    refute_path_exists "#{made.root}/../other"
+    copies.each { |path| File.write(path, "changed") }
+    assert_equal ["original"] * 3, originals.map { |path| File.read(path) }
     assert_equal "#{tmp}/src/data.db", made.original("../data.db")
   end
 
