@@ -4,7 +4,9 @@ module Paceline
   module Plan
     # Where the app is, and how to get it and its data ready.
     class App
-      KEYS = %w[rails_env build database copies setup allow_hosts host leave_out command].freeze #: Array[String]
+      KEYS = %w[
+        rails_env build database copies setup allow_hosts host leave_out beside command processes keep_template
+      ].freeze #: Array[String]
       COPIES = %w[fresh reuse read_only].freeze #: Array[String]
 
       attr_reader :dir #: String
@@ -17,7 +19,12 @@ module Paceline
       attr_reader :allow_hosts #: Array[String]
       attr_reader :command #: String?
       attr_reader :host #: String?
+      attr_reader :beside #: Array[String]
       attr_reader :leave_out #: Array[String]
+      attr_reader :keep_template #: String
+
+      # The commands that run beside each variant's server, by name.
+      attr_reader :processes #: Hash[String, String]
 
       #: (String, String, Hash[String, Node]) -> void
       def initialize(dir, config_dir, keys)
@@ -31,12 +38,18 @@ module Paceline
         @database = keys["database"]&.text
         @copies = read_copies(keys["copies"])
         @allow_hosts = keys["allow_hosts"]&.items.to_a.map { |node| node.text.downcase }
+        @beside = keys["beside"]&.items.to_a.map(&:text)
         @leave_out = keys["leave_out"]&.items.to_a.map { |node| node.text.delete_prefix("./").delete_suffix("/") }
+        @keep_template = read_keep_template(keys["keep_template"])
+        @processes = read_processes(keys["processes"])
         freeze
       end
 
       #: () -> Hash[String, untyped]
-      def to_h = {"dir" => dir}.merge(KEYS.to_h { |key| [key, public_send(key)] })
+      def to_h
+        shown = database&.then { |source| Stores::Config.shown(source) }
+        {"dir" => dir}.merge(KEYS.to_h { |key| [key, public_send(key)] }, {"database" => shown})
+      end
 
       private
 
@@ -45,6 +58,26 @@ module Paceline
         return unless node
 
         node.text.match?(pattern) ? node.text : node.fail!("`#{node.text}` does not fit here. Write a name like #{example}.")
+      end
+
+      #: (Node?) -> String
+      def read_keep_template(node)
+        return "auto" unless node
+
+        answer = {"true" => "yes", "false" => "no"}.fetch(node.text.downcase, node.text.downcase)
+        %w[auto yes no].include?(answer) ? answer : node.fail!("`#{node.text}` does not fit here. Write auto, yes or no.")
+      end
+
+      # A command in a list is its own name.
+      #
+      #: (Node?) -> Hash[String, String]
+      def read_processes(node)
+        return {} unless node
+
+        commands = node.map? ? node.entries : node.items.to_h { |item| [item.text, item] }
+        commands.transform_values do |command|
+          command.text.strip.empty? ? command.fail!("a process needs a command, as in `jobs: bin/jobs`.") : command.text
+        end
       end
 
       #: (Node?) -> String

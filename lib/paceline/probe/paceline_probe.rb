@@ -29,6 +29,9 @@ module PacelineProbe
   end
 end
 
-%w[hooks sqlite_copy files databases network mail rails_app jit observation session worker].each do |part|
+%w[
+  hooks sqlite_copy files databases sql_reach drivers copy_tasks network services jobs
+  mail rails_app jit observation session worker
+].each do |part|
   require_relative "paceline_probe/#{part}"
 end

@@ -6,7 +6,7 @@ module Paceline
     class App
       SHOWN = %w[
         ruby ruby_description jit allocator server server_version workers threads cluster preload rails pool dir
-        commit ruby_flags
+        commit ruby_flags database proxy
       ].freeze #: Array[String]
       LOG_BYTES = 128 << 10
 
@@ -18,6 +18,8 @@ module Paceline
       # @rbs @box: Sandbox::Box
       # @rbs @template: AppTemplate
       # @rbs @server: AppServer?
+      # @rbs @companions: Companions?
+      # @rbs @used: bool
       # @rbs @lines: Load::Lines?
       # @rbs @users: Array[Scenario::User]
       # @rbs @driver: Load::Driver
@@ -44,16 +46,20 @@ module Paceline
       #: () -> void
       def prepare
         @template = @workshop.template(launch)
-        reset_box
+        @template.data.reserve(name, launch.workers, launch.threads)
+        @template.data.reset(@box)
+        @used = false
       end
 
       # Boots it, confirms its knobs and signs the users in. The block sees each request.
       #
       #: (Experiment::Round::Key) { (Run::Sample, Load::Exchange) -> void } -> void
       def start(round, &seen)
-        reset_box if @plan.app.copies == "fresh"
+        @template.data.reset(@box) if @used && @plan.app.copies == "fresh"
+        @used = true
         boot(round)
         confirm
+        @template.data.reserve(name, server.workers.size, @observed.fetch(0)["threads"])
         hosts = @observed.fetch(0).fetch("hosts")
         host = @plan.app.host || hosts["allowed"].first || "localhost"
         target = Load::Target.new(server.port, host: host, aliases: hosts.values.flatten)
@@ -87,7 +93,7 @@ module Paceline
       # Waits until it is idle. The seconds of work that it did after answering.
       #
       #: (Float) -> Float
-      def settle(quiet) = server.idle.wait(quiet)
+      def settle(quiet) = companions.settle(server.idle, quiet)
 
       #: () -> Float
       def cpu_seconds = server.tree.cpu_seconds
@@ -101,10 +107,11 @@ module Paceline
       def observe
         refusals = Refusals.new(server.channel.events).tap(&:check)
         server.crash&.then { |crash| raise Error, "#{name} crashed. #{crash}\n#{server.account}" }
+        companions.check
         counters = server.ask_all("counters").reduce { |sum, more| sum.merge(more) { |_, left, right| left && left + right } }
         Experiment::Observation.new(
           facts: @observed.fetch(0).slice(*SHOWN), counters: counters.to_h, startup: server.startup,
-          memory_mb: server.tree.memory_mb, notes: refusals.notes, restless: server.idle.restless
+          memory_mb: server.tree.memory_mb, notes: refusals.notes + companions.notes, restless: server.idle.restless
         )
       end
 
@@ -113,14 +120,15 @@ module Paceline
       #: () -> String
       def log
         @users.flat_map { |user| user.cookies.values }.each { |cookie| @plan.secrets.add(cookie) if cookie.size >= 16 }
-        @plan.secrets.scrub(@server&.log(LOG_BYTES).to_s)
+        @plan.secrets.scrub("#{@server&.log(LOG_BYTES)}#{@companions&.log(LOG_BYTES)}")
       end
 
       #: () -> void
       def stop
         @lines&.close
         @server&.stop
-        @server = nil
+        @companions&.stop
+        @server = @companions = nil
       end
 
       private
@@ -128,30 +136,24 @@ module Paceline
       #: () -> AppServer
       def server = @server || raise("#{name} is not running")
 
-      #: () -> bool
-      def read_only? = @plan.app.copies == "read_only"
-
-      #: () -> Hash[String, untyped]?
-      def primary = @template.data&.plan(@template.box.data)&.first
-
-      #: () -> void
-      def reset_box
-        shared = primary&.fetch("path") if read_only?
-        @box.reset_to(@template.box, except: shared ? ["data/#{File.basename(shared)}*"] : [])
-      end
+      #: () -> Companions
+      def companions = @companions || raise("#{name} is not running")
 
       # The size of the environment shifts the stack, and with it the time. Random
       # padding turns that from a bias into noise.
       #
       #: (Experiment::Round::Key) -> void
       def boot(round)
+        @companions = Companions.new(name, @workshop, launch, @box)
+        env = {} #: Hash[String, String]
         @server = AppServer.new(@workshop.workspace, launch, @box) do |channel, port|
-          probe = {"port" => port} #: Hash[String, untyped]
-          probe["shared"] = primary&.slice("name", "path") if read_only?
+          probe = companions.probe.merge("port" => port)
           padding = "x" * Seed.random(round.seed, name).rand(4096)
-          @template.environment(launch, @box, channel, probe).merge("PACELINE_PADDING" => padding)
+          env = @template.environment(launch, @box, channel, probe, services: companions.services)
+          env.merge("PACELINE_PADDING" => padding)
         end
         server.await_boot&.then { |reason| raise Error, "#{name} did not boot: #{reason}" }
+        companions.join(server, env)
       end
 
       #: () -> void

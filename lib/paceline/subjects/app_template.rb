@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require "fileutils"
-
 module Paceline
   module Subjects
     # One checkout of an app, copied and made ready once for one Ruby and one set
@@ -11,7 +9,6 @@ module Paceline
 
       attr_reader :box #: Sandbox::Box
       attr_reader :launch #: Sandbox::Launch
-      attr_reader :data #: Sandbox::DataCopy?
       attr_reader :notes #: Array[[String, String]]
 
       # The files in the app's folder that belong to its data.
@@ -21,6 +18,7 @@ module Paceline
       # @rbs @app: Plan::App
       # @rbs @survey: Hash[String, untyped]
       # @rbs @bundle: AppBundle
+      # @rbs @data: AppData?
 
       #: (AppWorkshop, Sandbox::Launch, String) -> void
       def initialize(workshop, launch, dir)
@@ -38,26 +36,32 @@ module Paceline
       #: (AppTemplate?) -> void
       def prepare(donor)
         @workshop.progress.step("Copying #{launch.label}")
-        box.fill(@workshop.leave_out)
+        box.fill(@workshop.leave_out, beside: @app.beside)
         @bundle.install
         @survey = inquire("Loading the app's configuration", "survey")
-        donor ? adopt_data(donor) : copy_data
+        @data = AppData.new(@workshop, self, @survey.fetch("databases"), donor&.data)
+        donor ? adopt_data(donor) : data.import
         Rollback.new(self, @workshop.checkouts).run if databases?
-        AppBuild.new(self, @app, assets: !!@survey["assets"]).run(database_tasks(donor ? [] : data&.empty.to_a))
+        AppBuild.new(self, @app, assets: !!@survey["assets"]).run(databases? ? data.tasks(new: !donor) : [])
         set_up unless donor
+        launch.database&.then { |wanted| move_data(wanted) }
+        data.seal
       end
+
+      #: () -> AppData
+      def data = @data || raise("#{launch.label} has no data yet")
 
       # The environment of a process in `place`, which is this template's box or a copy.
       #
-      #: (Sandbox::Launch, Sandbox::Box, Sandbox::Channel, ?Hash[String, untyped]) -> Hash[String, String]
-      def environment(launch, place, channel, probe = {})
+      #: (Sandbox::Launch, Sandbox::Box, Sandbox::Channel, ?Hash[String, untyped], ?services: Stores::Services?) -> Hash[String, String]
+      def environment(launch, place, channel, probe = {}, services: nil)
         settings = launch.probe.merge(
-          {"box" => place.dir, "rails_env" => @app.rails_env, "allow_hosts" => @app.allow_hosts,
-           "databases" => data&.plan(place.data).to_a},
-          probe
+          {"box" => place.dir, "rails_env" => @app.rails_env, "allow_hosts" => @app.allow_hosts},
+          @data&.probe(place).to_h, services&.probe.to_h, probe
         )
+        stores = Stores::Variables.of(settings.fetch("databases", []), launch.env).merge(services&.variables.to_h)
         {"BOOTSNAP_CACHE_DIR" => "#{place.dir}.bootsnap"}
-          .merge(launch.environment(channel.configure(settings)), @bundle.env(place), {"PWD" => place.root})
+          .merge(launch.environment(channel.configure(settings)), @bundle.env(place), stores, {"PWD" => place.root})
       end
 
       # Runs one of the probe's scripts in the copy, and gives what it published under its own name.
@@ -74,9 +78,11 @@ module Paceline
       def run(what, command)
         @workshop.progress.step(what)
         channel = Sandbox::Channel.new("#{box.dir}.probe")
-        env = environment(launch, box, channel).merge("DISABLE_DATABASE_ENVIRONMENT_CHECK" => "1")
+        services = Stores::Services.new(@workshop.workspace, box, launch.env)
+        env = environment(launch, box, channel, services: services).merge("DISABLE_DATABASE_ENVIRONMENT_CHECK" => "1")
         child = @workshop.workspace.spawn(command, env: env, dir: box.root, log: File.join(channel.folder, "log"))
         succeeded = child.wait
+        services.stop
         refusals = Refusals.new(channel.events).tap(&:check)
         raise Error, "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}" unless succeeded
 
@@ -96,38 +102,19 @@ module Paceline
       private
 
       #: () -> bool
-      def databases? = !!@survey["rails"] && data&.plan(box.data).to_a.any?
-
-      #: () -> void
-      def copy_data
-        @data = Sandbox::DataCopy.new(@survey.fetch("databases"), @app, box).tap do |copy|
-          copy.copy
-          copy.note&.then { |note| notes << note }
-        end
-      end
+      def databases? = !!@survey["rails"] && data.any?
 
       #: (AppTemplate) -> void
       def adopt_data(donor)
-        @data = donor.data
-        FileUtils.cp_r(Dir.glob("#{donor.box.dir}/{data,outside}"), box.dir, preserve: true)
+        data.adopt(donor.box)
         Sandbox::Mirror.new(Sandbox::Listing.new(donor.box.root, verbatim: true), box.root).copy(donor.data_files)
       end
 
-      # `empty` names the databases that need their schema.
-      #
-      #: (Array[String]) -> Array[String]
-      def database_tasks(empty)
-        return [] unless databases?
+      #: (String) -> void
+      def move_data(wanted)
+        return data.move_to(wanted) if databases?
 
-        tasks = empty.filter_map { |name| schema_task(name) }
-        Dir.glob("db/migrate/*.rb", base: box.root).any? ? tasks + ["db:migrate"] : tasks
-      end
-
-      #: (String) -> String?
-      def schema_task(name)
-        first = data&.plan(box.data)&.first&.fetch("name") == name
-        files = Dir.glob("db/#{first ? "{,#{name}_}" : "#{name}_"}{schema.rb,structure.sql}", base: box.root)
-        "db:schema:load:#{name}#{"|db:schema:load" if first}" if files.any?
+        raise InputError, "The `database` knob needs an app that uses Active Record, and #{launch.label} has no database."
       end
 
       #: () -> void

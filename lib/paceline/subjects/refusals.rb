@@ -16,12 +16,14 @@ module Paceline
       #
       #: () -> void
       def check
-        if (driver = @events["database"]&.first)
-          raise Error, "The app tried to reach a database server through #{driver}. Paceline measures only on copies, " \
-            "and can copy only SQLite, so it did not connect. Configure the app without that server for this run."
+        if (database = @events["database"]&.first)
+          raise Error, "The app tried to reach #{database}. That is none of this variant's copies, so Paceline stopped it. " \
+            "Paceline copies the databases of `rails_env` in database.yml, or the one that `database:` in paceline.yml names; " \
+            "an app without Rails finds that copy in DATABASE_URL."
         elsif (place = @events["store"]&.first)
-          raise Error, "The app tried to reach a data store at #{place}. Paceline cannot copy it, so it did not connect. " \
-            "If its data is of no value and variants may share it, add `allow_hosts: [\"#{place}\"]` to paceline.yml."
+          raise Error, "The app tried to reach a data store at #{place}, so Paceline did not connect. Each variant gets a Redis " \
+            "or Memcached of its own if redis-server or memcached is on the PATH, and the app has redis, redis-client or dalli. " \
+            "If the store's data is of no value and variants may share it, add `allow_hosts: [\"#{place}\"]` to paceline.yml."
         end
       end
 

@@ -1,9 +1,17 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # Points Active Record at the variant's copies, and stops the drivers of
-  # database servers, which connect from C and so pass the network guard.
+  # Points Active Record at the variant's copies.
   module Databases
+    ENGINES = [/sqlite|litedb/, /\Apostg/, /\A(mysql2|trilogy)/].freeze #: Array[Regexp]
+
+    # The keys that say where a database is, and those that mean the same to every engine.
+    PLACE = /\A(url|database|dbname|host|hostaddr|port|socket|service|user|username|password|passfile|ssl\w*)\z/
+    PORTABLE = [:migrations_paths, :replica, :database_tasks, :pool, :max_connections].freeze #: Array[Symbol]
+
+    # The name that other environments get for their database on a server. No driver may connect to it.
+    WITHHELD = "paceline_withheld"
+
     # Every configuration passes through here, from database.yml, DATABASE_URL
     # or `url:`. So tasks that delete a database's file also see only the copy.
     module Configurations
@@ -28,7 +36,7 @@ module PacelineProbe
 
         planned = SETTINGS.fetch("databases", []).map { |plan| planned_config(plan, configs) }
         others = configs.reject { |config| planned.any? { |own| own.env_name == config.env_name && name(own) == name(config) } }
-        planned + others.map { |config| sqlite?(config) ? moved(config) : config }
+        planned + others.map { |config| moved(config) }
       end
 
       #: (untyped) -> String
@@ -41,33 +49,50 @@ module PacelineProbe
         (config.respond_to?(:configuration_hash) ? config.configuration_hash : config.config).to_h.symbolize_keys
       end
 
-      #: (String) -> bot
-      def refuse(driver)
-        PacelineProbe.report("database", driver)
-        raise Refused, "Paceline stopped a connection through #{driver}: it cannot copy that server's data."
+      # The adapter that the app's models use.
+      #
+      #: () -> String?
+      def adapter
+        pool = ActiveRecord::Base.connection_pool if RailsApp.application && defined?(ActiveRecord::Base)
+        pool && values(pool.respond_to?(:db_config) ? pool.db_config : pool.spec)[:adapter].to_s
+      rescue
+        nil
       end
 
       private
 
+      #: (untyped) -> Integer?
+      def engine(adapter)
+        ENGINES.index { |pattern| adapter.to_s =~ pattern }
+      end
+
       #: (untyped) -> bool
-      def sqlite?(config)
-        (values(config)[:adapter].to_s =~ /sqlite|litedb/) ? true : false
+      def sqlite?(adapter)
+        engine(adapter) == 0
       end
 
       #: (Hash[String, untyped], Array[untyped]) -> untyped
       def planned_config(plan, configs)
+        settings = plan["settings"].map { |key, value| [key.to_sym, value] }.to_h
         model = configs.find { |config| [config.env_name, name(config)] == plan["like"] }
         own = model ? values(model) : {} #: Hash[Symbol, untyped]
-        own = own.slice(:migrations_paths, :replica).merge(adapter: "sqlite3", timeout: 5000) unless model && sqlite?(model)
-        shared = SETTINGS["shared"] if SETTINGS.dig("shared", "name") == plan["name"]
-        own = own.merge(shared ? {database: shared["path"], readonly: true} : {database: plan["path"]})
+        unless engine(own[:adapter]) == engine(settings[:adapter])
+          own = own.slice(*PORTABLE)
+          own[:timeout] = 5000 if sqlite?(settings[:adapter])
+        end
+        own = own.reject { |key, _| key.to_s =~ PLACE }.merge(settings)
+        own[:readonly] = true if plan["shared"] && sqlite?(settings[:adapter])
         build(SETTINGS["rails_env"], plan["name"], with_pool(own))
       end
 
+      # Programs that a task starts, such as psql, also get their database's name from here.
+      #
       #: (untyped) -> untyped
       def moved(config)
         own = values(config)
-        build(config.env_name, name(config), own.merge(database: own[:database] && Files.database(own[:database])))
+        database = own[:database]
+        database = sqlite?(own[:adapter]) ? database && Files.database(database) : WITHHELD
+        build(config.env_name, name(config), own.except(:dbname).merge(database: database))
       end
 
       # A thread that waits for a connection would measure the pool, not the app.
@@ -90,16 +115,5 @@ module PacelineProbe
     end
 
     Hooks.on("ActiveRecord::DatabaseConfigurations") { |configurations| configurations.prepend(Configurations) }
-
-    Hooks.on("PG::Connection") do |connection|
-      Hooks.before(connection.singleton_class, :new, :connect, :open, :connect_start, :sync_connect, :async_connect) do
-        Databases.refuse("pg")
-      end
-    end
-
-    {"Mysql2::Client" => "mysql2", "Trilogy" => "trilogy", "TinyTds::Client" => "tiny_tds",
-     "RedisClient::HiredisConnection" => "hiredis", "Redis::Connection::Hiredis" => "hiredis"}.each do |name, driver|
-      Hooks.on(name) { |client| Hooks.before(client, :initialize) { Databases.refuse(driver) } }
-    end
   end
 end

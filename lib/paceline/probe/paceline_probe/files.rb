@@ -5,13 +5,14 @@ module PacelineProbe
   # names them by an absolute path.
   module Files
     BOX = SETTINGS["box"] #: String
+    SHARED = SETTINGS.fetch("databases", []).select { |plan| plan["shared"] } #: Array[Hash[String, untyped]]
 
     # The place in the box that stands for a path.
     #
     #: (untyped) -> String
     def self.inside(path)
       real = resolve(File.expand_path(path.to_s))
-      return real if real.start_with?("#{BOX}/") || real == SETTINGS.dig("shared", "path")
+      return real if real.start_with?("#{BOX}/") || SHARED.any? { |plan| plan["settings"]["database"] == real }
 
       File.join(BOX, "outside", real).tap { |place| make_folder(File.dirname(place)) }
     end

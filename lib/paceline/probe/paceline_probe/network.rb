@@ -8,8 +8,8 @@ module PacelineProbe
     DATA_CLIENT = %r{/(redis|redis_client|dalli|mongo)[/.]}
     DATA_PORTS = [3306, 5432, 6379, 11_211, 27_017].freeze #: Array[Integer]
 
-    # The ports that this process listens on: talking to itself is fine.
-    OWN_PORTS = [SETTINGS["port"]] #: Array[Integer?]
+    # The ports of this process, and of the variant's own Redis and Memcached.
+    OWN_PORTS = [SETTINGS["port"], *SETTINGS["services"].to_h.values] #: Array[Integer?]
 
     class << self
       #: (untyped, untyped) -> void

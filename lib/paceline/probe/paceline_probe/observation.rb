@@ -10,7 +10,7 @@ module PacelineProbe
       def facts
         loaded = libraries
         {
-          "ruby_path" => RbConfig.ruby, "ruby_flags" => build_flags, "gems" => gems,
+          "ruby_path" => RbConfig.ruby, "ruby_flags" => build_flags, "gems" => gems, "database" => Databases.adapter,
           "pid" => Process.pid, "ruby" => RUBY_VERSION, "ruby_description" => RUBY_DESCRIPTION, "jit" => Jit.running,
           "allocator" => allocator(loaded), "libraries" => loaded, "env" => ENV.to_hash, "cwd" => Dir.pwd,
           "rails" => RailsApp.application && ::Rails.version.to_s, "pool" => RailsApp.pool, "hosts" => RailsApp.hosts

@@ -19,9 +19,9 @@ if (app = PacelineProbe::RailsApp.application)
     files = app.config.paths["config/database"].existent
     written = files.empty? ? {} : app.config.database_configuration #: Hash[String, untyped]
     survey["databases"] = ActiveRecord::DatabaseConfigurations.new(written).configurations.map do |config|
-      values = PacelineProbe::Databases.values(config)
-      {"env" => config.env_name, "name" => PacelineProbe::Databases.name(config), "adapter" => values[:adapter].to_s,
-       "database" => values[:database]&.to_s, "host" => values[:host]&.to_s, "replica" => !!values[:replica]}
+      values = PacelineProbe::Databases.values(config).map { |key, value| [key.to_s, value] }.to_h
+      plain = values.select { |_, value| value }.transform_values { |value| value.is_a?(Integer) ? value : value.to_s }
+      {"env" => config.env_name, "name" => PacelineProbe::Databases.name(config), "values" => plain}
     end
   end
 end

@@ -1,0 +1,78 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  # Lets the drivers of database servers connect to the variant's own copies, and
+  # to nothing else. They connect from C, and so pass the network guard.
+  module Drivers
+    PLANS = SETTINGS.fetch("databases", []) + SETTINGS.fetch("sources", []) #: Array[Hash[String, untyped]]
+    OTHERS = SqlReach.new(PLANS.flat_map { |plan| plan.fetch("others", []) }.uniq) #: SqlReach
+
+    class << self
+      # The plan of the copy that has this name, which is random and so no other server's.
+      #
+      #: (String, untyped) -> Hash[String, untyped]
+      def check(driver, database)
+        find(database) || refuse(driver, database)
+      end
+
+      #: (untyped) -> Hash[String, untyped]?
+      def find(database)
+        PLANS.find { |plan| plan["settings"]["database"] == database.to_s }
+      end
+
+      #: (String, untyped) -> void
+      def check_sql(driver, sql)
+        other = OTHERS.find(sql.to_s)
+        refuse(driver, other) if other
+      end
+
+      #: (String, untyped) -> bot
+      def refuse(driver, database)
+        what = database.to_s.empty? ? "a server's default database" : "the database `#{database}`"
+        PacelineProbe.report("database", "#{what} through #{driver}")
+        raise Refused, "Paceline kept the app from reaching #{what} through #{driver}: it is none of this variant's copies."
+      end
+
+      # The last name wins, in a URL, in `key=value` pairs or in options. A service file would win over PGDATABASE.
+      #
+      #: (Array[untyped]) -> untyped
+      def pg_database(arguments)
+        options = arguments.last.is_a?(Hash) ? arguments.last.map { |key, value| [key.to_s, value] }.to_h : {} #: Hash[String, untyped]
+        texts = arguments.grep_v(Hash)
+        return options["dbname"] || texts[4] if options["dbname"] || texts.size > 1
+
+        text = texts.first.to_s
+        named = text.scan(/(?:\A|[\s?&])dbname\s*=\s*'?([^\s'&]*)/).flatten.last || text[%r{\Apostgres(?:ql)?://[^/?]*/([^?]+)}, 1]
+        named || (ENV["PGDATABASE"] unless options["service"] || ENV["PGSERVICE"] || text.include?("service"))
+      end
+
+      #: (String) -> Module
+      def mysql_guard(driver)
+        guard = Module.new #: untyped
+        guard.send(:define_method, :initialize) do |given = {}|
+          options = given.to_h.map { |key, value| [key.to_s, value] }.to_h
+          plan = Drivers.check(driver, options["database"] || options["dbname"] || options["db"])
+          super(given) # steep:ignore
+          query("SET SESSION TRANSACTION READ ONLY") if plan["shared"] # steep:ignore NoMethod
+        end
+        guard
+      end
+    end
+
+    # Every way to connect passes through this method.
+    Hooks.on("PG::Connection") do |connection|
+      Hooks.before(connection.singleton_class, :parse_connect_args) { |arguments| Drivers.check("pg", Drivers.pg_database(arguments)) }
+    end
+
+    {"Mysql2::Client" => ["mysql2", [:query, :prepare], [:select_db]], "Trilogy" => ["trilogy", [:query], [:select_db, :change_db]]}
+      .each do |name, (driver, statements, switches)|
+        Hooks.on(name) do |client|
+          client.prepend(Drivers.mysql_guard(driver))
+          Hooks.before(client, *statements) { |arguments| Drivers.check_sql(driver, arguments[0]) }
+          Hooks.before(client, *switches) { |arguments| Drivers.check(driver, arguments[0]) }
+        end
+      end
+
+    Hooks.on("TinyTds::Client") { |client| Hooks.before(client, :initialize) { Drivers.refuse("tiny_tds", nil) } }
+  end
+end

@@ -1,0 +1,131 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Stores
+    # Chooses which of an app's databases to measure on.
+    class Choice
+      # By name, with the primary database first.
+      attr_reader :configs #: Hash[String, Config]
+
+      # What the user should know about the choice: warnings' codes and messages.
+      attr_reader :notes #: Array[[String, String]]
+
+      # @rbs @all: Array[Config]
+      # @rbs @app: Plan::App
+      # @rbs @engines: Engines
+      # @rbs @failures: Array[Error]
+
+      # `all` are the app's configurations, for every environment.
+      #
+      #: (Array[Config], Plan::App, Engines) -> void
+      def initialize(all, app, engines)
+        @all = all
+        @app = app
+        @engines = engines
+        @notes = []
+        @failures = []
+        own = of(app.rails_env)
+        wanted = app.database
+        data = wanted ? named(wanted, own.keys.first || "primary") : found(own)
+        chosen = own.merge(data).transform_values { |config| data.value?(config) ? config : usable(config, data.values.fetch(0)) }
+        @configs = chosen.transform_values { |config| follow(config, chosen) }
+        configs.values.first&.then { |primary| note_empty(primary) }
+      end
+
+      private
+
+      #: (Hash[String, Config]) -> Hash[String, Config]
+      def found(own)
+        checked(own)
+        state = state(own)
+        return own if state == :filled
+
+        development = of("development")
+        spare = state(development)
+        return fall_back(development) if spare == :filled
+
+        raise @failures.fetch(0) if state != :empty && spare != :empty && @failures.any?
+
+        checked((state == :empty) ? own : development)
+      end
+
+      #: (Config) -> void
+      def note_empty(primary)
+        return if @app.setup || @engines.of(primary).filled?(primary)
+
+        notes << ["empty_database",
+          "The #{primary} has no data, so the schema was loaded into an empty one. Fill it with `setup:` in paceline.yml."]
+      end
+
+      # The production account of a new Rails app does not exist on the developer's server.
+      #
+      #: (Hash[String, Config]) -> Symbol
+      def state(configs)
+        primary = configs.values.first or return :none
+        @engines.of(primary).filled?(primary) ? :filled : :empty
+      rescue Error => error
+        @failures << error
+        :unreachable
+      end
+
+      #: (Hash[String, Config]) -> Hash[String, Config]
+      def fall_back(development)
+        why = @failures.any? ? "that Paceline can connect to" : "with data"
+        notes << ["development_data",
+          "The app has no #{@app.rails_env} database #{why}, so it ran on a copy of the development data."]
+        checked(development)
+      end
+
+      #: (String, String) -> Hash[String, Config]
+      def named(wanted, primary)
+        return {primary => from_url(wanted, primary)} if wanted.match?(%r{[:/.]})
+        return checked(of(wanted)) if of(wanted).any?
+
+        raise InputError, "`database: #{wanted}` names no environment of the app's database.yml. " \
+          "#{Spelling.hint(wanted, @all.map(&:env).uniq - ["default"])}"
+      end
+
+      #: (String, String) -> Config
+      def from_url(url, name)
+        config = Config.from_url(url, @app.rails_env, name)
+        problem = @engines.of(config).absence(config)
+        problem ? raise(InputError, "`database:` #{problem}") : config
+      end
+
+      #: (String) -> Hash[String, Config]
+      def of(env) = @all.select { |config| config.env == env }.to_h { |config| [config.name, config] }
+
+      #: (Hash[String, Config]) -> Hash[String, Config]
+      def checked(configs) = configs.each_value { |config| @engines.of(config) unless writer(config) }
+
+      # A database that the chosen data lacks, such as production's queue, need not be within reach.
+      #
+      #: (Config, Config) -> Config
+      def usable(config, primary)
+        @engines.of(config).filled?(config) unless writer(config)
+        config
+      rescue Error
+        notes << ["empty_database", "The #{config} is out of reach, so an empty one took its place."]
+        config.beside(primary)
+      end
+
+      # A replica reads the copy of the database that it replicates.
+      #
+      #: (Config, Hash[String, Config]) -> Config
+      def follow(config, chosen)
+        name = writer(config)&.name
+        name ? config.with("writer" => name).beside(chosen.fetch(name)) : config
+      end
+
+      #: (Config) -> Config?
+      def writer(config)
+        return unless config.replica?
+
+        writers = of(config.env).values.reject(&:replica?)
+        same = writers.select { |other| other.database == config.database }
+        candidates = (same.any? || config.engine == :sqlite) ? same : writers
+        candidates.select { |other| config.name.include?(other.name) }.max_by { |other| other.name.size } || candidates.first
+      end
+    end
+  end
+end

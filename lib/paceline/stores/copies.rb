@@ -1,0 +1,115 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Stores
+    # An app's databases, each with a copy for every box.
+    class Copies
+      # @rbs @configs: Hash[String, Config]
+      # @rbs @engines: Engines
+      # @rbs @suffix: String
+      # @rbs @filled: Array[Config]?
+
+      # The suffix keeps them apart from other copies in the same box.
+      #
+      #: (Hash[String, Config], Engines, ?String) -> void
+      def initialize(configs, engines, suffix = "")
+        @suffix = suffix
+        @configs = configs
+        @engines = engines
+      end
+
+      #: () -> Config?
+      def primary = @configs.values.first
+
+      # The names of the databases that have no tables yet.
+      #
+      #: () -> Array[String]
+      def empty
+        full = filled.map { |config| slot(config) }
+        @configs.values.reject { |config| config.replica? || full.include?(slot(config)) }.map(&:name)
+      end
+
+      # Gives a box its databases. The block copies each one that has data.
+      #
+      #: (Sandbox::Box) { (Engines::_Engine, Config, String) -> void } -> void
+      def make(box)
+        distinct.each do |config|
+          place = place(config, box)
+          filled.include?(config) ? yield(engine(config), config, place) : engine(config).create(config, place)
+        end
+      end
+
+      # With `shared`, the primary database is left out.
+      #
+      #: (Sandbox::Box, Sandbox::Box, ?shared: bool) -> void
+      def duplicate(from, to, shared: false)
+        distinct.drop(shared ? 1 : 0).each { |config| engine(config).duplicate(config, place(config, from), place(config, to)) }
+      end
+
+      #: (Sandbox::Box, read_only: bool) -> void
+      def seal(box, read_only:)
+        distinct.each { |config| engine(config).seal(place(config, box), read_only && config == primary) }
+      end
+
+      # `connections` are those that the variant may open to each database.
+      #
+      #: (String, Integer) -> void
+      def reserve(variant, connections)
+        @configs.values.group_by { |config| engine(config) }
+          .each { |engine, configs| engine.reserve(variant, connections * configs.size) }
+      end
+
+      # For the probe: each database's name, whose settings it takes, and where its
+      # copy is. With `shared`, the primary database is that box's, and is only read.
+      #
+      #: (Sandbox::Box, ?shared: Sandbox::Box?) -> Array[Hash[String, untyped]]
+      def plan(box, shared: nil)
+        @configs.map do |name, config|
+          owner = shared if slot(config) == primary&.name
+          engine(config).plan(config, place(config, owner || box))
+            .merge("name" => name, "like" => [config.env, config.name], "shared" => !owner.nil?)
+        end
+      end
+
+      # The same copies, read through another of their engine's drivers.
+      #
+      #: (Config) -> Copies
+      def through(driver)
+        configs = @configs.transform_values { |own| (own.engine == driver.engine) ? own.with("adapter" => driver.adapter) : own }
+        Copies.new(configs, @engines)
+      end
+
+      # Empty databases in their place, on another server or engine.
+      #
+      #: (Config) -> Copies
+      def beside(other)
+        Copies.new(@configs.transform_values { |own| own.with("writer" => slot(own)).beside(other) }, @engines, "_moved")
+      end
+
+      private
+
+      #: (Config) -> Engines::_Engine
+      def engine(config) = @engines.of(config)
+
+      #: (Config, Sandbox::Box) -> String
+      def place(config, box) = engine(config).place(box, slot(config) + @suffix)
+
+      #: () -> Array[Config]
+      def distinct = @configs.values.select { |config| slot(config) == config.name }
+
+      #: () -> Array[Config]
+      def filled = @filled ||= distinct.select { |config| engine(config).filled?(config) }
+
+      # Configurations that share a database share its copy, which has the first one's name.
+      #
+      #: (Config) -> String
+      def slot(config)
+        writer = config["writer"]
+        return (writer == config.name) ? writer : slot(@configs.fetch(writer)) if writer
+
+        source = engine(config).source(config) or return config.name
+        @configs.values.find { |other| engine(other).equal?(engine(config)) && engine(other).source(other) == source }&.name.to_s
+      end
+    end
+  end
+end

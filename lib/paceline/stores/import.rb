@@ -1,0 +1,88 @@
+# frozen_string_literal: true
+
+require "open3"
+
+module Paceline
+  module Stores
+    # The first copy of one original. A large one is announced with its cost, is
+    # refused if it would fill the disk, and on PostgreSQL is kept for later runs.
+    class Import
+      LARGE = 256 << 20
+
+      # Rough bytes a second on an SSD: for a dump and restore, and for a copy of files.
+      RESTORE_SPEED = 30e6
+      FILE_SPEED = 300e6
+
+      # @rbs @engine: Engines::_Engine
+      # @rbs @config: Config
+      # @rbs @app: Plan::App
+      # @rbs @variants: Integer
+      # @rbs @bytes: Integer
+
+      #: (Engines::_Engine, Config, Plan::App, Integer) -> void
+      def initialize(engine, config, app, variants)
+        @engine = engine
+        @config = config
+        @app = app
+        @variants = variants
+        @bytes = engine.bytes(config)
+      end
+
+      #: (String, Experiment::Progress) -> void
+      def run(place, progress)
+        engine = @engine
+        kept = engine.is_a?(Postgresql) && keep? && engine.kept?(@config)
+        check_disk(kept)
+        progress.say(estimate(kept)) if @bytes >= LARGE || keep?
+        progress.step("Copying the #{@config}#{" from its kept template" if kept}")
+        return engine.import(@config, place) unless engine.is_a?(Postgresql)
+
+        name = engine.import_kept(@config, place, keep: keep?)
+        progress.say("The template #{name} stays on the server for the next run; `keep_template: no` drops it.") if name
+      end
+
+      private
+
+      #: () -> bool
+      def keep? = @config.engine == :postgresql && (@app.keep_template == "yes" || (@app.keep_template == "auto" && @bytes >= LARGE))
+
+      #: () -> Integer
+      def own_copies = (@app.copies == "read_only") ? 0 : @variants
+
+      #: (bool) -> Integer
+      def disk(kept) = @bytes * (1 + own_copies + ((keep? && !kept) ? 1 : 0))
+
+      #: (bool) -> String
+      def estimate(kept)
+        first = @bytes / ((kept || @config.engine == :sqlite) ? FILE_SPEED : RESTORE_SPEED)
+        round = @bytes * own_copies / ((@config.engine == :mysql) ? RESTORE_SPEED : FILE_SPEED)
+        fresh = @app.copies == "fresh"
+        again = ", and #{duration(round)} before each further round; `copies: reuse` saves that" if fresh
+        "The #{@config} has #{size(@bytes)}. Its copies need #{size(disk(kept))} of disk and roughly #{duration(first + round)}#{again}."
+      end
+
+      #: (bool) -> void
+      def check_disk(kept)
+        folder = @engine.folder if @bytes >= LARGE
+        free = free_bytes(folder) if folder
+        return unless free && free < disk(kept)
+
+        raise Error, "#{estimate(kept)}\n#{folder} has only #{size(free)} free. Make room, or use `copies: read_only` or less data."
+      end
+
+      #: (String) -> Integer?
+      def free_bytes(folder)
+        output, _, status = Open3.capture3("df", "-Pk", folder)
+        output[/(\d+)\s+\d+%/, 1]&.then { |blocks| blocks.to_i << 10 } if status.success?
+      rescue Errno::ENOENT
+        nil
+      end
+
+      #: (Integer) -> String
+      def size(bytes) = (bytes >= 1 << 30) ? format("%.1f GB", bytes / 1024.0**3) : "#{bytes >> 20} MB"
+
+      #: (Float) -> String
+      def duration(seconds) = Report::Figures.duration([seconds, 1.0].max)
+    end
+  end
+end

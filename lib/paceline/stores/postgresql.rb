@@ -1,0 +1,186 @@
+# frozen_string_literal: true
+
+require "digest"
+
+module Paceline
+  module Stores
+    # A PostgreSQL server. A database that someone is connected to cannot be a
+    # template, so the original is dumped, and only copies are templates.
+    class Postgresql < Server
+      # A foreign table in the copy would write to the database that it stands for.
+      CUT_LINKS = <<~'SQL'
+        SELECT format('DROP USER MAPPING FOR %s SERVER %I', CASE umuser WHEN 0 THEN 'PUBLIC' ELSE quote_ident(usename) END, srvname)
+        FROM pg_user_mappings \gexec
+      SQL
+
+      # It changes with every write and every change of the schema. A standby does not count those.
+      CHANGES = <<~SQL
+        SELECT md5(pg_postmaster_start_time() || (SELECT concat(oid, stats_reset) FROM pg_database
+            JOIN pg_stat_database ON datid = oid WHERE pg_database.datname = current_database()) ||
+          string_agg(concat_ws(' ', relid, pg_relation_filenode(relid), n_tup_ins, n_tup_upd, n_tup_del), ',' ORDER BY relid))
+        FROM pg_stat_all_tables JOIN pg_class ON pg_class.oid = relid
+        WHERE NOT relisshared AND schemaname <> 'pg_toast' AND pg_class.relname NOT LIKE 'pg_statistic%'
+        HAVING NOT pg_is_in_recovery() AND current_setting('track_counts') = 'on';
+      SQL
+
+      # @rbs @psql: Psql?
+      # @rbs @version: Integer?
+
+      # A service's host is in a file, so its name stands for it.
+      #
+      #: () -> Array[String]
+      def hosts
+        named = %w[host hostaddr service].filter_map { |key| @config[key] || @env["PG#{key.upcase}"] }
+        named.flat_map { |list| list.split(",") }
+      end
+
+      #: () -> String
+      def port = @config["port"] || @env["PGPORT"] || "5432"
+
+      #: (Config) -> Integer
+      def bytes(config) = psql.run("SELECT pg_database_size(#{Psql.text(source(config).to_s)});").first.to_i
+
+      #: (Config, String, String) -> void
+      def duplicate(config, from, to) = make(to) { clone_database(from, to, source(config)) }
+
+      # With fresh statistics and nothing left to vacuum, all variants get the same
+      # plans, and the server stays quiet.
+      #
+      #: (String, bool) -> void
+      def seal(place, read_only)
+        psql.run("VACUUM (FREEZE, ANALYZE);", place)
+        psql.run("ALTER DATABASE #{place} SET default_transaction_read_only = on;") if read_only
+      end
+
+      # Imports through a template that stays on the server for later runs, while the
+      # original does not change. Without `keep`, any such template is dropped. Its name, if there is one.
+      #
+      #: (Config, String, keep: bool) -> String?
+      def import_kept(config, place, keep:)
+        name = kept_name(config) if keep
+        found = marked.grep(KEPT).select { |other| other.start_with?(kept_prefix(config)) }
+        (found - [name]).each { |stale| discard(stale) }
+        return name.tap { duplicate(config, name, place) } if name && found.include?(name)
+
+        import(config, place)
+        name&.tap { |kept| clone_database(place, kept, nil) unless databases.include?(kept) }
+      end
+
+      # Whether a kept template is as the original is now.
+      #
+      #: (Config) -> bool
+      def kept?(config) = marked.include?(kept_name(config).to_s)
+
+      private
+
+      #: () -> Psql
+      def psql = @psql ||= Psql.new(@config, @env)
+
+      #: () -> String
+      def title = "PostgreSQL"
+
+      #: () -> String
+      def grant = "ALTER ROLE #{@config["username"] || "NAME"} CREATEDB;"
+
+      #: (Config) -> String
+      def kept_prefix(config) = "paceline_kept_#{Digest::SHA256.hexdigest([config["username"], source(config)].inspect)[0, 12]}_"
+
+      #: (Config) -> String?
+      def kept_name(config) = psql.read(CHANGES, source(config).to_s).first&.then { |sum| "#{kept_prefix(config)}#{sum[0, 12]}" }
+
+      #: () -> Array[String]
+      def databases = psql.run("SELECT datname FROM pg_database;")
+
+      #: () -> Array[String]
+      def marked
+        psql.run(<<~SQL)
+          SELECT datname FROM pg_database
+          WHERE shobj_description(oid, 'pg_database') = '#{MARK}' || datname AND pg_has_role(datdba, 'USAGE');
+        SQL
+      end
+
+      #: (String) -> Array[String]
+      def tables(database)
+        psql.read("SELECT tablename FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema');", database)
+      end
+
+      #: () -> String?
+      def data_folder = psql.run("SELECT setting FROM pg_settings WHERE name = 'data_directory';").first
+
+      # This query's own connection is about to be free again.
+      #
+      #: () -> Integer
+      def free_connections
+        psql.run(<<~SQL).first.to_i + 1
+          SELECT least(
+            current_setting('max_connections')::int - (SELECT count(*) FROM pg_stat_activity WHERE datid > 0 AND usesysid > 0) -
+              CASE WHEN rolsuper THEN 0 ELSE current_setting('superuser_reserved_connections')::int END,
+            CASE WHEN rolconnlimit >= 0 AND NOT rolsuper
+              THEN rolconnlimit - (SELECT count(*) FROM pg_stat_activity WHERE usename = rolname) END
+          ) FROM pg_roles WHERE rolname = session_user;
+        SQL
+      end
+
+      #: (String) -> IO
+      def hold(name) = psql.hold("SELECT set_config('application_name', '#{name}', false);")
+
+      #: (String) -> bool
+      def held?(name) = psql.run("SELECT 1 FROM pg_stat_activity WHERE application_name = '#{name}';").any?
+
+      # It gets the encoding and the collation of its model, which decide how fast text is sorted.
+      #
+      #: (String, String?) -> void
+      def create_database(name, model)
+        psql.run(<<~SQL + finishing(name, model))
+          SELECT 'CREATE DATABASE #{name} TEMPLATE template0 ' || coalesce((
+            SELECT format('ENCODING %L LC_COLLATE %L LC_CTYPE %L', pg_encoding_to_char(encoding), datcollate, datctype) ||
+              CASE more->>'datlocprovider'
+                WHEN 'c' THEN ' LOCALE_PROVIDER libc'
+                WHEN 'i' THEN format(' LOCALE_PROVIDER icu ICU_LOCALE %L', coalesce(more->>'datlocale', more->>'daticulocale'))
+                WHEN 'b' THEN format(' LOCALE_PROVIDER builtin BUILTIN_LOCALE %L', more->>'datlocale')
+                ELSE '' END
+            FROM pg_database, to_jsonb(pg_database) AS more WHERE datname = #{Psql.text(model.to_s)}
+          ), 'ENCODING UTF8') \\gexec
+        SQL
+      end
+
+      # Copying through the log would leave the writing for later, when variants are measured.
+      #
+      #: (String, String, String?) -> void
+      def clone_database(from, to, model)
+        version = @version ||= psql.run("SHOW server_version_num;").first.to_i
+        psql.run("CREATE DATABASE #{to} TEMPLATE #{from}#{" STRATEGY FILE_COPY" if version >= 150_000};\n#{finishing(to, model)}")
+      end
+
+      # The mark, and what ALTER DATABASE has set for the model, which no copy brings along.
+      # Only its owner may read the copy, whoever may read the original.
+      #
+      #: (String, String?) -> String
+      def finishing(name, model)
+        <<~SQL
+          COMMENT ON DATABASE #{name} IS '#{MARK}#{name}';
+          REVOKE ALL ON DATABASE #{name} FROM PUBLIC;
+          SELECT format('SELECT set_config(%L, %L, true); ALTER DATABASE #{name} SET %I FROM CURRENT',
+            known.name, substr(pair, length(known.name) + 2), known.name)
+          FROM pg_db_role_setting JOIN pg_database ON pg_database.oid = setdatabase, unnest(setconfig) AS pair, pg_settings AS known
+          WHERE datname = #{Psql.text(model.to_s)} AND setrole = 0 AND known.name = split_part(pair, '=', 1)
+            AND known.context = 'user' AND known.name <> 'default_transaction_read_only' \\gexec
+        SQL
+      end
+
+      #: (String) -> void
+      def drop_database(name)
+        psql.run(<<~SQL)
+          SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '#{name}' AND usename = session_user;
+          DROP DATABASE IF EXISTS #{name};
+        SQL
+      end
+
+      #: (String, String) -> void
+      def copy(from, to)
+        psql.copy(from, to)
+        psql.run("#{CUT_LINKS}ANALYZE;", to)
+      end
+    end
+  end
+end

@@ -1,0 +1,186 @@
+# frozen_string_literal: true
+
+require "securerandom"
+
+module Paceline
+  module Stores
+    # A database server, on which copies are databases beside the original. This
+    # class holds the rules of ownership, and its subclasses hold the SQL.
+    #
+    # A copy has Paceline's prefix and a mark that repeats its name, so a user's copy
+    # of one has no valid mark. The token in the name is that of a session which
+    # lasts as long as the run. Copies whose session is gone are left from a crash.
+    class Server
+      COPY = /\Apaceline_(\h{12})_\w+\z/
+      KEPT = /\Apaceline_kept_\h{12}_\h{12}\z/
+      MARK = "Made by Paceline as "
+      RAILS_TABLES = %w[schema_migrations ar_internal_metadata].freeze #: Array[String]
+
+      # @rbs @config: Config
+      # @rbs @env: Hash[String, String]
+      # @rbs @workspace: Sandbox::Workspace
+      # @rbs @token: String
+      # @rbs @session: IO?
+      # @rbs @made: Array[String]
+      # @rbs @slots: Hash[String, Integer]
+      # @rbs @reserved: Hash[String, Integer]
+      # @rbs @free: Integer?
+
+      # It does not connect yet.
+      #
+      #: (Config, Hash[String, String], Sandbox::Workspace) -> void
+      def initialize(config, env, workspace)
+        @config = config
+        @env = env
+        @workspace = workspace
+        @token = SecureRandom.hex(6)
+        @made = []
+        @slots = {}
+        @reserved = {}
+      end
+
+      # Every host that a connection might go to.
+      #
+      #: () -> Array[String]
+      def hosts = raise(NotImplementedError)
+
+      #: () -> String
+      def port = raise(NotImplementedError)
+
+      #: (Config) -> String?
+      def source(config) = config.database
+
+      #: (Config) -> bool
+      def filled?(config) = exist?(config) && (tables(source(config).to_s) - RAILS_TABLES).any?
+
+      # Why a database that the user has named is none.
+      #
+      #: (Config) -> String?
+      def absence(config)
+        "names `#{source(config)}`, and there is no such database in #{self}. Check the name." unless exist?(config)
+      end
+
+      #: (Config) -> Integer
+      def bytes(config) = raise(NotImplementedError)
+
+      # Where the server keeps its data, if that is on this machine and it tells.
+      #
+      #: () -> String?
+      def folder = (data_folder if hosts.all?(Engines::LOCAL))
+
+      #: (Sandbox::Box, String) -> String
+      def place(box, slot) = "paceline_#{@token}_#{File.basename(box.dir).gsub(/\W/, "_")}_#{@slots[slot] ||= @slots.size}"
+
+      #: (Config, String) -> void
+      def create(config, place) = make(place) { create_database(place, source(config)) }
+
+      #: (Config, String) -> void
+      def import(config, place)
+        create(config, place)
+        copy(source(config).to_s, place)
+      rescue Error => error
+        raise error.exception("Could not copy the #{config}. #{error.message}")
+      end
+
+      #: (Config, String, String) -> void
+      def duplicate(config, from, to) = raise(NotImplementedError)
+
+      # Called once a template's data is complete.
+      #
+      #: (String, bool) -> void
+      def seal(place, read_only) = nil
+
+      # Notes how many connections a variant may open, and fails if all together are too many.
+      #
+      #: (String, Integer) -> void
+      def reserve(variant, connections)
+        @reserved[variant] = connections
+        free = @free ||= free_connections
+        return if @reserved.values.sum <= free
+
+        raise Error, "The variants need at least #{@reserved.values.sum} connections (workers × threads × databases, for each), " \
+          "and #{self} has #{free} free. Raise its max_connections, or use fewer workers, threads or variants."
+      end
+
+      # What the probe needs to know of a copy.
+      #
+      #: (Config, String) -> Hash[String, untyped]
+      def plan(config, place) = {"settings" => config.connection.merge("adapter" => config.adapter, "database" => place)}
+
+      #: () -> String
+      def to_s = "#{title} at #{hosts.first || "its default socket"}#{", port #{port}" if @config["port"]}"
+
+      private
+
+      #: (Config) -> bool
+      def exist?(config)
+        databases.include?(source(config).to_s)
+      rescue Error => error
+        raise Error, "Cannot read the #{config} in #{self}. #{error.message}\n" \
+          "Check that the server runs and lets this user in, or name other data with `database:` in paceline.yml."
+      end
+
+      # The block creates the database, in place of an earlier copy.
+      #
+      #: (String) { () -> void } -> void
+      def make(name)
+        begin_session unless @session
+        @made.include?(name) ? drop(name) : @made << name
+        yield
+      rescue Error => error
+        remedy = "\nLet the user make copies: #{grant}" if error.message.match?(/denied/i)
+        raise Error, "Cannot create a database in #{self}. #{error.message}#{remedy}"
+      end
+
+      # A run has its session before it has a copy, so the copies are listed first.
+      #
+      #: () -> void
+      def begin_session
+        @session = hold("paceline_#{@token}")
+        @workspace.at_close { close }
+        marked.grep(COPY).group_by { |name| name[COPY, 1].to_s }.each do |token, names|
+          names.each { |name| discard(name) } unless held?("paceline_#{token}")
+        end
+      end
+
+      #: () -> void
+      def close
+        @made.each { |name| discard(name) }
+      ensure
+        @session&.close
+      end
+
+      # What cannot be dropped now is no reason to lose a result.
+      #
+      #: (String) -> void
+      def discard(name)
+        drop(name)
+      rescue Error
+        $stderr.puts "Could not drop the copy #{name} in #{self}. The next run will try again." # standard:disable Style/StderrPuts
+      end
+
+      #: (String) -> void
+      def drop(name)
+        raise ArgumentError, "#{name} is not Paceline's" unless name.match?(COPY) || name.match?(KEPT)
+
+        drop_database(name)
+      end
+
+      # Each engine answers these.
+      #
+      # @rbs!
+      #   def title: () -> String
+      #   def grant: () -> String
+      #   def databases: () -> Array[String]
+      #   def marked: () -> Array[String]
+      #   def tables: (String) -> Array[String]
+      #   def data_folder: () -> String?
+      #   def free_connections: () -> Integer
+      #   def hold: (String) -> IO
+      #   def held?: (String) -> bool
+      #   def create_database: (String, String?) -> void
+      #   def drop_database: (String) -> void
+      #   def copy: (String, String) -> void
+    end
+  end
+end

@@ -1,0 +1,100 @@
+# frozen_string_literal: true
+
+require "fileutils"
+require_relative "../probe/paceline_probe/sqlite_copy"
+
+module Paceline
+  module Stores
+    # SQLite databases. Their copies are files in a box, and so go wherever the box is copied.
+    class Sqlite
+      OWN_TABLE = /CREATE TABLE (?!(IF NOT EXISTS )?"?(schema_migrations|ar_internal_metadata|sqlite_))/in
+
+      # @rbs @box: Sandbox::Box
+
+      #: (String, String) -> void
+      def self.copy_file(source, target)
+        return if PacelineProbe::SqliteCopy.call(source, target)
+
+        raise Error, "#{source} kept changing while it was being copied. Stop the program that writes to it, and try again."
+      rescue Errno::EACCES
+        raise InputError, "Cannot read the database #{source}. Run Paceline as a user who may, or name another with `database:`."
+      end
+
+      # The app named its files from inside `box`.
+      #
+      #: (Sandbox::Box) -> void
+      def initialize(box)
+        @box = box
+      end
+
+      #: (Config) -> String?
+      def source(config)
+        path = config.database.to_s.sub(%r{\Afile:(//)?([^?]*).*}, "\\2")
+        @box.original(path) unless path.empty? || path == ":memory:"
+      end
+
+      # A database is filled if it has a table besides Rails' own two.
+      #
+      #: (Config) -> bool
+      def filled?(config)
+        path = source(config)
+        return false unless path && File.file?(path)
+        return true unless File.readable?(path)
+
+        [path, "#{File.realpath(path)}-wal"].select { |part| File.file?(part) }
+          .any? { |part| File.size(part) > 1 << 20 || File.binread(part).match?(OWN_TABLE) }
+      end
+
+      # Why a database that the user has named is none.
+      #
+      #: (Config) -> String?
+      def absence(config)
+        path = source(config).to_s
+        return "names #{path}, and there is no such file. Check the path." unless File.file?(path)
+        return unless File.readable?(path) && File.size?(path) && File.binread(path, 16) != "SQLite format 3\0"
+
+        "names #{path}, which is no SQLite database. To load a dump, use `setup:`."
+      end
+
+      #: (Config) -> Integer
+      def bytes(config) = File.size(source(config).to_s)
+
+      #: () -> String?
+      def folder = @box.dir
+
+      #: (Sandbox::Box, String) -> String
+      def place(box, slot) = File.join(box.data, "#{slot.gsub(/\W/, "_")}.sqlite3")
+
+      #: (Config, String) -> void
+      def create(config, place) = nil
+
+      #: (Config, String) -> void
+      def import(config, place) = Sqlite.copy_file(source(config).to_s, place)
+
+      #: (Config, String, String) -> void
+      def duplicate(config, from, to) = nil
+
+      #: (String, bool) -> void
+      def seal(place, read_only) = nil
+
+      #: (String, Integer) -> void
+      def reserve(variant, connections) = nil
+
+      #: (Config, String) -> Hash[String, untyped]
+      def plan(config, place) = {"settings" => {"adapter" => config.adapter, "database" => place}}
+
+      # The copy of the checkout needs no second copy of a database.
+      #
+      #: (Config) -> void
+      def drop_from_box(config)
+        path = source(config)
+        return unless path&.start_with?("#{@box.origin}/")
+
+        copy = File.join(@box.root, path.delete_prefix(@box.origin))
+        return unless File.file?(copy) && File.realpath(copy).start_with?("#{@box.root}/")
+
+        FileUtils.rm_f(["", "-wal", "-shm", "-journal"].map { |suffix| copy + suffix })
+      end
+    end
+  end
+end

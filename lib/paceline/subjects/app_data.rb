@@ -1,0 +1,142 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Subjects
+    # A template's databases, and the copies of them that its variants get.
+    class AppData
+      # The copies on the engine that the data came from.
+      attr_reader :native #: Stores::Copies
+      attr_reader :engines #: Stores::Engines
+
+      # @rbs @workshop: AppWorkshop
+      # @rbs @template: AppTemplate
+      # @rbs @app: Plan::App
+      # @rbs @configs: Array[Stores::Config]
+      # @rbs @copies: Stores::Copies
+      # @rbs @sources: Stores::Copies?
+
+      # `survey` holds the app's configurations. With a `donor`, the data is that template's.
+      #
+      #: (AppWorkshop, AppTemplate, Array[Hash[String, untyped]], AppData?) -> void
+      def initialize(workshop, template, survey, donor)
+        @workshop = workshop
+        @template = template
+        @app = workshop.plan.app
+        @configs = survey.map { |found| Stores::Config.new(found.fetch("env"), found.fetch("name"), found.fetch("values")) }
+        @engines = donor&.engines ||
+          Stores::Engines.new(box, workshop.workspace, template.launch.env, @app.allow_hosts, workshop.plan.secrets)
+        @copies = @native = donor&.native || choose
+      end
+
+      #: () -> Sandbox::Box
+      def box = @template.box
+
+      #: () -> bool
+      def any? = !native.primary.nil?
+
+      # Copies the originals.
+      #
+      #: () -> void
+      def import
+        native.make(box) do |engine, config, place|
+          Stores::Import.new(engine, config, @app, @workshop.subjects.size).run(place, @workshop.progress)
+        end
+        @configs.select { |config| config.engine == :sqlite && %W[development test #{@app.rails_env}].include?(config.env) }
+          .each { |config| engines.sqlite.drop_from_box(config) }
+      end
+
+      #: (Sandbox::Box) -> void
+      def adopt(donor)
+        FileUtils.cp_r(Dir.glob("#{donor.dir}/{data,outside}"), box.dir, preserve: true)
+        native.duplicate(donor, box)
+      end
+
+      # The Rake tasks that bring the schema up to date. With `new`, empty databases are given theirs.
+      #
+      #: (new: bool) -> Array[String]
+      def tasks(new:)
+        tasks = (new ? @copies.empty : []).filter_map { |name| schema_task(name) }
+        Dir.glob("db/migrate/*.rb", base: box.root).any? ? tasks + ["db:migrate"] : tasks
+      end
+
+      # Sets the `database` knob. On another engine or server, the app's schema is loaded and the rows follow.
+      #
+      #: (String) -> void
+      def move_to(wanted)
+        target = server(wanted)
+        same = native.primary&.then { |own| own.engine == target.engine && engines.of(own).equal?(engines.of(target)) }
+        return @copies = native.through(target) if same
+
+        @copies = native.beside(target).tap { |copies| copies.make(box) { nil } }
+        @sources = native
+        @template.inquire("Loading the schema for #{target.adapter}", "tasks", *tasks(new: true))
+        @template.inquire("Moving the data to #{target.adapter}", "transfer")
+        @sources = nil
+      end
+
+      #: () -> void
+      def seal = @copies.seal(box, read_only: read_only?)
+
+      # Makes a variant's box and its databases like the template's again.
+      #
+      #: (Sandbox::Box) -> void
+      def reset(place)
+        shared = plan(place).select { |entry| entry["shared"] }.map { |entry| File.basename(entry.dig("settings", "database")) }
+        place.reset_to(box, except: shared.map { |file| "data/#{file}*" })
+        @copies.duplicate(box, place, shared: read_only?)
+      end
+
+      # Fails if the variants together may open more connections than a server has.
+      #
+      #: (String, Integer?, Integer?) -> void
+      def reserve(variant, workers, threads)
+        settings = @workshop.plan.settings
+        busy = [threads || 1, *(settings.users unless settings.rate)].min.to_i
+        @copies.reserve(variant, [workers.to_i, 1].max * busy + @app.processes.size)
+      end
+
+      # Settings for the probe in a box.
+      #
+      #: (Sandbox::Box) -> Hash[String, untyped]
+      def probe(place) = {"databases" => plan(place), "sources" => @sources&.plan(box).to_a}
+
+      private
+
+      #: () -> bool
+      def read_only? = @app.copies == "read_only"
+
+      #: (Sandbox::Box) -> Array[Hash[String, untyped]]
+      def plan(place) = @copies.plan(place, shared: (box if read_only? && !place.equal?(box)))
+
+      #: () -> Stores::Copies
+      def choose
+        choice = Stores::Choice.new(@configs, @app, engines)
+        @template.notes.concat(choice.notes)
+        Stores::Copies.new(choice.configs, engines)
+      end
+
+      # A driver's name alone means the server that the data is on, or one that
+      # database.yml names, or else the one that the engine's client finds by itself.
+      #
+      #: (String) -> Stores::Config
+      def server(wanted)
+        return Stores::Config.from_url(wanted, "new", "primary") if wanted.include?(":")
+
+        driver = Stores::Config.new("new", "primary", {"adapter" => wanted})
+        known = [native.primary, *@configs.select { |config| config.env == "development" }, *@configs].compact
+        driver.with(known.find { |config| config.engine == driver.engine }&.connection.to_h)
+      end
+
+      # A structure.sql is one engine's.
+      #
+      #: (String) -> String?
+      def schema_task(name)
+        first = @copies.primary&.name == name
+        files = Dir.glob("db/#{first ? "{,#{name}_}" : "#{name}_"}{schema.rb#{",structure.sql" unless @sources}}", base: box.root)
+        ["db:schema:load:#{name}", *files].join("|") if files.any?
+      end
+    end
+  end
+end

@@ -1,0 +1,111 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Subjects
+    # What runs beside one boot of a variant's server and counts as part of it: its
+    # own Redis and Memcached, and the `processes:` of paceline.yml.
+    class Companions
+      # A process has started once it has mostly rested for this long.
+      REST = 0.5
+      LOOKS = 20
+
+      attr_reader :services #: Stores::Services
+
+      # @rbs @variant: String
+      # @rbs @workshop: AppWorkshop
+      # @rbs @box: Sandbox::Box
+      # @rbs @commands: Hash[String, String]
+      # @rbs @children: Hash[String, Sandbox::Child]
+      # @rbs @jobs: JobLog?
+
+      # Starts the stores, which the app may need in order to boot.
+      #
+      #: (String, AppWorkshop, Sandbox::Launch, Sandbox::Box) -> void
+      def initialize(variant, workshop, launch, box)
+        @variant = variant
+        @workshop = workshop
+        @box = box
+        @commands = workshop.plan.app.processes
+        @children = {}
+        @jobs = JobLog.new("#{box.dir}.jobs", workshop.plan.settings.timeout) if @commands.any?
+        @services = Stores::Services.new(workshop.workspace, box, launch.env)
+      end
+
+      # Settings for the probe.
+      #
+      #: () -> Hash[String, untyped]
+      def probe = {"jobs" => @jobs&.path}
+
+      # Starts the processes once the server is up, so that its start-up time is its own.
+      #
+      #: (AppServer, Hash[String, String]) -> void
+      def join(server, env)
+        @commands.each_with_index do |(name, command), index|
+          log = File.join(server.channel.folder, "process-#{index}.log")
+          @children[name] = @workshop.workspace.spawn(["/bin/sh", "-c", command], env: env, dir: @box.root, log: log)
+        end
+        await_rest(server) if @children.any?
+        (services.pids + @children.values.map(&:pid)).each { |pid| server.tree.adopt(pid) }
+      end
+
+      # Waits until all is idle and no job is left. The seconds of work in that time.
+      #
+      #: (Sandbox::Idle, Float) -> Float
+      def settle(idle, quiet)
+        tail = idle.wait(quiet)
+        jobs = @jobs
+        jobs&.pending? ? tail + jobs.wait { check } + idle.wait(quiet) : tail
+      end
+
+      #: () -> void
+      def check
+        name, child = @children.find { |_, process| process.status }
+        crash = child ? "The process `#{name}` #{child.ending}, and it has to keep running. #{child.log.account}" : services.crash
+        raise Error, "#{@variant} failed. #{crash}" if crash
+      end
+
+      #: () -> Array[[String, String]]
+      def notes
+        kinds = @jobs&.abandoned.to_a.sort
+        return [] if kinds.empty?
+
+        [["jobs_unfinished", "Jobs of #{@variant} did not finish within `timeout`, and were no longer waited for: " \
+          "#{Report::Figures.list(kinds)}. Check that one of the `processes:` works on their queue."]]
+      end
+
+      #: (Integer) -> String
+      def log(bytes) = @children.map { |name, child| "\n==> #{name} <==\n#{child.log.abridged(bytes)}" }.join
+
+      #: () -> void
+      def stop
+        @children.each_value(&:stop)
+        services.stop
+      end
+
+      private
+
+      # A worker that polls never rests for good.
+      #
+      #: (AppServer) -> void
+      def await_rest(server)
+        tree = Sandbox::ProcessTree.of(*@children.values.map(&:pid))
+        deadline = Clock.now + AppServer::BOOT_TIMEOUT
+        until (rested = rests?(tree)) || Clock.now > deadline
+          Refusals.new(server.channel.events).check
+        end
+        Refusals.new(server.channel.events).check
+        check
+        raise Error, "The `processes:` of #{@variant} never came to rest. Name only workers that wait for jobs." unless rested
+      ensure
+        tree&.close
+      end
+
+      #: (Sandbox::ProcessTree | Sandbox::PsTree) -> bool
+      def rests?(tree)
+        cpu = tree.cpu_seconds
+        busy = LOOKS.times.count { sleep(REST / LOOKS) && tree.busy? }
+        busy < LOOKS / 2 && tree.cpu_seconds - cpu < REST / 4
+      end
+    end
+  end
+end

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+require "support/stores_examples"
+
+class StoresMysqlTest < EndToEnd
+  include StoreExamples
+
+  NOTES = "CREATE TABLE notes (id int AUTO_INCREMENT PRIMARY KEY, body text);"
+
+  def server(...) = mariadb(...)
+
+  # The Rails app of the shared examples uses mysql2.
+  def tiny_app(code, config)
+    rack_app(code, config:, boot: <<~RUBY)
+      require "trilogy"
+      require "uri"
+      def connect(url)
+        uri = URI(url)
+        Trilogy.new(host: uri.host, port: uri.port, username: uri.user, password: URI.decode_www_form_component(uri.password),
+          database: uri.path[1..])
+      end
+      def value(sql) = ($db ||= connect(ENV.fetch("DATABASE_URL"))).query(sql).rows.flatten.first
+    RUBY
+  end
+
+  def test_a_statement_cannot_name_the_original
+    original
+    app = tiny_app("value('DELETE FROM shop.notes')", "database: #{server.url("shop")}")
+
+    assert_includes assert_only_read(server, "shop") { bench(app, status: 3) }.err, "the database `shop` through trilogy"
+  end
+
+  # A changed collation makes the dump alter the original by name, around each trigger.
+  def test_triggers_and_views_are_copied_and_work_on_the_copy
+    original
+    server.sql("shop", <<~SQL)
+      CREATE TABLE audits (id int);
+      CREATE TRIGGER audit AFTER INSERT ON notes FOR EACH ROW INSERT INTO audits VALUES (NEW.id);
+      CREATE VIEW audited AS SELECT id FROM audits;
+      ALTER DATABASE shop COLLATE utf8mb4_bin;
+    SQL
+    code = %(value("INSERT INTO notes (body) VALUES ('')"); note value("SELECT group_concat(id) FROM audited"))
+    assert_only_read(server, "shop") { check(tiny_app(code, "database: #{server.url("shop")}")) }
+
+    assert_equal %w[3], journal.first
+  end
+
+  def test_a_trigger_that_names_the_original_is_refused
+    original
+    server.sql("shop", "CREATE TABLE audits (id int); " \
+      "CREATE TRIGGER audit AFTER INSERT ON notes FOR EACH ROW INSERT INTO shop.audits VALUES (NEW.id);")
+
+    assert_includes assert_only_read(server, "shop") { check(counting_app, status: 3) }.err, "names the database `shop`"
+  end
+end

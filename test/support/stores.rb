@@ -1,0 +1,175 @@
+# frozen_string_literal: true
+
+require "etc"
+require "open3"
+require "socket"
+require "uri"
+require "yaml"
+require_relative "end_to_end"
+
+# Real database servers, each on loopback from a temporary folder, for one test.
+module StoreServers
+  PASSWORD = "s3cret p@ss'w/\"rd\\#"
+
+  # The account `app` may make databases, and is no superuser.
+  class Server
+    attr_reader :port
+
+    def initialize(*settings)
+      @dir = Dir.mktmpdir("store")
+      @port = TCPServer.open("127.0.0.1", 0) { |free| free.local_address.ip_port }
+      @process = Process.detach(start(settings))
+      Execution.await("the server") { @process.alive? ? up? : raise(File.read("#{@dir}/log")) }
+      add_account
+    end
+
+    def url(database = "", scheme: self.class::SCHEME)
+      "#{scheme}://app:#{URI.encode_www_form_component(PASSWORD).gsub("+", "%20")}@127.0.0.1:#{port}/#{database}"
+    end
+
+    def config = {"adapter" => self.class::SCHEME, "host" => "127.0.0.1", "port" => port, "username" => "app", "password" => PASSWORD}
+
+    def copies = databases.grep(/\Apaceline/)
+
+    def stop
+      Process.kill(self.class::STOP, @process.pid)
+      @process.join
+      FileUtils.rm_rf(@dir)
+    end
+
+    private
+
+    def up?
+      admin("SELECT 1;")
+    rescue RuntimeError
+      false
+    end
+
+    def run(*command, input: "", env: {}, **options)
+      out, err, status = Open3.capture3(ENV.slice("PATH").merge(env), *command, stdin_data: input, chdir: "/", unsetenv_others: true, **options)
+      status.success? ? out.force_encoding(Encoding::UTF_8).lines(chomp: true) : raise("#{command.first}: #{err}")
+    end
+  end
+
+  class Postgresql < Server
+    SCHEME = "postgresql"
+    STOP = "QUIT"
+    BIN = Dir.glob("/usr/lib/postgresql/*/bin").max_by { |path| path[/\d+/].to_i }
+
+    def admin(sql, database = "postgres") = run(*psql, "--host=#{@dir}", "--username=postgres", database, input: sql)
+
+    def sql(database, sql) = run(*psql, url(database), input: sql)
+
+    def create(database, sql = "") = admin("CREATE DATABASE #{database} OWNER app;").then { sql(database, sql) }
+
+    def databases = admin("SELECT datname FROM pg_database ORDER BY 1;")
+
+    def dump(database) = run("#{BIN}/pg_dump", "--create", url(database)).grep_v(/\A\\(un)?restrict/)
+
+    # Stays connected during the block, as a development server does.
+    def in_use(database)
+      IO.popen([*psql, url(database)], "r+") do |session|
+        session.puts("SELECT 1;")
+        session.gets
+        yield
+      end
+    end
+
+    private
+
+    def psql = ["#{BIN}/psql", "-XqAt", "--set=ON_ERROR_STOP=1", "--port=#{port}"]
+
+    # PostgreSQL refuses to run as root.
+    def start(settings)
+      user = Process.euid.zero? ? Etc.getpwnam("postgres").then { |found| {uid: found.uid, gid: found.gid} } : {}
+      File.chown(user[:uid], user[:gid], @dir)
+      run("#{BIN}/initdb", *%w[--no-sync --username=postgres --auth-local=trust --auth-host=scram-sha-256 --locale=C.UTF-8], "#{@dir}/data", **user)
+      flags = ["listen_addresses=127.0.0.1", "port=#{port}", "unix_socket_directories=#{@dir}", "fsync=off", *settings]
+      Process.spawn("#{BIN}/postgres", "-D", "#{@dir}/data", *flags.flat_map { ["-c", _1] }, :chdir => "/", %i[out err] => "#{@dir}/log", **user)
+    end
+
+    def add_account = admin("CREATE ROLE app LOGIN CREATEDB PASSWORD $$#{PASSWORD}$$;")
+  end
+
+  class Mariadb < Server
+    SCHEME = "mysql2"
+    STOP = "KILL"
+
+    def admin(sql, database = nil) = run("mariadb", *root, "--batch", "--skip-column-names", *database, input: sql)
+
+    def sql(database, sql) = admin(sql, database)
+
+    def create(database, sql = "") = admin("CREATE DATABASE #{database}; GRANT ALL ON #{database}.* TO app; USE #{database};\n#{sql}")
+
+    def databases = admin("SHOW DATABASES;")
+
+    def dump(database) = run("mariadb-dump", *root, "--skip-comments", "--routines", "--databases", database)
+
+    def in_use(database)
+      IO.popen(["mariadb", *root, "--unbuffered", "--skip-column-names", database], "r+") do |session|
+        session.puts("SELECT 1;")
+        session.gets
+        yield
+      end
+    end
+
+    private
+
+    def root = ["--no-defaults", "--socket=#{@dir}/socket", "--user=root", "--default-character-set=utf8mb4"]
+
+    def start(settings)
+      flags = ["--no-defaults", "--datadir=#{@dir}/data", "--innodb-log-file-size=8M", *("--user=root" if Process.euid.zero?)]
+      run("mariadb-install-db", *flags, "--auth-root-authentication-method=normal", "--skip-test-db", env: {"TMPDIR" => @dir})
+      Process.spawn("/usr/sbin/mariadbd", *flags, "--bind-address=127.0.0.1", "--port=#{port}", "--socket=#{@dir}/socket",
+        "--tmpdir=#{@dir}", "--skip-name-resolve", "--character-set-server=utf8mb4", "--innodb-flush-log-at-trx-commit=0",
+        *settings.map { "--#{_1}" }, %i[out err] => "#{@dir}/log")
+    end
+
+    def add_account
+      admin("SET sql_mode = NO_BACKSLASH_ESCAPES; CREATE USER app IDENTIFIED BY '#{PASSWORD.gsub("'", "''")}';\n" \
+        "GRANT ALL ON `paceline\\_%`.* TO app;")
+    end
+  end
+
+  def postgresql(*settings) = (@postgresql ||= Postgresql.new(*settings))
+
+  def mariadb(*settings) = (@mariadb ||= Mariadb.new(*settings))
+
+  # The block leaves the databases as they were, with someone connected, and leaves no others.
+  def assert_only_read(server, *databases, &block)
+    state = -> { [server.databases, *databases.map { |name| server.dump(name) }] }
+    before = state.call
+    server.in_use(databases.first, &block).tap { assert_equal before, state.call }
+  end
+
+  # A small Rails app. `code` answers each request, and `files` are added to it.
+  def multi_db_app(code, databases:, config: "", boot: "", files: {})
+    app = File.dirname(write("app/paceline.yml", config))
+    write("app/config/database.yml", YAML.dump(JSON.parse(databases.to_json)))
+    write("app/config/application.rb", <<~RUBY)
+      gem "railties", "~> 7.2"
+      %w[rails active_record/railtie active_job/railtie action_controller/railtie].each { |name| require name }
+      #{boot}
+      def note(*words) = File.write(ENV.fetch("JOURNAL"), "\#{words.join(" ")}\\n", mode: "a")
+
+      class Small < Rails::Application
+        config.load_defaults 7.2
+        config.eager_load = false
+        config.active_record.dump_schema_after_migration = false
+      end
+    RUBY
+    write("app/config/environment.rb", "require_relative 'application'\nRails.application.initialize!")
+    write("app/config/routes.rb", "Rails.application.routes.draw { root to: ->(env) { [200, {}, [begin\n#{code}\nend.to_s]] } }")
+    write("app/config.ru", "require_relative 'config/environment'\nrun Rails.application")
+    write("app/Rakefile", "require_relative 'config/application'\nRails.application.load_tasks")
+    write("app/rake.rb", "require 'rake'\nRake.application.run")
+    files.each { |name, content| write("app/#{name}", content) }
+    app
+  end
+
+  def after_teardown
+    [@postgresql, @mariadb].compact.each(&:stop)
+  ensure
+    super
+  end
+end

@@ -1,0 +1,119 @@
+# frozen_string_literal: true
+
+require_relative "stores"
+
+# What must hold on every database server. A test class gives `server`, `NOTES` and `tiny_app`.
+module StoreExamples
+  include StoreServers
+
+  ROWS = "INSERT INTO notes (body) VALUES ('zażółć'), ('it''s');"
+  TWO = %w[--variant a:threads=1 --variant b:threads=1].freeze
+
+  def original = server.create("shop", self.class::NOTES + ROWS)
+
+  # Notes its database and how many rows it has, and then adds one.
+  def counting_app(config = "")
+    tiny_app(<<~RUBY, "database: #{server.url("shop")}\n#{config}")
+      note(ENV["DATABASE_URL"][/paceline\\w+/], value("SELECT count(*) FROM notes"), value("SELECT body FROM notes WHERE id = 1"))
+      value("INSERT INTO notes (body) VALUES ('new')")
+      "ok"
+    RUBY
+  end
+
+  def counts = journal.group_by(&:first).values.map { |lines| lines.map { |line| line[1].to_i } }
+
+  def test_each_variant_writes_to_a_fresh_copy_in_each_round
+    original
+    run = assert_only_read(server, "shop") { compare(counting_app, *TWO, "--rounds", "2") }
+
+    assert_equal([2, 2], counts.map { |own| own.count(2) })
+    assert_equal counts.first, counts.last
+    assert_equal ["zażółć".b], journal.map { |line| line.last.b }.uniq
+    refute_stored run.json["run"], "s3cret"
+    refute_includes run.to_s, "s3cret"
+  end
+
+  def test_reused_copies_keep_their_rows_and_read_only_ones_take_none
+    original
+    assert_only_read(server, "shop") do
+      bench(counting_app("copies: reuse"), "--rounds", "2")
+      assert_equal (2..journal.size + 1).to_a, counts.first
+
+      check(tiny_app("value('DELETE FROM notes') rescue note($!.message)", "database: #{server.url("shop")}\ncopies: read_only"))
+      assert_match(/read.only/i, journal.flatten.join(" "))
+    end
+  end
+
+  def test_the_driver_cannot_connect_to_the_original
+    original
+    app = tiny_app("connect('#{server.url("shop")}').query('DELETE FROM notes') rescue 'hidden'", "database: #{server.url("shop")}")
+
+    assert_includes assert_only_read(server, "shop") { bench(app, status: 3) }.err, "the database `shop`"
+  end
+
+  def test_the_next_run_drops_the_copies_of_a_crashed_one_and_no_others
+    original
+    foreign = "paceline_0123456789ab_v01_0"
+    server.create(foreign, self.class::NOTES)
+    slow = start("bench", counting_app, "--rounds", "1", "--round-time", "9m", "--warmup", "1")
+    Execution.await("a request") { journal.any? || !slow.running? }
+    during = server.copies
+    assert_equal 3, during.size, slow.to_s
+
+    execute!(RbConfig.ruby, "#{EndToEnd::ROOT}/bin/paceline", "check", counting_app)
+    assert_equal during, server.copies
+
+    slow.signal("KILL")
+    Execution.await("the watchdog") { processes.empty? && Dir.glob("paceline-*", base: scratch).empty? }
+    assert_equal during, server.copies
+    check(counting_app)
+    assert_equal [foreign], server.copies
+  end
+
+  def test_too_few_connections_are_found_before_any_boot
+    server("max_connections=20")
+    original
+    run = assert_only_read(server, "shop") do
+      compare(counting_app, "--vary", "workers=1,2", "--set", "threads=8", "--users", "8", status: 3)
+    end
+
+    assert_match(/need at least 24 connections.* has \d+ free/, run.err)
+    assert_empty journal
+  end
+
+  def test_a_rails_app_runs_on_its_development_data_and_its_tasks_reach_only_the_copies
+    original
+    live = server.config.merge("username" => "absent", "database" => "live")
+    databases = {
+      development: server.config.merge("database" => "shop"),
+      production: {primary: live, replica: live.merge("host" => "replica.invalid", "replica" => true), queue: live.merge("database" => "jobs")}
+    }
+    files = {
+      "db/schema.rb" => "ActiveRecord::Schema[7.2].define(version: 0) { create_table(:notes) { |t| t.text :body } }",
+      "db/queue_schema.rb" => "ActiveRecord::Schema[7.2].define(version: 0) { create_table(:jobs) }",
+      "db/seeds.rb" => "note('seeds', Note.count); Note.create!(body: 'seeded')",
+      "app/models/note.rb" => "class Note < ActiveRecord::Base; end",
+      "app/models/echo.rb" => "class Echo < ActiveRecord::Base; establish_connection :replica; self.table_name = 'notes'; end",
+      "app/models/job.rb" => "class Job < ActiveRecord::Base; establish_connection :queue; end"
+    }
+    code = "Note.create!(body: 'new'); Job.create!; note(Note.count, Echo.count, Job.count)"
+
+    assert_only_read(server, "shop") do
+      run = bench(multi_db_app(code, databases:, files:, config: "setup: ruby rake.rb db:reset"))
+      assert_includes run.warnings, "development_data"
+      assert_equal [%w[seeds 0], %w[2 2 1]], journal.first(2)
+
+      config = "database: development\nsetup: DATABASE_URL=#{server.url("shop")} RAILS_ENV=development ruby rake.rb db:reset"
+      assert_includes check(multi_db_app(code, databases:, files:, config:), status: 3).err, "none of this variant's copies"
+    end
+  end
+
+  def test_a_wrong_name_or_password_is_explained
+    original
+    assert_includes check(tiny_app("", "database: #{server.url("shoe")}"), status: 2).err, "no such database"
+    run = check(tiny_app("", "database: #{server.url("shop").sub("s3cret", "wr0ng")}"), status: 3)
+
+    assert_includes run.err, "Check that the server runs"
+    refute_includes run.err, "wr0ng"
+  end
+end
