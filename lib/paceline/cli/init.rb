@@ -1,12 +1,9 @@
 # frozen_string_literal: true
 
-require "shellwords"
-
 module Paceline
   module CLI
     # `paceline init`: writes a paceline.yml from an app, a recording or a log.
     class Init
-      # @rbs @app: String?
       # @rbs @dir: String
       # @rbs @flags: Hash[String, untyped]
       # @rbs @destination: Paceline::Init::Destination
@@ -32,9 +29,10 @@ module Paceline
 
       #: (String?, Hash[String, untyped]) -> void
       def initialize(app, flags)
-        @app = app
         @dir = File.expand_path(app || ".")
-        raise InputError, "There is no folder #{@dir}. Name the app's folder#{", and the file with --from" if File.file?(@dir)}." unless File.directory?(@dir)
+        unless File.directory?(@dir)
+          raise InputError, "There is no folder #{@dir}. Name the app's folder#{", and the file with --from" if File.file?(@dir)}."
+        end
 
         @flags = flags
         @destination = Paceline::Init::Destination.new(@dir, flags["config"], force: !!flags["force"])
@@ -59,7 +57,8 @@ module Paceline
         return with_workshop { |workshop| Paceline::Init::FromRoutes.new(workshop, @draft).fill } unless @flags["from"]
 
         Paceline::Init::Source.open(@flags["from"]) do |source|
-          import(source.har? ? Paceline::Init::FromHar.new(source, @draft) : Paceline::Init::FromLog.new(source, @draft, @progress), source)
+          recording = Paceline::Init::FromHar.new(source, @draft) if source.har?
+          import(recording || Paceline::Init::FromLog.new(source, @draft, @progress), source)
         end
       ensure
         @progress.clear
@@ -88,10 +87,13 @@ module Paceline
       def conclude
         working = @draft.working.size
         left = @draft.actions.size - working
-        raise Error, "Wrote #{@destination.path}, but no action works yet. Its comments say why; add a path that the app serves." if working.zero?
+        if working.zero?
+          raise Error, "Wrote #{@destination.path}, but no action works yet. Its comments say why. Add a path that works."
+        end
 
-        show("Wrote #{@destination.path} with #{Report::Figures.count(working, "action")}#{", and #{left} left out as comments" if left.positive?}.")
-        show("Next: #{Shellwords.join(["paceline", "check", *@app, *(["--config", @flags["config"]] if @flags["config"])])}")
+        comments = ", and #{left} left out as comments" if left.positive?
+        show("Wrote #{@destination.path} with #{Report::Figures.count(working, "action")}#{comments}.")
+        show("Next: run `paceline check`#{" with the same --config" if @flags["config"]}.")
       end
 
       #: (String) -> void

@@ -6,7 +6,8 @@ module Paceline
     module Caution
       ASSET = %r{\A/(?:assets|packs|vite|rails/active_storage|cable|\.well-known)(?:/|\z)|\A/(?:robots\.txt|manifest\.json)\z|
         \.(?:css|m?js|map|png|jpe?g|gif|svg|ico|webp|avif|woff2?|ttf|otf|eot|mp4|webm|mp3|wasm|webmanifest)\z}xi
-      HEALTH = %r{\A/(?:api/)?_*(?:up|health[-_]?(?:checks?)?|healthz|livez|readyz|liveness|readiness|ping|heartbeat|okcomputer|nginx_status)(?:/|\z)}i
+      HEALTH = %r{\A/(?:api/)?_*(?:up|health[-_]?(?:checks?)?|healthz|livez|readyz|liveness|readiness|
+        ping|heartbeat|okcomputer|nginx_status)(?:/|\z)}xi
       SIGN_OUT = /(?<![a-z])(?:log|sign)[-_]?(?:out|off)(?![a-z])/i
       SIGN_IN = %r{(?:\A|/)(?:log[-_]?[io]n|sign[-_]?in|(?:user_)?sessions?(?:/new)?)(?:\.\w+)?/?\z}i
       ACCOUNT = %r{(?:\A|/)(?:sign[-_]?up|register|\w*passwords?|confirmations?|unlocks?|o?auth|omniauth|two_?fa\w*)(?:[/.]|\z)}i
@@ -16,7 +17,8 @@ module Paceline
 
       # What an action's own code gives away. Pages may count their views, so only
       # actions with unusual names are held to the second pattern.
-      DESTROYS = /\.(?:destroy|delete_all|delete_by)|\.delete\s*$|\b(?:sign_out|log_?out|reset_session|terminate_session)|session\.(?:clear|delete)/
+      DESTROYS = /\.(?:destroy|delete_all|delete_by)|\.delete\s*$|\b(?:sign_out|log_?out|reset_session|terminate_session)|
+        session\.(?:clear|delete)/x
       WRITES = /\.(?:save|update|update_\w+|create|toggle|increment|decrement)\b|session\[.*\]\s*=\s*nil/
       GUARDED = /request\.(?:post|put|patch|delete|get)\?/
       USUAL_ACTIONS = %w[index show new edit].freeze #: Array[String]

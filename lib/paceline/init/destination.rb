@@ -23,12 +23,18 @@ module Paceline
       #: (String?) -> void
       def check(source)
         raise InputError, "#{path} is a folder. Give --config the name of a file." if File.directory?(path)
-        raise InputError, "#{path} is the file to import. Name another with --config." if source && File.identical?(source, path)
-        raise InputError, "#{path} exists. Add --force to replace it, or name another file with --config." if File.exist?(path) && !@force
+        if source && File.identical?(source, path)
+          raise InputError, "#{path} is the file to import. Name another with --config."
+        end
+        if File.exist?(path) && !@force
+          raise InputError, "#{path} exists. Add --force to replace it, or name another file with --config."
+        end
 
         folder = File.dirname(path)
         folder = File.dirname(folder) until File.exist?(folder)
-        raise InputError, "Cannot write to #{folder}. Name another place with --config." unless File.directory?(folder) && File.writable?(folder)
+        unless File.directory?(folder) && File.writable?(folder)
+          raise InputError, "Cannot write to #{folder}. Name another place with --config."
+        end
       end
 
       # How an earlier file got the app ready. Without that, it may have no data.
@@ -38,9 +44,12 @@ module Paceline
         earlier = File.file?(path) ? path : @own
         return {} unless earlier
 
-        nodes = Plan::Node.load(earlier)&.fields(Plan::Experiment::KEYS).to_h.slice(*Plan::App::KEYS).reject { |_, node| node.blank? }
+        nodes = Plan::Node.load(earlier)&.fields(Plan::Experiment::KEYS).to_h.slice(*Plan::App::KEYS)
+        nodes = nodes.reject { |_, node| node.blank? }
         keys = nodes.transform_values { |node| node.list? ? node.items.map(&:text) : node.text }
-        (File.dirname(earlier) == File.dirname(path)) ? keys : keys.reject { |_, value| value.to_s.include?("PACELINE_CONFIG_DIR") }
+        return keys if File.dirname(earlier) == File.dirname(path)
+
+        keys.reject { |_, value| value.to_s.include?("PACELINE_CONFIG_DIR") }
       rescue InputError
         {}
       end
@@ -49,13 +58,16 @@ module Paceline
       #
       #: (String) -> void
       def write(text)
-        if text.bytesize > Plan::Node::LIMIT_MB << 20
-          raise InputError, "The scenario would be over the #{Plan::Node::LIMIT_MB} MB that a config file may have. Import a shorter recording."
+        if text.bytesize > Plan::YamlFile::LIMIT_MB << 20
+          raise InputError, "The scenario would be over the #{Plan::YamlFile::LIMIT_MB} MB " \
+            "that a config file may have. Import a shorter recording."
         end
 
         check(nil)
         target = File.exist?(path) ? File.realpath(path) : path
-        raise InputError, "#{path} is no ordinary file. Name another with --config." if File.exist?(target) && !File.file?(target)
+        if File.exist?(target) && !File.file?(target)
+          raise InputError, "#{path} is no ordinary file. Name another with --config."
+        end
 
         FileUtils.mkdir_p(File.dirname(target))
         File.binwrite("#{target}.#{Process.pid}.part", text)

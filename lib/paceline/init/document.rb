@@ -6,7 +6,9 @@ module Paceline
     class Document
       HEAD = "What Paceline measures. `paceline check` walks each action once; `paceline compare` measures."
       VARY = ["vary:", "  jit: [off, yjit]"].freeze #: Array[String]
-      WRITE = [{"get" => "/posts/new"}, {"submit" => "#new_post", "with" => {"post[title]" => "{{words 5}}"}}].freeze #: Array[Draft::step]
+      WRITE = [
+        {"get" => "/posts/new"}, {"submit" => "#new_post", "with" => {"post[title]" => "{{words 5}}"}}
+      ].freeze #: Array[Draft::step]
 
       # @rbs @draft: Draft
 
@@ -31,17 +33,23 @@ module Paceline
       #: () -> Array[String]
       def data
         lines = @draft.data.lines
-        lines.empty? ? [] : [*Yaml.comment("Each action draws anew from these: a range, a list, or a CSV file."), "data:", *Yaml.indent(lines)]
+        return [] if lines.empty?
+
+        [*Yaml.comment("Each action draws anew from these: a range, a list, or a CSV file."), "data:", *Yaml.indent(lines)]
       end
 
       #: () -> Array[String]
       def sign_in
         how = @draft.sign_in or return []
-        return Yaml.comment("Every user is signed in as this record, with no password.") + Yaml.pair("sign_in", {"as" => how}) if how.is_a?(String)
+        if how.is_a?(String)
+          return Yaml.comment("Every user is signed in as this record, with no password.") + Yaml.pair("sign_in", {"as" => how})
+        end
 
         lines = ["sign_in:", *Yaml.indent(Yaml.list(how))]
         problem = @draft.sign_in_problem
-        problem ? Yaml.comment("Left out: #{problem}") + Yaml.off(lines) : Yaml.comment("Each user does this once, before measuring starts.") + lines
+        return Yaml.comment("Left out: #{problem}") + Yaml.off(lines) if problem
+
+        Yaml.comment("Each user does this once, before measuring starts.") + lines
       end
 
       #: () -> Array[String]

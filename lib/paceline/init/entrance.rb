@@ -32,7 +32,7 @@ module Paceline
           ask_for_account if @draft.sign_in
           return yield trial
         end
-        signed_in(&block) ? @draft.variables.push(LOGIN, PASSWORD) : as_guest(&block)
+        signed_in(&block) ? @draft.variables.concat([LOGIN, PASSWORD] - @draft.variables) : as_guest(&block)
       end
 
       private
@@ -50,7 +50,8 @@ module Paceline
       rescue Error => error
         raise if entered || !error.message.match?(/sign.in/)
 
-        @draft.notes << "The sign-in failed, so it is left out. #{@workshop.plan.secrets.scrub(error.message).lines.first.to_s.strip}"
+        reason = @workshop.plan.secrets.scrub(error.message).lines.first.to_s.strip
+        @draft.notes << "The sign-in failed, so it is left out. #{reason}"
         false
       end
 
@@ -63,13 +64,15 @@ module Paceline
       #: () -> void
       def ask_for_account
         @draft.sign_in_problem = "it needs an account in #{LOGIN} and #{PASSWORD}."
-        @draft.notes << "The users are guests. To sign them in at #{path}, export #{LOGIN} and #{PASSWORD}, and run this again with --force."
+        @draft.notes << "The users are guests. To sign them in at #{path}, " \
+          "export #{LOGIN} and #{PASSWORD}, and run this again with --force."
       end
 
       #: (Trial) -> Array[Draft::step]?
       def form(trial)
         @workshop.routes.select(&:sign_in?).first(5).each do |route|
-          submit = trial.show(route.pattern)&.then { |page| Forms.new(page.text).sign_in("{{env.#{LOGIN}}}", "{{env.#{PASSWORD}}}") }
+          page = trial.show(route.pattern) or next
+          submit = Forms.new(page.text).sign_in("{{env.#{LOGIN}}}", "{{env.#{PASSWORD}}}")
           return [{"get" => (@path = route.pattern)}, submit] if submit
         end
         nil

@@ -7,6 +7,7 @@ module Paceline
     # Reads the forms of a page, and finds selectors for them.
     class Forms
       TEXT = "input[name]:not([type]), input[name][type=text], input[name][type=email], input[name][type=tel]"
+      AREA = "textarea[name]"
       PASSWORD = "input[name][type=password]"
 
       # @rbs @document: untyped
@@ -29,8 +30,10 @@ module Paceline
       #
       #: () -> Draft::step?
       def write
-        form = posting.select { |node| node.css(PASSWORD).empty? }.max_by { |node| node.css(TEXT, "textarea[name]").size } or return
-        fields = form.css(TEXT, "textarea[name]").first(4).to_h { |node| [node["name"], "{{words #{(node.name == "textarea") ? 30 : 4}}}"] }
+        form = posting.select { |node| node.css(PASSWORD).empty? }.max_by { |node| node.css(TEXT, AREA).size } or return
+        fields = form.css(TEXT, AREA).first(4).to_h do |node|
+          [node["name"], "{{words #{(node.name == "textarea") ? 30 : 4}}}"]
+        end
         selector(form)&.then { |found| {"submit" => found, "with" => fields} } if fields.any?
       end
 
@@ -46,9 +49,11 @@ module Paceline
       #: (untyped) -> String?
       def selector(form)
         path = action(form)
-        choices = path.match?(%r{\A[\w/.%~-]+\z}) ? ["='#{path}'", "$='#{path}'", "*='#{path}?'"].map { |test| "form[action#{test}]" } : [] #: Array[String]
+        choices = ["='#{path}'", "$='#{path}'", "*='#{path}?'"].map { |test| "form[action#{test}]" }
+        choices.clear unless path.match?(%r{\A[\w/.%~-]+\z})
         method = form.at_css("input[name=_method]")&.[]("value").to_s[/\A\w+\z/]
-        choices += choices.map { |choice| method ? "#{choice}:has(input[name=_method][value='#{method}'])" : "#{choice}[method=post]" }
+        narrower = method ? ":has(input[name=_method][value='#{method}'])" : "[method=post]"
+        choices += choices.map { |choice| choice + narrower }
         choices.unshift("##{form["id"]}") if form["id"].to_s.match?(/\A[A-Za-z][A-Za-z_-]*\z/)
         choices.find { |choice| @document.at_css(choice) == form }
       end

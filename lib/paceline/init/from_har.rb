@@ -23,23 +23,25 @@ module Paceline
       #
       #: (Workshop) -> void
       def fill_with(workshop)
-        return fill unless @draft.unset_variables.empty?
+        return workshop.boot { |trial| rehearse(trial) } if @draft.sign_in
 
-        rehearse = ->(trial) { @draft.notes << (trial.rehearse&.then { |problem| "The recording fails on this app: #{problem}" } || "The recording works on this app.") }
-        (@draft.sign_in || !cookies?) ? workshop.boot(&rehearse) : Entrance.new(workshop, @draft).enter(&rehearse)
+        Entrance.new(workshop, @draft).enter { |trial| rehearse(trial) }
       end
 
       #: () -> void
       def fill
-        return if @draft.sign_in || !cookies?
-
-        @draft.notes << "The recording holds no sign-in, and its cookies are not kept. If it needs one, add `sign_in:`."
+        unless @draft.sign_in
+          @draft.notes << "The recording holds no sign-in, and its cookies are not kept. If it needs one, add `sign_in:`."
+        end
       end
 
       private
 
-      #: () -> bool
-      def cookies? = @archive.entries.any? { |entry| entry.cookies.any? } || @archive.all.none? { |entry| entry.header("cookie") }
+      #: (Trial) -> void
+      def rehearse(trial)
+        problem = trial.rehearse
+        @draft.notes << (problem ? "The recording fails on this app: #{problem}" : "The recording works on this app.")
+      end
 
       #: () -> void
       def convert
@@ -48,7 +50,7 @@ module Paceline
         rest = @archive.entries - attempts
         if (attempt = attempts.last)
           doors, rest = rest.partition { |entry| door?(entry, attempt) }
-          door = doors.reverse.find { |entry| @archive.entries.index(entry).to_i < @archive.entries.index(attempt).to_i }
+          door = (doors & before(attempt)).last
           @draft.sign_in = steps(values, [door&.last, attempt].compact)
           rest = attempt.followers.last(1) if rest.empty?
         end
@@ -57,13 +59,19 @@ module Paceline
 
       #: (Array[Draft::step]) -> void
       def add_action(steps)
-        left_out = @archive.dropped.map { |reason, count| "#{count} #{reason}" }.join(", ").then { |list| " Left out: #{list}." unless list.empty? }
-        raise InputError, "#{@source.path} holds no request to replay.#{left_out} Record again, with the network log preserved." if steps.empty?
+        counts = @archive.dropped.map { |reason, count| "#{count} #{reason}" }
+        left_out = " Left out: #{counts.join(", ")}." if counts.any?
+        if steps.empty?
+          raise InputError, "#{@source.path} holds no request to replay.#{left_out} Record again, with the network log preserved."
+        end
 
         @draft.actions << Action.new("the recorded visit", 1, steps)
-        @draft.notes << "Read #{File.basename(@source.path)} as a HAR file of #{Report::Figures.count(@archive.all.size, "request")}, " \
+        @draft.notes << "Read #{File.basename(@source.path)} as a HAR file " \
+          "of #{Report::Figures.count(@archive.all.size, "request")}, " \
           "made on #{@archive.host}.#{left_out}"
-        @draft.notes << "Uploaded files are left out of their forms." if @archive.entries.any? { |entry| entry.body.upload? }
+        if @archive.entries.any? { |entry| entry.body.upload? }
+          @draft.notes << "Uploaded files are left out of their forms."
+        end
       end
 
       #: (Har::Values, Array[Har::Entry]) -> Array[Draft::step]
@@ -80,8 +88,9 @@ module Paceline
       def sign_in?(entry)
         names = entry.body.values.map { |path, _| path.last.to_s }.uniq
         return false unless entry.intent == "POST" && names.grep(PASSWORD).one?
+        return true if entry.path.match?(/log[-_]?[io]n|sign[-_]?in|session|auth(?!or)|token/i)
 
-        entry.path.match?(/log[-_]?[io]n|sign[-_]?in|session|auth|token/i) || (@archive.entries.reject(&:read?).first == entry && names.size <= 5 && !entry.path.match?(/user|regist|sign|passw/i))
+        @archive.entries.reject(&:read?).first == entry && names.size <= 5 && !entry.path.match?(/user|regist|sign|passw/i)
       end
 
       # Whether a request ended at the page with the sign-in form.
@@ -89,9 +98,14 @@ module Paceline
       #: (Har::Entry, Har::Entry) -> bool
       def door?(entry, attempt)
         page = entry.last
-        entry.read? && page.html? && (page.path == attempt.path || page.path.match?(Caution::SIGN_IN) ||
-          (@archive.entries.index(entry).to_i < @archive.entries.index(attempt).to_i && !page.forms.posting_to(attempt.path, nil).nil?))
+        return false unless entry.read? && page.html?
+        return true if page.path == attempt.path || page.path.match?(Caution::SIGN_IN)
+
+        before(attempt).include?(entry) && !page.forms.posting_to(attempt.path, nil).nil?
       end
+
+      #: (Har::Entry) -> Array[Har::Entry]
+      def before(entry) = @archive.entries.take_while { |other| other != entry }
     end
   end
 end

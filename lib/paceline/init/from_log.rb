@@ -35,7 +35,8 @@ module Paceline
 
           tried.each { |page| @draft.add(page) }
           replaced = tried.zip(pages).count { |now, before| !now.problem && !now.rows.intersect?(before&.rows.to_a) }
-          @draft.notes << "For #{Report::Figures.count(replaced, "action")}, no id from the log worked, so the app's own records stand in." if replaced.positive?
+          actions = Report::Figures.count(replaced, "action")
+          @draft.notes << "For #{actions}, no logged id worked, so the app's records stand in." if replaced.positive?
         end
       end
 
@@ -77,7 +78,9 @@ module Paceline
           reader ||= FORMATS.find { |format| format.match?(line) }&.new(tally)
           reader&.read(line)
         end
-        @draft.notes << "#{File.basename(@source.path)} is damaged or cut short. What came before that was read." if @source.damaged?
+        if @source.damaged?
+          @draft.notes << "#{File.basename(@source.path)} is damaged or cut short. What came before that was read."
+        end
         reader or raise InputError, "#{@source.path} holds no request that Paceline can read. " \
           "Name a HAR file, or a Rails, Lograge or nginx access log, plain or gzipped."
       end
@@ -88,21 +91,25 @@ module Paceline
         tally.dropped[:rare] += groups.drop(MOST).sum(&:count)
         return groups.first(MOST) if groups.any?
 
-        raise InputError, "#{@source.path} holds no successful GET of a page. #{left_out(tally).join(" ")} Use a log with more traffic."
+        raise InputError, "#{@source.path} holds no successful GET of a page. " \
+          "#{left_out(tally).join(" ")} Use a log with more traffic."
       end
 
       #: (String, Log::Tally) -> Array[String]
       def account(kind, tally)
         kept = share(tally.total - tally.dropped.values.sum, tally)
-        ["Read #{File.basename(@source.path)} as #{kind} of #{Report::Figures.count(tally.total, "request")}. The actions stand for #{kept}.", *left_out(tally)]
+        total = Report::Figures.count(tally.total, "request")
+        ["Read #{File.basename(@source.path)} as #{kind} of #{total}. The actions stand for #{kept}.", *left_out(tally)]
       end
 
       #: (Log::Tally) -> Array[String]
       def left_out(tally)
         writes = tally.dropped[:write]
-        others = REASONS.filter_map { |reason, words| "#{words} #{share(tally.dropped[reason], tally)}" if tally.dropped[reason].positive? }
+        others = REASONS.filter_map do |reason, words|
+          "#{words} #{share(tally.dropped[reason], tally)}" if tally.dropped[reason].positive?
+        end
         [
-          ("Writes are left out, as a log does not hold what they sent: #{share(writes, tally)}. Add them by hand, or from a HAR file." if writes.positive?),
+          ("Writes are left out, as a log does not hold what they sent: #{share(writes, tally)}." if writes.positive?),
           ("Left out: #{others.join(", ")}." if others.any?)
         ].compact
       end

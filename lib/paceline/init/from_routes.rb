@@ -22,21 +22,34 @@ module Paceline
         entrance = Entrance.new(@workshop, @draft)
         entrance.enter do |trial|
           tried = trial.sift(pages, MOST)
-          tried.each { |page| @draft.add(page) }
+          list(tried, pages.size)
           @draft.example = example(trial, tried)
-          @draft.notes << "#{Report::Figures.count(pages.size - tried.size, "more route")} went untried, as #{MOST} work." if pages.size > tried.size
         end
         entrance.path&.then { |path| @draft.add(Page.new("the sign-in page", 1, path, [{}])) if @draft.working.empty? }
-        @draft.notes << "The weights are guesses. `paceline init --from LOG` takes them from real traffic." if @draft.working.size > 1
+        if @draft.working.size > 1
+          @draft.notes << "The weights are guesses. `paceline init --from LOG` takes them from real traffic."
+        end
       end
 
       private
 
+      #: (Array[Page], Integer) -> void
+      def list(tried, total)
+        listed = tried - tried.select(&:problem).drop(MOST)
+        listed.each { |page| @draft.add(page) }
+        return if listed.size == total
+
+        @draft.notes << "Not listed: #{Report::Figures.count(total - listed.size, "more route")}, which failed or went untried."
+      end
+
       #: () -> Array[Page]
       def candidates
         harmful, harmless = @workshop.routes.select(&:own?).uniq(&:spec).partition(&:harmful?)
-        @draft.notes << "Never requested, as they may sign out or change data: #{Report::Figures.count(harmful.size, "GET route")}." if harmful.any?
-        routes = harmless.reject { |route| route.entrance? || route.secret? || route.spec.match?(Caution::HEALTH) || route.spec.match?(Caution::ASSET) }
+        avoided = Report::Figures.count(harmful.size, "GET route")
+        @draft.notes << "Never requested, as they may sign out or change data: #{avoided}." if harmful.any?
+        routes = harmless.reject do |route|
+          route.entrance? || route.secret? || route.spec.match?(Caution::HEALTH) || route.spec.match?(Caution::ASSET)
+        end
         return [Page.new("home", 1, "/", [{}])] if routes.empty?
 
         routes.sort_by.with_index { |route, index| [rank(route), index] }.map { |route| page(route) }
@@ -48,7 +61,8 @@ module Paceline
       def rank(route)
         return [0] if route.spec == "/"
 
-        [1, route.spec.match?(/admin|setting/) ? 1 : 0, WEIGHTS.key?(route.action) ? 0 : 1, route.rows.empty? ? 1 : 0, -busy(route), route.spec.count("/")]
+        drawbacks = [route.spec.match?(/admin|setting/), !WEIGHTS.key?(route.action), route.rows.empty?]
+        [1, *drawbacks.map { |drawback| drawback ? 1 : 0 }, -busy(route), route.spec.count("/")]
       end
 
       # A controller with many records, or with many routes, is likely a busy one.
@@ -62,7 +76,16 @@ module Paceline
       #: (Route) -> Page
       def page(route)
         problem = "no record gives its #{route.parameters.map { |name| ":#{name}" }.join(" and ")}." if route.rows.empty?
-        Page.new(route.spec, (route.spec == "/") ? 5 : WEIGHTS.fetch(route.action, 1), route.pattern, route.rows, problem: problem)
+        Page.new(route.spec, weight(route), route.pattern, route.rows, problem: problem)
+      end
+
+      # A `show` with no record, such as a search form, is no main page.
+      #
+      #: (Route) -> Integer
+      def weight(route)
+        return WEIGHTS.fetch("show") if route.spec == "/"
+
+        (route.action == "show" && route.parameters.empty?) ? 1 : WEIGHTS.fetch(route.action, 1)
       end
 
       #: (Trial, Array[Page]) -> Array[Draft::step]?

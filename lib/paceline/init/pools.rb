@@ -6,6 +6,9 @@ module Paceline
     class Pools
       NUMBER = /\A(0|[1-9]\d{0,17})\z/
 
+      # A range that holds this share of the values stands for them all.
+      DENSE = 0.9
+
       # @rbs @pools: Hash[String, untyped]
 
       #: () -> void
@@ -20,10 +23,13 @@ module Paceline
         return page.paths.fetch(0) if page.rows.uniq.size == 1
 
         columns = page.rows.fetch(0).keys
-        column = columns.fetch(0)
-        return page.pattern.sub("{{#{column}}}", "{{#{add(column, values(page.rows.map { |row| row.fetch(column) }))}}}") if columns.one?
+        if columns.one?
+          name = add(columns.fetch(0), values(page.rows.flat_map(&:values)))
+          return page.pattern.sub(Scenario::Template::PLACEHOLDER, "{{#{name}}}")
+        end
 
-        name = add("#{columns.first(2).join("_")}_row", page.rows.map { |row| row.transform_values { |value| plain(value) } })
+        rows = page.rows.map { |row| row.transform_values { |value| plain(value) } }
+        name = add("#{columns.first(2).join("_")}_row", rows)
         page.pattern.gsub("{{", "{{#{name}.")
       end
 
@@ -54,8 +60,8 @@ module Paceline
         return texts.sort unless texts.all?(NUMBER)
 
         numbers = texts.map(&:to_i).sort
-        range = numbers.fetch(0)..numbers.fetch(-1)
-        (range.size == numbers.size && numbers.uniq == numbers) ? range : numbers
+        run = numbers.slice_when { |left, right| right != left + 1 }.max_by(&:size).to_a
+        (run.size >= DENSE * numbers.size && numbers.uniq == numbers) ? run.fetch(0)..run.fetch(-1) : numbers
       end
 
       #: (String) -> (String | Integer)

@@ -5,6 +5,8 @@ module Paceline
     # A path with parameters, as Rails writes it: /topics/:id.
     class Route
       PARAMETER = /([:*]\w+)/
+      SIGN_IN = /sessions#new\z|#(login|sign_?in)\z/
+      ONE_TIME = /invit|\A(verif|confirm|magic)/
 
       attr_reader :spec #: String
 
@@ -35,7 +37,7 @@ module Paceline
       def harmful? = Caution.harmful?(fixed) || Caution.harmful?(action) || Caution.harmful_code?(action, @facts["code"].to_s)
 
       #: () -> bool
-      def sign_in? = !harmful? && parameters.empty? && (spec.match?(Caution::SIGN_IN) || handler.match?(/sessions#new\z|#(login|sign_?in)\z/))
+      def sign_in? = !harmful? && parameters.empty? && (spec.match?(Caution::SIGN_IN) || handler.match?(SIGN_IN))
 
       #: () -> bool
       def entrance? = sign_in? || Caution.entrance?(fixed)
@@ -43,7 +45,7 @@ module Paceline
       # Whether a parameter is a token, as in /invitations/:token or /tokens/:id.
       #
       #: () -> bool
-      def secret? = (parameters + columns).any? { |name| Caution.secret_name?(name) || name.match?(/invit|\A(verif|confirm|magic)/) }
+      def secret? = (parameters + columns).any? { |name| Caution.secret_name?(name) || name.match?(ONE_TIME) }
 
       #: () -> Array[String]
       def parameters = @parts.grep(PARAMETER).map { |part| part[1..].to_s }
@@ -72,7 +74,8 @@ module Paceline
         return [{}] if parameters.empty?
 
         found = @facts["rows"].to_a.map { |values| values.map { |value| value.dup.force_encoding(Encoding::UTF_8) } }
-        found.select { |values| values.all? { |value| value.valid_encoding? && !Caution.secret_value?(value) } }.map { |values| row(values) }
+        found.select { |values| values.all? { |value| value.valid_encoding? && !Caution.secret_value?(value) } }
+          .map { |values| row(values) }
       end
 
       # Whether Rails would send the path here.
@@ -83,7 +86,10 @@ module Paceline
       # The values in a path of this route.
       #
       #: (String) -> Page::row?
-      def read(path) = (@loose ||= regexp { "[^/]+" }).match(path)&.then { |match| row(match.captures.map { |value| Address.decode(value.to_s) }) }
+      def read(path)
+        match = (@loose ||= regexp { "[^/]+" }).match(path)
+        row(match.captures.map { |value| Address.decode(value.to_s) }) if match
+      end
 
       private
 

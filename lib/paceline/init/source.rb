@@ -36,9 +36,13 @@ module Paceline
         @gzip = member
         head = raw.to_s
         mark, encoding = TextFile::MARKS.find { |prefix, _| head.start_with?(prefix) }
-        @converter = Encoding::Converter.new(encoding, "UTF-8", invalid: :replace, undef: :replace) if encoding&.start_with?("UTF-16")
+        if encoding&.start_with?("UTF-16")
+          @converter = Encoding::Converter.new(encoding, "UTF-8", invalid: :replace, undef: :replace)
+        end
         @head = decode(head.delete_prefix(mark.to_s))
-        raise InputError, "#{path} is #{damaged? ? "a damaged gzip file" : "empty"}. Name a HAR file or a log." if @head.empty?
+        if @head.empty?
+          raise InputError, "#{path} is #{damaged? ? "a damaged gzip file" : "empty"}. Name a HAR file or a log."
+        end
       rescue SystemCallError => error
         raise InputError, "Cannot read #{path}: #{error.class.new.message}. Name a HAR file or a log."
       end
@@ -75,9 +79,13 @@ module Paceline
       def read(limit_mb:)
         bytes = "".b
         each_piece do |piece|
-          raise InputError, "#{path} is larger than the limit of #{limit_mb} MB. Record less." if (bytes << piece).bytesize > limit_mb << 20
+          if (bytes << piece).bytesize > limit_mb << 20
+            raise InputError, "#{path} is larger than the limit of #{limit_mb} MB. Record less."
+          end
         end
-        bytes.force_encoding("UTF-8").valid_encoding? ? bytes : bytes.encode("UTF-8", "Windows-1252", invalid: :replace, undef: :replace)
+        return bytes if bytes.force_encoding("UTF-8").valid_encoding?
+
+        bytes.encode("UTF-8", "Windows-1252", invalid: :replace, undef: :replace)
       end
 
       #: () -> void

@@ -18,6 +18,7 @@ module Paceline
       # @rbs @progress: Experiment::Progress
       # @rbs @reached: Set[String]
       # @rbs @last: Load::Exchange?
+      # @rbs @redirected: bool
 
       #: (Subjects::App, Plan::Experiment, Experiment::Progress) -> void
       def initialize(subject, plan, progress)
@@ -67,7 +68,8 @@ module Paceline
         problems = {} #: Hash[Page::row, String?]
         rows.uniq.each do |row|
           problems[row] = get(page.path(row)) || detour(before)
-          break if problems.size >= (problems.values.all? ? PATIENCE : FEWEST) && (problems.values.all? || Clock.now > deadline)
+          break if problems.size >= PATIENCE && problems.values.all?
+          break if problems.size >= FEWEST && Clock.now > deadline && !problems.values.all?
           break if problems[row] && @last&.response.nil?
         end
         [rows.select { |row| problems.key?(row) && !problems[row] }, problems.values.first]
@@ -81,8 +83,6 @@ module Paceline
         @reached << path
         "it only redirects to #{path}." if @redirected && (known.include?(path) || Caution.entrance?(path))
       end
-
-      # @rbs @redirected: bool
 
       #: (String) -> String?
       def get(path)
@@ -104,7 +104,8 @@ module Paceline
       #: (String) -> String
       def explain(complaint)
         text = @plan.secrets.scrub(complaint).sub(/\Ain the action `.*?`, /, "").sub(": the app answered with an error", "")
-        text.sub(/\AGET .* the app sent the user to its sign-in page.*/, "it needs a sign-in.").lines.first(2).join[0, 300].to_s.strip
+        text = text.sub(/\AGET .* the app sent the user to its sign-in page.*/, "it needs a sign-in.")
+        text.lines.first(2).join[0, 300].to_s.strip
       end
     end
   end

@@ -10,6 +10,8 @@ module Paceline
       # Raised when the app's seeds fail, and may have left half their data.
       class BadSeeds < Error; end
 
+      # @rbs @dir: String
+      # @rbs @config_dir: String
       # @rbs @draft: Draft
       # @rbs @facts: Hash[String, untyped]?
       # @rbs @routes: Array[Route]?
@@ -27,7 +29,8 @@ module Paceline
           raise error.exception((workshop&.plan&.secrets || Secrets.new).scrub(error.message))
         end
       rescue BadSeeds
-        draft.notes << "The app has no data, and `#{SEED}` failed on a copy. Fill it with `setup:`, and run this again with --force."
+        draft.notes << "The app has no data, and `#{SEED}` failed on a copy. " \
+          "Fill it with `setup:`, and run this again with --force."
         self.open(dir, config_dir, draft, progress, seed: false, &block)
       end
 
@@ -71,9 +74,6 @@ module Paceline
       end
 
       private
-
-      # @rbs @dir: String
-      # @rbs @config_dir: String
 
       #: () -> Subjects::AppTemplate
       def copy = template(subjects.fetch(0).launch)

@@ -35,7 +35,8 @@ module Paceline
 
           case value
           when Hash then ["#{flow(key)}:", *indent(value.flat_map { |name, item| pair(name, item) })]
-          when Array then value.any?(Hash) ? ["#{flow(key)}:", *indent(value.map { |item| "- #{flow(item)}" })] : wrapped(key, value)
+          when Array
+            value.any?(Hash) ? ["#{flow(key)}:", *indent(value.map { |item| "- #{flow(item)}" })] : wrapped(key, value)
           else [line]
           end
         end
@@ -78,7 +79,10 @@ module Paceline
         #: (Array[String]) -> Array[String]
         def fill(words)
           lines = [] #: Array[String]
-          words.each { |word| lines << ((lines.any? && lines.fetch(-1).size + word.size < WIDTH) ? "#{lines.pop} #{word}" : word) }
+          words.each do |word|
+            fits = lines.any? && lines.fetch(-1).size + word.size < WIDTH
+            lines << (fits ? "#{lines.pop} #{word}" : word)
+          end
           lines
         end
       end

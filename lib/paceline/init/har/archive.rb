@@ -36,9 +36,12 @@ module Paceline
         #: (Source) -> Array[untyped]
         def parse(source)
           entries = JSON.parse(source.read(limit_mb: LIMIT_MB), max_nesting: 1000).dig("log", "entries")
-          entries.is_a?(Array) ? entries : raise(InputError, "#{source.path} has no `log.entries`. Save the HAR file from the browser again.")
+          return entries if entries.is_a?(Array)
+
+          raise InputError, "#{source.path} has no `log.entries`. Save the HAR file from the browser again."
         rescue JSON::ParserError
-          raise InputError, "#{source.path} starts like a HAR file, but is not valid JSON; it may be cut short. Save it from the browser again."
+          raise InputError, "#{source.path} starts like a HAR file, but is not valid JSON; it may be cut short. " \
+            "Save it from the browser again."
         end
 
         #: (Array[Entry]) -> Array[Entry]
@@ -63,7 +66,8 @@ module Paceline
           while (entry = rest.shift)
             folded << entry
             while entry.host == host && (place = entry.last.redirect) && place.first == host
-              index = rest.index { |other| place == [other.host, other.target] } or break
+              verbs = (entry.last.status >= 307) ? [entry.last.verb] : Load::Request::READS
+              index = rest.index { |other| place == [other.host, other.target] && verbs.include?(other.verb) } or break
               entry.followers.concat(rest.slice!(index, 1).to_a)
             end
           end
@@ -75,10 +79,12 @@ module Paceline
           return "to other hosts" if entry.host != host || host.empty?
           return "for assets" if entry.asset? || entry.last.asset?
           return "that failed" unless entry.last.status.between?(200, 399)
-          return "that sign out" if entry.path.match?(Caution::SIGN_OUT) || (entry.intent == "DELETE" && entry.path.match?(Caution::SIGN_IN))
+          return "that sign out" if entry.path.match?(Caution::SIGN_OUT)
+          return "that sign out" if entry.intent == "DELETE" && entry.path.match?(Caution::SIGN_IN)
           return "that may change data with a GET" if entry.read? && Caution.harmful?(entry.path)
 
-          "that a scenario cannot send" unless (Plan::StepReader::VERBS - ["submit"]).include?(entry.verb.downcase) && entry.body.usable?
+          verbs = Plan::StepReader::VERBS - ["submit"]
+          "that a scenario cannot send" unless verbs.include?(entry.verb.downcase) && entry.body.usable?
         end
       end
     end

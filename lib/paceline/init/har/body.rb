@@ -70,9 +70,12 @@ module Paceline
 
           files, others = params.partition { |param| param["fileName"] || param["value"] == "(binary)" }
           @upload = files.any?
-          others.map { |param| [param["name"].to_s, param["value"].to_s] }.map do |name, value|
-            type.match?(/urlencoded/i) ? [Address.decode(name), value.match?(/%\h\h/) ? Address.decode(value.tr("+", " ")) : value] : [name, value]
-          end
+          others.map { |param| [plain(param["name"].to_s.scrub, type), plain(param["value"].to_s.scrub, type)] }
+        end
+
+        #: (String, String) -> String
+        def plain(text, type)
+          (type.match?(/urlencoded/i) && text.match?(/%\h\h/)) ? Address.decode(text.tr("+", " ")) : text
         end
 
         #: (String, String) -> Array[[String, String]]

@@ -72,8 +72,8 @@ module Paceline
 
         #: () -> Body
         def body
-          @body ||= Body.new(header("content-type") || string("request", "postData", "mimeType"), string("request", "postData", "text"),
-            list("request", "postData", "params"))
+          @body ||= Body.new(header("content-type") || string("request", "postData", "mimeType"),
+            string("request", "postData", "text"), list("request", "postData", "params"))
         end
 
         # The host and the target that it redirects to.
@@ -100,7 +100,8 @@ module Paceline
         def asset?
           return false if !read? && string("_resourceType") != "ping"
 
-          path.match?(Caution::ASSET) || ASSET_KINDS.include?(string("_resourceType")) || (type.match?(ASSET_TYPE) && !header("x-requested-with"))
+          path.match?(Caution::ASSET) || ASSET_KINDS.include?(string("_resourceType")) ||
+            (type.match?(ASSET_TYPE) && !header("x-requested-with"))
         end
 
         # The response's body, if it was saved.
@@ -108,7 +109,9 @@ module Paceline
         #: () -> String
         def text
           text = string("response", "content", "text")
-          (string("response", "content", "encoding") == "base64") ? text.unpack1("m").to_s.force_encoding(Encoding::UTF_8).scrub : text
+          return text unless string("response", "content", "encoding") == "base64"
+
+          text.unpack1("m").to_s.force_encoding(Encoding::UTF_8).scrub
         end
 
         #: () -> Forms

@@ -38,7 +38,7 @@ module Paceline
             name = path.fetch(-1)
             capture = {"json" => path.join(".")}
             @values.offer(value.scrub, name, @step, capture) if value.is_a?(String) && Caution.secret_name?(name)
-            created = @entry.intent == "POST" && name == "id" && (path.one? || path == [Names.singular(collection), "id"] || path == %w[data id])
+            created = @entry.intent == "POST" && [%w[id], %w[data id], [Names.singular(collection), "id"]].include?(path)
             @values.offer("#{collection}/#{value}", "new_#{Names.singular(collection)}", @step, capture) if created
           end
         end

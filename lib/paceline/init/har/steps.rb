@@ -63,7 +63,8 @@ module Paceline
         #
         #: (Entry) -> Draft::step?
         def blind_sign_in(entry)
-          return unless entry.path.match?(Caution::SIGN_IN) && @pages.last&.text&.empty? && entry.header("sec-fetch-mode").to_s.match?(/\A(navigate)?\z/)
+          return unless entry.path.match?(Caution::SIGN_IN) && @pages.last&.text&.empty?
+          return unless entry.header("sec-fetch-mode").to_s.match?(/\A(navigate)?\z/)
 
           with({"submit" => Forms::PASSWORD}, entry.body.fields)
         end
@@ -102,7 +103,8 @@ module Paceline
         #: (Entry) -> Hash[String, String]
         def headers(entry)
           kept = entry.headers.select { |name, _| name.size < Body::NAME && name.match?(HEADERS) && !name.match?(PASSING) }
-          accept = entry.header("accept") unless entry.last.html? || (entry.body.json && entry.last.type.include?("json"))
+          implied = entry.last.html? || (entry.body.json && entry.last.type.include?("json"))
+          accept = entry.header("accept") unless implied
           kept << ["Accept", accept] if accept && !accept.start_with?("text/html")
           kept.to_h { |name, value| [name, @values.header(name, value)] }
         end

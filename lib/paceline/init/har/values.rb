@@ -44,9 +44,12 @@ module Paceline
         #: (String, String) -> String
         def text(name, value)
           return value if value.empty?
-          return secret(name, value) if Caution.secret_name?(name) || (!value.match?(/\s/) && Caution.secret_value?(value))
+          if Caution.secret_name?(name) || (!value.match?(/\s/) && Caution.secret_value?(value))
+            return secret(name, value)
+          end
 
-          known = (@secrets.keys + @origins.keys.grep_v(%r{\A[^/]*/\d+\z})).select { |other| other.size >= SHORTEST && value.include?(other) }
+          known = @secrets.keys + @origins.keys.grep_v(%r{\A[^/]*/\d+\z})
+          known = known.select { |other| other.size >= SHORTEST && value.include?(other) }
           value.split(/(#{Regexp.union(known.sort_by { |other| -other.size })})/).map do |part|
             known.include?(part) ? secret(@secrets.fetch(part, name), part) : @draft.data.literal(part)
           end.join
@@ -63,10 +66,13 @@ module Paceline
         #: (untyped, ?String) -> untyped
         def json(tree, name = "")
           case tree
-          when Hash then tree.reject { |key, _| key.scrub.match?(CSRF) }.to_h { |key, value| [key, json(value, inherit(name, key.scrub))] }
+          when Hash
+            kept = tree.reject { |key, _| key.scrub.match?(CSRF) }
+            kept.to_h { |key, value| [key, json(value, inherit(name, key.scrub))] }
           when Array then tree.map { |value| json(value, name) }
           when String then text(name, tree.scrub)
-          when Numeric then Caution.secret_name?(name) ? secret(name, tree.to_s) : id("#{name.delete_suffix("_id")}s", tree.to_s) || tree
+          when Numeric
+            Caution.secret_name?(name) ? secret(name, tree.to_s) : id("#{name.delete_suffix("_id")}s", tree.to_s) || tree
           else tree
           end
         end
@@ -77,7 +83,8 @@ module Paceline
           segments.each_with_index.map do |segment, index|
             stem = segment.sub(/\.[a-z]+\z/, "")
             hidden = Caution.secret_value?(stem) || (stem.size >= SHORTEST_IN_PATH && @secrets.key?(stem))
-            live = hidden ? secret("#{Names.singular(segments.fetch(index - 1))}_token", Address.decode(stem)) : id(segments.fetch(index - 1), stem)
+            collection = segments.fetch(index - 1)
+            live = hidden ? secret("#{Names.singular(collection)}_token", Address.decode(stem)) : id(collection, stem)
             live ? live + segment.delete_prefix(stem) : segment.gsub(/[^\x21-\x7e]|[{}]/) { |char| Address.escape(char) }
           end.join("/")
         end
@@ -86,7 +93,9 @@ module Paceline
         def target(entry)
           fields = Address.fields(entry.query).reject { |name, _| name.scrub.match?(CSRF) }.map do |name, value|
             template = text(name.scrub, value.scrub)
-            escaped = template.split(/(\{\{[^{}]+\}\})/).map { |part| part.match?(/\A\{\{/) ? part : URI.encode_www_form_component(part) }
+            escaped = template.split(/(\{\{[^{}]+\}\})/).map do |part|
+              part.match?(Scenario::Template::PLACEHOLDER) ? part : URI.encode_www_form_component(part)
+            end
             "#{URI.encode_www_form_component(name)}=#{escaped.join}"
           end
           [path(entry.path), fields.join("&")].reject(&:empty?).join("?")
@@ -96,9 +105,12 @@ module Paceline
 
         #: (Entry) -> void
         def collect(entry)
-          named = entry.body.values.map { |path, value| [path.last.to_s, value.to_s] } + Address.fields(entry.query) + entry.headers
+          named = entry.body.values.map { |path, value| [path.last.to_s, value.to_s] }
+          named += Address.fields(entry.query) + entry.headers
           named.each do |name, value|
-            @secrets[value.scrub.sub(/\A(Bearer|Basic|Token) +/i, "")] ||= name.scrub if Caution.secret_name?(name.scrub) && value.size >= SHORTEST
+            if Caution.secret_name?(name.scrub) && value.size >= SHORTEST
+              @secrets[value.scrub.sub(/\A(Bearer|Basic|Token) +/i, "")] ||= name.scrub
+            end
           end
           entry.cookies.each { |name, value| @secrets[value] ||= name if value.size >= SHORTEST_IN_PATH }
         end

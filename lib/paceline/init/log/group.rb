@@ -57,7 +57,8 @@ module Paceline
           rows = rows(route, columns)
           spare = rows.empty? ? rows : records.zip(rows.cycle).map { |record, row| row.to_h.merge(record) }
           problem = "its values are not text in UTF-8." if rows.empty?
-          Page.new(name[0, 120].to_s, weight, [route.pattern, query].reject(&:empty?).join("?"), rows, spare: spare, problem: problem)
+          pattern = [route.pattern, query].reject(&:empty?).join("?")
+          Page.new(name[0, 120].to_s, weight, pattern, rows, spare: spare, problem: problem)
         end
 
         private
@@ -69,7 +70,8 @@ module Paceline
             path, _, query = target.partition("?")
             route.read(path)&.merge(columns.zip(Address.fields(query)).to_h { |column, field| [column, field&.last.to_s] })
           end
-          all.select { |row| row.values.all?(&:valid_encoding?) }.take_while { |row| room.positive?.tap { room -= Yaml.flow(row).bytesize } }
+          all.select! { |row| row.values.all?(&:valid_encoding?) }
+          all.take_while { |row| room.positive?.tap { room -= Yaml.flow(row).bytesize } }
         end
       end
     end

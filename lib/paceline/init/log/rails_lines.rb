@@ -53,7 +53,8 @@ module Paceline
           give_up until @waiting.empty?
           return [] if @guesses.zero?
 
-          ["#{Report::Figures.count(@guesses, "failure")} came while untagged requests overlapped, and may be blamed on the wrong one. " \
+          ["#{Report::Figures.count(@guesses, "failure")} came while untagged requests overlapped, " \
+            "and may be blamed on the wrong one. " \
             "`config.log_tags = [:request_id]` tells them apart."]
         end
 
@@ -66,7 +67,9 @@ module Paceline
         #
         #: (String, String, String) -> void
         def start(writer, verb, target)
-          return @tally.count(verb, target, nil) if target.bytesize > Tally::LONGEST || target.start_with?("/assets/", "/packs/", "/cable")
+          if target.bytesize > Tally::LONGEST || target.start_with?("/assets/", "/packs/", "/cable")
+            return @tally.count(verb, target, nil)
+          end
 
           requests = (@waiting[writer] ||= [])
           requests << [verb, target]

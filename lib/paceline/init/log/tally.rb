@@ -9,6 +9,7 @@ module Paceline
         GROUPS = 1000
         LONGEST = 2000
         WRITES = %w[POST PUT PATCH DELETE].freeze #: Array[String]
+        COMMAND = /(?:action|do|cmd|op)=/
         TRACKING = /\A(?:utm_\w+|fbclid|gclid|msclkid|_|_method|utf8)\z/
 
         attr_reader :total #: Integer
@@ -58,7 +59,9 @@ module Paceline
         def place(verb, target, status)
           target = Address.escape(target) if target.match?(Address::UNSAFE)
           path, _, query = target.force_encoding(Encoding::UTF_8).partition("?")
-          return :odd if !path.start_with?("/") || path.start_with?("//") || target.include?("#") || target.bytesize > LONGEST
+          if !path.start_with?("/") || path.start_with?("//") || target.include?("#") || target.bytesize > LONGEST
+            return :odd
+          end
           return :asset if path.match?(Caution::ASSET)
           return :health if path.match?(Caution::HEALTH)
           return :failed if status >= 400 || status < 200
@@ -74,7 +77,8 @@ module Paceline
           reason = remember(@verdicts, spec) { verdict(spec) }
           return reason if reason
           return :secret if Caution.secret_value?(path)
-          return :harmful if (spec != path && Caution.harmful?(path)) || (!query.empty? && query.match?(/(?:action|do|cmd|op)=/) && Caution.harmful?(query))
+          return :harmful if spec != path && Caution.harmful?(path)
+          return :harmful if query.match?(COMMAND) && Caution.harmful?(query)
 
           fields = fields(query)
           group(spec, fields.map(&:first)).add(@random.rand) { "#{path}?#{fields.map { |field| field.join("=") }.join("&")}" }

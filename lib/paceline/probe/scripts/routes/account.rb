@@ -32,10 +32,12 @@ module PacelineProbe
       #: () -> Array[untyped]
       def models
         return Devise.mappings.values.map(&:to).partition { |model| model.name !~ /admin/i }.flatten if defined?(Devise)
-        return [] unless Dir.glob("app/controllers/**/*.rb").any? { |path| File.binread(path).include?("cookies.signed[:session_id]") }
 
-        session = Records.model("Session")
-        owners = session ? session.reflect_on_all_associations(:belongs_to).reject(&:polymorphic?).map(&:klass) : [] #: Array[untyped]
+        controllers = Dir.glob("app/controllers/**/*.rb")
+        return [] unless controllers.any? { |path| File.binread(path).include?("cookies.signed[:session_id]") }
+
+        session = Records.model("Session") or return []
+        owners = session.reflect_on_all_associations(:belongs_to).reject(&:polymorphic?).map(&:klass)
         owners.select { |model| model.reflect_on_association(:sessions) }
       end
     end

@@ -81,7 +81,8 @@ module PacelineProbe
     def sample(model)
       @samples[model] ||= begin
         all = model.reorder(model.primary_key).limit(@limit)
-        link = @account && model.reflect_on_all_associations(:belongs_to).find { |one| !one.polymorphic? && @account.is_a?(one.klass) }
+        links = model.reflect_on_all_associations(:belongs_to).reject(&:polymorphic?)
+        link = @account && links.find { |one| @account.is_a?(one.klass) }
         own = link ? all.where(link.foreign_key => @account.id).first(3) : [] #: Array[untyped]
         (own + all.to_a).uniq
       end

@@ -18,7 +18,7 @@ module PacelineProbe
         spec = prefix + route.path.spec.to_s.sub("(.:format)", "")
         engine = route.app.respond_to?(:app) && route.app.app
         next read(engine.routes, spec.chomp("/")) if engine.is_a?(Class) && engine < ::Rails::Engine
-        next [] unless route.defaults[:controller] && (route.verb.to_s.empty? || route.verb.to_s.include?("GET"))
+        next [] unless route.defaults[:controller] && /GET|\A\z/.match(route.verb.to_s)
 
         spellings(spec).each_with_index.map { |plain, index| describe(route, plain, index.zero?) }
       end

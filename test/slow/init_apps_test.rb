@@ -1,0 +1,69 @@
+# frozen_string_literal: true
+
+require_relative "../fixtures/init/shop_app"
+require "csv"
+
+class InitAppsTest < EndToEnd
+  include ShopApp
+
+  FIXTURES = File.join(ROOT, "test/fixtures/init")
+
+  def test_the_forum_is_signed_in_to_without_a_password
+    assert_unchanged(FORUM) { paceline("init", FORUM, "--config", "paceline.yml") }
+
+    assert_equal({"as" => "User.first"}, scenario(tmp)["sign_in"])
+    assert_empty %w[/ /topics/:id /users/:login /drafts] - scenario(tmp)["actions"].keys
+    write("paceline.yml", written(tmp).sub(/^    # write something:\n(    # .*\n)+/) { |example| example.gsub("    # ", "    ") })
+    assert_match(/write something.*ok +POST/m, check(FORUM, "--config", "paceline.yml").out)
+  end
+
+  def test_a_recording_of_the_forum_plays_back
+    account = CSV.read(File.join(FORUM, "accounts.csv"), headers: true).first
+    env = {"PACELINE_PASSWORD" => account["password"], "PACELINE_API_TOKEN" => account["token"]}
+    run = paceline("init", FORUM, "--from", "#{FIXTURES}/forum.har", "--config", "paceline.yml", env: env)
+
+    assert_includes run.out, "The recording works on this app."
+    refute_includes written(tmp), account["token"]
+  end
+
+  def test_a_log_is_grouped_by_the_apps_routes_and_falls_back_on_its_records
+    share_gems(shop)
+    log = write("log", %w[/products/kettle /products/tray /products/tray/orders/1 /bye].map { "method=GET path=#{_1} status=200\n" }.join)
+    run = paceline("init", shop, "--from", log)
+
+    assert_equal({"/products/:id" => {"weight" => 2, "steps" => [{"get" => "/products/{{product}}"}]}}, scenario["actions"])
+    assert_includes written, "# Left out: it needs a sign-in."
+    assert_includes run.out, "export PACELINE_LOGIN and PACELINE_PASSWORD"
+    check(shop)
+    assert_empty journal
+  end
+
+  def test_a_wrong_password_leaves_the_users_as_guests
+    share_gems(shop)
+    run = paceline("init", shop, env: {"PACELINE_LOGIN" => "ann@example.com", "PACELINE_PASSWORD" => "mistyped"})
+
+    assert_includes run.out, "The sign-in failed"
+    assert_equal [nil, ["/", "/products/:id"]], [scenario["sign_in"], scenario["actions"].keys]
+  end
+
+  def test_a_devise_app_is_signed_in_to_without_a_password
+    env = {"GEM_HOME" => File.join(CACHE, "devise"), "BUNDLE_PATH" => nil, "BUNDLE_FROZEN" => nil}
+    File.write("#{shop}/Gemfile", "gem \"devise\", group: :devise\n", mode: "a")
+    execute!("bundle", "install", env: env, chdir: shop)
+    paceline("init", shop, env: env)
+
+    assert_equal({"as" => "Customer.first"}, scenario["sign_in"])
+    assert_equal ["/", "/products/:id", "/products/:product_id/orders/:id"], scenario["actions"].keys.sort
+    check(shop, env: env)
+  end
+
+  def test_redmine_gets_a_scenario_that_works
+    FileUtils.cp(Dir.glob("#{ROOT}/examples/redmine/*"), tmp)
+    account = CSV.read(File.join(tmp, "accounts.csv"), headers: true).first
+    env = {"PACELINE_LOGIN" => account["login"], "PACELINE_PASSWORD" => account["password"], "GEM_PATH" => nil}
+    paceline("init", "/usr/share/redmine", "--config", "paceline.yml", "--force", env: env)
+
+    assert_empty %w[/issues /issues/:id /projects/:id] - scenario(tmp)["actions"].keys
+    check("/usr/share/redmine", "--config", "paceline.yml", env: env)
+  end
+end
