@@ -98,7 +98,7 @@ class LoadTest < EndToEnd
   end
 
   def test_differing_responses_are_named_and_tokens_are_no_difference
-    app = rack_app('(request.path == "/differs") ? ENV["WORD"] : "token #{Random.bytes(16).unpack1("H*")}"', config: <<~YAML)
+    app = rack_app('(request.path == "/differs") ? ENV["WORD"] : "token " + Random.bytes(16).unpack1("H*")', config: <<~YAML)
       scenario:
         actions:
           one: { steps: [get: /differs] }

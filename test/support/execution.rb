@@ -28,6 +28,8 @@ class Execution
     defaults = {in: File::NULL, out: "#{stem}.out", err: "#{stem}.err", pgroup: true, unsetenv_others: true}
     @pid = Process.spawn(env, *command, **defaults.merge(options))
     @waiter = Process.detach(pid)
+    # Its own process group keeps it from the Ctrl-C that ends the tests.
+    at_exit { signal("TERM") if running? }
   end
 
   def out = File.read("#{@stem}.out", encoding: "UTF-8")

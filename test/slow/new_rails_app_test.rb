@@ -1,0 +1,77 @@
+# frozen_string_literal: true
+
+require "support/generated_apps"
+
+class NewRailsAppTest < EndToEnd
+  include GeneratedApps
+
+  FORM = <<~YAML
+    sign_in:
+      - get: /session/new
+      - submit: form
+        with: { email_address: a@example.com, password: hunter2hunter2 }
+  YAML
+  AS = "sign_in: { as: User.first }\n"
+  ACTIONS = <<~YAML
+    actions:
+      write:
+        steps:
+          - get: /posts/new
+          - submit: form
+            with: { "post[title]": "{{words 4}}" }
+            expect: { text: Post was successfully created }
+          - get: /posts
+            expect: { text: "{{words 4}}" }
+  YAML
+  WITNESS = <<~'RUBY'
+    ActiveSupport::Notifications.subscribe("process_action.action_controller") do |event|
+      File.write(ENV["JOURNAL"], "#{ENV["NAME"]} #{RubyVM::YJIT.enabled?} #{event.payload[:request].ssl?}\n", mode: "a")
+    end
+  RUBY
+
+  def test_jit_off_is_really_off_although_rails_turns_yjit_on
+    variants = %w[off:jit=off,env.NAME=off on:jit=yjit,env.NAME=on default:env.NAME=default].flat_map { ["--variant", _1] }
+    run = assert_unchanged(blog) { compare(blog, *config(FORM), *variants, "--out", "run") }
+
+    assert_equal %w[off yjit yjit], run.variants("observed", "jit")
+    assert_equal [%w[default true true], %w[off false true], %w[on true true]], journal.uniq.sort
+    assert_match(/\A3\.4\./, run.variants("observed", "ruby").first)
+    assert_equal [0, 0, 0], run.variants("errors")
+    assert_includes run.warnings.keys, "development_data"
+    refute_includes run.warnings.keys, "responses_differ"
+    refute_stored "#{tmp}/run", "hunter2", File.read("#{blog}/config/master.key")
+  end
+
+  def test_the_rate_limit_turns_away_the_eleventh_user
+    assert_match(/rate limit turned away user 11.*--users 10/, bench(blog, *config(FORM), "--users", "11", status: 3).err)
+  end
+
+  def test_sign_in_as_serves_eleven_users_who_write
+    run = assert_unchanged(blog) { bench(blog, *config(AS), "--users", "11", "--set", "workers=2") }
+
+    assert_equal [0], run.variants("errors")
+    assert_operator run.variants("requests").first, :>, 0
+  end
+
+  def test_a_wrong_password_is_no_rate_limit
+    run = check(blog, *config(FORM.sub("hunter2hunter2", "not-the-one")), status: 3)
+
+    assert_match(/could not sign in.*check the account and its password/, run.err)
+  end
+
+  private
+
+  def config(sign_in) = ["--config", write("paceline.yml", "scenario:\n#{(sign_in + ACTIONS).gsub(/^/, "  ")}")]
+
+  def blog
+    generated_app("my blog") do |app|
+      rails(app, "generate", "authentication")
+      rails(app, "generate", "scaffold", "post", "title", "body:text")
+      edit("#{app}/config/routes.rb", /# root "posts#index"/, 'root "posts#index"')
+      edit("#{app}/config/environments/production.rb", /(?:# )?(config\.(force|assume)_ssl = true)/, '\1')
+      rails(app, "db:migrate")
+      rails(app, "runner", 'User.create!(email_address: "a@example.com", password: "hunter2hunter2")')
+      write("#{app}/config/initializers/witness.rb", WITNESS)
+    end
+  end
+end
