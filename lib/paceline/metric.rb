@@ -39,8 +39,12 @@ module Paceline
       new("cpu_ms", "CPU per request", "ms", per_request: 1),
       new("allocations", "allocations per request", "objects", per_request: 1, exact: true),
       new("memory_mb", "memory", "MB"),
-      new("startup_s", "start-up time", "s")
+      new("startup_s", "start-up time", "s"),
+      new("cold_startup_s", "cold start-up time", "s")
     ].freeze #: Array[Metric]
+
+    # What a run measures, unless its plan lists others.
+    USUAL = ALL.reject { |metric| metric.name == "cold_startup_s" }.freeze #: Array[Metric]
 
     #: () -> Array[Metric]
     def self.judged = ALL.select(&:judged)

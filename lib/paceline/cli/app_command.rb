@@ -11,11 +11,14 @@ module Paceline
       #: (String?, Hash[String, untyped]) -> void
       def initialize(app, flags)
         @flags = flags
-        @plan = Plan::Experiment.new(app, flags, single: single?)
+        @plan = read_plan(app)
         @progress = Experiment::Progress.new($stderr)
       end
 
       private
+
+      #: (String?) -> Plan::Experiment
+      def read_plan(app) = Plan::Experiment.new(app, @flags, single: single?)
 
       # Whether the command takes just one variant.
       #

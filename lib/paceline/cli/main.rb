@@ -7,7 +7,7 @@ module Paceline
     # The command line, and the one place where errors are printed.
     class Main < Thor
       # Each is a class in this folder that declares its flags, and runs.
-      COMMANDS = %w[compare bench check init].freeze #: Array[String]
+      COMMANDS = %w[compare bench check init startup].freeze #: Array[String]
 
       package_name "Paceline"
       check_unknown_options!
@@ -18,6 +18,7 @@ module Paceline
         #
         #: (Array[String]) -> Integer
         def call(arguments)
+          Encoding.default_external = Encoding::UTF_8 if Encoding.default_external == Encoding::US_ASCII
           arguments = arguments.map { |argument| argument.dup.force_encoding(Encoding::UTF_8).scrub }
           arguments = ["help", *arguments.first(1).grep_v(/\A-/)] if arguments.intersect?(%w[--help -h])
           check_values(arguments)

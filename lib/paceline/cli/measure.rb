@@ -44,10 +44,13 @@ module Paceline
         writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, @plan.secrets)
         writer.begin(name, @plan.to_h(workshop.subjects.map(&:name)))
         @writer = writer
-        workshop.subjects.each(&:prepare)
+        subjects = prepare(workshop, writer)
         writer.amend("notes" => workshop.notes)
-        Experiment::Runner.new(workshop.subjects, @plan.settings, writer, @progress).run(policy)
+        Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy)
       end
+
+      #: (Subjects::AppWorkshop, Run::Writer) -> Array[Experiment::Subject::_Api]
+      def prepare(workshop, writer) = workshop.subjects.map { |subject| subject.tap(&:prepare) }
 
       #: (Hash[String, untyped], ?always: bool) -> void
       def finish(ending, always: true)

@@ -25,12 +25,18 @@ module Paceline
         matrix = Matrix.new(flags, keys)
         @secrets = Secrets.new
         @app = App.new(dir, file ? File.dirname(File.expand_path(file)) : dir, keys)
-        @settings = Settings.read(flags, keys)
+        @settings = read_settings(flags, keys)
         @variants = single ? matrix.single : matrix.variants
-        @scenario = ScenarioReader.new(keys["scenario"], secrets).script(Array(flags["path"]))
+        @scenario = read_scenario(flags, keys)
         variants.flat_map(&:knobs).each { |knob| secrets.add(knob.value) if knob.secret? }
+        check_metric
         freeze
       end
+
+      # What it measures.
+      #
+      #: () -> Array[Metric]
+      def metrics = Metric::USUAL
 
       # What a run keeps of the plan. The scenario's values stay out, and so do
       # the variants that are not `measured`.
@@ -38,10 +44,25 @@ module Paceline
       #: (?Array[String]) -> Hash[String, untyped]
       def to_h(measured = variants.map(&:name))
         kept = variants.select { |variant| measured.include?(variant.name) }
-        {"app" => app.to_h, "settings" => settings.to_h, "variants" => kept.map(&:to_h), "scenario" => scenario.to_h}
+        {"app" => app.to_h, "settings" => settings.to_h, "variants" => kept.map(&:to_h), "scenario" => scenario.to_h,
+         "metrics" => metrics.map(&:name)}
       end
 
       private
+
+      #: (Hash[String, untyped], Hash[String, Node]) -> Settings
+      def read_settings(flags, keys) = Settings.read(flags, keys)
+
+      #: (Hash[String, untyped], Hash[String, Node]) -> Scenario::Script
+      def read_scenario(flags, keys) = ScenarioReader.new(keys["scenario"], secrets).script(Array(flags["path"]))
+
+      #: () -> void
+      def check_metric
+        names = metrics.select(&:judged).map(&:name)
+        return if names.include?(settings.metric)
+
+        raise InputError, "This command does not measure #{settings.metric}. Choose from: #{names.join(", ")}."
+      end
 
       #: (String?) -> Hash[String, Node]
       def read_keys(file)

@@ -31,7 +31,7 @@ end
 
 %w[
   hooks sqlite_copy files databases sql_reach drivers copy_tasks network services jobs
-  mail rails_app jit observation session worker
+  mail rails_app jit boot_profile observation session worker
 ].each do |part|
   require_relative "paceline_probe/#{part}"
 end

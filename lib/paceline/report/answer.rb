@@ -46,6 +46,10 @@ module Paceline
 
       #: () -> String
       def description
+        if (cold = value("cold_startup_s"))
+          return "#{baseline} starts in #{Figures.number(value("startup_s"))} s, and in #{Figures.number(cold)} s when its caches are cold."
+        end
+
         "#{baseline} takes #{Figures.number(value("mean_ms"))} ms a request (p95: #{Figures.number(value("p95_ms"))} ms), " \
           "serves #{Figures.number(value("throughput_rps"))} requests a second, " \
           "and uses #{Figures.number(value("memory_mb"))} MB of memory."

@@ -21,7 +21,7 @@ module Paceline
       def primary = (@primary ||= family([[@metric, nil]], primary: true))
 
       #: () -> Array[Comparison]
-      def secondary = (@secondary ||= family((Metric.judged - [@metric]).map { |metric| [metric, nil] }))
+      def secondary = (@secondary ||= family((@run.metrics.select(&:judged) - [@metric]).map { |metric| [metric, nil] }))
 
       #: () -> Array[Comparison]
       def endpoints

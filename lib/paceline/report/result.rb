@@ -92,7 +92,8 @@ module Paceline
         {
           "name" => names.fetch(variant), "requests" => total.tally.times.count, "errors" => errors(variant),
           "observed" => total.record["observed"] || {}, "warmup" => total.warmup&.transform_values { |value| value.round(4) },
-          "metrics" => Metric::ALL.to_h { |metric| [metric.name, total.value(metric)&.round(4)] },
+          "boot_profile" => run.head.dig("boot_profiles", names.fetch(variant)),
+          "metrics" => run.metrics.to_h { |metric| [metric.name, total.value(metric)&.round(4)] },
           "endpoints" => total.tally.by_endpoint.sort_by(&:first).map do |index, times|
             {"name" => run.endpoints.fetch(index), "requests" => times.count, "mean_ms" => times.mean&.round(4)}
           end

@@ -23,9 +23,10 @@ module Paceline
       def to_a
         return [] if @result.rounds.zero?
 
+        boots = BootTables.of(@result.run)
         ranked = Ranking.new(@result).variants
         variants = (@result.names.size == 1) ? [nil] : (ranked - [0]).first(DETAILED) #: Array[Integer?]
-        details = variants.flat_map { |variant| [metrics(variant), endpoints(variant)] }
+        details = variants.flat_map { |variant| boots.any? ? [metrics(variant)] : [metrics(variant), endpoints(variant)] } + boots
         (ranked.size > 2) ? [ranking(ranked), *details] : details
       end
 
@@ -71,7 +72,7 @@ module Paceline
 
       #: (Integer?) -> table
       def metrics(variant)
-        [heading("metric", variant), *Metric::ALL.map { |metric| row("#{metric.label} (#{metric.unit})", variant, metric, nil) }]
+        [heading("metric", variant), *@result.run.metrics.map { |metric| row("#{metric.label} (#{metric.unit})", variant, metric, nil) }]
       end
 
       #: (Integer?) -> table

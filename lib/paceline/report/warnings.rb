@@ -182,6 +182,8 @@ module Paceline
 
       #: () -> String?
       def few_requests
+        return if @run.head["command"] == "startup"
+
         each_round = baseline.tally.times.count / [@result.rounds, 1].max
         if @result.rounds.positive? && each_round < 20
           "A round timed only #{Figures.count(each_round, "request")}, too few to show rare slow ones. " \

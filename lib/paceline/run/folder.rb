@@ -45,6 +45,12 @@ module Paceline
       #: () -> Array[String]
       def endpoints = head.fetch("plan").fetch("scenario").fetch("endpoints")
 
+      #: () -> Array[Metric]
+      def metrics
+        names = head.fetch("plan")["metrics"] or return Metric::USUAL
+        names.flat_map { |name| Metric::ALL.select { |metric| metric.name == name } }
+      end
+
       # One variant's part of each round.
       #
       #: (Integer) -> Array[Measurement]

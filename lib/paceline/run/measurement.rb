@@ -22,6 +22,7 @@ module Paceline
         values = ->(key) { parts.filter_map { |part| part.record[key] } } #: ^(String) -> Array[untyped]
         record = SUMMED.to_h { |key| [key, values.call(key).reduce(:+)] }.merge(
           "parts" => parts.size, "observed" => values.call("observed").last, "memory_mb" => Stats::Summary.mean(values.call("memory_mb")),
+          "cold_startup_s" => values.call("cold_startup_s").then { |all| Stats::Summary.median(all) if all.any? },
           "startup_s" => Stats::Summary.median(values.call("startup_s"))
         )
         new(record, parts.each_with_object(Tally.new) { |part, all| all.merge!(part.tally) })

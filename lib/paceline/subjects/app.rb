@@ -75,6 +75,16 @@ module Paceline
         @driver.perform(slice, &log).tap { |work| work.samples.find { |sample| !sample.ok? }&.then { |sample| explain(sample) } }
       end
 
+      # All that the probe saw in the first worker.
+      #
+      #: () -> Hash[String, untyped]
+      def facts = @observed.fetch(0)
+
+      # Makes the next boot a cold one.
+      #
+      #: () -> void
+      def forget_caches = FileUtils.rm_rf(["#{@box.dir}.bootsnap", File.join(@box.root, "tmp/cache")])
+
       # Walks one action to its end. The block sees each request.
       #
       #: (Scenario::Action, Integer) { (Run::Sample, Load::Exchange) -> void } -> void

@@ -11,6 +11,7 @@ module PacelineProbe
         loaded = libraries
         {
           "ruby_path" => RbConfig.ruby, "ruby_flags" => build_flags, "gems" => gems, "database" => Databases.adapter,
+          "bootsnap" => bootsnap?, "boot_profile" => BootProfile.result,
           "pid" => Process.pid, "ruby" => RUBY_VERSION, "ruby_description" => RUBY_DESCRIPTION, "jit" => Jit.running,
           "allocator" => allocator(loaded), "libraries" => loaded, "env" => ENV.to_hash, "cwd" => Dir.pwd,
           "rails" => RailsApp.application && ::Rails.version.to_s, "pool" => RailsApp.pool, "hosts" => RailsApp.hosts
@@ -26,6 +27,11 @@ module PacelineProbe
       end
 
       private
+
+      #: () -> bool
+      def bootsnap?
+        defined?(Bootsnap::LoadPathCache) ? !Bootsnap::LoadPathCache.load_path_cache.nil? : false
+      end
 
       #: () -> Hash[String, String]
       def build_flags

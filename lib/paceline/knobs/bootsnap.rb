@@ -1,0 +1,27 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Knobs
+    # Whether the app's own Bootsnap caches its load path and its compiled code.
+    class Bootsnap < Knob
+      #: (Sandbox::Launch) -> void
+      def apply(launch)
+        launch.env.delete_if { |name, _| name.start_with?("DISABLE_BOOTSNAP") }
+        launch.env["DISABLE_BOOTSNAP"] = "1" if value == "off"
+      end
+
+      #: (Hash[String, untyped]) -> String?
+      def mismatch(observed)
+        return if observed["bootsnap"] == (value == "on")
+        return "Bootsnap is on all the same. Load it with `require \"bootsnap/setup\"`, which can be switched off." if value == "off"
+
+        "the app does not load Bootsnap. Add the gem, and `require \"bootsnap/setup\"` to config/boot.rb."
+      end
+
+      private
+
+      #: (String, String) -> String
+      def read(value, base) = one_of(value, %w[off on])
+    end
+  end
+end

@@ -1,0 +1,37 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # The plan of `paceline startup`: a round is one cold and one warm boot of each
+    # variant, and the scenario is the one request that ends a boot.
+    class Startup < Experiment
+      METRICS = %w[startup_s cold_startup_s mean_ms memory_mb].freeze #: Array[String]
+      SETTINGS = %w[rounds budget margin confidence seed metric timeout].freeze #: Array[String]
+
+      #: () -> Array[Metric]
+      def metrics = METRICS.map { |name| Metric.fetch(name) }
+
+      private
+
+      # The file's load and metric are for other commands.
+      #
+      #: (Hash[String, untyped], Hash[String, Node]) -> Settings
+      def read_settings(flags, keys)
+        fixed = {"warmup" => "0", "round_time" => "1ms"}
+        Settings.read({"metric" => "startup_s"}.merge(flags).merge(fixed), keys.slice(*SETTINGS))
+      end
+
+      # Nobody is signed in yet, so a redirect is a good answer too.
+      #
+      #: (Hash[String, untyped], Hash[String, Node]) -> Scenario::Script
+      def read_scenario(flags, keys)
+        plain = ScenarioReader.new(nil, secrets).script(Array(flags["path"]).first(1))
+        action = plain.actions.fetch(0)
+        step = Scenario::Step.new(verb: "get", target: action.steps.fetch(0).target, endpoint: 0,
+          expectation: Scenario::Expectation.new(statuses: [200, 204, 301, 302, 303, 307, 308, 401]))
+        Scenario::Script.new(sign_in: nil, data: {}, endpoints: plain.endpoints,
+          actions: [Scenario::Action.new(name: action.name, weight: 1.0, steps: [step])])
+      end
+    end
+  end
+end
