@@ -52,7 +52,7 @@ module PacelineProbe
         guard.send(:define_method, :initialize) do |given = {}|
           options = given.to_h.map { |key, value| [key.to_s, value] }.to_h
           plan = Drivers.check(driver, options["database"] || options["dbname"] || options["db"])
-          super(given) # steep:ignore
+          Network.unguarded { super(given) } # steep:ignore
           query("SET SESSION TRANSACTION READ ONLY") if plan["shared"] # steep:ignore NoMethod
         end
         guard

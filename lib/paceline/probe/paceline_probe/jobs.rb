@@ -11,6 +11,13 @@ module PacelineProbe
         File.write(SETTINGS["jobs"], "#{sign}\t#{id}\t#{kind}\n", mode: "a")
       end
 
+      # Solid Queue schedules every job, most of them for now.
+      #
+      #: (untyped) -> void
+      def queued(job)
+        note("+", job.job_id, job.class) if job.scheduled_at.to_f <= Time.now.to_f
+      end
+
       # A job worker has no server that would start the JIT.
       #
       #: (untyped, untyped) { () -> untyped } -> untyped
@@ -27,7 +34,7 @@ module PacelineProbe
     module Enqueuing
       #: (*untyped) -> untyped
       def enqueue(*_options)
-        super.tap { |job| Jobs.note("+", job.job_id, job.class) if job && !job.scheduled_at } # steep:ignore
+        super.tap { |job| Jobs.queued(job) if job } # steep:ignore
       end
     end
 
@@ -62,7 +69,7 @@ module PacelineProbe
 
       Hooks.on("ActiveJob::QueueAdapters::SolidQueueAdapter") do |adapter|
         Hooks.before(adapter, :enqueue_all) do |arguments|
-          arguments[0].each { |job| Jobs.note("+", job.job_id, job.class) unless job.scheduled_at }
+          arguments[0].each { |job| Jobs.queued(job) }
         end
       end
     end

@@ -12,8 +12,20 @@ module PacelineProbe
     OWN_PORTS = [SETTINGS["port"], *SETTINGS["services"].to_h.values] #: Array[Integer?]
 
     class << self
+      # For a driver that uses Ruby's sockets, once its database is known to be a copy.
+      #
+      #: () { () -> void } -> void
+      def unguarded
+        Thread.current[:paceline_unguarded] = true
+        yield
+      ensure
+        Thread.current[:paceline_unguarded] = nil
+      end
+
       #: (untyped, untyped) -> void
       def check(host, port)
+        return if Thread.current[:paceline_unguarded]
+
         host = host.to_s.downcase
         return if allowed?(host, port) || (host.match(LOOPBACK) && OWN_PORTS.include?(port.to_i))
 
@@ -22,7 +34,7 @@ module PacelineProbe
 
       #: (untyped) -> void
       def check_path(path)
-        return if SETTINGS["allow_hosts"].include?(path.to_s.downcase)
+        return if Thread.current[:paceline_unguarded] || SETTINGS["allow_hosts"].include?(path.to_s.downcase)
         return if Files.resolve(File.expand_path(path.to_s)).start_with?("#{Files::BOX}/")
 
         refuse(path.to_s, false)
