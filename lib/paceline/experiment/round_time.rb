@@ -40,8 +40,8 @@ module Paceline
 
       private
 
-      # After six rounds half an interval is about two spreads, so a round's own
-      # standard error should be half of what a useful interval allows.
+      # After six rounds half an interval is about two spreads, and boots differ too.
+      # So a round's own standard error should be a third of what a useful interval allows.
       #
       #: (Array[Float], Array[Float]) -> Float
       def for_noise(baseline, other)
@@ -49,7 +49,7 @@ module Paceline
         return 0.0 if baseline.size < FEWEST_SLICES || !mean.positive?
 
         changes = other.zip(baseline).map { |after, before| (after - before.to_f) / mean }
-        error = [@settings.margin, Stats::Summary.mean(changes).abs / 4, 0.001].max / 2
+        error = [@settings.margin, Stats::Summary.mean(changes).abs / 4, 0.001].max / 3
         mean * (Stats::Summary.spread(changes) / error)**2
       end
     end

@@ -13,8 +13,8 @@ class RoundTimeTest < Minitest::Test
     assert_equal [5.0, 12.0], [1.0, 12.0].map { |overhead| seconds(overhead, noisy(0, 0.01)) }
   end
 
-  def test_noise_lengthens_it_until_the_error_is_half_the_margin
-    assert_in_delta 0.05 * (0.2 / 0.01)**2, seconds(1.0, noisy(0, 0.2)), 0.5
+  def test_noise_lengthens_it_until_the_error_is_a_third_of_the_margin
+    assert_in_delta 0.05 * (0.1 / (0.02 / 3))**2, seconds(1.0, noisy(0, 0.1)), 0.5
   end
 
   def test_a_large_change_needs_less
