@@ -21,6 +21,10 @@ class BootingTest < EndToEnd
     refute_includes journal.first, "thor"
   end
 
+  def test_a_path_with_accents_works_in_the_c_locale
+    assert_equal [0], bench(rack_app(name: "café"), env: {"LC_ALL" => "C"}).variants("errors")
+  end
+
   def test_gems_that_are_not_installed_get_a_remedy
     app = rack_app
     write("#{app}/Gemfile", %(source "https://rubygems.org"\ngem "rack", "= 0.1.0"\n))

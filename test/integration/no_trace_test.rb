@@ -19,6 +19,13 @@ class NoTraceTest < EndToEnd
     assert_equal [%w[original built seeded]] * 4, journal.flatten.each_slice(3).to_a
   end
 
+  def test_a_write_beside_the_checkout_does_not_reach_the_original
+    app = rack_app('File.write("../shared/count.txt", "changed"); "ok"')
+    write("shared/count.txt", "original")
+
+    assert_unchanged("#{tmp}/shared") { check(app) }
+  end
+
   def test_a_read_only_checkout_works_for_an_ordinary_user
     app = rack_app(WRITER)
     write("app/data.txt", "original")

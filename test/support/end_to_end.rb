@@ -59,7 +59,7 @@ class EndToEnd < Minitest::Test
 
   def before_teardown
     executions.select(&:running?).each { |run| run.signal("KILL") }
-    Paceline::Sandbox::Watchdog.signal("KILL", processes)
+    Execution.await("the test's processes to end") { processes.tap { Paceline::Sandbox::Watchdog.signal("KILL", _1) }.empty? }
     super
   end
 

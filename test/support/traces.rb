@@ -26,7 +26,7 @@ module Traces
   # The processes that work in this test's scratch folder or name it. Only this test can have started them.
   def processes
     Dir.glob("[0-9]*", base: "/proc").map(&:to_i).select do |pid|
-      "#{File.readlink("/proc/#{pid}/cwd")} #{File.binread("/proc/#{pid}/cmdline")}".b.include?("#{scratch}/".b)
+      (File.readlink("/proc/#{pid}/cwd").b + File.binread("/proc/#{pid}/cmdline")).include?("#{scratch}/".b)
     rescue SystemCallError
       false
     end
