@@ -10,8 +10,13 @@ module Paceline
         launch.env["RAILS_MAX_THREADS"] = value
       end
 
+      #: (Sandbox::Launch) -> String?
+      def conflict(launch) = Servers::Server.for(launch).conflicts[name]
+
       #: (Hash[String, untyped]) -> String?
       def mismatch(observed)
+        return "Paceline cannot count this server's threads. Set them in `command:`." unless observed["threads"]
+
         "it has #{observed["threads"]} threads. Check the server's config." if observed["threads"] != value.to_i
       end
 

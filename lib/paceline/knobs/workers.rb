@@ -10,9 +10,16 @@ module Paceline
         launch.env["WEB_CONCURRENCY"] = value
       end
 
+      #: (Sandbox::Launch) -> String?
+      def conflict(launch) = Servers::Server.for(launch).conflicts[name]
+
+      # A server that never has a master runs one worker and none alike.
+      #
       #: (Hash[String, untyped]) -> String?
       def mismatch(observed)
-        found = observed["cluster"] ? observed["workers"] : 0
+        return if observed["cluster"].nil? && observed["workers"] == [value.to_i, 1].max
+
+        found = (observed["cluster"] == false) ? 0 : observed["workers"]
         "the server runs #{found} workers. Check the server's config." if found != value.to_i
       end
 

@@ -26,6 +26,9 @@ module Paceline
         path("settings").tap { |file| File.binwrite(file, bytes) }
       end
 
+      #: (Hash[String, untyped]) -> void
+      def amend(settings) = configure(read("settings").merge(settings))
+
       # What the probe has published under a name, if it has.
       #
       #: (String) -> untyped
@@ -35,6 +38,16 @@ module Paceline
       #
       #: () -> Array[Integer]
       def workers = Dir.glob("*.worker", base: folder).map(&:to_i).sort
+
+      # Whether a worker has said that it ends on purpose.
+      #
+      #: (Integer) -> bool
+      def retired?(worker) = File.exist?(path("#{worker}.retired"))
+
+      # The processes that could be a server's workers, each with its parent.
+      #
+      #: () -> Hash[Integer, Integer]
+      def standbys = Dir.glob("*.standby", base: folder).to_h { |name| [name.to_i, read(name)] }
 
       # The details of the events so far, by kind.
       #
@@ -52,7 +65,7 @@ module Paceline
         File.open(path("#{worker}.pipe"), File::WRONLY | File::NONBLOCK) { |pipe| pipe.write(Marshal.dump(question)) }
         deadline = Clock.now + TIMEOUT
         until (answer = read("#{worker}.answer"))
-          raise Errno::ETIMEDOUT if Clock.now > deadline
+          raise Errno::ETIMEDOUT if Clock.now > deadline || retired?(worker)
 
           sleep 0.0005
         end

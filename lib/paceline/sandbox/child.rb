@@ -43,16 +43,16 @@ module Paceline
         signal ? "was ended by SIG#{Signal.signame(signal)}" : "exited with status #{status&.exitstatus}"
       end
 
-      # Asks it to stop, and then ends whatever is left.
+      # Asks it to stop, and then ends whatever is left, and the `family` that it had.
       #
-      #: (?String) -> void
-      def stop(signal = "TERM")
+      #: (?String, ?Array[Integer]) -> void
+      def stop(signal = "TERM", family = [])
         return if @stopped
 
         Watchdog.signal(signal, [pid]) unless status
         deadline = Clock.now + GRACE
         sleep 0.005 until status || Clock.now > deadline
-        Watchdog.signal("KILL", [-pid, *Watchdog.marked(@mark)])
+        Watchdog.signal("KILL", [-pid, *family, *Watchdog.marked(@mark)])
         reap
         @stopped = true
         @forget.call

@@ -4,11 +4,13 @@ module Paceline
   module Sandbox
     # A process's output in a file, and what it says went wrong.
     class Log
-      # How Rails, Puma and Ruby itself each print an exception.
+      # How Rails, the servers and Ruby itself each print an exception.
       EXCEPTIONS = [
         /(?:^|\] |: )((?:[A-Z]\w*::)*[A-Z]\w* \(.*)\):?\s*$/,
         /#<((?:[A-Z]\w*::)*[A-Z]\w*: ?.*)>\s*$/,
         /Unable to load application: (.+)/,
+        /(?:ERROR -- [^:]*|the following error): (.+ \((?:[A-Z]\w*::)*[A-Z]\w*\))$/,
+        /^\s+\|\s+((?:[A-Z]\w*::)*[A-Z]\w*(?:Error|Exception): .+)/,
         /^(?:\S.*?:\d+:in [`'][^']*': )(.+ \((?:[A-Z]\w*::)*[A-Z]\w*\))$/,
         /^((?:[A-Z]\w*::)*[A-Z]\w*(?:Error|Exception|NotFound|Invalid\w*)(?:: | - ).+)/
       ].freeze #: Array[Regexp]
@@ -54,7 +56,7 @@ module Paceline
             return "#{found.strip[0, 400]}#{")" if index.zero?}" if found && !line.match?(/ \(\d+\.\dms\)| \(call for /)
           end
         end
-        nil
+        recent[/Unable to start worker\n(?:\[\d+\] )?(.{1,400})/, 1]
       end
 
       # The cause, and the last lines with a long backtrace cut short.

@@ -121,7 +121,8 @@ module Paceline
         counters = server.ask_all("counters").reduce { |sum, more| sum.merge(more) { |_, left, right| left && left + right } }
         Experiment::Observation.new(
           facts: @observed.fetch(0).slice(*SHOWN), counters: counters.to_h, startup: server.startup,
-          memory_mb: server.tree.memory_mb, notes: refusals.notes + companions.notes, restless: server.idle.restless
+          memory_mb: server.tree.memory_mb, notes: refusals.notes + server.notes + companions.notes,
+          restless: server.idle.restless
         )
       end
 

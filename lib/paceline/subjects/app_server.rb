@@ -1,21 +1,20 @@
 # frozen_string_literal: true
 
-require "socket"
-
 module Paceline
   module Subjects
-    # One boot of an app's server, from its start to its end.
+    # One boot of an app's server and its proxy, from their start to their end.
     class AppServer
-      BOOT_TIMEOUT = 300.0
+      BOOT_TIMEOUT = Servers::Boot::TIMEOUT
 
-      attr_reader :port #: Integer
       attr_reader :channel #: Sandbox::Channel
       attr_reader :tree #: Sandbox::ProcessTree | Sandbox::PsTree
       attr_reader :idle #: Sandbox::Idle
-      attr_reader :workers #: Array[Integer]
       attr_reader :startup #: Float
 
-      # @rbs @box: Sandbox::Box
+      # @rbs @server: Servers::Server
+      # @rbs @site: Servers::Site
+      # @rbs @front: Servers::Front?
+      # @rbs @roster: Servers::Roster
       # @rbs @child: Sandbox::Child
       # @rbs @spawned_at: Float
       # @rbs @logs: Array[Sandbox::Log]
@@ -24,48 +23,61 @@ module Paceline
       #
       #: (Sandbox::Workspace, Sandbox::Launch, Sandbox::Box) { (Sandbox::Channel, Integer) -> Hash[String, String] } -> void
       def initialize(workspace, launch, box)
-        @box = box
-        @port = TCPServer.new("127.0.0.1", 0).then { |free| free.local_address.ip_port.tap { free.close } }
+        @server = Servers::Server.for(launch)
         @channel = Sandbox::Channel.new("#{box.dir}.probe")
-        log = File.join(channel.folder, "server.log")
-        arguments = Servers::Puma.arguments(launch, root: box.root, port: port, scratch: channel.folder, log: log)
-        env = yield(channel, port)
-        @spawned_at = Clock.now
-        command = [launch.ruby.path, File.join(AppTemplate::SCRIPTS, "serve.rb"), *arguments]
-        @child = workspace.spawn(command, env: env, dir: box.root, log: log)
-        @tree = Sandbox::ProcessTree.of(@child.pid)
+        @site = Servers::Site.new("server", box.root, channel.folder)
+        @roster = Servers::Roster.new(channel, @server)
+        env = @server.environment(@site, yield(channel, @site.port))
+        start(workspace, env, Servers::Proxies::Proxy.for(launch))
+        children = [@child, @front&.child].compact
+        @tree = Sandbox::ProcessTree.of(*children.map(&:pid))
         @idle = Sandbox::Idle.new(tree)
-        @logs = [@child.log]
-        @workers = []
+        @logs = children.map(&:log)
       end
+
+      # Where load goes.
+      #
+      #: () -> Integer
+      def port = (@front&.site || @site).port
+
+      #: () -> Array[Integer]
+      def workers = @roster.pids
 
       # Waits until every worker has loaded the app. The reason, if that will not happen.
       #
       #: () -> String?
       def await_boot
-        until ready?
-          reason = boot_failure
-          return "#{reason}.#{"\n#{explanation}" if explanation}\n#{@child.log.account}" if reason
+        reason = Servers::Boot.new(@server, @site, @child, @roster).await { tree.pids }
+        return "#{reason}.#{"\n#{explanation}" if explanation}\n#{account}" if reason
 
-          sleep 0.005
-        end
-        @startup = Clock.now - @spawned_at
-        @logs += Dir.glob("**/log/*.log", base: @box.root).map { |path| Sandbox::Log.new(File.join(@box.root, path)) }
+        @front&.await_boot&.then { |complaint| return complaint }
+        @startup = Clock.now - @spawned_at - waited
+        @logs += Dir.glob("**/log/*.log", base: @site.root).map { |path| Sandbox::Log.new(File.join(@site.root, path)) }
         nil
       end
 
+      # Counters include those of the workers that have retired.
+      #
       #: (String) -> Array[Hash[String, untyped]]
       def ask_all(question)
-        workers.map do |worker|
-          channel.ask(worker, question).tap { |answer| raise Error, "The probe failed: #{answer["error"]}" if answer["error"] }
+        answers = @roster.ask_all(question) { crash }
+        case question
+        when "facts" then answers.map { |facts| facts.merge("workers" => answers.size, "proxy" => @front&.name || "none") }
+        when "counters" then answers + @roster.corrections(answers.fetch(0))
+        else answers
         end
       end
 
-      # Lets only one worker accept the connections that the block opens.
+      # Lets only one worker accept the connections that the block opens ahead of their
+      # requests. Where an idle connection would block a worker, none is opened ahead.
       #
       #: (Integer) { () -> void } -> void
       def steer(worker)
-        others = workers - [workers.fetch(worker)]
+        connections = @front ? :shared : @server.connections
+        return if connections == :closed
+
+        pids = (connections == :worker) ? @roster.refresh.pids : [] #: Array[Integer]
+        others = pids.rotate(worker).drop(1)
         Sandbox::Watchdog.signal("STOP", others)
         idle.wait(0.0) if others.any?
         yield
@@ -75,14 +87,19 @@ module Paceline
         idle.wait(0.0) if others&.any?
       end
 
-      # How the server or a worker has ended, if one has.
+      # How the server, the proxy or a worker has ended, unless it was a worker's own wish.
       #
       #: () -> String?
       def crash
         return "The server #{@child.ending}." if @child.status
 
-        "A worker ended during the round." if channel.workers != workers || (workers - tree.pids).any?
+        @front&.crash || ("A worker ended during the round." if @roster.refresh.crashed?)
       end
+
+      # Warnings for the result, each a code and a message.
+      #
+      #: () -> Array[[String, String]]
+      def notes = Servers::Notes.new(channel.events, @roster.retired.size).to_a
 
       #: () -> void
       def mark_logs = @logs.each(&:mark)
@@ -94,38 +111,38 @@ module Paceline
       def exception = @logs.filter_map(&:exception).first
 
       #: () -> String
-      def account = @child.log.account
+      def account = (@front&.crash ? @logs.fetch(1) : @child.log).account
 
       #: (Integer) -> String
       def log(bytes) = @logs.map { |log| "==> #{File.basename(log.path)} <==\n#{log.abridged(bytes)}" }.join("\n")
 
+      # A process that has left its group and rewritten its title is known only to the tree.
+      #
       #: () -> void
       def stop
-        @child.stop(Servers::Puma::STOP_SIGNAL)
+        family = tree.pids
+        @front&.stop
+        @child.stop(@server.stop_signal, family)
         tree.close
       end
 
       private
 
-      #: () -> bool
-      def ready?
-        @workers = channel.workers
-        workers.any? && workers.size >= channel.read("#{workers.first}.worker").fetch("workers")
+      #: (Sandbox::Workspace, Hash[String, String], Servers::Proxies::Proxy?) -> void
+      def start(workspace, env, proxy)
+        channel.amend(@server.probe_settings(proxy))
+        command = @server.command(@site)
+        @front = proxy && Servers::Front.new(workspace, proxy, @site)
+        @spawned_at = Clock.now
+        @child = workspace.spawn(command, env: env, dir: @site.root, log: @site.log)
       end
 
-      #: () -> String?
-      def boot_failure
-        return "the server #{@child.ending}" if @child.status
-        return "a worker could not load the app" if failed_worker?
-
-        "it was not up after #{BOOT_TIMEOUT.round} s" if Clock.now - @spawned_at > BOOT_TIMEOUT
-      end
-
-      # The rest of the worker's complaint follows in a moment.
+      # Variants boot at the same time, and the wait for a core is not theirs to answer for.
       #
-      #: () -> bool
-      def failed_worker?
-        @child.log.recent(32 << 10).match?(Servers::Puma::FAILED_BOOT).tap { |failed| sleep 0.2 if failed }
+      #: () -> Float
+      def waited
+        slowest = (workers - [@child.pid]).map { |pid| Sandbox::Cores.waited(pid) }.max
+        Sandbox::Cores.waited(@child.pid) + slowest.to_f
       end
 
       #: () -> String?

@@ -2,45 +2,92 @@
 
 module PacelineProbe
   # In each process that serves requests, one thread sleeps on a named pipe and
-  # answers Paceline's questions.
+  # answers Paceline's questions. The files in servers/ say which those are.
   module Worker
+    ORDERLY_SIGNALS = Signal.list.values_at("TERM", "INT", "QUIT").freeze #: Array[Integer?]
+
+    # @rbs self.@pid: Integer?
+    # @rbs self.@listening: Integer?
+    # @rbs self.@doomed: bool?
+    # @rbs self.@server: Hash[String, untyped]?
+
     class << self
       # A setting of the running server, after its flags and its config file.
       #
       #: (Symbol) -> untyped
       def option(name)
-        Puma.cli_config.options[name] if defined?(Puma.cli_config) && Puma.cli_config
+        return Puma.cli_config.options[name] if defined?(Puma.cli_config) && Puma.cli_config
+
+        SETTINGS["threads"] if name == :max_threads
       end
 
       #: () -> Hash[String, untyped]
       def server
-        workers = option(:workers).to_i
-        {
-          "server" => "puma", "server_version" => Puma::Const::PUMA_VERSION, "cluster" => workers > 0,
-          "workers" => [workers, 1].max, "threads" => option(:max_threads).to_i,
-          "preload" => workers > 0 && !!option(:preload_app)
-        }
+        @server.to_h.merge("sendfile" => Sendfile.header)
       end
 
-      # Called when this process has loaded the app and is about to serve it.
+      #: (String) -> String?
+      def version(gem)
+        specification = Gem.loaded_specs[gem] #: untyped
+        specification&.version&.to_s
+      end
+
+      # Whether this process is a worker, or was forked from one.
       #
-      #: () -> void
-      def start
+      #: () -> bool
+      def started?
+        !@pid.nil?
+      end
+
+      # Called when this process has loaded the app and is about to serve it. What
+      # a server cannot tell about itself is nil.
+      #
+      #: (String, untyped, Hash[String, untyped]) -> void
+      def start(name, version, shape)
         return if @pid == Process.pid
 
-        @pid = Process.pid
+        pid = @pid = Process.pid
+        @server = {"server" => name, "server_version" => version}.merge(shape)
         Jit.start
-        path = File.join(SETTINGS["folder"], "#{@pid}.pipe")
+        listen
+        at_exit { retire($!) if Process.pid == pid }
+        born = {"counters" => Observation.counters, "at" => Process.clock_gettime(Process::CLOCK_MONOTONIC)}
+        PacelineProbe.publish("#{pid}.worker", shape.merge(born))
+      end
+
+      #: () -> void
+      def listen
+        return if @listening == Process.pid
+
+        pid = @listening = Process.pid
+        path = File.join(SETTINGS["folder"], "#{pid}.pipe")
         File.mkfifo(path)
         pipe = File.open(path, "r+b")
-        Thread.new { loop { PacelineProbe.publish("#{@pid}.answer", answer(Marshal.load(pipe))) } }.tap do |thread|
+        Thread.new { loop { PacelineProbe.publish("#{pid}.answer", answer(Marshal.load(pipe))) } }.tap do |thread|
           thread.name = "paceline probe"
           thread.thread_variable_set(:fork_safe, true)
         end
-        PacelineProbe.publish("#{@pid}.worker", server)
+      end
+
+      # Called when the server gives this worker up, however calmly it then exits.
+      #
+      #: () -> void
+      def doom
+        @doomed = true
       end
 
       private
+
+      # A worker that is killed or calls `exit!` never gets here.
+      #
+      #: (untyped) -> void
+      def retire(cause)
+        orderly = cause.nil? || (cause.is_a?(SystemExit) && cause.success?) ||
+          (cause.is_a?(SignalException) && ORDERLY_SIGNALS.include?(cause.signo))
+        PacelineProbe.publish("#{@pid}.retired", Observation.counters) if orderly && !@doomed
+      rescue SystemCallError
+        nil
+      end
 
       #: (Array[String]) -> Hash[String, untyped]
       def answer(message)
@@ -48,19 +95,15 @@ module PacelineProbe
         case question
         when "facts" then Observation.facts
         when "counters" then Observation.counters
+        when "serve" then Standby.serve
         else {"cookies" => Session.cookies(arguments[0], arguments[1])}
         end
       rescue StandardError, ScriptError => error
         {"error" => error.is_a?(Refused) ? error.message : "#{error.class}: #{error.message.lines.first.to_s.strip}"}
       end
     end
-
-    # Puma's control and metrics endpoints are servers too, on other ports.
-    Hooks.on("Puma::Server") do |server|
-      Hooks.before(server, :run) do
-        addresses = binder.ios.map { |io| io.to_io.local_address } # steep:ignore NoMethod
-        Worker.start if addresses.any? { |address| address.ip? && address.ip_port == SETTINGS["port"] }
-      end
-    end
   end
 end
+
+%w[header_bridge sendfile standby].each { |part| require_relative part }
+Dir.entries("#{__dir__}/servers").grep(/\.rb\z/).sort.each { |name| require_relative "servers/#{name}" }

@@ -1,0 +1,31 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Knobs
+    # The program that serves the app. `command` is the one that paceline.yml gives.
+    class Server < Knob
+      #: (Sandbox::Launch) -> void
+      def apply(launch)
+        launch.server = value
+        launch.command = nil unless value == "command"
+        launch.gems.delete("puma")
+        launch.gems.replace(launch.gems | Servers::Server.for(launch).gems)
+      end
+
+      #: (Sandbox::Launch) -> String?
+      def objection(launch) = Servers::Server.for(launch).objection
+
+      #: (Hash[String, untyped]) -> String?
+      def mismatch(observed)
+        return if value == "command" || observed["server"] == value
+
+        "it is served by #{observed["server"]}. Look for what starts that server in the app."
+      end
+
+      private
+
+      #: (String, String) -> String
+      def read(value, base) = one_of(value, Servers::Server.kinds.keys)
+    end
+  end
+end

@@ -1,0 +1,33 @@
+# frozen_string_literal: true
+
+# Puma's workers. Its control and metrics endpoints are servers too, on other ports.
+module PacelineProbe
+  Hooks.on("Puma::Server") do |server|
+    Hooks.before(server, :run) do
+      addresses = binder.ios.map { |io| io.to_io.local_address } # steep:ignore NoMethod
+      next unless addresses.any? { |address| address.ip? && address.ip_port == SETTINGS["port"] }
+
+      settings = instance_variable_get(:@options)
+      workers = settings[:workers].to_i
+      Worker.start("puma", Puma::Const::PUMA_VERSION, "cluster" => workers > 0, "workers" => [workers, 1].max,
+        "threads" => settings[:max_threads].to_i, "preload" => workers > 0 && !!settings[:preload_app])
+    end
+  end
+
+  # A worker that is killed while it loads the app leaves nothing in the log.
+  Hooks.on("Puma::Cluster") do |cluster|
+    spawned = [] #: Array[Integer]
+    Hooks.before(cluster, :spawn_worker) do |arguments|
+      $stderr.write("Puma starts a worker again.\n") if spawned.include?(arguments[0])
+      spawned << arguments[0]
+    end
+  end
+
+  unless SETTINGS["preload"].nil?
+    Hooks.on("Puma::Launcher") do |launcher|
+      Hooks.before(launcher, :initialize) do |arguments|
+        arguments[0].configure { |flags| flags.preload_app!(SETTINGS["preload"]) }
+      end
+    end
+  end
+end

@@ -1,0 +1,45 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Servers
+    # What a result must say about how the app was served.
+    class Notes
+      # @rbs @events: Hash[String, Array[String]]
+      # @rbs @retired: Integer
+
+      #: (Hash[String, Array[String]], Integer) -> void
+      def initialize(events, retired)
+        @events = events
+        @retired = retired
+      end
+
+      #: () -> Array[[String, String]]
+      def to_a = [*bridged, *sendfile_off, *replaced]
+
+      private
+
+      #: () -> Array[[String, String]]
+      def bridged
+        @events["bridge"].to_a.map do |server|
+          ["cookies_bridged", "#{server} garbles a header with several values, such as Rack 3's cookies, so Paceline " \
+            "joined them for it. In production it needs a newer version, or a middleware that does the same."]
+        end
+      end
+
+      #: () -> Array[[String, String]]
+      def sendfile_off
+        @events["sendfile_off"].to_a.map do |header|
+          ["sendfile_off", "The app hands files to a proxy with #{header}. Without a proxy, it was made to send them itself."]
+        end
+      end
+
+      #: () -> Array[[String, String]]
+      def replaced
+        return [] if @retired.zero?
+
+        [["workers_replaced", "The server replaced #{Report::Figures.count(@retired, "worker")} on purpose in one round, " \
+          "by recycling or reforking. What that costs is part of the result."]]
+      end
+    end
+  end
+end

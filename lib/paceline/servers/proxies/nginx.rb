@@ -1,0 +1,73 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Servers
+    module Proxies
+      # Serves public/ and X-Accel-Redirect, and keeps its connections to the server open.
+      class Nginx < Proxy
+        FILES = "/paceline-files/"
+
+        #: () -> Array[untyped]
+        def self.sendfile = ["X-Accel-Redirect", [["/", FILES]]]
+
+        #: (Site, Site) -> Array[String]
+        def command(site, upstream)
+          link_public(site)
+          [Program.find("nginx").to_s, "-p", site.scratch, "-e", "stderr", "-c", site.write("nginx.conf", config(site, upstream))]
+        end
+
+        #: () -> String?
+        def objection = ("nginx is not installed. Install it (apt-get install nginx-light)." unless Program.find("nginx"))
+
+        private
+
+        # Started by root, its worker would become nobody, who cannot enter the workspace.
+        #
+        #: (Site, Site) -> String
+        def config(site, upstream)
+          <<~NGINX
+            daemon off;
+            #{"user root;" if Process.euid.zero?}
+            pid nginx.pid;
+            error_log stderr warn;
+            worker_processes 1;
+            worker_rlimit_nofile #{[Process.getrlimit(:NOFILE).last, 8192].min};
+            events { worker_connections 4096; }
+            http {
+              types { #{TYPES.map { |type, endings| "#{type} #{endings};" }.join(" ")} }
+              default_type application/octet-stream;
+              access_log off;
+              sendfile on;
+              keepalive_requests 1000000;
+              client_max_body_size 0;
+              large_client_header_buffers 4 64k;
+              underscores_in_headers on;
+              #{%w[client_body proxy fastcgi uwsgi scgi].map { |kind| "#{kind}_temp_path #{kind}_temp;" }.join(" ")}
+              upstream app {
+                server #{upstream.address} max_fails=0;
+                keepalive 512;
+                keepalive_timeout 10s;
+                keepalive_requests 1000000;
+              }
+              server {
+                listen #{site.address} backlog=1024;
+                root public;
+                proxy_http_version 1.1;
+                proxy_set_header Connection "";
+                proxy_set_header Host $http_host;
+                proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+                proxy_buffer_size 64k;
+                proxy_buffers 8 64k;
+                proxy_read_timeout 1h;
+                proxy_redirect off;
+                location / { try_files $uri @app; error_page 405 = @app; }
+                location @app { proxy_pass http://app; }
+                location #{FILES} { internal; alias /; }
+              }
+            }
+          NGINX
+        end
+      end
+    end
+  end
+end
