@@ -22,9 +22,17 @@ module Paceline
             desc: "A path to GET, in place of the scenario's actions; repeatable (default /)"
         end
 
+        #: (singleton(Thor)) -> void
+        def site(thor)
+          thor.option :header, repeatable: true, banner: "'NAME: VALUE'", desc: "A header for every request; repeatable"
+          thor.option :keep_alive, type: :boolean, desc: "With --no-keep-alive, each request has a connection of its own"
+          thor.option :insecure, type: :boolean, desc: "Accept any TLS certificate"
+          thor.option :yes, type: :boolean, desc: "Do not ask before loading a host that is not loopback"
+        end
+
         #: (singleton(Thor), Array[String]) -> void
         def settings(thor, names)
-          Plan::Setting::ALL.select { |setting| names.include?(setting.name) }.each do |setting|
+          (Plan::Setting::ALL + Plan::Setting::STEADY).select { |setting| names.include?(setting.name) }.each do |setting|
             thor.option setting.name, banner: setting.example, desc: setting.help
           end
         end

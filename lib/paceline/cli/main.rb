@@ -7,7 +7,7 @@ module Paceline
     # The command line, and the one place where errors are printed.
     class Main < Thor
       # Each is a class in this folder that declares its flags, and runs.
-      COMMANDS = %w[compare bench check init startup].freeze #: Array[String]
+      COMMANDS = %w[compare bench load capacity check init startup].freeze #: Array[String]
 
       package_name "Paceline"
       check_unknown_options!

@@ -6,11 +6,11 @@ module Paceline
     # measured before an interrupt or a failure is printed too.
     class Measure < AppCommand
       # @rbs @writer: Run::Writer?
+      # @rbs @result: Report::Result?
 
       #: () -> void
       def run
-        policy = stopping_policy
-        with_workshop(run_dir: @flags["out"]&.then { |dir| File.expand_path(dir) }) { |workshop| measure(workshop, policy) }
+        conduct
         finish({"status" => "done"})
       rescue FailedRequests => error
         finish({"status" => "failed", "message" => error.message, "failed" => {error.variant => error.count}})
@@ -39,24 +39,42 @@ module Paceline
         rounds ? Experiment::FixedRounds.new(rounds) : default_policy(Experiment::Budget.new(@plan.settings.budget))
       end
 
-      #: (Subjects::AppWorkshop, Experiment::Runner::_Policy) -> void
-      def measure(workshop, policy)
-        writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, @plan.secrets)
-        writer.begin(name, @plan.to_h(workshop.subjects.map(&:name)))
-        @writer = writer
-        subjects = prepare(workshop, writer)
-        writer.amend("notes" => workshop.notes)
-        Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy)
+      #: () -> void
+      def conduct
+        policy = stopping_policy
+        with_subjects { |subjects, writer| Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy) }
+      end
+
+      # The block is given the subjects, prepared, and the run to write.
+      #
+      #: () { (Array[Experiment::Subject::_Api], Run::Writer) -> void } -> void
+      def with_subjects
+        with_workshop(run_dir: @flags["out"]&.then { |dir| File.expand_path(dir) }) do |workshop|
+          writer = begin_run(workshop.subjects.map(&:name))
+          subjects = prepare(workshop, writer)
+          writer.amend("notes" => workshop.notes)
+          yield subjects, writer
+        end
       end
 
       #: (Subjects::AppWorkshop, Run::Writer) -> Array[Experiment::Subject::_Api]
       def prepare(workshop, writer) = workshop.subjects.map { |subject| subject.tap(&:prepare) }
 
+      #: (Array[String]) -> Run::Writer
+      def begin_run(measured)
+        writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, @plan.secrets)
+        writer.begin(name, stored_plan(measured))
+        @writer = writer
+      end
+
+      #: (Array[String]) -> Hash[String, untyped]
+      def stored_plan(measured) = @plan.to_h(measured)
+
       #: (Hash[String, untyped], ?always: bool) -> void
       def finish(ending, always: true)
         writer = @writer or return
         writer.amend("ending" => ending)
-        result = Report::Result.new(Run::Folder.new(writer.dir))
+        result = @result = Report::Result.of(Run::Folder.new(writer.dir))
         $stdout.write(Report.const_get(@flags.fetch("format").capitalize).render(result)) if always || result.rounds.positive?
         $stdout.flush
       end

@@ -19,18 +19,18 @@ module Paceline
       #: (Float) -> Float
       def self.seconds(rate) = [SECONDS, FEWEST / rate].max
 
-      #: (Experiment::Slice) -> Experiment::Work
+      #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
       def perform(slice)
         rate = @settings.rate.to_f
         seconds = Arrivals.seconds(rate)
         @free = @lines.open(@opened = @users.size)
         start = Clock.now
-        random = Seed.random(slice.seed, slice.index)
-        times = Array.new((rate * seconds).round) { start + random.rand * seconds }.sort
+        times = Schedule.new((rate * seconds).round, start, start + seconds, Seed.random(slice.seed, slice.index))
         samples = [] #: Array[Run::Sample]
-        until times.empty? && @reactor.idle?
+        admit(times, slice)
+        until times.left.zero? && @reactor.idle?
+          collect(room? ? times.due : Float::INFINITY, slice, samples)
           admit(times, slice)
-          collect((times.first if room?) || Float::INFINITY, slice, samples)
         end
         @lines.close
         Window.new(start + seconds * RAMP, start + seconds).work(samples)
@@ -41,12 +41,12 @@ module Paceline
       #: () -> bool
       def room? = @free.any? || @opened < MAX_CONNECTIONS
 
-      #: (Array[Float], Experiment::Slice) -> void
+      #: (Schedule, Experiment::Slice) -> void
       def admit(times, slice)
-        while room? && times.any? && times.fetch(0) <= Clock.now
+        while room? && times.due <= Clock.now
           line = @free.shift || @lines.spare.tap { @opened += 1 }
-          visit = deck(slice).deal(@users.fetch(times.size % @users.size))
-          @reactor.start(line, Exchange.new(visit, times.shift))
+          visit = deck(slice).deal(@users.fetch(times.left % @users.size))
+          @reactor.start(line, Exchange.new(visit, times.take))
         end
       end
 
@@ -54,7 +54,7 @@ module Paceline
       #
       #: (Float, Experiment::Slice, Array[Run::Sample]) -> void
       def collect(latest, slice, samples)
-        @reactor.wait(latest).each do |line, exchange|
+        @reactor.wait(latest) do |line, exchange|
           samples << exchange.conclude(slice.phase)
           next @reactor.start(line, Exchange.new(exchange.visit)) unless exchange.visit.done?
 

@@ -8,14 +8,14 @@ module Paceline
     class Burst < Driver
       ACTIONS_PER_USER = 8
 
-      #: (Experiment::Slice) -> Experiment::Work
+      #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
       def perform(slice)
         left = @users.size * (ACTIONS_PER_USER - 1)
         samples = [] #: Array[Run::Sample]
         closing = nil #: Float?
         @lines.open(@users.size).zip(@users) { |line, user| @reactor.start(line, Exchange.new(deck(slice).deal(user))) if user }
         until @reactor.idle?
-          @reactor.wait.each do |line, exchange|
+          @reactor.wait do |line, exchange|
             samples << exchange.conclude(slice.phase)
             next @reactor.start(line, Exchange.new(exchange.visit)) unless exchange.visit.done?
             next @reactor.start(line, Exchange.new(deck(slice).deal(exchange.visit.user))) unless (left -= 1).negative?

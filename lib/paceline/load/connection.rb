@@ -1,143 +1,166 @@
 # frozen_string_literal: true
 
-require "socket"
-
 module Paceline
   module Load
     # A keep-alive connection that carries one exchange at a time, never blocking.
     class Connection
       READ_SIZE = 64 << 10
 
+      # So that an endless body cannot starve the other connections.
+      READS_AT_ONCE = 16
+
       # Servers close idle connections, Puma 6 after 20 s. Going first avoids the race.
       MAX_IDLE = 10.0
 
-      attr_reader :socket #: Socket?
+      # A read that follows an answer this closely goes out unchecked, as it can be sent again.
+      TRUSTED = 0.01
+
+      # How many requests went out a second time.
+      attr_reader :retries #: Integer
 
       # @rbs @target: Target
-      # @rbs @scratch: String
-      # @rbs @used_at: Float
-      # @rbs @unsent: String
+      # @rbs @kind: singleton(Link)
       # @rbs @parser: ResponseParser
-      # @rbs @exchange: Exchange
+      # @rbs @link: Link?
+      # @rbs @used_at: Float
+      # @rbs @unsent: String?
+      # @rbs @exchange: Exchange?
       # @rbs @may_retry: bool
 
-      #: (Target) -> void
-      def initialize(target)
+      #: (Target, ?singleton(Link)) -> void
+      def initialize(target, kind = Link)
         @target = target
-        @scratch = "".b
-        @unsent = "".b
+        @kind = kind
+        @parser = ResponseParser.new
         @used_at = 0.0
+        @retries = 0
       end
 
-      # An idle connection that can be read from has been closed by the server.
-      #
       #: () -> bool
-      def open?
-        io = socket or return false
-        return false if Clock.now - @used_at >= MAX_IDLE || io.wait_readable(0)
-
-        true
-      end
+      def open? = Clock.now - @used_at < MAX_IDLE && @link&.quiet? == true
 
       # Connects ahead of a request, so that the request's time holds no handshake.
       #
       #: () -> void
       def open
-        connect.wait_writable(1)
+        connect.await(1)
       end
 
       #: () -> void
       def close
-        socket&.close
-        @socket = nil
+        @link&.close
+        @link = nil
       end
 
-      #: () -> bool
-      def writing? = !@unsent.empty?
-
-      #: (Exchange) -> void
+      # Like `pump`, it tells whether the exchange is over.
+      #
+      #: (Exchange) -> boolish
       def start(exchange)
         @exchange = exchange
-        reused = open?
-        @may_retry = reused && exchange.request.read?
-        exchange.begin
-        transmit(reused)
+        read = exchange.request.read?
+        link = @link
+        unless read && exchange.begin - @used_at < TRUSTED
+          link = nil unless open?
+          exchange.begin
+        end
+        @may_retry = link ? read : false
+        transmit(exchange, link)
       end
 
-      # Sends and receives what can be, without waiting.
+      # Sends and receives what can be, without waiting, and tells whether that ended
+      # the exchange. When the caller is `late`, the kernel is asked when the answer came.
       #
-      #: () -> void
-      def pump
-        io = socket or return
-        writing? ? write(io) : read(io)
+      #: (String, bool) -> boolish
+      def pump(scratch, late)
+        link = @link or return
+        exchange = @exchange or return (close unless link.quiet?)
+
+        unsent = @unsent
+        return if unsent && !write(link, unsent)
+
+        read(link, exchange, scratch, late)
       rescue SystemCallError, IOError => error
-        broken(error.message)
+        broken(error)
       rescue ResponseParser::Malformed => error
         abort(:protocol, error.message)
       end
 
-      #: (Symbol, String) -> void
+      #: (Symbol, String) -> true
       def abort(kind, message)
         close
-        @exchange.fail(Scenario::Failure.new(message, kind))
+        @exchange&.fail(Scenario::Failure.new(message, kind))
+        @exchange = nil
+        true
       end
 
       private
 
-      #: () -> Socket
+      #: () -> Link
       def connect
         close
         @used_at = Clock.now
-        @socket = Socket.new(@target.address.afamily, :STREAM).tap do |io|
-          io.setsockopt(:TCP, :NODELAY, 1)
-          io.connect_nonblock(@target.address, exception: false)
+        @link = @kind.new(@target, self)
+      end
+
+      #: (Exchange, Link?) -> boolish
+      def transmit(exchange, link)
+        @parser.reset(exchange.request.head?)
+        write(link || connect, exchange.wire)
+        false
+      rescue SystemCallError, IOError => error
+        broken(error)
+      end
+
+      # Whether the link is up. A server may answer before it has read all of a request.
+      #
+      #: (Link, String) -> bool
+      def write(link, bytes)
+        @unsent = link.write(bytes)
+        link.up
+      rescue Errno::EPIPE, Errno::ECONNRESET
+        raise unless link.up && bytes.bytesize < @exchange&.wire&.bytesize.to_i
+
+        true
+      end
+
+      #: (Link, Exchange, String, bool) -> boolish
+      def read(link, exchange, scratch, late)
+        reads = 0
+        while (reads += 1) <= READS_AT_ONCE
+          came_at = link.arrival if late
+          bytes = link.read(scratch)
+          return if bytes == :wait_readable || bytes == :wait_writable
+
+          came_at ||= Clock.now
+          @may_retry = false if bytes
+          response = bytes ? @parser.feed(scratch) : @parser.close
+          return finish(exchange, response, came_at) if response
+          raise EOFError, "the server closed the connection" unless bytes
+          return unless link.more?(scratch)
+
+          came_at = nil
         end
       end
 
-      #: (bool) -> void
-      def transmit(reused)
-        @parser = ResponseParser.new(bodiless: @exchange.request.verb == "HEAD")
-        @unsent = @exchange.wire
-        connect unless reused
-        pump
-      rescue SystemCallError => error
-        abort(:connection, error.message)
-      end
-
-      #: (Socket) -> void
-      def write(io)
-        sent = io.write_nonblock(@unsent, exception: false)
-        @unsent = @unsent.byteslice(sent..).to_s if sent.is_a?(Integer)
-      end
-
-      #: (Socket) -> void
-      def read(io)
-        bytes = io.read_nonblock(READ_SIZE, @scratch, exception: false)
-        return if bytes.is_a?(Symbol)
-
-        @may_retry = false if bytes
-        response = bytes ? @parser.feed(bytes) : @parser.close
-        return finish(response) if response
-
-        broken("the server closed the connection") unless bytes
-      end
-
-      #: (Response) -> void
-      def finish(response)
-        @exchange.finish(response)
-        @used_at = @exchange.finished
-        close unless @parser.reusable?
+      #: (Exchange, Response, Float) -> true
+      def finish(exchange, response, time)
+        exchange.finish(response, @used_at = time)
+        @exchange = nil
+        close unless @parser.reusable? && @target.keep_alive && !@unsent
+        true
       end
 
       # A server may close a kept connection just as a request leaves. A read that
       # got no byte back goes out once more, and its time runs on.
       #
-      #: (String) -> void
-      def broken(message)
-        return abort(:connection, message) unless @may_retry
+      #: (StandardError) -> boolish
+      def broken(error)
+        exchange = @exchange
+        return abort(:connection, error.message.sub(/ - .*/m, "")) unless exchange && @may_retry
 
         @may_retry = false
-        transmit(false)
+        @retries += 1
+        transmit(exchange, nil)
       end
     end
   end

@@ -16,13 +16,14 @@ module Paceline
 
       #: (Plan::Settings) -> singleton(Driver)
       def self.for(settings)
+        return Steady if settings.steady?
         return Arrivals if settings.rate
 
         (settings.users > 1) ? Burst : Solo
       end
 
       #: (Plan::Settings) -> Integer
-      def self.users(settings) = settings.rate ? SESSIONS_FOR_ARRIVALS : settings.users
+      def self.users(settings) = (settings.rate ? SESSIONS_FOR_ARRIVALS : settings.users) + settings.slow_clients
 
       #: (Scenario::Script, Array[Scenario::User], Lines, Plan::Settings) -> void
       def initialize(script, users, lines, settings)
@@ -32,9 +33,12 @@ module Paceline
         @settings = settings
         @reactor = Reactor.new(settings.timeout)
         @decks = {}
+        OpenFiles.allow(settings.rate ? Inflow::MAX_CONNECTIONS : users.size, needed: users.size)
       end
 
-      #: (Experiment::Slice) -> Experiment::Work
+      # A slice that is too long to hold writes its samples to the log that the block gives.
+      #
+      #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
       def perform(slice) = raise(NotImplementedError)
 
       private

@@ -11,10 +11,10 @@ module Paceline
       attr_reader :wire #: String
       attr_reader :response #: Response?
       attr_reader :failure #: Scenario::Failure?
+      attr_reader :planned #: Float?
       attr_reader :started #: Float
       attr_reader :finished #: Float
 
-      # @rbs @planned: Float?
       # @rbs @endpoint: Integer
       # @rbs @redirected: bool
 
@@ -26,24 +26,25 @@ module Paceline
         @planned = planned
         @endpoint = visit.endpoint
         @redirected = visit.redirected?
-        @started = Clock.now
         @finished = 0.0
+        @request = visit.request
+        user = visit.user
+        @wire = @request.wire(user.target, user.cookies.header(@request.path))
+      rescue Scenario::Failure => failure
         @request = UNSENT
         @wire = ""
-        @request = visit.request
-        @wire = request.wire(visit.user.target, visit.user.cookies.header(request.path))
-      rescue Scenario::Failure => failure
+        self.begin
         self.fail(failure)
       end
 
-      #: () -> void
+      #: () -> Float
       def begin
         @started = Clock.now
       end
 
-      #: (Response) -> void
-      def finish(response)
-        @finished = Clock.now
+      #: (Response, Float) -> void
+      def finish(response, time)
+        @finished = (time > @started) ? time : Clock.now
         @response = response
       end
 
@@ -54,34 +55,35 @@ module Paceline
       end
 
       #: () -> bool
-      def over? = finished.positive?
+      def over? = @finished > 0.0
 
       # Hands the answer to the visit. This is where pages are parsed, so it is
       # kept apart from `finish`, which stops the clock.
       #
       #: (Symbol) -> Run::Sample
       def conclude(phase)
-        begin
-          response&.then { |answer| visit.receive(request, answer) }
-        rescue Scenario::Failure => error
-          @failure = error
-        end
-        visit.abandon if failure
-        sample(phase)
+        start = @planned || @started
+        sample = Run::Sample.new(@endpoint, phase, start, @finished - start)
+        sample.redirected = true if @redirected
+        sample.wait = @started - start if @planned
+        response = @response
+        hand_over(response, sample) if response
+        failure = @failure or return sample
+
+        @visit.abandon
+        sample.fail(failure.kind, complaint(failure))
+        sample
       end
 
       private
 
-      #: (Symbol) -> Run::Sample
-      def sample(phase)
-        start = @planned || started
-        Run::Sample.new(@endpoint, phase, start, finished - start).tap do |sample|
-          sample.redirected = @redirected
-          sample.wait = started - start
-          sample.status = response&.status || 0
-          sample.bytes = response&.body&.bytesize || 0
-          failure&.then { |found| sample.fail(found.kind, complaint(found)) }
-        end
+      #: (Response, Run::Sample) -> void
+      def hand_over(response, sample)
+        sample.status = response.status
+        sample.bytes = response.bytes
+        @visit.receive(@request, response)
+      rescue Scenario::Failure => error
+        @failure = error
       end
 
       #: (Scenario::Failure) -> String

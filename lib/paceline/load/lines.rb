@@ -48,6 +48,9 @@ module Paceline
       #: () -> Connection
       def spare = connection(@connections.size)
 
+      #: () -> Integer
+      def retries = @connections.sum(&:retries)
+
       #: () -> void
       def close
         @connections.each(&:close).clear

@@ -1,39 +1,73 @@
 # frozen_string_literal: true
 
+require "nio"
+
 module Paceline
   module Load
     # Carries many exchanges at once on one thread.
     class Reactor
+      # Away for longer than this, it has collected garbage or parsed a page, and
+      # the clock no longer tells when an answer came.
+      PROMPT = 100e-6
+      PROMPT_FOR_EACH = 50e-6
+
+      # The selector counts in milliseconds, so the rest of a wait is slept in naps.
+      GRAIN = 0.001
+      NAP = 100e-6
+
+      NONE = [] #: Array[NIO::Monitor]
+      NONE.freeze
+
       # @rbs @timeout: Float
       # @rbs @active: Hash[Connection, Exchange]
+      # @rbs @over: Array[Connection]
+      # @rbs @selector: NIO::Selector
+      # @rbs @scratch: String
+      # @rbs @prompt_until: Float
+      # @rbs @expires_at: Float
+
+      # Connections outlive reactors, so all share one selector. A fork needs its own.
+      #
+      #: () -> NIO::Selector
+      def self.selector
+        selectors = (Thread.current[:paceline_selectors] ||= {}) # steep:ignore UnannotatedEmptyCollection
+        selectors[Process.pid] ||= NIO::Selector.new
+      end
 
       #: (Float) -> void
       def initialize(timeout)
         @timeout = timeout
         @active = {} #: Hash[Connection, Exchange]
         @active.compare_by_identity
+        @over = []
+        @selector = Reactor.selector
+        @scratch = "".b
+        @prompt_until = 0.0
+        @expires_at = 0.0
       end
 
       #: () -> bool
       def idle? = @active.empty?
 
+      #: () -> Integer
+      def in_flight = @active.size
+
       #: (Connection, Exchange) -> void
       def start(connection, exchange)
         @active[connection] = exchange
-        connection.start(exchange) unless exchange.over?
+        @over << connection if exchange.over? || connection.start(exchange)
       end
 
-      # Waits until some exchanges are over, or until the time `latest`. All that
-      # is ready is read first, so no answer's time holds the handling of another.
+      # Waits until some exchanges are over, or until the time `latest`, and hands
+      # them to the block. All that is ready is read first, so no answer's time holds
+      # the handling of another.
       #
-      #: (?Float) -> Hash[Connection, Exchange]
+      #: (?Float) { (Connection, Exchange) -> void } -> void
       def wait(latest = Float::INFINITY)
-        loop do
-          over = @active.select { |_, exchange| exchange.over? }
-          return over.each_key { |connection| @active.delete(connection) } if over.any? || Clock.now >= latest
-
-          poll(latest)
-        end
+        nil while poll(latest) < latest && @over.empty?
+        over = @over
+        @over = []
+        over.each { |connection| yield connection, @active.delete(connection) || raise("an exchange ended twice") }
       end
 
       # Sends one request, and waits for its end.
@@ -41,28 +75,44 @@ module Paceline
       #: (Connection, Exchange) -> Exchange
       def complete(connection, exchange)
         start(connection, exchange)
-        wait
+        wait {}
         exchange
       end
 
       private
 
-      #: (Float) -> void
+      # Gives the time at which it woke.
+      #
+      #: (Float) -> Float
       def poll(latest)
-        by_socket = @active.keys.to_h { |connection| [connection.socket, connection] } #: Hash[untyped, Connection]
-        writers, readers = by_socket.keys.partition { |socket| by_socket.fetch(socket).writing? }
-        oldest = @active.values.first&.started || Clock.now
-        ready = IO.select(readers, writers, nil, [[latest, oldest + @timeout].min - Clock.now, 0.0].max)
-        ready&.flatten&.each { |socket| by_socket.fetch(socket).pump }
-        expire if Clock.now >= oldest + @timeout
+        now = Clock.now
+        late = now > @prompt_until
+        seconds = @over.empty? ? [latest, @expires_at].min - now : 0.0
+        if seconds.positive? && seconds <= GRAIN
+          sleep([seconds, NAP].min)
+          late = true
+        end
+        collections = GC.count
+        ready = @selector.select((seconds > GRAIN) ? seconds - GRAIN : 0) || NONE
+        now = Clock.now
+        @prompt_until = now + PROMPT + PROMPT_FOR_EACH * ready.size
+        ready.each do |monitor|
+          connection = monitor.value
+          @over << connection if connection.pump(@scratch, late || GC.count != collections)
+        end
+        expire(now) if now >= @expires_at
+        now
       end
 
-      #: () -> void
-      def expire
+      #: (Float) -> void
+      def expire(now)
+        @expires_at = now + @timeout
         @active.each do |connection, exchange|
-          next if exchange.over? || Clock.now - exchange.started < @timeout
+          next if exchange.over?
+          next @expires_at = [@expires_at, exchange.started + @timeout].min if now - exchange.started < @timeout
 
           connection.abort(:timeout, "it timed out after #{"%g" % @timeout} s; raise --timeout if the app needs longer")
+          @over << connection
         end
       end
     end

@@ -12,6 +12,9 @@ module Paceline
 
       # @rbs @headers: Hash[String, String]
       # @rbs @body: String?
+      # @rbs @read: bool
+      # @rbs @target: Target?
+      # @rbs @bare: String
 
       #: (String, String, ?Hash[String, String], ?String?) -> void
       def initialize(verb, path, headers = {}, body = nil)
@@ -19,12 +22,16 @@ module Paceline
         @path = path
         @headers = headers
         @body = body
+        @read = READS.include?(verb)
       end
 
       # Whether it is harmless to send it twice.
       #
       #: () -> bool
-      def read? = READS.include?(verb)
+      def read? = @read
+
+      #: () -> bool
+      def head? = @verb == "HEAD"
 
       # What a browser sends next: a GET, unless the status says to repeat.
       #
@@ -39,16 +46,28 @@ module Paceline
       #
       #: (Target, String?) -> String
       def wire(target, cookie)
-        length = @body&.bytesize&.to_s
-        layers = [target.headers, {"Cookie" => cookie}, @headers, {"Content-Length" => length}] #: Array[Hash[String, String?]]
-        headers = layers.flat_map(&:to_a).select(&:last)
-        bytes = "#{verb} #{path} HTTP/1.1\r\n".b
-        headers.reverse.uniq { |name, _| name.downcase }.reverse_each { |name, value| bytes << "#{name}: #{value}\r\n".b }
-        bytes << "\r\n" << @body.to_s.b
+        return build(target, cookie) if cookie
+        return @bare if target.equal?(@target)
+
+        @target = target
+        @bare = build(target, nil)
       end
 
       #: () -> String
       def to_s = "#{verb} #{path}"
+
+      private
+
+      #: (Target, String?) -> String
+      def build(target, cookie)
+        common, own, cookies = target.layout(@headers.keys)
+        bytes = "#{@verb} #{@path} HTTP/1.1\r\n".force_encoding(Encoding::BINARY) << common
+        cookie = [target.cookie, cookie].compact.join("; ") if target.cookie
+        bytes << "Cookie: " << cookie << "\r\n" if cookie && cookies
+        own.each { |name| bytes << name << ": " << @headers[name].b << "\r\n" }
+        body = @body or return bytes << "\r\n"
+        bytes << "Content-Length: #{body.bytesize}\r\n\r\n" << body.b
+      end
     end
   end
 end

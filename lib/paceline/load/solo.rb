@@ -11,7 +11,7 @@ module Paceline
       # After a failure the action's other slices are empty, so that every variant
       # starts the next action in the same slice.
       #
-      #: (Experiment::Slice) -> Experiment::Work
+      #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
       def perform(slice)
         visit = current_visit(slice)
         @steps_left -= 1

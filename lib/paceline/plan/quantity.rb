@@ -35,6 +35,17 @@ module Paceline
           raise InputError, "`#{text}` is not a duration of up to a week. Write it like 500ms, 5s, 15m or 1h30m."
         end
 
+        # One duration, or a range of them. Zero is none.
+        #
+        #: (String) -> Range[Float]?
+        def span(text)
+          from, to = text.partition(/\.\.|-/).then { |first, sign, last| [first, sign.empty? ? first : last] }
+            .map { |part| part.match?(/\A\s*0+(\.0+)?\s*m?s?\s*\z/) ? 0.0 : seconds(part) }
+          raise InputError, "`#{text}` runs backward. Write it like 500ms..2s." if from.to_f > to.to_f
+
+          from.to_f..to.to_f if to.to_f.positive?
+        end
+
         # A bare number below one could be a fraction or a percentage, so it is
         # taken only where just one reading lies in the range.
         #

@@ -48,6 +48,15 @@ module Paceline
         new("timeout", "30s", "A request that takes longer has failed") { |text| Quantity.seconds(text) },
         new("allow_errors", "0%", "Share of requests that may fail") { |text| Quantity.fraction(text, 0.0..100.0) }
       ].freeze #: Array[Setting]
+
+      # Only `load` and `capacity` have these, and only as flags.
+      STEADY = [
+        new("duration", "10s", "How long the load lasts") { |text| Quantity.seconds(text) },
+        new("requests", "N", "End after exactly N requests") { |text| Quantity.count(text, 1..(1 << 40)) },
+        new("think", "1s|1s..3s", "A user's pause after each step") { |text| Quantity.span(text) },
+        new("slow_clients", "N", "More users, on a slow line and not timed") { |text| Quantity.count(text, 0..10_000) },
+        new("processes", "N", "Processes that make the load (default 1)") { |text| Quantity.count(text, 1..256) }
+      ].freeze #: Array[Setting]
     end
   end
 end

@@ -17,12 +17,21 @@ module Paceline
       attr_reader :at_once #: Integer?
       attr_reader :timeout #: Float
       attr_reader :allow_errors #: Float
+      attr_reader :duration #: Float?
+      attr_reader :requests #: Integer?
+      attr_reader :think #: Range[Float]?
+      attr_reader :slow_clients #: Integer
+      attr_reader :processes #: Integer
+
+      DURATION = 10.0
+
+      # @rbs @values: Hash[String, untyped]
 
       # Flags win over the file's keys.
       #
       #: (Hash[String, untyped], Hash[String, Node]) -> Settings
       def self.read(flags, keys)
-        from_flags = Setting::ALL.select { |setting| flags[setting.name] }.to_h do |setting|
+        from_flags = (Setting::ALL + Setting::STEADY).select { |setting| flags[setting.name] }.to_h do |setting|
           [setting.name, setting.read(flags.fetch(setting.name).to_s)]
         rescue InputError => error
           raise InputError, "#{setting.flag}: #{error.message}"
@@ -53,19 +62,44 @@ module Paceline
         @at_once = values["at_once"]
         @timeout = values["timeout"] || 30.0
         @allow_errors = values["allow_errors"] || 0.0
+        read_steady(@values = values)
         freeze
       end
+
+      # These settings for a round that is one long slice, with some changed.
+      #
+      #: (?Hash[String, untyped]) -> Settings
+      def steady(changes = {}) = Settings.new(@values.merge({"steady" => true, "seed" => seed, "round_time" => 0.0}, changes))
+
+      #: () -> bool
+      def steady? = @values.key?("steady")
 
       # Whether more than one request can be under way at a time.
       #
       #: () -> bool
-      def concurrent? = users > 1 || !rate.nil?
+      def concurrent? = users > 1 || !rate.nil? || steady?
 
       #: () -> Hash[String, untyped]
       def to_h
         all = Setting::ALL.to_h { |setting| [setting.name, public_send(setting.name)] }
+        all = all.merge(steady_hash) if steady?
         rate ? all.except("users") : all
       end
+
+      private
+
+      #: (Hash[String, untyped]) -> void
+      def read_steady(values)
+        @requests = values["requests"]
+        @duration = values["duration"] || (DURATION unless requests)
+        @think = values["think"]
+        @slow_clients = values["slow_clients"] || 0
+        @processes = values["processes"] || 1
+        raise InputError, "--think goes with --users: at a rate, actions arrive whatever earlier ones do. Drop one." if think && rate
+      end
+
+      #: () -> Hash[String, untyped]
+      def steady_hash = Setting::STEADY.to_h { |setting| [setting.name, public_send(setting.name)] }.merge("think" => think&.minmax)
     end
   end
 end

@@ -5,7 +5,7 @@ module Paceline
     # Reads a scenario's steps, and names an endpoint for each.
     class StepReader
       VERBS = %w[get post put patch delete head submit].freeze #: Array[String]
-      KEYS = (VERBS + %w[with json headers expect capture]).freeze #: Array[String]
+      KEYS = (VERBS + %w[with json files headers expect capture]).freeze #: Array[String]
       MAX_STEPS = 10_000
       MAX_VALUES = 100_000
 
@@ -16,6 +16,7 @@ module Paceline
       # @rbs @secrets: Secrets
       # @rbs @captured: Array[String]
       # @rbs @values: Integer
+      # @rbs @leaves: Integer
 
       #: (DataReader, Secrets) -> void
       def initialize(data, secrets)
@@ -23,7 +24,7 @@ module Paceline
         @secrets = secrets
         @endpoints = []
         @captured = []
-        @values = 0
+        @values = @leaves = 0
       end
 
       #: (Node, String, Array[String]) -> Array[Scenario::Step]
@@ -51,12 +52,16 @@ module Paceline
         if keys["json"] && %w[get head submit].include?(verb)
           node.fail!("`json` goes with post, put, patch or delete. Use `with` here.")
         end
+        if keys["files"] && (keys["json"] || %w[get head].include?(verb))
+          node.fail!("`files` goes with post, put, patch or submit, and not with `json`. Use `with` for the other fields.")
+        end
         where = keys.fetch(verb)
         Scenario::Step.new(
           verb: verb, target: where.locate { target(verb, where.text) },
           endpoint: node.locate { endpoint("#{action}: #{(verb == "submit") ? verb : verb.upcase} #{@secrets.scrub(where.text)}") },
-          with: keys["with"]&.then { |with| fields(with, nil) } || [], json: keys["json"]&.then { |json| tree(json, "") },
-          headers: headers(keys["headers"]), expectation: expectation(keys["expect"]), captures: captures(keys["capture"])
+          with: keys["with"]&.then { |with| fields(with) } || [], json: keys["json"]&.then { |json| tree(json, "") },
+          headers: headers(keys["headers"]), expectation: expectation(keys["expect"]), captures: captures(keys["capture"]),
+          files: keys["files"]&.then { |files| uploads(files) } || []
         )
       end
 
@@ -82,14 +87,25 @@ module Paceline
         endpoints.push(name, "#{name} (redirected)").size - 2
       end
 
+      #: (Node) -> Array[[String, Scenario::Template]]
+      def fields(node) = leaves(node, nil).map { |name, leaf| [name, template(leaf, name)] }
+
+      #: (Node) -> Array[[String, Scenario::Upload]]
+      def uploads(node)
+        leaves(node, nil).map do |name, leaf|
+          [name, leaf.locate { Scenario::Upload.new(File.expand_path(leaf.text, File.dirname(leaf.path))) }]
+        end
+      end
+
       # Nested keys become Rails' bracketed names.
       #
-      #: (Node, String?) -> Array[[String, Scenario::Template]]
-      def fields(node, name)
-        return node.entries.flat_map { |key, value| fields(value, name ? "#{name}[#{key}]" : key) } if name.nil? || node.map?
-        return node.items.flat_map { |item| fields(item, "#{name.delete_suffix("[]")}[]") } if node.list?
+      #: (Node, String?) -> Array[[String, Node]]
+      def leaves(node, name)
+        return node.entries.flat_map { |key, value| leaves(value, name ? "#{name}[#{key}]" : key) } if name.nil? || node.map?
+        return node.items.flat_map { |item| leaves(item, "#{name.delete_suffix("[]")}[]") } if node.list?
 
-        [[name, template(node, name)]]
+        node.fail!("the scenario holds more than #{MAX_VALUES} values. Send less.") if (@leaves += 1) > MAX_VALUES
+        [[name, node]]
       end
 
       #: (Node, String) -> Scenario::Step::json

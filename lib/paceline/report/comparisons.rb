@@ -6,13 +6,17 @@ module Paceline
     # the primary metric, the other metrics, and the endpoints.
     class Comparisons
       # @rbs @run: Run::Folder
+      # @rbs @variants: Array[Integer]
       # @rbs @metric: Metric
       # @rbs @primary: Array[Comparison]?
       # @rbs @secondary: Array[Comparison]?
       # @rbs @endpoints: Array[Comparison]?
 
-      #: (Run::Folder) -> void
-      def initialize(run)
+      # `variants` are those to set against the baseline.
+      #
+      #: (Run::Folder, ?Array[Integer]) -> void
+      def initialize(run, variants = (1...run.variants.size).to_a)
+        @variants = variants
         @run = run
         @metric = Metric.fetch(run.settings.fetch("metric"))
       end
@@ -46,9 +50,8 @@ module Paceline
       #
       #: (Array[[Metric, Integer?]], ?primary: bool) -> Array[Comparison]
       def family(questions, primary: false)
-        variants = (1...@run.variants.size).to_a
-        size = variants.size * questions.size
-        variants.product(questions).filter_map do |variant, (metric, endpoint)|
+        size = @variants.size * questions.size
+        @variants.product(questions).filter_map do |variant, (metric, endpoint)|
           judge = Stats::Judge.new(confidence: @run.settings.fetch("confidence"), margin: @run.settings.fetch("margin"),
             family: size,
             variance: Stats::Sequence::VARIANCE * size, higher_is_better: metric.higher_is_better, exact: metric.exact)

@@ -9,9 +9,9 @@ module Paceline
         def render(result)
           tables = Tables.new(result)
           [
-            *Answer.new(result).sentences.map { |sentence| "**#{escape(sentence)}**" },
+            *result.sentences.map { |sentence| "**#{escape(sentence)}**" },
             *result.warnings.map { |code, message| "> Warning (`#{code}`): #{escape(message)}" },
-            *tables.to_a.map { |rows| table(rows) },
+            *result.tables.map { |rows| table(rows) },
             [*tables.observed, tables.extent, "Run: #{result.run.dir}"].map { |line| "- #{escape(line)}" }.join("\n")
           ].join("\n\n") + "\n"
         end
@@ -21,7 +21,7 @@ module Paceline
         #: (Tables::table) -> String
         def table(rows)
           lines = rows.map { |row| row.map { |cell| escape(cell) } }
-          lines.insert(1, rows.fetch(0).each_index.map { |column| [0, 5].include?(column) ? "---" : "---:" })
+          lines.insert(1, rows.fetch(0).each_index.map { |column| Tables.words?(rows, column) ? "---" : "---:" })
           lines.map { |cells| "| #{cells.join(" | ")} |" }.join("\n")
         end
 

@@ -12,6 +12,17 @@ module Paceline
 
       # @rbs @totals: Array[Run::Measurement]?
 
+      # The kind of result that the run's command has.
+      #
+      #: (Run::Folder) -> Result
+      def self.of(run)
+        case run.head["command"]
+        when "load" then LoadResult.new(run)
+        when "capacity" then Capacity::Result.new(run)
+        else new(run)
+        end
+      end
+
       #: (Run::Folder) -> void
       def initialize(run)
         @run = run
@@ -50,10 +61,17 @@ module Paceline
       #: (Comparison) -> String?
       def doubt(comparison)
         outcome = comparison.verdict.outcome
-        [[comparison.variant, 0, :worse], [0, comparison.variant, :better]].filter_map do |one, other, against|
+        sides = [[comparison.variant, 0, :worse], [0, comparison.variant, :better]] #: Array[[Integer, Integer, Symbol]]
+        sides.filter_map do |one, other, against|
           advantage(one, other, comparison) unless outcome == against || outcome == :undecided
         end.first
       end
+
+      #: () -> Array[String]
+      def sentences = Answer.new(self).sentences
+
+      #: () -> Array[Tables::table]
+      def tables = Tables.new(self).to_a
 
       # A code and a message for each.
       #
@@ -64,7 +82,7 @@ module Paceline
       def to_h
         {
           "format" => FORMAT, "run" => run.dir, "rounds" => rounds, "baseline" => names.first,
-          **run.settings.slice("seed", "confidence", "margin"), "answer" => Answer.new(self).sentences,
+          **run.settings.slice("seed", "confidence", "margin"), "answer" => sentences,
           "variants" => names.each_index.map { |variant| variant_hash(variant) },
           "comparisons" => comparisons.all.map { |comparison| comparison_hash(comparison) },
           "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
@@ -92,12 +110,17 @@ module Paceline
         {
           "name" => names.fetch(variant), "requests" => total.tally.times.count, "errors" => errors(variant),
           "observed" => total.record["observed"] || {}, "warmup" => total.warmup&.transform_values { |value| value.round(4) },
-          "boot_profile" => run.head.dig("boot_profiles", names.fetch(variant)),
-          "metrics" => run.metrics.to_h { |metric| [metric.name, total.value(metric)&.round(4)] },
-          "endpoints" => total.tally.by_endpoint.sort_by(&:first).map do |index, times|
-            {"name" => run.endpoints.fetch(index), "requests" => times.count, "mean_ms" => times.mean&.round(4)}
-          end
+          "boot_profile" => run.head.dig("boot_profiles", names.fetch(variant)), "metrics" => metrics_hash(total),
+          "endpoints" => total.tally.by_endpoint.sort_by(&:first).map { |index, times| endpoint_hash(total, index, times) }
         }
+      end
+
+      #: (Run::Measurement) -> Hash[String, Float?]
+      def metrics_hash(total) = run.metrics.to_h { |metric| [metric.name, total.value(metric)&.round(4)&.to_f] }
+
+      #: (Run::Measurement, Integer, Stats::Distribution) -> Hash[String, untyped]
+      def endpoint_hash(total, index, times)
+        {"name" => run.endpoints.fetch(index), "requests" => times.count, "mean_ms" => times.mean&.round(4)}
       end
 
       #: (Comparison) -> Hash[String, untyped]

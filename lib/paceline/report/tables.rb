@@ -11,6 +11,11 @@ module Paceline
 
       # @rbs @result: Result
 
+      # Whether a column holds words, which go to the left, and not figures.
+      #
+      #: (table, Integer) -> bool
+      def self.words?(rows, column) = column.zero? || ["outcome", "histogram", "first"].include?(rows.fetch(0)[column])
+
       #: (Result) -> void
       def initialize(result)
         @result = result
@@ -36,7 +41,7 @@ module Paceline
       def observed
         @result.names.zip(@result.totals).filter_map do |name, total|
           facts = total&.record&.[]("observed")
-          next unless total && facts
+          next unless total && facts && !facts["url"]
 
           "#{name}: Ruby #{facts["ruby"]}, JIT #{facts["jit"]}, #{facts["allocator"]}, #{facts["server"]} with " \
             "#{Figures.count(facts["workers"], "worker")} of #{Figures.count(facts["threads"], "thread")}#{warmup(total)}"
@@ -45,7 +50,7 @@ module Paceline
 
       #: () -> String
       def extent
-        requests = @result.totals.sum { |total| total.tally.times.count }
+        requests = @result.run.rounds.flat_map(&:measurements).sum { |total| total.tally.times.count }
         "#{Figures.count(@result.rounds, "round")}, #{Figures.count(requests, "timed request")}, " \
           "seed #{@result.run.settings["seed"]}"
       end

@@ -11,8 +11,8 @@ module Paceline
         def render(result)
           tables = Tables.new(result)
           [
-            lines(Answer.new(result).sentences),
-            *tables.to_a.map { |rows| table(rows) },
+            lines(result.sentences),
+            *result.tables.map { |rows| table(rows) },
             lines(result.warnings.map { |code, message| "Warning (#{code}): #{message}" }),
             lines([*tables.observed, "#{tables.extent}.", "The run is stored in #{result.run.dir}"])
           ].reject(&:empty?).join("\n\n") + "\n"
@@ -27,7 +27,7 @@ module Paceline
         def table(rows)
           heading, *body = rows.map do |row|
             row.each_with_index.map do |cell, column|
-              {value: Figures.printable(cell), alignment: [0, 5].include?(column) ? :left : :right}
+              {value: Figures.printable(cell), alignment: Tables.words?(rows, column) ? :left : :right}
             end
           end
           style = {border_top: false, border_bottom: false, border_y: "", border_i: "", padding_left: 0, padding_right: 2}

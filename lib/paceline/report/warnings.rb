@@ -19,10 +19,10 @@ module Paceline
         @run = result.run
       end
 
-      #: () -> Array[[String, String]]
-      def to_a
+      #: (?Array[String]) -> Array[[String, String]]
+      def to_a(checks = CHECKS)
         noted = @run.head.fetch("notes") + @run.rounds.flat_map(&:measurements).flat_map { |part| part.record.fetch("notes") }
-        found = CHECKS.flat_map { |code| Array(send(code)).map { |message| [code, message] } } #: Array[[String, String]]
+        found = checks.flat_map { |code| Array(send(code)).map { |message| [code, message] } } #: Array[[String, String]]
         (found + noted).uniq
       end
 

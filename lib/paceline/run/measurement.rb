@@ -10,6 +10,10 @@ module Paceline
         warmup_requests warmup_s
       ].freeze #: Array[String]
 
+      # A rate some 5% above what a server can do lengthens its queue by this share of the time that passes.
+      QUEUE_GROWTH = 0.04
+      LATE_MS = 10.0
+
       attr_reader :record #: Hash[String, untyped]
       attr_reader :tally #: Tally
 
@@ -20,10 +24,11 @@ module Paceline
         return new({}, Tally.new) if parts.empty?
 
         values = ->(key) { parts.filter_map { |part| part.record[key] } } #: ^(String) -> Array[untyped]
+        memory, startup, cold = %w[memory_mb startup_s cold_startup_s].map(&values).map { |found| found unless found.empty? }
         record = SUMMED.to_h { |key| [key, values.call(key).reduce(:+)] }.merge(
-          "parts" => parts.size, "observed" => values.call("observed").last, "memory_mb" => Stats::Summary.mean(values.call("memory_mb")),
-          "cold_startup_s" => values.call("cold_startup_s").then { |all| Stats::Summary.median(all) if all.any? },
-          "startup_s" => Stats::Summary.median(values.call("startup_s"))
+          "parts" => parts.size, "observed" => values.call("observed").last, "load" => values.call("load").last,
+          "memory_mb" => memory && Stats::Summary.mean(memory), "startup_s" => startup && Stats::Summary.median(startup),
+          "cold_startup_s" => cold && Stats::Summary.median(cold)
         )
         new(record, parts.each_with_object(Tally.new) { |part, all| all.merge!(part.tally) })
       end
@@ -49,7 +54,7 @@ module Paceline
         when "max_ms" then times.max
         when /\Ap(\d+)_ms\z/ then times.percentile($1.to_i)
         when "throughput_rps" then self["done"] / self["busy_s"]
-        when "cpu_ms" then per_request((self["working_cpu_s"] + self["resting_cpu_s"]) * 1000)
+        when "cpu_ms" then per_request((self["working_cpu_s"] + self["resting_cpu_s"]) * 1000) unless record.dig("observed", "url")
         when "allocations" then record["allocations"]&.then { |count| per_request(count.to_f) }
         else record[metric.name]
         end
@@ -75,6 +80,24 @@ module Paceline
         {"requests" => self["warmup_requests"] / [self["parts"], 1.0].max,
          "change" => self["warmup_s"] * 1000 / self["warmup_requests"] / timed - 1}
       end
+
+      # The books of a steady load; empty for any other.
+      #
+      #: () -> Hash[String, untyped]
+      def load = record["load"] || {}
+
+      #: () -> Float
+      def error_share = per_request(tally.counts[:errors].to_f)
+
+      # Whether every arrival was sent, and no queue grew as the load went on.
+      #
+      #: () -> bool
+      def sustained? = load["unsent"].to_i.zero? && load["backlog_s"].to_f <= [load["span_s"].to_f * QUEUE_GROWTH, 0.02].max
+
+      # Whether the generator had no CPU left, or sent late with connections to spare.
+      #
+      #: () -> bool
+      def generator_bound? = load["busy"].to_f > 0.8 || (!load["capped"] && tally.waits.percentile(90).to_f > LATE_MS)
 
       #: (Float) -> Float
       def per_request(total) = total / [tally.counts[:served], 1].max

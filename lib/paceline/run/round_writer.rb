@@ -6,6 +6,9 @@ module Paceline
   module Run
     # Writes one round's folder. The round is finished once round.json is there.
     class RoundWriter
+      # What round.json holds, once the round is finished.
+      attr_reader :record #: Hash[String, untyped]
+
       # @rbs @dir: String
       # @rbs @writer: Writer
       # @rbs @origin: Float
@@ -33,7 +36,7 @@ module Paceline
       #: (Hash[String, untyped]) -> void
       def finish(record)
         close
-        @writer.write_json(File.join(@dir, "round.json"), record)
+        @writer.write_json(File.join(@dir, "round.json"), @record = record)
       end
 
       #: () -> void

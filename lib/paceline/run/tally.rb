@@ -18,16 +18,27 @@ module Paceline
       # The milliseconds by which timed requests left later than planned.
       attr_reader :waits #: Stats::Distribution
 
+      # For requests that had a planned start, the milliseconds from the real one.
+      attr_reader :service #: Stats::Distribution
+
+      # The failures of any phase, by kind, by endpoint, and by status where that was the reason.
+      attr_reader :failures #: Hash[[Symbol, Symbol | Integer | nil], Integer]
+
       # A failure is often quick. So that it cannot pass for speed, it counts as
-      # the round's slowest request.
+      # the round's slowest request, which takes a second pass to know.
       #
       #: (String) -> Tally
       def self.read(path)
         tally = new
-        failed = [] #: Array[Sample]
-        RequestLog.each(path) { |sample| sample.ok? ? tally.add(sample, sample.seconds * 1000) : failed << sample }
-        slowest = tally.times.max
-        failed.each { |sample| tally.add(sample, [sample.seconds * 1000, slowest].max) }
+        failed = false #: bool
+        RequestLog.each_group(path) { |like, times, waits, bytes| like.ok? ? tally.add(like, times, waits, bytes) : failed = true }
+        slowest = tally.by_endpoint.values.map(&:max).max.to_f
+        if failed
+          RequestLog.each_group(path) do |like, times, waits, bytes|
+            tally.add(like, times.map { |time| [time, slowest].max }, waits, bytes) unless like.ok?
+          end
+        end
+        tally.by_endpoint.each_value { |times| tally.times.merge!(times) }
         tally
       end
 
@@ -35,37 +46,61 @@ module Paceline
       def initialize
         @times = Stats::Distribution.new
         @waits = Stats::Distribution.new
+        @service = Stats::Distribution.new
         @by_endpoint = {}
         @bytes = Hash.new(0)
         @counts = Hash.new(0)
+        @failures = Hash.new(0)
       end
 
-      #: (Sample, Float) -> void
-      def add(sample, milliseconds)
-        counts[:errors] += 1 unless sample.ok?
-        return unless sample.phase == :timed || sample.phase == :ramp
+      # Adds a group of RequestLog.each_group, to all but `times`.
+      #
+      #: (Sample, Array[Float], Array[Float], Integer) -> void
+      def add(like, milliseconds, waited, size)
+        count_failures(like, milliseconds.size) unless like.ok?
+        return unless like.phase == :timed || like.phase == :ramp
 
-        counts[:served] += 1
-        counts[:redirected] += 1 if sample.redirected
-        return unless sample.phase == :timed
+        counts[:served] += milliseconds.size
+        counts[:redirected] += milliseconds.size if like.redirected
+        return unless like.phase == :timed
 
-        times.add(milliseconds)
-        waits.add(sample.wait * 1000) if sample.wait.positive?
-        endpoint(sample.endpoint).add(milliseconds)
-        bytes[sample.endpoint] += sample.bytes
+        own = endpoint(like.endpoint)
+        milliseconds.each { |time| own.add(time) }
+        bytes[like.endpoint] += size
+        add_waits(milliseconds, waited) if waited.max.to_f.positive?
       end
 
       #: (Tally) -> self
       def merge!(other)
         times.merge!(other.times)
         waits.merge!(other.waits)
+        service.merge!(other.service)
         other.by_endpoint.each { |index, more| endpoint(index).merge!(more) }
         other.bytes.each { |index, more| bytes[index] += more }
         other.counts.each { |name, more| counts[name] += more }
+        other.failures.each { |key, more| failures[key] += more }
         self
       end
 
       private
+
+      #: (Sample, Integer) -> void
+      def count_failures(like, count)
+        counts[:errors] += count
+        failures[[:kind, like.failure]] += count
+        failures[[:endpoint, like.endpoint]] += count
+        failures[[:status, like.status]] += count if like.failure == :status
+      end
+
+      #: (Array[Float], Array[Float]) -> void
+      def add_waits(milliseconds, waited)
+        waited.each_with_index do |wait, index|
+          next unless wait.positive?
+
+          waits.add(wait)
+          service.add(milliseconds.fetch(index) - wait)
+        end
+      end
 
       #: (Integer) -> Stats::Distribution
       def endpoint(index) = (by_endpoint[index] ||= Stats::Distribution.new)

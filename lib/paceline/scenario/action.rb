@@ -8,11 +8,15 @@ module Paceline
       attr_reader :weight #: Float
       attr_reader :steps #: Array[Step]
 
+      # Whether none of its steps draws or captures a value.
+      attr_reader :fixed #: bool
+
       #: (name: String, weight: Float, steps: Array[Step]) -> void
       def initialize(name:, weight:, steps:)
         @name = name
         @weight = weight
         @steps = steps
+        @fixed = steps.all?(&:fixed)
         freeze
       end
     end

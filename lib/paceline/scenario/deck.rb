@@ -6,6 +6,7 @@ module Paceline
     # hold each action by its weight, so even a short round has the right mix.
     class Deck
       LARGEST_PACK = 1000
+      NO_DRAWS = Draws.new({}, 0)
 
       # @rbs @script: Script
       # @rbs @random: Random
@@ -24,9 +25,10 @@ module Paceline
       #
       #: (User) -> Visit
       def deal(user)
-        @cards = @pack.shuffle(random: @random) if @cards.empty?
-        action = @cards.pop or raise "a script has at least one action"
-        Visit.new(action.name, action.steps, user, Draws.new(@script.data, @random.rand(1 << 60), known: user.identity))
+        @cards = @pack.shuffle(random: @random) if @cards.empty? && @pack.size > 1
+        action = @cards.pop || @pack.fetch(0)
+        draws = action.fixed ? NO_DRAWS : Draws.new(@script.data, @random.rand(1 << 60), known: user.identity)
+        Visit.new(action.name, action.steps, user, draws)
       end
 
       private

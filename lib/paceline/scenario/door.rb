@@ -36,6 +36,8 @@ module Paceline
       #
       #: (String, Page) -> bool
       def bounced?(asked, page)
+        return false if @action.nil? && asked == page.path
+
         shown = bare(page.path)
         return shown != @path && shut?(page) if bare(asked) == shown
 
@@ -45,7 +47,7 @@ module Paceline
       private
 
       #: (String) -> String
-      def bare(path) = path[/\A[^?#]*/].to_s
+      def bare(path) = (path.include?("?") || path.include?("#")) ? path[/\A[^?#]*/].to_s : path
     end
   end
 end

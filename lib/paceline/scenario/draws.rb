@@ -10,7 +10,7 @@ module Paceline
       # @rbs @data: Hash[String, Pool]
       # @rbs @seed: Integer
       # @rbs @turn: Integer?
-      # @rbs @random: Random?
+      # @rbs @random: Dice?
 
       # With a `turn`, values are dealt out in order, so that users get different
       # accounts for as long as there are any.
@@ -36,7 +36,7 @@ module Paceline
 
       #: (Placeholder) -> Pool::value
       def draw(placeholder)
-        random = (@random ||= Random.new(@seed))
+        random = (@random ||= Dice.new(@seed))
         count = placeholder.words
         return Words.draw(count, random) if count
 

@@ -7,8 +7,9 @@ module Paceline
   module Scenario
     # What a step's last response must be.
     class Expectation
+      attr_reader :texts #: Array[Template]
+
       # @rbs @statuses: Array[Integer]
-      # @rbs @texts: Array[Template]
 
       #: (?statuses: Array[Integer], ?texts: Array[Template]) -> void
       def initialize(statuses: [], texts: [])

@@ -7,9 +7,17 @@ module Paceline
       BUTTONS = "button:not([type]), button[type=submit], input[type=submit]"
       UNSENT = %w[submit button image reset file].freeze #: Array[String]
 
-      # @rbs @node: untyped
-      # @rbs @button: untyped
-      # @rbs @controls: Array[untyped]?
+      # Empty when the form goes back to its own page.
+      attr_reader :action #: String
+      attr_reader :verb #: String
+
+      # The Turbo frame that it is in, or aims at.
+      attr_reader :frame #: String?
+
+      # @rbs @names: Array[String]
+      # @rbs @defaults: Array[[String, String]]
+      # @rbs @multipart: bool
+      # @rbs @turbo: bool
 
       # The form that a control belongs to: the one it names, or else the one it is in.
       #
@@ -20,59 +28,88 @@ module Paceline
       end
 
       # If `chosen` is one of the form's buttons, that one is pressed; otherwise the first.
+      # `turbo` tells whether the page has Turbo.
       #
-      #: (untyped, untyped) -> void
-      def initialize(node, chosen)
-        @node = node
-        buttons = enabled(BUTTONS)
-        @button = buttons.include?(chosen) ? chosen : buttons.first
+      #: (untyped, untyped, ?turbo: bool) -> void
+      def initialize(node, chosen, turbo: false)
+        buttons = enabled(node, BUTTONS)
+        button = buttons.include?(chosen) ? chosen : buttons.first
+        action, verb, type = %w[action method enctype].map { |name| button&.[]("form#{name}") || node[name] }
+        @action = action.to_s
+        @verb = verb.to_s.casecmp?("post") ? "POST" : "GET"
+        @multipart = type.to_s.downcase == "multipart/form-data"
+        read_controls(node, button)
+        @turbo = false
+        read_turbo([button, node, *node.ancestors.select(&:element?)].compact) if turbo
       end
 
-      # Empty when the form goes back to its own page.
-      #
-      #: () -> String
-      def action = (@button&.[]("formaction") || @node["action"]).to_s
+      #: () -> bool
+      def multipart? = @multipart
 
-      #: () -> String
-      def verb = (@button&.[]("formmethod") || @node["method"]).to_s.casecmp?("post") ? "POST" : "GET"
+      # Whether Turbo sends it.
+      #
+      #: () -> bool
+      def turbo? = @turbo
 
       # The form's own values, with `changes` in place of those of the same name.
-      # Where a name is `issue[subject]`, `subject` will do.
       #
       #: (Array[[String, String]]) -> Array[[String, String]]
       def fields(changes)
-        names = controls.map { |control| control["name"] }.uniq
-        changes = changes.map { |name, value| [full_name(name, names), value] } #: Array[[String, String]]
+        changes = changes.map { |name, value| [full_name(name), value] } #: Array[[String, String]]
         changed = changes.to_h
-        defaults.reject { |name, _| changed.key?(name) } + changes # standard:disable Style/HashExcept -- These are pairs.
+        @defaults.reject { |name, _| changed.key?(name) } + changes # standard:disable Style/HashExcept -- These are pairs.
+      end
+
+      # Where a name is `issue[subject]`, `subject` will do.
+      #
+      #: (String) -> String
+      def full_name(name)
+        return name if @names.include?(name)
+
+        bare = name.delete_suffix("[]")
+        longer = @names.select { |other| other.end_with?("[#{bare}]", "[#{bare}][]") || other == "#{bare}[]" }
+        (longer.size == 1) ? longer.fetch(0) : name
+      end
+
+      #: () -> Array[untyped]
+      def to_a = [action, verb, frame, @multipart, @turbo, @names, @defaults]
+
+      # A copy in which the block has replaced the action and each value.
+      #
+      #: () { (String) -> String } -> Form
+      def refilled(&) = dup.tap { |copy| copy.refill(&) }
+
+      protected
+
+      #: () { (String) -> String } -> void
+      def refill
+        @action = yield(@action)
+        @defaults = @defaults.map { |name, value| [name, yield(value)] }
       end
 
       private
 
-      #: () -> Array[untyped]
-      def controls = (@controls ||= enabled("input[name], select[name], textarea[name]"))
-
-      #: (String) -> Array[untyped]
-      def enabled(selector)
-        off = @node.document.css("fieldset[disabled] *").to_a
-        @node.document.css(selector).select { |control| Form.owner(control) == @node && !control.key?("disabled") } - off
+      #: (untyped, String) -> Array[untyped]
+      def enabled(node, selector)
+        off = node.document.css("fieldset[disabled] *").to_a
+        node.document.css(selector).select { |control| Form.owner(control) == node && !control.key?("disabled") } - off
       end
 
-      #: (String, Array[String]) -> String
-      def full_name(name, names)
-        return name if names.include?(name)
-
-        bare = name.delete_suffix("[]")
-        longer = names.select { |other| other.end_with?("[#{bare}]", "[#{bare}][]") || other == "#{bare}[]" }
-        (longer.size == 1) ? longer.fetch(0) : name
+      #: (untyped, untyped) -> void
+      def read_controls(node, button)
+        controls = enabled(node, "input[name], select[name], textarea[name]")
+        @names = controls.map { |control| control["name"] }.uniq
+        @defaults = controls.flat_map { |control| values(control).map { |value| [control["name"], value] } }
+        @defaults << [button["name"], button["value"].to_s] if button&.[]("name")
       end
 
-      #: () -> Array[[String, String]]
-      def defaults
-        pairs = controls.flat_map do |control|
-          values(control).map { |value| [control["name"], value] }
-        end #: Array[[String, String]]
-        @button&.[]("name") ? pairs << [@button["name"], @button["value"].to_s] : pairs
+      # The nearest of the nodes decides.
+      #
+      #: (Array[untyped]) -> void
+      def read_turbo(nodes)
+        @turbo = nodes.filter_map { |node| node["data-turbo"] }.first != "false"
+        frame = nodes.filter_map { |node| (node.name == "turbo-frame") ? node["target"] || node["id"] : node["data-turbo-frame"] }.first
+        @frame = (frame unless frame == "_top")
       end
 
       #: (untyped) -> Array[String]

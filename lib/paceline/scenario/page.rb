@@ -11,6 +11,8 @@ module Paceline
       # These parse, and fail only on a page that has an element to try them on.
       UNKNOWN_STATE = /:(visible|hidden|checked|selected|disabled|enabled)\b/
       CSRF_TAG = /<meta[^>]+name=["']csrf-token["'][^>]*>/n
+      RAILS_CSRF = 'csrf-token" content="'
+      TURBO = %r{@hotwired/turbo|<turbo-|<script[^>]*turbo(?!links)}n
 
       attr_reader :path #: String
       attr_reader :response #: Load::Response
@@ -30,6 +32,12 @@ module Paceline
         end
       end
 
+      #: (String) -> untyped
+      def self.parse(html)
+        require "nokogiri" unless defined?(Nokogiri)
+        Nokogiri::HTML5(html, max_tree_depth: -1, max_attributes: -1)
+      end
+
       #: (String, Load::Response) -> void
       def initialize(path, response)
         @path = path
@@ -37,7 +45,10 @@ module Paceline
       end
 
       #: () -> bool
-      def html? = response.header("content-type").to_s.match?(%r{text/html|xhtml}i)
+      def html? = response.html?
+
+      #: () -> bool
+      def turbo? = response.body.match?(TURBO)
 
       #: () -> String
       def text = (@text ||= response.body.dup.force_encoding(Encoding::UTF_8).scrub)
@@ -55,7 +66,7 @@ module Paceline
       def form(selector)
         found = element(selector)
         node = found && ((found.name == "form") ? found : Form.owner(found) || found.at_css("form"))
-        return Form.new(node, found) if node
+        return Form.new(node, found, turbo: turbo?) if node
 
         others = document.css("form").map { |form| form["id"] ? "##{form["id"]}" : "form[action='#{form["action"]}']" }
         raise Failure, "#{path} has no form `#{selector}`; it has #{others.empty? ? "none" : others.uniq.first(8).join(", ")}"
@@ -65,7 +76,7 @@ module Paceline
       #
       #: () -> Form?
       def password_form
-        return unless response.body.match?(PASSWORD_FIELD)
+        return unless response.body.include?("password") && response.body.match?(PASSWORD_FIELD)
 
         node = document.css("form").find { |form| form.css("input[type=password]").size == 1 }
         Form.new(node, node) if node
@@ -73,16 +84,18 @@ module Paceline
 
       #: () -> String?
       def csrf_token
-        response.body[CSRF_TAG]&.[](/content=["']([^"']*)/n, 1)&.then { |token| CGI.unescapeHTML(token) }
+        body = response.body
+        place = body.index("csrf-token") or return
+        start = place + RAILS_CSRF.bytesize
+        usual = body.byteslice(place, RAILS_CSRF.bytesize) == RAILS_CSRF && body.byteslice(place - 12, 12) == "<meta name=\""
+        token = usual ? body.byteslice(start, body.index('"', start).to_i - start) : body[CSRF_TAG]&.[](/content=["']([^"']*)/n, 1)
+        token&.include?("&") ? CGI.unescapeHTML(token) : token
       end
 
       private
 
       #: () -> untyped
-      def document
-        require "nokogiri" unless defined?(Nokogiri)
-        @document ||= Nokogiri::HTML5(text, max_tree_depth: -1, max_attributes: -1)
-      end
+      def document = (@document ||= Page.parse(text))
     end
   end
 end

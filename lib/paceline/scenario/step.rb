@@ -14,14 +14,22 @@ module Paceline
       attr_reader :endpoint #: Integer
       attr_reader :expectation #: Expectation
       attr_reader :captures #: Array[Capture]
+      attr_reader :files #: Array[[String, Upload]]
+      attr_reader :forms #: KnownForms
+
+      # Whether it draws and captures nothing.
+      attr_reader :fixed #: bool
 
       # @rbs @with: Array[[String, Template]]
+      # @rbs @repeats: bool
       # @rbs @json: json
       # @rbs @headers: Hash[String, Template]
 
       #: (verb: String, target: Template, endpoint: Integer, ?with: Array[[String, Template]], ?json: json,
-      #   ?headers: Hash[String, Template], ?expectation: Expectation, ?captures: Array[Capture]) -> void
-      def initialize(verb:, target:, endpoint:, with: [], json: nil, headers: {}, expectation: Expectation.new, captures: [])
+      #   ?headers: Hash[String, Template], ?expectation: Expectation, ?captures: Array[Capture],
+      #   ?files: Array[[String, Upload]]) -> void
+      def initialize(verb:, target:, endpoint:, with: [], json: nil, headers: {}, expectation: Expectation.new, captures: [],
+        files: [])
         @verb = verb
         @target = target
         @endpoint = endpoint
@@ -30,8 +38,18 @@ module Paceline
         @headers = headers
         @expectation = expectation
         @captures = captures
+        @files = files
+        @forms = KnownForms.new
+        templates = [target, *with.map(&:last), *headers.values, *expectation.texts]
+        @fixed = json.nil? && captures.empty? && templates.all? { |template| template.placeholders.empty? }
+        @repeats = fixed && %w[get head].include?(verb)
         freeze
       end
+
+      # Whether its request is the same each time. A write's token is not.
+      #
+      #: () -> bool
+      def repeats? = @repeats
 
       #: (Draws) -> Array[[String, String]]
       def fields(draws) = @with.map { |name, template| [name, template.text(draws)] }

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require "uri"
+require "cgi/escape"
 
 module Paceline
   module Scenario
@@ -10,6 +10,7 @@ module Paceline
 
       attr_reader :placeholders #: Array[Placeholder]
 
+      # @rbs @text: String
       # @rbs @parts: Array[String | Placeholder]
 
       # Names match in any letter case, and with a space, a dash or an underscore.
@@ -19,6 +20,7 @@ module Paceline
 
       #: (String) -> void
       def initialize(text)
+        @text = -text
         @placeholders = []
         @parts = text.split(PLACEHOLDER, -1).each_with_index.filter_map do |part, index|
           next Placeholder.new(part).tap { |placeholder| @placeholders << placeholder } if index.odd?
@@ -29,7 +31,11 @@ module Paceline
       end
 
       #: (Draws) -> String
-      def text(draws) = @parts.map { |part| part.is_a?(String) ? part : draws[part].to_s }.join
+      def text(draws)
+        return @text if placeholders.empty?
+
+        @parts.map { |part| part.is_a?(String) ? part : draws[part].to_s }.join
+      end
 
       # For JSON: a placeholder that stands alone keeps its type.
       #
@@ -45,7 +51,7 @@ module Paceline
           next url << part if part.is_a?(String)
           next url << draws[part].to_s if url.empty?
 
-          escaped = URI.encode_www_form_component(draws[part].to_s)
+          escaped = CGI.escape(draws[part].to_s)
           url << (url.include?("?") ? escaped : escaped.gsub("+", "%20").gsub("%2F", "/"))
         end
       end

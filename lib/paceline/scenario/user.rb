@@ -13,12 +13,18 @@ module Paceline
       # What was drawn and captured at sign-in. Actions see it too.
       attr_accessor :identity #: Hash[String, untyped]
 
+      # @rbs @requests: Hash[Step, Load::Request]
+      # @rbs @passed: Page?
+      # @rbs @passed_request: Load::Request?
+
       #: (Load::Target) -> void
       def initialize(target)
         @target = target
         @cookies = Load::CookieJar.new(target)
         @door = Door.new
         @identity = {}
+        @requests = {} #: Hash[Step, Load::Request]
+        @requests.compare_by_identity
       end
 
       #: (Page) -> void
@@ -27,6 +33,32 @@ module Paceline
 
         @page = page
         @csrf_token = page.csrf_token || @csrf_token
+      end
+
+      # Where a link on the page `from` leads. Raises a Failure if that is another server.
+      #
+      #: (String, String) -> String
+      def path_to(url, from)
+        target.path_of(url, from) or
+          raise Failure, "#{url[0, 120].to_s.scrub.sub(/\?.*/m, "")} is not on the app's host, and Paceline goes to no other; " \
+            "set `host:` if it is the app's own, or expect the redirect's status"
+      end
+
+      # The request of a step that repeats, which the block makes the first time.
+      #
+      #: (Step) { () -> Load::Request } -> Load::Request
+      def request_for(step) = (@requests[step] ||= yield)
+
+      # The page that this very request and response made, if they were the last to pass their checks.
+      #
+      #: (Load::Request, Load::Response) -> Page?
+      def passed(request, response) = (@passed if request.equal?(@passed_request) && response.equal?(@passed&.response))
+
+      #: (Load::Request, Page) -> void
+      def pass(request, page)
+        @passed_request = request
+        @passed = page
+        see(page)
       end
     end
   end

@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require "uri"
-
 module Paceline
   module Scenario
     # One user's way through one action. It makes each request and checks each
@@ -9,8 +7,6 @@ module Paceline
     class Visit
       MAX_REDIRECTS = 10
       REDIRECTS = [301, 302, 303, 307, 308].freeze #: Array[Integer]
-      FORM_TYPE = {"Content-Type" => "application/x-www-form-urlencoded"}.freeze #: Hash[String, String]
-      JSON_TYPE = {"Content-Type" => "application/json", "Accept" => "application/json"}.freeze #: Hash[String, String]
 
       attr_reader :name #: String
       attr_reader :user #: User
@@ -42,32 +38,33 @@ module Paceline
       def steps_left = @steps.size - @position
 
       #: () -> bool
-      def done? = steps_left.zero?
+      def done? = @position == @steps.size
 
       #: () -> bool
-      def redirected? = @redirects.positive?
+      def redirected? = @redirects > 0
 
       #: () -> Integer
-      def endpoint = step.endpoint + (redirected? ? 1 : 0)
+      def endpoint = step.endpoint + ((@redirects > 0) ? 1 : 0)
 
       # The next request. Raises a Failure if there can be none.
       #
       #: () -> Load::Request
       def request
-        @redirect || ((step.verb == "submit") ? form_request : plain_request).tap { |request| @asked = request.path }
+        redirect = @redirect
+        return redirect if redirect
+
+        current = step
+        request = current.repeats? ? @user.request_for(current) { compose } : compose
+        @asked = request.path
+        request
       end
 
       # Takes the answer to the last request. Raises a Failure if it is wrong.
       #
       #: (Load::Request, Load::Response) -> void
       def receive(request, response)
-        user.cookies.store(request.path, response.headers("set-cookie"))
-        return follow(request, response) if REDIRECTS.include?(response.status) && !step.expectation.names?(response.status)
-
-        page = @page = Page.new(request.path, response)
-        check(page)
-        step.captures.each { |capture| draws.values[capture.name] = capture.take(page) }
-        user.see(page)
+        page = @user.passed(request, response) || examine(request, response) or return
+        @page = page
         @position += 1
         @redirects = 0
         @redirect = nil
@@ -84,57 +81,36 @@ module Paceline
       private
 
       #: () -> Step
-      def step = @steps.fetch(@position)
+      def step = @steps[@position]
 
+      # Arrivals share a user, so the visit's own page comes first.
+      #
       #: () -> Load::Request
-      def plain_request
-        path = local(step.target.url(draws), "/")
-        json = step.json(draws)
-        json ? build(step.verb.upcase, path, JSON_TYPE, json) : with_fields(step.verb.upcase, path, step.fields(draws))
+      def compose = Composer.new(step, user, draws).request(page&.html? ? page : user.page)
+
+      # The page, or nil if the response only leads to it.
+      #
+      #: (Load::Request, Load::Response) -> Page?
+      def examine(request, response)
+        user.cookies.store(request.path, response.cookies)
+        return follow(request, response) if REDIRECTS.include?(response.status) && !step.expectation.names?(response.status)
+
+        response.body
+        page = @page = Page.new(request.path, response)
+        check(page)
+        step.captures.each { |capture| draws.values[capture.name] = capture.take(page) }
+        user.pass(request, page)
+        page
       end
 
-      #: () -> Load::Request
-      def form_request
-        last = user.page or raise Failure, "there is no page with a form yet; put a `get` before the `submit`"
-        form = last.form(step.target.text(draws))
-        path = local(form.action, last.path)
-        with_fields(form.verb, (form.verb == "GET") ? path.sub(/\?.*/, "") : path, form.fields(step.fields(draws)))
-      end
-
-      #: (String, String, Array[[String, String]]) -> Load::Request
-      def with_fields(verb, path, fields)
-        encoded = URI.encode_www_form(fields)
-        return build(verb, path, FORM_TYPE, encoded) unless Load::Request::READS.include?(verb)
-
-        separator = path.include?("?") ? "&" : "?"
-        build(verb, fields.empty? ? path : path + separator + encoded, {}, nil)
-      end
-
-      #: (String, String, Hash[String, String], String?) -> Load::Request
-      def build(verb, path, headers, body)
-        token = user.csrf_token if body
-        headers = headers.merge("X-CSRF-Token" => token) if token
-        own = step.headers(draws)
-        broken, = own.find { |_, value| value.match?(/[\r\n\0]/) }
-        raise Failure, "the value of the header #{broken} holds a line break" if broken
-
-        Load::Request.new(verb, path, headers.merge(own), body)
-      end
-
-      #: (Load::Request, Load::Response) -> void
+      #: (Load::Request, Load::Response) -> nil
       def follow(request, response)
         location = response.header("location") or raise Failure.new("the redirect names no Location", :protocol)
         raise Failure, "the app redirected more than #{MAX_REDIRECTS} times" if @redirects == MAX_REDIRECTS
 
-        @redirect = request.redirected(response.status, local(location, request.path))
+        @redirect = request.redirected(response.status, user.path_to(location, request.path))
         @redirects += 1
-      end
-
-      #: (String, String) -> String
-      def local(url, from)
-        user.target.path_of(url, from) or
-          raise Failure, "#{url[0, 120].to_s.scrub.sub(/\?.*/m, "")} is not on the app's host, and Paceline goes to no other; " \
-            "set `host:` if it is the app's own, or expect the redirect's status"
+        nil
       end
 
       #: (Page) -> void

@@ -11,8 +11,8 @@ module Paceline
         silver spring station stream sunset table thunder timber tunnel valley velvet village walnut window yellow zebra
       ].freeze #: Array[String]
 
-      #: (Integer, Random) -> String
-      def self.draw(count, random) = Array.new(count) { ALL.sample(random: random) }.join(" ")
+      #: (Integer, Dice) -> String
+      def self.draw(count, random) = Array.new(count) { ALL[random.rand(ALL.size)] }.join(" ")
     end
   end
 end

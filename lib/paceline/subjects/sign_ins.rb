@@ -2,16 +2,16 @@
 
 module Paceline
   module Subjects
-    # Gives each simulated user a session on a booted app.
+    # Gives each simulated user a session on a booted app, or with no `server`, at a URL.
     class SignIns
       RATE_LIMIT = /rate.?limit|try again later|too many (requests|attempts|sign|log)|throttl|retry later/i
 
       # @rbs @plan: Plan::Experiment
-      # @rbs @server: AppServer
+      # @rbs @server: AppServer?
       # @rbs @target: Load::Target
       # @rbs @lines: Load::Lines
 
-      #: (Plan::Experiment, AppServer, Load::Target, Load::Lines) -> void
+      #: (Plan::Experiment, AppServer?, Load::Target, Load::Lines) -> void
       def initialize(plan, server, target, lines)
         @plan = plan
         @server = server
@@ -20,11 +20,12 @@ module Paceline
       end
 
       # The block sees each request. Accounts are dealt in turn, from a seeded start.
+      # The users before `from` are left out.
       #
-      #: (Integer, Integer) { (Run::Sample, Load::Exchange) -> void } -> Array[Scenario::User]
-      def users(count, seed, &seen)
+      #: (Integer, Integer, ?from: Integer) { (Run::Sample, Load::Exchange) -> void } -> Array[Scenario::User]
+      def users(count, seed, from: 0, &seen)
         sign_in = @plan.scenario.sign_in
-        Array.new(count) do |index|
+        (from...count).map do |index|
           user = Scenario::User.new(@target)
           draws = Scenario::Draws.new(@plan.scenario.data, Seed.derive(seed, "user", index), turn: seed + index)
           sign_in&.as&.then { |code| impersonate(user, code.text(draws)) }
@@ -38,7 +39,8 @@ module Paceline
 
       #: (Scenario::User, String) -> void
       def impersonate(user, code)
-        answer = @server.channel.ask(@server.workers.fetch(0), "session", code, @target.host)
+        server = @server or raise "`as:` needs a probe"
+        answer = server.channel.ask(server.workers.fetch(0), "session", code, @target.host)
         if answer["error"]
           raise Error, "Cannot sign in as `#{code}`: #{answer["error"]}. " \
             "Mend that, or give `sign_in:` the steps of the form."
@@ -49,7 +51,7 @@ module Paceline
 
       #: (Scenario::Visit, Integer) { (Run::Sample, Load::Exchange) -> void } -> void
       def walk(visit, index)
-        @server.mark_logs
+        @server&.mark_logs
         until visit.done?
           exchange = Load::Reactor.new(@plan.settings.timeout).complete(@lines.next, Load::Exchange.new(visit))
           sample = exchange.conclude(:sign_in)
@@ -63,14 +65,15 @@ module Paceline
       #
       #: (Run::Sample, Load::Exchange, Integer) -> String
       def complaint(sample, exchange, index)
-        limited = sample.status == 429 || "#{exchange.response&.body}#{@server.recent_log.b}".b.match?(RATE_LIMIT)
+        limited = sample.status == 429 || "#{exchange.response&.body}#{@server&.recent_log&.b}".b.match?(RATE_LIMIT)
         unless limited
-          logged = @server.exception&.then { |text| "\nThe log says: #{text}" }
+          logged = @server&.exception&.then { |text| "\nThe log says: #{text}" }
           return "User #{index + 1} could not sign in: #{sample.complaint}.#{logged}"
         end
 
         "The app's sign-in rate limit turned away user #{index + 1}, after #{index} had signed in. " \
-          "Use #{"--users #{index} or fewer, or " if index.positive?}`sign_in: { as: User.first }`, which needs no sign-in form."
+          "Use #{"--users #{index} or fewer, or " if index.positive?}" +
+          (@server ? "`sign_in: { as: User.first }`, which needs no sign-in form." : "a higher limit for this test.")
       end
     end
   end

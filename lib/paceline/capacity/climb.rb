@@ -1,0 +1,68 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Capacity
+    # The steps that one variant has taken, from the lowest load to the highest.
+    class Climb
+      Step = Struct.new(
+        :round, #: Integer
+        :load, #: Ladder::load
+        :measurement, #: Run::Measurement
+        :misses #: Array[String]
+      )
+
+      attr_reader :name #: String
+      attr_reader :steps #: Array[Step]
+
+      # @rbs @unit: String
+
+      # A step that was cut short by a signal shows nothing.
+      #
+      #: (String, Run::Folder, String, Slo) -> void
+      def initialize(name, run, unit, slo)
+        @name = name
+        @unit = unit
+        @steps = run.rounds.filter_map do |round|
+          part = round.of(name).first
+          Step.new(round.record["index"], part.load.fetch(unit), part, slo.misses(part)) if part && !part.load["signal"]
+        end.sort_by(&:load)
+      end
+
+      # The highest step below the first that missed the target.
+      #
+      #: () -> Step?
+      def best = steps.take_while { |step| step.misses.empty? }.last
+
+      #: () -> Step?
+      def failure = steps.find { |step| step.misses.any? }
+
+      #: () -> Ladder::load?
+      def held = best&.load
+
+      #: () -> Ladder::load?
+      def missed = failure&.load
+
+      # What set the limit: the server, the generator, or the end of the ladder.
+      #
+      #: () -> String
+      def limit
+        step = failure or return "ladder"
+        step.measurement.generator_bound? ? "generator" : "server"
+      end
+
+      #: (Step) -> String
+      def label(step) = Report::Figures.load(@unit => step.load)
+
+      #: (Step) -> String
+      def outcome(step) = step.misses.empty? ? "holds" : step.misses.join(", ")
+
+      # A line on its step in that round, if it took one.
+      #
+      #: (Integer) -> String?
+      def news(round)
+        step = steps.find { |taken| taken.round == round } or return
+        Report::Figures.printable("#{name} at #{label(step)}: #{outcome(step)}")
+      end
+    end
+  end
+end

@@ -1,0 +1,78 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Capacity
+    # The loads to try. A list is climbed as it is. In a range the load doubles
+    # until the target is missed, and then the gap is halved.
+    class Ladder
+      # @rbs!
+      #   type load = Integer | Float
+
+      USERS = "1..1024"
+
+      # The search ends when the gap is within this share of the load that held.
+      CLOSE = 0.1
+
+      # A lone rate is the top, and this many doublings lead to it.
+      DOUBLINGS = 5
+
+      # `users` or `rate`.
+      attr_reader :unit #: String
+
+      # @rbs @steps: Array[load]
+      # @rbs @search: bool
+
+      #: (Hash[String, untyped]) -> Ladder
+      def self.read(flags)
+        raise InputError, "Give either users or a rate, not both." if flags["users"] && flags["rate"]
+
+        unit = flags["rate"] ? "rate" : "users"
+        begin
+          new(unit, flags[unit] || USERS)
+        rescue InputError => error
+          raise InputError, "--#{unit}: #{error.message} Write a range like 1..64, or steps like 5,10,20."
+        end
+      end
+
+      #: (String, String) -> void
+      def initialize(unit, text)
+        @unit = unit
+        @search = !text.include?(",")
+        @steps = @search ? doublings(text) : text.split(",", -1).map { |part| read(part) }.sort.uniq
+      end
+
+      #: () -> load
+      def first = @steps.fetch(0)
+
+      # The load to try next, given the highest that held and the lowest that did not. Nil at the end.
+      #
+      #: (load?, load?) -> load?
+      def after(held, missed)
+        return @steps.find { |step| step > (held || 0) } unless missed
+        return unless @search && held && missed.to_f > held.to_f * (1 + CLOSE)
+
+        middle = (held.to_f + missed.to_f) / 2
+        return format("%.3g", middle).to_f if unit == "rate"
+
+        middle.floor if middle.floor > held
+      end
+
+      private
+
+      #: (String) -> load
+      def read(text) = Plan::Setting::ALL.find { |setting| setting.name == unit }&.read(text)
+
+      #: (String) -> Array[load]
+      def doublings(text)
+        bottom, dots, top = text.rpartition("..")
+        last = read(top)
+        lowest = (unit == "rate") ? [last.to_f / 2**DOUBLINGS, 1.0].max.clamp(..last.to_f) : 1
+        steps = [dots.empty? ? lowest : read(bottom)] #: Array[untyped]
+        raise InputError, "`#{text}` runs backward." if steps.last > last
+
+        steps << [steps.last * 2, last].min while steps.last < last
+        steps
+      end
+    end
+  end
+end

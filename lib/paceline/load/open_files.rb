@@ -1,0 +1,24 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Load
+    # Each connection is an open file, and shells often allow only 256 or 1,024.
+    module OpenFiles
+      SPARE = 64
+
+      # Raises the limit as far as is wanted and allowed.
+      #
+      #: (Integer, needed: Integer) -> void
+      def self.allow(wanted, needed:)
+        soft, hard = Process.getrlimit(:NOFILE)
+        Process.setrlimit(:NOFILE, [wanted + SPARE, hard].min, hard) if soft < wanted + SPARE
+        return if room >= needed
+
+        raise Error, "#{needed} users need more open files than the limit of #{hard}. Raise it with `ulimit -n`, or use fewer."
+      end
+
+      #: () -> Integer
+      def self.room = Process.getrlimit(:NOFILE).fetch(0) - SPARE
+    end
+  end
+end

@@ -1,0 +1,34 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Load
+    # An exact number of arrivals at random times in a span, made one by one in order.
+    class Schedule
+      # The time of the next arrival; infinite when none is left.
+      attr_reader :due #: Float
+      attr_reader :left #: Integer
+
+      # @rbs @to: Float
+      # @rbs @random: Random
+
+      #: (Integer, Float, Float, Random) -> void
+      def initialize(count, from, to, random)
+        @left = count + 1
+        @due = from
+        @to = to
+        @random = random
+        take
+      end
+
+      # The earliest of n uniform times is 1 - U^(1/n) of the way.
+      #
+      #: () -> Float
+      def take
+        time = @due
+        @left -= 1
+        @due = @left.positive? ? time + (@to - time) * (1.0 - (@random.rand**(1.0 / @left)).to_f) : Float::INFINITY
+        time
+      end
+    end
+  end
+end

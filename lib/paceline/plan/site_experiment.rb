@@ -1,0 +1,40 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # An experiment on a server that is already running. It has no app and one
+    # variant, and takes only the scenario and the settings from a config file.
+    class SiteExperiment < Experiment
+      attr_reader :site #: Site
+
+      #: (String?, Hash[String, untyped]) -> void
+      def initialize(url, flags)
+        keys = read_keys(flags["config"]).except("warmup")
+        @secrets = Secrets.new
+        @site = Site.new(url, flags, secrets)
+        @settings = Settings.read({"warmup" => "0"}.merge(flags), keys).steady
+        @variants = [Variant.new(site.to_s, [])]
+        @scenario = ScenarioReader.new(keys["scenario"], secrets).script(paths(Array(flags["path"])))
+        if scenario.sign_in&.as
+          raise InputError, "#{flags["config"]}: `sign_in: { as: }` works only in an app that Paceline boots. " \
+            "Give `sign_in:` the steps of the form, or pass a session with --header \"Cookie: ...\"."
+        end
+        freeze
+      end
+
+      #: (?Array[String]) -> Hash[String, untyped]
+      def to_h(_measured = [])
+        {"site" => site.to_h, "settings" => settings.to_h, "variants" => variants.map(&:to_h), "scenario" => scenario.to_h}
+      end
+
+      private
+
+      #: (Array[String]) -> Array[String]
+      def paths(given)
+        raise InputError, "The URL has a path, and --path gives another. Name every path with --path." if site.path && given.any?
+
+        [site.path, *given].compact
+      end
+    end
+  end
+end

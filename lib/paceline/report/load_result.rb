@@ -1,0 +1,85 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # What a steady load found: times by endpoint, their histogram, and errors by kind.
+    class LoadResult < Result
+      PERCENTILES = [50, 90, 95, 99, 99.9].freeze #: Array[Integer | Float]
+
+      #: (Run::Folder) -> void
+      def initialize(run)
+        super
+        @comparisons = Comparisons.new(run, [])
+      end
+
+      #: () -> Array[String]
+      def sentences
+        return ["The load did not finish, so there is no result."] if rounds.zero?
+
+        rate, median, slow = %w[throughput_rps p50_ms p99_ms].map { |name| Figures.number(total.value(Metric.fetch(name))) }
+        load = "#{total.load["rate"] ? "At" : "With"} #{Figures.load(total.load)}"
+        failed = errors(0).zero? ? "None" : "#{errors(0)} (#{Figures.percent(total.error_share)})"
+        ["#{load}, #{names.fetch(0)} served #{rate} requests a second (median #{median} ms, p99 #{slow} ms). #{failed} failed."]
+      end
+
+      #: () -> Array[Tables::table]
+      def tables = [times_table, Histogram.new(total.tally.times).table, errors_table].select { |rows| rounds.positive? && rows.size > 1 }
+
+      #: () -> Array[[String, String]]
+      def warnings = LoadWarnings.new(self).to_a(LoadWarnings::CHECKS)
+
+      private
+
+      #: () -> Run::Measurement
+      def total = totals.fetch(0)
+
+      #: (Stats::Distribution) -> Hash[String, Float?]
+      def spread(times)
+        percentiles = PERCENTILES.to_h { |percent| ["p#{percent.to_s.delete(".")}_ms", times.percentile(percent)] }
+        {"mean_ms" => times.mean}.merge(percentiles, {"max_ms" => times.max}).transform_values { |value| value&.round(4)&.to_f }
+      end
+
+      #: (Run::Measurement, Symbol) -> Hash[String, Integer]
+      def failures(part, by) = part.tally.failures.filter_map { |(sort, key), count| [key.to_s, count] if sort == by }.sort.to_h
+
+      #: () -> Tables::table
+      def times_table
+        tally = total.tally
+        rows = tally.by_endpoint.sort_by(&:first).map do |index, times|
+          times_row(run.endpoints.fetch(index), times, tally.failures[[:endpoint, index]])
+        end
+        rows << times_row("all", tally.times, errors(0)) if rows.size > 1
+        rows << times_row("service time", tally.service, nil) if tally.service.count.positive?
+        [["time (ms)", "requests", "failed", "mean", *PERCENTILES.map { |percent| "p#{percent}" }, "max"], *rows]
+      end
+
+      #: (String, Stats::Distribution, Integer?) -> Array[String]
+      def times_row(label, times, failed) = [label, times.count.to_s, failed.to_s, *spread(times).values.map { |value| Figures.number(value) }]
+
+      #: () -> Tables::table
+      def errors_table
+        firsts = total.load["failures"].to_a.to_h { |failure| failure.values_at("kind", "message") }
+        statuses = failures(total, :status).map { |status, count| ["status #{status}", count.to_s, ""] }
+        others = failures(total, :kind).except("status").map { |kind, count| [kind, count.to_s, firsts[kind].to_s] }
+        [["error", "requests", "first"], *statuses, *others]
+      end
+
+      #: (Integer) -> Hash[String, untyped]
+      def variant_hash(variant)
+        part = totals.fetch(variant)
+        tally = part.tally
+        super.merge(
+          "errors_by_kind" => failures(part, :kind), "errors_by_status" => failures(part, :status),
+          "latency" => (spread(tally.times) if tally.times.count.positive?),
+          "service" => (spread(tally.service) if tally.service.count.positive?),
+          "histogram" => Histogram.new(tally.times).bins.map { |edge, count| {"up_to_ms" => edge, "requests" => count} },
+          "load" => part.load.slice("users", "rate", "seconds", "planned", "unsent", "unfinished", "retries", "slow_requests")
+            .merge("sustained" => part.sustained?, "generator_bound" => part.generator_bound?, "generator_cpu_s" => part["generator_cpu_s"])
+        )
+      end
+
+      #: (Run::Measurement, Integer, Stats::Distribution) -> Hash[String, untyped]
+      def endpoint_hash(part, index, times) = super.merge({"errors" => part.tally.failures[[:endpoint, index]]}, spread(times))
+    end
+  end
+end

@@ -1,0 +1,37 @@
+# frozen_string_literal: true
+
+require "cgi/escape"
+
+module Paceline
+  module Scenario
+    # Encodes a form's fields as a browser does.
+    module FormData
+      BOUNDARY = "----Paceline#{Random.bytes(12).unpack1("H*")}".freeze
+      URLENCODED = {"Content-Type" => "application/x-www-form-urlencoded"}.freeze #: Hash[String, String]
+      MULTIPART = {"Content-Type" => "multipart/form-data; boundary=#{BOUNDARY}"}.freeze #: Hash[String, String]
+
+      class << self
+        #: (Array[[String, String]]) -> String
+        def urlencoded(fields) = fields.map { |name, value| "#{CGI.escape(name)}=#{CGI.escape(value)}" }.join("&")
+
+        #: (Array[[String, String]], Array[[String, Upload]]) -> String
+        def multipart(fields, files)
+          body = "".b
+          fields.each { |name, value| body << part(name, "") << value.b << "\r\n" }
+          files.each do |name, file|
+            body << part(name, "; filename=#{quote(file.name)}\r\nContent-Type: #{file.type}") << file.content << "\r\n"
+          end
+          body << "--#{BOUNDARY}--\r\n"
+        end
+
+        private
+
+        #: (String, String) -> String
+        def part(name, more) = "--#{BOUNDARY}\r\nContent-Disposition: form-data; name=#{quote(name)}#{more}\r\n\r\n".b
+
+        #: (String) -> String
+        def quote(name) = "\"#{name.gsub(/["\r\n]/) { |char| CGI.escape(char) }}\""
+      end
+    end
+  end
+end

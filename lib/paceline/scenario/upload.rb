@@ -1,0 +1,30 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Scenario
+    # A file that a step sends.
+    class Upload
+      LIMIT_MB = 100
+      TYPES = {
+        ".csv" => "text/csv", ".gif" => "image/gif", ".html" => "text/html", ".jpeg" => "image/jpeg", ".jpg" => "image/jpeg",
+        ".json" => "application/json", ".md" => "text/markdown", ".mp4" => "video/mp4", ".pdf" => "application/pdf",
+        ".png" => "image/png", ".svg" => "image/svg+xml", ".txt" => "text/plain", ".webp" => "image/webp",
+        ".xml" => "application/xml", ".zip" => "application/zip"
+      }.freeze #: Hash[String, String]
+
+      attr_reader :name #: String
+      attr_reader :type #: String
+      attr_reader :content #: String
+
+      #: (String) -> void
+      def initialize(path)
+        @name = File.basename(path)
+        @type = TYPES.fetch(File.extname(path).downcase, "application/octet-stream")
+        @content = File.binread(path, (LIMIT_MB << 20) + 1) || "".b
+        raise InputError, "#{path} is larger than the limit of #{LIMIT_MB} MB. Send a smaller file." if content.size > LIMIT_MB << 20
+      rescue SystemCallError => error
+        raise InputError, "cannot read #{path}: #{error.message.sub(/ [@-] .*/m, "")}. Check the path."
+      end
+    end
+  end
+end
