@@ -85,13 +85,18 @@ module Paceline
       end
 
       # A gem that the app lists itself, perhaps in a group that is not installed,
-      # is listed anew, and is required as the app has it.
+      # is listed anew, and is required as the app has it. A Gemfile that takes a
+      # gem if it is installed must not find those in Paceline's cache.
       #
       #: () -> String
       def gemfile_text
         wanted = @missing.to_h { |name| [name, ">= 0"] }.merge(@launch.pins)
         <<~RUBY
           def self.ruby(*); end
+          def self.require(name)
+            homes = Gem::Specification.stubs_for(name).map(&:base_dir).uniq
+            (homes == [ENV["GEM_HOME"]]) ? raise(LoadError, "cannot load such file -- \#{name}") : super
+          end
           #{@gemfile ? "eval_gemfile #{@gemfile.inspect}" : 'source "https://rubygems.org"'}
           #{wanted.to_a.inspect}.each do |name, version|
             own = dependencies.delete(dependencies.find { |found| found.name == name })
