@@ -43,7 +43,8 @@ class ProcessesTest < EndToEnd
 
   def test_solid_queue_polls_and_still_works_in_its_variants_turn
     gem = Dir.glob("#{Bundler.bundle_path}/gems/solid_queue-*").max
-    databases = {production: {primary: {adapter: "sqlite3", database: "db/app.sqlite3"}, queue: {adapter: "sqlite3", database: "db/queue.sqlite3", timeout: 60_000}}}
+    sqlite = {adapter: "sqlite3", timeout: 60_000}
+    databases = {production: %w[primary queue].to_h { |name| [name, sqlite.merge(database: "db/#{name}.sqlite3")] }}
     files = {
       "db/queue_schema.rb" => File.read("#{gem}/lib/generators/solid_queue/install/templates/db/queue_schema.rb"),
       "config/environments/production.rb" => <<~RUBY,
@@ -54,7 +55,8 @@ class ProcessesTest < EndToEnd
       "jobs.rb" => 'require "./config/environment"; require "solid_queue/cli"; SolidQueue::Cli.start([])'
     }
     code = 'note ENV["SIDE"], "request"; Chore.perform_later; "ok"'
-    run = compare(multi_db_app(code, databases:, files:, boot: 'require "solid_queue"', config: "processes: [ruby jobs.rb]"), *SIDES, "--timeout", "5m")
+    app = multi_db_app(code, databases:, files:, boot: 'require "solid_queue"', config: "processes: [ruby jobs.rb]")
+    run = compare(app, *SIDES, "--timeout", "5m")
 
     assert_each_job_ends_in_its_requests_turn
     refute_includes run.warnings, "jobs_unfinished"

@@ -30,6 +30,16 @@ class StoresMysqlTest < EndToEnd
     assert_includes assert_only_read(server, "shop") { bench(app, status: 3) }.err, "the database `shop` through trilogy"
   end
 
+  def test_the_knob_gives_the_same_rows_to_each_driver_and_to_sqlite
+    original
+    files = {"db/schema.rb" => "ActiveRecord::Schema[7.2].define(version: 0) { create_table(:notes) { |t| t.text :body } }"}
+    code = 'ActiveRecord::Base.with_connection { |db| note db.adapter_name, db.select_values("SELECT body FROM notes") }'
+    app = multi_db_app(code, databases: {production: server.config.merge("database" => "shop")}, files:)
+    assert_only_read(server, "shop") { compare(app, "--vary", "database=sqlite3,mysql2,trilogy") }
+
+    assert_equal %w[Mysql2 SQLite Trilogy].map { |name| "#{name} zażółć it's".b }, journal.map { _1.join(" ").b }.uniq.sort
+  end
+
   # A changed collation makes the dump alter the original by name, around each trigger.
   def test_triggers_and_views_are_copied_and_work_on_the_copy
     original

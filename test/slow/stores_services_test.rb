@@ -14,7 +14,8 @@ class StoresServicesTest < EndToEnd
         queue = Redis.new(url: "rediss://ann:damson@127.0.0.1:#{port}/3")
         cache = RedisClient.new(path: #{File.join(tmp, "absent.socket").inspect})
       RUBY
-      app = rack_app('cache.call("FLUSHDB"); note $$, queue.incr("hits"); "ok"', boot:, config: 'setup: redis-cli -u "$REDIS_URL" set hits 10')
+      config = 'setup: redis-cli -u "$REDIS_URL" set hits 10'
+      app = rack_app('cache.call("FLUSHDB"); note $$, queue.incr("hits"); "ok"', boot:, config:)
       compare(app, *TWO, "--rounds", "2", env: {"REDIS_URL" => "redis://127.0.0.1:#{port}/3"})
     end
 

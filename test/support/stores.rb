@@ -27,7 +27,9 @@ module StoreServers
       "#{scheme}://app:#{URI.encode_www_form_component(PASSWORD).gsub("+", "%20")}@127.0.0.1:#{port}/#{database}"
     end
 
-    def config = {"adapter" => self.class::SCHEME, "host" => "127.0.0.1", "port" => port, "username" => "app", "password" => PASSWORD}
+    def config
+      {"adapter" => self.class::SCHEME, "host" => "127.0.0.1", "port" => port, "username" => "app", "password" => PASSWORD}
+    end
 
     def copies = databases.grep(/\Apaceline/)
 
@@ -46,7 +48,8 @@ module StoreServers
     end
 
     def run(*command, input: "", env: {}, **options)
-      out, err, status = Open3.capture3(ENV.slice("PATH").merge(env), *command, stdin_data: input, chdir: "/", unsetenv_others: true, **options)
+      out, err, status = Open3.capture3(ENV.slice("PATH").merge(env), *command,
+        stdin_data: input, chdir: "/", unsetenv_others: true, **options)
       status.success? ? out.force_encoding(Encoding::UTF_8).lines(chomp: true) : raise("#{command.first}: #{err}")
     end
   end
@@ -83,9 +86,11 @@ module StoreServers
     def start(settings)
       user = Process.euid.zero? ? Etc.getpwnam("postgres").then { |found| {uid: found.uid, gid: found.gid} } : {}
       File.chown(user[:uid], user[:gid], @dir)
-      run("#{BIN}/initdb", *%w[--no-sync --username=postgres --auth-local=trust --auth-host=scram-sha-256 --locale=C.UTF-8], "#{@dir}/data", **user)
+      access = %w[--username=postgres --auth-local=trust --auth-host=scram-sha-256]
+      run("#{BIN}/initdb", "--no-sync", "--locale=C.UTF-8", *access, "#{@dir}/data", **user)
       flags = ["listen_addresses=127.0.0.1", "port=#{port}", "unix_socket_directories=#{@dir}", "fsync=off", *settings]
-      Process.spawn("#{BIN}/postgres", "-D", "#{@dir}/data", *flags.flat_map { ["-c", _1] }, :chdir => "/", %i[out err] => "#{@dir}/log", **user)
+      Process.spawn("#{BIN}/postgres", "-D", "#{@dir}/data", *flags.flat_map { ["-c", _1] },
+        :chdir => "/", %i[out err] => "#{@dir}/log", **user)
     end
 
     def add_account = admin("CREATE ROLE app LOGIN CREATEDB PASSWORD $$#{PASSWORD}$$;")

@@ -70,6 +70,17 @@ module StoreExamples
     assert_equal [foreign], server.copies
   end
 
+  def test_an_interrupted_run_drops_its_copies
+    original
+    assert_only_read(server, "shop") do
+      slow = start("bench", counting_app, "--rounds", "1", "--round-time", "9m", "--warmup", "1")
+      Execution.await("a request") { journal.any? || !slow.running? }
+      slow.signal("INT")
+
+      assert_equal 130, slow.status, slow.to_s
+    end
+  end
+
   def test_too_few_connections_are_found_before_any_boot
     server("max_connections=20")
     original
@@ -86,7 +97,7 @@ module StoreExamples
     live = server.config.merge("username" => "absent", "database" => "live")
     databases = {
       development: server.config.merge("database" => "shop"),
-      production: {primary: live, replica: live.merge("host" => "replica.invalid", "replica" => true), queue: live.merge("database" => "jobs")}
+      production: {primary: live, replica: live.merge("replica" => true), queue: live.merge("database" => "jobs")}
     }
     files = {
       "db/schema.rb" => "ActiveRecord::Schema[7.2].define(version: 0) { create_table(:notes) { |t| t.text :body } }",

@@ -4,7 +4,9 @@ module Paceline
   module Knobs
     # The engine or the driver that serves the data: a driver's name, or a server's URL.
     class Database < Knob
-      GEMS = {"sqlite3" => "sqlite3", "postgresql" => "pg", "mysql2" => "mysql2", "trilogy" => "trilogy"}.freeze #: Hash[String, String]
+      GEMS = {
+        "sqlite3" => "sqlite3", "postgresql" => "pg", "mysql2" => "mysql2", "trilogy" => "trilogy"
+      }.freeze #: Hash[String, String]
 
       #: (Sandbox::Launch) -> void
       def apply(launch)
@@ -33,8 +35,9 @@ module Paceline
         return driver unless value.include?(":")
         return value if driver != "sqlite3" && Stores::Config.from_url(value, "", "").database.nil?
 
-        raise InputError, "every variant runs on a copy of the same data, so this knob names a driver or a server, and no database. " \
-          "Write it like database=sqlite3,postgres://user@localhost:5432, and name the data with `database:` in paceline.yml."
+        raise InputError, "every variant runs on a copy of the same data, so this knob names a driver or a server, " \
+          "and no database. Write it like database=sqlite3,postgres://user@localhost:5432, " \
+          "and name the data with `database:` in paceline.yml."
       end
     end
   end

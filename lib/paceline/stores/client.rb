@@ -37,7 +37,7 @@ module Paceline
       #: (Array[String], ?String) -> String
       def run(command, input = "")
         output = +"".b
-        open(command) do |into, from|
+        start(command) do |into, from|
           reader = Thread.new { from.read }
           into.write(input)
           into.close
@@ -50,10 +50,10 @@ module Paceline
       #
       #: (Array[String], Array[String], ?before: String, ?after: String) -> void
       def pipe(dump, restore, before: "", after: "")
-        open(restore) do |into, from|
+        start(restore) do |into, from|
           drain = Thread.new { from.read }
           into.write(before)
-          open(dump, rescuing: false) { |_, output| IO.copy_stream(output, into) }
+          start(dump, rescuing: false) { |_, output| IO.copy_stream(output, into) }
           into.write(after)
           into.close
           drain.join
@@ -75,7 +75,7 @@ module Paceline
       # A command that has failed closes its input, and then its own complaint says why.
       #
       #: (Array[String], ?rescuing: bool) { (IO, IO) -> void } -> void
-      def open(command, rescuing: true)
+      def start(command, rescuing: true)
         into, from, errors, process = Open3.popen3(@env, *command, chdir: "/", pgroup: true, unsetenv_others: true) # steep:ignore
         complaint = Thread.new { errors.read }
         begin

@@ -52,7 +52,7 @@ module Paceline
               "with %2F for a / in the password."
           end
 
-          query = found["query"].to_s.split("&").to_h { |pair| pair.partition("=").then { |key, _, value| [key, value] } }
+          query = found["query"].to_s.split("&").to_h { |pair| [pair.partition("=").first, pair.partition("=").last] }
           found.except("query").compact.merge(query).transform_values { |text| unescape(text) }
         end
 
@@ -65,7 +65,7 @@ module Paceline
         @env = env
         @name = name
         given = values.reject { |_, value| value.to_s.empty? }
-        @values = given.slice(*SYNONYMS.keys).transform_keys(SYNONYMS).merge(given.except(*SYNONYMS.keys))
+        @values = given.transform_keys { |key| SYNONYMS.fetch(key, key) }.merge(given.slice(*SYNONYMS.values))
       end
 
       #: (String) -> String?

@@ -31,7 +31,7 @@ module Paceline
 
       # Gives a box its databases. The block copies each one that has data.
       #
-      #: (Sandbox::Box) { (Engines::_Engine, Config, String) -> void } -> void
+      #: (Sandbox::Box) { (Engines::engine, Config, String) -> void } -> void
       def make(box)
         distinct.each do |config|
           place = place(config, box)
@@ -88,7 +88,7 @@ module Paceline
 
       private
 
-      #: (Config) -> Engines::_Engine
+      #: (Config) -> Engines::engine
       def engine(config) = @engines.of(config)
 
       #: (Config, Sandbox::Box) -> String

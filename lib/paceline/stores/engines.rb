@@ -5,7 +5,7 @@ module Paceline
     # Finds the engine that holds a database, one for each server and account. It
     # refuses a server on another host before anything connects.
     class Engines
-      # A place is where a box keeps one copy: a file's path or a database's name.
+      # Every engine answers `_Engine`. A place is where a box keeps one copy: a file's path or a database's name.
       #
       # @rbs!
       #   interface _Engine
@@ -22,6 +22,7 @@ module Paceline
       #     def reserve: (String, Integer) -> void
       #     def plan: (Config, String) -> Hash[String, untyped]
       #   end
+      #   type engine = Object & _Engine
 
       LOCAL = %r{\A(localhost|127(\.\d+){3}|::1|[/@].*|)\z}i
       SERVERS = {postgresql: Postgresql, mysql: Mysql}.freeze #: Hash[Symbol, singleton(Server)]
@@ -46,7 +47,7 @@ module Paceline
         @servers = {}
       end
 
-      #: (Config) -> _Engine
+      #: (Config) -> engine
       def of(config)
         return sqlite if config.engine == :sqlite
 

@@ -13,13 +13,13 @@ module Paceline
       RESTORE_SPEED = 30e6
       FILE_SPEED = 300e6
 
-      # @rbs @engine: Engines::_Engine
+      # @rbs @engine: Engines::engine
       # @rbs @config: Config
       # @rbs @app: Plan::App
       # @rbs @variants: Integer
       # @rbs @bytes: Integer
 
-      #: (Engines::_Engine, Config, Plan::App, Integer) -> void
+      #: (Engines::engine, Config, Plan::App, Integer) -> void
       def initialize(engine, config, app, variants)
         @engine = engine
         @config = config
@@ -44,7 +44,9 @@ module Paceline
       private
 
       #: () -> bool
-      def keep? = @config.engine == :postgresql && (@app.keep_template == "yes" || (@app.keep_template == "auto" && @bytes >= LARGE))
+      def keep?
+        @config.engine == :postgresql && (@app.keep_template == "yes" || (@app.keep_template == "auto" && @bytes >= LARGE))
+      end
 
       #: () -> Integer
       def own_copies = (@app.copies == "read_only") ? 0 : @variants
@@ -58,7 +60,8 @@ module Paceline
         round = @bytes * own_copies / ((@config.engine == :mysql) ? RESTORE_SPEED : FILE_SPEED)
         fresh = @app.copies == "fresh"
         again = ", and #{duration(round)} before each further round; `copies: reuse` saves that" if fresh
-        "The #{@config} has #{size(@bytes)}. Its copies need #{size(disk(kept))} of disk and roughly #{duration(first + round)}#{again}."
+        "The #{@config} has #{size(@bytes)}. " \
+          "Its copies need #{size(disk(kept))} of disk and roughly #{duration(first + round)}#{again}."
       end
 
       #: (bool) -> void
@@ -67,12 +70,13 @@ module Paceline
         free = free_bytes(folder) if folder
         return unless free && free < disk(kept)
 
-        raise Error, "#{estimate(kept)}\n#{folder} has only #{size(free)} free. Make room, or use `copies: read_only` or less data."
+        raise Error, "#{estimate(kept)}\n#{folder} has only #{size(free)} free. " \
+          "Make room, or use `copies: read_only` or less data."
       end
 
       #: (String) -> Integer?
       def free_bytes(folder)
-        output, _, status = Open3.capture3("df", "-Pk", folder)
+        output, status = Open3.capture2e("df", "-Pk", folder)
         output[/(\d+)\s+\d+%/, 1]&.then { |blocks| blocks.to_i << 10 } if status.success?
       rescue Errno::ENOENT
         nil

@@ -23,7 +23,8 @@ module Paceline
       #: () -> Array[String]
       def arguments
         flags = %w[-l 127.0.0.1 -U 0 -m 1024 -t 1 -o no_lru_crawler,no_lru_maintainer]
-        [*flags, "-p", port.to_s, *(%w[-u root] if Process.euid.zero?)]
+        flags.push("-u", "root") if Process.euid.zero?
+        flags.push("-p", port.to_s)
       end
 
       #: () -> bool

@@ -66,7 +66,9 @@ module Paceline
 
       #: (String, String) -> Array[String]
       def listed(what, database)
-        client.run("SELECT #{what} FROM information_schema.tables WHERE table_schema = database() AND table_type <> 'VIEW';", database)
+        client.run(<<~SQL, database)
+          SELECT #{what} FROM information_schema.tables WHERE table_schema = database() AND table_type <> 'VIEW';
+        SQL
       end
 
       #: () -> String?

@@ -11,7 +11,9 @@ module Paceline
         "port" => "port", "socket" => "socket", "username" => "user", "password" => "password",
         "sslca" => "ssl-ca", "sslcert" => "ssl-cert", "sslkey" => "ssl-key"
       }.freeze #: Hash[String, String]
-      DUMP = %w[--single-transaction --skip-lock-tables --skip-add-locks --skip-comments --no-tablespaces --hex-blob].freeze #: Array[String]
+      DUMP = %w[
+        --single-transaction --skip-lock-tables --skip-add-locks --skip-comments --no-tablespaces --hex-blob
+      ].freeze #: Array[String]
 
       # @rbs @config: Config
       # @rbs @client: Client
@@ -22,7 +24,7 @@ module Paceline
         @config = config
         @client = Client.new(env.except("MYSQL_HOST").merge("MYSQL_TEST_LOGIN_FILE" => File::NULL), "mariadb-client")
         @file = File.join(folder, "mysql-#{SecureRandom.hex(4)}.cnf")
-        File.write(@file, options, perm: 0o600)
+        File.open(@file, "w", 0o600) { |file| file.write(options) }
       end
 
       # The lines that the statements print.
@@ -46,7 +48,8 @@ module Paceline
       #: (String?) -> Array[String]
       def mysql(database)
         flags = %w[--batch --raw --skip-column-names --unbuffered --connect-timeout=30]
-        [@client.program("mariadb", "mysql"), "--defaults-file=#{@file}", *flags, *("--database=#{database}" if database)]
+        flags << "--database=#{database}" if database
+        [@client.program("mariadb", "mysql"), "--defaults-file=#{@file}", *flags]
       end
 
       #: (String, Array[String]) -> Array[String]
@@ -58,10 +61,11 @@ module Paceline
       #
       #: () -> String
       def options
-        values = @config.values.slice(*OPTIONS.keys).transform_keys(OPTIONS).merge("host" => @config["host"] || "localhost")
+        values = @config.values.slice(*OPTIONS.keys).transform_keys { |key| OPTIONS.fetch(key) }
+        values["host"] = @config["host"] || "localhost"
         values["protocol"] = "tcp" if @config.adapter == "trilogy" && !@config["socket"]
         values["host"] = "localhost" if @config.adapter == "trilogy" && @config["socket"]
-        lines = values.map { |key, value| "#{key}=\"#{value.to_s.gsub(/["\\\n]/, "\"" => "\\\"", "\\" => "\\\\", "\n" => "\\n")}\"" }
+        lines = values.map { |key, value| %(#{key}="#{value.to_s.gsub(/["\\]/) { |sign| "\\#{sign}" }.gsub("\n") { "\\n" }}") }
         <<~TEXT
           [client]
           #{lines.join("\n")}

@@ -9,7 +9,8 @@ module Paceline
     class Postgresql < Server
       # A foreign table in the copy would write to the database that it stands for.
       CUT_LINKS = <<~'SQL'
-        SELECT format('DROP USER MAPPING FOR %s SERVER %I', CASE umuser WHEN 0 THEN 'PUBLIC' ELSE quote_ident(usename) END, srvname)
+        SELECT format('DROP USER MAPPING FOR %s SERVER %I',
+          CASE umuser WHEN 0 THEN 'PUBLIC' ELSE quote_ident(usename) END, srvname)
         FROM pg_user_mappings \gexec
       SQL
 
@@ -162,7 +163,8 @@ module Paceline
           REVOKE ALL ON DATABASE #{name} FROM PUBLIC;
           SELECT format('SELECT set_config(%L, %L, true); ALTER DATABASE #{name} SET %I FROM CURRENT',
             known.name, substr(pair, length(known.name) + 2), known.name)
-          FROM pg_db_role_setting JOIN pg_database ON pg_database.oid = setdatabase, unnest(setconfig) AS pair, pg_settings AS known
+          FROM pg_db_role_setting JOIN pg_database ON pg_database.oid = setdatabase,
+            unnest(setconfig) AS pair, pg_settings AS known
           WHERE datname = #{Psql.text(model.to_s)} AND setrole = 0 AND known.name = split_part(pair, '=', 1)
             AND known.context = 'user' AND known.name <> 'default_transaction_read_only' \\gexec
         SQL

@@ -5,6 +5,7 @@ module Paceline
     # PostgreSQL's client programs, set up for one server and account.
     class Psql
       KEYS = %w[host hostaddr port service passfile sslmode sslcert sslkey sslrootcert].freeze #: Array[String]
+      FLAGS = %w[--no-psqlrc --quiet --no-align --tuples-only --set=ON_ERROR_STOP=1].freeze #: Array[String]
       DUMP = %w[
         --no-owner --no-privileges --no-comments --no-tablespaces --no-security-labels --no-publications --no-subscriptions
       ].freeze #: Array[String]
@@ -18,8 +19,8 @@ module Paceline
       #: (Config, Hash[String, String]) -> void
       def initialize(config, env)
         @config = config
-        password = {"PGPASSWORD" => config["password"]}.compact
-        @client = Client.new({"PGCONNECT_TIMEOUT" => "30"}.merge(env, password, {"PGCLIENTENCODING" => "UTF8"}), "postgresql-client")
+        own = {"PGPASSWORD" => config["password"], "PGCLIENTENCODING" => "UTF8"}.compact
+        @client = Client.new({"PGCONNECT_TIMEOUT" => "30"}.merge(env, own), "postgresql-client")
       end
 
       # The lines that the statements print.
@@ -46,7 +47,7 @@ module Paceline
 
       #: (String) -> Array[String]
       def psql(database)
-        [@client.program("psql"), *%w[--no-psqlrc --quiet --no-align --tuples-only --set=ON_ERROR_STOP=1], *target(database)]
+        [@client.program("psql"), *FLAGS, *target(database)]
       end
 
       # The name goes in the arguments, as a service file would win over PGDATABASE.

@@ -98,8 +98,9 @@ module Paceline
         free = @free ||= free_connections
         return if @reserved.values.sum <= free
 
-        raise Error, "The variants need at least #{@reserved.values.sum} connections (workers × threads × databases, for each), " \
-          "and #{self} has #{free} free. Raise its max_connections, or use fewer workers, threads or variants."
+        raise Error, "The variants need at least #{@reserved.values.sum} connections " \
+          "(workers × threads × databases, for each), and #{self} has #{free} free. " \
+          "Raise its max_connections, or use fewer workers, threads or variants."
       end
 
       # What the probe needs to know of a copy.
@@ -156,7 +157,7 @@ module Paceline
       def discard(name)
         drop(name)
       rescue Error
-        $stderr.puts "Could not drop the copy #{name} in #{self}. The next run will try again." # standard:disable Style/StderrPuts
+        $stderr.print "Could not drop the copy #{name} in #{self}. The next run will try again.\n"
       end
 
       #: (String) -> void

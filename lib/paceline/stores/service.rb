@@ -28,9 +28,9 @@ module Paceline
       #
       #: () -> bool
       def wanted?
-        files = %w[Gemfile.lock gems.locked config.ru].map { |name| File.join(@box.root, name) }.select { |path| File.file?(path) }
+        files = %w[Gemfile.lock gems.locked config.ru].map { |name| File.join(@box.root, name) }
         mention = /^    #{clients} \(|^\s*require\W+#{clients}["'\/]/
-        files.any? { |path| File.read(path).scrub.match?(mention) } && !program.nil?
+        files.any? { |path| File.file?(path) && File.read(path).scrub.match?(mention) } && !program.nil?
       end
 
       # Another process may take the port first.
@@ -38,7 +38,7 @@ module Paceline
       #: () -> void
       def start
         TRIES.times do
-          @port = TCPServer.open("127.0.0.1", 0) { |free| free.local_address.ip_port }
+          @port = TCPServer.new("127.0.0.1", 0).then { |free| free.local_address.ip_port.tap { free.close } }
           @child = @workspace.spawn([program.to_s, *arguments], env: @env, dir: @box.data, log: "#{@box.dir}.#{name}.log")
           return if await
         end
@@ -87,12 +87,13 @@ module Paceline
       #
       #: (String) -> String
       def ask(command)
-        TCPSocket.open("127.0.0.1", port) do |socket|
-          socket.write("#{command}\r\nquit\r\n")
-          socket.wait_readable(START_TIMEOUT) ? socket.read : ""
-        end
+        socket = TCPSocket.new("127.0.0.1", port)
+        socket.write("#{command}\r\nquit\r\n")
+        socket.wait_readable(START_TIMEOUT) ? socket.read : ""
       rescue SystemCallError
         ""
+      ensure
+        socket&.close
       end
     end
   end

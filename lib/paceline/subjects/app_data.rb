@@ -57,7 +57,7 @@ module Paceline
       #
       #: (new: bool) -> Array[String]
       def tasks(new:)
-        tasks = (new ? @copies.empty : []).filter_map { |name| schema_task(name) }
+        tasks = @copies.empty.filter_map { |name| schema_task(name) if new }
         Dir.glob("db/migrate/*.rb", base: box.root).any? ? tasks + ["db:migrate"] : tasks
       end
 

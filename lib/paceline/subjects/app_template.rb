@@ -53,7 +53,8 @@ module Paceline
 
       # The environment of a process in `place`, which is this template's box or a copy.
       #
-      #: (Sandbox::Launch, Sandbox::Box, Sandbox::Channel, ?Hash[String, untyped], ?services: Stores::Services?) -> Hash[String, String]
+      #: (Sandbox::Launch, Sandbox::Box, Sandbox::Channel, ?Hash[String, untyped],
+      #    ?services: Stores::Services?) -> Hash[String, String]
       def environment(launch, place, channel, probe = {}, services: nil)
         settings = launch.probe.merge(
           {"box" => place.dir, "rails_env" => @app.rails_env, "allow_hosts" => @app.allow_hosts},

@@ -21,8 +21,9 @@ module Paceline
             "Paceline copies the databases of `rails_env` in database.yml, or the one that `database:` in paceline.yml names; " \
             "an app without Rails finds that copy in DATABASE_URL."
         elsif (place = @events["store"]&.first)
-          raise Error, "The app tried to reach a data store at #{place}, so Paceline did not connect. Each variant gets a Redis " \
-            "or Memcached of its own if redis-server or memcached is on the PATH, and the app has redis, redis-client or dalli. " \
+          raise Error, "The app tried to reach a data store at #{place}, so Paceline did not connect. " \
+            "Each variant gets a Redis or Memcached of its own if redis-server or memcached is on the PATH, " \
+            "and the app has redis, redis-client or dalli. " \
             "If the store's data is of no value and variants may share it, add `allow_hosts: [\"#{place}\"]` to paceline.yml."
         end
       end

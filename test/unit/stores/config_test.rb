@@ -9,7 +9,8 @@ class StoreConfigTest < Minitest::Test
   def values(url) = Paceline::Stores::Config.from_url(url, "production", "primary").values
 
   def test_urls_are_read_in_their_usual_forms
-    assert_equal({"username" => "ann", "password" => "p@s+s/", "host" => "::1", "port" => "5433", "database" => "shop", "adapter" => "postgresql"},
+    assert_equal({"username" => "ann", "password" => "p@s+s/", "host" => "::1", "port" => "5433",
+                  "database" => "shop", "adapter" => "postgresql"},
       values("Postgres://ann:p@s+s%2F@[::1]:5433/shop"))
     assert_equal({"username" => "ann", "database" => "shop", "host" => "/run/pg", "adapter" => "postgresql"},
       values("postgresql:///shop?host=%2Frun%2Fpg&user=ann"))

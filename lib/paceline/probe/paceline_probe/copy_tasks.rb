@@ -35,7 +35,9 @@ module PacelineProbe
         if connection.adapter_name.start_with?("Postg", "PostGIS")
           connection.select_values(POSTGRESQL).each { |statement| connection.execute(statement) }
         else
-          connection.disable_referential_integrity { connection.select_values(MYSQL).each { |statement| connection.execute(statement) } }
+          connection.disable_referential_integrity do
+            connection.select_values(MYSQL).each { |statement| connection.execute(statement) }
+          end
         end
       end
       pool.disconnect!

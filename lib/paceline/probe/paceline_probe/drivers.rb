@@ -37,17 +37,20 @@ module PacelineProbe
       #
       #: (Array[untyped]) -> untyped
       def pg_database(arguments)
-        options = arguments.last.is_a?(Hash) ? arguments.last.map { |key, value| [key.to_s, value] }.to_h : {} #: Hash[String, untyped]
+        options = arguments.grep(Hash).flat_map(&:to_a).map { |key, value| [key.to_s, value] }.to_h #: Hash[String, untyped]
         texts = arguments.grep_v(Hash)
         return options["dbname"] || texts[4] if options["dbname"] || texts.size > 1
 
         text = texts.first.to_s
-        named = text.scan(/(?:\A|[\s?&])dbname\s*=\s*'?([^\s'&]*)/).flatten.last || text[%r{\Apostgres(?:ql)?://[^/?]*/([^?]+)}, 1]
+        named = text.scan(/(?:\A|[\s?&])dbname\s*=\s*'?([^\s'&]*)/).flatten.last
+        named ||= text[%r{\Apostgres(?:ql)?://[^/?]*/([^?]+)}, 1]
         named || (ENV["PGDATABASE"] unless options["service"] || ENV["PGSERVICE"] || text.include?("service"))
       end
 
-      #: (String) -> Module
-      def mysql_guard(driver)
+      # `statements` are the methods that take SQL, and `switches` those that change the database.
+      #
+      #: (untyped, String, Array[Symbol], Array[Symbol]) -> void
+      def guard_mysql(client, driver, statements, switches)
         guard = Module.new #: untyped
         guard.send(:define_method, :initialize) do |given = {}|
           options = given.to_h.map { |key, value| [key.to_s, value] }.to_h
@@ -55,24 +58,21 @@ module PacelineProbe
           Network.unguarded { super(given) } # steep:ignore
           query("SET SESSION TRANSACTION READ ONLY") if plan["shared"] # steep:ignore NoMethod
         end
-        guard
+        client.prepend(guard)
+        Hooks.before(client, *statements) { |arguments| Drivers.check_sql(driver, arguments[0]) }
+        Hooks.before(client, *switches) { |arguments| Drivers.check(driver, arguments[0]) }
       end
     end
 
     # Every way to connect passes through this method.
     Hooks.on("PG::Connection") do |connection|
-      Hooks.before(connection.singleton_class, :parse_connect_args) { |arguments| Drivers.check("pg", Drivers.pg_database(arguments)) }
+      Hooks.before(connection.singleton_class, :parse_connect_args) do |arguments|
+        Drivers.check("pg", Drivers.pg_database(arguments))
+      end
     end
 
-    {"Mysql2::Client" => ["mysql2", [:query, :prepare], [:select_db]], "Trilogy" => ["trilogy", [:query], [:select_db, :change_db]]}
-      .each do |name, (driver, statements, switches)|
-        Hooks.on(name) do |client|
-          client.prepend(Drivers.mysql_guard(driver))
-          Hooks.before(client, *statements) { |arguments| Drivers.check_sql(driver, arguments[0]) }
-          Hooks.before(client, *switches) { |arguments| Drivers.check(driver, arguments[0]) }
-        end
-      end
-
+    Hooks.on("Mysql2::Client") { |client| Drivers.guard_mysql(client, "mysql2", [:query, :prepare], [:select_db]) }
+    Hooks.on("Trilogy") { |client| Drivers.guard_mysql(client, "trilogy", [:query], [:select_db, :change_db]) }
     Hooks.on("TinyTds::Client") { |client| Hooks.before(client, :initialize) { Drivers.refuse("tiny_tds", nil) } }
   end
 end

@@ -4,7 +4,7 @@ module PacelineProbe
   # Sends the app's Redis and Memcached clients to the variant's own servers,
   # wherever it points them. Its accounts and TLS mean nothing there.
   module Services
-    PORTS = SETTINGS.fetch("services", {}) #: Hash[String, Integer]
+    PORTS = SETTINGS["services"].to_h #: Hash[String, Integer]
     ELSEWHERE = %w[url path ssl ssl_params ssl_context username password sentinels].freeze #: Array[String]
 
     class << self

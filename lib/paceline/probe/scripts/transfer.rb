@@ -33,7 +33,7 @@ end
 convert = lambda do |value, from, to|
   next value if value.nil? || [from, to].count { |column| column.type.to_s.start_with?("json") } != 1
 
-  from.type.to_s.start_with?("json") ? value.to_json : ActiveSupport::JSON.decode(value)
+  from.type.to_s.start_with?("json") ? value.to_json : ActiveRecord::Type::Json.new.deserialize(value)
 end
 
 copy = lambda do |from, to|
@@ -60,7 +60,8 @@ PacelineProbe::SETTINGS["sources"].each_with_index do |plan, index|
     missing = tables - connection.tables
     abort "The schema has no table #{missing.first}, and the data has. Bring db/schema.rb up to date." if missing.any?
 
-    without_foreign_keys.call(connection, proc { tables.each { |table| copy.call(model.call(source, table), model.call(target, table)) } })
+    work = proc { tables.each { |table| copy.call(model.call(source, table), model.call(target, table)) } }
+    without_foreign_keys.call(connection, work)
     tables.each { |table| connection.reset_pk_sequence!(table) } if connection.respond_to?(:reset_pk_sequence!)
   end
 end
