@@ -21,12 +21,11 @@ module Paceline
       # @rbs @timeout: Float
       # @rbs @active: Hash[Connection, Exchange]
       # @rbs @over: Array[Connection]
-      # @rbs @selector: NIO::Selector
       # @rbs @scratch: String
       # @rbs @prompt_until: Float
       # @rbs @expires_at: Float
 
-      # Connections outlive reactors, so all share one selector. A fork needs its own.
+      # Connections outlive reactors, so all of a thread's share one selector. A fork needs its own.
       #
       #: () -> NIO::Selector
       def self.selector
@@ -40,7 +39,6 @@ module Paceline
         @active = {} #: Hash[Connection, Exchange]
         @active.compare_by_identity
         @over = []
-        @selector = Reactor.selector
         @scratch = "".b
         @prompt_until = 0.0
         @expires_at = 0.0
@@ -93,7 +91,7 @@ module Paceline
           late = true
         end
         collections = GC.count
-        ready = @selector.select((seconds > GRAIN) ? seconds - GRAIN : 0) || NONE
+        ready = Reactor.selector.select((seconds > GRAIN) ? seconds - GRAIN : 0) || NONE
         now = Clock.now
         @prompt_until = now + PROMPT + PROMPT_FOR_EACH * ready.size
         ready.each do |monitor|

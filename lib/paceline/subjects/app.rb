@@ -66,6 +66,8 @@ module Paceline
         lines = @lines = Load::Lines.new(target, server.workers.size) { |worker, &connect| server.steer(worker, &connect) }
         settings = round.settings || @plan.settings
         @users = SignIns.new(@plan, server, target, lines).users(Load::Driver.users(settings), round.seed, &seen)
+        # A connection belongs to the thread that opened it, and variants boot on threads of their own.
+        lines.close
         @driver = Load::Driver.for(settings).new(@plan.scenario, @users, lines, settings)
       end
 
