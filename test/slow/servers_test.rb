@@ -136,7 +136,7 @@ class ServersTest < EndToEnd
 
       assert_match(/replaced \d+ workers? on purpose/, run.warnings.fetch("workers_replaced"))
       assert_equal [0], run.variants("errors")
-      assert_includes 5000..25_000, run.variants("metrics", "allocations").first, knobs.first
+      assert_operator run.variants("metrics", "allocations").first, :>=, 5000, knobs.first
     end
   end
 

@@ -14,6 +14,9 @@ module Paceline
         /^(?:\S.*?:\d+:in [`'][^']*': )(.+ \((?:[A-Z]\w*::)*[A-Z]\w*\))$/,
         /^((?:[A-Z]\w*::)*[A-Z]\w*(?:Error|Exception|NotFound|Invalid\w*)(?:: | - ).+)/
       ].freeze #: Array[Regexp]
+
+      # Lines that look like those: Rails' timings, and a master's word that its child has failed.
+      NO_CAUSE = / \(\d+\.\dms\)| \(call for |Pitchfork::BootFailure/
       FRAME = /^(\[[^\]]*\])?\s*(from )?(\S+ \([\d.]+\) )?\S.*:\d+:in [`'][^']*'$/
 
       attr_reader :path #: String
@@ -53,7 +56,7 @@ module Paceline
         recent.lines.reverse_each do |line|
           EXCEPTIONS.each_with_index do |pattern, index|
             found = line[0, 2000].to_s[pattern, 1]
-            return "#{found.strip[0, 400]}#{")" if index.zero?}" if found && !line.match?(/ \(\d+\.\dms\)| \(call for /)
+            return "#{found.strip[0, 400]}#{")" if index.zero?}" if found && !line.match?(NO_CAUSE)
           end
         end
         recent[/Unable to start worker\n(?:\[\d+\] )?(.{1,400})/, 1]

@@ -71,6 +71,7 @@ module Paceline
             StartServers 1
             ThreadsPerChild 64
             MaxRequestWorkers 64
+            MinSpareThreads 1
             MaxSpareThreads 128
             AsyncRequestWorkerFactor 16
             MaxKeepAliveRequests 0
