@@ -9,6 +9,7 @@ module Paceline
         /(?:^|\] |: )((?:[A-Z]\w*::)*[A-Z]\w* \(.*)\):?\s*$/,
         /#<((?:[A-Z]\w*::)*[A-Z]\w*: ?.*)>\s*$/,
         /Unable to load application: (.+)/,
+        /^(\S.*: \[BUG\] .+)/,
         /(?:ERROR -- [^:]*|the following error): (.+ \((?:[A-Z]\w*::)*[A-Z]\w*\))$/,
         /^\s+\|\s+((?:[A-Z]\w*::)*[A-Z]\w*(?:Error|Exception): .+)/,
         /^(?:\S.*?:\d+:in [`'][^']*': )(.+ \((?:[A-Z]\w*::)*[A-Z]\w*\))$/,
