@@ -35,9 +35,10 @@ module Paceline
     def add(value)
       return if value.size < SHORTEST || @values.include?(value)
 
-      in_query = URI.encode_www_form_component(value)
+      in_query = CGI.escape(value)
       in_path = in_query.gsub("+", "%20")
-      @values.merge([value, in_query, in_path, in_path.gsub("%2F", "/"), CGI.escapeHTML(value), value.inspect[1..-2].to_s])
+      @values.merge([value, CGI.escapeHTML(value), value.inspect[1..-2].to_s])
+      @values.merge([URI.encode_www_form_component(value), in_query, in_path, in_path.gsub("%2F", "/")])
     end
 
     #: (String) -> String

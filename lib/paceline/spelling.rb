@@ -12,6 +12,7 @@ module Paceline
       return "There is none to choose from." if valid.empty?
 
       nearest = DidYouMean::SpellChecker.new(dictionary: valid).correct(typed).first ||
+        valid.find { |name| name.start_with?("#{typed}_") } ||
         valid.find { |name| DidYouMean::Levenshtein.distance(name, typed).to_i <= 2 && typed.size > 2 }
       "#{"Did you mean `#{nearest}`? " if nearest}Choose from: #{valid.join(", ")}."
     end

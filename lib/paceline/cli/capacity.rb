@@ -12,7 +12,7 @@ module Paceline
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
-        thor.desc "capacity [URL | APP]", "Find the highest load that holds a target"
+        thor.desc "capacity [URL | APP]", "Find the highest load that holds"
         thor.long_desc <<~TEXT, wrap: false
           Doubles the load until the target is missed, then narrows it down.
 

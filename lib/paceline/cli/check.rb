@@ -8,7 +8,7 @@ module Paceline
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
-        thor.desc "check [APP]", "Boot an app once, walk each action once, and show each request"
+        thor.desc "check [APP]", "Walk each action once, and show it"
         thor.long_desc <<~TEXT, wrap: false
           Use it to get a scenario right before you measure. It stores nothing.
 
@@ -34,7 +34,9 @@ module Paceline
           subject&.stop
         end
         if @failures.positive?
-          raise Error, "#{@failures} of #{Report::Figures.count(@plan.scenario.actions.size, "action")} failed."
+          names = @plan.scenario.actions.map(&:name)
+          hint = " To try other pages than /, give --path, or run `paceline init`." if names == ["GET /"]
+          raise Error, "#{@failures} of #{Report::Figures.count(names.size, "action")} failed.#{hint}"
         end
 
         show("Every action works.")

@@ -6,7 +6,7 @@ module Paceline
     class Compare < Measure
       #: (singleton(Thor)) -> void
       def self.declare(thor)
-        thor.desc "compare [APP]", "Say whether variants of an app differ, by how much, and how sure that is"
+        thor.desc "compare [APP]", "Judge variants of an app"
         thor.long_desc <<~TEXT, wrap: false
           Boots the app in APP (default: here) under each variant, sends the same
           requests to all, and judges each against the first.

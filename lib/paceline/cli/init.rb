@@ -12,7 +12,7 @@ module Paceline
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
-        thor.desc "init [APP]", "Write a paceline.yml from an app's routes, a browser's recording or a log"
+        thor.desc "init [APP]", "Write a paceline.yml for an app"
         thor.long_desc <<~TEXT, wrap: false
           Boots a copy of the app in APP (default: here), tries its pages, and keeps
           those that work. For a plain sign-in form, first export PACELINE_LOGIN and

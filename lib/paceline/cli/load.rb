@@ -6,7 +6,7 @@ module Paceline
     class Load < Measure
       #: (singleton(Thor)) -> void
       def self.declare(thor)
-        thor.desc "load URL", "Put load on a server that is already running"
+        thor.desc "load URL", "Put load on a running server"
         thor.long_desc <<~TEXT, wrap: false
           Sends requests for ten seconds, and prints percentiles, a histogram and errors.
 

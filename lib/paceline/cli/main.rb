@@ -21,17 +21,20 @@ module Paceline
           Encoding.default_external = Encoding::UTF_8 if Encoding.default_external == Encoding::US_ASCII
           arguments = arguments.map { |argument| argument.dup.force_encoding(Encoding::UTF_8).scrub }
           arguments = ["help", *arguments.first(1).grep_v(/\A-/)] if arguments.intersect?(%w[--help -h])
-          check_values(arguments)
+          Slips.new(arguments, all_commands[arguments.first]&.options.to_h.values).check if COMMANDS.include?(arguments.first)
           start(arguments, debug: true)
           0
         rescue Thor::Error => error
-          complain("#{error.message.sub(/\AERROR: /, "")}\nSee `paceline help`.", 2)
+          complain("#{error.message.sub(/\AERROR: /, "")}\nSee `#{["paceline help", *(arguments.first(1) & COMMANDS)].join(" ")}`.", 2)
         rescue Error => error
           complain(error.message, error.exit_status)
         rescue SignalException => signal
           complain("Interrupted.", 128 + signal.signo)
         rescue SystemCallError => error
           complain("#{error.message}.", 3)
+        rescue => error
+          # Ruby's own status for this is 1, which would read as a failed gate.
+          complain("This is a bug in Paceline #{VERSION}; please report it.\n#{error.full_message(highlight: false)}", 3)
         end
 
         #: () -> String
@@ -41,18 +44,6 @@ module Paceline
         def exit_on_failure? = true
 
         private
-
-        # Thor would take a flag's own name for its missing value.
-        #
-        #: (Array[String]) -> void
-        def check_values(arguments)
-          valued = all_commands[arguments.first]&.options.to_h.values.reject(&:boolean?).map(&:switch_name)
-          arguments.zip(arguments.drop(1)) do |flag, value|
-            if valued.include?(flag) && (value.nil? || value.start_with?("-"))
-              raise InputError, "#{flag} needs a value. See `paceline help #{arguments.first}`."
-            end
-          end
-        end
 
         #: (String, Integer) -> Integer
         def complain(message, status)

@@ -6,7 +6,7 @@ module Paceline
     class Startup < Measure
       #: (singleton(Thor)) -> void
       def self.declare(thor)
-        thor.desc "startup [APP]", "Measure how long an app takes to start, and where that time goes"
+        thor.desc "startup [APP]", "Measure how an app starts"
         thor.long_desc <<~TEXT, wrap: false
           Boots each variant cold and warm in every round, and times it from the spawn
           to its first good response.

@@ -5,6 +5,7 @@ module Paceline
     # Everything that an experiment will do, read from flags and paceline.yml.
     class Experiment
       FILES = %w[paceline.yml paceline.yaml].freeze #: Array[String]
+      NESTED = %w[sign_in actions data].freeze #: Array[String]
       KEYS = (App::KEYS + %w[vary variants set scenario] + Setting::ALL.map(&:name)).freeze #: Array[String]
 
       attr_reader :app #: App
@@ -18,7 +19,7 @@ module Paceline
       #: (String?, Hash[String, untyped], ?single: bool) -> void
       def initialize(dir, flags, single: false)
         dir = File.expand_path(dir || ".", Dir.pwd.force_encoding(Encoding::UTF_8))
-        raise InputError, "There is no folder #{dir}. Name the app's folder, or run this inside it." unless File.directory?(dir)
+        raise InputError, "There is no folder #{dir}. Name the app's folder; a page goes after --path." unless File.directory?(dir)
 
         file = flags["config"] || FILES.map { |name| File.join(dir, name) }.find { |path| File.exist?(path) }
         keys = read_keys(file)
@@ -67,6 +68,9 @@ module Paceline
       #: (String?) -> Hash[String, Node]
       def read_keys(file)
         root = Node.load(file) if file
+        root&.pairs&.each do |key, _|
+          key.fail!("`#{key.text}` belongs under `scenario:`. Add that line, and indent this below it.") if NESTED.include?(key.text)
+        end
         root ? root.fields(KEYS).reject { |_, node| node.blank? } : {}
       end
     end

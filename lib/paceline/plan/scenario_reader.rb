@@ -31,9 +31,10 @@ module Paceline
       #: (Node?) -> Scenario::SignIn?
       def read_sign_in(node)
         return if node.nil? || node.blank?
-        return Scenario::SignIn.new(steps: @steps.read(node, "sign in", []), as: nil) unless node.map?
+        return Scenario::SignIn.new(steps: @steps.read(node, "sign in", []), as: nil) if node.list?
 
-        as = node.fields(%w[as])["as"] || node.fail!("sign_in needs a list of steps, or { as: User.first }.")
+        as = node.fields(%w[as])["as"] if node.map? && node.entries.keys.map(&:downcase) == %w[as]
+        as ||= node.fail!("write `sign_in: { as: User.first }`, or a list of steps that get the form and submit it.")
         Scenario::SignIn.new(steps: [], as: as.locate { @data.template(as.text, []) })
       end
 

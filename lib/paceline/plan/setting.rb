@@ -28,9 +28,9 @@ module Paceline
       ALL = [
         new("users", "N", "Concurrent users (default 1)") { |text| Quantity.count(text, 1..10_000) },
         new("rate", "N", "Arrivals a second, in place of --users") { |text| Quantity.positive(text, max: 1_000_000) },
-        new("rounds", "N", "Exactly N rounds (default: until decided)") { |text| Quantity.count(text, 1..9999) },
+        new("rounds", "N", "Exactly N rounds (default: until decided; three for one variant)") { |text| Quantity.count(text, 1..9999) },
         new("budget", "15m", "Time for all rounds, unless --rounds is given") { |text| Quantity.seconds(text) },
-        new("round_time", "5s", "Measured time for each variant in a round (default: automatic)") do |text|
+        new("round_time", "TIME", "Measured time for each variant in a round (default: automatic)") do |text|
           Quantity.seconds(text) unless text.casecmp?("auto")
         end,
         new("warmup", "auto|N", "Warm-up requests in each round (default: until times level off)") do |text|

@@ -24,7 +24,7 @@ module Paceline
         @roots = Psych.parse_stream(text, filename: path).children.map(&:root)
         @anchors = @roots.flat_map(&:to_a).reject(&:alias?).select(&:anchor).group_by(&:anchor)
       rescue Psych::SyntaxError => error
-        raise InputError, "#{path}:#{error.line}: this is not valid YAML: #{[error.problem, error.context].compact.join(" ")}. " \
+        raise InputError, "#{path}:#{error.line}: this is not valid YAML, here or in the lines below: #{[error.problem, error.context].compact.join(" ")}. " \
           "Indent with spaces, and put quotes round a value that holds `: `, `#` or `{{`."
       rescue SystemStackError
         raise InputError, "#{path}:1: this is nested more than #{Node::MAX_DEPTH} deep. Flatten it."

@@ -7,7 +7,7 @@ module Paceline
       # Each is a method here, and the code of its warnings.
       CHECKS = %w[
         stopped_early failed_requests responses_differ jit_differs tail_differs resting_cpu generator_saturated rate_not_sustained
-        cpu_throttled warmup_unfinished no_major_gc few_requests no_proc
+        cpu_throttled warmup_unfinished short_warmup no_major_gc few_requests no_proc
       ].freeze #: Array[String]
 
       # @rbs @result: Result
@@ -43,7 +43,7 @@ module Paceline
       def stopped_early
         ending = @run.head["ending"] || {"status" => "cut off"}
         unless ending["status"] == "done"
-          "The run ended early (#{ending["status"]}), so this is the result of its finished rounds only."
+          "The run ended early (#{ending["status"]}), so only finished rounds count."
         end
       end
 
@@ -52,6 +52,7 @@ module Paceline
         each_variant do |name, _, index|
           count = @result.errors(index)
           first = @run.measurements(index).filter_map { |part| part.record["first_failure"] }.first
+          first ||= @run.head.dig("ending", "message")&.[](/in the action .*/) if @run.head.dig("ending", "failed", name)
           if count.positive?
             "#{Figures.count(count, "request")} to #{name} failed#{first ? ", the first #{first.lines.first.chomp}" : "."}"
           end
@@ -169,6 +170,15 @@ module Paceline
           "In #{Figures.count(count, "round")} the warm-up ran out of time before times had levelled off. " \
             "Raise --budget, or set --warmup."
         end
+      end
+
+      #: () -> String?
+      def short_warmup
+        asked = @run.settings["warmup"]
+        jit = @result.totals.any? { |total| (total.record.dig("observed", "jit") || "off") != "off" }
+        return unless jit && asked && asked < Experiment::Warmup::FEWEST_WITH_JIT && @run.head["command"] != "startup"
+
+        "A JIT is still compiling after #{Figures.count(asked, "request")}, and that is in the times. Leave out --warmup."
       end
 
       #: () -> Array[String]

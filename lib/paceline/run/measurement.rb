@@ -72,12 +72,12 @@ module Paceline
 
       # The requests of a round's warm-up, and how their mean time compares with that of the timed ones.
       #
-      #: () -> Hash[String, Float]?
+      #: () -> Hash[String, untyped]?
       def warmup
         timed = tally.times.mean
         return unless timed && self["warmup_s"].positive?
 
-        {"requests" => self["warmup_requests"] / [self["parts"], 1.0].max,
+        {"requests" => (self["warmup_requests"] / [self["parts"], 1.0].max).round,
          "change" => self["warmup_s"] * 1000 / self["warmup_requests"] / timed - 1}
       end
 

@@ -118,10 +118,15 @@ module Paceline
         if @signing_in
           user.door.notice(page)
         elsif user.door.bounced?(@asked, page)
-          raise Failure, "the app sent the user to its sign-in page instead; add a working `sign_in:` to the scenario"
+          raise Failure, "that is the sign-in page, where the app sent the user who asked for #{@asked}; " \
+            "let `paceline init` write a `sign_in:`, or mend the one in paceline.yml"
         end
         step.expectation.verify(page, draws)
-        raise Failure, "the app showed its sign-in form again; check the account and its password" if turned_away?(page)
+        return unless turned_away?(page)
+
+        said = page.element("[role=alert], .alert, #alert, .flash, .error, [style*=red]")&.text.to_s.split.join(" ")
+        raise Failure, "the app showed its sign-in form again#{" (#{said[0, 200].inspect})" unless said.empty?}; " \
+          "check the account and its password"
       end
 
       #: (Page) -> bool

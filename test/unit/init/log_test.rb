@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "importing"
+require "uri"
 require "zlib"
 
 class InitLogTest < Minitest::Test
@@ -103,8 +104,9 @@ class InitLogTest < Minitest::Test
       queries = Array.new(5) { URI.encode_www_form("a" => random_text(random), "b[]" => random_text(random)) }
       import(access(queries.map { |query| "/find?#{query}" }))
       target = plan.scenario.actions.first.steps.first.target
+      sent = Array.new(5) { target.url(Paceline::Scenario::Draws.new(plan.scenario.data, 0, turn: _1)).delete_prefix("/find?") }
 
-      assert_equal queries.map { "/find?#{_1}" }.sort, Array.new(5) { target.url(Paceline::Scenario::Draws.new(plan.scenario.data, 0, turn: _1)) }.sort
+      assert_equal queries.map { URI.decode_www_form(_1) }.sort, sent.map { URI.decode_www_form(_1) }.sort
     end
   end
 

@@ -1,0 +1,61 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # Catches the slips of a hurried hand on the command line, for which Thor has
+    # no message, or one that misleads.
+    class Slips
+      INSTEAD = {
+        "--json" => "Use --format json.", "--markdown" => "Use --format markdown.",
+        "--vary" => "Compare variants with `paceline compare`, or set one value with --set.",
+        "--variant" => "Compare variants with `paceline compare`, or set one value with --set."
+      }.freeze #: Hash[String, String]
+
+      # @rbs @command: String
+      # @rbs @words: Array[String]
+      # @rbs @switches: Array[String]
+      # @rbs @valued: Array[String]
+
+      # `options` are the command's, as Thor has them.
+      #
+      #: (Array[String], Array[untyped]) -> void
+      def initialize(arguments, options)
+        @command = arguments.fetch(0)
+        @words = arguments.drop(1)
+        @switches = options.map(&:switch_name)
+        @valued = options.reject(&:boolean?).map(&:switch_name)
+      end
+
+      #: () -> void
+      def check
+        @words.each_with_index do |word, index|
+          slip = word.start_with?("-") ? in_flag(word, @words[index + 1]) : stray(word, @words.first(index).last(2))
+          raise InputError, slip if slip
+        end
+      end
+
+      private
+
+      # Thor would take a flag's own name for its missing value.
+      #
+      #: (String, String?) -> String?
+      def in_flag(flag, value)
+        return "`paceline #{@command}` has no #{flag}. #{INSTEAD[flag]}" if INSTEAD.key?(flag) && !@switches.include?(flag)
+
+        "#{flag} needs a value. See `paceline help #{@command}`." if @valued.include?(flag) && (value.nil? || value.start_with?("-"))
+      end
+
+      # A word that would be taken for the app's folder, and is none.
+      #
+      #: (String, Array[String]) -> String?
+      def stray(word, before)
+        return if @valued.include?(before.last.to_s) || word.include?("://") || File.directory?(word)
+
+        case before.first
+        when "--vary" then "`#{word}` stands alone. Join a knob's values with commas and no spaces, as in --vary jit=off,yjit."
+        when "--path" then "`#{word}` stands alone. Give --path once for each path."
+        end
+      end
+    end
+  end
+end
