@@ -75,7 +75,11 @@ module Paceline
         return unless STAMPS
 
         message = @socket.recvmsg_nonblock(Connection::READ_SIZE, Socket::MSG_PEEK, 64, exception: false) #: untyped
-        stamp = message[3]&.timestamp if message.is_a?(Array)
+        return unless message.is_a?(Array)
+
+        # Freeing the copy at once spares garbage collections.
+        message[0].clear
+        stamp = message[3]&.timestamp
         Clock.now - [Time.now - stamp, 0.0].max if stamp
       end
 

@@ -86,7 +86,7 @@ module Paceline
         now = Clock.now
         late = now > @prompt_until
         seconds = @over.empty? ? [latest, @expires_at].min - now : 0.0
-        if seconds.positive? && seconds <= GRAIN
+        if seconds > 0.0 && seconds <= GRAIN
           sleep([seconds, NAP].min)
           late = true
         end

@@ -84,7 +84,11 @@ module Paceline
 
       #: (String) -> void
       def append(bytes)
-        @buffer = @buffer.byteslice(@at..).to_s if @at > 0
+        if @at == @buffer.bytesize
+          @buffer.clear
+        elsif @at > 0
+          @buffer = @buffer.byteslice(@at..).to_s
+        end
         @buffer << bytes
         @at = 0
       end
@@ -94,7 +98,8 @@ module Paceline
       #: (bool) -> Response
       def end_response(in_one_piece)
         @reusable = @at == @buffer.bytesize && response.keep_alive?
-        @known = @buffer if in_one_piece && @at <= MAX_REMEMBERED && response.cookies.empty?
+        (in_one_piece && @at <= MAX_REMEMBERED && response.cookies.empty?) ? @known = @buffer : @buffer.clear
+        @at = @buffer.bytesize
         response
       end
 

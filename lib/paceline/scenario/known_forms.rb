@@ -13,6 +13,7 @@ module Paceline
       # Only values that mean the same unescaped.
       BLANKS = /( action="|<input type="hidden" name="[^"<>]*" value=")([!#-%'-;=?-~]*)(?=")/n
       MARK = "\u{E000}"
+      TAG_START = "<".ord
       MOST = 64
       CHECK_EVERY = 2000
 
@@ -45,7 +46,8 @@ module Paceline
       def cut(html, selector)
         sought = @anchors.fetch(selector) { @anchors[selector] = anchor(selector) } or return
         place = html.index(sought) or return
-        start = html.rindex("<", place) or return
+        start = place
+        start -= 1 until start == 0 || html.getbyte(start) == TAG_START
         finish = html.index("</form>", start)
         html.byteslice(start, finish - start) if finish && html.byteslice(start, 5) == "<form"
       end
@@ -59,7 +61,7 @@ module Paceline
       def blank(source, values)
         pieces = source.split(BLANKS, -1)
         2.step(pieces.size - 1, 3) do |index|
-          values << pieces.fetch(index).force_encoding(Encoding::UTF_8)
+          values << pieces[index].force_encoding(Encoding::UTF_8)
           pieces[index] = "#{MARK}#{values.size - 1}".force_encoding(Encoding::BINARY)
         end
         pieces.join
