@@ -44,8 +44,8 @@ module Paceline
         earlier = File.file?(path) ? path : @own
         return {} unless earlier
 
-        nodes = Plan::Node.load(earlier)&.fields(Plan::Experiment::KEYS).to_h.slice(*Plan::App::KEYS)
-        nodes = nodes.reject { |_, node| node.blank? }
+        all = Plan::Node.load(earlier)&.fields(Plan::Experiment::KEYS) || {} #: Hash[String, Plan::Node]
+        nodes = all.select { |key, node| Plan::App::KEYS.include?(key) && !node.blank? }
         keys = nodes.transform_values { |node| node.list? ? node.items.map(&:text) : node.text }
         return keys if File.dirname(earlier) == File.dirname(path)
 
@@ -74,7 +74,7 @@ module Paceline
         File.rename("#{target}.#{Process.pid}.part", target)
       rescue SystemCallError => error
         FileUtils.rm_f("#{target}.#{Process.pid}.part")
-        raise InputError, "Cannot write #{path}: #{error.class.new.message}. Name another place with --config."
+        raise InputError, "Cannot write #{path}: #{error.message.sub(/ [@-] .*/m, "")}. Name another place with --config."
       end
     end
   end

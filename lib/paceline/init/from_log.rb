@@ -62,7 +62,7 @@ module Paceline
           notes = reader.finish
           groups = busiest(tally)
           @draft.notes.concat(account(reader.kind, tally), notes)
-          scale = [groups.fetch(0).count / 1000.0, 1].max
+          scale = [groups.fetch(0).count / 1000.0, 1.0].max
           groups.map { |group| group.page([(group.count / scale).round, 1].max, router.route(group.spec)&.rows.to_a) }
         end
       end

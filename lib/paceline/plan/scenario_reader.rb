@@ -33,8 +33,11 @@ module Paceline
         return if node.nil? || node.blank?
         return Scenario::SignIn.new(steps: @steps.read(node, "sign in", []), as: nil) if node.list?
 
-        as = node.fields(%w[as])["as"] if node.map? && node.entries.keys.map(&:downcase) == %w[as]
-        as ||= node.fail!("write `sign_in: { as: User.first }`, or a list of steps that get the form and submit it.")
+        unless node.map? && node.entries.keys.map(&:downcase) == %w[as]
+          node.fail!("write `sign_in: { as: User.first }`, or a list of steps that get the form and submit it.")
+        end
+
+        as = node.fields(%w[as]).fetch("as")
         Scenario::SignIn.new(steps: [], as: as.locate { @data.template(as.text, []) })
       end
 

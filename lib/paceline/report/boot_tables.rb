@@ -8,7 +8,7 @@ module Paceline
 
       #: (Run::Folder) -> Array[Tables::table]
       def self.of(run)
-        run.head.fetch("boot_profiles", {}).flat_map do |variant, profile|
+        run.head["boot_profiles"].to_h.flat_map do |variant, profile|
           profile.reject { |_, rows| rows.empty? }.map do |kind, rows|
             rest = rows.drop(SHOWN)
             shown = rows.first(SHOWN)

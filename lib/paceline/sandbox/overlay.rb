@@ -39,10 +39,12 @@ module Paceline
       #: (Box) { (Hash[String, String], Array[String]) -> bool } -> bool
       def install(box, &bundle)
         write(box)
-        attempt = ->(arguments) { bundle.call(bundled(box), BUNDLE + arguments) } #: ^(Array[String]) -> bool
         File.open(File.join(@home, "install.lock"), "w") do |lock|
           # What is installed already needs no lock, and so no wait for another run's install.
-          attempt.call(%w[check]) || (lock.flock(File::LOCK_EX) && attempts.any?(&attempt))
+          next true if bundle.call(bundled(box), BUNDLE + %w[check])
+
+          lock.flock(File::LOCK_EX)
+          attempts.any? { |arguments| bundle.call(bundled(box), BUNDLE + arguments) }
         end
       end
 
@@ -67,7 +69,8 @@ module Paceline
       #
       #: (Box) -> Hash[String, String]
       def bundled(box)
-        path = [@home, *(@launch.other_ruby? ? [] : @found.fetch("bundle_path")), *@found.fetch("own_path")]
+        usable = @launch.other_ruby? ? %w[own_path] : %w[bundle_path own_path]
+        path = [@home] + usable.flat_map { |key| @found.fetch(key) }
         {
           "BUNDLE_GEMFILE" => File.join(box.root, GEMFILE), "BUNDLE_APP_CONFIG" => File.join(box.root, ".bundle-paceline"),
           "GEM_HOME" => @home, "GEM_PATH" => path.map { |dir| File.exist?(dir) ? File.realpath(dir) : dir }.uniq.join(":")

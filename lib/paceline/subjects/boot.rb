@@ -88,7 +88,7 @@ module Paceline
 
         @observation = @app.observe.tap { |seen| seen.counters = {} }
         yield if block_given?
-        [@observation.startup.to_f + sample.seconds, sample]
+        [@observation.startup.to_f + sample.seconds, sample] #: [Float, Run::Sample]
       ensure
         @log = @app.log
         @app.stop

@@ -21,7 +21,8 @@ module Paceline
         files = foreign_migrations
         return if files.empty?
 
-        folder = FileUtils.mkdir_p("#{@template.box.dir}.migrations").fetch(0)
+        folder = "#{@template.box.dir}.migrations"
+        FileUtils.mkdir_p(folder)
         FileUtils.cp(files, folder)
         @template.inquire("Rolling back migrations that #{@template.launch.label} lacks", "rollback", folder)
       rescue Error => error

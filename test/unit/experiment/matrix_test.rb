@@ -12,7 +12,7 @@ class MatrixTest < Minitest::Test
     # The machine is twice as slow for every other group, which only the baseline of that group can tell.
     slow = ->(milliseconds) { proc { milliseconds * (starts("a").even? ? 2 : 1) } }
     found = experiment({"a" => slow.call(10), "b" => slow.call(5), "c" => slow.call(20)}, at_once: "2", rounds: "2")
-    up = events.reject { |kind,| kind == :perform }.each_with_object([0]) { |(kind), counts| counts << counts.last + ((kind == :start) ? 1 : -1) }
+    up = events.reject { |event| event.first == :perform }.each_with_object([0]) { |(kind), counts| counts << counts.last + ((kind == :start) ? 1 : -1) }
 
     assert_equal [4, 2, 2], %w[a b c].map { |name| starts(name) }
     assert_equal 2, up.max

@@ -105,8 +105,8 @@ module Paceline
 
         #: (Entry) -> void
         def collect(entry)
-          named = entry.body.values.map { |path, value| [path.last.to_s, value.to_s] }
-          named += Address.fields(entry.query) + entry.headers
+          named = entry.body.values.map { |path, value| [path.last.to_s, value.to_s] } #: Array[[String, String]]
+          named.concat(Address.fields(entry.query), entry.headers)
           named.each do |name, value|
             if Caution.secret_name?(name.scrub) && value.size >= SHORTEST
               @secrets[value.scrub.sub(/\A(Bearer|Basic|Token) +/i, "")] ||= name.scrub
@@ -124,7 +124,7 @@ module Paceline
         def id(collection, value) = captured("#{collection}/#{value}")
 
         #: (String, String) -> String
-        def secret(name, value) = captured(value) || (@placeholders[value] ||= variable(name))
+        def secret(name, value) = captured(value) || @placeholders.fetch(value) { @placeholders[value] = variable(name) }
 
         #: (String) -> String?
         def captured(value)
@@ -133,7 +133,7 @@ module Paceline
 
           @placeholders["captured #{value}"] ||= begin
             @captures << (name = Names.unused(Names.word(name), @captures))
-            step["capture"] = step.fetch("capture", {}).merge(name => capture)
+            step["capture"] = step["capture"].to_h.merge(name => capture)
             "{{#{name}}}"
           end
         end

@@ -73,7 +73,7 @@ module Paceline
 
           requests = (@waiting[writer] ||= [])
           requests << [verb, target]
-          requests.shift&.then { |oldest| @tally.count(*oldest, nil) } if requests.size > DEPTH
+          requests.shift&.then { |oldest| @tally.count(oldest[0], oldest[1], nil) } if requests.size > DEPTH
           give_up if @waiting.size > WRITERS
         end
 

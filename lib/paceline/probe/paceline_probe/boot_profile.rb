@@ -49,7 +49,8 @@ module PacelineProbe
       def record(kind, stack, before, name)
         inner = stack.pop || []
         whole = now.zip(before).map { |after, start| after - start.to_f }
-        total = name && (TOTALS[kind][name] ||= [0.0, 0.0])
+        TOTALS[kind][name] ||= [0.0, 0.0] if name
+        total = name && TOTALS[kind][name]
         whole.each_with_index do |cost, index|
           total[index] += cost - inner[index] if total
           stack[-1][index] += total ? cost : inner[index] if stack.any?

@@ -35,7 +35,7 @@ module PacelineProbe
 
       #: () -> Hash[String, String]
       def build_flags
-        RbConfig::CONFIG.select { |name, _| %w[configure_args CFLAGS optflags].include?(name) }
+        %w[configure_args CFLAGS optflags].map { |name| [name, RbConfig::CONFIG[name].to_s] }.to_h
       end
 
       #: () -> Hash[String, Array[String]]

@@ -10,7 +10,7 @@ module PacelineProbe
     #: (untyped) -> untyped
     def self.model(name)
       found = name.safe_constantize
-      found if defined?(ActiveRecord::Base) && found.is_a?(Class) && found < ActiveRecord::Base && found.table_exists?
+      found if defined?(ActiveRecord::Base) && found.respond_to?(:superclass) && found < ActiveRecord::Base && found.table_exists?
     end
 
     #: (untyped, Integer) -> void
@@ -83,8 +83,8 @@ module PacelineProbe
         all = model.reorder(model.primary_key).limit(@limit)
         links = model.reflect_on_all_associations(:belongs_to).reject(&:polymorphic?)
         link = @account && links.find { |one| @account.is_a?(one.klass) }
-        own = link ? all.where(link.foreign_key => @account.id).first(3) : [] #: Array[untyped]
-        (own + all.to_a).uniq
+        own = all.where(link.foreign_key.to_s => @account.id).first(3) if link # steep:ignore UnannotatedEmptyCollection
+        (own.to_a + all.to_a).uniq
       end
     end
   end

@@ -17,7 +17,7 @@ module PacelineProbe
       set.routes.flat_map do |route|
         spec = prefix + route.path.spec.to_s.sub("(.:format)", "")
         engine = route.app.respond_to?(:app) && route.app.app
-        next read(engine.routes, spec.chomp("/")) if engine.is_a?(Class) && engine < ::Rails::Engine
+        next read(engine.routes, spec.chomp("/")) if engine.respond_to?(:superclass) && engine < ::Rails::Engine
         next [] unless route.defaults[:controller] && /GET|\A\z/.match(route.verb.to_s)
 
         spellings(spec).each_with_index.map { |plain, index| describe(route, plain, index.zero?) }
@@ -47,7 +47,7 @@ module PacelineProbe
 
     #: (untyped) -> untyped
     def handler(controller)
-      "#{controller.camelize}Controller".safe_constantize
+      ActiveSupport::Inflector.safe_constantize("#{controller.camelize}Controller")
     rescue StandardError, ScriptError
       nil
     end
