@@ -23,6 +23,6 @@ class CapacityTest < EndToEnd
   def test_a_ladder_of_rates_ends_at_a_time_that_is_missed
     run = paceline("capacity", rack_app('sleep 0.02; "ok"'), "--rate", "10..40", "--slo", "p50=10ms", "--duration", "0.3s", "--warmup", "0")
 
-    assert_match(/holds no step: at 10 arrivals a second, p50 was [\d.,]+ ms.*memory \(MB\)/m, run.out)
+    assert_match(/even at the lowest load: at 10 arrivals a second, p50 was [\d.,]+ ms.*memory \(MB\)/m, run.out)
   end
 end

@@ -67,6 +67,7 @@ class FailuresTest < EndToEnd
     run = bench(rack_app("[503, {}, []]"), "--allow-errors", "1%", status: 3)
 
     assert_match(/\d+ requests to .* failed, the first .*503/, run.err)
+    assert_includes run.err, "--allow-errors PCT lets a share pass."
   end
 
   def test_a_crash_of_the_server_keeps_the_finished_rounds
@@ -74,6 +75,7 @@ class FailuresTest < EndToEnd
     run = bench(rack_app('Process.kill("KILL", $$) if doomed; "ok"', boot: boot), "--rounds", "3", status: 3)
 
     assert_includes run.err, "The server was ended by SIGKILL"
+    refute_includes run.err, "--allow-errors"
     assert_equal 1, run.json["rounds"]
     assert_includes run.warnings.keys, "stopped_early"
   end

@@ -4,6 +4,7 @@ require "support/end_to_end"
 require "openssl"
 
 class LoadUrlTest < EndToEnd
+  # The first connection only finds out whether the server listens.
   # Serves the block's answers, a status and more headers, from a thread for each connection.
   def serve(host: "127.0.0.1", tls: nil, &answer)
     @heads = []
@@ -41,7 +42,7 @@ class LoadUrlTest < EndToEnd
     run = load(serve, "--path", "/a", "--path", "/b", "--users", "5", "--requests", "3001", "--processes", "2")
     found = variant(run)
 
-    assert_equal [3001, 3001, 3001, 5], [found["requests"], @heads.size, found["histogram"].sum { _1["requests"] }, @clients.size]
+    assert_equal [3001, 3001, 3001, 1 + 5], [found["requests"], @heads.size, found["histogram"].sum { _1["requests"] }, @clients.size]
     assert_equal 3001 * 24, File.size("#{run.json["run"]}/rounds/0001/1.requests")
     assert_equal ["GET /a", "GET /b"], found["endpoints"].select { _1["p99_ms"].positive? }.map { _1["name"] }
     assert_equal [nil] * 3, found["metrics"].values_at("cpu_ms", "memory_mb", "startup_s")
@@ -55,7 +56,36 @@ class LoadUrlTest < EndToEnd
 
     assert_equal [{"status" => 20}, {"503" => 20}], found.values_at("errors_by_kind", "errors_by_status")
     assert_in_epsilon 20, found.dig("metrics", "throughput_rps") * found.dig("load", "seconds"), 0.001
-    assert_match(/p99.*histogram.*status 503 +20/m, paceline("load", *arguments, "--allow-errors", "50%").out)
+    assert_match(/p99.*histogram.*status 503 +20 +GET .bad gave status 503.*counts as the slowest/m, paceline("load", *arguments, "--allow-errors", "50%").out)
+  end
+
+  def bouncing = serve { |head| head.start_with?("GET /page") ? [302, "Location: /login\r\n"] : 200 }
+
+  def test_a_load_in_which_every_action_bounces_says_so
+    config = write("c.yml", "scenario: { sign_in: [post: /enter], actions: { read: [get: /page] } }")
+    run = paceline("load", bouncing, "--config", config, "--requests", "4", status: 3)
+
+    assert_match(/no action succeeded/, run.out.lines.first)
+    assert_match(/^expectation +2 +GET .login .* sign-in page$/, run.out)
+    assert_match(/did not hold.*password.*`expect`/, run.err)
+    refute_match(/allow-errors|paceline init/, run.out + run.err)
+  end
+
+  def test_a_capacity_in_which_every_action_bounces_fails
+    write("paceline.yml", "seed: 1")
+    run = paceline("capacity", "#{bouncing}/page", "--duration", "1s", status: 3)
+
+    assert_match(%r{\A\S+/page misses .*no action succeeded.*\n.*first failure.*paceline init.*\n.*--slo p99=300ms}, run.out)
+    assert_includes run.err, "paceline.yml is not used; add --config paceline.yml"
+  end
+
+  def test_a_port_where_nothing_listens_is_named
+    closed = Socket.new(:INET, :STREAM).tap { |socket| socket.bind(Addrinfo.tcp("127.0.0.1", 0)) }
+    place = closed.local_address.inspect_sockaddr
+
+    %w[load capacity].each { assert_includes paceline(_1, place, status: 3).err, "Nothing is listening on #{place}. Start" }
+  ensure
+    closed.close
   end
 
   def test_a_stall_shows_in_full_at_a_rate
@@ -91,7 +121,7 @@ class LoadUrlTest < EndToEnd
 
     ["Basic #{basic}", "X-Thing: header-secret", "Cookie: s=cookie-secret", "Connection: close", "query-secret"].each { assert_includes @heads.last, _1 }
     refute_match(/hunter|#{basic}|\w-secret/, stored(run) + run.out + run.err)
-    assert_equal 2, @clients.size
+    assert_equal 1 + 2, @clients.size
   end
 
   def test_users_sign_in_think_and_keep_their_cookies_over_ipv6

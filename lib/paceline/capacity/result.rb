@@ -4,7 +4,7 @@ module Paceline
   module Capacity
     # What a climb found. A variant's figures are those at its capacity, or at its first step if it has none.
     class Result < Report::LoadResult
-      COLUMNS = %w[throughput_rps p50_ms p95_ms p99_ms memory_mb].freeze #: Array[String]
+      COLUMNS = %w[p50_ms p95_ms p99_ms memory_mb].freeze #: Array[String]
 
       # @rbs @climbs: Array[Climb]?
 
@@ -15,7 +15,10 @@ module Paceline
       def totals = (@totals ||= climbs.map { |climb| Run::Measurement.pool([(climb.best || climb.failure)&.measurement].compact) })
 
       #: () -> Array[String]
-      def sentences = ["The target: #{slo}.", *climbs.map { |climb| sentence(climb) }].rotate
+      def sentences = [*climbs.flat_map { |climb| [sentence(climb), *reasons(climb)] }, target]
+
+      #: () -> Array[String]
+      def footnotes = []
 
       #: () -> Array[Report::Tables::table]
       def tables = climbs.select { |climb| climb.steps.any? }.map { |climb| table(climb) }
@@ -39,22 +42,36 @@ module Paceline
       #: () -> Slo
       def slo = Slo.new(run.head.dig("plan", "capacity", "slo"))
 
+      #: () -> String
+      def target = "The target: #{slo}.#{" It has no time limit, so any wait passes; add one, like --slo p99=300ms." unless slo.timed?}"
+
+      # Why requests failed in the steps that missed for that, each reason once.
+      #
+      #: (Climb) -> Array[String]
+      def reasons(climb)
+        firsts = climb.steps.select { |step| slo.too_many_errors?(step.measurement) }
+          .map { |step| [climb.label(step), step.measurement.record["first_failure"].to_s.lines.first.to_s.chomp] }
+        firsts.uniq(&:last).map { |label, first| "At #{label}, the first failure was #{first}" }
+      end
+
       #: (Climb) -> String
       def sentence(climb)
         best = climb.best
-        beyond = climb.failure&.then { |step| "at #{climb.label(step)}, #{climb.outcome(step)}" }
-        return beyond ? "#{climb.name} holds no step: #{beyond}." : "#{climb.name} finished no step." unless best
+        name = title(climb.name)
+        beyond = climb.failure&.then do |step|
+          "at #{climb.label(step)}, #{futile?(step.measurement) ? "no action succeeded" : climb.outcome(step)}"
+        end
+        return beyond ? "#{name} misses the target even at the lowest load: #{beyond}." : "#{name} finished no step." unless best
 
-        rate = Report::Figures.number(best.measurement.value(Metric.fetch("throughput_rps")))
-        "#{climb.name} holds #{"at least " unless climb.limit == "server"}#{climb.label(best)}, " \
-          "serving #{rate} requests a second; #{beyond || "no higher load was tried"}."
+        "#{name} holds #{"at least " unless climb.limit == "server"}#{climb.label(best)}, " \
+          "serving #{throughput(best.measurement)} requests a second; #{beyond || "no higher load was tried"}."
       end
 
       #: (Climb) -> Report::Tables::table
       def table(climb)
         rows = climb.steps.map do |step|
           values = COLUMNS.map { |name| Report::Figures.number(step.measurement.value(Metric.fetch(name))) }
-          [climb.label(step), *values, Report::Figures.percent(step.measurement.error_share), climb.outcome(step)]
+          [climb.label(step), throughput(step.measurement), *values, Report::Figures.percent(step.measurement.error_share), climb.outcome(step)]
         end
         [[climb.name, "req/s", "p50 (ms)", "p95 (ms)", "p99 (ms)", "memory (MB)", "failed", "outcome"], *rows]
       end

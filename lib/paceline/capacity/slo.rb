@@ -46,10 +46,15 @@ module Paceline
           time = time(name, step.tally.times)
           "#{name} was #{Report::Figures.number(time)} ms" if time && time > limit
         end
-        share = step.error_share
-        failed = "#{Report::Figures.percent(share)} of requests failed" if share.positive? && share >= limits.fetch("errors")
+        failed = "#{Report::Figures.percent(step.error_share)} of requests failed" if too_many_errors?(step)
         [failed, *slow, ("the rate was not sustained" unless step.sustained?)].compact
       end
+
+      #: (Run::Measurement) -> bool
+      def too_many_errors?(step) = step.error_share.positive? && step.error_share >= limits.fetch("errors")
+
+      #: () -> bool
+      def timed? = limits.except("errors").any?
 
       #: () -> String
       def to_s

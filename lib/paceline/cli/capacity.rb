@@ -79,11 +79,11 @@ module Paceline
 
       # A capacity of nothing is an answer, unless nothing works at all.
       #
-      #: (Report::Result) -> void
+      #: (Report::LoadResult) -> void
       def judge(result)
         result.names.each_with_index do |variant, index|
           first = result.run.measurements(index).fetch(0)
-          raise Error, "Every request to #{variant} failed, the first #{first.record["first_failure"]}" if first["done"].zero?
+          raise Error, "No action succeeded on #{variant}. The first failure was #{first.record["first_failure"]}" if result.futile?(first)
         end
       end
     end

@@ -31,7 +31,8 @@ module Paceline
       #: () -> void
       def run
         super
-        @result&.then { |result| judge(result) }
+        result = @result
+        judge(result) if result.is_a?(Report::LoadResult)
       end
 
       private
@@ -65,6 +66,7 @@ module Paceline
 
       #: (Plan::SiteExperiment) { (Array[Experiment::Subject::_Api], Run::Writer) -> void } -> void
       def with_site(plan)
+        mention_unused_config
         confirm(plan.site) unless plan.site.loopback? || @flags["yes"]
         subjects = [Subjects::Url.new(plan)] #: Array[Experiment::Subject::_Api]
         subjects.each(&:prepare)
@@ -73,6 +75,12 @@ module Paceline
         raise error.exception(plan.secrets.scrub(error.message))
       ensure
         @progress.clear
+      end
+
+      #: () -> void
+      def mention_unused_config
+        file = Plan::Experiment::FILES.find { |candidate| File.file?(candidate) }
+        @progress.say("#{file} is not used; add --config #{file}") if file && !@flags["config"] && Array(@flags["path"]).empty?
       end
 
       #: (Plan::Site) -> void
@@ -84,14 +92,16 @@ module Paceline
         raise InputError, "Nothing was sent." unless $stdin.gets.to_s.strip.match?(/\Ay(es)?\z/i)
       end
 
-      #: (Report::Result) -> void
+      #: (Report::LoadResult) -> void
       def judge(result)
         total = result.totals.fetch(0)
         return if total.error_share <= @plan.settings.allow_errors
 
         first = result.run.measurements(0).fetch(0).record["first_failure"]
-        raise Error, "#{result.errors(0)} of #{Report::Figures.count(total.tally.counts[:served], "request")} failed, " \
-          "the first #{first}. --allow-errors PCT lets a share pass."
+        raise Error, "No action succeeded. The first failure was #{first}" if result.futile?(total)
+
+        raise Error, "#{Report::Figures.whole(result.errors(0))} of #{Report::Figures.count(total.tally.counts[:served], "request")} failed, " \
+          "the first #{first}. #{ALLOW_ERRORS}"
       end
     end
   end

@@ -5,6 +5,11 @@ module Paceline
     # Runs an experiment on an app, stores it and prints its result. What was
     # measured before an interrupt or a failure is printed too.
     class Measure < AppCommand
+      ALLOW_ERRORS = "--allow-errors PCT lets a share pass."
+
+      # The account of a server that crashed, which no allowance lets pass.
+      CRASH = /^(The last lines of its log:|It logged nothing\.)/
+
       # @rbs @writer: Run::Writer?
       # @rbs @result: Report::Result?
 
@@ -14,7 +19,9 @@ module Paceline
         finish({"status" => "done"})
       rescue FailedRequests => error
         finish({"status" => "failed", "message" => error.message, "failed" => {error.variant => error.count}})
-        raise
+        raise unless %w[compare bench].include?(name) && !error.message.match?(CRASH)
+
+        raise error.exception("#{error.message}\n#{ALLOW_ERRORS}")
       rescue Error => error
         finish({"status" => "failed", "message" => error.message}, always: false)
         raise

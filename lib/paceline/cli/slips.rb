@@ -40,6 +40,9 @@ module Paceline
       #
       #: (String, String?) -> String?
       def in_flag(flag, value)
+        if @command == "capacity" && flag.match?(/\A--allow[-_]errors(=|\z)/)
+          return "`paceline capacity` has no --allow-errors. Use --slo errors=PCT."
+        end
         return "`paceline #{@command}` has no #{flag}. #{INSTEAD[flag]}" if INSTEAD.key?(flag) && !@switches.include?(flag)
 
         "#{flag} needs a value. See `paceline help #{@command}`." if @valued.include?(flag) && (value.nil? || value.start_with?("-"))

@@ -5,7 +5,7 @@ module Paceline
     # Load that goes on for a duration or a number of requests, in one slice, from
     # one process or several. Its samples go straight to the request log.
     class Steady < Driver
-      SUMMED = %w[done cpu_s planned unsent unfinished retries slow_requests].freeze #: Array[String]
+      SUMMED = %w[done actions_done cpu_s planned unsent unfinished retries slow_requests].freeze #: Array[String]
       LARGEST = %w[seconds busy span_s backlog_s].freeze #: Array[String]
 
       # @rbs @solo: Solo?
@@ -46,7 +46,7 @@ module Paceline
         load = SUMMED.to_h { |key| [key, all.call(key).sum] }.merge(
           LARGEST.to_h { |key| [key, all.call(key).max] }, @settings.to_h.slice("users", "rate"),
           {"capped" => all.call("capped").any?, "signal" => all.call("signal").first,
-           "failures" => all.call("failures").flatten.uniq { |failure| failure["kind"] }}
+           "failures" => all.call("failures").flatten.uniq { |failure| failure.values_at("kind", "status") }}
         )
         facts = {"generator_cpu_s" => load["cpu_s"], "first_failure" => load["failures"].dig(0, "message"),
                  "load" => load.except("done", "cpu_s")}

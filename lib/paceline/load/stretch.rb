@@ -20,8 +20,9 @@ module Paceline
       # @rbs @reactor: Reactor
       # @rbs @left: Integer
       # @rbs @done: Integer
+      # @rbs @actions: Integer
       # @rbs @slow_requests: Integer
-      # @rbs @failures: Hash[Symbol?, String?]
+      # @rbs @failures: Hash[Symbol | Integer | nil, Run::Sample]
       # @rbs @began: Float
       # @rbs @last: Float
       # @rbs @parent: Integer
@@ -41,7 +42,7 @@ module Paceline
         @log = log
         @reactor = Reactor.new(settings.timeout)
         @left = share.of(settings.requests || ENDLESS)
-        @done = @slow_requests = 0
+        @done = @actions = @slow_requests = 0
         @failures = {}
         @parent = Process.ppid
         @look_at = @began = @last = 0.0
@@ -102,10 +103,18 @@ module Paceline
       def record(exchange)
         sample = exchange.conclude(:timed)
         @log << sample
-        return @failures[sample.failure] ||= sample.complaint if sample.failure
+        return note_failure(sample) if sample.failure
 
         @done += 1
+        @actions += 1 if exchange.visit.done?
         @last = exchange.finished
+      end
+
+      # Keeps the first of each kind, and of each status.
+      #
+      #: (Run::Sample) -> void
+      def note_failure(sample)
+        @failures[(sample.failure == :status) ? sample.status : sample.failure] ||= sample
       end
 
       #: (Float) -> void
@@ -115,7 +124,7 @@ module Paceline
           @slow.tick do |sample|
             @log << sample
             @slow_requests += 1
-            @failures[sample.failure] ||= sample.complaint if sample.failure
+            note_failure(sample) if sample.failure
           end
         end
         @look_at = [now + LOOK, @slow.due].min
@@ -141,7 +150,8 @@ module Paceline
         {
           "done" => @done, "seconds" => [@last - @began, (Clock.now - @began).clamp(..span)].max, "signal" => @signal,
           "unfinished" => @reactor.in_flight, "retries" => @lines.retries, "slow_requests" => @slow_requests,
-          "failures" => @failures.map { |kind, message| {"kind" => kind.to_s, "message" => message} }
+          "actions_done" => @actions,
+          "failures" => @failures.values.map { |first| {"kind" => first.failure.to_s, "status" => first.status, "message" => first.complaint} }
         }
       end
     end

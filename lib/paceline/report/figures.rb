@@ -10,10 +10,13 @@ module Paceline
         #: (Float?) -> String
         def number(value)
           return "-" unless value
-          return value.round.to_s.gsub(/(\d)(?=(\d{3})+\z)/, "\\1,") if value.abs >= 99.95
+          return whole(value.round) if value.abs >= 99.95
 
           format("%.#{[1, 2, 3].fetch([9.995, 0.9995].count { |edge| value.abs < edge })}f", value)
         end
+
+        #: (Integer) -> String
+        def whole(value) = value.to_s.gsub(/(\d)(?=(\d{3})+\z)/, "\\1,")
 
         # Without its sign.
         #
@@ -43,7 +46,7 @@ module Paceline
         end
 
         #: (Integer, String) -> String
-        def count(number, noun) = "#{number} #{noun}#{"s" unless number == 1}"
+        def count(number, noun) = "#{whole(number)} #{noun}#{"s" unless number == 1}"
 
         #: (Hash[String, untyped]) -> String
         def load(values) = values["rate"] ? "#{"%.10g" % values["rate"]} arrivals a second" : count(values["users"], "user")

@@ -23,7 +23,7 @@ module Paceline
       #: () -> Tables::table
       def table
         most = bins.map(&:last).max.to_i
-        rows = bins.map { |edge, count| ["%.10g" % edge, count.to_s, "\u2588" * (count * WIDTH).fdiv(most).ceil] }
+        rows = bins.map { |edge, count| ["%.10g" % edge, Figures.whole(count), "\u2588" * (count * WIDTH).fdiv(most).ceil] }
         [["up to (ms)", "requests", "histogram"], *rows]
       end
     end

@@ -12,6 +12,7 @@ module Paceline
             *result.sentences.map { |sentence| "**#{escape(sentence)}**" },
             *result.warnings.map { |code, message| "> Warning (`#{code}`): #{escape(message)}" },
             *result.tables.map { |rows| table(rows) },
+            *result.footnotes.map { |line| escape(line) },
             [*tables.observed, tables.extent, "Run: #{result.run.dir}"].map { |line| "- #{escape(line)}" }.join("\n")
           ].join("\n\n") + "\n"
         end

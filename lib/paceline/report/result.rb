@@ -73,6 +73,11 @@ module Paceline
       #: () -> Array[Tables::table]
       def tables = Tables.new(self).to_a
 
+      # Lines that go under the tables.
+      #
+      #: () -> Array[String]
+      def footnotes = []
+
       # A code and a message for each.
       #
       #: () -> Array[[String, String]]

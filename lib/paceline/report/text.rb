@@ -13,6 +13,7 @@ module Paceline
           [
             lines(result.sentences),
             *result.tables.map { |rows| table(rows) },
+            lines(result.footnotes),
             lines(result.warnings.map { |code, message| "Warning (#{code}): #{message}" }),
             lines([*tables.observed, "#{tables.extent}.", "The run is stored in #{result.run.dir}"])
           ].reject(&:empty?).join("\n\n") + "\n"

@@ -13,6 +13,9 @@ module Paceline
       # What was drawn and captured at sign-in. Actions see it too.
       attr_accessor :identity #: Hash[String, untyped]
 
+      # Whether they went through a sign-in, which need not have worked.
+      attr_accessor :signed_in #: bool
+
       # @rbs @requests: Hash[Step, Load::Request]
       # @rbs @passed: Page?
       # @rbs @passed_request: Load::Request?
@@ -23,6 +26,7 @@ module Paceline
         @cookies = Load::CookieJar.new(target)
         @door = Door.new
         @identity = {}
+        @signed_in = false
         @requests = {} #: Hash[Step, Load::Request]
         @requests.compare_by_identity
       end

@@ -118,8 +118,7 @@ module Paceline
         if @signing_in
           user.door.notice(page)
         elsif user.door.bounced?(@asked, page)
-          raise Failure, "that is the sign-in page, where the app sent the user who asked for #{@asked}; " \
-            "let `paceline init` write a `sign_in:`, or mend the one in paceline.yml"
+          raise Failure, "the app sent the user to its sign-in page; they asked for #{@asked}; #{advice}"
         end
         step.expectation.verify(page, draws)
         return unless turned_away?(page)
@@ -127,6 +126,13 @@ module Paceline
         said = page.element("[role=alert], .alert, #alert, .flash, .error, [style*=red]")&.text.to_s.split.join(" ")
         raise Failure, "the app showed its sign-in form again#{" (#{said[0, 200].inspect})" unless said.empty?}; " \
           "check the account and its password"
+      end
+
+      #: () -> String
+      def advice
+        return "let `paceline init` write a `sign_in:`" unless user.signed_in
+
+        "the sign-in did not hold, so check the account and its password, and add an `expect` to the last step of `sign_in:`"
       end
 
       #: (Page) -> bool

@@ -30,6 +30,7 @@ module Paceline
           draws = Scenario::Draws.new(@plan.scenario.data, Seed.derive(seed, "user", index), turn: seed + index)
           sign_in&.as&.then { |code| impersonate(user, code.text(draws)) }
           walk(Scenario::Visit.new("sign in", sign_in.steps, user, draws, signing_in: true), index, &seen) if sign_in
+          user.signed_in = !sign_in.nil?
           user.identity = draws.values
           user
         end

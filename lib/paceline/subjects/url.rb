@@ -25,7 +25,7 @@ module Paceline
       #: () -> String
       def name = @plan.site.to_s
 
-      # Connections are not opened ahead: a server with few threads may wait on each for its request.
+      # No connection is kept open ahead: a server with few threads may wait on each for its request.
       #
       #: () -> void
       def prepare
@@ -82,7 +82,8 @@ module Paceline
       def address
         site = @plan.site
         found = (site.local_name? ? LOOPBACK : [site.hostname]).flat_map { |host| Addrinfo.getaddrinfo(host, site.port, nil, :STREAM) }
-        (found.find { |place| listens?(place) } if found.size > 1) || found.fetch(0)
+        found.find { |place| listens?(place) } or
+          raise Error, "Nothing is listening on #{site.authority.sub(/:\d+\z/, "")}:#{site.port}. Start the server, or check the address."
       rescue SocketError => error
         raise Error, "Cannot find the host #{@plan.site.hostname}: #{error.message.sub(/\Agetaddrinfo\S* /, "")}. Check the URL."
       end

@@ -7,6 +7,7 @@ class SlipsTest < Minitest::Test
     %w[compare --vary jit=off, yjit] => /`yjit` stands alone. Join/,
     %w[check --path /a /no/such/page] => /once for each path/,
     %w[bench --vary jit=off,yjit] => /has no --vary.*paceline compare/,
+    %w[capacity --allow-errors 5%] => /--slo errors=PCT/,
     %w[bench --json] => /--format json/,
     %w[bench --rounds] => /--rounds needs a value/,
     %w[bench --round 3] => /paceline help bench/,
