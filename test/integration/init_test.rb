@@ -42,13 +42,14 @@ class InitTest < EndToEnd
     app = rack_app('(request.path == "/topics/2" || request.path == "/search") ? [404, {}, []] : "ok"')
     paceline("init", app, "--from", LOG)
 
+    assert_includes written(app), "stand for 3 (37.5%)"
     assert_equal [{"topic" => [1, 3]}, ["/topics/:id"]], [scenario(app)["data"], scenario(app)["actions"].keys]
   end
 
   def test_a_log_is_imported_even_if_the_app_does_not_boot
     app = rack_app(boot: 'raise "no boot"')
 
-    assert_includes paceline("init", app, "--from", LOG).out, "The actions are untried"
+    assert_match(/The actions are untried.*Cause: .*no boot/, paceline("init", app, "--from", LOG).out)
     assert_equal 2, scenario(app)["actions"].size
   end
 

@@ -75,7 +75,8 @@ module Paceline
         rescue Error => error
           raise if error.is_a?(InputError) && error.message.start_with?(source.path)
 
-          @draft.notes << "The actions are untried; `paceline check` says more. #{error.message.lines.first.to_s.strip}"
+          first, *rest = error.message.lines.map(&:strip)
+          @draft.notes << ["The actions are untried; `paceline check` says more.", first, *rest.grep(/\ACause: /).first(1)].join(" ")
           importer.fill
         end
       end

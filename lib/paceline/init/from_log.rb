@@ -16,6 +16,9 @@ module Paceline
       # @rbs @draft: Draft
       # @rbs @progress: Experiment::Progress
       # @rbs @pages: Array[Page]?
+      # @rbs @counts: Array[Integer]
+      # @rbs @total: Integer
+      # @rbs @summary: Integer
 
       #: (Source, Draft, Experiment::Progress) -> void
       def initialize(source, draft, progress)
@@ -33,7 +36,7 @@ module Paceline
           tried = trial.sift(pages, MOST)
           next keep_all(tried.fetch(0)) if tried.all?(&:problem)
 
-          tried.each { |page| @draft.add(page) }
+          add(tried)
           replaced = tried.zip(pages).count { |now, before| !now.problem && !now.rows.intersect?(before&.rows.to_a) }
           actions = Report::Figures.count(replaced, "action")
           @draft.notes << "For #{actions}, no logged id worked, so the app's records stand in." if replaced.positive?
@@ -43,9 +46,19 @@ module Paceline
       # Without an app, nothing is tried.
       #
       #: () -> void
-      def fill = pages([]).each { |page| @draft.add(page) }
+      def fill = add(pages([]))
 
       private
+
+      # Only the actions that are kept stand for any of the log.
+      #
+      #: (Array[Page]) -> void
+      def add(pages)
+        pages.each { |page| @draft.add(page) }
+        kept = pages.zip(@counts).sum { |page, count| page.problem ? 0 : count.to_i }
+        lost = " Those that are left as comments would add #{share(@counts.sum - kept)}." if kept < @counts.sum
+        @draft.notes[@summary] += " The actions stand for #{share(kept)}.#{lost}"
+      end
 
       #: (Page) -> void
       def keep_all(first)
@@ -60,7 +73,10 @@ module Paceline
           tally = Log::Tally.new(router)
           reader = read(tally)
           notes = reader.finish
+          @total = tally.total
           groups = busiest(tally)
+          @counts = groups.map(&:count)
+          @summary = @draft.notes.size
           @draft.notes.concat(account(reader.kind, tally), notes)
           scale = [groups.fetch(0).count / 1000.0, 1.0].max
           groups.map { |group| group.page([(group.count / scale).round, 1].max, router.route(group.spec)&.rows.to_a) }
@@ -74,15 +90,25 @@ module Paceline
       def read(tally)
         @progress.step("Reading #{@source.path}")
         reader = nil #: untyped
+        lines = 0
         @source.each_line do |line|
+          lines += 1 if line.match?(/\S/n)
           reader ||= FORMATS.find { |format| format.match?(line) }&.new(tally)
           reader&.read(line)
         end
         if @source.damaged?
           @draft.notes << "#{File.basename(@source.path)} is damaged or cut short. What came before that was read."
         end
+        note_unread(lines - tally.total) if reader && !reader.is_a?(Log::RailsLines)
         reader or raise InputError, "#{@source.path} holds no request that Paceline can read. " \
           "Name a HAR file, or a Rails, Lograge or nginx access log, plain or gzipped."
+      end
+
+      # For formats with a line for each request. Most lines of Rails' own log are about other things.
+      #
+      #: (Integer) -> void
+      def note_unread(count)
+        @draft.notes << "Skipped #{Report::Figures.count(count, "line")} that Paceline did not understand." if count.positive?
       end
 
       #: (Log::Tally) -> Array[Log::Group]
@@ -97,25 +123,24 @@ module Paceline
 
       #: (String, Log::Tally) -> Array[String]
       def account(kind, tally)
-        kept = share(tally.total - tally.dropped.values.sum, tally)
         total = Report::Figures.count(tally.total, "request")
-        ["Read #{File.basename(@source.path)} as #{kind} of #{total}. The actions stand for #{kept}.", *left_out(tally)]
+        ["Read #{File.basename(@source.path)} as #{kind} of #{total}.", *left_out(tally)]
       end
 
       #: (Log::Tally) -> Array[String]
       def left_out(tally)
         writes = tally.dropped[:write]
         others = REASONS.filter_map do |reason, words|
-          "#{words} #{share(tally.dropped[reason], tally)}" if tally.dropped[reason].positive?
+          "#{words} #{share(tally.dropped[reason])}" if tally.dropped[reason].positive?
         end
         [
-          ("Writes are left out, as a log does not hold what they sent: #{share(writes, tally)}." if writes.positive?),
+          ("Writes are left out, as a log does not hold what they sent: #{share(writes)}." if writes.positive?),
           ("Left out: #{others.join(", ")}." if others.any?)
         ].compact
       end
 
-      #: (Integer, Log::Tally) -> String
-      def share(count, tally) = format("%d (%.1f%%)", count, 100.0 * count / tally.total)
+      #: (Integer) -> String
+      def share(count) = format("%s (%.1f%%)", Report::Figures.whole(count), 100.0 * count / @total)
     end
   end
 end

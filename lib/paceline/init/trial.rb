@@ -104,7 +104,7 @@ module Paceline
       #: (String) -> String
       def explain(complaint)
         text = @plan.secrets.scrub(complaint).sub(/\Ain the action `.*?`, /, "").sub(": the app answered with an error", "")
-        text = text.sub(/\AGET .* the app sent the user to its sign-in page.*/, "it needs a sign-in.")
+        text = text.sub(/\AGET .* the app sent the user to its sign-in page.*/, "it needs a sign-in.").sub(/; let `paceline init` .*/, ".")
         text.lines.first(2).join[0, 300].to_s.strip
       end
     end

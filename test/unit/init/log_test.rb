@@ -23,6 +23,12 @@ class InitLogTest < Minitest::Test
     end
   end
 
+  def test_lines_that_are_not_understood_are_counted
+    import("junk\n\n#{access(["/a"] * 1200)}more junk\n")
+
+    assert_match(/Skipped 2 lines.*stand for 1,200 \(100/m, notes)
+  end
+
   def test_a_log_reads_the_same_however_it_was_saved
     log = fixture("rails.log")
     halves = log.lines.each_slice(10).map { |lines| Zlib.gzip(lines.join) }
