@@ -4,6 +4,7 @@ source "https://rubygems.org"
 
 gemspec
 
+gem "ferrum"
 gem "minitest", "~> 5.20"
 gem "prop_check"
 gem "rake"

@@ -5,7 +5,7 @@ target :lib do
   signature "sig"
 
   library "cgi", "csv", "did_you_mean", "digest", "etc", "fileutils", "io-console", "json", "open3", "pathname",
-    "securerandom", "socket", "time", "tmpdir", "uri", "yaml", "zlib"
+    "securerandom", "shellwords", "socket", "time", "tmpdir", "uri", "yaml", "zlib"
 
   # Code that crashes Steep would otherwise pass unchecked.
   configure_code_diagnostics(Steep::Diagnostic::Ruby.default.merge(Steep::Diagnostic::Ruby::UnexpectedError => :error))

@@ -19,10 +19,12 @@ Gem::Specification.new do |spec|
   spec.executables = Dir.glob("*", base: File.join(__dir__, "exe"))
 
   spec.add_dependency "csv", ">= 3.2"
+  spec.add_dependency "ffi", ">= 1.15"
   spec.add_dependency "http-cookie", ">= 1.0.5"
   spec.add_dependency "nio4r", ">= 2.5"
   spec.add_dependency "nokogiri", ">= 1.13"
   spec.add_dependency "terminal-table", ">= 3.0"
   spec.add_dependency "thor", ">= 1.3"
+  spec.add_dependency "vega", ">= 0.4"
   spec.add_dependency "zeitwerk", ">= 2.6"
 end

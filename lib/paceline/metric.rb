@@ -29,6 +29,11 @@ module Paceline
       freeze
     end
 
+    # Its label and its unit, where one sample is a `noun`.
+    #
+    #: (?String) -> String
+    def title(noun = "request") = "#{label.sub("request", noun)}#{" (#{unit})" unless unit.empty?}"
+
     ALL = [
       new("mean_ms", "mean time", "ms", per_request: 1),
       new("p50_ms", "median time", "ms"),
@@ -40,11 +45,19 @@ module Paceline
       new("allocations", "allocations per request", "objects", per_request: 1, exact: true),
       new("memory_mb", "memory", "MB"),
       new("startup_s", "start-up time", "s"),
-      new("cold_startup_s", "cold start-up time", "s")
+      new("cold_startup_s", "cold start-up time", "s"),
+      new("queries", "queries per request", "queries", per_request: 1, exact: true),
+      new("user_ms", "user CPU", "ms"),
+      new("system_ms", "system CPU", "ms"),
+      new("context_switches", "context switches", ""),
+      new("instructions", "instructions", ""),
+      new("geomean_ms", "geometric mean time", "ms"),
+      new("value", "value", ""),
+      new("score", "score", "", higher_is_better: true)
     ].freeze #: Array[Metric]
 
     # What a run measures, unless its plan lists others.
-    USUAL = ALL.reject { |metric| metric.name == "cold_startup_s" }.freeze #: Array[Metric]
+    USUAL = ALL.take_while { |metric| metric.name != "cold_startup_s" }.freeze #: Array[Metric]
 
     #: () -> Array[Metric]
     def self.judged = ALL.select(&:judged)

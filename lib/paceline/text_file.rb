@@ -17,7 +17,16 @@ module Paceline
 
       text.gsub(/\r\n?/, "\n")
     rescue SystemCallError => error
-      raise InputError, "Cannot read #{path}: #{error.message.sub(/ [@-] .*/m, "")}. Check the path."
+      raise InputError, "Cannot read #{path}: #{Error.reason(error)}. Check the path."
+    end
+
+    # The text of a file that need not be there, such as one in /proc.
+    #
+    #: (String) -> String
+    def self.peek(path)
+      File.read(path).scrub
+    rescue SystemCallError
+      ""
     end
 
     #: (String) -> String

@@ -18,7 +18,11 @@ module Paceline
       private
 
       #: (String?) -> Plan::Experiment
-      def read_plan(app) = Plan::Experiment.new(app, @flags, single: single?)
+      def read_plan(app)
+        return Plan::Commands.new([@flags.fetch("command")], @flags, dir: app, single: single?) if @flags["command"]
+
+        Plan::Experiment.new(app, @flags, single: single?)
+      end
 
       # Whether the command takes just one variant.
       #
@@ -27,9 +31,9 @@ module Paceline
 
       # An error may quote the app's log, so it leaves here without secrets.
       #
-      #: (?run_dir: String?) { (Subjects::AppWorkshop) -> void } -> void
+      #: (?run_dir: String?) { (untyped) -> void } -> void
       def with_workshop(run_dir: nil)
-        Sandbox::Workspace.open { |workspace| yield Subjects::AppWorkshop.new(@plan, workspace, @progress, run_dir: run_dir) }
+        Sandbox::Workspace.open { |workspace| yield Subjects::Workshop.for(@plan).new(@plan, workspace, @progress, run_dir: run_dir) }
       rescue Error => error
         raise error.exception(@plan.secrets.scrub(error.message))
       ensure

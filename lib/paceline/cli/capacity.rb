@@ -50,7 +50,7 @@ module Paceline
         url ? super : Plan::Experiment.new(argument, @flags)
       end
 
-      #: (Array[String]) -> Hash[String, untyped]
+      #: (Array[Plan::Variant]) -> Hash[String, untyped]
       def stored_plan(measured)
         super.merge("settings" => settings(@ladder.first).to_h.except("users", "rate"),
           "capacity" => {"unit" => @ladder.unit, "slo" => @slo.limits})

@@ -22,6 +22,14 @@ module Paceline
             desc: "A path to GET, in place of the scenario's actions; repeatable (default /)"
         end
 
+        # For a command that measures either an app or a shell command.
+        #
+        #: (singleton(Thor)) -> void
+        def command(thor)
+          thor.option :command, banner: "CMD", desc: "Measure this command, run in APP, in place of the app; or give it after --"
+          thor.option :build, banner: "CMD", desc: "With --command: run once in each checkout, before measuring"
+        end
+
         #: (singleton(Thor)) -> void
         def site(thor)
           thor.option :header, repeatable: true, banner: "'NAME: VALUE'", desc: "A header for every request; repeatable"

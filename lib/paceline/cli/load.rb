@@ -70,7 +70,7 @@ module Paceline
         confirm(plan.site) unless plan.site.loopback? || @flags["yes"]
         subjects = [Subjects::Url.new(plan)] #: Array[Experiment::Subject::_Api]
         subjects.each(&:prepare)
-        yield subjects, begin_run(subjects.map(&:name))
+        yield subjects, begin_run(plan.variants)
       rescue Error => error
         raise error.exception(plan.secrets.scrub(error.message))
       ensure

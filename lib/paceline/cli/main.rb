@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "shellwords"
 require "thor"
 
 module Paceline
@@ -7,7 +8,10 @@ module Paceline
     # The command line, and the one place where errors are printed.
     class Main < Thor
       # Each is a class in this folder that declares its flags, and runs.
-      COMMANDS = %w[compare bench load capacity check init startup].freeze #: Array[String]
+      COMMANDS = %w[
+        compare bench check init startup load capacity ab judge noise suite report runs resume import
+        tune memory watch profile audit ci history bisect doctor machine
+      ].select { |name| File.exist?("#{__dir__}/#{name}.rb") }.freeze #: Array[String]
 
       package_name "Paceline"
       check_unknown_options!
@@ -19,10 +23,7 @@ module Paceline
         #: (Array[String]) -> Integer
         def call(arguments)
           Encoding.default_external = Encoding::UTF_8 if Encoding.default_external == Encoding::US_ASCII
-          arguments = arguments.map { |argument| argument.dup.force_encoding(Encoding::UTF_8).scrub }
-          arguments = ["help", *arguments.first(1).grep_v(/\A-/)] if arguments.intersect?(%w[--help -h])
-          Slips.new(arguments, all_commands[arguments.first]&.options.to_h.values).check if COMMANDS.include?(arguments.first)
-          start(arguments, debug: true)
+          start(normal(arguments.map { |argument| argument.dup.force_encoding(Encoding::UTF_8).scrub }), debug: true)
           0
         rescue Thor::Error => error
           complain("#{error.message.sub(/\AERROR: /, "")}\nSee `#{["paceline help", *(arguments.first(1) & COMMANDS)].join(" ")}`.", 2)
@@ -45,17 +46,44 @@ module Paceline
 
         private
 
+        # Only the command that is asked for is loaded. The words after `--` are its --command, if it takes one.
+        #
+        #: (Array[String]) -> Array[String]
+        def normal(arguments)
+          own = arguments.take_while { |argument| argument != "--" }
+          name = own.first.to_s
+          (COMMANDS.include?(name) ? [name] : COMMANDS).each { |wanted| declare(wanted) }
+          return ["help", *own.first(1).grep_v(/\A-/)] if own.intersect?(%w[--help -h])
+          return arguments unless COMMANDS.include?(name)
+
+          options = all_commands.fetch(name).options
+          Slips.new(own, options.values).check
+          words = arguments.drop(own.size + 1)
+          return arguments unless words.any? && options.keys.map(&:to_s).include?("command")
+
+          [*own, "--command=#{(words.size == 1) ? words.fetch(0) : Shellwords.join(words)}"]
+        end
+
+        # A command that answers `many?` is given all its arguments as a list, and any other just one.
+        #
+        #: (String) -> void
+        def declare(name)
+          return if all_commands.key?(name)
+
+          command = CLI.const_get(name.capitalize)
+          command.declare(self)
+          if command.respond_to?(:many?)
+            define_method(name) { |*arguments| command.new(arguments, options.to_h).run } # steep:ignore NoMethod
+          else
+            define_method(name) { |argument = nil| command.new(argument, options.to_h).run } # steep:ignore NoMethod
+          end
+        end
+
         #: (String, Integer) -> Integer
         def complain(message, status)
           $stderr.puts("paceline: #{message}") # standard:disable Style/StderrPuts -- `warn` is silent under -W0.
           status
         end
-      end
-
-      COMMANDS.each do |name|
-        command = CLI.const_get(name.capitalize)
-        command.declare(self)
-        define_method(name) { |argument = nil| command.new(argument, options.to_h).run } # steep:ignore NoMethod
       end
 
       desc "version", "Print Paceline's version"

@@ -49,32 +49,35 @@ module Paceline
       #: () -> void
       def conduct
         policy = stopping_policy
-        with_subjects { |subjects, writer| Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy) }
+        with_subjects { |subjects, writer| run_rounds(subjects, writer, policy) }
       end
+
+      #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
+      def run_rounds(subjects, writer, policy) = Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy)
 
       # The block is given the subjects, prepared, and the run to write.
       #
       #: () { (Array[Experiment::Subject::_Api], Run::Writer) -> void } -> void
       def with_subjects
         with_workshop(run_dir: @flags["out"]&.then { |dir| File.expand_path(dir) }) do |workshop|
-          writer = begin_run(workshop.subjects.map(&:name))
+          writer = begin_run(workshop.subjects.map(&:variant))
           subjects = prepare(workshop, writer)
           writer.amend("notes" => workshop.notes)
           yield subjects, writer
         end
       end
 
-      #: (Subjects::AppWorkshop, Run::Writer) -> Array[Experiment::Subject::_Api]
+      #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
       def prepare(workshop, writer) = workshop.subjects.map { |subject| subject.tap(&:prepare) }
 
-      #: (Array[String]) -> Run::Writer
+      #: (Array[Plan::Variant]) -> Run::Writer
       def begin_run(measured)
         writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, @plan.secrets)
         writer.begin(name, stored_plan(measured))
         @writer = writer
       end
 
-      #: (Array[String]) -> Hash[String, untyped]
+      #: (Array[Plan::Variant]) -> Hash[String, untyped]
       def stored_plan(measured) = @plan.to_h(measured)
 
       #: (Hash[String, untyped], ?always: bool) -> void

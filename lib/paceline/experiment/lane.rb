@@ -20,6 +20,7 @@ module Paceline
       # @rbs @requests: Integer
       # @rbs @failures: Array[Run::Sample]
       # @rbs @facts: Hash[String, untyped]
+      # @rbs @amounts: Hash[String, Float]
       # @rbs @rested_at: Float
       # @rbs @before: Observation
 
@@ -33,6 +34,7 @@ module Paceline
         @requests = 0
         @failures = []
         @facts = {}
+        @amounts = Hash.new(0.0)
       end
 
       #: (Round::Key) -> void
@@ -67,7 +69,7 @@ module Paceline
       #: () -> void
       def begin_timing
         @before = observe
-        totals.clear
+        [totals, @amounts].each(&:clear)
       end
 
       # The seconds of major collections that the timed slices may be missing: one,
@@ -92,7 +94,7 @@ module Paceline
           "restless" => now.restless, "missing_gc_s" => missing_gc(now), "notes" => now.notes,
           "minor_gcs" => gained(now, "minor_gc_count"), "major_gcs" => gained(now, "major_gc_count"),
           "gc_ms" => gained(now, "time"), "allocations" => gained(now, "total_allocated_objects"),
-          "first_failure" => @failures.first&.complaint
+          "first_failure" => @failures.first&.complaint, "amounts" => @amounts
         }.merge(totals, @facts)
       end
 
@@ -117,6 +119,7 @@ module Paceline
         totals["done"] += work.done
         totals["busy_s"] += work.seconds + tail * work.done / [work.samples.size.to_f, work.done, 1.0].max
         @facts.merge!(work.facts)
+        work.amounts.each { |name, amount| @amounts[name] += amount }
         work.samples.each do |sample|
           @log << sample
           warmup << [sample.endpoint, sample.seconds] if slice.phase == :warmup

@@ -23,9 +23,9 @@ module Paceline
       # @rbs @writer: Run::RoundWriter
       # @rbs @progress: Progress
 
-      #: (Integer, Array[Subject::_Api], Plan::Settings, Run::RoundWriter, Progress) -> void
-      def initialize(index, subjects, settings, writer, progress)
-        @key = Key.new(index, Seed.derive(settings.seed, "round", index), :timed, settings)
+      #: (Integer, Array[Subject::_Api], Plan::Settings, Run::RoundWriter, Progress, ?kind: Symbol) -> void
+      def initialize(index, subjects, settings, writer, progress, kind: :timed)
+        @key = Key.new(index, Seed.derive(settings.seed, "round", index), kind, settings)
         @subjects = subjects
         @settings = settings
         @writer = writer

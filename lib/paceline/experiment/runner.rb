@@ -26,14 +26,14 @@ module Paceline
       # Each look reads the run folder, so the verdict that stops a run is the one
       # that any later report of it gives.
       #
-      #: (_Policy) -> void
-      def run(policy)
-        folder = Run::Folder.new(@writer.dir)
+      #: (_Policy, ?kind: Symbol) -> void
+      def run(policy, kind: :timed)
+        folder = Run::Folder.new(@writer.dir, kind: kind)
         dropped = [] #: Array[String]
         1.step do |index|
           @progress.round = index
           size_mb = folder.rounds.flat_map(&:measurements).filter_map { |part| part.record["memory_mb"] }.max
-          Round.new(index, @subjects, @settings, @writer.round(index), @progress).run(without: dropped, size_mb: size_mb)
+          Round.new(index, @subjects, @settings, @writer.round(index, kind), @progress, kind: kind).run(without: dropped, size_mb: size_mb)
           result = Report::Result.new(folder.reload)
           dropped = policy.dropped(result)
           left = policy.rounds_left(result)

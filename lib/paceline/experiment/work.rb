@@ -16,8 +16,13 @@ module Paceline
       # More keys for the round's file, from a slice that wrote its samples to the log itself.
       attr_reader :facts #: Hash[String, untyped]
 
-      #: (Array[Run::Sample], seconds: Float, done: Float, ?answer: String?, ?facts: Hash[String, untyped]) -> void
-      def initialize(samples, seconds:, done:, answer: nil, facts: {})
+      # By the name of a metric: its sum over the slice's samples.
+      attr_reader :amounts #: Hash[String, Float]
+
+      #: (Array[Run::Sample], seconds: Float, done: Float, ?answer: String?, ?facts: Hash[String, untyped],
+      #    ?amounts: Hash[String, Float]) -> void
+      def initialize(samples, seconds:, done:, answer: nil, facts: {}, amounts: {})
+        @amounts = amounts
         @facts = facts
         @samples = samples
         @seconds = seconds

@@ -11,18 +11,11 @@ module Paceline
         def to_h
           {
             "system" => Etc.uname.values_at(:sysname, :release, :machine).join(" "),
-            "cpu" => read("/proc/cpuinfo")[/^model name\s*: (.*)/, 1], "cores" => Etc.nprocessors,
-            "memory_mb" => read("/proc/meminfo")[/^MemTotal:\s*(\d+)/, 1]&.then { |kilobytes| kilobytes.to_i / 1024 },
-            "load_average" => read("/proc/loadavg").split.first&.to_f,
+            "cpu" => TextFile.peek("/proc/cpuinfo")[/^model name\s*: (.*)/, 1], "cores" => Etc.nprocessors,
+            "memory_mb" => TextFile.peek("/proc/meminfo")[/^MemTotal:\s*(\d+)/, 1]&.then { |kilobytes| kilobytes.to_i / 1024 },
+            "load_average" => TextFile.peek("/proc/loadavg").split.first&.to_f,
             "proc" => File.exist?("/proc/self/task"), "ruby" => RUBY_DESCRIPTION
           }
-        end
-
-        #: (String) -> String
-        def read(path)
-          File.read(path)
-        rescue SystemCallError
-          ""
         end
       end
     end

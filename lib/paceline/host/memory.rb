@@ -9,7 +9,7 @@ module Paceline
         #
         #: (?String) -> Float?
         def available_mb(root = "/")
-          read = ->(path) { Facts.read(File.join(root, path)) } #: ^(String) -> String
+          read = ->(path) { TextFile.peek(File.join(root, path)) } #: ^(String) -> String
           machine = read.call("proc/meminfo")[/^MemAvailable:\s*(\d+)/, 1]&.then { |kilobytes| kilobytes.to_i * 1024 }
           group = "sys/fs/cgroup#{read.call("proc/self/cgroup")[/^0::(.*)/, 1]}"
           limit = read.call("#{group}/memory.max")[/\A\d+/]

@@ -38,7 +38,7 @@ module Paceline
       end
 
       #: (String) -> String
-      def read(path) = Facts.read(File.join(@root, path))
+      def read(path) = TextFile.peek(File.join(@root, path))
     end
   end
 end

@@ -74,7 +74,7 @@ module Paceline
         File.rename("#{target}.#{Process.pid}.part", target)
       rescue SystemCallError => error
         FileUtils.rm_f("#{target}.#{Process.pid}.part")
-        raise InputError, "Cannot write #{path}: #{error.message.sub(/ [@-] .*/m, "")}. Name another place with --config."
+        raise InputError, "Cannot write #{path}: #{Error.reason(error)}. Name another place with --config."
       end
     end
   end

@@ -44,7 +44,7 @@ module Paceline
           raise InputError, "#{path} is #{damaged? ? "a damaged gzip file" : "empty"}. Name a HAR file or a log."
         end
       rescue SystemCallError => error
-        raise InputError, "Cannot read #{path}: #{error.message.sub(/ [@-] .*/m, "")}. Name a HAR file or a log."
+        raise InputError, "Cannot read #{path}: #{Error.reason(error)}. Name a HAR file or a log."
       end
 
       #: () -> bool

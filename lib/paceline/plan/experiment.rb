@@ -6,13 +6,16 @@ module Paceline
     class Experiment
       FILES = %w[paceline.yml paceline.yaml].freeze #: Array[String]
       NESTED = %w[sign_in actions data].freeze #: Array[String]
-      KEYS = (App::KEYS + %w[vary variants set scenario] + Setting::ALL.map(&:name)).freeze #: Array[String]
+      KEYS = (App::KEYS + %w[vary variants set scenario budgets audit] + Setting::ALL.map(&:name)).freeze #: Array[String]
 
       attr_reader :app #: App
       attr_reader :settings #: Settings
       attr_reader :variants #: Array[Variant]
       attr_reader :scenario #: Scenario::Script
       attr_reader :secrets #: Secrets
+
+      # The file's keys, for a capability that reads one of its own.
+      attr_reader :keys #: Hash[String, Node]
 
       # With `single`, what the file varies is left aside.
       #
@@ -22,7 +25,7 @@ module Paceline
         raise InputError, "There is no folder #{dir}. Name the app's folder; a page goes after --path." unless File.directory?(dir)
 
         file = flags["config"] || FILES.map { |name| File.join(dir, name) }.find { |path| File.exist?(path) }
-        keys = read_keys(file)
+        @keys = read_keys(file)
         matrix = Matrix.new(flags, keys)
         @secrets = Secrets.new
         @app = App.new(dir, file ? File.dirname(File.expand_path(file)) : dir, keys)
@@ -34,18 +37,21 @@ module Paceline
         freeze
       end
 
+      # Whether its subject is an app, and not a command.
+      #
+      #: () -> bool
+      def app? = true
+
       # What it measures.
       #
       #: () -> Array[Metric]
       def metrics = Metric::USUAL
 
-      # What a run keeps of the plan. The scenario's values stay out, and so do
-      # the variants that are not `measured`.
+      # What a run keeps of the plan. The scenario's values stay out.
       #
-      #: (?Array[String]) -> Hash[String, untyped]
-      def to_h(measured = variants.map(&:name))
-        kept = variants.select { |variant| measured.include?(variant.name) }
-        {"app" => app.to_h, "settings" => settings.to_h, "variants" => kept.map(&:to_h), "scenario" => scenario.to_h,
+      #: (?Array[Variant]) -> Hash[String, untyped]
+      def to_h(measured = variants)
+        {"app" => app.to_h, "settings" => settings.to_h, "variants" => measured.map(&:to_h), "scenario" => scenario.to_h,
          "metrics" => metrics.map(&:name)}
       end
 

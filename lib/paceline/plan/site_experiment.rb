@@ -22,7 +22,7 @@ module Paceline
         freeze
       end
 
-      #: (?Array[String]) -> Hash[String, untyped]
+      #: (?Array[Variant]) -> Hash[String, untyped]
       def to_h(_measured = [])
         {"site" => site.to_h, "settings" => settings.to_h, "variants" => variants.map(&:to_h), "scenario" => scenario.to_h}
       end

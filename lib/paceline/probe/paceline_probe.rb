@@ -29,9 +29,14 @@ module PacelineProbe
   end
 end
 
+require_relative "paceline_padding"
+
 %w[
   hooks sqlite_copy files databases sql_reach drivers copy_tasks network services jobs
   mail rails_app jit boot_profile observation session worker
 ].each do |part|
   require_relative "paceline_probe/#{part}"
 end
+
+# What only some variants and rounds need, such as a profiler.
+PacelineProbe::SETTINGS.fetch("parts", []).each { |part| require_relative "paceline_probe/#{part}" }

@@ -7,13 +7,12 @@ module Paceline
       class << self
         #: (Result) -> String
         def render(result)
-          tables = Tables.new(result)
           [
             *result.sentences.map { |sentence| "**#{escape(sentence)}**" },
             *result.warnings.map { |code, message| "> Warning (`#{code}`): #{escape(message)}" },
             *result.tables.map { |rows| table(rows) },
             *result.footnotes.map { |line| escape(line) },
-            [*tables.observed, tables.extent, "Run: #{result.run.dir}"].map { |line| "- #{escape(line)}" }.join("\n")
+            [*result.observed, result.extent, "Run: #{result.run.dir}"].map { |line| "- #{escape(line)}" }.join("\n")
           ].join("\n\n") + "\n"
         end
 

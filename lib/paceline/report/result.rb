@@ -7,21 +7,27 @@ module Paceline
     class Result
       FORMAT = 1
 
+      # The commands that have a result of their own, each a subclass.
+      KINDS = {
+        "load" => "Report::LoadResult", "capacity" => "Capacity::Result", "noise" => "Noise::Result", "suite" => "Suite::Result",
+        "import" => "Import::Result", "tune" => "Tune::Result", "memory" => "Memory::Result", "watch" => "Watch::Result",
+        "profile" => "Profile::Result", "audit" => "Audit::Result", "history" => "History::Result",
+        "bisect" => "Bisect::Result", "machine" => "Machine::Result"
+      }.freeze #: Hash[String, String]
+
+      # By a key of run.json: the Section that a run with that key has.
+      SECTIONS = {"gate" => "Gate::Section", "explanation" => "Explain::Section", "shards" => "Fleet::Section"}.freeze #: Hash[String, String]
+
       attr_reader :run #: Run::Folder
       attr_reader :comparisons #: Comparisons
 
       # @rbs @totals: Array[Run::Measurement]?
+      # @rbs @sections: Array[Section]?
 
       # The kind of result that the run's command has.
       #
       #: (Run::Folder) -> Result
-      def self.of(run)
-        case run.head["command"]
-        when "load" then LoadResult.new(run)
-        when "capacity" then Capacity::Result.new(run)
-        else new(run)
-        end
-      end
+      def self.of(run) = Paceline.const_get(KINDS.fetch(run.head["command"], "Report::Result")).new(run)
 
       #: (Run::Folder) -> void
       def initialize(run)
@@ -67,11 +73,27 @@ module Paceline
         end.first
       end
 
+      #: () -> Array[Section]
+      def sections = (@sections ||= SECTIONS.select { |key, _| run.head[key] }.values.map { |name| Paceline.const_get(name).new(self) })
+
       #: () -> Array[String]
-      def sentences = Answer.new(self).sentences
+      def sentences = Answer.new(self).sentences + sections.flat_map(&:sentences)
 
       #: () -> Array[Tables::table]
-      def tables = Tables.new(self).to_a
+      def tables = Tables.new(self).to_a + sections.flat_map(&:tables)
+
+      # What the HTML report shows of this kind of result, beside the charts that all have.
+      #
+      #: () -> Array[Exhibit]
+      def exhibits = sections.flat_map(&:exhibits)
+
+      # What was really running, in a line for each variant.
+      #
+      #: () -> Array[String]
+      def observed = Tables.new(self).observed
+
+      #: () -> String
+      def extent = Tables.new(self).extent
 
       # Lines that go under the tables.
       #
@@ -81,7 +103,7 @@ module Paceline
       # A code and a message for each.
       #
       #: () -> Array[[String, String]]
-      def warnings = Warnings.new(self).to_a
+      def warnings = Warnings.new(self).to_a + sections.flat_map(&:warnings)
 
       #: () -> Hash[String, untyped]
       def to_h
@@ -91,7 +113,7 @@ module Paceline
           "variants" => names.each_index.map { |variant| variant_hash(variant) },
           "comparisons" => comparisons.all.map { |comparison| comparison_hash(comparison) },
           "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
-        }
+        }.merge(*sections.map(&:to_h))
       end
 
       private

@@ -72,12 +72,12 @@ module Paceline
           judged = variant.zero? ? ["", "", "baseline"] : judgement(@result.comparisons.find(variant, metrics.fetch(0)))
           ["#{place + 1}. #{@result.names.fetch(variant)}", *values, *judged]
         end
-        [["rank", *metrics.map { |metric| "#{metric.label} (#{metric.unit})" }, *heading("", 1).last(3)], *rows]
+        [["rank", *metrics.map { |metric| metric.title(@result.run.unit) }, *heading("", 1).last(3)], *rows]
       end
 
       #: (Integer?) -> table
       def metrics(variant)
-        [heading("metric", variant), *@result.run.metrics.map { |metric| row("#{metric.label} (#{metric.unit})", variant, metric, nil) }]
+        [heading("metric", variant), *@result.run.metrics.map { |metric| row(metric.title(@result.run.unit), variant, metric, nil) }]
       end
 
       #: (Integer?) -> table

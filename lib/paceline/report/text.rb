@@ -9,13 +9,12 @@ module Paceline
       class << self
         #: (Result) -> String
         def render(result)
-          tables = Tables.new(result)
           [
             lines(result.sentences),
             *result.tables.map { |rows| table(rows) },
             lines(result.footnotes),
             lines(result.warnings.map { |code, message| "Warning (#{code}): #{message}" }),
-            lines([*tables.observed, "#{tables.extent}.", "The run is stored in #{result.run.dir}"])
+            lines([*result.observed, "#{result.extent}.", "The run is stored in #{result.run.dir}"])
           ].reject(&:empty?).join("\n\n") + "\n"
         end
 

@@ -11,15 +11,23 @@ module Paceline
       attr_reader :dir #: String
       attr_reader :head #: Hash[String, untyped]
 
-      # The finished ones.
+      # The finished ones of one kind. Only timed rounds carry a verdict.
       attr_reader :rounds #: Array[Round]
+
+      # @rbs @kind: Symbol
+
+      # What the folders of such rounds have before their number.
+      #
+      #: (Symbol) -> String
+      def self.prefix(kind) = (kind == :timed) ? "" : "#{kind}-"
 
       #: (String) -> Hash[String, untyped]
       def self.read_json(path) = JSON.parse(File.read(path, encoding: "UTF-8"))
 
-      #: (String) -> void
-      def initialize(dir)
+      #: (String, ?kind: Symbol) -> void
+      def initialize(dir, kind: :timed)
         @dir = dir
+        @kind = kind
         @rounds = []
         reload
       end
@@ -30,9 +38,8 @@ module Paceline
       def reload
         @head = read_head
         known = rounds.to_h { |round| [round.dir, round] }
-        @rounds = Dir.glob("rounds/*/round.json", base: dir).sort.map do |path|
-          File.dirname(File.join(dir, path)).then { |folder| known[folder] || Round.new(folder) }
-        end
+        folders = Dir.glob("rounds/#{Folder.prefix(@kind)}[0-9]*/round.json", base: dir).sort.map { |path| File.dirname(File.join(dir, path)) }
+        @rounds = head["series"] ? Series.new(self).rounds : folders.map { |folder| known[folder] || Round.read(folder) }
         self
       end
 
@@ -44,6 +51,16 @@ module Paceline
 
       #: () -> Array[String]
       def endpoints = head.fetch("plan").fetch("scenario").fetch("endpoints")
+
+      # What one sample is: a request, a run of a command, an iteration or a value.
+      #
+      #: () -> String
+      def unit = head.fetch("plan").fetch("unit", "request")
+
+      # Whether the variants' values belong together round by round.
+      #
+      #: () -> bool
+      def paired? = head.fetch("paired", true)
 
       #: () -> Array[Metric]
       def metrics

@@ -28,7 +28,8 @@ module Paceline
         record = SUMMED.to_h { |key| [key, values.call(key).reduce(:+)] }.merge(
           "parts" => parts.size, "observed" => values.call("observed").last, "load" => values.call("load").last,
           "memory_mb" => memory && Stats::Summary.mean(memory), "startup_s" => startup && Stats::Summary.median(startup),
-          "cold_startup_s" => cold && Stats::Summary.median(cold)
+          "cold_startup_s" => cold && Stats::Summary.median(cold),
+          "amounts" => values.call("amounts").reduce { |sum, more| sum.merge(more) { |_, left, right| left + right } }
         )
         new(record, parts.each_with_object(Tally.new) { |part, all| all.merge!(part.tally) })
       end
@@ -49,7 +50,11 @@ module Paceline
         times = endpoint ? tally.by_endpoint[endpoint] : tally.times
         return unless times&.count&.positive?
 
+        amount = record.dig("amounts", metric.name)
+        return per_request(amount) if amount && !endpoint
+
         case metric.name
+        when "geomean_ms" then Stats::Summary.geometric_mean(tally.by_endpoint.values.filter_map(&:mean))
         when "mean_ms" then times.mean
         when "max_ms" then times.max
         when /\Ap(\d+)_ms\z/ then times.percentile($1.to_i)

@@ -10,15 +10,22 @@ module Paceline
       # One for each variant that took part, and one more of the baseline for each further group.
       attr_reader :measurements #: Array[Measurement]
 
-      #: (String) -> void
-      def initialize(dir)
-        @dir = dir
-        @record = Folder.read_json(File.join(dir, "round.json"))
-        @measurements = record.fetch("variants").each_with_index.map do |variant, index|
+      #: (String) -> Round
+      def self.read(dir)
+        record = Folder.read_json(File.join(dir, "round.json"))
+        measurements = record.fetch("variants").each_with_index.map do |variant, index|
           Measurement.new(variant, Tally.read(File.join(dir, "#{variant.fetch("file", index + 1)}.requests")))
         end
+        new(dir, record, measurements)
       rescue JSON::ParserError, KeyError, SystemCallError
         raise InputError, "#{dir} is damaged: its round.json or its requests cannot be read. Remove that folder to open the rest."
+      end
+
+      #: (String, Hash[String, untyped], Array[Measurement]) -> void
+      def initialize(dir, record, measurements)
+        @dir = dir
+        @record = record
+        @measurements = measurements
       end
 
       #: (String) -> Array[Measurement]

@@ -41,7 +41,7 @@ module Paceline
 
         FileUtils.mkdir_p(File.join(@dir, "rounds"))
       rescue SystemCallError => error
-        raise InputError, "Cannot make the run folder #{@dir}: #{error.message.sub(/ [@-] .*/m, "")}. " \
+        raise InputError, "Cannot make the run folder #{@dir}: #{Error.reason(error)}. " \
           "Name another with --out."
       end
 
@@ -58,8 +58,8 @@ module Paceline
         write_json(File.join(dir, "run.json"), @head.merge!(values))
       end
 
-      #: (Integer) -> RoundWriter
-      def round(index) = RoundWriter.new(File.join(dir, "rounds", format("%04d", index)), self)
+      #: (Integer, ?Symbol) -> RoundWriter
+      def round(index, kind = :timed) = RoundWriter.new(File.join(dir, "rounds", format("%s%04d", Folder.prefix(kind), index)), self)
 
       # The file appears whole or not at all.
       #
@@ -78,7 +78,7 @@ module Paceline
         case value
         when Hash then value.to_h { |name, inner| [name, scrub(inner, name)] }
         when Array then value.map { |inner| scrub(inner, key) }
-        when String then %w[message first_failure notes command setup build database].include?(key) ? @secrets.scrub(value) : value.scrub
+        when String then %w[message first_failure notes command commands prepare setup build database].include?(key) ? @secrets.scrub(value) : value.scrub
         else value
         end
       end

@@ -59,7 +59,7 @@ module Paceline
           .transform_values { |same| same.map { |line| line.partition("\t").last } }
       end
 
-      #: (Integer, *String) -> Hash[String, untyped]
+      #: (Integer, *untyped) -> Hash[String, untyped]
       def ask(worker, *question)
         FileUtils.rm_f(path("#{worker}.answer"))
         File.open(path("#{worker}.pipe"), File::WRONLY | File::NONBLOCK) { |pipe| pipe.write(Marshal.dump(question)) }

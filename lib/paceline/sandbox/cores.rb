@@ -18,7 +18,7 @@ module Paceline
         # The seconds for which a process's main thread was ready to run and had no core.
         #
         #: (Integer) -> Float
-        def waited(pid) = Host::Facts.read("/proc/#{pid}/schedstat").split[1].to_i / 1e9
+        def waited(pid) = TextFile.peek("/proc/#{pid}/schedstat").split[1].to_i / 1e9
 
         # Whether every thread of these processes is now held to these cores.
         #

@@ -20,7 +20,7 @@ module Paceline
       #
       #: (Array[String]) -> Array[String]
       def to_copy(named)
-        gems = Host::Facts.read(File.join(@app, "Gemfile.lock")).scan(/^PATH\r?\n  remote: (\.\..*?)\r?$/).flatten
+        gems = TextFile.peek(File.join(@app, "Gemfile.lock")).scan(/^PATH\r?\n  remote: (\.\..*?)\r?$/).flatten
         paths = (named + gems).map { |path| File.expand_path(path, @app) } + mentioned
         paths.select { |path| File.exist?(path) && !within?(path, @app) }.uniq.sort_by(&:size)
       end
@@ -29,7 +29,7 @@ module Paceline
       #
       #: (String?) -> String?
       def bundle(variable)
-        path = Host::Facts.read(File.join(@app, ".bundle/config"))[/^BUNDLE_PATH: *["']?([^"'\r\n]+)/, 1] || variable
+        path = TextFile.peek(File.join(@app, ".bundle/config"))[/^BUNDLE_PATH: *["']?([^"'\r\n]+)/, 1] || variable
         File.expand_path(path, @app) if path&.start_with?("../")
       end
 
@@ -40,7 +40,7 @@ module Paceline
       #: () -> Array[String]
       def mentioned
         Dir.glob(LOADERS, base: @app).flat_map do |file|
-          Host::Facts.read(File.join(@app, file)).scrub.scan(RELATIVE).flatten.filter_map do |relative|
+          TextFile.peek(File.join(@app, file)).scrub.scan(RELATIVE).flatten.filter_map do |relative|
             path = File.expand_path(relative, File.dirname(File.join(@app, file)))
             next if within?(@app, path) || Dir.glob("#{File.basename(path)}{,.rb}", File::FNM_DOTMATCH, base: File.dirname(path)).empty?
 

@@ -71,7 +71,7 @@ module Paceline
       # The proportional set size, which counts a shared page once.
       #
       #: () -> Float
-      def memory_mb = pids.sum { |pid| read("/proc/#{pid}/smaps_rollup")[/^Pss:\s+(\d+)/, 1].to_i } / 1024.0
+      def memory_mb = pids.sum { |pid| TextFile.peek("/proc/#{pid}/smaps_rollup")[/^Pss:\s+(\d+)/, 1].to_i } / 1024.0
 
       #: () -> void
       def close
@@ -111,7 +111,7 @@ module Paceline
       #: (Integer) -> Array[Integer]
       def children(pid)
         if File.exist?("/proc/thread-self/children")
-          return tasks(pid).flat_map { |task| read("#{task}/children").split.map(&:to_i) }
+          return tasks(pid).flat_map { |task| TextFile.peek("#{task}/children").split.map(&:to_i) }
         end
 
         Dir.glob("[0-9]*", base: "/proc").map(&:to_i).select { |other| fields(other)[1].to_i == pid }
@@ -123,14 +123,7 @@ module Paceline
       # Those after the name, which may hold spaces.
       #
       #: (Integer) -> Array[String]
-      def fields(pid) = read("/proc/#{pid}/stat").rpartition(") ").last.split
-
-      #: (String) -> String
-      def read(path)
-        File.binread(path)
-      rescue SystemCallError
-        ""
-      end
+      def fields(pid) = TextFile.peek("/proc/#{pid}/stat").rpartition(") ").last.split
     end
   end
 end

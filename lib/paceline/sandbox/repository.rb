@@ -84,7 +84,7 @@ module Paceline
 
       #: (String, String) -> bool
       def same_packages?(one, other)
-        PACKAGE_LOCKS.all? { |name| Host::Facts.read(File.join(one, name)) == Host::Facts.read(File.join(other, name)) }
+        PACKAGE_LOCKS.all? { |name| TextFile.peek(File.join(one, name)) == TextFile.peek(File.join(other, name)) }
       end
 
       #: (*String, ?env: Hash[String, String]) -> String

@@ -23,7 +23,7 @@ module Paceline
         @content = File.binread(path, (LIMIT_MB << 20) + 1) || "".b
         raise InputError, "#{path} is larger than the limit of #{LIMIT_MB} MB. Send a smaller file." if content.size > LIMIT_MB << 20
       rescue SystemCallError => error
-        raise InputError, "cannot read #{path}: #{error.message.sub(/ [@-] .*/m, "")}. Check the path."
+        raise InputError, "cannot read #{path}: #{Error.reason(error)}. Check the path."
       end
     end
   end

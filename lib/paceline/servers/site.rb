@@ -1,15 +1,9 @@
 # frozen_string_literal: true
 
-require "socket"
-
 module Paceline
   module Servers
     # Where a server or a proxy runs for one boot.
     class Site
-      # The latest ports. The kernel may offer one again until its server has bound it.
-      GIVEN = [] #: Array[Integer]
-      LOCK = Mutex.new
-
       # The copy of the app.
       attr_reader :root #: String
 
@@ -24,7 +18,7 @@ module Paceline
         @root = root
         @scratch = scratch
         @log = path("#{name}.log")
-        @port = unused_port
+        @port = Sandbox::Port.unused
       end
 
       #: () -> String
@@ -40,21 +34,6 @@ module Paceline
       #
       #: (String, String) -> String
       def write(name, text) = path(name).tap { |file| File.write(file, text) }
-
-      private
-
-      #: () -> Integer
-      def unused_port
-        LOCK.synchronize do
-          found = free_port
-          found = free_port while GIVEN.include?(found)
-          GIVEN.replace([*GIVEN.last(999), found])
-          found
-        end
-      end
-
-      #: () -> Integer
-      def free_port = TCPServer.new("127.0.0.1", 0).then { |free| free.local_address.ip_port.tap { free.close } }
     end
   end
 end

@@ -7,6 +7,9 @@ module Paceline
       #: (Array[Float]) -> Float
       def self.mean(values) = values.sum(0.0) / values.size
 
+      #: (Array[Float]) -> Float
+      def self.geometric_mean(values) = Math.exp(mean(values.map { |value| Math.log(value) }))
+
       # The sample standard deviation.
       #
       #: (Array[Float]) -> Float

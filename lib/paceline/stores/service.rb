@@ -38,7 +38,7 @@ module Paceline
       #: () -> void
       def start
         TRIES.times do
-          @port = TCPServer.new("127.0.0.1", 0).then { |free| free.local_address.ip_port.tap { free.close } }
+          @port = Sandbox::Port.unused
           @child = @workspace.spawn([program.to_s, *arguments], env: @env, dir: @box.data, log: "#{@box.dir}.#{name}.log")
           return if await
         end

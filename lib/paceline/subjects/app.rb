@@ -10,12 +10,15 @@ module Paceline
       ].freeze #: Array[String]
       LOG_BYTES = 128 << 10
 
-      attr_reader :launch #: Sandbox::Launch
+      # The most objects that probe/paceline_padding.rb is asked for.
+      PADDING = 20_000
 
-      # @rbs @variant: Plan::Variant
+      attr_reader :variant #: Plan::Variant
+      attr_reader :launch #: Sandbox::Launch
+      attr_reader :box #: Sandbox::Box
+
       # @rbs @workshop: AppWorkshop
       # @rbs @plan: Plan::Experiment
-      # @rbs @box: Sandbox::Box
       # @rbs @template: AppTemplate
       # @rbs @server: AppServer?
       # @rbs @companions: Companions?
@@ -81,6 +84,11 @@ module Paceline
       #
       #: () -> Hash[String, untyped]
       def facts = @observed.fetch(0)
+
+      # Each worker's answer to a question that a part of the probe has registered.
+      #
+      #: (String, *untyped) -> Array[Hash[String, untyped]]
+      def ask(question, *arguments) = server.workers.map { |worker| server.channel.ask(worker, question, *arguments) }
 
       # Makes the next boot a cold one.
       #
@@ -163,7 +171,7 @@ module Paceline
           probe = companions.probe.merge("port" => port)
           padding = "x" * Seed.random(round.seed, name).rand(4096)
           env = @template.environment(launch, @box, channel, probe, services: companions.services)
-          env.merge("PACELINE_PADDING" => padding)
+          env.merge("PACELINE_PADDING" => padding, "PACELINE_OBJECTS" => Seed.random(round.seed, "objects").rand(PADDING).to_s)
         end
         server.await_boot&.then { |reason| raise Error, "#{name} did not boot: #{reason}" }
         companions.join(server, env)

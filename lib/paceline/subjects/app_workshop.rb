@@ -21,6 +21,7 @@ module Paceline
       # @rbs @exports: Hash[String, String]
       # @rbs @left_out: Array[String]
       # @rbs @secret: String
+      # @rbs @made: Integer
       # @rbs @source: Sandbox::Launch
 
       #: (Plan::Experiment, Sandbox::Workspace, Experiment::Progress, ?run_dir: String?) -> void
@@ -33,11 +34,15 @@ module Paceline
         @left_out = []
         @leave_out = [*plan.app.leave_out, workspace.dir, *run_dir]
         @secret = SecureRandom.hex(64).tap { |secret| plan.secrets.add(secret) }
-        @subjects = possible.each_with_index.map do |(variant, launch), index|
-          App.new(variant, launch, self, format("v%02d", index + 1))
-        end
+        @made = 0
+        @subjects = possible.map { |variant, launch| subject(variant, launch) }
         @source = data_source
       end
+
+      # One more variant, for a search that does not know them all at its start.
+      #
+      #: (Plan::Variant, ?Sandbox::Launch) -> App
+      def subject(variant, launch = launch(variant.knobs)) = App.new(variant, launch, self, format("v%02d", @made += 1))
 
       #: (Sandbox::Launch) -> AppTemplate
       def template(launch)

@@ -48,7 +48,7 @@ module Paceline
 
       #: () -> Integer
       def schema_version
-        Host::Facts.read(File.join(@template.launch.dir, "db/schema.rb"))[/define\(version: ([\d_]+)/, 1].to_i
+        TextFile.peek(File.join(@template.launch.dir, "db/schema.rb"))[/define\(version: ([\d_]+)/, 1].to_i
       end
     end
   end

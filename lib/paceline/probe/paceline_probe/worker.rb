@@ -6,6 +6,10 @@ module PacelineProbe
   module Worker
     ORDERLY_SIGNALS = Signal.list.values_at("TERM", "INT", "QUIT").freeze #: Array[Integer?]
 
+    # Other parts of the probe add what they can answer, and what a worker does when it starts.
+    QUESTIONS = {} #: Hash[String, ^(*untyped) -> Hash[String, untyped]]
+    AT_START = [] #: Array[^() -> void]
+
     # @rbs self.@pid: Integer?
     # @rbs self.@listening: Integer?
     # @rbs self.@doomed: bool?
@@ -49,6 +53,7 @@ module PacelineProbe
         pid = @pid = Process.pid
         @server = {"server" => name, "server_version" => version}.merge(shape)
         Jit.start
+        AT_START.each(&:call)
         listen
         at_exit { retire($!) if Process.pid == pid }
         born = {"counters" => Observation.counters, "at" => Process.clock_gettime(Process::CLOCK_MONOTONIC)}
@@ -96,7 +101,8 @@ module PacelineProbe
         when "facts" then Observation.facts
         when "counters" then Observation.counters
         when "serve" then Standby.serve
-        else {"cookies" => Session.cookies(arguments[0], arguments[1])}
+        when "session" then {"cookies" => Session.cookies(arguments[0], arguments[1])}
+        else QUESTIONS.fetch(question.to_s).call(*arguments)
         end
       rescue StandardError, ScriptError => error
         {"error" => error.is_a?(Refused) ? error.message : "#{error.class}: #{error.message.lines.first.to_s.strip}"}

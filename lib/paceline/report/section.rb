@@ -1,0 +1,32 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # What a capability adds to the result of any command, in every output.
+    class Section
+      attr_reader :result #: Result
+
+      #: (Result) -> void
+      def initialize(result)
+        @result = result
+      end
+
+      #: () -> Array[String]
+      def sentences = []
+
+      #: () -> Array[Tables::table]
+      def tables = []
+
+      #: () -> Array[[String, String]]
+      def warnings = []
+
+      #: () -> Array[Exhibit]
+      def exhibits = []
+
+      # More keys for the JSON.
+      #
+      #: () -> Hash[String, untyped]
+      def to_h = {}
+    end
+  end
+end
