@@ -1,0 +1,35 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # The one way to put a result into a format. A format is a module here with
+    # `render(result)`, or with `write(result, io)` if its output may not fit in memory.
+    module Formats
+      NAMES = %w[text json markdown html csv go bencher].freeze #: Array[String]
+
+      class << self
+        #: (String, Result, untyped) -> void
+        def write(name, result, io)
+          raise InputError, "`#{name}` is no format. #{Spelling.hint(name, NAMES)}" unless NAMES.include?(name)
+
+          format = Report.const_get(name.capitalize, false)
+          format.respond_to?(:write) ? format.write(result, io) : io.write(format.render(result))
+        end
+
+        # Leaves report.html in the run's folder, and gives its path. The run holds all
+        # that was measured, so a page that cannot be made is only worth a message.
+        #
+        #: (Result) -> String?
+        def leave_page(result)
+          path = File.join(result.run.dir, "report.html")
+          File.write("#{path}.part", Html.render(result))
+          File.rename("#{path}.part", path)
+          path
+        rescue StandardError, ScriptError => error
+          $stderr.write("#{result.run.dir} has no report.html, but its result is stored: #{Figures.printable(error.message)}\n")
+          nil
+        end
+      end
+    end
+  end
+end
