@@ -1,0 +1,84 @@
+# frozen_string_literal: true
+
+require_relative "fingerprint"
+require_relative "app_code"
+
+module PacelineProbe
+  # One statement that Active Record ran, or answered from its query cache. This
+  # file needs nothing else of the probe, so an app's own tests use it too.
+  class Query
+    KINDS = {
+      "read" => /\A[( ]*(?:SELECT|WITH)\b/i,
+      "write" => /\A(?:INSERT|UPDATE|DELETE|REPLACE|MERGE)\b/i,
+      "transaction" => /\A(?:BEGIN|START TRANSACTION|COMMIT|ROLLBACK|SAVEPOINT|RELEASE)\b/i
+    }.freeze #: Hash[String, Regexp]
+
+    # Rails' own, with the values.
+    attr_reader :payload #: Hash[Symbol, untyped]
+    attr_reader :ms #: Float
+
+    # The whole stack, and the app's own part of it. Both begin with the innermost.
+    attr_reader :frames #: Array[Thread::Backtrace::Location]
+    attr_reader :lines #: Array[[String, Integer]]
+
+    # @rbs @fingerprint: String?
+
+    # Calls the block after each statement, on its thread, but not for those that
+    # read the schema. Returns what `ActiveSupport::Notifications.unsubscribe` takes.
+    #
+    #: (?untyped) { (Query) -> void } -> untyped
+    def self.watch(root = nil)
+      code = nil #: AppCode?
+      ActiveSupport::Notifications.subscribe("sql.active_record") do |event|
+        next if event.payload[:name] == "SCHEMA"
+
+        own = code = code || AppCode.new(root)
+        frames = caller_locations.to_a
+        yield new(event.payload, event.duration, frames, own.lines(frames))
+      end
+    end
+
+    #: (Hash[Symbol, untyped], Float, Array[Thread::Backtrace::Location], Array[[String, Integer]]) -> void
+    def initialize(payload, ms, frames, lines)
+      @payload = payload
+      @ms = ms
+      @frames = frames
+      @lines = lines
+    end
+
+    #: () -> String
+    def fingerprint
+      @fingerprint ||= Fingerprint.of(payload[:sql].to_s, mysql?)
+    end
+
+    #: () -> String
+    def kind
+      KINDS.keys.find { |name| fingerprint =~ KINDS[name] } || "other"
+    end
+
+    #: () -> bool
+    def cached?
+      payload[:cached] ? true : false
+    end
+
+    # As Rails counts in its log: what reached the database, but for BEGIN and COMMIT.
+    #
+    #: () -> bool
+    def counts?
+      !cached? && kind != "transaction"
+    end
+
+    # The statement with its values, to tell whether two are the very same. Never store it.
+    #
+    #: () -> Array[untyped]
+    def identity
+      values = payload[:type_casted_binds]
+      [payload[:sql], values.respond_to?(:call) ? values.call : values]
+    end
+
+    #: () -> bool
+    def mysql?
+      (payload[:connection]&.adapter_name =~ /mysql|trilogy|maria/i) ? true : false
+    end
+  end
+end
