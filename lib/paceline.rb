@@ -18,6 +18,6 @@ Zeitwerk::Loader.new.tap do |loader|
   loader.tag = "paceline"
   loader.push_dir("#{__dir__}/paceline", namespace: Paceline)
   loader.ignore("#{__dir__}/paceline/probe", "#{__dir__}/paceline/version.rb")
-  loader.inflector.inflect("cli" => "CLI")
+  loader.inflector.inflect("cli" => "CLI", "gc" => "GC")
   loader.setup
 end

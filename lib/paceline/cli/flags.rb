@@ -4,9 +4,6 @@ module Paceline
   module CLI
     # The flags that commands share, so that each means the same in all of them.
     module Flags
-      # Each is a module under Report.
-      FORMATS = %w[text json markdown].freeze #: Array[String]
-
       class << self
         #: (singleton(Thor)) -> void
         def variants(thor)
@@ -15,8 +12,11 @@ module Paceline
         end
 
         #: (singleton(Thor)) -> void
+        def set(thor) = thor.option(:set, repeatable: true, banner: "KNOB=VALUE", desc: "Set a knob for all variants; repeatable")
+
+        #: (singleton(Thor)) -> void
         def app(thor)
-          thor.option :set, repeatable: true, banner: "KNOB=VALUE", desc: "Set a knob for all variants; repeatable"
+          set(thor)
           thor.option :config, banner: "FILE", desc: "The config file (default: paceline.yml in APP); flags win over it"
           thor.option :path, repeatable: true, banner: "PATH",
             desc: "A path to GET, in place of the scenario's actions; repeatable (default /)"
@@ -48,7 +48,7 @@ module Paceline
         #: (singleton(Thor)) -> void
         def output(thor)
           thor.option :out, banner: "DIR", desc: "The run folder (default: a new one under .paceline/runs)"
-          thor.option :format, enum: FORMATS, default: "text", desc: "How the result is printed"
+          thor.option :format, enum: Report::Formats::NAMES, default: "text", desc: "How the result is printed"
         end
 
         # All that a command needs to measure an app in rounds.

@@ -10,8 +10,8 @@ module Paceline
       # Each is a class in this folder that declares its flags, and runs.
       COMMANDS = %w[
         compare bench check init startup load capacity ab judge noise suite report runs resume import
-        tune memory watch profile audit ci history bisect doctor machine
-      ].select { |name| File.exist?("#{__dir__}/#{name}.rb") }.freeze #: Array[String]
+        tune memory watch profile audit ci history bisect doctor machine round
+      ].select { |name| Dir.glob("#{name}{,_command}.rb", base: __dir__).any? }.freeze #: Array[String]
 
       package_name "Paceline"
       check_unknown_options!
@@ -36,6 +36,18 @@ module Paceline
         rescue => error
           # Ruby's own status for this is 1, which would read as a failed gate.
           complain("This is a bug in Paceline #{VERSION}; please report it.\n#{error.full_message(highlight: false)}", 3)
+        end
+
+        # A class named Report would hide the module of that name from all the others.
+        #
+        #: (String) -> untyped
+        def command(name) = (name == "report") ? ReportCommand : CLI.const_get(name.capitalize, false)
+
+        # The flags also carry the whole command, so that a run can keep it.
+        #
+        #: (String, untyped, Hash[String, untyped]) -> void
+        def perform(name, argument, flags)
+          command(name).new(argument, flags.merge("invocation" => {"name" => name, "argument" => argument, "flags" => flags})).run
         end
 
         #: () -> String
@@ -70,12 +82,12 @@ module Paceline
         def declare(name)
           return if all_commands.key?(name)
 
-          command = CLI.const_get(name.capitalize)
+          command = Main.command(name)
           command.declare(self)
           if command.respond_to?(:many?)
-            define_method(name) { |*arguments| command.new(arguments, options.to_h).run } # steep:ignore NoMethod
+            define_method(name) { |*arguments| Main.perform(name, arguments, options.to_h) } # steep:ignore NoMethod
           else
-            define_method(name) { |argument = nil| command.new(argument, options.to_h).run } # steep:ignore NoMethod
+            define_method(name) { |argument = nil| Main.perform(name, argument, options.to_h) } # steep:ignore NoMethod
           end
         end
 

@@ -30,7 +30,7 @@ module Paceline
       #: (Hash[Subject::_Api, Integer]) -> Hash[String, untyped]
       def run(files)
         @lanes = files.map { |subject, file| Lane.new(subject, @writer.requests(file), @settings.allow_errors) }
-        lockstep = Lockstep.new(@lanes, @key.seed, @progress)
+        lockstep = Lockstep.new(@lanes, @key.seed, @progress, shuffled: @settings.shuffled?)
         record = boot.merge(warm_up(lockstep))
         time_slices(lockstep)
         variants = @lanes.zip(lockstep.twins.tallies).map do |lane, twins|
@@ -83,7 +83,7 @@ module Paceline
         seconds = @settings.round_time || @time.seconds((Clock.now - @began) / @lanes.size, lockstep.warmup_costs)
         @lanes.each(&:begin_timing)
         lockstep.quiet.mark
-        lockstep.run_for(seconds)
+        lockstep.run_for(seconds, @settings.slices)
         return if @settings.round_time || @lanes.none? { |lane| lane.missing_gc > seconds * @settings.margin / 4 }
 
         lockstep.run_for(seconds)

@@ -81,6 +81,11 @@ module Paceline
         (collected && gained(now, "major_gc_count") == 0) ? now.counters["heap_live_slots"].to_i * 60e-9 : 0.0
       end
 
+      # Whether a slice has said that the subject needs no more of them.
+      #
+      #: () -> bool
+      def finished? = @facts.key?("finished")
+
       # What the round's file keeps of this variant.
       #
       #: () -> Hash[String, untyped]

@@ -12,13 +12,15 @@ module Paceline
       # For each slice of the warm-up, the seconds that a request took each variant.
       attr_reader :warmup_costs #: Array[Array[Float]]
 
+      # @rbs @shuffled: bool
       # @rbs @seed: Integer
       # @rbs @progress: Progress
       # @rbs @order: Hash[Symbol, Random]
       # @rbs @counts: Hash[Symbol, Integer]
 
-      #: (Array[Lane], Integer, Progress) -> void
-      def initialize(lanes, seed, progress)
+      #: (Array[Lane], Integer, Progress, ?shuffled: bool) -> void
+      def initialize(lanes, seed, progress, shuffled: true)
+        @shuffled = shuffled
         @lanes = lanes
         @seed = seed
         @progress = progress
@@ -35,19 +37,19 @@ module Paceline
       #: (Symbol) -> void
       def step(phase)
         slice = Slice.new(phase, Seed.derive(@seed, phase), (@counts[phase] += 1) - 1)
-        works = lanes.shuffle(random: @order[phase]).to_h { |lane| [lane, lane.perform(slice, quiet.seconds)] }
+        works = (@shuffled ? lanes.shuffle(random: @order[phase]) : lanes).to_h { |lane| [lane, lane.perform(slice, quiet.seconds)] }
         in_order = works.fetch_values(*lanes)
         (phase == :timed) ? twins.compare(in_order) : warmup_costs << in_order.map { |work| work.seconds / [work.done, 1.0].max }
         quiet.adjust
         @progress.tick
       end
 
-      # Timed slices, for about that long for each variant, and at least one.
+      # Timed slices, for about that long for each variant, and at least `fewest`.
       #
-      #: (Float) -> void
-      def run_for(seconds)
+      #: (Float, ?Integer) -> void
+      def run_for(seconds, fewest = 1)
         deadline = Clock.now + seconds * lanes.size
-        step(:timed) while Clock.now < deadline || count(:timed).zero?
+        step(:timed) while (Clock.now < deadline && !lanes.all?(&:finished?)) || count(:timed) < fewest
       end
 
       #: (Symbol) -> Integer

@@ -3,6 +3,7 @@
 module Paceline
   module Experiment
     # A subject at one moment: what is really running, and what it has counted.
+    # `warmup` is the fewest samples that warm it up, for one that is no app.
     Observation = Struct.new(
       :facts, #: Hash[String, untyped]
       :counters, #: Hash[String, Integer?]
@@ -10,6 +11,7 @@ module Paceline
       :memory_mb, #: Float?
       :notes, #: Array[[String, String]]
       :restless, #: bool
+      :warmup, #: Integer?
       keyword_init: true
     )
   end

@@ -26,7 +26,7 @@ module Paceline
       #
       #: () -> Integer?
       def pin
-        return if @cores.size < 2 || @lanes.any? { |lane| parallel?(lane.totals) }
+        return if @cores.size < 2 || @lanes.any? { |lane| lane.subject.pids.empty? || parallel?(lane.totals) }
 
         core = @cores.fetch(@index % @cores.size)
         @held = Sandbox::Cores.pin([Process.pid], @cores - [core])

@@ -8,6 +8,7 @@ module Paceline
     # plain lines anywhere else.
     class Progress
       REFRESH = 0.5
+      PLAIN_REFRESH = 10.0
 
       attr_writer :round #: Integer
 
@@ -43,7 +44,7 @@ module Paceline
       #: (String) -> void
       def phase(text)
         @phase = text
-        @drawn_at = 0.0
+        @drawn_at = 0.0 if @live
         tick
       end
 
@@ -59,7 +60,8 @@ module Paceline
         seconds = rounds_left * result.round_seconds
         @ends_at = (Clock.now + seconds if rounds_left.positive?)
         @standing = Report::Answer.new(result).standing
-        if !@live || @round == 1
+        if @live ? @round == 1 : (@round <= 10 || rounds_left.zero? || Clock.now - @drawn_at > PLAIN_REFRESH)
+          @drawn_at = Clock.now
           say(Report::Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | ")))
         end
       end

@@ -13,6 +13,22 @@ module Paceline
         :settings #: Plan::Settings?
       )
 
+      # What tells one round from another.
+      class Key
+        MOST_OBJECTS = 20_000
+
+        # The size of the environment shifts the stack, and with it the time. Random
+        # padding turns that from a bias into noise.
+        #
+        #: (String) -> Hash[String, String]
+        def padding(variant) = {"PACELINE_PADDING" => "x" * Seed.random(seed, variant).rand(4096), "PACELINE_OBJECTS" => objects.to_s}
+
+        # For probe/paceline_padding.rb, which gives the reason.
+        #
+        #: () -> Integer
+        def objects = Seed.random(seed, "objects").rand(MOST_OBJECTS)
+      end
+
       # What a variant is taken to need until a round has shown it, and the room left for growth.
       GUESSED_MB = 700.0
       HEADROOM = 1.5

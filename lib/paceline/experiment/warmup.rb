@@ -68,7 +68,9 @@ module Paceline
 
       #: (Lane) -> Integer
       def fewest(lane)
-        facts = lane.observe.facts
+        seen = lane.observe
+        seen.warmup&.then { |samples| return samples }
+        facts = seen.facts
         workers = facts["workers"] || 1 #: Integer
         slow_start = facts["jit"] != "off" && Gem::Version.new(facts["ruby"]) >= Gem::Version.new("3.3")
         (slow_start ? FEWEST_WITH_JIT : FEWEST) * workers

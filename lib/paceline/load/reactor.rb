@@ -90,13 +90,13 @@ module Paceline
           sleep([seconds, NAP].min)
           late = true
         end
-        collections = GC.count
+        collections = ::GC.count
         ready = Reactor.selector.select((seconds > GRAIN) ? seconds - GRAIN : 0) || NONE
         now = Clock.now
         @prompt_until = now + PROMPT + PROMPT_FOR_EACH * ready.size
         ready.each do |monitor|
           connection = monitor.value
-          @over << connection if connection.pump(@scratch, late || GC.count != collections)
+          @over << connection if connection.pump(@scratch, late || ::GC.count != collections)
         end
         expire(now) if now >= @expires_at
         now

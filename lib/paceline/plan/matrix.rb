@@ -97,18 +97,17 @@ module Paceline
         raise InputError, "`#{twice}` is varied twice. Give all its values at once: --vary #{twice}=A,B." if twice
       end
 
-      # A variant's own knobs win over those set for all. Equal names are numbered,
-      # so that a subject can run against itself.
+      # A variant's own knobs win over those set for all.
       #
       #: (Array[choice]) -> Array[Variant]
       def named(choices)
         common = file_knobs(@keys["set"]) + flag_set
-        seen = Hash.new(0)
-        choices.map do |name, own|
+        all = choices.map do |name, own|
           knobs = (common + own).to_h { |knob| [knob.name, knob] }.values
           name ||= knobs.empty? ? "app" : knobs.join(",")
-          Variant.new(((seen[name] += 1) > 1) ? "#{name} (#{seen[name]})" : name, knobs)
+          Variant.new(name, knobs)
         end
+        Variant.numbered(all)
       end
 
       #: [T] (String) { (String) -> T } -> Array[T]

@@ -35,6 +35,17 @@ module Paceline
           raise InputError, "`#{text}` is not a duration of up to a week. Write it like 500ms, 5s, 15m or 1h30m."
         end
 
+        # A megabyte is 1024 kilobytes, as in `memory_mb`, and a bare number is megabytes.
+        #
+        #: (String) -> Float
+        def megabytes(text)
+          number, unit = text.match(/\A\s*(#{NUMBER})\s*(?:([kmgt])i?b?)?\s*\z/io)&.captures
+          size = number.to_f * 1024.0**("kmgt".index((unit || "m").downcase).to_i - 1)
+          return size.to_f if size.to_f.between?(1, 1 << 24)
+
+          raise InputError, "`#{text}` is not a size from 1 MB to 16 TB. Write it like 512MB or 2GB."
+        end
+
         # One duration, or a range of them. Zero is none.
         #
         #: (String) -> Range[Float]?

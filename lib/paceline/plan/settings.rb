@@ -69,7 +69,20 @@ module Paceline
       # These settings for a round that is one long slice, with some changed.
       #
       #: (?Hash[String, untyped]) -> Settings
-      def steady(changes = {}) = Settings.new(@values.merge({"steady" => true, "seed" => seed, "round_time" => 0.0}, changes))
+      def steady(changes = {}) = with({"steady" => true, "round_time" => 0.0}.merge(changes))
+
+      #: (Hash[String, untyped]) -> Settings
+      def with(changes) = Settings.new(@values.merge({"seed" => seed}, changes))
+
+      # The fewest timed slices of a round.
+      #
+      #: () -> Integer
+      def slices = @values.fetch("slices", 1)
+
+      # Whether variants take a slice in random order. Only ABProf's interface can turn that off.
+      #
+      #: () -> bool
+      def shuffled? = @values.fetch("shuffled", true)
 
       #: () -> bool
       def steady? = @values.key?("steady")

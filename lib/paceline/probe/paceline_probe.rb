@@ -31,12 +31,11 @@ end
 
 require_relative "paceline_padding"
 
-%w[
+# A command runs as it would by hand, without the guards.
+parts = PacelineProbe::SETTINGS["command"] ? %w[jit command] : %w[
   hooks sqlite_copy files databases sql_reach drivers copy_tasks network services jobs
   mail rails_app jit boot_profile observation session worker
-].each do |part|
-  require_relative "paceline_probe/#{part}"
-end
+]
 
-# What only some variants and rounds need, such as a profiler.
-PacelineProbe::SETTINGS.fetch("parts", []).each { |part| require_relative "paceline_probe/#{part}" }
+# Some variants and rounds need more, such as a profiler.
+(parts + PacelineProbe::SETTINGS.fetch("parts", [])).each { |part| require_relative "paceline_probe/#{part}" }

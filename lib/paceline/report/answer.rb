@@ -25,7 +25,7 @@ module Paceline
       #
       #: () -> String
       def standing
-        return "#{Figures.number(value("mean_ms"))} ms a request" if @result.names.size == 1
+        return figure if @result.names.size == 1
 
         @result.comparisons.primary.map do |comparison|
           "#{name(comparison)} #{Figures.change(comparison.verdict.change)} " \
@@ -45,7 +45,17 @@ module Paceline
       def baseline = @result.names.fetch(0)
 
       #: () -> String
+      def figure
+        metric = Metric.fetch((@result.run.unit == "request") ? "mean_ms" : @settings.fetch("metric"))
+        return "#{metric.label} #{Figures.number(value(metric.name))} #{metric.unit}".strip unless metric.name == "mean_ms"
+
+        "#{Figures.number(value("mean_ms"))} ms #{(@result.run.unit == "iteration") ? "an" : "a"} #{@result.run.unit}"
+      end
+
+      #: () -> String
       def description
+        return "#{baseline}: #{figure}." unless @result.run.unit == "request"
+
         if (cold = value("cold_startup_s"))
           return "#{baseline} starts in #{Figures.number(value("startup_s"))} s, and in #{Figures.number(cold)} s when its caches are cold."
         end
@@ -79,11 +89,14 @@ module Paceline
         size = Figures.percent(comparison.verdict.change)
         up = comparison.verdict.change.positive?
         case comparison.metric.name
-        when "mean_ms" then "is #{size} #{up ? "slower" : "faster"}"
+        when "mean_ms", "geomean_ms" then "is #{size} #{up ? "slower" : "faster"}"
         when "throughput_rps" then "serves #{size} #{up ? "more" : "fewer"} requests a second"
         when "allocations" then "allocates #{size} #{up ? "more" : "fewer"} objects"
         when "memory_mb" then "uses #{size} #{up ? "more" : "less"} memory"
         when "cpu_ms" then "uses #{size} #{up ? "more" : "less"} CPU"
+        when "value", "score" then "has a #{size} #{up ? "higher" : "lower"} #{comparison.metric.label}"
+        when "queries", "instructions", "context_switches" then "needs #{size} #{up ? "more" : "fewer"} #{comparison.metric.label}"
+        when "user_ms", "system_ms" then "uses #{size} #{up ? "more" : "less"} #{comparison.metric.label}"
         else "has a #{size} #{up ? "longer" : "shorter"} #{comparison.metric.label}"
         end
       end
@@ -103,17 +116,24 @@ module Paceline
       #: (Comparison) -> String
       def undecided(comparison)
         verdict = comparison.verdict
-        opening = "#{name(comparison)} against #{baseline} is undecided after #{Figures.count(verdict.rounds, "round")}"
+        opening = "#{name(comparison)} against #{baseline} is undecided after #{Figures.count(verdict.rounds, noun)}"
         return "#{opening}, because #{@result.doubt(comparison)}." if @result.doubt(comparison)
 
         interval = Figures.interval(verdict)
         measured = "#{comparison.metric.label} #{Figures.change(verdict.change)} so far"
-        range = interval ? "#{level}: #{interval}" : "too few rounds for an interval"
+        range = interval ? "#{level}: #{interval}" : "too few #{noun}s for an interval"
         "#{opening}: #{measured} (#{range}). #{outlook(comparison)}"
       end
 
+      # Measurements from elsewhere have no rounds, but values.
+      #
+      #: () -> String
+      def noun = @result.run.head["series"] ? @result.run.unit : "round"
+
       #: (Comparison) -> String
       def outlook(comparison)
+        return "A verdict needs more #{noun}s." if @result.run.head["series"] || !@result.run.paired?
+
         needed = comparison.judge.rounds_needed(comparison.verdict, useful: false)
         return "At this spread no run is likely to decide it; widen --margin or quieten the machine." unless needed
 

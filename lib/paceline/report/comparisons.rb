@@ -27,8 +27,15 @@ module Paceline
       #: () -> Array[Comparison]
       def secondary = (@secondary ||= family((@run.metrics.select(&:judged) - [@metric]).map { |metric| [metric, nil] }))
 
+      # A command is all one endpoint, which says nothing more.
+      #
+      #: () -> bool
+      def by_endpoint? = @run.unit == "request" || @run.endpoints.size > 1
+
       #: () -> Array[Comparison]
       def endpoints
+        return [] unless by_endpoint?
+
         @endpoints ||= begin
           seen = @run.measurements(0).flat_map { |part| part.tally.by_endpoint.keys }.uniq.sort
           family(seen.map { |endpoint| [Metric.fetch("mean_ms"), endpoint] })
@@ -41,26 +48,6 @@ module Paceline
       #: (Integer, Metric, ?Integer?) -> Comparison?
       def find(variant, metric, endpoint = nil)
         all.find { |comparison| comparison.variant == variant && comparison.metric == metric && comparison.endpoint == endpoint }
-      end
-
-      private
-
-      # The larger a family, the wider its mixture. That lets it speak of large
-      # changes as early as a single comparison can, at little cost later.
-      #
-      #: (Array[[Metric, Integer?]], ?primary: bool) -> Array[Comparison]
-      def family(questions, primary: false)
-        size = @variants.size * questions.size
-        @variants.product(questions).filter_map do |variant, (metric, endpoint)|
-          judge = Stats::Judge.new(confidence: @run.settings.fetch("confidence"), margin: @run.settings.fetch("margin"),
-            family: size,
-            variance: Stats::Sequence::VARIANCE * size, higher_is_better: metric.higher_is_better, exact: metric.exact)
-          pairs = pairs(variant, metric, endpoint)
-          next if pairs.empty?
-
-          Comparison.new(variant: variant, metric: metric, endpoint: endpoint, primary: primary, judge: judge,
-            verdict: judge.paired(pairs.map(&:first), pairs.map(&:last)))
-        end
       end
 
       # A round counts if both have a value. A count can be zero: two zeros are a
@@ -76,6 +63,34 @@ module Paceline
 
           half = parts.fetch(0).per_request(0.5)
           [[before, half].max, [after, half].max] if metric.exact
+        end
+      end
+
+      private
+
+      # The larger a family, the wider its mixture. That lets it speak of large
+      # changes as early as a single comparison can, at little cost later.
+      #
+      #: (Array[[Metric, Integer?]], ?primary: bool) -> Array[Comparison]
+      def family(questions, primary: false)
+        size = @variants.size * questions.size
+        @variants.product(questions).filter_map do |variant, (metric, endpoint)|
+          judge = Stats::Judge.new(confidence: @run.settings.fetch("confidence"), margin: @run.settings.fetch("margin"),
+            family: size,
+            variance: Stats::Sequence::VARIANCE * size, higher_is_better: metric.higher_is_better, exact: metric.exact)
+          verdict = verdict(judge, variant, metric, endpoint) or next
+          Comparison.new(variant: variant, metric: metric, endpoint: endpoint, primary: primary, judge: judge, verdict: verdict)
+        end
+      end
+
+      #: (Stats::Judge, Integer, Metric, Integer?) -> Stats::Verdict?
+      def verdict(judge, variant, metric, endpoint)
+        if @run.paired?
+          pairs = pairs(variant, metric, endpoint)
+          judge.paired(pairs.map(&:first), pairs.map(&:last)) if pairs.any?
+        else
+          before, after = [0, variant].map { |side| @run.measurements(side).filter_map { |part| part.comparable(metric, endpoint) } }
+          judge.unpaired(before, after) if before && after && [before, after].all? { |values| values.any? && values.all?(&:positive?) }
         end
       end
     end

@@ -12,8 +12,13 @@ module Paceline
           return "-" unless value
           return whole(value.round) if value.abs >= 99.95
 
-          format("%.#{[1, 2, 3].fetch([9.995, 0.9995].count { |edge| value.abs < edge })}f", value)
+          format("%.#{value.zero? ? 3 : (2 - Math.log10(value.abs / 0.9995).floor).clamp(1, 9)}f", value)
         end
+
+        # For JSON: four decimals, or more where they would leave too few digits.
+        #
+        #: (Float?) -> Float?
+        def rounded(value) = value && ((value.abs < 0.1) ? Float(format("%.4g", value)) : value.round(4).to_f)
 
         #: (Integer) -> String
         def whole(value) = value.to_s.gsub(/(\d)(?=(\d{3})+\z)/, "\\1,")

@@ -95,6 +95,11 @@ module Paceline
       #: () -> String
       def extent = Tables.new(self).extent
 
+      # Texts to copy as they are, each with a title.
+      #
+      #: () -> Array[[String, String]]
+      def listings = []
+
       # Lines that go under the tables.
       #
       #: () -> Array[String]
@@ -116,8 +121,6 @@ module Paceline
         }.merge(*sections.map(&:to_h))
       end
 
-      private
-
       # Failures are often quick, and so are redirects. Means are compared for each
       # step, but percentiles and endpoints cannot be.
       #
@@ -131,6 +134,8 @@ module Paceline
         "#{name} redirects more often" if share.call(one) > share.call(other) + 0.01
       end
 
+      private
+
       #: (Integer) -> Hash[String, untyped]
       def variant_hash(variant)
         total = totals.fetch(variant)
@@ -143,11 +148,11 @@ module Paceline
       end
 
       #: (Run::Measurement) -> Hash[String, Float?]
-      def metrics_hash(total) = run.metrics.to_h { |metric| [metric.name, total.value(metric)&.round(4)&.to_f] }
+      def metrics_hash(total) = run.metrics.to_h { |metric| [metric.name, Figures.rounded(total.value(metric))] }
 
       #: (Run::Measurement, Integer, Stats::Distribution) -> Hash[String, untyped]
       def endpoint_hash(total, index, times)
-        {"name" => run.endpoints.fetch(index), "requests" => times.count, "mean_ms" => times.mean&.round(4)}
+        {"name" => run.endpoints.fetch(index), "requests" => times.count, "mean_ms" => Figures.rounded(times.mean)}
       end
 
       #: (Comparison) -> Hash[String, untyped]

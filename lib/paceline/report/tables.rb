@@ -31,7 +31,7 @@ module Paceline
         boots = BootTables.of(@result.run)
         ranked = Ranking.new(@result).variants
         variants = (@result.names.size == 1) ? [nil] : (ranked - [0]).first(DETAILED) #: Array[Integer?]
-        details = variants.flat_map { |variant| boots.any? ? [metrics(variant)] : [metrics(variant), endpoints(variant)] } + boots
+        details = variants.flat_map { |variant| (boots.any? || !@result.comparisons.by_endpoint?) ? [metrics(variant)] : [metrics(variant), endpoints(variant)] } + boots
         (ranked.size > 2) ? [ranking(ranked), *details] : details
       end
 
@@ -41,9 +41,12 @@ module Paceline
       def observed
         @result.names.zip(@result.totals).filter_map do |name, total|
           facts = total&.record&.[]("observed")
-          next unless total && facts && !facts["url"]
+          next unless total && facts && facts["ruby"]
 
-          "#{name}: Ruby #{facts["ruby"]}, JIT #{facts["jit"]}, #{facts["allocator"]}, #{facts["server"]} with " \
+          ruby = "#{name}: #{facts["ruby_description"].to_s[/\A(?!ruby )\S+ \S+/] || "Ruby #{facts["ruby"]}"}, JIT #{facts["jit"]}, #{facts["allocator"]}"
+          next ruby unless facts["server"]
+
+          "#{ruby}, #{facts["server"]} with " \
             "#{Figures.count(facts["workers"], "worker")} of #{Figures.count(facts["threads"], "thread")}#{warmup(total)}"
         end
       end
@@ -51,8 +54,23 @@ module Paceline
       #: () -> String
       def extent
         requests = @result.run.rounds.flat_map(&:measurements).sum { |total| total.tally.times.count }
-        "#{Figures.count(@result.rounds, "round")}, #{Figures.count(requests, "timed request")}, " \
+        return Figures.count(requests, @result.run.unit) if @result.run.head["series"]
+
+        "#{Figures.count(@result.rounds, "round")}, #{Figures.count(requests, "timed #{@result.run.unit.sub("iteration", "slice")}")}, " \
           "seed #{@result.run.settings["seed"]}"
+      end
+
+      #: (Integer?) -> table
+      def metrics(variant)
+        measured = @result.run.metrics.select { |metric| @result.totals.any? { |total| total.value(metric) } }
+        [heading("metric", variant), *measured.map { |metric| row(metric.title(@result.run.unit), variant, metric, nil) }]
+      end
+
+      #: (Integer?) -> table
+      def endpoints(variant)
+        seen = [0, variant.to_i].flat_map { |index| @result.totals.fetch(index).tally.by_endpoint.keys }.uniq.sort
+        rows = seen.map { |index| row(@result.run.endpoints.fetch(index), variant, Metric.fetch("mean_ms"), index) }
+        [heading("mean time (ms)", variant), *rows]
       end
 
       private
@@ -66,25 +84,13 @@ module Paceline
 
       #: (Array[Integer]) -> table
       def ranking(variants)
-        metrics = [@result.run.settings.fetch("metric"), "memory_mb"].map { |name| Metric.fetch(name) }
+        metrics = [@result.run.settings.fetch("metric"), "memory_mb"].uniq.map { |name| Metric.fetch(name) } & @result.run.metrics
         rows = variants.each_with_index.map do |variant, place|
           values = metrics.map { |metric| Figures.number(@result.totals.fetch(variant).value(metric)) }
           judged = variant.zero? ? ["", "", "baseline"] : judgement(@result.comparisons.find(variant, metrics.fetch(0)))
           ["#{place + 1}. #{@result.names.fetch(variant)}", *values, *judged]
         end
         [["rank", *metrics.map { |metric| metric.title(@result.run.unit) }, *heading("", 1).last(3)], *rows]
-      end
-
-      #: (Integer?) -> table
-      def metrics(variant)
-        [heading("metric", variant), *@result.run.metrics.map { |metric| row(metric.title(@result.run.unit), variant, metric, nil) }]
-      end
-
-      #: (Integer?) -> table
-      def endpoints(variant)
-        seen = [0, variant.to_i].flat_map { |index| @result.totals.fetch(index).tally.by_endpoint.keys }.uniq.sort
-        rows = seen.map { |index| row(@result.run.endpoints.fetch(index), variant, Metric.fetch("mean_ms"), index) }
-        [heading("mean time (ms)", variant), *rows]
       end
 
       #: (String, Integer?) -> Array[String]

@@ -10,6 +10,9 @@ module Paceline
         cpu_throttled warmup_unfinished short_warmup no_major_gc few_requests no_proc
       ].freeze #: Array[String]
 
+      # Those that also hold for what is no app.
+      COMMAND_CHECKS = %w[stopped_early jit_differs resting_cpu cpu_throttled warmup_unfinished].freeze #: Array[String]
+
       # @rbs @result: Result
       # @rbs @run: Run::Folder
 
@@ -20,7 +23,7 @@ module Paceline
       end
 
       #: (?Array[String]) -> Array[[String, String]]
-      def to_a(checks = CHECKS)
+      def to_a(checks = (@run.unit == "request") ? CHECKS : COMMAND_CHECKS)
         noted = @run.head.fetch("notes") + @run.rounds.flat_map(&:measurements).flat_map { |part| part.record.fetch("notes") }
         found = checks.flat_map { |code| Array(send(code)).map { |message| [code, message] } } #: Array[[String, String]]
         (found + noted).uniq
@@ -94,7 +97,7 @@ module Paceline
       def jit_differs
         each_variant do |name, total, index|
           before, after = [baseline, total].map { |part| part.record.dig("observed", "jit") }
-          asked = [0, index].flat_map { |variant| @run.head.dig("plan", "variants", variant, "knobs").to_a }.flatten.join(" ")
+          asked = [@run.head.dig("plan", "commands"), *[0, index].map { |variant| @run.head.dig("plan", "variants", variant, "knobs").to_a }].join(" ")
           next if !before || !after || before == after || asked.match?(/jit/i)
 
           "#{name} ran with JIT #{after}, and #{@result.names.first} with JIT #{before}, so the change includes the JIT's. " \

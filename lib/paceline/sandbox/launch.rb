@@ -113,16 +113,20 @@ module Paceline
       #: () -> Hash[String, String]
       def plain_environment = env.except("RUBYOPT").merge("PATH" => [File.dirname(ruby.path), env["PATH"]].compact.join(":"))
 
-      # The whole environment, with the probe reading its settings from a file. A
-      # path in RUBYOPT cannot hold a space, so the probe is found through RUBYLIB.
+      # The whole environment, with the probe reading its settings from a file.
       #
       #: (String) -> Hash[String, String]
-      def environment(probe_file)
-        plain_environment.merge(
+      def environment(probe_file) = plain_environment.merge(probe_variables(probe_file, rubyopt))
+
+      # A path in RUBYOPT cannot hold a space, so the probe is found through RUBYLIB.
+      #
+      #: (String, Array[String]) -> Hash[String, String]
+      def probe_variables(probe_file, flags)
+        {
           "RUBYLIB" => [env["RUBYLIB"], PROBE].compact.reject(&:empty?).join(":"),
-          "RUBYOPT" => ["-rpaceline_probe", *rubyopt].join(" "),
+          "RUBYOPT" => ["-rpaceline_probe", *flags].join(" "),
           "PACELINE_PROBE" => probe_file
-        )
+        }
       end
 
       private

@@ -43,17 +43,38 @@ module Paceline
       end
 
       # Starts a process in a group of its own, with its output going to a file.
+      # `pipes` take the place of the file descriptors that they are listed under.
       #
-      #: (Array[String], env: Hash[String, String], dir: String, log: String) -> Child
-      def spawn(command, env:, dir:, log:)
+      #: (Array[String], env: Hash[String, String], dir: String, log: String, ?pipes: Hash[Integer, IO]) -> Child
+      def spawn(command, env:, dir:, log:, pipes: {})
         program = command.fetch(0)
-        mark = "#{@token}-#{SecureRandom.hex(4)}"
+        mark = new_mark
+        files = {0 => File::NULL, ([1, 2] - pipes.keys) => [log, "a"]}.reject { |numbers, _| numbers == [] }.merge(pipes)
         pid = Process.spawn(env.merge(Watchdog::MARK => mark), [program, program], *command.drop(1), # steep:ignore
-          :chdir => dir, :in => File::NULL, %i[out err] => [log, "a"], :pgroup => true, :unsetenv_others => true)
-        @pipe.puts("+#{pid}")
-        Child.new(pid, mark, log) { @pipe.puts("-#{pid}") }
+          files.merge(chdir: dir, pgroup: true, unsetenv_others: true))
+        adopt(pid, mark, log)
       rescue SystemCallError => error
         raise Error, "Cannot start #{program}: #{error.message}."
+      end
+
+      # Runs the block in a copy of this process, without its exit handlers. What it raises goes to the log.
+      #
+      #: (log: String) { () -> void } -> Child
+      def fork(log:)
+        mark = new_mark
+        pid = Process.fork do
+          @pipe.close
+          Process.setpgid(0, 0)
+          ENV[Watchdog::MARK] = mark
+          yield
+          [$stdout, $stderr].each(&:flush)
+          exit!(0)
+        rescue Exception => error # standard:disable Lint/RescueException -- Nothing may unwind into the parent's code.
+          File.write(log, error.full_message(highlight: false))
+        ensure
+          exit!(1)
+        end
+        adopt(pid, mark, log)
       end
 
       # Has the block run at the end, before the processes are ended; the last given runs first.
@@ -69,6 +90,17 @@ module Paceline
       ensure
         @pipe.close
         Process.wait(@watchdog)
+      end
+
+      private
+
+      #: () -> String
+      def new_mark = "#{@token}-#{SecureRandom.hex(4)}"
+
+      #: (Integer, String, String) -> Child
+      def adopt(pid, mark, log)
+        @pipe.puts("+#{pid}")
+        Child.new(pid, mark, log) { @pipe.puts("-#{pid}") }
       end
     end
   end

@@ -39,6 +39,21 @@ module Paceline
         verdict(Summary.mean(ratios), Summary.spread(ratios), ratios.size)
       end
 
+      # For values that were not measured by turns. This is Welch's comparison, with
+      # the sequence's interval in place of Student's.
+      #
+      #: (Array[Numeric], Array[Numeric]) -> Verdict
+      def unpaired(baseline, candidate)
+        raise ArgumentError, "baseline and candidate each need a value" if baseline.empty? || candidate.empty?
+
+        sides = [logs("baseline", baseline), logs("candidate", candidate)]
+        rounds = sides.map(&:size).min.to_i
+        centre = Summary.mean(sides.fetch(1)) - Summary.mean(sides.fetch(0))
+        error, freedom = Welch.new(sides).then { |welch| [welch.error, welch.freedom] }
+        count = (error < TIE) ? rounds : freedom.floor + 1
+        verdict(centre, error * Math.sqrt(count), count, shown: rounds)
+      end
+
       # The rounds in all after which the verdict would be decided, if its change
       # and spread stayed as they are. Nil when that is out of sight.
       #
@@ -62,11 +77,11 @@ module Paceline
         end
       end
 
-      #: (Float, Float, Integer) -> Verdict
-      def verdict(centre, spread, rounds)
+      #: (Float, Float, Integer, ?shown: Integer) -> Verdict
+      def verdict(centre, spread, rounds, shown: rounds)
         doubtful_tie = spread < TIE && !@exact && !@sequence.tie_believed?(rounds)
         radius = doubtful_tie ? Float::INFINITY : @sequence.radius(rounds, spread)
-        Verdict.new(centre: centre, radius: radius, rounds: rounds, spread: spread,
+        Verdict.new(centre: centre, radius: radius, rounds: shown, spread: spread,
           margin: @margin, higher_is_better: @higher_is_better)
       end
     end

@@ -36,6 +36,17 @@ module Paceline
         spread * Math.sqrt((count - 1.0) / count * weight * (threshold - 1) / room)
       end
 
+      # The likelihood ratio against a mean of zero. Its inverse is a p-value that holds at every look.
+      #
+      #: (Array[Float]) -> Float
+      def evidence(values)
+        weight = values.size + @precision
+        squares = values.sum(0.0) { |value| value * value }
+        return 1.0 if squares.zero?
+
+        Math.sqrt(@precision / weight) * Math.exp(-values.size / 2.0 * Math.log(1 - values.sum(0.0)**2 / (weight * squares)))
+      end
+
       # Equal values may be a coarse timer's doing. They are believed once a fair
       # coin would come up alike that many times with probability below alpha.
       #

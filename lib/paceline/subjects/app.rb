@@ -10,9 +10,6 @@ module Paceline
       ].freeze #: Array[String]
       LOG_BYTES = 128 << 10
 
-      # The most objects that probe/paceline_padding.rb is asked for.
-      PADDING = 20_000
-
       attr_reader :variant #: Plan::Variant
       attr_reader :launch #: Sandbox::Launch
       attr_reader :box #: Sandbox::Box
@@ -38,9 +35,7 @@ module Paceline
         @plan = workshop.plan
         @box = Sandbox::Box.new(File.join(workshop.workspace.dir, folder), launch.dir)
         @users = []
-        variant.knobs.each do |knob|
-          knob.objection(launch)&.then { |reason| raise Error, "#{knob} cannot take effect: #{reason}" }
-        end
+        variant.check(launch)
       end
 
       #: () -> String
@@ -160,18 +155,14 @@ module Paceline
       #: () -> Companions
       def companions = @companions || raise("#{name} is not running")
 
-      # The size of the environment shifts the stack, and with it the time. Random
-      # padding turns that from a bias into noise.
-      #
       #: (Experiment::Round::Key) -> void
       def boot(round)
         @companions = Companions.new(name, @workshop, launch, @box)
         env = {} #: Hash[String, String]
         @server = AppServer.new(@workshop.workspace, launch, @box) do |channel, port|
           probe = companions.probe.merge("port" => port)
-          padding = "x" * Seed.random(round.seed, name).rand(4096)
           env = @template.environment(launch, @box, channel, probe, services: companions.services)
-          env.merge("PACELINE_PADDING" => padding, "PACELINE_OBJECTS" => Seed.random(round.seed, "objects").rand(PADDING).to_s)
+          env.merge(round.padding(name))
         end
         server.await_boot&.then { |reason| raise Error, "#{name} did not boot: #{reason}" }
         companions.join(server, env)

@@ -18,10 +18,11 @@ module Paceline
       attr_reader :leave_out #: Array[String]
 
       # @rbs @templates: Hash[Array[untyped], AppTemplate]
-      # @rbs @exports: Hash[String, String]
-      # @rbs @left_out: Array[String]
+      # @rbs @exports: Sandbox::Exports
+      # @rbs @possible: Possible
       # @rbs @secret: String
       # @rbs @made: Integer
+      # @rbs @prepared: Integer
       # @rbs @source: Sandbox::Launch
 
       #: (Plan::Experiment, Sandbox::Workspace, Experiment::Progress, ?run_dir: String?) -> void
@@ -30,27 +31,38 @@ module Paceline
         @workspace = workspace
         @progress = progress
         @templates = {}
-        @exports = {}
-        @left_out = []
+        @exports = Sandbox::Exports.new(workspace)
         @leave_out = [*plan.app.leave_out, workspace.dir, *run_dir]
         @secret = SecureRandom.hex(64).tap { |secret| plan.secrets.add(secret) }
-        @made = 0
-        @subjects = possible.map { |variant, launch| subject(variant, launch) }
+        @made = @prepared = 0
+        @possible = Possible.new(plan.variants.to_h { |variant| [variant, launch(variant.knobs)] }, progress)
+        @subjects = @possible.kept.map { |variant, launch| subject(variant, launch) }
         @source = data_source
       end
 
       # One more variant, for a search that does not know them all at its start.
       #
       #: (Plan::Variant, ?Sandbox::Launch) -> App
-      def subject(variant, launch = launch(variant.knobs)) = App.new(variant, launch, self, format("v%02d", @made += 1))
+      def subject(variant, launch = launch(variant.knobs)) = App.new(variant, launch, self, format("v%04d", @made += 1))
 
       #: (Sandbox::Launch) -> AppTemplate
       def template(launch)
         @templates[launch.key] ||= begin
           donor = template(@source) unless launch.key == @source.key
-          dir = File.join(workspace.dir, format("t%02d", @templates.size + 1))
+          dir = File.join(workspace.dir, format("t%04d", @prepared += 1))
           AppTemplate.new(self, launch, dir).tap { |made| made.prepare(donor) }
         end
+      end
+
+      # Frees the disk that a commit's variant took. It cannot be started again.
+      #
+      #: (App) -> void
+      def discard(subject)
+        return unless subject.launch.commit
+
+        boxes = [subject.box, @templates.delete(subject.launch.key)&.box].compact.map(&:dir)
+        FileUtils.rm_rf(boxes + boxes.map { |dir| "#{dir}.bootsnap" })
+        @exports.discard(subject.launch)
       end
 
       # The folders of all the code that takes part.
@@ -61,28 +73,9 @@ module Paceline
       # Warnings that came up while the variants were made ready.
       #
       #: () -> Array[[String, String]]
-      def notes
-        left_out = @left_out.map { |reason| ["left_out", reason] } #: Array[[String, String]]
-        left_out + @templates.values.flat_map(&:notes).uniq
-      end
+      def notes = @possible.notes + @templates.values.flat_map(&:notes).uniq
 
       private
-
-      # A combination that cannot be, such as threads in a server without any, is
-      # left out of a matrix, as long as something is left to compare.
-      #
-      #: () -> Array[[Plan::Variant, Sandbox::Launch]]
-      def possible
-        all = plan.variants.map { |variant| [variant, launch(variant.knobs)] } #: Array[[Plan::Variant, Sandbox::Launch]]
-        kept = all.reject do |variant, launch|
-          reason = variant.knobs.filter_map { |knob| knob.conflict(launch) }.first
-          @left_out << "#{variant.name} is left out: #{reason}" if reason
-        end
-        raise InputError, "Too few variants are possible. #{@left_out.join(" ")}" if kept.size < [all.size, 2].min
-
-        @left_out.each { |reason| progress.say(reason) }
-        kept
-      end
 
       # All variants run on the data of one: APP's if it is among them, or else the
       # first. With refs it is always the working tree's, whose migrations the data has.
@@ -100,15 +93,7 @@ module Paceline
       def launch(knobs)
         launch = Sandbox::Launch.new(File.realpath(plan.app.dir), environment)
         launch.command = plan.app.command
-        knobs.sort_by.with_index { |knob, index| [knob.stage, index] }.each { |knob| knob.apply(launch) }
-        launch.commit&.then { |commit| launch.dir = export(launch.dir, commit) }
-        check(launch)
-        launch
-      end
-
-      #: (String, String) -> String
-      def export(dir, commit)
-        @exports["#{dir} #{commit}"] ||= Sandbox::Repository.new(dir).export(commit, File.join(workspace.dir, "refs", @exports.size.to_s, "repo"))
+        @exports.arrange(launch, knobs).tap { check(launch) }
       end
 
       #: (Sandbox::Launch) -> void

@@ -8,14 +8,22 @@ module PacelineProbe
     class << self
       #: () -> Hash[String, untyped]
       def facts
+        {
+          "gems" => gems, "database" => Databases.adapter, "bootsnap" => bootsnap?, "boot_profile" => BootProfile.result,
+          "rails" => RailsApp.application && ::Rails.version.to_s, "pool" => RailsApp.pool, "hosts" => RailsApp.hosts
+        }.merge(interpreter).merge(Worker.server)
+      end
+
+      # The part of that which any Ruby process has.
+      #
+      #: () -> Hash[String, untyped]
+      def interpreter
         loaded = libraries
         {
-          "ruby_path" => RbConfig.ruby, "ruby_flags" => build_flags, "gems" => gems, "database" => Databases.adapter,
-          "bootsnap" => bootsnap?, "boot_profile" => BootProfile.result,
+          "ruby_path" => RbConfig.ruby, "ruby_flags" => build_flags,
           "pid" => Process.pid, "ruby" => RUBY_VERSION, "ruby_description" => RUBY_DESCRIPTION, "jit" => Jit.running,
-          "allocator" => allocator(loaded), "libraries" => loaded, "env" => ENV.to_hash, "cwd" => Dir.pwd,
-          "rails" => RailsApp.application && ::Rails.version.to_s, "pool" => RailsApp.pool, "hosts" => RailsApp.hosts
-        }.merge(Worker.server)
+          "allocator" => allocator(loaded), "libraries" => loaded, "env" => ENV.to_hash, "cwd" => Dir.pwd
+        }
       end
 
       # Cheap enough to ask between slices.

@@ -1,0 +1,38 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Sandbox
+    # Counts one of the processor's events in a command, through `perf stat`.
+    class Counter
+      # @rbs @event: String
+      # @rbs @file: String
+
+      #: (String, String) -> void
+      def initialize(event, dir)
+        @event = event
+        @file = File.join(dir, "perf.csv")
+      end
+
+      #: (Array[String]) -> Array[String]
+      def around(words) = [perf, "stat", "-x", ";", "-o", @file, "-e", @event, "--", *words]
+
+      # Of the last run. A processor with two kinds of core has a line for each.
+      #
+      #: () -> Float
+      def count
+        total = TextFile.peek(@file).lines.grep(/\A\d+;.*#{Regexp.escape(@event)}/).sum(0.0, &:to_f)
+        return total if total.positive?
+
+        raise Error, "`perf stat -e #{@event}` counts nothing here, as on many virtual machines. Use --metric cpu_ms."
+      end
+
+      private
+
+      #: () -> String
+      def perf
+        ENV.fetch("PATH", "").split(":").map { |folder| File.join(folder, "perf") }.find { |path| File.executable?(path) } ||
+          raise(Error, "Counting #{@event} needs `perf`. Install it (apt-get install linux-perf), or use --metric cpu_ms.")
+      end
+    end
+  end
+end

@@ -1,0 +1,145 @@
+# frozen_string_literal: true
+
+require "io/wait"
+require "json"
+
+module Paceline
+  module Subjects
+    # Paceline's end of ABProf's line protocol, with one process that runs batches of iterations.
+    class Conversation
+      # `values` are the worker's own samples. It has none if it leaves the timing to us.
+      Reply = Struct.new(
+        :start, #: Float
+        :seconds, #: Float
+        :values, #: Array[Float]?
+        :allocations #: Integer?
+      )
+
+      REPLY = /\A(OK\z|NOT OK\z|VALUES?\b)/
+      LONGEST_LINE = 16 << 20
+      FORKING = Mutex.new
+
+      attr_reader :child #: Sandbox::Child
+
+      # @rbs @name: String
+      # @rbs @timeout: Float?
+      # @rbs @input: IO
+      # @rbs @output: IO
+      # @rbs @unread: String
+      # @rbs @chatter: String?
+
+      # The block starts the process, on the ends of the pipes that are its own. A
+      # fork must not inherit those of a sibling, hence one at a time.
+      #
+      #: (String, Float?) { (IO, IO) -> Sandbox::Child } -> void
+      def initialize(name, timeout)
+        @name = name
+        @timeout = timeout
+        @unread = "".b
+        FORKING.synchronize do
+          reader, @input = IO.pipe
+          @output, writer = IO.pipe
+          @child = yield(reader, writer)
+        ensure
+          [reader, writer].compact.each(&:close)
+        end
+      end
+
+      #: (Integer) -> Reply
+      def ask(iterations)
+        drain
+        reply = Reply.new(Clock.now, 0.0, nil, nil)
+        @input.write("ITERS #{iterations}\n")
+        line = await(reply)
+        reply.seconds = Clock.now - reply.start
+        fail!("answered NOT OK") if line == "NOT OK"
+        reply.values = values(line) unless line == "OK"
+        reply
+      rescue Errno::EPIPE
+        died
+      end
+
+      # It gets a moment to end by itself, and so to run its exit handlers.
+      #
+      #: () -> void
+      def close
+        return if @input.closed?
+
+        @input.write_nonblock("QUIT\n", exception: false)
+        linger
+      rescue Errno::EPIPE
+        nil
+      ensure
+        child.stop
+        [@input, @output].each(&:close)
+      end
+
+      private
+
+      #: (Reply) -> String
+      def await(reply)
+        deadline = @timeout&.+(reply.start)
+        loop do
+          line = next_line(deadline) or fail!(silence)
+          return line if line.match?(REPLY)
+
+          line.start_with?("ALLOCATED ") ? reply.allocations = line.split.last.to_i : @chatter = line.empty? ? @chatter : line
+        end
+      end
+
+      # An answer too many would be taken for that of the next batch, which would then seem to take no time.
+      #
+      #: () -> void
+      def drain
+        more = @output.read_nonblock(LONGEST_LINE, exception: false) if @output.wait_readable(0)
+        @unread << more if more.is_a?(String)
+        fail!("answered more than once to one ITERS") if @unread.lines.any? { |line| line.strip.match?(REPLY) }
+      end
+
+      #: (Float?) -> String?
+      def next_line(deadline)
+        until (length = @unread.index("\n"))
+          left = deadline&.-(Clock.now)
+          return if left&.negative? || !@output.wait_readable(left)
+
+          fail!("wrote a line of over #{LONGEST_LINE >> 20} MB") if (@unread << @output.readpartial(1 << 16)).bytesize > LONGEST_LINE
+        end
+        @unread.slice!(0, length + 1).to_s.force_encoding(Encoding::UTF_8).scrub.strip
+      rescue EOFError
+        died
+      end
+
+      #: (String) -> Array[Float]
+      def values(line)
+        word, _, text = line.partition(/\s+/)
+        found = (word == "VALUES") ? JSON.parse(text) : [Float(text)]
+        return found.map(&:to_f) if found.is_a?(Array) && found.any? && found.all? { |value| value.is_a?(Numeric) && value.finite? }
+
+        raise ArgumentError
+      rescue JSON::ParserError, ArgumentError
+        fail!("answered `#{line[0, 80]}`. VALUE takes a number, and VALUES a JSON list of numbers")
+      end
+
+      #: () -> String
+      def silence
+        "gave no answer within #{"%g" % @timeout} s#{"; its last line was `#{@chatter.to_s[0, 80]}`" if @chatter}. " \
+          "It must answer `ITERS N` with OK, VALUE or VALUES, and flush its output. Raise --timeout if it needs longer"
+      end
+
+      #: () -> void
+      def linger
+        deadline = Clock.now + Sandbox::Child::GRACE
+        sleep 0.001 until child.status || Clock.now > deadline
+      end
+
+      #: () -> bot
+      def died
+        linger
+        fail!("#{child.status ? child.ending : "closed its output"} before it had answered")
+      end
+
+      #: (String) -> bot
+      def fail!(what) = raise(Error, "The worker #{@name} #{what}.#{"\n#{child.log.account}" if File.size?(child.log.path)}")
+    end
+  end
+end

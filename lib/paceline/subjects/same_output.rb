@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+require "digest"
+
+module Paceline
+  module Subjects
+    # Demands that every run prints what the first one did, the extracted number aside.
+    class SameOutput
+      LIMIT = 16 << 20
+
+      # @rbs @extract: Plan::Extract?
+      # @rbs @first: [String, String]?
+
+      #: (Plan::Extract?) -> void
+      def initialize(extract)
+        @extract = extract
+      end
+
+      #: (String, String) -> void
+      def check(name, path)
+        output = read(path)
+        first_name, expected = @first || [name, output]
+        @first = [first_name, expected]
+        return if output == expected
+
+        lines = [output, expected].map(&:lines)
+        index = (0..).find { |at| lines.map { |own| own[at] }.uniq.size > 1 }.to_i
+        found, wanted = lines.map { |own| own[index]&.then { |line| line[0, 120].inspect } || "nothing" }
+        raise Error, "#{name} printed #{found} in line #{index + 1}, where the first run of #{first_name} printed #{wanted}. " \
+          "Make them print the same, or leave out --same-output."
+      end
+
+      private
+
+      #: (String) -> String
+      def read(path)
+        return "SHA-256 #{Digest::SHA256.file(path).hexdigest}" if File.size(path) > LIMIT
+
+        text = File.binread(path).force_encoding(Encoding::UTF_8)
+        @extract&.rest(text.scrub) || text
+      end
+    end
+  end
+end
