@@ -6,12 +6,17 @@ module Paceline
     # `render(result)`, or with `write(result, io)` if its output may not fit in memory.
     module Formats
       NAMES = %w[text json markdown html csv go bencher].freeze #: Array[String]
+      PAGE = "report.html"
+
+      # These have no place for a warning, so it goes to standard error.
+      BARE = %w[csv bencher].freeze #: Array[String]
 
       class << self
         #: (String, Result, untyped) -> void
         def write(name, result, io)
           raise InputError, "`#{name}` is no format. #{Spelling.hint(name, NAMES)}" unless NAMES.include?(name)
 
+          result.warnings.each { |code, message| tell("Warning (#{code}): #{message}") } if BARE.include?(name)
           format = Report.const_get(name.capitalize, false)
           format.respond_to?(:write) ? format.write(result, io) : io.write(format.render(result))
         end
@@ -21,14 +26,19 @@ module Paceline
         #
         #: (Result) -> String?
         def leave_page(result)
-          path = File.join(result.run.dir, "report.html")
+          path = File.join(result.run.dir, PAGE)
           File.write("#{path}.part", Html.render(result))
           File.rename("#{path}.part", path)
           path
         rescue StandardError, ScriptError => error
-          $stderr.write("#{result.run.dir} has no report.html, but its result is stored: #{Figures.printable(error.message)}\n")
+          tell("#{result.run.dir} has no #{PAGE}, but its result is stored: #{error.message}")
           nil
         end
+
+        private
+
+        #: (String) -> void
+        def tell(message) = $stderr.write("#{Figures.printable(message)}\n")
       end
     end
   end

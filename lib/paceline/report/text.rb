@@ -12,13 +12,17 @@ module Paceline
           [
             lines(result.sentences),
             *result.tables.map { |rows| table(rows) },
+            *result.listings.map { |title, text| lines(["#{title}:", *text.lines(chomp: true).map { |line| "  #{line}".rstrip }]) },
             lines(result.footnotes),
             lines(result.warnings.map { |code, message| "Warning (#{code}): #{message}" }),
-            lines([*result.observed, "#{result.extent}.", "The run is stored in #{result.run.dir}"])
+            lines([*result.observed, "#{result.extent}.", "The run is stored in #{result.run.dir}", *page(result)])
           ].reject(&:empty?).join("\n\n") + "\n"
         end
 
         private
+
+        #: (Result) -> Array[String]
+        def page(result) = [File.join(result.run.dir, Formats::PAGE)].select { |path| File.exist?(path) }.map { |path| "Charts: #{path}" }
 
         #: (Array[String]) -> String
         def lines(texts) = texts.map { |text| Figures.printable(text) }.join("\n")

@@ -1,0 +1,30 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    module Html
+      # The tables of the other outputs, and those that they leave out of a matrix.
+      class Details < Topic
+        FOLDED = 24
+
+        #: () -> String
+        def title = "Figures"
+
+        #: () -> Array[block]
+        def blocks = [*result.tables.select { |rows| rows.size > 1 }, *others, *result.footnotes.map { |line| tag("p", line, class: "note") }]
+
+        private
+
+        #: () -> Array[Markup]
+        def others
+          return [] unless result.instance_of?(Result) && primary.any?
+
+          tables = Tables.new(result)
+          (ranked - [0]).drop(Tables::DETAILED).first(FOLDED).map do |variant|
+            folded(name(variant), [tables.metrics(variant), (tables.endpoints(variant) if result.comparisons.by_endpoint?)].compact)
+          end
+        end
+      end
+    end
+  end
+end

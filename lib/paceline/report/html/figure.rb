@@ -1,0 +1,47 @@
+# frozen_string_literal: true
+
+require "json"
+
+module Paceline
+  module Report
+    module Html
+      # An exhibit's place on the page, with the data from which the browser draws it.
+      class Figure
+        # @rbs @exhibit: Exhibit
+
+        #: (Exhibit) -> void
+        def initialize(exhibit)
+          @exhibit = exhibit
+        end
+
+        #: () -> Markup
+        def to_markup
+          caption = Markup.tag("figcaption", Markup.tag("h3", @exhibit.title), @exhibit.caption&.then { |text| Markup.tag("p", text) })
+          data = Markup.tag("script", Markup.new(json), type: "application/json")
+          Markup.tag("figure", caption, Markup.tag("div", class: "drawing"), data,
+            class: @exhibit.chart ? "chart" : "widget", data_widget: @exhibit.widget)
+        end
+
+        private
+
+        # With no `<` in it, nothing can end the script element.
+        #
+        #: () -> String
+        def json = JSON.generate(plain(@exhibit.chart || @exhibit.data), max_nesting: false).gsub("<") { "\\u003c" }
+
+        # JSON has no infinity and no broken text, and a chart needs few digits.
+        #
+        #: (untyped) -> untyped
+        def plain(value)
+          case value
+          when Hash then value.to_h { |key, inner| [plain(key), plain(inner)] }
+          when Array then value.map { |inner| plain(inner) }
+          when Float then value.round(6) if value.finite?
+          when String then value.dup.force_encoding("UTF-8").scrub
+          else value
+          end
+        end
+      end
+    end
+  end
+end

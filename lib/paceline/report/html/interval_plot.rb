@@ -1,0 +1,83 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    module Html
+      # Each variant's change and its interval, against the margin.
+      class IntervalPlot < Topic
+        ROW = 46
+
+        #: () -> Array[block]
+        def blocks
+          return [] if primary.empty?
+
+          place = {field: "place", type: "ordinal", axis: nil}
+          layers = [*Chart.margin(:x, margin), {encoding: {y: place}, layer: marks + labels}]
+          [exhibit("Change in #{metric.label} against #{name(0)}", caption, rows, layers, height: {step: (rows.size == 1) ? 72 : ROW})]
+        end
+
+        private
+
+        #: () -> Float
+        def margin = run.settings.fetch("margin")
+
+        #: () -> String
+        def caption
+          bar = "The bar is the #{Figures.share(run.settings.fetch("confidence"))} interval"
+          bar += ", dashed while the rounds are too few for one" unless primary.all? { |comparison| comparison.verdict.low }
+          "#{bar}. Within the shaded margin of #{Figures.share(margin)}, a change counts as the same."
+        end
+
+        # An interval may be far wider than any change, and then runs off the edge.
+        #
+        #: () -> Array[Float]
+        def domain
+          verdicts = primary.map(&:verdict)
+          limit = [verdicts.map { |verdict| verdict.change.abs }.max.to_f * 4, 1.0].max
+          values = verdicts.flat_map { |verdict| [verdict.low, verdict.change, verdict.high].compact } + [-2 * margin, 2 * margin, 0.005]
+          low, high = values.map { |value| [value, limit].min }.minmax.map(&:to_f)
+          room = (high.to_f - low.to_f) * 0.08
+          [low.to_f - room, high.to_f + room]
+        end
+
+        #: () -> Array[spec]
+        def rows
+          left, right = domain
+          primary.sort_by { |comparison| ranked.index(comparison.variant).to_i }.each_with_index.map do |comparison, place|
+            verdict = comparison.verdict
+            outcome = result.outcome(comparison).to_s
+            change = Figures.change(verdict.change)
+            {place: place, variant: name(comparison.variant), change: verdict.change, outcome: outcome, bounded: !verdict.low.nil?,
+             low: verdict.low || left, high: [verdict.high, right].compact.min, label: [(change if verdict.low), outcome].compact.join(" "),
+             tip: "#{name(comparison.variant)}\n#{change} (#{Figures.interval(verdict) || "too few rounds"})\n#{outcome}"}
+          end
+        end
+
+        #: () -> Array[spec]
+        def marks
+          title = metric.higher_is_better ? "\u2190 worse     better \u2192" : "\u2190 better     worse \u2192"
+          shared = {color: Chart.outcomes, tooltip: Chart::TOOLTIP}
+          x = Chart.change("low", title, scale: {domain: domain, nice: false}).tap { |encoding| encoding[:axis][:grid] = false }
+          bar = {x: x, x2: {field: "high"}, **shared}
+          [
+            {transform: [{filter: "datum.bounded"}], mark: {type: "rule", strokeWidth: 5, strokeCap: "round", yOffset: 9}, encoding: bar},
+            {transform: [{filter: "!datum.bounded"}], mark: {type: "rule", strokeWidth: 2, strokeDash: [5, 5], yOffset: 9}, encoding: bar},
+            {mark: {type: "circle", size: 190, opacity: 1, stroke: "var(--panel)", strokeWidth: 2, yOffset: 9},
+             encoding: {x: x.merge(field: "change"), **shared}}
+          ]
+        end
+
+        # They stand above the bar, so that a phone has the whole width for it.
+        #
+        #: () -> Array[spec]
+        def labels
+          text = {type: "text", dy: -9, fontSize: 13, fontWeight: 600}
+          [
+            {mark: {**text, align: "left", x: 0, limit: {expr: "width - 125"}}, encoding: {text: {field: "variant"}}},
+            {mark: {**text, align: "right", x: "width"}, encoding: {text: {field: "label"}, color: Chart.outcomes}}
+          ]
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,61 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    module Html
+      # What each step of a climb served, and how long it took.
+      class LoadCurve < Topic
+        #: () -> String
+        def title = "Load curve"
+
+        #: () -> Array[block]
+        def blocks
+          rows = steps
+          return [] if rows.empty?
+
+          x = Chart.number("load", (run.head.dig("plan", "capacity", "unit") == "rate") ? "arrivals a second" : "users", axis: {tickMinStep: 1})
+          time = Chart.logarithmic("time", "#{percentile} (ms)", [*rows.filter_map { |row| row[:time] }, *limit])
+          [
+            curve("Throughput as the load rises", "A ring marks a step that missed the target.", rows, x, Chart.number("rate", "req/s"), []),
+            curve("#{percentile} as the load rises", ("The dashed line is the target." if limit), rows, x, time, limit ? [Chart.rule({y: limit})] : [])
+          ]
+        end
+
+        private
+
+        #: () -> Hash[String, untyped]
+        def targets = run.head.dig("plan", "capacity", "slo").to_h
+
+        # The one that the target names.
+        #
+        #: () -> String
+        def percentile = targets.keys.grep(/\Ap\d/).first || "p99"
+
+        #: () -> Float?
+        def limit = targets[percentile]
+
+        #: () -> Array[spec]
+        def steps
+          found = result
+          return [] unless found.is_a?(Capacity::Result)
+
+          found.climbs.first(LINES).flat_map do |climb|
+            climb.steps.map do |step|
+              rate = step.measurement.value(Metric.fetch("throughput_rps"))
+              time = step.measurement.tally.times.percentile(percentile.delete("p").to_f)
+              {variant: climb.name, load: step.load, rate: rate, time: time, missed: step.misses.any?,
+               tip: "#{climb.name} at #{climb.label(step)}\n#{Figures.number(rate)} req/s, #{percentile} #{Figures.number(time)} ms\n#{climb.outcome(step)}"}
+            end
+          end
+        end
+
+        #: (String, String?, Array[spec], spec, spec, Array[spec]) -> Exhibit
+        def curve(title, caption, rows, x, y, guides)
+          rings = {transform: [{filter: "datum.missed"}], mark: {type: "point", size: 200, color: "var(--worse)"},
+                   encoding: {x: x, y: y, tooltip: Chart::TOOLTIP}}
+          exhibit(title, caption, rows, [lines({x: x, y: y}, dots: true), rings, *guides])
+        end
+      end
+    end
+  end
+end

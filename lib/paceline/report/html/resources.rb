@@ -1,0 +1,56 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    module Html
+      # Memory and garbage collection, within a round and from round to round.
+      class Resources < RoundTopic
+        # The places in a row of a round's timeline.
+        MEMORY = 1
+        GC_MS = 4
+
+        #: () -> String
+        def title = "Memory and GC"
+
+        #: () -> Array[block]
+        def blocks
+          [
+            *timeline("Memory over time", "memory (MB)", MEMORY), *timeline("GC over time", "GC since the boot (ms)", GC_MS),
+            *by_round("Memory in each round", nil, "memory (MB)") { |part| part.value(Metric.fetch("memory_mb")) },
+            *by_round("GC in each round", nil, "GC per #{run.unit} (ms)") { |part| part.record["gc_ms"]&.then { |time| part.per_request(time.to_f) } },
+            *collections
+          ]
+        end
+
+        private
+
+        # Rounds differ in length, so one is shown.
+        #
+        #: (String, String, Integer) -> Array[Exhibit]
+        def timeline(title, axis, column)
+          rows = drawn.flat_map do |variant|
+            moments = run.measurements(variant).last&.record.to_h["timeline"].to_a.select { |moment| moment[column] }
+            moments.map do |moment|
+              {variant: name(variant), count: moment[0], value: moment[column],
+               tip: "#{name(variant)} after #{Figures.count(moment[0], run.unit)}\n#{axis}: #{Figures.number(moment[column].to_f)}"}
+            end
+          end
+          return [] if climb? || rows.uniq { |row| row.fetch(:count) }.size < 2
+
+          encoding = {x: Chart.number("count", "#{run.unit}s since the start"), y: Chart.number("value", axis)}
+          [exhibit(title, "In the last round. It is not looked at while timing goes on.", rows, [lines(encoding, dots: true)], height: 200)]
+        end
+
+        #: () -> Array[Tables::table]
+        def collections
+          rows = ranked.sort.select { |variant| total(variant).record["minor_gcs"] }.map do |variant|
+            part = total(variant)
+            time = part.record["gc_ms"]&.then { |milliseconds| part.per_request(milliseconds.to_f) }
+            [name(variant), Figures.whole(part["minor_gcs"].round), Figures.whole(part["major_gcs"].round), Figures.number(time)]
+          end
+          rows.empty? ? [] : [[["while timed", "minor GCs", "major GCs", "GC per #{run.unit} (ms)"], *rows]]
+        end
+      end
+    end
+  end
+end

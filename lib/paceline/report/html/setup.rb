@@ -1,0 +1,59 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    module Html
+      # What was really running, on which host, and how to run it again.
+      class Setup < Topic
+        #: () -> String
+        def title = "What ran"
+
+        #: () -> Array[block]
+        def blocks
+          [
+            *result.observed.map { |line| tag("p", line, class: "observed") }, *probed,
+            tag("div", facts("Host", host), facts("Run", about), class: "columns"), *repeat
+          ]
+        end
+
+        private
+
+        #: () -> Array[Markup]
+        def probed
+          seen = drawn.to_h { |variant| [name(variant), flatten(total(variant).record["observed"].to_h)] }
+          rows = seen.values.flat_map(&:keys).uniq.map { |key| [key, *seen.values.map { |found| found.fetch(key, "-") }] }
+          same, different = rows.partition { |row| row.drop(1).uniq.size == 1 }
+          tables = [[["what differs", *seen.keys], *different], [["in all variants", "value"], *same.map { |row| row.first(2) }]]
+          rows.empty? ? [] : [folded("All that was observed", tables.select { |table| table.size > 1 })]
+        end
+
+        #: (Hash[String, untyped]) -> Hash[String, String]
+        def flatten(values)
+          values.compact.flat_map do |key, value|
+            value.is_a?(Hash) ? flatten(value).map { |inner, text| ["#{key}.#{inner}", text] } : [[key, Array(value).join(", ")]]
+          end.to_h
+        end
+
+        #: () -> Hash[String, String]
+        def host = flatten(run.head["host"].to_h.except("proc"))
+
+        #: () -> Hash[String, String]
+        def about
+          settings = run.head.dig("plan", "settings").to_h.slice("users", "rate", "metric", "seed")
+          flatten(run.head.slice("started_at", "paceline").merge(settings, {"folder" => run.dir}))
+        end
+
+        #: (String, Hash[String, String]) -> Markup?
+        def facts(title, values)
+          tag("div", tag("h3", title), tag("dl", values.map { |key, text| [tag("dt", label(key)), tag("dd", text)] })) if values.any?
+        end
+
+        #: (String) -> String
+        def label(key) = key.sub(/_mb\z/, " (MB)").tr("_", " ")
+
+        #: () -> Array[Markup]
+        def repeat = run.head["repeat"] ? listing("To run it again", run.head["repeat"]) : []
+      end
+    end
+  end
+end

@@ -1,0 +1,81 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    module Html
+      # One part of the page. It is left out if the run has nothing for it.
+      class Topic
+        # More lines than this cannot be told apart.
+        LINES = 9
+
+        attr_reader :result #: Result
+
+        # @rbs @ranked: Array[Integer]?
+
+        #: (Result) -> void
+        def initialize(result)
+          @result = result
+        end
+
+        #: () -> String
+        def title = raise(NotImplementedError)
+
+        #: () -> Array[block]
+        def blocks = raise(NotImplementedError)
+
+        private
+
+        #: () -> Run::Folder
+        def run = result.run
+
+        #: () -> Array[Comparison]
+        def primary = run.rounds.empty? ? [] : result.comparisons.primary
+
+        #: () -> Metric
+        def metric = Metric.fetch(run.settings.fetch("metric"))
+
+        # The variants that were measured, the best first.
+        #
+        #: () -> Array[Integer]
+        def ranked
+          @ranked ||= primary.any? ? Ranking.new(result).variants : run.variants.each_index.select { |variant| run.measurements(variant).any? }
+        end
+
+        # The baseline and the best of the others, in the order of the plan.
+        #
+        #: () -> Array[Integer]
+        def drawn = ((ranked & [0]) | ranked).first(LINES).sort
+
+        #: (Integer) -> String
+        def name(variant) = run.variants.fetch(variant)
+
+        #: (Integer) -> Run::Measurement
+        def total(variant) = result.totals.fetch(variant)
+
+        # Whether each round is another step of load, and no repeat of the others.
+        #
+        #: () -> bool
+        def climb? = result.is_a?(Capacity::Result)
+
+        #: (String, String?, Array[spec], Array[spec], **untyped) -> Exhibit
+        def exhibit(title, caption, rows, layers, **more)
+          Exhibit.new(title: title, caption: caption, chart: {data: {values: rows}, layer: layers, **more})
+        end
+
+        # A line for each variant. A click on the legend picks one out.
+        #
+        #: (spec, **untyped) -> spec
+        def lines(encoding, **mark) = Chart.lines(drawn.map { |variant| name(variant) }, encoding, mark)
+
+        #: (String, *untyped, **untyped) -> Markup
+        def tag(name, *content, **attributes) = Markup.tag(name, *content, **attributes)
+
+        #: (String, String) -> Array[Markup]
+        def listing(title, text) = [tag("h3", title), tag("pre", tag("code", text))]
+
+        #: (String, Array[Tables::table]) -> Markup
+        def folded(summary, tables) = tag("details", tag("summary", summary), tables.map { |rows| Table.new(rows).to_markup })
+      end
+    end
+  end
+end
