@@ -12,7 +12,8 @@ module Paceline
       class << self
         #: (Result) -> String
         def render(result)
-          benchmarks = result.run.rounds.empty? ? [] : result.names.each_index.flat_map { |variant| benchmarks(result, variant) }
+          measured = result.run.variants.each_index.select { |variant| result.run.measurements(variant).any? }
+          benchmarks = measured.flat_map { |variant| benchmarks(result, variant) }
           "#{JSON.pretty_generate(benchmarks.to_h.reject { |_, measures| measures.empty? })}\n"
         end
 
@@ -33,7 +34,7 @@ module Paceline
         #: (Result, Integer, Array[Metric], Integer?) -> Hash[String, untyped]
         def measures(result, variant, metrics, endpoint)
           parts = result.run.measurements(variant).select { |part| part.load.empty? }
-          metrics.each_with_object({}) do |metric, found| #$ Hash[String, untyped]
+          metrics.each_with_object({}) do |metric, found| # $ Hash[String, untyped]
             value = result.totals.fetch(variant).value(metric, endpoint)
             next unless value&.finite?
 

@@ -44,7 +44,7 @@ module Paceline
         # A spreadsheet takes what follows an apostrophe as text, and not as a formula.
         #
         #: (String) -> String
-        def cell(name) = CSV.generate_line([Figures.printable(name).sub(/\A(?=\s*[=+\-@])/, "'")]).chomp
+        def cell(name) = CSV::Row.new([], [Figures.printable(name).sub(/\A(?=\s*[=+\-@])/, "'")]).to_csv.chomp
       end
     end
   end

@@ -52,7 +52,7 @@ module Paceline
         # Space ends a name, a slash ends a part of it, and a final -4 would be read as GOMAXPROCS.
         #
         #: (String) -> String
-        def escape(name) = name.gsub(%r{[[:space:][:cntrl:]/%]|-(?=\d+\z)}) { |char| char.bytes.map { |byte| "%%%02X" % byte }.join }
+        def escape(name) = name.gsub(%r{[[:space:]/%]|[[:cntrl:]]|-(?=\d+\z)}) { |char| char.bytes.map { |byte| "%%%02X" % byte }.join }
       end
     end
   end

@@ -14,15 +14,15 @@ module Paceline
       class << self
         #: (Result) -> String
         def render(result)
-          first, *others = result.tables
+          tables = result.tables
           sentences = result.sentences.map { |sentence| "**#{escape(sentence)}**" }
           about = [*result.observed, result.extent, "Run: #{result.run.dir}"].map { |line| "- #{escape(line)}" }
           fit([
             *sentences.first(MOST_SENTENCES),
             *result.warnings.map { |code, message| "> Warning (`#{code}`): #{escape(message)}" },
-            *sentences.drop(MOST_SENTENCES), *(table(first) if first),
+            *sentences.drop(MOST_SENTENCES), *tables.first(1).map { |rows| table(rows) },
             *result.listings.map { |title, text| listing(title, text) },
-            *others.map { |rows| folded(title(rows), table(rows)) },
+            *tables.drop(1).map { |rows| folded(title(rows), table(rows)) },
             *result.footnotes.map { |line| escape(line) }, folded("What ran", about.join("\n"))
           ])
         end

@@ -42,7 +42,7 @@ class FormatsTest < Minitest::Test
     markdown = Paceline::Report::Markdown.render(found)
 
     assert_includes markdown, '| a\|b | &lt;/script&gt;&lt;b&gt; |'
-    refute_match(/<|@all|(?<!\\)\[x|(?<!\\)`a/, markdown.gsub(%r{</?(details|summary)>}, "").sub(/^.* of \[x\].*$/, ""))
+    refute_match(/<|@all|(?<!\\)\[x|(?<!\\)`a/, markdown.gsub(%r{<details><summary>[^<@]*(@&[^<@]*)?</summary>|</details>}, ""))
     assert_equal [7], markdown.lines.grep(/\A\|/).map { |line| line.scan(/(?<!\\)\|/).size }.uniq
     assert_equal "</script><b>", json(found)["variants"][1]["name"]
   end

@@ -7,20 +7,28 @@ module Paceline
       module Chart
         OUTCOMES = %w[better worse same undecided baseline].freeze #: Array[String]
         TOOLTIP = {field: "tip"}.freeze #: spec
+        SIGNED = "datum.value == 0 ? '0%' : format(datum.value, '+~%')"
+
+        # The digits of a logarithmic axis' ticks, from the finest choice to the coarsest.
+        TICKS = [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1]].freeze #: Array[Array[Integer | Float]]
 
         class << self
           #: (String, String?, **untyped) -> spec
           def number(field, title, **more) = {field: field, type: "quantitative", title: title, **more}
 
+          # A narrow range gains nothing by it, and stays linear.
+          #
           #: (String, String, Array[Float]) -> spec
           def logarithmic(field, title, values)
             low = [values.min.to_f, 1e-6].max / 1.05
             high = [values.max.to_f * 1.05, low * 1.2].max
-            number(field, title, scale: {type: "log", domain: [low, high], nice: false}, axis: {values: ticks(low, high), format: ",~r"}.compact)
+            return number(field, title, scale: {domain: [low, high], nice: false, zero: false}) if high < low * 4
+
+            number(field, title, scale: {type: "log", domain: [low, high], nice: false}, axis: {values: ticks(low, high), format: ",~r"})
           end
 
           #: (String, String?, **untyped) -> spec
-          def change(field, title, **more) = number(field, title, axis: {format: "+~%", tickCount: 6}, **more)
+          def change(field, title, **more) = number(field, title, axis: {labelExpr: SIGNED, tickCount: 6}, **more)
 
           #: (Array[Integer]) -> spec
           def round(numbers)
@@ -62,24 +70,21 @@ module Paceline
           #: (spec) -> spec
           def rule(place) = guide({type: "rule", color: "var(--muted)", strokeDash: [4, 3]}, place)
 
-          # The band of changes that count as the same, along :x or :y.
+          # The band of changes that count as the same, and the line of none.
           #
-          #: (Symbol, Float) -> Array[spec]
-          def margin(axis, width)
-            [guide({type: "rect", color: "var(--same)", opacity: 0.16}, {axis => -width, :"#{axis}2" => width}),
-              guide({type: "rule", color: "var(--muted)"}, {axis => 0})]
+          #: (Float) -> Array[spec]
+          def margin(width)
+            [guide({type: "rect", color: "var(--same)", opacity: 0.2}, {y: -width, y2: width}), guide({type: "rule", color: "var(--muted)"}, {y: 0})]
           end
 
           private
 
-          # Nil leaves a narrow range to Vega.
-          #
-          #: (Float, Float) -> Array[Float]?
+          #: (Float, Float) -> Array[Float]
           def ticks(low, high)
-            inside = Histogram::EDGES.select { |edge| edge.between?(low, high) }
-            return if inside.size < 3
-
-            (inside.size > 10) ? inside.select { |edge| ("%.0e" % edge).start_with?("1") } : inside
+            choices = TICKS.map do |digits|
+              (-6..9).flat_map { |power| digits.map { |digit| "#{digit}e#{power}".to_f } }.select { |tick| tick.between?(low, high) }
+            end
+            choices.find { |choice| choice.size <= 8 } || choices.fetch(-1)
           end
         end
       end

@@ -5,7 +5,8 @@ module Paceline
     module Html
       # The tables of the other outputs, and those that they leave out of a matrix.
       class Details < Topic
-        FOLDED = 24
+        # The folded tables have about this many rows at most, which keeps the file small.
+        FOLDED_ROWS = 800
 
         #: () -> String
         def title = "Figures"
@@ -20,7 +21,7 @@ module Paceline
           return [] unless result.instance_of?(Result) && primary.any?
 
           tables = Tables.new(result)
-          (ranked - [0]).drop(Tables::DETAILED).first(FOLDED).map do |variant|
+          (ranked - [0]).drop(Tables::DETAILED).first(FOLDED_ROWS / (run.metrics.size + total(0).tally.by_endpoint.size)).map do |variant|
             folded(name(variant), [tables.metrics(variant), (tables.endpoints(variant) if result.comparisons.by_endpoint?)].compact)
           end
         end

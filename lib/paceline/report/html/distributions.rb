@@ -6,6 +6,8 @@ module Paceline
       # How the times are spread: in all, in the tail, and by endpoint.
       class Distributions < Topic
         FEWEST = 10
+        TAIL_STEPS = 50
+        POOLED = "All rounds are pooled here, so these differences have no interval, and are no verdict."
         PERCENTILES = [50, 75, 90, 95, 99, 99.9, 99.99].freeze #: Array[Integer | Float]
         SHARES = [0.2, *1..99, 99.5].map { |percent| percent / 100.0 }.freeze #: Array[Float]
 
@@ -18,8 +20,8 @@ module Paceline
         def blocks
           return [] if ranked.empty? || times(ranked.min.to_i).count < [FEWEST, run.measurements(ranked.min.to_i).size + 1].max
 
-          note = "All rounds are pooled here, so these differences have no interval, and are no verdict." if primary.any?
-          [cumulative, tail, percentiles, *by_endpoint, *note&.then { |text| tag("p", text, class: "note") }]
+          shown = [cumulative, tail, percentiles] #: Array[block]
+          primary.empty? ? shown : [*shown, tag("p", POOLED, class: "note"), *by_endpoint]
         end
 
         private
@@ -53,7 +55,7 @@ module Paceline
 
         #: () -> Exhibit
         def tail
-          rows = points { |count| 0.3.step([Math.log10(count), 0.3].max, 0.05).map { |nines| 1 - 10.0**-nines } }
+          rows = points { |count| (0..TAIL_STEPS).map { |step| 1 - 0.5 * (2.0 / [count, 2].max)**step.fdiv(TAIL_STEPS) } }
           label = "format(1 - pow(10, -datum.value), '.6~p')"
           nines = Chart.number("nines", "percentile", scale: {nice: false, zero: false}, axis: {values: [Math.log10(2), *1..8], labelExpr: label})
           exhibit("The tail", "Each step to the right opens up the slowest tenth.", rows, [lines({x: nines, y: time_axis(rows)})])
@@ -63,7 +65,7 @@ module Paceline
         #
         #: () -> Tables::table
         def percentiles
-          known = PERCENTILES.select { |percent| (times(ranked.min.to_i).count * (100 - percent)).round >= 100 }
+          known = PERCENTILES.select { |percent| (times(ranked.min.to_i).count * (100 - percent.to_f)).round >= 100 }
           values = ->(variant) { [*Quantiles.new(times(variant)).at(known.map { |percent| percent / 100.0 }), times(variant).max] } #: ^(Integer) -> Array[Float?]
           baseline = values.call(0)
           rows = ranked.sort.select { |variant| times(variant).count.positive? }.map do |variant|
@@ -74,9 +76,9 @@ module Paceline
 
         #: () -> Array[Markup]
         def by_endpoint
-          return [] if primary.empty? || total(0).tally.by_endpoint.size < 2
+          return [] if total(0).tally.by_endpoint.size < 2
 
-          [folded("p95 and p99 of each endpoint", (drawn - [0]).map { |variant| endpoint_tails(variant) })]
+          [folded("p95 and p99 of each endpoint", (ranked - [0]).first(Tables::DETAILED).map { |variant| endpoint_tails(variant) })]
         end
 
         #: (Integer) -> Tables::table

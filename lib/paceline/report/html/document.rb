@@ -57,7 +57,7 @@ module Paceline
         #: () -> Array[String]
         def scripts
           [
-            *(libraries if exhibits.any?(&:chart)),
+            *libraries,
             *SCRIPTS.map { |name| read(ASSETS, "#{name}.js") },
             *widgets.map { |name| read(WIDGETS, "#{name}.js") },
             "Paceline.start();\n"
@@ -68,6 +68,8 @@ module Paceline
         #
         #: () -> Array[String]
         def libraries
+          return [] unless exhibits.any?(&:chart)
+
           home = Gem::Specification.find_by_name("vega").gem_dir
           LIBRARIES.map do |name|
             "/* #{name}\n#{read(home, "licenses/LICENSE-#{name}.txt")}*/\n#{read(home, "vendor/assets/javascripts/#{name}.js")}"

@@ -5,15 +5,15 @@ module Paceline
     module Html
       # Each variant's change and its interval, against the margin.
       class IntervalPlot < Topic
-        ROW = 46
+        ROW = 48
 
         #: () -> Array[block]
         def blocks
           return [] if primary.empty?
 
           place = {field: "place", type: "ordinal", axis: nil}
-          layers = [*Chart.margin(:x, margin), {encoding: {y: place}, layer: marks + labels}]
-          [exhibit("Change in #{metric.label} against #{name(0)}", caption, rows, layers, height: {step: (rows.size == 1) ? 72 : ROW})]
+          layers = [{encoding: {y: place}, layer: tracks + marks + labels}]
+          [exhibit("Change in #{metric.label} against #{name(0)}", caption, rows, layers, height: primary.size * ROW + 8)]
         end
 
         private
@@ -53,16 +53,27 @@ module Paceline
           end
         end
 
+        # Each row has the margin to itself, so that it crosses no label.
+        #
+        #: () -> Array[spec]
+        def tracks
+          left, right = domain
+          [[left, right, "var(--line)", 0.45], [-margin, margin, "var(--same)", 0.35]].map do |from, to, color, opacity|
+            {mark: {type: "rule", strokeWidth: 18, yOffset: 9, color: color, opacity: opacity},
+             encoding: {x: {datum: from, type: "quantitative"}, x2: {datum: to}}}
+          end + [{mark: {type: "tick", orient: "vertical", size: 18, yOffset: 9, color: "var(--text)"}, encoding: {x: {datum: 0, type: "quantitative"}}}]
+        end
+
         #: () -> Array[spec]
         def marks
-          title = metric.higher_is_better ? "\u2190 worse     better \u2192" : "\u2190 better     worse \u2192"
+          title = "change in #{metric.label} (#{metric.higher_is_better ? "higher" : "lower"} is better)"
           shared = {color: Chart.outcomes, tooltip: Chart::TOOLTIP}
           x = Chart.change("low", title, scale: {domain: domain, nice: false}).tap { |encoding| encoding[:axis][:grid] = false }
           bar = {x: x, x2: {field: "high"}, **shared}
           [
-            {transform: [{filter: "datum.bounded"}], mark: {type: "rule", strokeWidth: 5, strokeCap: "round", yOffset: 9}, encoding: bar},
+            {transform: [{filter: "datum.bounded"}], mark: {type: "rule", strokeWidth: 8, yOffset: 9}, encoding: bar},
             {transform: [{filter: "!datum.bounded"}], mark: {type: "rule", strokeWidth: 2, strokeDash: [5, 5], yOffset: 9}, encoding: bar},
-            {mark: {type: "circle", size: 190, opacity: 1, stroke: "var(--panel)", strokeWidth: 2, yOffset: 9},
+            {mark: {type: "point", size: 75, opacity: 1, fill: "var(--panel)", strokeWidth: 2.5, yOffset: 9},
              encoding: {x: x.merge(field: "change"), **shared}}
           ]
         end
@@ -71,7 +82,7 @@ module Paceline
         #
         #: () -> Array[spec]
         def labels
-          text = {type: "text", dy: -9, fontSize: 13, fontWeight: 600}
+          text = {type: "text", dy: -11, fontSize: 13, fontWeight: 600}
           [
             {mark: {**text, align: "left", x: 0, limit: {expr: "width - 125"}}, encoding: {text: {field: "variant"}}},
             {mark: {**text, align: "right", x: "width"}, encoding: {text: {field: "label"}, color: Chart.outcomes}}

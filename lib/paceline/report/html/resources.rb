@@ -29,7 +29,7 @@ module Paceline
         #: (String, String, Integer) -> Array[Exhibit]
         def timeline(title, axis, column)
           rows = drawn.flat_map do |variant|
-            moments = run.measurements(variant).last&.record.to_h["timeline"].to_a.select { |moment| moment[column] }
+            moments = run.measurements(variant).last(1).flat_map { |part| part.record["timeline"].to_a }.select { |moment| moment[column] }
             moments.map do |moment|
               {variant: name(variant), count: moment[0], value: moment[column],
                tip: "#{name(variant)} after #{Figures.count(moment[0], run.unit)}\n#{axis}: #{Figures.number(moment[column].to_f)}"}
@@ -38,7 +38,7 @@ module Paceline
           return [] if climb? || rows.uniq { |row| row.fetch(:count) }.size < 2
 
           encoding = {x: Chart.number("count", "#{run.unit}s since the start"), y: Chart.number("value", axis)}
-          [exhibit(title, "In the last round. It is not looked at while timing goes on.", rows, [lines(encoding, dots: true)], height: 200)]
+          [exhibit(title, "In the last round, from its warm-up to its end.", rows, [lines(encoding, dots: true)], height: 200)]
         end
 
         #: () -> Array[Tables::table]

@@ -15,10 +15,14 @@ module Paceline
         def blocks
           return [] if run.rounds.size < 2 || climb?
 
-          caption = "The machine moves all variants alike, so the gap between them is what counts." if primary.any? && run.paired?
+          caption = "Noise moves all variants alike, so it is the gap that counts." if primary.any? && run.paired?
           chart = by_round("Each round's #{metric.label}", caption, metric.title(run.unit), zero: false) { |part| part.value(metric) }
           best = primary.sort_by { |comparison| ranked.index(comparison.variant).to_i }.first(NARROWED)
-          chart.empty? ? [] : [*chart, *(run.paired? ? best.flat_map { |comparison| narrowing(comparison) } : []), values]
+          if chart.empty?
+            []
+          else
+            [*chart, *(run.paired? ? best.flat_map { |comparison| narrowing(comparison) } : []), values]
+          end
         end
 
         private
@@ -58,18 +62,18 @@ module Paceline
           rows = looks(comparison)
           return [] if rows.size < 2
 
-          y = Chart.change("change", "change", scale: {domain: domain(rows), nice: false})
+          bottom, top = domain(rows)
+          rows = rows.map { |row| row.merge(low: [row[:low], bottom].compact.max, high: [row[:high], top].compact.min) }
+          y = Chart.change("change", "change", scale: {domain: [bottom, top], nice: false})
           color = "var(--series-#{drawn.index(comparison.variant) || 1})"
-          band = {y: y.merge(field: "low"), y2: {field: "high"}}
           marks = [
-            {mark: {type: "area", color: color, opacity: 0.2, clip: true}, encoding: band},
-            {mark: {type: "rule", color: color, opacity: 0.5, clip: true}, encoding: band},
+            {mark: {type: "area", color: color, opacity: 0.18}, encoding: {y: y.merge(field: "low"), y2: {field: "high"}}},
             {mark: {type: "line", color: color}, encoding: {y: y}},
             {mark: {type: "circle", color: color, size: 45, opacity: 1}, encoding: {y: y.merge(field: "own"), tooltip: Chart::TOOLTIP}}
           ]
-          layers = [*Chart.margin(:y, run.settings.fetch("margin")), {encoding: {x: Chart.round(rows.map { |row| row.fetch(:round) })}, layer: marks}]
-          caption = "Dots are single rounds; the line and its band are the change and the interval so far."
-          [exhibit("The interval of #{name(comparison.variant)} as it narrowed", caption, rows, layers, height: 224)]
+          layers = [*Chart.margin(run.settings.fetch("margin")), {encoding: {x: Chart.round(rows.map { |row| row.fetch(:round) })}, layer: marks}]
+          caption = "#{"For #{name(comparison.variant)}. " if primary.size > 1}Dots are single rounds. The line and band are the verdict so far."
+          [exhibit("The interval as it narrowed", caption, rows, layers, height: 228)]
         end
       end
     end

@@ -10,7 +10,7 @@ module Paceline
         LOAD_TILES = %w[throughput_rps p50_ms p99_ms memory_mb].freeze #: Array[String]
 
         #: () -> Array[block]
-        def blocks = [answer, warnings, *IntervalPlot.new(result).blocks, *tiles]
+        def blocks = [answer, *warnings, *IntervalPlot.new(result).blocks, *tiles]
 
         private
 
@@ -29,9 +29,21 @@ module Paceline
           ])
         end
 
-        #: () -> Markup
+        # Each kind of warning is in sight, though a matrix may repeat it for every variant.
+        #
+        #: () -> Array[Markup]
         def warnings
-          Markup.join(result.warnings.map { |code, message| tag("p", tag("strong", "Warning "), message, " ", tag("code", code), class: "warning") })
+          kinds = result.warnings.group_by(&:first).map do |code, found|
+            lines = found.map { |_, message| tag("p", message, " ", tag("code", code)) }
+            next lines if lines.size <= UNFOLDED
+
+            [lines.first, tag("details", tag("summary", "#{lines.size - 1} more like it"), lines.drop(1))]
+          end
+          if kinds.empty?
+            []
+          else
+            [tag("aside", tag("h3", result.warnings.one? ? "Warning" : "Warnings"), kinds, class: "warnings")]
+          end
         end
 
         #: () -> Integer
@@ -47,7 +59,7 @@ module Paceline
           measured = run.metrics.select { |each| total(leader).value(each) }
           shown = wanted.uniq.flat_map { |name| measured.select { |each| each.name == name } }.first(4)
           note = tag("p", "#{name(leader)} against #{name(0)}:", class: "note") if primary.size > 1
-          [*note, tag("div", shown.map { |each| tile(each) }, class: "tiles")]
+          [note, tag("div", shown.map { |each| tile(each) }, class: "tiles")].compact
         end
 
         #: (Metric) -> Markup

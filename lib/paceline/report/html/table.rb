@@ -31,7 +31,8 @@ module Paceline
             Markup.tag("th", Markup.tag("button", text, type: "button"), scope: "col", class: ("words" if @words[column]))
           end
           rows = @body.map { |row| Markup.tag("tr", row.each_with_index.map { |text, column| cell(text.to_s, column, row) }) }
-          Markup.tag("div", Markup.tag("table", Markup.tag("thead", Markup.tag("tr", heading)), Markup.tag("tbody", rows)), class: "table")
+          Markup.tag("div", Markup.tag("table", Markup.tag("thead", Markup.tag("tr", heading)), Markup.tag("tbody", rows)),
+            class: "table", style: "--columns: #{[@heading.size - 1, 1].max}")
         end
 
         private

@@ -33,11 +33,14 @@ module Paceline
           x, y = {number: "#{run.unit}s since the start", time: "time (ms)"}.map do |field, title|
             Chart.logarithmic(field.to_s, title, rows.map { |row| row.fetch(field) })
           end
-          timed = total(drawn.fetch(0)).warmup.to_h["requests"].to_i
+          timed = length(drawn.fetch(0))
           guides = timed.between?(1, rows.map { |row| row.fetch(:number) }.max) ? [Chart.rule({x: timed})] : [] #: Array[spec]
-          caption = "Mean time, adjusted for the mix of endpoints.#{" Timing began near the dashed line." if guides.any?}"
+          caption = "The mean of the first rounds.#{" Timing began near the dashed line." if guides.any?}"
           [exhibit("Warm-up", caption, rows, [lines({x: x, y: y}), *guides], height: 200)]
         end
+
+        #: (Integer) -> Integer
+        def length(variant) = total(variant).warmup&.fetch("requests") || 0
 
         # A slow endpoint is no sign of a cold app, so each time is set against its endpoint's mean.
         #
@@ -54,16 +57,16 @@ module Paceline
           end
         end
 
-        # Each log's warm-up and as much again, numbered from one.
+        # The warm-up and as much again, numbered from one. All logs are cut to one length,
+        # or the curve's end would show a single round's luck.
         #
         #: (Integer) -> Array[[Integer, Run::Sample]]
         def early(variant)
           logs = run.rounds.first(ROUNDS).flat_map { |round| Logs.of(round).select { |part, _| part.record["name"] == name(variant) }.first(1) }
-          logs.flat_map do |part, path|
-            wanted = [part["warmup_requests"].to_i * 2, SAMPLES / logs.size].min
-            samples = Run::RequestLog.to_enum(:each, path).lazy.select { |sample| sample.phase != :sign_in }.first(wanted)
-            samples.sort_by(&:start).each_with_index.map { |sample, index| [index + 1, sample] }
-          end
+          wanted = [length(variant) * 2, SAMPLES / ROUNDS].min
+          starts = logs.map { |_, path| Run::RequestLog.to_enum(:each, path).lazy.reject { |sample| sample.phase == :sign_in }.first(wanted) }
+          shortest = starts.map(&:size).min.to_i
+          starts.flat_map { |samples| samples.sort_by(&:start).first(shortest).each_with_index.map { |sample, index| [index + 1, sample] } }
         end
       end
     end

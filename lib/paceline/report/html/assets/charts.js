@@ -1,8 +1,8 @@
 // Draws a Vega-Lite chart as wide as its figure. Its colours stay CSS variables, so themes and print need no redraw.
 Paceline.chart = (() => {
-  const LETTER_WIDTH = 6.8;
-  const SYMBOL_WIDTH = 30;
+  const SYMBOL_WIDTH = 26;
   const font = getComputedStyle(document.body).fontFamily;
+  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `12px ${font}` });
 
   // The names in a spec's legend, to fit them into columns.
   const legendNames = (spec) => {
@@ -13,10 +13,10 @@ Paceline.chart = (() => {
   };
 
   const config = (spec, width) => {
-    const longest = legendNames(spec).reduce((most, name) => Math.max(most, String(name).length), 4);
+    const longest = legendNames(spec).reduce((most, name) => Math.max(most, ruler.measureText(name).width), 30);
     const labels = { labelColor: "var(--muted)", titleColor: "var(--muted)", labelFontSize: 11, titleFontSize: 12, titleFontWeight: 400 };
     const lines = { gridColor: "var(--line)", domainColor: "var(--line)", tickColor: "var(--line)" };
-    const columns = Math.max(1, Math.floor((width - 60) / (longest * LETTER_WIDTH + SYMBOL_WIDTH)));
+    const columns = Math.max(1, Math.floor((width - 60) / (longest + SYMBOL_WIDTH)));
     return {
       font,
       background: null,
@@ -28,7 +28,7 @@ Paceline.chart = (() => {
       axis: { ...labels, ...lines, titlePadding: 8, labelPadding: 4, labelSeparation: 6 },
       axisQuantitative: { tickCount: 5 },
       axisY: { labelLimit: Math.max(100, width * 0.4) },
-      legend: { ...labels, labelColor: "var(--text)", labelFontSize: 12, orient: "top", offset: 10, columns, labelLimit: width - 90 },
+      legend: { ...labels, labelColor: "var(--text)", labelFontSize: 12, orient: "top", offset: 14, rowPadding: 3, columns, labelLimit: width - 90 },
       range: { category: [1, 2, 3, 4, 5, 6, 7, 8, 0].map((index) => `var(--series-${index})`) },
     };
   };

@@ -1,0 +1,102 @@
+# frozen_string_literal: true
+
+require "test_helper"
+require "support/browser"
+require "support/stored_runs"
+
+# Opening a report already fails on a console error or a network request.
+class ReportTest < Minitest::Test
+  include Browser
+
+  NAMES = ["</script><b>", "=1+1", "a|b", "<!--<script>"].freeze
+
+  def stored(variants, endpoints: ["GET /a", "GET /b"], **options, &more)
+    StoredRuns.new(Dir.mktmpdir("run", tmp), endpoints: endpoints).write(variants, **options, &more)
+  end
+
+  def test_a_comparison_is_drawn_and_can_be_worked_with
+    with_report(stored({"old" => 10, "new" => 8})) do |page|
+      assert_equal 11, drawn(page).size
+      assert_sorts(page)
+      assert_match(/\Anew\n-\d+\.\d% \(.* to .*\)\nbetter\z/, tooltip(page, ".summary .mark-symbol path"))
+      assert_saves_svg(page)
+      assert_themes(page)
+    end
+  end
+
+  def test_a_matrix_fits_a_phone
+    with_report(stored(StoredRuns.matrix), width: 390, scheme: "dark") do |page|
+      assert_empty ["Change in mean time", "Throughput against memory"] - drawn(page)
+      assert_equal "dark", scheme(page)
+      assert_equal 0, page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
+      assert_equal 0, page.evaluate("[...document.querySelectorAll('.drawing')].filter((box) => box.scrollWidth > box.clientWidth + 1).length")
+    end
+  end
+
+  def test_names_stay_text_in_a_run_of_one_round
+    with_report(stored(NAMES.to_h { |name| [name, 10] }, endpoints: NAMES, rounds: 1)) do |page|
+      assert_includes drawn(page), "Change in mean time against </script><b>"
+      assert_empty NAMES - texts(page, "svg text")
+      assert_empty NAMES - texts(page, "td")
+      assert_match(/\A<\/script><b> after 4 requests\n/, tooltip(page, "[id$=memory-and-gc] .mark-symbol.role-mark path:nth-child(1)"))
+      assert_empty page.css("b")
+    end
+  end
+
+  def test_a_climb_has_its_load_curve
+    plan = {"capacity" => {"unit" => "users", "slo" => {"p95" => 30.0, "errors" => 0.01}}}
+    result = stored({"quick" => 10, "slow" => 40}, rounds: 3, command: "capacity", plan: plan) { |round| {"load" => {"users" => 2**round}} }
+
+    with_report(result) do |page|
+      assert_equal ["Throughput as the load rises", "p95 as the load rises"], drawn(page).first(2)
+      refute_includes texts(page, "h2"), "Rounds"
+    end
+  end
+
+  private
+
+  def texts(page, selector) = page.evaluate("[...document.querySelectorAll(arguments[0])].map((node) => node.textContent)", selector)
+
+  def scheme(page) = page.evaluate("getComputedStyle(document.documentElement).colorScheme")
+
+  # The titles of the figures, all of which must have marks, and none at an impossible place.
+  def drawn(page)
+    assert_empty texts(page, "figure:not(:has(.role-mark > *)) h3")
+    assert_empty texts(page, "figure:has([d*=NaN], [transform*=NaN]) h3")
+    texts(page, "figure h3")
+  end
+
+  def tooltip(page, selector)
+    page.at_css(selector).scroll_into_view
+    page.evaluate_async("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))", PATIENCE)
+    page.execute("document.querySelector(arguments[0]).dispatchEvent(new PointerEvent('pointermove', { bubbles: true }))", selector)
+    texts(page, ".tooltip").first
+  end
+
+  def assert_sorts(page)
+    values = -> { texts(page, "h2 + .table td:nth-child(2)").map { |text| text.delete(",").to_f } }
+    unsorted = values.call
+    orders = Array.new(2) { page.execute("document.querySelector('th:nth-child(2) button').click()").then { values.call } }
+
+    refute_equal unsorted, unsorted.sort
+    assert_equal [unsorted.sort, unsorted.sort.reverse], orders
+  end
+
+  def assert_saves_svg(page)
+    path = File.join(tmp, "change-in-mean-time-against-old.svg")
+    page.downloads.set_behavior(save_path: tmp)
+    page.execute("document.querySelector('figure .action').click()")
+    (PATIENCE * 20).times { File.size?(path) ? break : sleep(0.05) }
+
+    assert_match(%r{\A<svg [^>]*xmlns="http://www.w3.org/2000/svg".*stroke="#00785a".*>new</text>}m, File.read(path))
+    refute_includes File.read(path), "var("
+  end
+
+  def assert_themes(page)
+    assert_equal "light", scheme(page)
+    page.execute("document.querySelector('header .action').click()")
+    assert_equal "dark", scheme(page)
+    page.command("Emulation.setEmulatedMedia", media: "print")
+    assert_equal "light", scheme(page)
+  end
+end
