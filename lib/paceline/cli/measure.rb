@@ -12,6 +12,16 @@ module Paceline
 
       # @rbs @writer: Run::Writer?
       # @rbs @result: Report::Result?
+      # @rbs @sources: Hash[String, untyped]?
+
+      # The end of every command that stores a run: it leaves report.html there, and prints the result.
+      #
+      #: (Report::Result, String?) -> void
+      def self.present(result, format)
+        Report::Formats.leave_page(result)
+        Report::Formats.write(format, result, $stdout) if format
+        $stdout.flush
+      end
 
       #: () -> void
       def run
@@ -43,26 +53,35 @@ module Paceline
       #: () -> Experiment::Runner::_Policy
       def stopping_policy
         rounds = @plan.settings.rounds
-        rounds ? Experiment::FixedRounds.new(rounds) : default_policy(Experiment::Budget.new(@plan.settings.budget))
+        rounds ? Experiment::FixedRounds.new(shard.share(rounds)) : default_policy(Experiment::Budget.new(@plan.settings.budget))
       end
+
+      #: () -> Fleet::Shard
+      def shard = Fleet::Shard.read(@flags["shard"])
 
       #: () -> void
       def conduct
+        shard
         policy = stopping_policy
         with_subjects { |subjects, writer| run_rounds(subjects, writer, policy) }
       end
 
       #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
-      def run_rounds(subjects, writer, policy) = Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy)
+      def run_rounds(subjects, writer, policy)
+        Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy, shard: shard)
+      end
 
       # The block is given the subjects, prepared, and the run to write.
       #
       #: () { (Array[Experiment::Subject::_Api], Run::Writer) -> void } -> void
       def with_subjects
         with_workshop(run_dir: @flags["out"]&.then { |dir| File.expand_path(dir) }) do |workshop|
+          @sources = Run::Sources.new(@plan, workshop.subjects).to_h
           writer = begin_run(workshop.subjects.map(&:variant))
           subjects = prepare(workshop, writer)
-          writer.amend("notes" => workshop.notes)
+          writer.note(workshop.notes)
+          # A command's build writes into its folder, and a later look will find that there.
+          writer.amend("sources" => Run::Sources.new(@plan, workshop.subjects).to_h) unless @plan.app?
           yield subjects, writer
         end
       end
@@ -72,8 +91,14 @@ module Paceline
 
       #: (Array[Plan::Variant]) -> Run::Writer
       def begin_run(measured)
-        writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, @plan.secrets)
-        writer.begin(name, stored_plan(measured))
+        writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, @plan.secrets, again: !!@flags["resume"])
+        if @flags["resume"]
+          Run::Resumption.new(writer).begin("command" => name, "plan" => stored_plan(measured), "sources" => @sources)
+        else
+          writer.begin(name, stored_plan(measured))
+          writer.amend({"sources" => @sources, "shards" => ([] if @flags["shard"])}.compact)
+        end
+        writer.remember(@flags, seed: @plan.settings.seed)
         @writer = writer
       end
 
@@ -85,8 +110,7 @@ module Paceline
         writer = @writer or return
         writer.amend("ending" => ending)
         result = @result = Report::Result.of(Run::Folder.new(writer.dir))
-        $stdout.write(Report.const_get(@flags.fetch("format").capitalize).render(result)) if always || result.rounds.positive?
-        $stdout.flush
+        Measure.present(result, @flags.fetch("format")) if always || result.rounds.positive?
       end
     end
   end

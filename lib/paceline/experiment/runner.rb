@@ -26,20 +26,37 @@ module Paceline
       # Each look reads the run folder, so the verdict that stops a run is the one
       # that any later report of it gives.
       #
-      #: (_Policy, ?kind: Symbol) -> void
-      def run(policy, kind: :timed)
+      # A run that has rounds already goes on after them. With a `cluster`, rounds are
+      # measured elsewhere, and still count one by one in the order of their indexes.
+      #
+      #: (_Policy, ?kind: Symbol, ?shard: Fleet::Shard, ?cluster: untyped) -> void
+      def run(policy, kind: :timed, shard: Fleet::Shard.new(1, 1), cluster: nil)
         folder = Run::Folder.new(@writer.dir, kind: kind)
-        dropped = [] #: Array[String]
-        1.step do |index|
+        finished = folder.rounds.map(&:number)
+        dropped, left = finished.empty? ? [[], 1] : look(policy, Report::Result.new(folder))
+        return @progress.say("The run needs no more rounds, or its budget holds none. For more, give --rounds.") if left <= 0
+
+        shard.indexes.each do |index|
+          next if finished.include?(index)
+
           @progress.round = index
-          size_mb = folder.rounds.flat_map(&:measurements).filter_map { |part| part.record["memory_mb"] }.max
-          Round.new(index, @subjects, @settings, @writer.round(index, kind), @progress, kind: kind).run(without: dropped, size_mb: size_mb)
+          cluster ? cluster.fetch(index, without: dropped, finished: finished) : measure(index, kind, dropped, folder)
           result = Report::Result.new(folder.reload)
-          dropped = policy.dropped(result)
-          left = policy.rounds_left(result)
+          dropped, left = look(policy, result)
           @progress.round_done(result, left)
-          break if left.zero?
+          break if left <= 0
         end
+      end
+
+      private
+
+      #: (_Policy, Report::Result) -> [Array[String], Integer]
+      def look(policy, result) = [policy.dropped(result), policy.rounds_left(result)]
+
+      #: (Integer, Symbol, Array[String], Run::Folder) -> void
+      def measure(index, kind, dropped, folder)
+        size_mb = folder.rounds.flat_map(&:measurements).filter_map { |part| part.record["memory_mb"] }.max
+        Round.new(index, @subjects, @settings, @writer.round(index, kind), @progress, kind: kind).run(without: dropped, size_mb: size_mb)
       end
     end
   end

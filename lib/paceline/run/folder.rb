@@ -37,9 +37,7 @@ module Paceline
       #: () -> self
       def reload
         @head = read_head
-        known = rounds.to_h { |round| [round.dir, round] }
-        folders = Dir.glob("rounds/#{Folder.prefix(@kind)}[0-9]*/round.json", base: dir).sort.map { |path| File.dirname(File.join(dir, path)) }
-        @rounds = head["series"] ? Series.new(self).rounds : folders.map { |folder| known[folder] || Round.read(folder) }
+        @rounds = head["series"] ? Series.new(self).rounds : read_rounds
         self
       end
 
@@ -62,6 +60,11 @@ module Paceline
       #: () -> bool
       def paired? = head.fetch("paired", true)
 
+      # What tells its host from another.
+      #
+      #: () -> Array[untyped]
+      def machine = [head["hostname"], *head["host"].to_h.values_at("system", "cpu", "cores")]
+
       #: () -> Array[Metric]
       def metrics
         names = head.fetch("plan")["metrics"] or return Metric::USUAL
@@ -75,11 +78,26 @@ module Paceline
 
       private
 
+      # A crash or a broken copy can damage a round. The others still count, with a warning.
+      #
+      #: () -> Array[Round]
+      def read_rounds
+        known = rounds.to_h { |round| [round.dir, round] }
+        folders = Dir.glob("rounds/#{Folder.prefix(@kind)}[0-9]*/round.json", base: dir).map { |path| File.dirname(File.join(dir, path)) }
+        whole = folders.filter_map { |folder| known[folder] || Round.read(folder) }
+        damaged = (folders - whole.map(&:dir)).map { |folder| "#{folder} is damaged: its round.json or its requests cannot be read." }
+        raise InputError, "#{damaged.first} Copy the run again, or remove that folder." if whole.empty? && damaged.any?
+
+        head["notes"] = head["notes"].to_a + damaged.map { |message| ["damaged_round", "#{message} It does not count."] }
+        whole.sort_by(&:number)
+      end
+
       #: () -> Hash[String, untyped]
       def read_head
         head = Folder.read_json(File.join(dir, "run.json"))
         raise KeyError unless head.is_a?(Hash) && head["format"].is_a?(Integer)
-        return head if head["format"] <= FORMAT && head.fetch("plan")
+        return head if head["format"] <= FORMAT && head.fetch("plan").is_a?(Hash)
+        raise KeyError if head["format"] <= FORMAT
 
         raise InputError, "#{dir} is a run of format #{head["format"]}, and this Paceline reads up to #{FORMAT}. Update Paceline."
       rescue SystemCallError, JSON::ParserError, KeyError

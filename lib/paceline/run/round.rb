@@ -10,15 +10,19 @@ module Paceline
       # One for each variant that took part, and one more of the baseline for each further group.
       attr_reader :measurements #: Array[Measurement]
 
-      #: (String) -> Round
+      # Nil if its files are damaged or cut short.
+      #
+      #: (String) -> Round?
       def self.read(dir)
         record = Folder.read_json(File.join(dir, "round.json"))
+        return unless record.is_a?(Hash) && record["sizes"].to_h.all? { |name, size| File.size(File.join(dir, name)) >= size }
+
         measurements = record.fetch("variants").each_with_index.map do |variant, index|
           Measurement.new(variant, Tally.read(File.join(dir, "#{variant.fetch("file", index + 1)}.requests")))
         end
         new(dir, record, measurements)
       rescue JSON::ParserError, KeyError, SystemCallError
-        raise InputError, "#{dir} is damaged: its round.json or its requests cannot be read. Remove that folder to open the rest."
+        nil
       end
 
       #: (String, Hash[String, untyped], Array[Measurement]) -> void
@@ -27,6 +31,11 @@ module Paceline
         @record = record
         @measurements = measurements
       end
+
+      # The number of its folder. That is its index, unless a merge has moved it.
+      #
+      #: () -> Integer
+      def number = dir[/\d+\z/].to_i
 
       #: (String) -> Array[Measurement]
       def of(name) = measurements.select { |part| part.record["name"] == name }

@@ -14,12 +14,15 @@ module Paceline
       # @rbs @origin: Float
       # @rbs @logs: Array[RequestLog]
 
+      # What an unfinished try at this round has left is removed.
+      #
       #: (String, Writer) -> void
       def initialize(dir, writer)
         @dir = dir
         @writer = writer
         @origin = Clock.now
         @logs = []
+        FileUtils.rm_rf(dir)
         FileUtils.mkdir_p(dir)
       end
 
@@ -33,10 +36,13 @@ module Paceline
         File.write(File.join(@dir, "#{variant + 1}.log"), text) unless text.empty?
       end
 
+      # The sizes of the logs tell a reader whether a copy of the round is whole.
+      #
       #: (Hash[String, untyped]) -> void
       def finish(record)
         close
-        @writer.write_json(File.join(@dir, "round.json"), @record = record)
+        sizes = Dir.glob("*.requests", base: @dir).to_h { |name| [name, File.size(File.join(@dir, name))] }
+        @writer.write_json(File.join(@dir, "round.json"), @record = record.merge("sizes" => sizes))
       end
 
       #: () -> void

@@ -13,6 +13,15 @@ class FolderTest < Minitest::Test
     assert_equal [1, 2], Paceline::Run::Folder.new(dir).rounds.map { |round| round.record["index"] }
   end
 
+  def test_rounds_that_a_crash_or_a_copy_cut_short_are_left_out_by_name
+    dir = experiment({"a" => 10, "b" => 10}, rounds: "3").run.dir
+    File.truncate("#{dir}/rounds/0002/1.requests", 48)
+    File.truncate("#{dir}/rounds/0003/round.json", 100)
+
+    assert_equal [1], result.run.rounds.map(&:number)
+    assert_equal %w[0002 0003], result.warnings.filter_map { |code, message| message[%r{rounds/(\d+)}, 1] if code == "damaged_round" }
+  end
+
   def test_a_newer_format_is_refused
     write("run/run.json", JSON.generate("format" => Paceline::Run::Folder::FORMAT + 1))
 

@@ -1,0 +1,72 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # `paceline report`: any output, from stored runs.
+    class ReportCommand
+      # @rbs @names: Array[String]
+      # @rbs @flags: Hash[String, untyped]
+
+      #: () -> bool
+      def self.many? = true
+
+      #: (singleton(Thor)) -> void
+      def self.declare(thor)
+        thor.desc "report [RUN...]", "Report on stored runs"
+        thor.long_desc <<~TEXT, wrap: false
+          Writes report.html into the run's folder, or prints another format. A RUN is
+          a folder, a name from `paceline runs`, or `latest` (the default). Runs of one
+          plan are merged; others are compared as unpaired, with a warning.
+
+            paceline report latest
+            paceline report latest --format markdown
+            paceline report shard-1 shard-2 --out merged
+        TEXT
+        thor.option :format, enum: Report::Formats::NAMES, desc: "Print this format, in place of writing the HTML file"
+        thor.option :out, banner: "DIR", desc: "The folder for the run that several make (default: a new one under .paceline/merged)"
+        thor.option :unpaired, type: :boolean, desc: "Compare the runs even if they could be merged"
+      end
+
+      #: (Array[String], Hash[String, untyped]) -> void
+      def initialize(names, flags)
+        @names = names.empty? ? ["latest"] : names
+        @flags = flags
+      end
+
+      #: () -> void
+      def run
+        runs = @names.map { |name| Run::Folder.new(Run::Collection.new.find(name)) }
+        check(runs)
+        result = Report::Result.of(combine(runs))
+        format = @flags["format"]
+        page = Report::Formats.leave_page(result) if format.nil? || @flags["out"]
+        return Report::Formats.write(format, result, $stdout) if format
+
+        $stdout.puts(page || raise(Error, "No report was written. To put it elsewhere, use `--format html > FILE`."))
+      rescue Errno::EPIPE
+        nil
+      end
+
+      private
+
+      #: (Array[Run::Folder]) -> void
+      def check(runs)
+        raise InputError, "--unpaired compares runs, and there is just one. Name two." if @flags["unpaired"] && runs.size == 1
+        return unless @flags["out"]&.match?(/\.html?\z/i)
+
+        raise InputError, "--out names a run folder, not a page. Use `--format html > #{@flags["out"]}`."
+      end
+
+      # A kind of result may have its own way to set runs side by side.
+      #
+      #: (Array[Run::Folder]) -> Run::Folder
+      def combine(runs)
+        kinds = runs.map { |run| run.head["command"] }.uniq
+        kind = Report::Result::KINDS[kinds.fetch(0)]&.then { |name| Paceline.const_get(name) } if kinds.size == 1 && runs.size > 1
+        return kind.combine(runs, @flags["out"] || Run::Writer.default_dir(Run::Combination::HOME)) if kind.respond_to?(:combine)
+
+        Run::Combination.new(runs).write(@flags["out"], unpaired: !!@flags["unpaired"])
+      end
+    end
+  end
+end

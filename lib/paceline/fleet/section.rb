@@ -1,0 +1,120 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Fleet
+    # Where a run's rounds were measured, and whether those places agree about the change.
+    class Section < Report::Section
+      # @rbs @places: Hash[String, Array[Run::Round]]?
+
+      #: () -> Array[Report::Tables::table]
+      def tables
+        return [] if places.size < 2
+
+        shown = comparisons.first(Report::Tables::DETAILED)
+        rows = places.map do |name, rounds|
+          changes = shown.map { |comparison| change(comparison, rounds)&.then { |value| Report::Figures.change(value) }.to_s }
+          [name, rounds.size.to_s, Report::Figures.number(baseline(rounds)), *changes]
+        end
+        heading = ["host", "rounds", "#{result.names.first}: #{metric.title(result.run.unit)}"]
+        [[heading + shown.map { |comparison| result.names.fetch(comparison.variant) }, *rows]]
+      end
+
+      #: () -> Array[[String, String]]
+      def warnings
+        found = comparisons.filter_map { |comparison| disagreement(comparison) }.map { |message| ["hosts_disagree", message] } #: Array[[String, String]]
+        missing&.then { |message| found << ["shards_missing", message] }
+        found
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        hosts = places.map do |name, rounds|
+          changes = comparisons.to_h { |comparison| [result.names.fetch(comparison.variant), change(comparison, rounds)&.round(6)] }
+          {"name" => name, "rounds" => rounds.map { |round| round.record["index"] }, "changes" => changes}
+        end
+        {"hosts" => hosts}
+      end
+
+      private
+
+      #: () -> Array[Report::Comparison]
+      def comparisons = result.comparisons.primary
+
+      #: () -> Metric
+      def metric = Metric.fetch(result.run.settings.fetch("metric"))
+
+      # Machines in CI often share one name, so each shard is a place of its own.
+      #
+      #: () -> Hash[String, Array[Run::Round]]
+      def places
+        @places ||= Shard.list(result.run).group_by { |part| label(part) }.transform_values do |parts|
+          numbers = parts.flat_map { |part| part.fetch("rounds") }
+          result.run.rounds.select { |round| numbers.include?(round.number) }
+        end.reject { |_, rounds| rounds.empty? }
+      end
+
+      #: (Hash[String, untyped]) -> String
+      def label(part) = "#{part["host"] || "unknown"}#{" (shard #{part["shard"]})" if part["shard"]}"
+
+      #: (Array[Run::Round]) -> Float?
+      def baseline(rounds) = Run::Measurement.pool(rounds.flat_map { |round| round.of(result.names.fetch(0)) }).value(metric)
+
+      # The variant over the baseline, in each round.
+      #
+      #: (Report::Comparison, Array[Run::Round]) -> Array[Float]
+      def ratios(comparison, rounds)
+        rounds.filter_map do |round|
+          before, after = round.pair(result.names.fetch(comparison.variant)).map { |part| part.comparable(metric, nil) }
+          after / before if before && after && before.positive? && after.positive?
+        end
+      end
+
+      #: (Report::Comparison, Array[Run::Round]) -> Float?
+      def change(comparison, rounds) = ratios(comparison, rounds).then { |all| Stats::Summary.geometric_mean(all) - 1 if all.any? }
+
+      # Each place is judged against all the others. Hosts of different speed give equal ratios, and so agree.
+      #
+      #: (Report::Comparison) -> String?
+      def disagreement(comparison)
+        odd = places.filter_map do |name, rounds|
+          own, rest = [rounds, result.run.rounds - rounds].map { |some| ratios(comparison, some) }
+          next unless own&.any? && rest&.any?
+
+          verdict = judge.unpaired(rest, own)
+          [name, verdict.change.abs] if %i[better worse].include?(verdict.outcome) && verdict.change.abs > result.run.settings.fetch("margin")
+        end
+        name, = odd.max_by(&:last)
+        describe(comparison, name.to_s) if name
+      end
+
+      #: (Report::Comparison, String) -> String
+      def describe(comparison, name)
+        own = places.fetch(name)
+        here, elsewhere = [own, result.run.rounds - own].map { |rounds| Report::Figures.change(change(comparison, rounds).to_f) }
+        "Hosts disagree about #{result.names.fetch(comparison.variant)}: its #{metric.label} changed by #{here} on #{name}, " \
+          "and by #{elsewhere} elsewhere. The verdict is for this mix of hosts; measure on the kind that you deploy to."
+      end
+
+      # Two places make just one question.
+      #
+      #: () -> Stats::Judge
+      def judge
+        questions = comparisons.size * ((places.size == 2) ? 1 : places.size)
+        Stats::Judge.new(confidence: result.run.settings.fetch("confidence"), margin: result.run.settings.fetch("margin"), family: questions)
+      end
+
+      #: () -> String?
+      def missing
+        shards = Shard.list(result.run).filter_map { |part| part["shard"] }.map { |text| Shard.read(text) }
+        counts = shards.map(&:count).uniq
+        return unless counts.size == 1 && result.rounds < (result.run.settings["rounds"] || Float::INFINITY)
+
+        absent = (1..counts.fetch(0)).to_a - shards.map(&:number)
+        return if absent.empty?
+
+        "This is only a part of the experiment: it lacks shard #{Report::Figures.list(absent.map { |number| "#{number}/#{counts.first}" })}. " \
+          "Name the folders of all shards to `paceline report`."
+      end
+    end
+  end
+end

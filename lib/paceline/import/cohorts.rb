@@ -1,0 +1,105 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Import
+    # Finds the result files that the command line names, and sorts them into cohorts.
+    class Cohorts
+      # A code and a message for each file that was left out.
+      attr_reader :notes #: Array[Array[String]]
+
+      # @rbs @groups: Hash[String, Array[ResultFile]]
+      # @rbs @keys: Array[String]?
+      # @rbs @by_folder: bool
+      # @rbs @seen: Hash[String, String]
+
+      # Without `keys`, several folders are a cohort each.
+      #
+      #: (Array[String], Array[String]?) -> void
+      def initialize(paths, keys)
+        @keys = keys
+        @notes = []
+        @seen = {}
+        paths = subfolders(paths.fetch(0)) if paths.size == 1
+        @by_folder = keys.nil? && paths.size > 1 && paths.all? { |path| File.directory?(path) }
+        @groups = paths.uniq.to_h { |path| [path, read(path)] }
+        check
+      end
+
+      # By name, in the order of the folders, or else of the names.
+      #
+      #: () -> Hash[String, Array[ResultFile]]
+      def to_h
+        return Run::Combination.labels(@groups.keys.map { |dir| File.absolute_path(dir) }).zip(@groups.values).to_h { |name, all| [name, all.to_a] } if @by_folder
+
+        keys = (@keys || files.fetch(0).cohort_keys).map { |key| known(key) }
+        varied = keys.select { |key| files.map { |file| file.facts[key] }.uniq.size > 1 }
+        cohorts = files.group_by { |file| label(file, varied.empty? ? keys.first(1) : varied) }
+        cohorts.sort_by { |name, _| name.gsub(/\d+/) { |digits| digits.rjust(24, "0") } }.to_h
+      end
+
+      private
+
+      #: () -> Array[ResultFile]
+      def files = @groups.values.flatten
+
+      #: (String) -> Array[String]
+      def json_in(dir) = Dir.children(dir).grep(/\A[^.].*\.json\z/i).sort.map { |name| File.join(dir, name) }
+
+      # A folder that holds only folders of results stands for those.
+      #
+      #: (String) -> Array[String]
+      def subfolders(path)
+        return [path] unless File.directory?(path) && json_in(path).grep_v(/process_output/).empty?
+
+        inner = Dir.children(path).sort.map { |name| File.join(path, name) }.select { |dir| File.directory?(dir) && json_in(dir).any? }
+        inner.empty? ? [path] : inner
+      end
+
+      #: (String) -> Array[ResultFile]
+      def read(path)
+        paths = File.directory?(path) ? json_in(path) : [path]
+        paths = Dir.glob(path) if !File.exist?(path) && Dir.glob(path).any?
+        paths.filter_map { |one| usable(one, ResultFile.read(one)) }
+      end
+
+      #: (String, ResultFile?) -> ResultFile?
+      def usable(path, file)
+        reason = if file.nil? then "is no result file"
+        elsif !file.throughput.positive? then "holds no requests"
+        elsif @seen.key?(file.digest) then "holds the same result as #{@seen[file.digest]}"
+        end
+        return file.tap { @seen[file.digest] = path } if file && !reason
+
+        notes << ["file_left_out", "#{path} #{reason}, and does not count."]
+        nil
+      end
+
+      #: () -> void
+      def check
+        empty = @groups.keys.find { |path| @groups.fetch(path).empty? } if @by_folder || files.empty?
+        if empty
+          raise InputError, "There is no result of Rails Ruby Bench or RSB in #{empty}. #{notes.last&.last} Name their JSON files, or folders of them."
+            .squeeze(" ")
+        end
+        one, other = files.uniq(&:tool)
+        raise InputError, "#{one.path} is from #{one.tool} and #{other.path} from #{other.tool}. Import each kind alone." if one && other
+      end
+
+      # A file may lack a key that others have, as with a variable that was not set.
+      #
+      #: (String) -> String
+      def known(key)
+        names = files.flat_map { |file| file.facts.keys }.uniq
+        found = names.include?(key) ? key : names.find { |name| name.casecmp?(key) }
+        return found || key if found || !@keys
+
+        raise InputError, "--cohorts-by: no file has `#{key}` in its settings or environment. #{Spelling.hint(key, names)}"
+      end
+
+      #: (ResultFile, Array[String]) -> String
+      def label(file, keys)
+        keys.map { |key| "#{key}=#{file.facts[key].nil? ? "unset" : file.facts[key].to_s.strip}" }.join(",")
+      end
+    end
+  end
+end

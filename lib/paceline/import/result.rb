@@ -1,0 +1,94 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Import
+    # Imported cohorts: the verdict, and then the figures by their authors' definitions.
+    class Result < Report::Result
+      TITLES = {
+        "request_ms" => "request time (ms)", "thread_s" => "time of a load thread (s)", "rate_rps" => "sampled rate (req/s)",
+        "throughput_rps" => "throughput (req/s)", "startup_s" => "start-up (s)", "memory_mb" => "final memory of one process (MB)"
+      }.freeze #: Hash[String, String]
+
+      # RSB's own analysis stops at this share of errors.
+      TOLERATED = 0.0001
+
+      #: () -> Array[String]
+      def sentences
+        return super if names.size > 1
+
+        rate, median = [%w[throughput_rps median], %w[request_ms p50]].map { |keys| Report::Figures.number(cohort(0).dig(*keys)) }
+        ["#{names.first} serves #{rate} requests a second, and the median request takes #{median} ms. A verdict needs a second cohort."]
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def tables = ((names.size > 1) ? super : []) + TITLES.filter_map { |key, title| figures(key, title) }
+
+      #: () -> Array[String]
+      def footnotes
+        (names.size > 1) ? ["The verdict takes one value from each result file; the tables by cohort pool the files' requests."] : []
+      end
+
+      #: () -> Array[String]
+      def observed
+        names.each_with_index.map do |name, variant|
+          counts = [Report::Figures.count(cohort(variant).fetch("files").size, "file"), Report::Figures.count(cohort(variant).fetch("requests"), "request")]
+          "#{name}: #{[*counts, cohort(variant).fetch("ruby")].reject(&:empty?).join(", ")}"
+        end
+      end
+
+      #: () -> String
+      def extent = "#{super} of #{run.head.dig("import", "tool")}"
+
+      #: (Integer) -> Integer
+      def errors(variant) = cohort(variant).fetch("errors")
+
+      # A few errors in millions of requests give no cohort an edge.
+      #
+      #: (Integer, Integer, Report::Comparison) -> String?
+      def advantage(one, other, comparison)
+        "requests to #{names.fetch(one)} failed" if error_share(one) > error_share(other) + TOLERATED
+      end
+
+      #: () -> Array[[String, String]]
+      def warnings
+        failing = names.each_index.select { |variant| error_share(variant) > TOLERATED }
+        found = failing.map do |variant|
+          ["failed_requests", "#{Report::Figures.count(errors(variant), "request")} to #{names.fetch(variant)} failed, and a failure is often quick."]
+        end #: Array[[String, String]]
+        if names.size > 1
+          found << ["unpaired", "The cohorts were not measured together, so they are compared as unpaired. " \
+            "Unless their runs took turns, a change in the machine between them looks like a change in the code."]
+        end
+        found + super
+      end
+
+      private
+
+      #: (Integer) -> Hash[String, untyped]
+      def cohort(variant) = run.head.dig("import", "cohorts", names.fetch(variant))
+
+      #: (Integer) -> Float
+      def error_share(variant) = errors(variant).fdiv(cohort(variant).fetch("requests"))
+
+      #: (String, String) -> Report::Tables::table?
+      def figures(key, title)
+        found = names.each_with_index.to_h { |name, variant| [name, cohort(variant)[key]] }.compact
+        columns = found.values.first&.keys or return
+
+        [[title, *columns], *found.map { |name, values| [name, *columns.map { |column| Report::Figures.number(values[column]) }] }]
+      end
+
+      # The metrics are the pooled ones, which the predecessors print.
+      #
+      #: (Integer) -> Hash[String, untyped]
+      def variant_hash(variant)
+        own = cohort(variant)
+        times = {"p50_ms" => "p50", "p95_ms" => "p95", "p99_ms" => "p99", "max_ms" => "p100"}.transform_values { |key| own.dig("request_ms", key) }
+        pooled = times.merge("mean_ms" => own["request_mean_ms"], "startup_s" => own.dig("startup_s", "mean")).compact
+        usual = super
+        usual.merge("requests" => own.fetch("requests"), "endpoints" => [], "figures" => own,
+          "metrics" => usual.fetch("metrics").merge(pooled.transform_values { |value| Report::Figures.rounded(value) }))
+      end
+    end
+  end
+end

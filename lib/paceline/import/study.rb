@@ -1,0 +1,68 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Import
+    # What run.json holds for imported cohorts: a series of metrics for the verdict,
+    # and the figures that the predecessors print.
+    class Study
+      REQUEST_PERCENTILES = [0, 1, 5, 10, 50, 90, 95, 99, 100].freeze #: Array[Integer]
+      THREAD_PERCENTILES = [0, 10, 50, 90, 100].freeze #: Array[Integer]
+
+      # @rbs @cohorts: Hash[String, Array[ResultFile]]
+      # @rbs @settings: Plan::Settings
+      # @rbs @series: Hash[String, Array[Hash[String, Float]]]
+
+      # The first cohort is the baseline.
+      #
+      #: (Hash[String, Array[ResultFile]], Plan::Settings) -> void
+      def initialize(cohorts, settings)
+        @cohorts = cohorts
+        @settings = settings
+        @series = cohorts.transform_values { |files| files.map(&:metrics) }
+        return if metrics.include?(settings.metric)
+
+        raise InputError, "Not all of these files hold #{settings.metric}. Choose from: #{metrics.join(", ")}."
+      end
+
+      #: () -> Hash[String, untyped]
+      def plan
+        {"settings" => @settings.to_h.slice("margin", "confidence", "metric").merge("users" => 1), "unit" => "result file", "metrics" => metrics,
+         "variants" => @cohorts.keys.map { |name| {"name" => name, "knobs" => {}} }, "scenario" => {"endpoints" => ["all"]}}
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        {"paired" => false, "series" => @series.transform_values { |all| all.map { |values| values.slice(*metrics) } },
+         "import" => {"tool" => @cohorts.values.flatten.fetch(0).tool, "cohorts" => @cohorts.transform_values { |files| figures(files) }}}
+      end
+
+      private
+
+      #: () -> Array[String]
+      def metrics = @series.values.flatten.map(&:keys).reduce(:&).to_a
+
+      #: (Array[ResultFile]) -> Hash[String, untyped]
+      def figures(files)
+        requests = Values.pool(files.map(&:requests))
+        {
+          "files" => files.map { |file| File.basename(file.path) }, "requests" => requests.size, "errors" => files.sum(&:errors),
+          "ruby" => files.filter_map { |file| file.facts["RUBY_DESCRIPTION"] || file.facts["RUBY_VERSION"] }.uniq.join("; "),
+          "request_mean_ms" => requests.mean, "request_ms" => percentiles(requests, REQUEST_PERCENTILES),
+          "thread_s" => percentiles(Values.of(files.flat_map(&:threads)), THREAD_PERCENTILES),
+          "rate_rps" => percentiles(Values.pool(files.map(&:rates)), THREAD_PERCENTILES),
+          "throughputs" => files.map(&:throughput), "throughput_rps" => summary(files.map(&:throughput)),
+          "startup_s" => summary(files.flat_map(&:startups)), "memory_mb" => summary(files.filter_map(&:memory_mb))
+        }.compact
+      end
+
+      #: (Values, Array[Integer]) -> Hash[String, Float]?
+      def percentiles(values, percents) = (percents.to_h { |percent| ["p#{percent}", values.percentile(percent)] } if values.any?)
+
+      #: (Array[Float]) -> Hash[String, Float?]?
+      def summary(numbers)
+        values = Values.of(numbers)
+        {"mean" => values.mean, "median" => values.percentile(50), "variance" => values.variance} if values.any?
+      end
+    end
+  end
+end

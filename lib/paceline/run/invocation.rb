@@ -1,0 +1,98 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Run
+    # A command as it was typed, so that it can be run again: later, or on another
+    # machine. Each secret in it gives way to the name of an environment variable.
+    class Invocation
+      VARIABLE = /\$\{(PACELINE_SECRET_\d+)\}/
+
+      # These say where a result goes, and not what is measured.
+      OUTPUT = %w[out format resume].freeze #: Array[String]
+
+      attr_reader :name #: String
+      attr_reader :argument #: untyped
+      attr_reader :flags #: Hash[String, untyped]
+
+      # The folder that its relative paths start from.
+      attr_reader :dir #: String
+
+      #: (Hash[String, untyped]) -> Invocation
+      def self.from(values) = new(values.fetch("name"), values["argument"], values.fetch("flags"), values["dir"] || Dir.pwd)
+
+      #: (String, untyped, Hash[String, untyped], String) -> void
+      def initialize(name, argument, flags, dir)
+        @name = name
+        @argument = argument
+        @flags = flags.except(*OUTPUT)
+        @dir = dir
+      end
+
+      # A flag that is given as nil is left out.
+      #
+      #: (Hash[String, untyped]) -> Invocation
+      def with(changes) = Invocation.new(name, argument, flags.merge(changes).compact, dir)
+
+      #: (Secrets) -> Invocation
+      def without_secrets(secrets)
+        count = 0
+        map_words do |word|
+          secrets.scrub(word).gsub(Secrets::MASK) { "${PACELINE_SECRET_#{count += 1}}" }
+        end
+      end
+
+      #: (?Hash[String, String]) -> Invocation
+      def with_secrets(environment = ENV.to_h)
+        missing = words.select { |word| word.scan(VARIABLE).flatten.any? { |variable| !environment.key?(variable) } }
+        return map_words { |word| word.gsub(VARIABLE) { environment.fetch($1.to_s) } } if missing.empty?
+
+        variables = missing.join(" ").scan(VARIABLE).flatten - environment.keys
+        raise InputError, "Secrets are never stored, and the command had some: #{missing.join(", ")}. " \
+          "Export #{variables.join(" and ")} with the same value as before."
+      end
+
+      # For a shell, which fills in the secrets.
+      #
+      #: () -> String
+      def to_s = ["paceline", name, *words.map { |word| quote(word) }].join(" ")
+
+      #: () -> Hash[String, untyped]
+      def to_h = {"name" => name, "argument" => argument, "flags" => flags, "dir" => dir}
+
+      private
+
+      #: () -> Array[String]
+      def words
+        switches = flags.flat_map do |flag, value|
+          switch = flag.tr("_", "-")
+          next ["--#{"no-" unless value}#{switch}"] if [true, false].include?(value)
+
+          Array(value).flat_map { |one| one.to_s.start_with?("-") ? ["--#{switch}=#{one}"] : ["--#{switch}", one.to_s] }
+        end
+        [*argument, *switches]
+      end
+
+      #: (String) -> String
+      def quote(word)
+        return "''" if word.empty?
+
+        word.split(VARIABLE).each_with_index.map { |part, place| place.odd? ? %("$#{part}") : quote_text(part) }.join
+      end
+
+      #: (String) -> String
+      def quote_text(text) = text.match?(%r{\A[\w@%+=:,./-]*\z}) ? text : "'#{text.gsub("'") { "'\\''" }}'"
+
+      #: () { (String) -> String } -> Invocation
+      def map_words(&change)
+        Invocation.new(name, map(argument, &change), flags.transform_values { |value| map(value, &change) }, dir)
+      end
+
+      #: (untyped) { (String) -> String } -> untyped
+      def map(value, &change)
+        return value.map { |inner| map(inner, &change) } if value.is_a?(Array)
+
+        value.is_a?(String) ? yield(value) : value
+      end
+    end
+  end
+end

@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+require "digest"
+require "json"
+
+module Paceline
+  module Run
+    # What a plan's names stood for when it ran: commits, files, Rubies and the
+    # scenario's values. Rounds belong together only while these stay the same.
+    class Sources
+      # @rbs @plan: Plan::Experiment
+      # @rbs @subjects: Array[untyped]
+      # @rbs @trees: Hash[String, String?]
+
+      #: (Plan::Experiment, Array[untyped]) -> void
+      def initialize(plan, subjects)
+        @plan = plan
+        @subjects = subjects
+        @trees = Hash.new { |trees, dir| trees[dir] = Tree.new(dir).digest }
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        launched = @subjects.select { |subject| subject.respond_to?(:launch) }
+        {"scenario" => scenario, "named" => named, "variants" => launched.map { |subject| variant(subject.launch) }}
+      end
+
+      private
+
+      #: (Sandbox::Launch) -> Hash[String, String?]
+      def variant(launch)
+        {"commit" => launch.commit, "files" => (@trees[launch.dir] unless launch.commit), "ruby" => (launch.ruby.version if @plan.app?)}
+      end
+
+      # Scripts and programs count wherever they are. Any other file may be a command's output.
+      #
+      #: () -> String?
+      def named
+        plan = @plan
+        return unless plan.is_a?(Plan::Commands) && plan.variants.none? { |variant| variant.knobs.any?(Knobs::Ref) }
+
+        paths = plan.commands.flat_map { |line| line.text.split(/[\s'"<>|;&=]+/) }.map { |word| File.absolute_path(word, plan.dir) }
+        code = paths.select { |path| File.file?(path) && (path.match?(Tree::SOURCE) || (File.executable?(path) && !plan.build)) }
+        Digest::SHA256.hexdigest(code.map { |path| Tree.file(path) }.join)[0, 16]
+      end
+
+      #: () -> String?
+      def scenario
+        node = @plan.keys["scenario"] if @plan.app?
+        node && Digest::SHA256.hexdigest(JSON.generate(plain(node)))[0, 16]
+      end
+
+      # A value that names a file, such as a table or an upload, stands for its content.
+      # A password is masked first, as a digest would let it be guessed.
+      #
+      #: (Plan::Node) -> untyped
+      def plain(node)
+        return node.entries.to_h { |key, value| [key, Secrets.name?(key) ? nil : plain(value)] } if node.map?
+        return node.items.map { |item| plain(item) } if node.list?
+
+        path = File.absolute_path(node.text.delete("\0"), File.dirname(node.path))
+        File.file?(path) ? Tree.file(path) : @plan.secrets.scrub(node.text)
+      end
+    end
+  end
+end

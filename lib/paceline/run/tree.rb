@@ -1,0 +1,75 @@
+# frozen_string_literal: true
+
+require "digest"
+require "find"
+require "open3"
+
+module Paceline
+  module Run
+    # A digest of the code in a folder, which is the same on any machine. It covers
+    # what git tracks, and other source files, but nothing that running the code writes.
+    class Tree
+      SOURCE = /(\.(rb|ru|rake|gemspec|lock|ya?ml|erb|haml|slim|j?builder|[cm]?js|[jt]sx|ts|s?css|c|h|cpp|rs|go|py|sh|sql)|Gemfile|\.ruby-version)\z/
+      NO_CODE = %r{(\A|/)(\.git|node_modules|vendor/bundle|storage)(/|\z)}
+
+      # Reading more than this would hold up every run.
+      MAX_FILES = 50_000
+      MAX_BYTES = 4 << 20
+
+      # @rbs @dir: String
+
+      # A large file is known by its size.
+      #
+      #: (String) -> String
+      def self.file(path)
+        (File.size(path) > MAX_BYTES) ? File.size(path).to_s : Digest::SHA256.file(path).hexdigest
+      rescue SystemCallError
+        "unreadable"
+      end
+
+      #: (String) -> void
+      def initialize(dir)
+        @dir = dir
+      end
+
+      # Nil where there is too much to tell.
+      #
+      #: () -> String?
+      def digest
+        tracked = git("--cached")
+        paths = tracked.empty? ? walk : tracked + git("--others", "--exclude-standard").grep(SOURCE)
+        return if paths.nil? || paths.size > MAX_FILES
+
+        files = paths.uniq.sort.select { |path| code?(path) && File.file?(File.join(@dir, path)) }
+        Digest::SHA256.hexdigest(files.map { |path| "#{path}\0#{Tree.file(File.join(@dir, path))}" }.join("\0"))[0, 16]
+      end
+
+      private
+
+      #: (String) -> bool
+      def code?(path) = !path.match?(NO_CODE) && !path.match?(Sandbox::Repository::BUILT)
+
+      #: (*String) -> Array[String]
+      def git(*options)
+        env = Sandbox::Launch.user_env.reject { |name, _| name.start_with?("GIT_") }
+        output, _, status = Open3.capture3(env, "git", "-C", @dir, "-c", "core.fsmonitor=false", "ls-files", "-z", *options,
+          unsetenv_others: true)
+        status.success? ? output.force_encoding(Encoding::UTF_8).scrub.split("\0") : []
+      rescue SystemCallError
+        []
+      end
+
+      #: () -> Array[String]?
+      def walk
+        paths = [] #: Array[String]
+        root = File.join(@dir, "")
+        Find.find(root) do |path|
+          relative = path.scrub.delete_prefix(root)
+          Find.prune if !code?(relative) || (File.basename(relative).start_with?(".") && File.directory?(path))
+          return nil if (paths << relative).size > MAX_FILES
+        end
+        paths.grep(SOURCE)
+      end
+    end
+  end
+end
