@@ -27,6 +27,14 @@ module Paceline
           ])
         end
 
+        # Names stay text: no markup, no HTML, and no mention of anyone.
+        #
+        #: (String) -> String
+        def escape(text)
+          short = (text.size > LONGEST_TEXT) ? "#{text[0, LONGEST_TEXT]}..." : text
+          entities(Figures.printable(short).gsub(/[\\`*_\[\]|~#!$]/) { |char| "\\#{char}" })
+        end
+
         private
 
         # Whole blocks are dropped from the end, so that no table or fold is left open.
@@ -64,14 +72,6 @@ module Paceline
           lines << ["#{rows.size - lines.size} more"] if rows.size > lines.size
           lines.insert(1, rows.fetch(0).each_index.map { |column| Tables.words?(rows, column) ? "---" : "---:" })
           lines.map { |cells| "| #{cells.join(" | ")} |" }.join("\n")
-        end
-
-        # Names stay text: no markup, no HTML, and no mention of anyone.
-        #
-        #: (String) -> String
-        def escape(text)
-          short = (text.size > LONGEST_TEXT) ? "#{text[0, LONGEST_TEXT]}..." : text
-          entities(Figures.printable(short).gsub(/[\\`*_\[\]|~#!$]/) { |char| "\\#{char}" })
         end
 
         #: (String) -> String

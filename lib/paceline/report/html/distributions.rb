@@ -7,6 +7,7 @@ module Paceline
       class Distributions < Topic
         FEWEST = 10
         TAIL_STEPS = 50
+        AT_CAPACITY = "Each variant is shown at the highest load that it held, or else at its first."
         POOLED = "All rounds are pooled here, so these differences have no interval, and are no verdict."
         PERCENTILES = [50, 75, 90, 95, 99, 99.9, 99.99].freeze #: Array[Integer | Float]
         SHARES = [0.2, *1..99, 99.5].map { |percent| percent / 100.0 }.freeze #: Array[Float]
@@ -19,6 +20,8 @@ module Paceline
         #: () -> Array[block]
         def blocks
           return [] if ranked.empty? || times(ranked.min.to_i).count < [FEWEST, run.measurements(ranked.min.to_i).size + 1].max
+
+          return [tag("p", AT_CAPACITY, class: "note"), cumulative, tail] if climb?
 
           shown = [cumulative, tail, percentiles] #: Array[block]
           primary.empty? ? shown : [*shown, tag("p", POOLED, class: "note"), *by_endpoint]
@@ -69,7 +72,7 @@ module Paceline
           values = ->(variant) { [*Quantiles.new(times(variant)).at(known.map { |percent| percent / 100.0 }), times(variant).max] } #: ^(Integer) -> Array[Float?]
           baseline = values.call(0)
           rows = ranked.sort.select { |variant| times(variant).count.positive? }.map do |variant|
-            [name(variant), *values.call(variant).zip(baseline).map { |after, before| cell(after, (before unless variant.zero?)) }]
+            [name(variant), *values.call(variant).zip(baseline).map { |after, before| cell(after, (before if primary.any? && variant.positive?)) }]
           end
           [["time (ms)", *known.map { |percent| "p#{percent}" }, "max"], *rows]
         end

@@ -59,7 +59,7 @@ module Paceline
           [
             *libraries,
             *SCRIPTS.map { |name| read(ASSETS, "#{name}.js") },
-            *widgets.map { |name| read(WIDGETS, "#{name}.js") },
+            *widgets.flat_map { |name| ["#{name}.js", *Dir.glob("#{name}/*.js", base: WIDGETS)] }.map { |file| read(WIDGETS, file) },
             "Paceline.start();\n"
           ]
         end

@@ -12,8 +12,8 @@ module Paceline
           return [] if primary.empty?
 
           place = {field: "place", type: "ordinal", axis: nil}
-          layers = [{encoding: {y: place}, layer: tracks + marks + labels}]
-          [exhibit("Change in #{metric.label} against #{name(0)}", caption, rows, layers, height: primary.size * ROW + 8)]
+          [exhibit("Change in #{metric.label} against #{name(0)}", caption, rows, tracks + marks + labels,
+            encoding: {y: place}, height: primary.size * ROW + 8)]
         end
 
         private
@@ -58,10 +58,12 @@ module Paceline
         #: () -> Array[spec]
         def tracks
           left, right = domain
-          [[left, right, "var(--line)", 0.45], [-margin, margin, "var(--same)", 0.35]].map do |from, to, color, opacity|
-            {mark: {type: "rule", strokeWidth: 18, yOffset: 9, color: color, opacity: opacity},
+          zero = {mark: {type: "tick", orient: "vertical", size: 18, yOffset: 9, color: "var(--text)"}, encoding: {x: {datum: 0, type: "quantitative"}}}
+          bands = [[left, right, "var(--line)", 0.45], [-margin, margin, "var(--same)", 0.35]].map do |from, to, color, opacity|
+            {mark: {type: "bar", orient: "horizontal", size: 18, cornerRadius: 3, yOffset: 9, color: color, opacity: opacity},
              encoding: {x: {datum: from, type: "quantitative"}, x2: {datum: to}}}
-          end + [{mark: {type: "tick", orient: "vertical", size: 18, yOffset: 9, color: "var(--text)"}, encoding: {x: {datum: 0, type: "quantitative"}}}]
+          end
+          [*bands, zero]
         end
 
         #: () -> Array[spec]

@@ -13,7 +13,8 @@ module Paceline
           rows = steps
           return [] if rows.empty?
 
-          x = Chart.number("load", (run.head.dig("plan", "capacity", "unit") == "rate") ? "arrivals a second" : "users", axis: {tickMinStep: 1})
+          unit = (run.head.dig("plan", "capacity", "unit") == "rate") ? "arrivals a second" : "users"
+          x = Chart.number("load", unit, axis: {values: rows.map { |row| row.fetch(:load) }.uniq.sort, format: ",~r"})
           time = Chart.logarithmic("time", "#{percentile} (ms)", [*rows.filter_map { |row| row[:time] }, *limit])
           [
             curve("Throughput as the load rises", "A ring marks a step that missed the target.", rows, x, Chart.number("rate", "req/s"), []),

@@ -14,6 +14,8 @@ module Paceline
 
         #: () -> Array[block]
         def blocks
+          return [] if climb?
+
           [
             *timeline("Memory over time", "memory (MB)", MEMORY), *timeline("GC over time", "GC since the boot (ms)", GC_MS),
             *by_round("Memory in each round", nil, "memory (MB)") { |part| part.value(Metric.fetch("memory_mb")) },
@@ -35,7 +37,7 @@ module Paceline
                tip: "#{name(variant)} after #{Figures.count(moment[0], run.unit)}\n#{axis}: #{Figures.number(moment[column].to_f)}"}
             end
           end
-          return [] if climb? || rows.uniq { |row| row.fetch(:count) }.size < 2
+          return [] if rows.uniq { |row| row.fetch(:count) }.size < 2
 
           encoding = {x: Chart.number("count", "#{run.unit}s since the start"), y: Chart.number("value", axis)}
           [exhibit(title, "In the last round, from its warm-up to its end.", rows, [lines(encoding, dots: true)], height: 200)]

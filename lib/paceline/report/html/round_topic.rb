@@ -23,7 +23,7 @@ module Paceline
 
             {variant: name(variant), round: number, value: value, tip: "#{name(variant)}, round #{number}\n#{axis}: #{Figures.number(value)}"}
           end #: Array[spec]
-          return [] if climb? || rows.none? { |row| row.fetch(:value).positive? }
+          return [] if rows.none? { |row| row.fetch(:value).positive? }
           return [bars(title, axis, rows)] if numbers.one?
 
           y = Chart.number("value", axis, scale: zero ? {zero: true} : {zero: false, padding: 14})

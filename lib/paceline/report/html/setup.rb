@@ -5,6 +5,8 @@ module Paceline
     module Html
       # What was really running, on which host, and how to run it again.
       class Setup < Topic
+        HOST = %w[system cpu cores memory_mb load_average ruby].freeze #: Array[String]
+
         #: () -> String
         def title = "What ran"
 
@@ -12,7 +14,7 @@ module Paceline
         def blocks
           [
             *result.observed.map { |line| tag("p", line, class: "observed") }, *probed,
-            tag("div", facts("Host", host), facts("Run", about), class: "columns"), *repeat
+            tag("div", facts("Host", flatten(host.slice(*HOST))), facts("Run", about), class: "columns"), *more_of_host, *repeat
           ]
         end
 
@@ -34,8 +36,14 @@ module Paceline
           end.to_h
         end
 
-        #: () -> Hash[String, String]
-        def host = flatten(run.head["host"].to_h.except("proc"))
+        #: () -> Hash[String, untyped]
+        def host = run.head["host"].to_h.except("proc")
+
+        #: () -> Array[Markup]
+        def more_of_host
+          rows = flatten(host.except(*HOST)).map { |key, text| [label(key), text] }
+          rows.empty? ? [] : [folded("More about the host", [[%w[fact value], *rows]])]
+        end
 
         #: () -> Hash[String, String]
         def about

@@ -28,7 +28,7 @@ module Paceline
         #: () -> Markup
         def to_markup
           heading = @heading.each_with_index.map do |text, column|
-            Markup.tag("th", Markup.tag("button", text, type: "button"), scope: "col", class: ("words" if @words[column]))
+            Markup.tag("th", Markup.tag("button", breakable(text), type: "button"), scope: "col", class: ("words" if @words[column]))
           end
           rows = @body.map { |row| Markup.tag("tr", row.each_with_index.map { |text, column| cell(text.to_s, column, row) }) }
           Markup.tag("div", Markup.tag("table", Markup.tag("thead", Markup.tag("tr", heading)), Markup.tag("tbody", rows)),
@@ -37,10 +37,15 @@ module Paceline
 
         private
 
+        # A variant's name may wrap between its knobs and values.
+        #
+        #: (String) -> Array[untyped]
+        def breakable(text) = text.to_s.scrub.split(/(?<=[,=])/).flat_map { |part| [part, Markup.new("<wbr>")] }[0...-1].to_a
+
         #: (String, Integer, Array[String]) -> Markup
         def cell(text, column, row)
-          return Markup.tag("td", text, class: "words #{"bars" if @heading[column] == "histogram"}".strip) if @words[column] && !outcome?(text, column)
           return Markup.tag("td", Markup.tag("span", text, class: "outcome #{text}"), class: "words") if outcome?(text, column)
+          return Markup.tag("td", text, class: (@heading[column] == "histogram") ? "words bars" : "words") if @words[column]
 
           value, difference = DIFFERENCE.match(text)&.captures
           value ? Markup.tag("td", value, " ", Markup.tag("small", difference)) : Markup.tag("td", text, bar(text, row))

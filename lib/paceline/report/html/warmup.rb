@@ -14,7 +14,7 @@ module Paceline
         def title = "Start-up and warm-up"
 
         #: () -> Array[block]
-        def blocks = [*curve, *starts]
+        def blocks = climb? ? [] : [*curve, *starts]
 
         private
 
