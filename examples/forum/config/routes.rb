@@ -26,5 +26,7 @@ Rails.application.routes.draw do
     resources :posts, only: :show
   end
 
+  draw :pitfalls if ENV["FORUM_PITFALLS"].present?
+
   get "up" => "rails/health#show", :as => :rails_health_check
 end

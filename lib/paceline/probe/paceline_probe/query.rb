@@ -21,6 +21,9 @@ module PacelineProbe
     attr_reader :frames #: Array[Thread::Backtrace::Location]
     attr_reader :lines #: Array[[String, Integer]]
 
+    # When the statement had ended and the watching began, in milliseconds.
+    attr_reader :noticed_at #: Float
+
     # @rbs @fingerprint: String?
 
     # Calls the block after each statement, on its thread, but not for those that
@@ -28,22 +31,22 @@ module PacelineProbe
     #
     #: (?untyped) { (Query) -> void } -> untyped
     def self.watch(root = nil)
-      code = nil #: AppCode?
+      known = nil #: AppCode?
+      code = -> { known ||= AppCode.new(root) } #: ^() -> AppCode
       ActiveSupport::Notifications.subscribe("sql.active_record") do |event|
         next if event.payload[:name] == "SCHEMA"
 
-        own = code = code || AppCode.new(root)
-        frames = caller_locations.to_a
-        yield new(event.payload, event.duration, frames, own.lines(frames))
+        yield new(event.payload, event.duration, code.call)
       end
     end
 
-    #: (Hash[Symbol, untyped], Float, Array[Thread::Backtrace::Location], Array[[String, Integer]]) -> void
-    def initialize(payload, ms, frames, lines)
+    #: (Hash[Symbol, untyped], Float, AppCode) -> void
+    def initialize(payload, ms, code)
+      @noticed_at = Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond)
       @payload = payload
       @ms = ms
-      @frames = frames
-      @lines = lines
+      @frames = caller_locations.to_a
+      @lines = code.lines(frames)
     end
 
     #: () -> String

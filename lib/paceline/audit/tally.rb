@@ -1,0 +1,75 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Audit
+    # Gathers what the checks found in single requests into findings, one for each
+    # place and endpoint, as a round's file keeps them.
+    class Tally
+      # @rbs!
+      #   type hit = Hash[String, untyped]
+
+      # A finding shows this many of the lines that led to its own.
+      CALLERS = 3
+
+      # @rbs @requests: Hash[Integer, Integer]
+      # @rbs @hits: Hash[Array[untyped], Array[hit]]
+      # @rbs @acquitted: Hash[Array[untyped], bool]
+
+      #: () -> void
+      def initialize
+        @requests = Hash.new(0)
+        @hits = {}
+        @acquitted = {}
+      end
+
+      # One request. A cold one has costs that do not last, but it can still clear a suspect.
+      #
+      #: (Integer, Array[hit], warm: bool) -> void
+      def add(endpoint, hits, warm:)
+        acquittals, found = hits.partition { |hit| hit["acquits"] }
+        acquittals.each { |hit| @acquitted[suspect(hit)] = true }
+        return unless warm
+
+        request = @requests[endpoint] += 1
+        found.each do |hit|
+          place = [endpoint, hit.fetch("code"), hit.fetch("subject"), hit.fetch("lines").first]
+          (@hits[place] ||= []) << hit.merge("request" => request)
+        end
+      end
+
+      #: () -> Array[Hash[String, untyped]]
+      def findings
+        @hits.filter_map do |(endpoint, *), hits|
+          requests = hits.reject { |hit| @acquitted[suspect(hit)] }.group_by { |hit| hit.fetch("request") }.values
+          finding(endpoint, requests) if requests.any?
+        end
+      end
+
+      private
+
+      #: (hit) -> Array[untyped]
+      def suspect(hit) = hit.values_at("code", "subject", "lines")
+
+      # The message is that of a middling request.
+      #
+      #: (Integer, Array[Array[hit]]) -> Hash[String, untyped]
+      def finding(endpoint, requests)
+        typical = requests.sort_by { |hits| hits.sum { |hit| hit["ms"].to_f } }.fetch(requests.size / 2).fetch(0)
+        (file, line), *callers = typical.fetch("lines").uniq
+        share = requests.size.fdiv(@requests.fetch(endpoint))
+        typical.slice("code", "subject", "message").merge(
+          "endpoint" => endpoint, "file" => file, "line" => line, "callers" => callers.first(CALLERS).map { |place| place.join(":") },
+          "cost_ms" => cost(requests, "ms", share), "cost_mb" => cost(requests, "mb", share)
+        )
+      end
+
+      # For the endpoint's average request. The median keeps a stall of the machine out of it.
+      #
+      #: (Array[Array[hit]], String, Float) -> Float?
+      def cost(requests, key, share)
+        sums = requests.filter_map { |hits| hits.filter_map { |hit| hit[key] }.reduce(:+) }
+        (Stats::Summary.median(sums) * share).round(4).to_f if sums.any?
+      end
+    end
+  end
+end

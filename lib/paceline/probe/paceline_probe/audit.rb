@@ -1,0 +1,95 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  # Traces each request of a Rails app. Once it is answered, Paceline asks what
+  # the checks in audit/checks make of it.
+  module Audit
+    CHECKS = [] #: Array[Check]
+    TRACES = [] #: Array[Trace]
+
+    # A response can reach Paceline before its body is closed.
+    PATIENCE_MS = 5000.0
+
+    # @rbs self.@code: AppCode?
+
+    class << self
+      #: () -> AppCode
+      def code
+        @code ||= AppCode.new
+      end
+
+      # Puts the block round methods of a class, for as long as a request is traced.
+      # It is given the trace, the receiver, the arguments, the method to call, and the caller's block.
+      #
+      #: (String, *Symbol) { (Trace, untyped, Array[untyped], ^() -> untyped, untyped) -> untyped } -> void
+      def around(owner, *names, &advice)
+        patch = Module.new #: untyped
+        names.each do |name|
+          patch.send(:define_method, name) do |*arguments, &block|
+            trace = Trace.current
+            next super(*arguments, &block) unless trace # steep:ignore
+
+            advice.call(trace, self, arguments, -> { super(*arguments, &block) }, block) # steep:ignore
+          end
+          patch.send(:ruby2_keywords, name) if patch.respond_to?(:ruby2_keywords, true)
+        end
+        Hooks.on(owner) { |opened| opened.prepend(patch) }
+      end
+
+      #: (Hash[String, untyped]) { () -> untyped } -> untyped
+      def trace(env)
+        return yield if Trace.current
+
+        trace = Trace.current = Trace.new(env)
+        TRACES << trace
+        begin
+          status, headers, body = yield
+          response = [status, headers, Rack::BodyProxy.new(body) { trace.finish }]
+        ensure
+          Trace.current = nil
+          trace.finish unless response
+        end
+      end
+
+      # What the checks find in the requests since the last question.
+      #
+      #: () -> Hash[String, untyped]
+      def answer
+        traces = TRACES.shift(TRACES.size)
+        deadline = Trace.clock + PATIENCE_MS
+        sleep 0.001 until traces.all?(&:finished_at) || Trace.clock > deadline
+        problems = [] #: Array[String]
+        hits = traces.select(&:finished_at).product(CHECKS).flat_map { |trace, check| examine(trace, check, problems) }
+        {"hits" => hits, "problems" => problems, "trials" => Trial.allowed?}
+      end
+
+      private
+
+      # An error's message may quote a statement's values, so only its class is told.
+      #
+      #: (Trace, Check, Array[String]) -> Array[Check::hit]
+      def examine(trace, check, problems)
+        check.hits(trace)
+      rescue => error
+        problems << "#{check.code} (#{error.class})"
+        []
+      end
+    end
+
+    # The app as its server calls it.
+    module Application
+      #: (Hash[String, untyped]) -> untyped
+      def call(env)
+        Audit.trace(env) { super } # steep:ignore
+      end
+    end
+  end
+end
+
+require_relative "query"
+%w[call step trace loop records statement trial scans check].each { |name| require_relative "audit/#{name}" }
+require_relative "audit/active_record"
+Dir.entries("#{__dir__}/audit/checks").grep(/\.rb\z/).sort.each { |name| require_relative "audit/checks/#{name}" }
+
+PacelineProbe::Hooks.on("Rails::Application") { |application| application.prepend(PacelineProbe::Audit::Application) }
+PacelineProbe::Worker::QUESTIONS["audit"] = ->(*) { PacelineProbe::Audit.answer }

@@ -1,0 +1,51 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  module Audit
+    # The same query with the same values, again and again, and dynamic finders
+    # in a loop. The query cache saves the database's work, but not Ruby's.
+    class RepeatedQuery < Check
+      register "repeated_query"
+
+      FEWEST_REPEATS = 3
+
+      #: (Trace) -> Array[Check::hit]
+      def hits(trace)
+        per_record = Loop.among(trace.steps).select { |found| found.records >= NPlusOne::FEWEST }
+        finders = per_record.select { |found| found.first.from?(:dynamic_finder) }
+        finders.map { |found| finder(found) } + repeats(trace.steps - per_record.flat_map(&:steps))
+      end
+
+      private
+
+      #: (Loop) -> Check::hit
+      def finder(found)
+        message = "A dynamic finder is called #{found.steps.size} times in a loop: #{found.first}. " \
+          "Fetch the records once, and look them up in a hash from `index_by`."
+        hit(found.first.query.lines, found.first.query.fingerprint, message, found.gain_ms)
+      end
+
+      #: (Array[Step]) -> Array[Check::hit]
+      def repeats(steps)
+        by_line = needless(steps).group_by { |step| [step.query.fingerprint, step.query.lines.first] }
+        by_line.values.select { |same| same.size >= FEWEST_REPEATS }.map do |same|
+          query = same.fetch(0).query
+          cached = same.count { |step| step.query.cached? }
+          message = "A query is repeated #{same.size} times with the same values" \
+            "#{", #{cached} of them from the query cache" if cached > 0}: #{same.first}. Keep its result, as with ||=."
+          hit(query.lines, query.fingerprint, message, same.sum(0.0, &:ms))
+        end
+      end
+
+      # The reads that their line has made before. After a write, the answer may be another.
+      #
+      #: (Array[Step]) -> Array[Step]
+      def needless(steps)
+        steps.slice_before { |step| step.query.kind == "write" }.flat_map do |stretch|
+          reads = stretch.select(&:own_read?).group_by { |step| [step.query.identity, step.query.lines.first] }
+          reads.values.flat_map { |same| same.drop(1) }
+        end
+      end
+    end
+  end
+end

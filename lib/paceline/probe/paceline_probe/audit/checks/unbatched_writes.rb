@@ -1,0 +1,56 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  module Audit
+    # Writes in a loop, each with a commit of its own.
+    class UnbatchedWrites < Check
+      register "unbatched_writes"
+
+      FEWEST = 5
+
+      #: (Trace) -> Array[Check::hit]
+      def hits(trace)
+        loops = commits(trace.steps).group_by { |steps| steps.fetch(-1).query.lines }
+        loops.select { |_, same| same.size >= FEWEST }.map do |lines, same|
+          write = same.fetch(0).find { |step| step.query.kind == "write" }
+          message = "#{same.size} writes are committed one by one: #{write}. Put one transaction round the loop. " \
+            "Where no callback is needed, insert_all or update_all gains more."
+          hit(lines, "commits", message, same.drop(1).sum(0.0) { |steps| committing_ms(steps) })
+        end
+      end
+
+      private
+
+      # The steps of each transaction that wrote and was committed. A write outside any is one by itself.
+      # Committing batch by batch is the remedy for a transaction that is too large, so that is left alone.
+      #
+      #: (Array[Step]) -> Array[Array[Step]]
+      def commits(steps)
+        open = {}.compare_by_identity #: Hash[untyped, Array[Step]]
+        done = [] #: Array[Array[Step]]
+        steps.each do |step|
+          connection = step.query.payload[:connection]
+          case step.query.fingerprint
+          when /\A(?:BEGIN|START TRANSACTION)/i then open[connection] = [step]
+          when /\ACOMMIT/i then done << [*open.delete(connection), step]
+          when /\AROLLBACK(?! TO)/i then open.delete(connection)
+          else open.fetch(connection) { (done << []).fetch(-1) } << step if step.query.kind == "write"
+          end
+        end
+        done.select { |own| own.any? { |step| step.query.kind == "write" } && own.none? { |step| bulk?(step) } }
+      end
+
+      #: (Step) -> bool
+      def bulk?(step)
+        step.from?(:batches) || step.query.payload[:name].to_s.include?("Bulk")
+      end
+
+      # A write that commits by itself spends most of its time on that.
+      #
+      #: (Array[Step]) -> Float
+      def committing_ms(steps)
+        (steps.size == 1) ? steps.fetch(0).query.ms : steps.select { |step| step.query.kind == "transaction" }.sum(0.0, &:ms)
+      end
+    end
+  end
+end

@@ -1,0 +1,113 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  module Audit
+    # What one request did. Its clock stands still while the probe works, so
+    # that a cost is the app's own.
+    class Trace
+      attr_reader :env #: Hash[String, untyped]
+      attr_reader :steps #: Array[Step]
+      attr_reader :finished_at #: Float?
+
+      # The innermost call into Active Record that is under way.
+      attr_reader :open_call #: Call?
+
+      # @rbs @aside: Float
+      # @rbs @notes: Hash[Symbol, Array[untyped]]
+
+      class << self
+        #: () -> Trace?
+        def current
+          Thread.current[:paceline_trace]
+        end
+
+        #: (Trace?) -> void
+        def current=(trace)
+          Thread.current[:paceline_trace] = trace
+        end
+
+        #: () -> Float
+        def clock
+          Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond)
+        end
+      end
+
+      #: (Hash[String, untyped]) -> void
+      def initialize(env)
+        @env = env
+        @steps = []
+        @notes = {}
+        @aside = 0.0
+      end
+
+      #: () -> Float
+      def now
+        Trace.clock - @aside
+      end
+
+      #: [T] (?Float) { () -> T } -> T
+      def aside(began = Trace.clock)
+        yield
+      ensure
+        @aside += Trace.clock - began
+      end
+
+      # The block's value and its milliseconds.
+      #
+      #: () { () -> untyped } -> [untyped, Float]
+      def time
+        began = now
+        [yield, now - began]
+      end
+
+      # Where the app is, innermost first.
+      #
+      #: () -> Array[[String, Integer]]
+      def lines
+        aside { Audit.code.lines(caller_locations.to_a) }
+      end
+
+      # A list that a check keeps for itself.
+      #
+      #: (Symbol) -> Array[untyped]
+      def notes(name)
+        @notes[name] ||= []
+      end
+
+      #: (Query) -> void
+      def add(query)
+        aside(query.noticed_at) { steps << Step.new(query, open_call || Call.new, Audit.code) }
+      end
+
+      # Active Record's methods call each other. They are one call until it has
+      # run its statement; a later one, such as a preload's, is a call of its own.
+      #
+      #: () { (Call) -> untyped } -> untyped
+      def call
+        outer = open_call
+        return yield(outer) if outer&.statements&.zero?
+
+        inner = @open_call = Call.new
+        began = now
+        begin
+          yield inner
+        ensure
+          @open_call = outer
+          spent = now - began
+          inner.ms += spent
+          outer.ms -= spent if outer
+        end
+      end
+
+      #: () -> bool
+      def writes?
+        steps.any? { |step| step.query.kind == "write" }
+      end
+
+      #: () -> void
+      def finish
+        @finished_at ||= now
+      end
+    end
+  end
+end

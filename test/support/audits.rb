@@ -1,0 +1,36 @@
+# frozen_string_literal: true
+
+require_relative "end_to_end"
+
+# Audits apps whose source marks each line that is to blame, with `pitfall: NAME`.
+module Audits
+  LIBRARY = File.join(EndToEnd::ROOT, "test/fixtures/apps/library")
+
+  def audit(*arguments, **options)
+    paceline("audit", *arguments, "--warmup", "0", "--round-time", "0.01s", "--format", "json", **options)
+  end
+
+  # The name, the file and the line of each mark.
+  def marks(app)
+    Dir.glob("{app,config}/**/*.{rb,erb,yml}", base: app).flat_map do |file|
+      File.readlines("#{app}/#{file}").filter_map.with_index(1) { |text, line| [$1, file, line] if text =~ /# pitfall: (\w+)/ }
+    end
+  end
+
+  # Whether a JIT is missed depends on the Ruby that runs the tests.
+  def places(run)
+    run.json.fetch("findings").reject { |finding| finding["message"].start_with?("No JIT") }.map { _1.values_at("code", "file", "line") }
+  end
+
+  def messages(run) = run.json.fetch("findings").map { |finding| finding.fetch("message") }.join("\n")
+
+  def assert_finds_the_librarys_pitfalls(run)
+    assert_equal marks(LIBRARY).sort, places(run).sort, "#{messages(run)}\n#{run.warnings}"
+    refute_includes run.warnings.keys, "audit_incomplete"
+    [
+      "Book#author is loaded for each of 12 records. Add preload(:author)", "Author#books is counted for each of 5 records",
+      "Use pluck(:year)", "Author.life is fetched for 20 records", "Book#author is preloaded for 12 records and never used",
+      "add_index :books, [:code", "add_index :books, [:year]", "has 2 connections for 3 threads"
+    ].each { |words| assert_includes messages(run), words }
+  end
+end

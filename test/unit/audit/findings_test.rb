@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+require "test_helper"
+
+class AuditFindingsTest < Minitest::Test
+  FINDING = {"code" => "n_plus_one", "file" => "app/views/admin/a.erb", "line" => 3, "endpoint" => "list: GET /a", "message" => "Post#user"}.freeze
+
+  def hit(ms, code: "n_plus_one", lines: [["a.rb", 1], ["b.rb", 2]], **more)
+    {"code" => code, "subject" => "s", "lines" => lines, "message" => "took #{ms}", "ms" => ms, **more.transform_keys(&:to_s)}
+  end
+
+  def tally(*requests) = Paceline::Audit::Tally.new.tap { |all| requests.each { |endpoint, *hits| all.add(endpoint, hits, warm: true) } }
+
+  def silences(text) = Paceline::Audit::Silences.read(Paceline::Plan::Node.load(write("audit.yml", text)))
+
+  def result(findings, ignore: [])
+    writer = Paceline::Run::Writer.new("#{tmp}/run", Paceline::Secrets.new)
+    writer.begin("audit", "settings" => {"seed" => 1, "metric" => "mean_ms", "confidence" => 0.95, "margin" => 0.02},
+      "variants" => [{"name" => "app"}], "scenario" => {"endpoints" => ["GET /a", "GET /b"]}, "audit" => {"ignore" => ignore})
+    writer.amend("ending" => {"status" => "done"})
+    round = writer.round(1, :diagnostic)
+    round.requests(0) << Paceline::Run::Sample.new(0, :timed, Paceline::Clock.now, 0.01)
+    round.finish("index" => 1, "variants" => [{"name" => "app", "notes" => [], "findings" => findings}])
+    Paceline::Report::Result.of(Paceline::Run::Folder.new(writer.dir))
+  end
+
+  def test_a_cost_is_that_of_the_average_request_without_stalls
+    finding, = tally([0, hit(2.0)], [0, hit(1.0), hit(2.0)], [0, hit(900.0)], [0], [1]).findings
+
+    assert_equal [2.25, nil, "a.rb", 1, ["b.rb:2"]], finding.values_at("cost_ms", "cost_mb", "file", "line", "callers")
+  end
+
+  def test_a_cold_request_finds_nothing_but_can_acquit
+    other = hit(1.0, lines: [["a.rb", 1], ["c.rb", 5]])
+    all = tally([0, hit(1.0)], [1, other])
+    all.add(0, [hit(nil, acquits: true), hit(5.0, code: "settings")], warm: false)
+
+    assert_equal [["c.rb:5"]], all.findings.map { |finding| finding["callers"] }
+  end
+
+  def test_a_place_is_listed_once_at_its_costliest_endpoint_and_places_are_ranked
+    found = result(tally([0, hit(nil, code: "settings", lines: []), hit(1.0), hit(0.0, code: "unbatched_load", mb: 9.0)], [1, hit(4.0)]).findings)
+
+    assert_equal [["unbatched_load", "GET /a"], ["n_plus_one", "GET /b"], ["settings", "GET /a"]],
+      found.to_h["findings"].map { |finding| finding.values_at("code", "endpoint") }
+    assert_match(%r{The costliest is unbatched_load at a.rb:1, about 9.00 MB.*GET /b \(\+1\).*2\. took 4.0 \(Reached from b.rb:2}m,
+      Paceline::Report::Text.render(found))
+  end
+
+  def test_what_is_ignored_on_one_endpoint_still_shows_on_another
+    found = result(tally([0, hit(1.0)], [1, hit(4.0), hit(2.0, code: "settings")]).findings, ignore: [{"endpoint" => "/b"}])
+
+    assert_equal [1.0], found.to_h["findings"].map { |finding| finding["cost_ms"] }
+    assert_includes found.sentences, "paceline.yml ignores 1 finding."
+  end
+
+  def test_a_rule_must_match_in_all_that_it_gives
+    ["N-Plus-One", "[settings, n_plus_one]", "{ file: ./app/views/ }", "{ file: 'app/**/*.erb', line: 3 }", "{ message: 'post#user' }"]
+      .each { |rule| assert silences("\uFEFFIgnore: #{rule}\r\n").cover?(FINDING), rule }
+    ["", "settings", "{ file: app/view }", "{ code: n_plus_one, line: 4 }", "{ endpoint: GET /b }"]
+      .each { |rule| refute silences("ignore: #{rule}").cover?(FINDING), rule }
+  end
+
+  def test_a_bad_rule_names_its_line
+    {"{}" => "every finding", "{ line: top }" => "top", "{ fil: a }" => "`file`", "{ file: '' }" => "is empty"}.each do |rule, words|
+      error = assert_raises(Paceline::InputError) { silences("ignore:\n  - #{rule}") }
+
+      assert_match(/audit.yml:2: .*#{words}/, error.message)
+    end
+  end
+end
