@@ -4,6 +4,11 @@ module Paceline
   module CLI
     # `paceline compare`: variants of an app against the first.
     class Compare < Measure
+      include Gating
+
+      # @rbs @workshop: untyped
+      # @rbs @explain_rounds: Integer?
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "compare [APP]", "Judge variants of an app"
@@ -15,14 +20,19 @@ module Paceline
 
             paceline compare --vary jit=off,yjit --path /issues --path /issues/17
             paceline compare --variant old:dir=../main --variant new:dir=.
+            paceline compare --vary ref=main,HEAD --explain
         TEXT
         Flags.variants(thor)
         Flags.experiment(thor)
+        Gating.declare(thor)
+        thor.option :explain, type: :boolean, desc: "Then profile the variants, and say which parts, methods and queries changed"
+        thor.option :explain_rounds, banner: "N", desc: "Explain in exactly N rounds (default: 6 to 12)"
       end
 
       #: (String?, Hash[String, untyped]) -> void
       def initialize(app, flags)
         super
+        @explain_rounds = read_explain_rounds
         return if @plan.variants.size > 1
 
         raise InputError, "There is nothing to compare: that makes one variant. " \
@@ -39,6 +49,36 @@ module Paceline
 
       #: (Experiment::Budget) -> Experiment::UntilDecided
       def default_policy(budget) = Experiment::UntilDecided.new(budget)
+
+      #: () -> Integer?
+      def read_explain_rounds
+        @flags["explain_rounds"]&.then { |text| Plan::Quantity.count(text, 1..999) }
+      rescue InputError => error
+        raise InputError, "--explain-rounds: #{error.message}"
+      end
+
+      # Whether to profile, given the result of the timed rounds.
+      #
+      #: (Report::Result) -> bool
+      def explain?(result) = !!(@flags["explain"] || @explain_rounds)
+
+      #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
+      def prepare(workshop, writer)
+        @workshop = workshop
+        super
+      end
+
+      # Of a matrix, those are explained that the report shows in detail.
+      #
+      #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
+      def run_rounds(subjects, writer, policy)
+        super
+        result = Report::Result.new(Run::Folder.new(writer.dir))
+        return unless explain?(result)
+
+        best = (Report::Ranking.new(result).variants - [0]).first(Report::Tables::DETAILED)
+        Explain::Rounds.new(@workshop, [0, *best.sort].map { |index| subjects.fetch(index) }, writer, @progress).run(@explain_rounds)
+      end
     end
   end
 end

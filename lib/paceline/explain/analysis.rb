@@ -1,0 +1,47 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Explain
+    # Reads the profiles of a run's diagnostic rounds, each just once.
+    class Analysis
+      # @rbs @dir: String
+      # @rbs @captures: Hash[String, Profile::Capture?]
+      # @rbs @ledgers: Hash[Profile::Capture, Ledger]
+
+      #: (String) -> void
+      def initialize(dir)
+        @dir = dir
+        @captures = {}
+        @ledgers = {}
+      end
+
+      # One for each variant that was profiled beside the baseline.
+      #
+      #: (Run::Folder) -> Array[Difference]
+      def differences(diagnostic)
+        about = diagnostic.head.fetch("explanation")
+        names = about.fetch("variants")
+        names.filter_map do |name|
+          pairs = captures(diagnostic, name).map { |before, after| [ledger(before), ledger(after)] } #: Array[[Ledger, Ledger]]
+          alpha = (1 - diagnostic.settings.fetch("confidence")) / names.size
+          Difference.new(name, pairs, alpha: alpha, interval: about.fetch("interval")) if pairs.any?
+        end
+      end
+
+      # The baseline's and the variant's, for each round.
+      #
+      #: (Run::Folder, String) -> Array[[Profile::Capture, Profile::Capture]]
+      def captures(diagnostic, name)
+        diagnostic.rounds.filter_map do |round|
+          before, after = round.pair(name).map { |part| @captures[part.record["profile"].to_s] ||= Profile::Capture.of(@dir, part) }
+          [before, after] if before && after && before.requests.any?
+        end
+      end
+
+      private
+
+      #: (Profile::Capture) -> Ledger
+      def ledger(capture) = (@ledgers[capture] ||= Ledger.new(capture))
+    end
+  end
+end

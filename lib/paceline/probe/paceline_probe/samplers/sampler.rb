@@ -1,0 +1,101 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  # One stretch of profiling. Each profiler has a subclass, and all give the same:
+  # stacks that share their beginnings, and what was spent at the end of each.
+  class Sampler
+    # By the name of the profiler.
+    KINDS = {} #: Hash[String, singleton(Sampler)]
+
+    # @rbs @options: Hash[String, untyped]
+    # @rbs @lock: Mutex
+    # @rbs @requests: Hash[Integer, Array[untyped]]
+    # @rbs @frames: Array[Array[untyped]]
+    # @rbs @nodes: Array[Integer]
+    # @rbs @samples: Array[Array[untyped]]
+
+    # The profiler is no part of the app's bundle. Only its core is loaded, as the
+    # rest requires gems that the app may want in other versions.
+    #
+    #: (Hash[String, untyped]) -> Sampler
+    def self.for(options)
+      options["paths"].each { |path| $LOAD_PATH << path unless $LOAD_PATH.include?(path) }
+      require_relative options["profiler"].tr("-", "_")
+      KINDS.fetch(options["profiler"]).new(options)
+    end
+
+    #: (Thread) -> String
+    def self.title(thread)
+      thread.name || ((thread == Thread.main) ? "main" : "unnamed")
+    end
+
+    #: (Hash[String, untyped]) -> void
+    def initialize(options)
+      @options = options
+      @lock = Mutex.new
+      @requests = {}
+      @frames = []
+      @nodes = []
+      @samples = []
+    end
+
+    #: () -> void
+    def start
+      raise NotImplementedError
+    end
+
+    # Runs one request, and adds it to the count and the time of its mark.
+    #
+    #: (Integer, [Integer, String]) { () -> untyped } -> untyped
+    def request(mark, key)
+      began = now
+      yield
+    ensure
+      spent = now - began.to_f
+      @lock.synchronize do
+        total = @requests[mark] ||= [key[0], key[1], 0, 0.0]
+        total[2] += 1
+        total[3] += spent
+      end
+    end
+
+    # A frame is a name, a path and a line. A node is three numbers: its parent or
+    # -1, its frame, and the line that was running. A sample is a node, a thread,
+    # a state, the milliseconds or objects spent, and the samples or calls.
+    #
+    #: () -> Hash[String, untyped]
+    def finish
+      stop
+      {"frames" => @frames, "nodes" => @nodes, "samples" => @samples, "requests" => @requests}
+    end
+
+    # In milliseconds.
+    #
+    #: () -> Float
+    def now
+      Process.clock_gettime(Process::CLOCK_MONOTONIC) * 1000.0
+    end
+
+    private
+
+    #: () -> void
+    def stop
+      raise NotImplementedError
+    end
+
+    #: () -> String
+    def mode
+      @options["mode"]
+    end
+
+    #: () -> bool
+    def requests?
+      @options["scope"] == "requests"
+    end
+
+    #: (Integer, Integer, Integer) -> Integer
+    def add_node(parent, frame, line)
+      @nodes.push(parent, frame, line).size / 3 - 1
+    end
+  end
+end

@@ -1,0 +1,140 @@
+# frozen_string_literal: true
+
+require "stackprof"
+
+module PacelineProbe
+  # StackProf's wall clock follows only the thread that started it. So it is started
+  # for each request, on one thread at a time, and those requests stand for all.
+  class StackProfSampler < Sampler
+    KINDS["stackprof"] = self
+
+    MODES = {"wall" => :wall, "cpu" => :cpu, "allocations" => :object}.freeze #: Hash[String, Symbol]
+    GC_FRAME = "(garbage collection)"
+
+    # A short request is sampled this often, down to an interval of this many milliseconds.
+    FEWEST = 10
+    SHORTEST = 0.1
+
+    # There StackProf takes a sample only when a call into C is over, and not as it begins.
+    LATE = RUBY_VERSION < "3" || (RUBY_VERSION < "3.3" && Jit.running == "yjit") #: bool
+
+    # Each has its start, its end and its interval.
+    # @rbs @spans: Array[Array[Float]]
+    # @rbs @turn: Mutex
+    # @rbs @random: Random
+    # @rbs @usual: Float
+    # @rbs @began: Float
+    # @rbs @cpu: Float
+
+    #: () -> void
+    def start
+      @spans = []
+      @turn = Mutex.new
+      @random = Random.new
+      @usual = @options["interval"] * FEWEST.to_f
+      @began = now
+      @cpu = cpu_now
+      run(@options["interval"]) unless by_request?
+    end
+
+    # The interval varies, or the samples would fall on the same moments of each request.
+    #
+    #: (Integer, [Integer, String]) { () -> untyped } -> untyped
+    def request(mark, key)
+      return super unless by_request? && @turn.try_lock
+
+      begin
+        interval = (@usual / FEWEST).clamp([SHORTEST, @options["interval"]].min, @options["interval"]) * (0.5 + @random.rand)
+        run(interval)
+        began = now
+        super
+      ensure
+        @spans << [began.to_f, now, interval.to_f]
+        ::StackProf.stop
+        @usual += (now - began.to_f - @usual) / [@spans.size, 50].min
+        @turn.unlock
+      end
+    end
+
+    private
+
+    #: () -> bool
+    def by_request?
+      requests? && mode == "wall"
+    end
+
+    #: () -> Float
+    def cpu_now
+      Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) * 1000.0
+    end
+
+    #: (untyped) -> void
+    def run(interval)
+      every = (mode == "allocations") ? interval : (interval * 1000).round
+      ::StackProf.start(mode: MODES.fetch(mode), interval: every, raw: true, aggregate: false)
+    end
+
+    #: () -> void
+    def stop
+      ::StackProf.stop
+      @spans << [@began, now, @options["interval"]] unless by_request?
+      cpu = cpu_now - @cpu
+      results = ::StackProf.results
+      return unless results && results[:raw]
+
+      times = results.fetch(:raw_sample_timestamps).map { |time| time / 1000.0 }
+      read_stacks(results)
+      return weigh(times) if mode == "wall"
+
+      weight = (mode == "cpu") ? cpu / @samples.size : @options["interval"].to_f
+      @samples.each { |sample| sample[3] = weight }
+    end
+
+    # `raw` has, for each stack, its depth, its frames and how often it came in a row.
+    # A collection has no stack, and takes that of the sample before it.
+    #
+    #: (Hash[Symbol, untyped]) -> void
+    def read_stacks(results)
+      raw, lines = results.values_at(:raw, :raw_lines)
+      frames = results[:frames].map { |id, frame| [id, @frames.push(frame.values_at(:name, :file, :line)).size - 1] }.to_h
+      collecting = results[:frames].keys.find { |id| results[:frames][id][:name] == GC_FRAME }
+      known = {} #: Hash[Integer, Integer]
+      thread = (mode == "wall") ? "main" : "any"
+      node = -1
+      at = 0
+      while (depth = raw[at])
+        state = (collecting && raw[at + 1, depth].include?(collecting)) ? "gc" : "running"
+        node = read_stack(raw, lines, at, frames, known) unless state == "gc"
+        raw[at + depth + 1].times { @samples << [node, thread, state, 0.0, 1] }
+        at += depth + 2
+      end
+    end
+
+    #: (Array[untyped], Array[untyped]?, Integer, Hash[Integer, Integer], Hash[Integer, Integer]) -> Integer
+    def read_stack(raw, lines, at, frames, known)
+      (at + 1..at + raw[at]).reduce(-1) do |parent, index|
+        frame = frames.fetch(raw[index])
+        line = lines ? lines[index] & 0xffff : 0
+        known[(parent + 1) << 36 | frame << 16 | line] ||= add_node(parent, frame, line)
+      end
+    end
+
+    # A thread that waits, or is deep in C, gives one sample however long that takes.
+    # So each sample gets the time between its neighbours.
+    #
+    #: (Array[Float]) -> void
+    def weigh(times)
+      timed = times.zip(@samples).sort_by.with_index { |(time, _), index| [time, index] } #: Array[untyped]
+      at = 0
+      @spans.each do |span|
+        from, to, interval = span.fetch(0), span.fetch(1), span.fetch(2)
+        at += 1 while timed[at] && timed[at][0] < from
+        first = at
+        at += 1 while timed[at] && timed[at][0] <= to
+        own = timed[first...at].to_a
+        edges = own.each_cons(2).map { |one, other| LATE ? [one[0] + interval / 2, other[0]].min : [other[0] - interval / 2, one[0]].max }
+        own.zip([from, *edges], [*edges, to]) { |(_, sample), left, right| sample[3] = right.to_f - left.to_f }
+      end
+    end
+  end
+end

@@ -1,0 +1,93 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Profile
+    # A profile's tables, and the same for programs. Weights are for each request, run or boot.
+    class Listing
+      SHOWN = 12
+
+      # The JSON has this many rows of a kind, and every method of the app.
+      KEPT = 200
+
+      # @rbs @result: Result
+      # @rbs @summary: Summary
+      # @rbs @options: Options
+
+      #: (Result) -> void
+      def initialize(result)
+        @result = result
+        @summary = result.summary
+        @options = result.options
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def tables
+        splits = [shares("part", parts.transform_keys(Charges::PARTS)), endpoints, shares("thread", @summary.threads)]
+        [methods_table, lines, shares(@options.native? ? "library" : "gem", @summary.gems)].select { |rows| rows.size > 1 } +
+          splits.select { |rows| rows.size > 2 }
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        rows = @summary.rows.select.with_index { |row, index| index < KEPT || row.frame.app? }
+        @options.to_h.merge(
+          "unit" => @options.unit, "per" => @result.noun, "total" => each(@summary.total), @options.counted => @summary.count,
+          "methods" => rows.map { |row| row.frame.to_h.merge("own" => each(row.own), "total" => each(row.total), @options.counted => row.times) },
+          "lines" => @summary.lines.first(KEPT).map { |(frame, line), weight| frame.to_h.merge("line" => line, "own" => each(weight)) },
+          "gems" => named(@summary.gems), "parts" => named(parts), "threads" => named(@summary.threads),
+          "endpoints" => endpoint_rows.map { |name, requests, weight| {"name" => name, "requests" => requests, "total" => (weight / requests).round(4)} },
+          "files" => Files.written(@result.run.dir).values
+        )
+      end
+
+      private
+
+      #: (Float) -> Float
+      def each(weight) = (weight / @result.units).round(4)
+
+      #: (Hash[String, Float]) -> Array[Hash[String, untyped]]
+      def named(weights) = weights.map { |name, weight| {"name" => name, "total" => each(weight)} }
+
+      #: (Float) -> Array[String]
+      def cells(weight) = [Report::Figures.number(weight / @result.units), @result.share(weight)]
+
+      #: () -> Hash[String, Float]
+      def parts = @options.native? ? {} : @summary.parts
+
+      #: () -> Report::Tables::table
+      def methods_table
+        rows = @summary.rows.first(SHOWN).select { |row| row.own.positive? }.map do |row|
+          [row.frame.name, *cells(row.own), @result.share(row.total), Report::Figures.whole(row.times),
+            row.frame.file ? row.frame.place : row.frame.origin.to_s]
+        end
+        [["method", "own #{@options.unit}", "own", "with calls", @options.counted, "place"], *rows]
+      end
+
+      #: () -> Report::Tables::table
+      def lines
+        rows = @summary.lines.first(SHOWN).map { |(frame, line), weight| ["#{frame.file}:#{line}", *cells(weight), frame.name] }
+        [["line, with the libraries it calls", @options.unit, "share", "place"], *rows]
+      end
+
+      #: (String, Hash[String, Float]) -> Report::Tables::table
+      def shares(title, weights)
+        rest = weights.values.drop(SHOWN)
+        shown = rest.empty? ? weights : weights.first(SHOWN).to_h.merge("#{rest.size} more" => rest.sum(0.0))
+        [[title, @options.unit, "share"], *shown.map { |name, weight| [name, *cells(weight)] }]
+      end
+
+      #: () -> Array[[String, Integer, Float]]
+      def endpoint_rows
+        @summary.endpoints.map { |index, weight| [@result.endpoint(index), (index && @result.capture.requests[index]) || @result.units, weight] }
+      end
+
+      #: () -> Report::Tables::table
+      def endpoints
+        rows = endpoint_rows.map do |name, requests, weight|
+          [name, Report::Figures.whole(requests), Report::Figures.number(weight / requests), @result.share(weight)]
+        end
+        [["endpoint", "requests", "#{@options.unit} each", "share"], *rows]
+      end
+    end
+  end
+end

@@ -1,0 +1,117 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Profile
+    # What the probe recorded in one process. It goes into a model without the
+    # server's frames above each request, the probe's own, and threads at rest.
+    class Recording
+      MARK = /paceline_request_(\d+)\z/
+
+      # The probe's watch over queries takes time that is not the app's.
+      WATCH = "/paceline_probe/query.rb"
+      WATCHING = -2
+
+      UNSAMPLED = "(between samples)"
+
+      # @rbs @raw: Hash[String, untyped]
+      # @rbs @options: Options
+      # @rbs @model: Model
+
+      # For each recorded node: the model's node, and the mark of its request.
+      # @rbs @nodes: Array[Integer]
+      # @rbs @marks: Array[Integer?]
+
+      #: (Hash[String, untyped], Options, Model) -> void
+      def initialize(raw, options, model)
+        @raw = raw
+        @options = options
+        @model = model
+        @nodes = []
+        @marks = []
+      end
+
+      # Gives the milliseconds that were the probe's own.
+      #
+      #: () -> Float
+      def import
+        read_nodes
+        groups = @raw.fetch("samples").group_by { |sample| @marks[sample[0]] unless sample[0] == Model::ROOT }
+        outside = groups[nil].to_a.select { |_, thread, state| outside?(thread, state) }
+        outside.sum(0.0) { |sample| add(sample, nil, sample[1], 1.0) } +
+          @raw.fetch("requests").sum(0.0) { |mark, request| add_requests(groups[mark].to_a, request) }
+      end
+
+      private
+
+      #: () -> void
+      def read_nodes
+        sources = Sources.new(@raw)
+        funcs = @raw.fetch("frames").map { |name, path, line| func(sources, name, path, line) }
+        marks = @raw.fetch("frames").map { |name, _| name.to_s.b[MARK, 1]&.to_i }
+        @raw.fetch("nodes").each_slice(3) do |parent, frame, line|
+          above = (parent == Model::ROOT) ? Model::ROOT : @nodes.fetch(parent)
+          @marks << (marks[frame] || (@marks[parent] unless parent == Model::ROOT))
+          @nodes << (marks[frame] ? Model::ROOT : below(above, funcs[frame], line))
+        end
+      end
+
+      # Nil for a frame that only passes a call on.
+      #
+      #: (Sources, String?, String?, Integer?) -> Integer?
+      def func(sources, name, path, line)
+        return @model.frame(Frame.new(name.to_s, nil, nil, path)) if @options.native?
+        return @model.frame(sources.frame(name, path, line)) unless path&.b&.start_with?("#{@raw.fetch("probe")}/".b)
+
+        WATCHING if path.to_s.end_with?(WATCH)
+      end
+
+      #: (Integer, Integer?, Integer) -> Integer
+      def below(above, func, line)
+        return WATCHING if above == WATCHING || func == WATCHING
+
+        func ? @model.node(above, func, line) : above
+      end
+
+      # Around requests only work counts, and not every profiler can tell it from rest.
+      #
+      #: (String, String) -> bool
+      def outside?(thread, state)
+        return thread == "main" || state != "idle" unless @options.scope == "requests"
+
+        %w[running gc].include?(state) && thread != "paceline probe" && (@options.mode != "wall" || @options.profiler == "vernier")
+      end
+
+      # The clock knows how long the requests took, so the samples only share that out.
+      #
+      #: (Array[untyped], Array[untyped]) -> Float
+      def add_requests(samples, request)
+        endpoint, thread, _, milliseconds = request
+        return samples.sum(0.0) { |sample| add(sample, endpoint, thread, 1.0) } if @options.mode != "wall" || @options.exact?
+
+        sampled = samples.sum(0.0) { |sample| sample[3] }
+        return add([Model::ROOT, thread, "running", milliseconds, 0], endpoint, thread, 1.0) unless sampled.positive?
+
+        samples.sum(0.0) { |sample| add(sample, endpoint, thread, milliseconds / sampled) }
+      end
+
+      # A collection is paid for by whoever happens to allocate next, so it stands apart.
+      #
+      #: (Array[untyped], Integer?, String, Float) -> Float
+      def add(sample, endpoint, thread, scale)
+        recorded, _, state, weight, count = sample
+        return 0.0 if @options.mode == "cpu" && %w[idle stalled].include?(state)
+
+        node = (recorded == Model::ROOT) ? Model::ROOT : @nodes.fetch(recorded)
+        node = top(Frame::GC) if state == "gc"
+        return weight * scale if node == WATCHING
+
+        name = thread.dup.force_encoding(Encoding::UTF_8).scrub
+        @model.add([(node == Model::ROOT) ? top(UNSAMPLED) : node, endpoint, name, state], weight * scale, count)
+        0.0
+      end
+
+      #: (String) -> Integer
+      def top(name) = @model.node(Model::ROOT, @model.frame(Frame.new(name)), 0)
+    end
+  end
+end

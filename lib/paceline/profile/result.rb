@@ -1,0 +1,110 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Profile
+    # Where the time or the allocations of an app or a command went.
+    class Result < Report::Result
+      OUTSIDE = "(outside requests)"
+      FEWEST_SAMPLES = 200
+      MEASURES = {"wall" => "wall time", "cpu" => "CPU time", "allocations" => "allocations"}.freeze #: Hash[String, String]
+
+      attr_reader :options #: Options
+
+      # @rbs @capture: Capture?
+      # @rbs @summary: Summary?
+
+      #: (Run::Folder) -> void
+      def initialize(run)
+        super(Run::Folder.new(run.dir, kind: :diagnostic))
+        @options = Options.new(run.head.fetch("plan").fetch("profile"))
+      end
+
+      # All rounds and workers, and only the endpoints that were asked for.
+      #
+      #: () -> Capture
+      def capture
+        @capture ||= begin
+          all = run.measurements(0).filter_map { |part| Capture.of(run.dir, part) }.reduce(:merge!) || Capture.new
+          wanted = run.head.dig("plan", "profile", "endpoints")
+          all.model.samples.select! { |key, _| wanted.include?(key[1]) } if wanted
+          all.requests.select! { |endpoint, _| wanted.include?(endpoint) } if wanted
+          all
+        end
+      end
+
+      #: () -> Summary
+      def summary = (@summary ||= Summary.new(capture.model))
+
+      # What the weights are divided by.
+      #
+      #: () -> Integer
+      def units = [capture.requests.values.sum, 1].max
+
+      #: () -> String
+      def noun = (options.scope == "boot") ? "boot" : run.unit
+
+      #: (Integer?) -> String
+      def endpoint(index) = index ? run.endpoints.fetch(index) : ((options.scope == "requests" && !options.native?) ? OUTSIDE : "all")
+
+      #: () -> Array[String]
+      def sentences
+        top = summary.rows.first
+        return ["Nothing was profiled."] unless top && summary.total.positive?
+
+        (frame, line), weight = summary.lines.find { |(frame, _), _| frame.app? }
+        ["A #{noun} takes #{amount} under #{options.title}. The most goes to #{top.frame.name}: #{share(top.own)}.",
+          *("The app's costliest line is #{frame.file}:#{line}, with #{share(weight)}." if frame)]
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def tables = summary.total.positive? ? Listing.new(self).tables : []
+
+      #: () -> Array[String]
+      def footnotes
+        files = Files.written(run.dir).map { |viewer, path| "For #{viewer}: #{path}" }
+        [*("ruby-prof slows every call, so trust its counts more than its times." if options.exact? && options.unit == "ms"), *files]
+      end
+
+      #: () -> Array[[String, String]]
+      def warnings
+        found = Report::Warnings.new(self).to_a(%w[stopped_early failed_requests warmup_unfinished])
+        return found if options.exact? || rounds.zero? || summary.count >= FEWEST_SAMPLES
+
+        found << ["few_samples", "There are only #{Report::Figures.count(summary.count, "sample")}, so the shares are rough. " \
+          "Give more --rounds or a longer --round-time."]
+      end
+
+      #: () -> String
+      def extent
+        [Report::Figures.count(rounds, "round"), Report::Figures.count(capture.requests.values.sum, "profiled #{noun}"),
+          Report::Figures.count(summary.count, options.counted.chop), "seed #{run.settings["seed"]}"].join(", ")
+      end
+
+      #: () -> Array[Report::Exhibit]
+      def exhibits
+        return [] unless summary.total.positive?
+
+        drawing = Drawing.new(capture.model, summary.tree)
+        names = summary.endpoints.keys.map { |index| [index, endpoint(index), capture.requests[index] || units] }
+        folded = " The lightest #{Report::Figures.whole(drawing.folded)} calls are folded into their callers." if drawing.folded.positive?
+        [Report::Exhibit.new(title: "Flame graph and call tree", chart: nil, widget: "profile",
+          caption: "By #{MEASURES.fetch(options.mode)}, for each #{noun}. Click a frame to zoom in.#{folded}",
+          data: drawing.to_h(options).merge("units" => units, "endpoints" => names))]
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h = super.merge("profile" => Listing.new(self).to_h)
+
+      #: (Float) -> String
+      def share(weight) = Report::Figures.percent(weight / summary.total)
+
+      private
+
+      #: () -> String
+      def amount
+        number = Report::Figures.number(summary.total / units)
+        (options.unit == "ms") ? "#{number} ms of #{MEASURES.fetch(options.mode)}" : "#{number} new objects"
+      end
+    end
+  end
+end

@@ -1,0 +1,69 @@
+# frozen_string_literal: true
+
+require "fileutils"
+require "open3"
+
+module Paceline
+  module Profile
+    # Gets a profiler's gem for one Ruby, through the overlay. It has a bundle of its
+    # own, so the app is profiled with the very gems that it is timed with.
+    class Supply
+      # The probe uses the inner parts of each.
+      VERSIONS = {"vernier" => "~> 1.8", "stackprof" => "~> 0.2.26", "ruby-prof" => ">= 1.4"}.freeze #: Hash[String, String]
+      FIND = "spec = Gem::Specification.find_by_name(*ARGV); puts spec.full_require_paths unless spec.missing_extensions?"
+
+      # @rbs @name: String
+      # @rbs @workspace: Sandbox::Workspace
+      # @rbs @progress: Experiment::Progress
+      # @rbs @launch: Sandbox::Launch
+      # @rbs @box: Sandbox::Box
+
+      #: (String, Sandbox::Launch, Sandbox::Workspace, Experiment::Progress) -> void
+      def initialize(name, launch, workspace, progress)
+        @name = name
+        @workspace = workspace
+        @progress = progress
+        @launch = Sandbox::Launch.new(workspace.dir, Sandbox::Launch.user_env)
+        @launch.ruby = launch.ruby
+        @launch.pins[name] = VERSIONS.fetch(name)
+        @box = Sandbox::Box.new(File.join(workspace.dir, "profiler-#{launch.ruby.key}"), name)
+      end
+
+      # The folders for the load path.
+      #
+      #: () -> Array[String]
+      def paths
+        FileUtils.mkdir_p(@box.root)
+        bundle = {"own_path" => ask({}, "puts Gem.path"), "bundle_path" => [], "gems" => []} #: Hash[String, untyped]
+        overlay = Sandbox::Overlay.new(@launch, nil, [], bundle, @launch.pins)
+        found = find(overlay)
+        found.any? ? found : install(overlay)
+      end
+
+      private
+
+      #: (Sandbox::Overlay) -> Array[String]
+      def find(overlay) = ask(overlay.env(@box), FIND, @name, VERSIONS.fetch(@name))
+
+      #: (Hash[String, String], String, *String) -> Array[String]
+      def ask(env, code, *arguments)
+        command = [@launch.ruby.path, "-e", code, *arguments]
+        Open3.capture3(@launch.plain_environment.merge(env), *command, unsetenv_others: true).first.lines(chomp: true)
+      end
+
+      #: (Sandbox::Overlay) -> Array[String]
+      def install(overlay)
+        @progress.step("Adding #{@name} for #{@launch.ruby}, outside the app")
+        log = Sandbox::Log.new("#{@box.dir}.log")
+        overlay.install(@box) do |env, arguments|
+          log.mark
+          @workspace.spawn([@launch.ruby.path, *arguments], env: @launch.plain_environment.merge(env), dir: @box.root, log: log.path).wait
+        end
+        found = find(overlay)
+        return found if found.any?
+
+        raise Error, "Could not install #{@name} for #{@launch.ruby}. That needs a C compiler, and the network once.\n#{log.account}"
+      end
+    end
+  end
+end
