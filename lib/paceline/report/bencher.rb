@@ -41,7 +41,8 @@ module Paceline
             slug, factor = BUILT_IN.fetch(metric.name) { [metric.name.tr("_", "-"), 1.0] }
             rounds = parts.filter_map { |part| part.value(metric, endpoint) }.select(&:finite?)
             bounds = (rounds.size > 1) ? [value, *rounds].minmax : [] #: Array[Float?]
-            found[slug] = %w[value lower_value upper_value].zip([value, *bounds]).to_h.compact.transform_values { |each| (each * factor).round(6) }
+            found[slug] = %w[value lower_value upper_value].zip([value, *bounds]).to_h.compact
+              .transform_values { |each| (each * factor).round(6) }
           end
         end
       end

@@ -6,7 +6,8 @@ module Paceline
     module Go
       # A metric's unit there, and what to multiply its value by.
       UNITS = {
-        "mean_ms" => ["ns/op", 1e6], "throughput_rps" => ["ops/s", 1.0], "allocations" => ["allocs/op", 1.0], "queries" => ["queries/op", 1.0]
+        "mean_ms" => ["ns/op", 1e6], "throughput_rps" => ["ops/s", 1.0],
+        "allocations" => ["allocs/op", 1.0], "queries" => ["queries/op", 1.0]
       }.freeze #: Hash[String, [String, Float]]
       ENDINGS = {"ms" => ["ns", 1e6], "s" => ["ns", 1e9], "mb" => ["B", 1048576.0]}.freeze #: Hash[String, [String, Float]]
 

@@ -45,7 +45,10 @@ module Paceline
           end
 
           #: () -> spec
-          def outcomes = {field: "outcome", type: "nominal", legend: nil, scale: {domain: OUTCOMES, range: OUTCOMES.map { |name| "var(--#{name})" }}}
+          def outcomes
+            range = OUTCOMES.map { |name| "var(--#{name})" }
+            {field: "outcome", type: "nominal", legend: nil, scale: {domain: OUTCOMES, range: range}}
+          end
 
           # Points too small to see are still there to be hovered over.
           #
@@ -74,7 +77,8 @@ module Paceline
           #
           #: (Float) -> Array[spec]
           def margin(width)
-            [guide({type: "rect", color: "var(--same)", opacity: 0.2}, {y: -width, y2: width}), guide({type: "rule", color: "var(--muted)"}, {y: 0})]
+            [guide({type: "rect", color: "var(--same)", opacity: 0.2}, {y: -width, y2: width}),
+              guide({type: "rule", color: "var(--muted)"}, {y: 0})]
           end
 
           private

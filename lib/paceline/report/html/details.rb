@@ -12,7 +12,10 @@ module Paceline
         def title = "Figures"
 
         #: () -> Array[block]
-        def blocks = [*result.tables.select { |rows| rows.size > 1 }, *others, *result.footnotes.map { |line| tag("p", line, class: "note") }]
+        def blocks
+          notes = result.footnotes.map { |line| tag("p", line, class: "note") }
+          [*result.tables.select { |rows| rows.size > 1 }, *others, *notes]
+        end
 
         private
 

@@ -60,7 +60,8 @@ module Paceline
         def tail
           rows = points { |count| (0..TAIL_STEPS).map { |step| 1 - 0.5 * (2.0 / [count, 2].max)**step.fdiv(TAIL_STEPS) } }
           label = "format(1 - pow(10, -datum.value), '.6~p')"
-          nines = Chart.number("nines", "percentile", scale: {nice: false, zero: false}, axis: {values: [Math.log10(2), *1..8], labelExpr: label})
+          nines = Chart.number("nines", "percentile", scale: {nice: false, zero: false},
+            axis: {values: [Math.log10(2), *1..8], labelExpr: label})
           exhibit("The tail", "Each step to the right opens up the slowest tenth.", rows, [lines({x: nines, y: time_axis(rows)})])
         end
 
@@ -69,12 +70,16 @@ module Paceline
         #: () -> Tables::table
         def percentiles
           known = PERCENTILES.select { |percent| (times(ranked.min.to_i).count * (100 - percent.to_f)).round >= 100 }
-          values = ->(variant) { [*Quantiles.new(times(variant)).at(known.map { |percent| percent / 100.0 }), times(variant).max] } #: ^(Integer) -> Array[Float?]
-          baseline = values.call(0)
           rows = ranked.sort.select { |variant| times(variant).count.positive? }.map do |variant|
-            [name(variant), *values.call(variant).zip(baseline).map { |after, before| cell(after, (before if primary.any? && variant.positive?)) }]
+            pairs = values(variant, known).zip(values(0, known))
+            [name(variant), *pairs.map { |after, before| cell(after, (before if primary.any? && variant.positive?)) }]
           end
           [["time (ms)", *known.map { |percent| "p#{percent}" }, "max"], *rows]
+        end
+
+        #: (Integer, Array[Integer | Float]) -> Array[Float?]
+        def values(variant, percents)
+          [*Quantiles.new(times(variant)).at(percents.map { |percent| percent / 100.0 }), times(variant).max]
         end
 
         #: () -> Array[Markup]
@@ -88,7 +93,10 @@ module Paceline
         def endpoint_tails(variant)
           rows = total(variant).tally.by_endpoint.sort_by(&:first).map do |index, own|
             baseline = total(0).tally.by_endpoint[index]
-            cells = [95, 99].flat_map { |percent| baseline&.percentile(percent).then { |before| [cell(before, nil), cell(own.percentile(percent), before)] } }
+            cells = [95, 99].flat_map do |percent|
+              before = baseline&.percentile(percent)
+              [cell(before, nil), cell(own.percentile(percent), before)]
+            end
             [run.endpoints.fetch(index), Figures.whole(own.count), *cells]
           end
           [["time (ms)", "#{run.unit}s", *%w[p95 p99].product([name(0), name(variant)]).map { |words| words.join(" of ") }], *rows]

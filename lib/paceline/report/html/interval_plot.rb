@@ -58,7 +58,8 @@ module Paceline
         #: () -> Array[spec]
         def tracks
           left, right = domain
-          zero = {mark: {type: "tick", orient: "vertical", size: 18, yOffset: 9, color: "var(--text)"}, encoding: {x: {datum: 0, type: "quantitative"}}}
+          zero = {mark: {type: "tick", orient: "vertical", size: 18, yOffset: 9, color: "var(--text)"},
+                  encoding: {x: {datum: 0, type: "quantitative"}}}
           bands = [[left, right, "var(--line)", 0.45], [-margin, margin, "var(--same)", 0.35]].map do |from, to, color, opacity|
             {mark: {type: "bar", orient: "horizontal", size: 18, cornerRadius: 3, yOffset: 9, color: color, opacity: opacity},
              encoding: {x: {datum: from, type: "quantitative"}, x2: {datum: to}}}

@@ -16,9 +16,11 @@ module Paceline
           unit = (run.head.dig("plan", "capacity", "unit") == "rate") ? "arrivals a second" : "users"
           x = Chart.number("load", unit, axis: {values: rows.map { |row| row.fetch(:load) }.uniq.sort, format: ",~r"})
           time = Chart.logarithmic("time", "#{percentile} (ms)", [*rows.filter_map { |row| row[:time] }, *limit])
+          rate = Chart.number("rate", "req/s")
+          target = [limit].compact.map { |value| Chart.rule({y: value}) }
           [
-            curve("Throughput as the load rises", "A ring marks a step that missed the target.", rows, x, Chart.number("rate", "req/s"), []),
-            curve("#{percentile} as the load rises", ("The dashed line is the target." if limit), rows, x, time, limit ? [Chart.rule({y: limit})] : [])
+            curve("Throughput as the load rises", "A ring marks a step that missed the target.", rows, x, rate, []),
+            curve("#{percentile} as the load rises", ("The dashed line is the target." if limit), rows, x, time, target)
           ]
         end
 
@@ -45,7 +47,8 @@ module Paceline
               rate = step.measurement.value(Metric.fetch("throughput_rps"))
               time = step.measurement.tally.times.percentile(percentile.delete("p").to_f)
               {variant: climb.name, load: step.load, rate: rate, time: time, missed: step.misses.any?,
-               tip: "#{climb.name} at #{climb.label(step)}\n#{Figures.number(rate)} req/s, #{percentile} #{Figures.number(time)} ms\n#{climb.outcome(step)}"}
+               tip: "#{climb.name} at #{climb.label(step)}\n" \
+                 "#{Figures.number(rate)} req/s, #{percentile} #{Figures.number(time)} ms\n#{climb.outcome(step)}"}
             end
           end
         end

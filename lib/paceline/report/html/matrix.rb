@@ -21,7 +21,8 @@ module Paceline
 
         #: () -> Array[String]
         def varied
-          ranked.sort.flat_map { |variant| knobs(variant).keys }.uniq.select { |knob| ranked.map { |variant| setting(variant, knob) }.uniq.size > 1 }
+          named = ranked.sort.flat_map { |variant| knobs(variant).keys }.uniq
+          named.select { |knob| ranked.map { |variant| setting(variant, knob) }.uniq.size > 1 }
         end
 
         #: () -> Array[Exhibit]

@@ -19,12 +19,15 @@ module Paceline
           [
             *timeline("Memory over time", "memory (MB)", MEMORY), *timeline("GC over time", "GC since the boot (ms)", GC_MS),
             *by_round("Memory in each round", nil, "memory (MB)") { |part| part.value(Metric.fetch("memory_mb")) },
-            *by_round("GC in each round", nil, "GC per #{run.unit} (ms)") { |part| part.record["gc_ms"]&.then { |time| part.per_request(time.to_f) } },
+            *by_round("GC in each round", nil, "GC per #{run.unit} (ms)") { |part| gc_time(part) },
             *collections
           ]
         end
 
         private
+
+        #: (Run::Measurement) -> Float?
+        def gc_time(part) = part.record["gc_ms"]&.then { |milliseconds| part.per_request(milliseconds.to_f) }
 
         # Rounds differ in length, so one is shown.
         #
@@ -47,8 +50,7 @@ module Paceline
         def collections
           rows = ranked.sort.select { |variant| total(variant).record["minor_gcs"] }.map do |variant|
             part = total(variant)
-            time = part.record["gc_ms"]&.then { |milliseconds| part.per_request(milliseconds.to_f) }
-            [name(variant), Figures.whole(part["minor_gcs"].round), Figures.whole(part["major_gcs"].round), Figures.number(time)]
+            [name(variant), Figures.whole(part["minor_gcs"].round), Figures.whole(part["major_gcs"].round), Figures.number(gc_time(part))]
           end
           rows.empty? ? [] : [[["while timed", "minor GCs", "major GCs", "GC per #{run.unit} (ms)"], *rows]]
         end

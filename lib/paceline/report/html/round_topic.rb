@@ -21,7 +21,8 @@ module Paceline
             value = run.rounds.fetch(number - 1).of(name(variant)).first&.then { |part| yield part }
             next unless value
 
-            {variant: name(variant), round: number, value: value, tip: "#{name(variant)}, round #{number}\n#{axis}: #{Figures.number(value)}"}
+            {variant: name(variant), round: number, value: value,
+             tip: "#{name(variant)}, round #{number}\n#{axis}: #{Figures.number(value)}"}
           end #: Array[spec]
           return [] if rows.none? { |row| row.fetch(:value).positive? }
           return [bars(title, axis, rows)] if numbers.one?

@@ -71,8 +71,10 @@ module Paceline
             {mark: {type: "line", color: color}, encoding: {y: y}},
             {mark: {type: "circle", color: color, size: 45, opacity: 1}, encoding: {y: y.merge(field: "own"), tooltip: Chart::TOOLTIP}}
           ]
-          layers = [*Chart.margin(run.settings.fetch("margin")), {encoding: {x: Chart.round(rows.map { |row| row.fetch(:round) })}, layer: marks}]
-          caption = "#{"For #{name(comparison.variant)}. " if primary.size > 1}Dots are single rounds. The line and band are the verdict so far."
+          x = Chart.round(rows.map { |row| row.fetch(:round) })
+          layers = [*Chart.margin(run.settings.fetch("margin")), {encoding: {x: x}, layer: marks}]
+          caption = "#{"For #{name(comparison.variant)}. " if primary.size > 1}" \
+            "Dots are single rounds. The line and band are the verdict so far."
           [exhibit("The interval as it narrowed", caption, rows, layers, height: 228)]
         end
       end

@@ -56,8 +56,8 @@ module Paceline
           return [] unless run.rounds.any? && [Result, LoadResult].include?(result.class)
 
           wanted = [*(metric.name if primary.any?), *(result.is_a?(LoadResult) ? LOAD_TILES : TILES), *run.metrics.map(&:name)]
-          measured = run.metrics.select { |each| total(leader).value(each) }
-          shown = wanted.uniq.flat_map { |name| measured.select { |each| each.name == name } }.first(4)
+          known = run.metrics.select { |each| total(leader).value(each) }
+          shown = wanted.uniq.flat_map { |name| known.select { |each| each.name == name } }.first(4)
           note = tag("p", "#{name(leader)} against #{name(0)}:", class: "note") if primary.size > 1
           [note, tag("div", shown.map { |each| tile(each) }, class: "tiles")].compact
         end

@@ -38,8 +38,11 @@ module Paceline
         #
         #: () -> Array[Integer]
         def ranked
-          @ranked ||= primary.any? ? Ranking.new(result).variants : run.variants.each_index.select { |variant| run.measurements(variant).any? }
+          @ranked ||= primary.any? ? Ranking.new(result).variants : measured
         end
+
+        #: () -> Array[Integer]
+        def measured = run.variants.each_index.select { |variant| run.measurements(variant).any? }
 
         # The baseline and the best of the others, in the order of the plan.
         #

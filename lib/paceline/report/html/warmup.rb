@@ -48,12 +48,14 @@ module Paceline
         def points(variant)
           tally = total(variant).tally
           mean = tally.times.mean or return []
-          bins = early(variant).select { |_, sample| tally.by_endpoint.key?(sample.endpoint) }.group_by { |number, _| Math.log(number, BIN_GROWTH).floor }
+          bins = early(variant).select { |_, sample| tally.by_endpoint.key?(sample.endpoint) }
+            .group_by { |number, _| Math.log(number, BIN_GROWTH).floor }
           bins.values.map do |samples|
             usual = samples.sum(0.0) { |_, sample| tally.by_endpoint.fetch(sample.endpoint).mean.to_f }
             time = samples.sum(0.0) { |_, sample| sample.seconds * 1000 } / [usual, 1e-9].max * mean
             number = samples.sum(&:first).fdiv(samples.size)
-            {variant: name(variant), number: number, time: time, tip: "#{name(variant)}\n#{Figures.number(time)} ms near number #{number.round}"}
+            {variant: name(variant), number: number, time: time,
+             tip: "#{name(variant)}\n#{Figures.number(time)} ms near number #{number.round}"}
           end
         end
 
@@ -64,9 +66,13 @@ module Paceline
         def early(variant)
           logs = run.rounds.first(ROUNDS).flat_map { |round| Logs.of(round).select { |part, _| part.record["name"] == name(variant) }.first(1) }
           wanted = [length(variant) * 2, SAMPLES / ROUNDS].min
-          starts = logs.map { |_, path| Run::RequestLog.to_enum(:each, path).lazy.reject { |sample| sample.phase == :sign_in }.first(wanted) }
+          starts = logs.map do |_, path|
+            Run::RequestLog.to_enum(:each, path).lazy.reject { |sample| sample.phase == :sign_in }.first(wanted)
+          end
           shortest = starts.map(&:size).min.to_i
-          starts.flat_map { |samples| samples.sort_by(&:start).first(shortest).each_with_index.map { |sample, index| [index + 1, sample] } }
+          starts.flat_map do |samples|
+            samples.sort_by(&:start).first(shortest).each_with_index.map { |sample, index| [index + 1, sample] }
+          end
         end
       end
     end
