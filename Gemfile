@@ -8,6 +8,7 @@ gem "ferrum"
 gem "minitest", "~> 5.20"
 gem "prop_check"
 gem "rake"
+gem "rspec", require: false
 
 # The small Rack apps of the tests and benchmarks run on these.
 gem "puma"

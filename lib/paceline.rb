@@ -12,12 +12,22 @@ module Paceline
   def self.judge(baseline, candidate, confidence: 0.95, margin: 0.02)
     Stats::Judge.new(confidence: confidence, margin: margin).paired(baseline, candidate)
   end
+
+  # Judges blocks against the first, and prints the result unless it is to be `quiet`.
+  #
+  #   Paceline.compare { |x| x.report("a") { ... }; x.report("b") { ... } }
+  #
+  #: (?out: String?, ?quiet: bool, **untyped) { (Blocks::Comparison) -> void } -> Blocks::Outcome
+  def self.compare(out: nil, quiet: false, **options, &reports)
+    Blocks::Comparison.new(options).tap(&reports).run(out, ($stderr unless quiet)).tap { |outcome| $stdout.write(outcome) unless quiet }
+  end
 end
 
 Zeitwerk::Loader.new.tap do |loader|
   loader.tag = "paceline"
   loader.push_dir("#{__dir__}/paceline", namespace: Paceline)
   loader.ignore("#{__dir__}/paceline/probe", "#{__dir__}/paceline/version.rb")
+  loader.ignore("#{__dir__}/paceline/minitest.rb", "#{__dir__}/paceline/rspec.rb")
   loader.inflector.inflect("cli" => "CLI", "gc" => "GC")
   loader.setup
 end

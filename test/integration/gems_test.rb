@@ -16,6 +16,23 @@ class GemsTest < EndToEnd
     assert_equal %w[1.0 2.0 3.0], journal.flatten.sort
   end
 
+  def test_a_folder_s_extension_is_built_anew_and_a_broken_one_is_named
+    greeter("1.0")
+    spec = "#{tmp}/greeter-1.0/greeter.gemspec"
+    File.write(spec, File.read(spec).sub("end", %(  spec.extensions = ["ext/extconf.rb"]\nend)))
+    write("greeter-1.0/lib/native.so", "an old build")
+    write("greeter-1.0/ext/extconf.rb", %(require "mkmf"\ncreate_makefile("native")))
+    write("greeter-1.0/ext/native.c", %(#include <ruby.h>\nvoid Init_native(void) { rb_define_global_const("NATIVE", INT2FIX(7)); }))
+    app = rack_app(boot: 'require "native"; note NATIVE')
+    run = assert_unchanged("#{tmp}/greeter-1.0") { bench(app, "--set", "gem.greeter=greeter-1.0") }
+
+    assert_equal [%w[7], [{"greeter" => "1.0"}]], [journal.flatten, run.variants("observed", "pinned")]
+    assert_includes run.warnings, "gem_unused"
+
+    write("greeter-1.0/ext/native.c", "no C at all")
+    assert_match(/greeter in .* does not build.*native\.c/m, bench(app, "--set", "gem.greeter=greeter-1.0", status: 3).err)
+  end
+
   def test_a_value_that_is_no_version_and_no_gem_is_refused
     assert_match(/neither a version .* nor a folder with a gemspec/, compare(rack_app, "--vary", "gem.rack=3.2,new", status: 2).err)
   end

@@ -30,13 +30,13 @@ module Paceline
         thor.option :warmup, banner: "N", desc: "Untimed runs at the start (default 1); for workers, batches in each round"
         thor.option :shell, banner: "none|SHELL", desc: "The shell (default: none, or sh if a command needs one)"
         thor.option :timeout, banner: "10m", desc: "A run that takes longer has failed (for a worker's batch: 30s)"
-        thor.option :extract, banner: "REGEX", desc: "Judge the number that this finds in the output"
-        thor.option :higher_is_better, type: :boolean, desc: "More of that number is better"
+        Flags.extract(thor)
         thor.option :same_output, type: :boolean, desc: "Fail unless every run prints the same"
         thor.option :worker, type: :boolean, desc: "The commands are long-lived workers that speak ABProf's protocol"
         thor.option :iterations, banner: "N", desc: "Iterations in a worker's batch (default: automatic)"
         Flags.settings(thor, %w[rounds budget round_time margin confidence seed metric])
         Gating.declare(thor)
+        Fleet::Flags.declare(thor)
         Flags.output(thor)
       end
 

@@ -15,6 +15,7 @@ module Paceline
             paceline bench --users 8 --set workers=2 --path /
         TEXT
         Flags.experiment(thor)
+        Fleet::Flags.declare(thor)
       end
 
       private

@@ -31,6 +31,12 @@ module Paceline
         end
 
         #: (singleton(Thor)) -> void
+        def extract(thor)
+          thor.option :extract, banner: "REGEX", desc: "Judge the number that this finds in the command's output"
+          thor.option :higher_is_better, type: :boolean, desc: "More of that number is better"
+        end
+
+        #: (singleton(Thor)) -> void
         def site(thor)
           thor.option :header, repeatable: true, banner: "'NAME: VALUE'", desc: "A header for every request; repeatable"
           thor.option :keep_alive, type: :boolean, desc: "With --no-keep-alive, each request has a connection of its own"

@@ -21,6 +21,8 @@ module Paceline
       # @rbs @failures: Array[Run::Sample]
       # @rbs @facts: Hash[String, untyped]
       # @rbs @amounts: Hash[String, Float]
+      # @rbs @timeline: Hash[Integer, Array[Numeric?]]
+      # @rbs @kind: Symbol
       # @rbs @rested_at: Float
       # @rbs @before: Observation
 
@@ -34,11 +36,13 @@ module Paceline
         @requests = 0
         @failures = []
         @facts = {}
+        @timeline = {}
         @amounts = Hash.new(0.0)
       end
 
       #: (Round::Key) -> void
       def start(round)
+        @kind = round.kind
         subject.start(round) { |sample| @log << sample }
         subject.settle(0.0)
         @rested_at = subject.cpu_seconds
@@ -55,12 +59,17 @@ module Paceline
         totals["resting_cpu_s"] += woke_at - @rested_at
         totals["working_cpu_s"] += (@rested_at = subject.cpu_seconds) - woke_at
         record(work, tail, slice)
+        observe if @kind == :timed && slice.phase == :warmup && slice.index >= 4 && slice.index.nobits?(slice.index - 1)
         work
       end
 
+      # Each look adds a point to the timeline of memory and GC. None falls between timed slices.
+      #
       #: () -> Observation
       def observe
-        subject.observe.tap do
+        subject.observe.tap do |now|
+          counts = now.counters.values_at("minor_gc_count", "major_gc_count", "time")
+          @timeline[@requests] = [@requests, now.memory_mb&.round(2), *counts] if counts.first
           subject.settle(0.0)
           @rested_at = subject.cpu_seconds
         end
@@ -99,7 +108,7 @@ module Paceline
           "restless" => now.restless, "missing_gc_s" => missing_gc(now), "notes" => now.notes,
           "minor_gcs" => gained(now, "minor_gc_count"), "major_gcs" => gained(now, "major_gc_count"),
           "gc_ms" => gained(now, "time"), "allocations" => gained(now, "total_allocated_objects"),
-          "first_failure" => @failures.first&.complaint, "amounts" => @amounts
+          "first_failure" => @failures.first&.complaint, "amounts" => @amounts, "timeline" => @timeline.values
         }.merge(totals, @facts)
       end
 

@@ -59,7 +59,7 @@ module Paceline
       def round_done(result, rounds_left)
         seconds = rounds_left * result.round_seconds
         @ends_at = (Clock.now + seconds if rounds_left.positive?)
-        @standing = Report::Answer.new(result).standing
+        @standing = (Report::Answer.new(result).standing unless result.run.rounds.last&.record&.[]("kind") == "diagnostic")
         if @live ? @round == 1 : (@round <= 10 || rounds_left.zero? || Clock.now - @drawn_at > PLAIN_REFRESH)
           @drawn_at = Clock.now
           say(Report::Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | ")))

@@ -14,6 +14,15 @@ module Paceline
 
       # @rbs @path: String?
 
+      # The path of an allocator's library, if it is installed.
+      #
+      #: (String) -> String?
+      def self.find(allocator)
+        folders = ENV["LD_LIBRARY_PATH"].to_s.split(":") + FOLDERS
+        name = LIBRARIES.fetch(allocator).first
+        ::Dir.glob(folders.map { |folder| "#{folder}/#{name}.{so*,dylib}" }).find { |path| File.file?(path) }
+      end
+
       # An allocator that is already preloaded, as in Rails' Docker image, goes.
       #
       #: (Sandbox::Launch) -> void
@@ -56,10 +65,8 @@ module Paceline
 
       #: () -> String?
       def library
-        name = LIBRARIES[value]&.first
-        folders = ENV["LD_LIBRARY_PATH"].to_s.split(":") + FOLDERS
-        candidates = name ? ::Dir.glob(folders.map { |folder| "#{folder}/#{name}.{so*,dylib}" }) : [@path].compact
-        candidates.find { |path| File.file?(path) }&.then { |path| File.realpath(path) }
+        path = LIBRARIES.key?(value) ? Allocator.find(value) : @path
+        File.realpath(path) if path && File.file?(path)
       end
     end
   end

@@ -18,7 +18,7 @@ module Paceline
       def mismatch(observed)
         version, path = observed.fetch("gems")[gem_name]
         return "#{gem_name} is not in its bundle. Check the gem's name." unless version
-        return if @path ? "#{path}/".start_with?("#{@path}/") : ::Gem::Requirement.new(requirement).satisfied_by?(::Gem::Version.new(version))
+        return if @path ? "#{path}/".include?("#{@path}/") : ::Gem::Requirement.new(requirement).satisfied_by?(::Gem::Version.new(version))
 
         "it has #{gem_name} #{version} from #{path}. Look for what loads that one."
       end

@@ -30,6 +30,7 @@ module Paceline
         @request = visit.request
         user = visit.user
         @wire = @request.wire(user.target, user.cookies.header(@request.path))
+        @wire = @wire.sub("\r\n", "\r\nX-Paceline-Endpoint: #{@endpoint}\r\n") if user.target.labelled
       rescue Scenario::Failure => failure
         @request = UNSENT
         @wire = ""

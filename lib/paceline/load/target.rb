@@ -32,6 +32,9 @@ module Paceline
       # Whether Secure cookies go to it. Browsers trust loopback too.
       attr_reader :secure #: bool
 
+      # Whether each request names its endpoint, for a profiler inside the app.
+      attr_accessor :labelled #: bool?
+
       # @rbs @headers: Hash[String, String]
       # @rbs @own_hosts: Array[String]
       # @rbs @own_port: Integer?

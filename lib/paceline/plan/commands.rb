@@ -40,7 +40,7 @@ module Paceline
         @extract = flags["extract"]&.then { |pattern| Extract.new(pattern) }
         @warmup_runs = count("warmup", 0) || 1
         @iterations = count("iterations", 1)
-        @settings = Settings.read(defaults.merge(flags.except(*("warmup" unless workers?))), keys.slice("margin", "confidence", "seed"))
+        @settings = read_settings(flags, keys)
         @variants = read_variants(Matrix.new(flags, keys).then { |matrix| single ? matrix.single : matrix.variants })
         check
         freeze
@@ -82,6 +82,11 @@ module Paceline
       end
 
       private
+
+      #: (Hash[String, untyped], Hash[String, Node]) -> Settings
+      def read_settings(flags, keys)
+        Settings.read(defaults.merge(workers? ? flags : flags.except("warmup")), keys.slice("margin", "confidence", "seed"))
+      end
 
       # A command has no boot to pay for, so many short rounds tell the most.
       #

@@ -12,7 +12,7 @@ module Paceline
         "load" => "Report::LoadResult", "capacity" => "Capacity::Result", "noise" => "Noise::Result", "suite" => "Suite::Result",
         "import" => "Import::Result", "tune" => "Tune::Result", "memory" => "Memory::Result", "watch" => "Watch::Result",
         "profile" => "Profile::Result", "audit" => "Audit::Result", "history" => "History::Result",
-        "bisect" => "Bisect::Result", "machine" => "Machine::Result"
+        "bisect" => "Bisect::Result", "machine" => "Machine::Result", "hosts" => "Machine::SideBySide"
       }.freeze #: Hash[String, String]
 
       # By a key of run.json: the Section that a run with that key has.

@@ -8,13 +8,14 @@ module Paceline
       #   type table = Array[Array[String]]
 
       DETAILED = 3
+      WORDS = %w[outcome histogram first endpoint place noise].freeze #: Array[String]
 
       # @rbs @result: Result
 
       # Whether a column holds words, which go to the left, and not figures.
       #
       #: (table, Integer) -> bool
-      def self.words?(rows, column) = column.zero? || ["outcome", "histogram", "first"].include?(rows.fetch(0)[column])
+      def self.words?(rows, column) = column.zero? || WORDS.include?(rows.fetch(0)[column])
 
       #: (Result) -> void
       def initialize(result)
@@ -46,7 +47,7 @@ module Paceline
           ruby = "#{name}: #{facts["ruby_description"].to_s[/\A(?!ruby )\S+ \S+/] || "Ruby #{facts["ruby"]}"}, JIT #{facts["jit"]}, #{facts["allocator"]}"
           next ruby unless facts["server"]
 
-          "#{ruby}, #{facts["server"]} with " \
+          "#{[ruby, *facts["pinned"].to_a.map { |pin| pin.join(" ") }].join(", ")}, #{facts["server"]} with " \
             "#{Figures.count(facts["workers"], "worker")} of #{Figures.count(facts["threads"], "thread")}#{warmup(total)}"
         end
       end

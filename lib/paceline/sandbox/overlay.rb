@@ -21,11 +21,13 @@ module Paceline
       # @rbs @missing: Array[String]
       # @rbs @found: Hash[String, untyped]
       # @rbs @home: String
+      # @rbs @pins: Hash[String, String]
 
       # `found` is what the probe found out about the app's own bundle.
       #
-      #: (Launch, String?, Array[String], Hash[String, untyped]) -> void
-      def initialize(launch, gemfile, missing, found)
+      #: (Launch, String?, Array[String], Hash[String, untyped], Hash[String, String]) -> void
+      def initialize(launch, gemfile, missing, found, pins)
+        @pins = pins
         @launch = launch
         @gemfile = gemfile
         @missing = missing
@@ -93,7 +95,7 @@ module Paceline
       #
       #: () -> String
       def gemfile_text
-        wanted = @missing.to_h { |name| [name, ">= 0"] }.merge(@launch.pins)
+        wanted = @missing.to_h { |name| [name, ">= 0"] }.merge(@pins)
         <<~RUBY
           def self.ruby(*); end
           def self.require(name)

@@ -25,8 +25,6 @@ module Paceline
             "Install it, as with `mise install ruby@#{name}` or `rbenv install #{name}`, or give the path of its `ruby`."
         end
 
-        private
-
         # Interpreters by version. Those on the PATH and in /usr/bin count too.
         #
         #: () -> Hash[String, String]
@@ -42,6 +40,8 @@ module Paceline
           end #: Array[[String, String]]
           (system.reverse + managed).to_h
         end
+
+        private
 
         #: () -> String
         def found = installed.then { |all| "#{(all.size == 1) ? "is only" : "are"} #{all.keys.sort.join(", ")}" }

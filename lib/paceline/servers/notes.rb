@@ -14,9 +14,18 @@ module Paceline
       end
 
       #: () -> Array[[String, String]]
-      def to_a = [*bridged, *sendfile_off, *replaced]
+      def to_a = [*bridged, *sendfile_off, *replaced, *gc_capped]
 
       private
+
+      #: () -> Array[[String, String]]
+      def gc_capped
+        @events["gc_capped"].to_a.map do |detail|
+          mode, cap = detail.split
+          what = @events["gc_resumed"].to_a.include?(detail) ? "stayed above it, so Ruby's own GC took over" : "collected there"
+          ["gc_capped", "With gc=#{mode}, a worker reached its cap of #{cap} MB and #{what}. Raise the cap, as in gc=#{mode}:4GB."]
+        end
+      end
 
       #: () -> Array[[String, String]]
       def bridged

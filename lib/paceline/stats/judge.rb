@@ -10,6 +10,9 @@ module Paceline
       # How far `rounds_needed` looks ahead.
       HORIZON = 10_000
 
+      # The normal distribution's 80th percentile.
+      POWER = 0.8416
+
       # @rbs @sequence: Sequence
       # @rbs @margin: Float
       # @rbs @higher_is_better: bool
@@ -36,7 +39,7 @@ module Paceline
         end
 
         ratios = logs("candidate", candidate).zip(logs("baseline", baseline)).map { |after, before| after - before.to_f }
-        verdict(Summary.mean(ratios), Summary.spread(ratios), ratios.size)
+        verdict(Summary.mean(ratios), Summary.spread(ratios), ratios.size, skew: Summary.skew(ratios))
       end
 
       # For values that were not measured by turns. This is Welch's comparison, with
@@ -61,9 +64,17 @@ module Paceline
       def rounds_needed(so_far, useful: true)
         centre = Math.log(1 + so_far.change)
         (so_far.rounds..HORIZON).bsearch do |rounds|
-          later = verdict(centre, so_far.spread, rounds)
+          later = verdict(centre, so_far.spread, rounds, skew: so_far.skew)
           useful ? later.useful? : later.outcome != :undecided
         end
+      end
+
+      # The smallest change that so many rounds find four times in five. Nil if they give no interval.
+      #
+      #: (Integer, Float) -> Float?
+      def detectable(rounds, spread)
+        change = Math.exp(@sequence.radius(rounds, spread) + POWER * spread / Math.sqrt(rounds)) - 1
+        change if change.finite?
       end
 
       private
@@ -77,11 +88,11 @@ module Paceline
         end
       end
 
-      #: (Float, Float, Integer, ?shown: Integer) -> Verdict
-      def verdict(centre, spread, rounds, shown: rounds)
+      #: (Float, Float, Integer, ?shown: Integer, ?skew: Float) -> Verdict
+      def verdict(centre, spread, rounds, shown: rounds, skew: 0.0)
         doubtful_tie = spread < TIE && !@exact && !@sequence.tie_believed?(rounds)
         radius = doubtful_tie ? Float::INFINITY : @sequence.radius(rounds, spread)
-        Verdict.new(centre: centre, radius: radius, rounds: shown, spread: spread,
+        Verdict.new(centre: centre, radius: radius, rounds: shown, spread: spread, skew: skew,
           margin: @margin, higher_is_better: @higher_is_better)
       end
     end

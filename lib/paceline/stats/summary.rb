@@ -2,7 +2,7 @@
 
 module Paceline
   module Stats
-    # Mean, spread and median of a few numbers.
+    # Mean, spread, skew and median of a few numbers.
     module Summary
       #: (Array[Float]) -> Float
       def self.mean(values) = values.sum(0.0) / values.size
@@ -18,6 +18,17 @@ module Paceline
 
         centre = mean(values)
         Math.sqrt(values.sum(0.0) { |value| (value - centre) * (value - centre) } / (values.size - 1))
+      end
+
+      # The sample skewness: positive where the long tail is above the mean.
+      #
+      #: (Array[Float]) -> Float
+      def self.skew(values)
+        centre = mean(values)
+        width = spread(values)
+        return 0.0 if values.size < 3 || width < Judge::TIE
+
+        values.sum(0.0) { |value| ((value - centre) / width).then { |away| away * away * away } } * values.size / ((values.size - 1) * (values.size - 2))
       end
 
       #: (Array[Float]) -> Float

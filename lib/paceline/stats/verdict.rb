@@ -4,6 +4,10 @@ module Paceline
   module Stats
     # A change, its interval and an outcome. A change is variant / baseline - 1.
     class Verdict
+      # A few rounds tend to miss the far end of a long tail, and the truth then lies
+      # on that side. So the interval reaches further there, by this for each unit of skew.
+      REACH = 0.5
+
       attr_reader :change #: Float
 
       # The interval's ends, or nil while it is unbounded.
@@ -14,20 +18,24 @@ module Paceline
 
       # The standard deviation of the rounds' log ratios.
       attr_reader :spread #: Float
+      attr_reader :skew #: Float
 
       # @rbs @margin: Float
       # @rbs @higher_is_better: bool
 
       # `centre` and `radius` are on the scale of log ratios.
       #
-      #: (centre: Float, radius: Float, rounds: Integer, spread: Float, margin: Float, higher_is_better: bool) -> void
-      def initialize(centre:, radius:, rounds:, spread:, margin:, higher_is_better:)
-        bounded = Math.exp(centre + radius).finite?
+      #: (centre: Float, radius: Float, rounds: Integer, spread: Float, margin: Float, higher_is_better: bool, ?skew: Float) -> void
+      def initialize(centre:, radius:, rounds:, spread:, margin:, higher_is_better:, skew: 0.0)
+        below = radius * (1 + REACH * [-skew, 0.0].max)
+        above = radius * (1 + REACH * [skew, 0.0].max)
+        bounded = Math.exp(centre + above).finite?
         @change = Math.exp(centre) - 1
-        @low = (Math.exp(centre - radius) - 1 if bounded)
-        @high = (Math.exp(centre + radius) - 1 if bounded)
+        @low = (Math.exp(centre - below) - 1 if bounded)
+        @high = (Math.exp(centre + above) - 1 if bounded)
         @rounds = rounds
         @spread = spread
+        @skew = skew
         @margin = margin
         @higher_is_better = higher_is_better
         freeze

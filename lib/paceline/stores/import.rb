@@ -32,7 +32,8 @@ module Paceline
       def run(place, progress)
         engine = @engine
         kept = engine.is_a?(Postgresql) && keep? && engine.kept?(@config)
-        check_disk(kept)
+        engine.begin_session if engine.is_a?(Server)
+        check_disk(kept, progress) if @bytes >= LARGE
         progress.say(estimate(kept)) if @bytes >= LARGE || keep?
         progress.step("Copying the #{@config}#{" from its kept template" if kept}")
         return engine.import(@config, place) unless engine.is_a?(Postgresql)
@@ -64,14 +65,20 @@ module Paceline
           "Its copies need #{size(disk(kept))} of disk and roughly #{duration(first + round)}#{again}."
       end
 
-      #: (bool) -> void
-      def check_disk(kept)
-        folder = @engine.folder if @bytes >= LARGE
+      # A full disk can bring a server down. Its log takes room too, up to about a gigabyte.
+      #
+      #: (bool, Experiment::Progress) -> void
+      def check_disk(kept, progress)
+        folder = @engine.folder
         free = free_bytes(folder) if folder
-        return unless free && free < disk(kept)
+        return progress.say("Paceline cannot see how much disk the server has left. If it may be short, press Ctrl-C.") unless free
 
-        raise Error, "#{estimate(kept)}\n#{folder} has only #{size(free)} free. " \
-          "Make room, or use `copies: read_only` or less data."
+        needed = disk(kept) + ((@config.engine == :sqlite) ? 0 : [@bytes, 1 << 30].min)
+        return if free >= needed
+
+        shared = " or `copies: read_only`" if own_copies.positive? && free >= needed - @bytes * own_copies
+        raise Error, "#{estimate(kept)}\n#{folder} has only #{size(free)} free, and needs #{size(needed)}. " \
+          "Make room, or use less data#{shared}."
       end
 
       #: (String) -> Integer?

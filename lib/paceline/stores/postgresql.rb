@@ -105,8 +105,19 @@ module Paceline
         psql.read("SELECT tablename FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema');", database)
       end
 
+      # The server tells only a superuser, but anyone can see what it was started with.
+      #
       #: () -> String?
-      def data_folder = psql.run("SELECT setting FROM pg_settings WHERE name = 'data_directory';").first
+      def data_folder
+        psql.run("SELECT setting FROM pg_settings WHERE name = 'data_directory';").first ||
+          psql.run("SELECT pid FROM pg_stat_activity;").lazy.filter_map { |pid| started_in(pid) }.first
+      end
+
+      #: (String) -> String?
+      def started_in(pid)
+        parent = TextFile.peek("/proc/#{pid}/status")[/\AName:\s*postgres$.*^PPid:\s*(\d+)/m, 1] or return
+        TextFile.peek("/proc/#{parent}/cmdline")[%r{\0-D\0?(/[^\0]*)}, 1]
+      end
 
       # This query's own connection is about to be free again.
       #

@@ -68,6 +68,19 @@ module Paceline
       #: () -> String?
       def folder = (data_folder if hosts.all?(Engines::LOCAL))
 
+      # Drops what crashed runs have left. A run has its session before it has a copy, so the copies are listed first.
+      #
+      #: () -> void
+      def begin_session
+        return if @session
+
+        @session = hold("paceline_#{@token}")
+        @workspace.at_close { close }
+        marked.grep(COPY).group_by { |name| name[COPY, 1].to_s }.each do |token, names|
+          names.each { |name| discard(name) } unless held?("paceline_#{token}")
+        end
+      end
+
       #: (Sandbox::Box, String) -> String
       def place(box, slot) = "paceline_#{@token}_#{File.basename(box.dir).gsub(/\W/, "_")}_#{@slots[slot] ||= @slots.size}"
 
@@ -90,12 +103,16 @@ module Paceline
       #: (String, bool) -> void
       def seal(place, read_only) = nil
 
+      # The connections that this account could open when it was first asked.
+      #
+      #: () -> Integer
+      def free = (@free ||= free_connections)
+
       # Notes how many connections a variant may open, and fails if all together are too many.
       #
       #: (String, Integer) -> void
       def reserve(variant, connections)
         @reserved[variant] = connections
-        free = @free ||= free_connections
         return if @reserved.values.sum <= free
 
         raise Error, "The variants need at least #{@reserved.values.sum} connections " \
@@ -125,23 +142,12 @@ module Paceline
       #
       #: (String) { () -> void } -> void
       def make(name)
-        begin_session unless @session
+        begin_session
         @made.include?(name) ? drop(name) : @made << name
         yield
       rescue Error => error
         remedy = "\nLet the user make copies: #{grant}" if error.message.match?(/denied/i)
         raise Error, "Cannot create a database in #{self}. #{error.message}#{remedy}"
-      end
-
-      # A run has its session before it has a copy, so the copies are listed first.
-      #
-      #: () -> void
-      def begin_session
-        @session = hold("paceline_#{@token}")
-        @workspace.at_close { close }
-        marked.grep(COPY).group_by { |name| name[COPY, 1].to_s }.each do |token, names|
-          names.each { |name| discard(name) } unless held?("paceline_#{token}")
-        end
       end
 
       #: () -> void
@@ -157,7 +163,7 @@ module Paceline
       def discard(name)
         drop(name)
       rescue Error
-        $stderr.print "Could not drop the copy #{name} in #{self}. The next run will try again.\n"
+        $stderr.print "Could not drop the copy #{name} in #{self}. Check that the server still runs; the next run will try again.\n"
       end
 
       #: (String) -> void

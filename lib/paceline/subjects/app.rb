@@ -6,7 +6,7 @@ module Paceline
     class App
       SHOWN = %w[
         ruby ruby_description jit allocator server server_version workers threads cluster preload rails pool dir
-        commit ruby_flags database proxy
+        commit ruby_flags database proxy pinned
       ].freeze #: Array[String]
       LOG_BYTES = 128 << 10
 
@@ -61,6 +61,7 @@ module Paceline
         hosts = @observed.fetch(0).fetch("hosts")
         host = @plan.app.host || hosts["allowed"].first || "localhost"
         target = Load::Target.new(server.port, host: host, aliases: hosts.values.flatten)
+        target.labelled = launch.probe.key?("profiler")
         lines = @lines = Load::Lines.new(target, server.workers.size) { |worker, &connect| server.steer(worker, &connect) }
         settings = round.settings || @plan.settings
         @users = SignIns.new(@plan, server, target, lines).users(Load::Driver.users(settings), round.seed, &seen)
@@ -173,7 +174,8 @@ module Paceline
         @observed = server.ask_all("facts").map do |facts|
           dir = @box.original(facts.fetch("cwd"))
           commit = launch.commit if dir == launch.dir
-          facts.merge("dir" => commit ? launch.label : dir, "commit" => commit)
+          pinned = facts.fetch("gems").slice(*launch.pins.keys).transform_values(&:first)
+          facts.merge("dir" => commit ? launch.label : dir, "commit" => commit, "pinned" => pinned)
         end
         @observed.product(@variant.knobs).each do |facts, knob|
           reason = knob.mismatch(facts)

@@ -29,7 +29,9 @@ module Paceline
           raise Error, "The gems of #{@launch.label} are not ready: #{problem}\nRun `bundle install` there, with #{@launch.ruby}."
         end
 
-        missing = @launch.gems - found.fetch("gems")
+        mention_strangers(found.fetch("gems"))
+        # Without a Gemfile, a pin makes a bundle, and that has only the gems that it lists.
+        missing = (@gemfile || @launch.pins.empty?) ? @launch.gems - found.fetch("gems") : @launch.gems
         overlay(missing, found) if problem || missing.any? || @launch.pins.any?
       end
 
@@ -43,11 +45,21 @@ module Paceline
 
       private
 
+      #: (Array[String]) -> void
+      def mention_strangers(gems)
+        (@launch.pins.keys - gems - @launch.gems).each do |name|
+          text = "#{name} is not among the app's gems. It is added, and nothing may load it. #{Spelling.hint(name, gems)[/\ADid you mean.*?\?/]}".strip
+          @workshop.progress.say(text)
+          @template.notes << ["gem_unused", text]
+        end
+      end
+
       #: (Array[String], Hash[String, untyped]) -> void
       def overlay(missing, found)
-        overlay = Sandbox::Overlay.new(@launch, @gemfile, missing, found)
-        what = found["problem"] ? "the gems of #{@launch.label} for #{@launch.ruby}" : [*missing, *@launch.pins.keys].join(", ")
+        what = found["problem"] ? "the gems of #{@launch.label} for #{@launch.ruby}" : [*missing, *@launch.pins.map { |pin| pin.join(" ") }].join(", ")
         @workshop.progress.step("Adding #{what}, outside the app")
+        pins = Sandbox::Extensions.new(@workshop.workspace, @launch, "#{@template.box.dir}.gems").pins
+        overlay = Sandbox::Overlay.new(@launch, @gemfile, missing, found, pins)
         log = Sandbox::Log.new("#{@template.box.dir}.bundle.log")
         installed = overlay.install(@template.box) do |env, arguments|
           log.mark
@@ -62,7 +74,7 @@ module Paceline
       #: (String) -> String
       def remedy(output)
         gem, version = output.match(/An error occurred while installing (\S+) \(([^)]+)\)/)&.captures
-        return "Bundler's own words follow." unless gem
+        return output[/^Could not find (gem|compatible) .*(\n\S.*)?/]&.tr("\n", " ") || "Bundler's own words follow." unless gem
 
         "#{gem} #{version} does not build. To see why, and to check a remedy such as a missing -dev package, " \
           "run: #{@launch.ruby.path} -S gem install #{gem} -v #{version} --install-dir \"$(mktemp -d)\""

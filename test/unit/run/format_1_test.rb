@@ -20,13 +20,13 @@ class Format1Test < Minitest::Test
       }
     }
     assert_equal ["GET /a", "GET /b"], found["variants"].last["endpoints"].map { |endpoint| endpoint["name"] }
-    assert_equal [-0.306, -0.35, -0.26],
+    assert_equal [-0.306, -0.373, -0.26],
       found["comparisons"].first.values_at("change", "low", "high").map { |value| value.round(3) }
   end
 
   def test_it_prints_in_every_format
     [Paceline::Report::Text, Paceline::Report::Markdown, Paceline::Report::Json].each do |format|
-      assert_includes format.render(result), "quick is 31% faster than slow (95% interval: 26% to 35%)."
+      assert_includes format.render(result), "quick is 31% faster than slow (95% interval: 26% to 37%)."
     end
   end
 end

@@ -49,6 +49,18 @@ class SequenceTest < Minitest::Test
     end
   end
 
+  def test_the_evidence_is_that_e_value
+    values = [0.3, -1.1, 0.9, 0.2, 1.4, 2.0]
+
+    assert_in_epsilon e_value(values), Paceline::Stats::Sequence.new(alpha: 0.05).evidence(values), 1e-4
+  end
+
+  def test_the_interval_reaches_further_toward_a_long_tail
+    verdict = Paceline.judge([1.0] * 6, [1.0, 1.001, 0.999, 1.0, 1.002, 1.02])
+
+    assert_operator verdict.high - verdict.change, :>, (verdict.change - verdict.low) * 2
+  end
+
   def test_more_rounds_narrow_the_interval
     sequence = Paceline::Stats::Sequence.new(alpha: 0.05)
     radii = (4..500).map { |count| sequence.radius(count, 1.0) }

@@ -1,0 +1,33 @@
+# frozen_string_literal: true
+
+require_relative "process"
+
+module ABProf
+  # A command that is started for each iteration, or a block that is called in this process.
+  class ABBareProcess < ABProcess
+    # @rbs self.@stopwatch: Paceline::Sandbox::Stopwatch?
+
+    #: () -> Paceline::Sandbox::Stopwatch
+    def self.stopwatch = (@stopwatch ||= Paceline::Sandbox::Stopwatch.new(ABProcess.workspace))
+
+    private
+
+    #: (Integer) -> Array[Float]
+    def measure(count) = Array.new(count) { @command.respond_to?(:call) ? call : launch }
+
+    #: () -> Float
+    def call
+      began = Paceline::Clock.now
+      @command.call
+      Paceline::Clock.now - began
+    end
+
+    #: () -> Float
+    def launch
+      used = ABBareProcess.stopwatch.time(words, env: ENV.to_h, dir: Dir.pwd, timeout: nil) do |how|
+        raise Paceline::Error, "`#{@command}` #{how}"
+      end
+      used.fetch("seconds")
+    end
+  end
+end

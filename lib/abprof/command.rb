@@ -1,0 +1,72 @@
+# frozen_string_literal: true
+
+require "optparse"
+require_relative "benchmark_dsl"
+
+module ABProf
+  # The executables `abprof` and `abcompare`, with ABProf's flags and exit statuses.
+  class Command
+    USAGE_STATUS = 255
+    FLAGS = {
+      debug: ["-d", "--[no-]debug", "Trace the controller and the workers"],
+      bare: ["-b", "--[no-]bare", "Start the command for each iteration (the default of abcompare)"],
+      pvalue: ["-p", "--pvalue=P", Float, "The threshold (default 0.05)"],
+      burnin: ["-u", "--burnin=N", Integer, "Untimed iterations (default 10)"],
+      min_trials: ["-m", "--min-trials=N", Integer, "Trials before an early stop (default 1)"],
+      max_trials: ["-a", "--max-trials=N", Integer, "Trials at most (default 20)"],
+      iters_per_trial: ["-i", "--iters-per-trial=N", Integer, "Iterations of each side in a trial (default 10)"],
+      print_samples: ["-r", "--[no-]print-samples", "Print all samples at the end"],
+      fail_on_divergence: ["-f", "--[no-]fail-on-divergence", "Exit with 2 if no difference was found"],
+      static_order: ["-s", "--[no-]static-order", "Always run the first command first"]
+    }.freeze #: Hash[Symbol, Array[untyped]]
+
+    # @rbs @name: String
+    # @rbs @options: Hash[Symbol, untyped]
+
+    #: (String, bare: bool) -> void
+    def initialize(name, bare:)
+      @name = name
+      @options = {bare: bare}
+    end
+
+    # Gives the exit status.
+    #
+    #: (Array[String]) -> Integer
+    def call(arguments)
+      commands = parser.parse(arguments)
+      return sample(commands) if commands.size == 2
+
+      puts "Give exactly two commands, each in quotes. See `#{@name} --help`."
+      USAGE_STATUS
+    rescue OptionParser::ParseError => error
+      complain("#{error.message}. See `#{@name} --help`.", USAGE_STATUS)
+    rescue Paceline::Error => error
+      complain(error.message, 1)
+    rescue Interrupt
+      complain("Interrupted.", 130)
+    end
+
+    private
+
+    #: () -> untyped
+    def parser
+      OptionParser.new("Usage: #{@name} [options] 'COMMAND 1' 'COMMAND 2'").tap do |parser|
+        parser.version = Abprof::VERSION
+        FLAGS.each { |key, flag| parser.on(*flag) { |value| @options[key] = value } }
+      end
+    end
+
+    #: (Array[String]) -> Integer
+    def sample(commands)
+      instance = BenchmarkInstance.new
+      @options.slice(*PROPERTIES).each { |key, value| instance.public_send(key, value) }
+      commands.each { |command| instance.report_command(command) }
+      samples = instance.run_sampling({print_output: true}).fetch(:samples)
+      samples.each_with_index { |own, index| puts "Samples for P#{index + 1}: #{own.inspect}" } if @options[:print_samples]
+      0
+    end
+
+    #: (String, Integer) -> Integer
+    def complain(message, status) = status.tap { warn "#{@name}: #{message}" }
+  end
+end

@@ -1,0 +1,37 @@
+# frozen_string_literal: true
+
+require_relative "process"
+
+module ABProf
+  # A worker that speaks the line protocol. After `quit`, the next batch starts it anew.
+  class ABHarnessProcess < ABProcess
+    TIMEOUT = 600.0
+
+    # @rbs @conversation: Paceline::Subjects::Conversation?
+
+    #: () -> void
+    def quit
+      @conversation&.close
+      @conversation = nil
+    end
+
+    private
+
+    #: (Integer) -> Array[Float]
+    def measure(count)
+      reply = (@conversation ||= start).ask(count)
+      reply.values || [reply.seconds]
+    end
+
+    #: () -> Paceline::Subjects::Conversation
+    def start
+      raise Paceline::InputError, "`report` with a block needs `bare true`. Add that line." if @command.respond_to?(:call)
+
+      env = Paceline::Subjects::Worker.with_library(ENV.to_h).merge("ABDEBUG" => (!!(@debug || ABProf.debug)).to_s)
+      Paceline::Subjects::Conversation.new("`#{@command}`", TIMEOUT) do |input, output|
+        log = File.join(ABProcess.workspace.dir, "unused.log")
+        ABProcess.workspace.spawn(words, env: env, dir: Dir.pwd, log: log, pipes: {0 => input, 1 => output, 2 => $stderr})
+      end
+    end
+  end
+end

@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+module ABProf
+  # An ABProcess as a subject of Paceline's rounds. A worker is started and burnt in anew for each.
+  class Side
+    attr_reader :name #: String
+
+    # Those of the latest round.
+    attr_reader :samples #: Array[Float]
+
+    # @rbs @process: ABProcess
+    # @rbs @burnin: Integer
+    # @rbs @batch: Integer
+
+    #: (String, ABProcess, burnin: Integer, batch: Integer) -> void
+    def initialize(name, process, burnin:, batch:)
+      @name = name
+      @process = process
+      @burnin = burnin
+      @batch = batch
+      @samples = []
+    end
+
+    #: () -> void
+    def prepare = nil
+
+    #: (Paceline::Experiment::Round::Key) { (Paceline::Run::Sample, untyped) -> void } -> void
+    def start(round)
+      @samples = []
+      @process.run_iters(@burnin) if @burnin.positive?
+    end
+
+    #: (Paceline::Experiment::Slice) ?{ () -> Paceline::Run::RequestLog } -> Paceline::Experiment::Work
+    def perform(slice)
+      samples.concat(@process.run_iters(@batch))
+      Paceline::Experiment::Work.new([], seconds: 0.0, done: 1.0)
+    end
+
+    #: (Float) -> Float
+    def settle(quiet) = 0.0
+
+    #: () -> Paceline::Experiment::Observation
+    def observe = Paceline::Experiment::Observation.new(facts: {}, counters: {}, notes: [], restless: false)
+
+    #: () -> Float
+    def cpu_seconds = 0.0
+
+    #: () -> Array[Integer]
+    def pids = []
+
+    #: () -> String
+    def log = ""
+
+    #: () -> void
+    def stop = @process.quit
+  end
+end

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Suite
+    # The bundled forum in process. It is prepared as any app is, so that each Ruby gets its gems and its data.
+    class Forum < Subjects::Batches
+      SCRIPT = File.join(Agenda::BUNDLED, "forum.rb")
+      APP = File.expand_path("../examples/forum", Agenda::BUNDLED)
+
+      # @rbs @app: Subjects::App
+      # @rbs @workshop: Subjects::AppWorkshop
+
+      # One for each variant, or none if the forum cannot run under them all.
+      #
+      #: (Subjects::CommandWorkshop, Hash[String, untyped], Integer) -> Array[Experiment::Subject::_Api]?
+      def self.all(workshop, flags, endpoint)
+        plan = Plan::Experiment.new(APP, flags.slice("vary", "variant", "set"))
+        apps = Subjects::AppWorkshop.new(plan, workshop.workspace, workshop.progress)
+        apps.subjects.map { |app| new(app, apps, endpoint).tap(&:prepare) }
+      rescue Error => error
+        workshop.notes << ["left_out", "The forum is left out: #{error.message.lines.first.to_s.strip}"]
+        nil
+      end
+
+      #: (Subjects::App, Subjects::AppWorkshop, Integer) -> void
+      def initialize(app, workshop, endpoint)
+        super(Plan::Variant.new("forum under #{app.name}", app.variant.knobs), endpoint: endpoint)
+        @app = app
+        @workshop = workshop
+      end
+
+      # One boot under its server confirms the knobs.
+      #
+      #: () -> void
+      def prepare
+        @app.prepare
+        @app.start(Experiment::Round::Key.new(0, 0, :diagnostic, nil)) { nil }
+      ensure
+        @app.stop
+      end
+
+      private
+
+      #: (Experiment::Round::Key) -> Subjects::Conversation
+      def open(round)
+        channel = Sandbox::Channel.new("#{@app.box.dir}.probe")
+        env = @workshop.template(@app.launch).environment(@app.launch, @app.box, channel).merge(round.padding(name))
+        Subjects::Conversation.new(name, round.settings&.timeout) do |input, output|
+          @workshop.workspace.spawn([@app.launch.ruby.path, Benchmark::RUNNER, SCRIPT], env: env.merge("RAILS_LOG_LEVEL" => "error"),
+            dir: @app.box.root, log: File.join(channel.folder, "log"), pipes: {0 => input, 1 => output})
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,17 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Suite
+    # A stopping policy: until the geometric mean is useful and every benchmark is decided, or the budget ends.
+    class Policy < Experiment::UntilDecided
+      #: (Report::Result) -> Integer
+      def rounds_left(result)
+        undecided = result.comparisons.endpoints.any? { |comparison| comparison.verdict.outcome == :undecided }
+        [super, undecided ? @budget.rounds_left(result) : 0].max
+      end
+
+      #: (Report::Result) -> Array[String]
+      def dropped(result) = []
+    end
+  end
+end

@@ -1,0 +1,30 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Suite
+    # What a suite found: a verdict on the geometric mean, and one for each benchmark.
+    class Result < Report::Result
+      #: () -> Array[String]
+      def sentences
+        super + comparisons.endpoints.group_by(&:variant).map do |variant, own|
+          counts = own.map { |comparison| outcome(comparison) }.tally.sort.map { |word, count| "#{count} #{word}" }
+          "Of the benchmarks under #{names.fetch(variant)}: #{counts.join(", ")}."
+        end
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def tables = rounds.zero? ? [] : [*super, rates]
+
+      private
+
+      #: () -> Report::Tables::table
+      def rates
+        rows = totals.fetch(0).tally.by_endpoint.keys.sort.map do |index|
+          times = totals.map { |total| total.value(Metric.fetch("mean_ms"), index) }
+          ["#{run.endpoints.fetch(index)} (#{run.head.dig("plan", "units", index)})", *times.map { |time| Report::Figures.number(time && 1000 / time) }]
+        end
+        [["in a second", *names], *rows]
+      end
+    end
+  end
+end
