@@ -59,9 +59,9 @@ module Paceline
 
         #: (Comparison) -> Array[Exhibit]
         def narrowing(comparison)
-          rows = looks(comparison)
-          return [] if rows.size < 2
+          return [] unless comparison.verdict.low
 
+          rows = looks(comparison)
           bottom, top = domain(rows)
           rows = rows.map { |row| row.merge(low: [row[:low], bottom].compact.max, high: [row[:high], top].compact.min) }
           y = Chart.change("change", "change", scale: {domain: [bottom, top], nice: false})
