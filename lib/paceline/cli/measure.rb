@@ -12,6 +12,7 @@ module Paceline
 
       # @rbs @writer: Run::Writer?
       # @rbs @result: Report::Result?
+      # @rbs @cluster: Fleet::Cluster?
       # @rbs @sources: Hash[String, untyped]?
 
       # The end of every command that stores a run: it leaves report.html there, and prints the result.
@@ -62,13 +63,18 @@ module Paceline
       #: () -> void
       def conduct
         shard
+        @cluster = Fleet::Cluster.for(@flags, @plan, @progress)&.tap(&:check)
         policy = stopping_policy
         with_subjects { |subjects, writer| run_rounds(subjects, writer, policy) }
       end
 
       #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
       def run_rounds(subjects, writer, policy)
-        Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy, shard: shard)
+        cluster = @cluster
+        return cluster.run(writer, policy) if cluster
+
+        without = @flags["without"].to_a.map { |place| subjects.fetch(place).name }
+        Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy, shard: shard, without: without)
       end
 
       # The block is given the subjects, prepared, and the run to write.
@@ -78,7 +84,8 @@ module Paceline
         with_workshop(run_dir: @flags["out"]&.then { |dir| File.expand_path(dir) }) do |workshop|
           @sources = Run::Sources.new(@plan, workshop.subjects).to_h
           writer = begin_run(workshop.subjects.map(&:variant))
-          subjects = prepare(workshop, writer)
+          elsewhere = @cluster && Fleet::Order::LOCAL.none? { |flag| @flags[flag] }
+          subjects = elsewhere ? workshop.subjects : prepare(workshop, writer)
           writer.note(workshop.notes)
           # A command's build writes into its folder, and a later look will find that there.
           writer.amend("sources" => Run::Sources.new(@plan, workshop.subjects).to_h) unless @plan.app?
@@ -109,6 +116,8 @@ module Paceline
       def finish(ending, always: true)
         writer = @writer or return
         writer.amend("ending" => ending)
+        return if @flags["node"]
+
         result = @result = Report::Result.of(Run::Folder.new(writer.dir))
         Measure.present(result, @flags.fetch("format")) if always || result.rounds.positive?
       end

@@ -26,21 +26,22 @@ module Paceline
       # Each look reads the run folder, so the verdict that stops a run is the one
       # that any later report of it gives.
       #
-      # A run that has rounds already goes on after them. With a `cluster`, rounds are
-      # measured elsewhere, and still count one by one in the order of their indexes.
+      # A run that has rounds already goes on after them. A block has rounds measured
+      # elsewhere: it is given the indexes to come and the dropped variants, and stores the
+      # first. Rounds still count one by one, in the order of their indexes.
       #
-      #: (_Policy, ?kind: Symbol, ?shard: Fleet::Shard, ?cluster: untyped) -> void
-      def run(policy, kind: :timed, shard: Fleet::Shard.new(1, 1), cluster: nil)
+      #: (_Policy, ?kind: Symbol, ?shard: Fleet::Shard, ?without: Array[String]) ?{ (untyped, Array[String]) -> void } -> void
+      def run(policy, kind: :timed, shard: Fleet::Shard.new(1, 1), without: [], &elsewhere)
         folder = Run::Folder.new(@writer.dir, kind: kind)
         finished = folder.rounds.map(&:number)
-        dropped, left = finished.empty? ? [[], 1] : look(policy, Report::Result.new(folder))
-        return @progress.say("The run needs no more rounds, or its budget holds none. For more, give --rounds.") if left <= 0
+        dropped, left = finished.empty? ? [without, 1] : look(policy, Report::Result.new(folder))
+        @progress.say("The run needs no more rounds, or its budget holds none. For more, give --rounds.") if left <= 0 && kind == :timed
+        return if left <= 0
 
-        shard.indexes.each do |index|
-          next if finished.include?(index)
-
+        indexes = shard.indexes.lazy.reject { |index| finished.include?(index) }
+        indexes.each_with_index do |index, place|
           @progress.round = index
-          cluster ? cluster.fetch(index, without: dropped, finished: finished) : measure(index, kind, dropped, folder)
+          elsewhere ? elsewhere.call(indexes.drop(place), dropped) : measure(index, kind, dropped, folder)
           result = Report::Result.new(folder.reload)
           dropped, left = look(policy, result)
           @progress.round_done(result, left)

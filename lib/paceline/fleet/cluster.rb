@@ -1,0 +1,120 @@
+# frozen_string_literal: true
+
+require "shellwords"
+require "tmpdir"
+
+module Paceline
+  module Fleet
+    # Runs experiments with the one loop, and their rounds on Nomad. Each job is a shard of one round.
+    class Cluster
+      # The share of the smallest node's memory that a job asks for. Nomad ends a task that takes more than it asked for.
+      MEMORY = 0.75
+
+      # @rbs @flags: Hash[String, untyped]
+      # @rbs @plan: Plan::Experiment
+      # @rbs @progress: Experiment::Progress
+      # @rbs @nomad: Nomad
+      # @rbs @source: Source
+      # @rbs @nodes: Integer
+      # @rbs @memory_mb: Integer
+
+      # Nil unless the flags ask for one.
+      #
+      #: (Hash[String, untyped], Plan::Experiment, Experiment::Progress) -> Cluster?
+      def self.for(flags, plan, progress)
+        return new(flags, plan, progress) if flags["on"]
+
+        stray = Flags::CLUSTER.find { |name| flags[name] }
+        raise InputError, "--#{stray.tr("_", "-")} goes with --on nomad. Add that, or leave it out." if stray
+      end
+
+      #: (Hash[String, untyped], Plan::Experiment, Experiment::Progress) -> void
+      def initialize(flags, plan, progress)
+        raise InputError, "--on nomad shares out the rounds by itself. Leave out --shard." if flags["shard"]
+
+        @flags = flags
+        @plan = plan
+        @progress = progress
+        bundled = flags.dig("invocation", "name") == "suite" && !flags.dig("invocation", "argument")
+        @source = Source.new(flags["source"] || (bundled ? "installed" : "git"), Order.dir(plan))
+        @nomad = Nomad.new
+        survey(flags["nodes"] ? count(flags["nodes"]) : nil)
+      end
+
+      # Refuses, before anything is stored, a command that the nodes could not run.
+      #
+      #: () -> void
+      def check = order(Order.typed(@flags, @plan), @plan.variants)
+
+      # Runs the command as it was typed.
+      #
+      #: (Run::Writer, Experiment::Runner::_Policy) -> void
+      def run(writer, policy) = conduct(Order.typed(@flags, @plan), @plan.variants, @plan.settings, writer, policy)
+
+      # Runs an experiment of a search. The run's plan must list these variants, in this order.
+      # Idle nodes measure rounds ahead, up to the settings' `rounds` if they have any.
+      #
+      #: (Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy) -> void
+      def compare(variants, settings, writer, policy)
+        conduct(Order.comparison(@flags, @plan, variants, settings), variants, settings, writer, policy)
+      end
+
+      private
+
+      #: (String) -> Integer
+      def count(text)
+        Plan::Quantity.count(text, 1..1000)
+      rescue InputError => error
+        raise InputError, "--nodes: #{error.message}"
+      end
+
+      #: (Integer?) -> void
+      def survey(most)
+        ready = @nomad.get("nodes", {"resources" => "true"}).to_a.select do |node|
+          node["Status"] == "ready" && node["SchedulingEligibility"] == "eligible" && node.dig("Drivers", "raw_exec", "Healthy") &&
+            (node["NodePool"] || "default") == "default"
+        end
+        raise Error, "#{@nomad} has no ready node with the raw_exec driver in its default pool. Enable it in the clients' config." if ready.empty?
+
+        @nodes = [ready.size, most].compact.min.to_i
+        sizes = ready.map { |node| node.dig("NodeResources", "Memory", "MemoryMB") - node.dig("ReservedResources", "Memory", "MemoryMB").to_i }
+        @memory_mb = (sizes.min * MEMORY).floor
+      end
+
+      #: (Run::Invocation, Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy) -> void
+      def conduct(typed, variants, settings, writer, policy)
+        order = order(typed, variants)
+        run = Run::Folder.new(writer.dir)
+        names = run.variants
+        left = settings.rounds&.then { |rounds| rounds - run.rounds.size }
+        with_dispatch(order) do |dispatch|
+          Experiment::Runner.new([], settings, writer, @progress).run(policy) do |indexes, dropped|
+            order["without"] = dropped.filter_map { |name| names.index(name) }
+            ahead = indexes.first([2 * @nodes, left].compact.min.to_i.clamp(1..))
+            dispatch.await(ahead, settings.budget).count(writer, ahead.fetch(0), names)
+            left = left&.pred
+          end
+        end
+      end
+
+      #: (Run::Invocation, Array[Plan::Variant]) -> Hash[String, untyped]
+      def order(typed, variants)
+        {"paceline" => VERSION, "invocation" => @source.relocate(typed).without_secrets(@plan.secrets).to_h, "commits" => @source.commits(variants)}
+      end
+
+      #: (Hash[String, untyped]) { (Dispatch) -> void } -> void
+      def with_dispatch(order)
+        command = Shellwords.split(@flags["node_command"] || "paceline")
+        @progress.step("Sending rounds to #{Report::Figures.count(@nodes, "node")} of #{@nomad}")
+        Dir.mktmpdir("paceline-") do |dir|
+          dispatch = Dispatch.new(@nomad, @nodes, dir, @progress) do |job, index|
+            job.submit(order.merge("index" => index), command: command, artifact: @source.artifact, memory_mb: @memory_mb)
+          end
+          yield dispatch
+        ensure
+          dispatch&.stop
+        end
+      end
+    end
+  end
+end

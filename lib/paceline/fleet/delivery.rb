@@ -1,0 +1,95 @@
+# frozen_string_literal: true
+
+require "fileutils"
+require "json"
+
+module Paceline
+  module Fleet
+    # What a node has made of one round. It waits here until the earlier rounds have counted.
+    class Delivery
+      FILE = /\A(\d+\.(requests|log)|round\.json)\z/
+
+      # @rbs @node: String
+      # @rbs @head: Hash[String, untyped]
+      # @rbs @dir: String
+
+      # Nil if the allocation was stopped before it had a result.
+      #
+      #: (Nomad, Hash[String, untyped], Integer, String) -> Delivery?
+      def self.fetch(nomad, allocation, index, dir)
+        id = allocation.fetch("ID")
+        head = JSON.parse(nomad.read(id, "#{Job::RUN}/run.json") || "{}")
+        status = head.dig("ending", "status")
+        return unless %w[done failed].include?(status)
+
+        folder = format("%s/rounds/%04d", Job::RUN, index)
+        names = (status == "done") ? nomad.get("client/fs/ls/#{id}", {"path" => folder}).to_a.map { |entry| entry["Name"] }.grep(FILE) : []
+        FileUtils.rm_rf(dir)
+        FileUtils.mkdir_p(dir)
+        names.each { |name| File.binwrite(File.join(dir, name), nomad.read(id, "#{folder}/#{name}").to_s) }
+        new(allocation.fetch("NodeName"), head, dir) if status == "failed" || Run::Round.read(dir)
+      end
+
+      #: (String, Hash[String, untyped], String) -> void
+      def initialize(node, head, dir)
+        @node = node
+        @head = head
+        @dir = dir
+      end
+
+      # Makes it a round of the run, or raises what ended it. `names` are the run's for its variants.
+      #
+      #: (Run::Writer, Integer, Array[String]) -> void
+      def count(writer, index, names)
+        own = @head.dig("plan", "variants").map { |variant| variant.fetch("name") }
+        renamed = own.zip(names).to_h
+        raise failure(renamed) if @head.dig("ending", "status") == "failed"
+
+        check(writer, own.size == names.size)
+        adopt(writer, index)
+        folder = writer.round(index)
+        FileUtils.cp(Dir.glob("*.{requests,log}", base: @dir).map { |name| File.join(@dir, name) }, writer.round_dir(index))
+        record = Run::Folder.read_json(File.join(@dir, "round.json"))
+        variants = record.fetch("variants").map { |variant| variant.merge("name" => renamed.fetch(variant.fetch("name"))) }
+        folder.finish(record.merge("variants" => variants, "boot_order" => renamed.values_at(*record["boot_order"])))
+        FileUtils.rm_rf(@dir)
+      end
+
+      private
+
+      #: (Hash[String, String?]) -> Error
+      def failure(renamed)
+        name, count = @head.dig("ending", "failed")&.first
+        message = "On #{@node}: #{@head.dig("ending", "message")}"
+        name ? FailedRequests.new(renamed.fetch(name).to_s, count, "").exception(message) : Error.new(message)
+      end
+
+      #: (Run::Writer, bool) -> void
+      def check(writer, same_variants)
+        raise Error, "#{@node} has other variants than this machine. Give both the same config and the same Paceline." unless same_variants
+
+        first = writer.head["node_sources"] or return
+        changed = Run::Identity.new(@head.merge("sources" => first)).differences(Run::Identity.new(@head))
+        raise Error, "#{@node} differs from the nodes before it in #{Report::Figures.list(changed)}. Make the nodes alike." if changed.any?
+      end
+
+      # The first round brings what only a prepared subject can tell.
+      #
+      #: (Run::Writer, Integer) -> void
+      def adopt(writer, index)
+        unless writer.head["node_sources"]
+          plan = writer.head.fetch("plan")
+          metric = @head.dig("plan", "settings").slice("metric")
+          writer.amend(@head.slice("host", "boot_profiles").merge(
+            "node_sources" => @head["sources"], "plan" => plan.merge("settings" => plan.fetch("settings").merge(metric))
+          ))
+        end
+        writer.note(@head.fetch("notes"))
+        places = writer.head["shards"].to_a.map { |part| part.merge("rounds" => part.fetch("rounds") - [index]) }
+        places << {"host" => @node, "rounds" => []} if places.none? { |part| part["host"] == @node }
+        places.find { |part| part["host"] == @node }.fetch("rounds") << index
+        writer.amend("shards" => places)
+      end
+    end
+  end
+end

@@ -1,0 +1,98 @@
+# frozen_string_literal: true
+
+require "pathname"
+
+module Paceline
+  module Fleet
+    # How the code reaches a node: from a git remote, as an archive that Nomad fetches, or not at all.
+    class Source
+      # @rbs @kind: String
+      # @rbs @root: String
+      # @rbs @repository: Sandbox::Repository?
+
+      # `dir` is the folder that is measured.
+      #
+      #: (String, String) -> void
+      def initialize(kind, dir)
+        @kind = kind
+        unless %w[git installed].include?(kind) || artifact
+          raise InputError, "--source: `#{kind}` is no way to the nodes. Write git, installed, or the URL of an archive."
+        end
+
+        @repository = (repository(dir) if kind == "git")
+        @root = File.realpath(@repository&.top || dir)
+      end
+
+      # The address for Nomad's `artifact`.
+      #
+      #: () -> String?
+      def artifact = (@kind if @kind.match?(%r{\A\w+(://|::)}))
+
+      # The command with its paths as a node has them, and its folder as seen from the code's root.
+      #
+      #: (Run::Invocation) -> Run::Invocation
+      def relocate(typed)
+        return typed if @kind == "installed"
+
+        here = File.realpath(typed.dir)
+        base = inside?(here) ? here : @root
+        move = ->(path) { relative(File.realpath(path, here), base) } #: ^(String) -> String
+        argument = typed.argument.is_a?(String) ? move.call(typed.argument) : typed.argument
+        Run::Invocation.new(typed.name, argument, typed.flags.merge({"config" => typed.flags["config"]&.then(&move)}.compact), relative(base, @root))
+      end
+
+      # What Checkout needs to get the same commits. A branch may move on, so each is pinned.
+      #
+      #: (Array[Plan::Variant]) -> Hash[String, untyped]?
+      def commits(variants)
+        repository = @repository or return
+        refs = variants.map { |variant| variant.knobs.grep(Knobs::Ref).first&.value || "." }
+        check_clean(repository) if refs.include?(".")
+        names = (refs - ["."]).map { |ref| ref.sub(/[~^].*/m, "") }.uniq - %w[HEAD @]
+        {"url" => remote(repository), "head" => repository.commit("HEAD"), "refs" => names.to_h { |name| [name, repository.commit(name)] }}
+      end
+
+      private
+
+      #: (String) -> Sandbox::Repository
+      def repository(dir)
+        Sandbox::Repository.new(dir)
+      rescue InputError
+        raise InputError, "#{dir} is in no git repository, so the nodes cannot fetch it. " \
+          "Give --source with the URL of an archive of it, or --source installed if they have it at this path."
+      end
+
+      #: (String) -> bool
+      def inside?(path) = File.join(path, "").start_with?(File.join(@root, ""))
+
+      #: (String, String) -> String
+      def relative(path, base)
+        raise InputError, "#{path} is outside #{@root}, which is all that the nodes get. Move it in there." unless inside?(path)
+
+        Pathname.new(path).relative_path_from(base).to_s
+      end
+
+      #: (Sandbox::Repository) -> void
+      def check_clean(repository)
+        changed = repository.git("status", "--porcelain", "--untracked-files=all").lines(chomp: true)
+          .select { |line| !line.start_with?("??") || line.match?(Run::Tree::SOURCE) }
+        return if changed.empty?
+
+        raise InputError, "The nodes get only what is committed, and #{changed.fetch(0)[3..]} is not. " \
+          "Commit and push it, or give --source with the URL of an archive."
+      end
+
+      # A job is open to all who may read it, so credentials stay out.
+      #
+      #: (Sandbox::Repository) -> String
+      def remote(repository)
+        names = repository.git("remote").split
+        name = names.include?("origin") ? "origin" : names.first
+        raise InputError, "#{@root} has no git remote for the nodes to fetch from. Add one, or give --source." unless name
+
+        url = repository.git("remote", "get-url", name).chomp.sub(%r{\A(https?://)[^/@]*@}, "\\1")
+        url.include?(":") ? url : File.expand_path(url, @root)
+      end
+    end
+  end
+end
