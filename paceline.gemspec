@@ -13,7 +13,7 @@ Gem::Specification.new do |spec|
   spec.required_ruby_version = ">= 3.1"
   spec.metadata["rubygems_mfa_required"] = "true"
 
-  spec.files = Dir.glob(%w[lib/**/* exe/* suite/* docs/*.md README.md LICENSE], base: __dir__)
+  spec.files = Dir.glob(%w[lib/**/* exe/* suite/* docs/* README.md LICENSE], base: __dir__)
     .select { |path| File.file?(File.join(__dir__, path)) }
   spec.bindir = "exe"
   spec.executables = Dir.glob("*", base: File.join(__dir__, "exe"))

@@ -67,7 +67,7 @@ class Processor
 
   def set(number) = result(number)
 
-  def index(number) = @index = number
+  def index(number) = @index = number & 255
 
   def load(address) = result(fetch(address))
 

@@ -103,8 +103,10 @@ module Paceline
         gaps = @series.values.sum { |values| (@paired ? values : values.reverse.drop_while(&:nil?)).count(nil) }
         constant = kept.select { |_, values| values.size > 1 && values.uniq.size == 1 }.keys
         {
-          "unpaired" => ("The variants were not measured by turns, so a change in the machine between them counts as theirs. " \
-            "If they were, add --paired." unless @paired),
+          "unpaired" => (unless @paired
+                           "The variants were not measured by turns, so a change in the machine between them counts as theirs. " \
+            "If they were, add --paired."
+                         end),
           "missing_values" => ("#{Report::Figures.count(gaps, "value")} #{(gaps == 1) ? "is" : "are"} missing, and left out#{" with the rest of the row" if @paired}." if gaps.positive?),
           "single_value" => ("One value for a variant cannot carry an interval. Measure again, and give all the files." if kept.values.any?(&:one?)),
           "constant_values" => ("All values of #{Report::Figures.list(constant)} are equal. If they are rounded, the interval is too narrow." if constant.any?)

@@ -21,7 +21,7 @@ module Paceline
       #
       #: (Array[String], String?) -> Array[CommandLine]
       def self.all(texts, shell)
-        shell = (texts.any? { |text| shell?(text) } ? SHELL : "none") if shell.nil? || shell.casecmp?("auto")
+        shell = ((texts.any? { |text| shell?(text) }) ? SHELL : "none") if shell.nil? || shell.casecmp?("auto")
         texts.map { |text| new(text, (shell unless shell.casecmp?("none"))) }
       end
 

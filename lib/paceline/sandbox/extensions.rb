@@ -32,7 +32,8 @@ module Paceline
 
       #: (String, String) -> String
       def build(name, source)
-        copy = FileUtils.mkdir_p(File.join(@home, source)).fetch(0)
+        copy = File.join(@home, source)
+        FileUtils.mkdir_p(copy)
         FileUtils.cp_r("#{source}/.", copy, dereference_root: true)
         FileUtils.rm_f(Dir.glob(BUILT, base: copy).map { |file| File.join(copy, file) })
         scripts = Dir.glob("ext/**/extconf.rb", base: copy)

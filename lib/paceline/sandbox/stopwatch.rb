@@ -66,7 +66,7 @@ module Paceline
 
       #: (Hash[String, untyped]) -> String?
       def failure(answer)
-        return "could not be started: #{SystemCallError.new(nil, answer["errno"]).message}. A script needs a #! line" if answer["errno"]
+        return "could not be started: #{Error.reason(SystemCallError.new("", answer["errno"]))}. A script needs a #! line" if answer["errno"]
 
         code, signal = answer.fetch("status").divmod(256)
         return "was ended by SIG#{Signal.signame(signal & 127)}" unless signal.zero?
@@ -76,7 +76,7 @@ module Paceline
 
       #: (bool) -> String
       def account(keep)
-        said = [errors, *(output if keep)].find { |path| File.size?(path) }
+        said = (keep ? [errors, output] : [errors]).find { |path| File.size?(path) }
         said ? "\n#{Log.new(said).account.sub("its log", "its output")}" : ""
       end
     end

@@ -62,7 +62,7 @@ module Paceline
       #: (log: String) { () -> void } -> Child
       def fork(log:)
         mark = new_mark
-        pid = Process.fork do
+        pid = Kernel.fork do
           @pipe.close
           Process.setpgid(0, 0)
           ENV[Watchdog::MARK] = mark

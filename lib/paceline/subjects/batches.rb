@@ -44,7 +44,7 @@ module Paceline
       #
       #: (Experiment::Round::Key) { (Run::Sample, untyped) -> void } -> void
       def start(round)
-        conversation = @conversation = open(round)
+        conversation = @conversation = spawn_for(round)
         @idle = Sandbox::Idle.new(@tree = Sandbox::ProcessTree.of(conversation.child.pid))
         @iterations = @fixed || 1
         ask
@@ -90,7 +90,7 @@ module Paceline
       private
 
       #: (Experiment::Round::Key) -> Conversation
-      def open(round) = raise(NotImplementedError)
+      def spawn_for(round) = raise(NotImplementedError)
 
       #: () -> Hash[String, untyped]
       def facts = {}

@@ -19,7 +19,7 @@ module Paceline
       private
 
       #: (Experiment::Round::Key) -> Conversation
-      def open(round)
+      def spawn_for(round)
         Conversation.new(name, round.settings&.timeout) do |input, output|
           @workspace.fork(log: File.join(@workspace.dir, "block-#{object_id}.log")) do
             _padding = Array.new(round.objects) { Object.new }

@@ -83,7 +83,11 @@ module Paceline
           line = next_line(deadline) or fail!(silence)
           return line if line.match?(REPLY)
 
-          line.start_with?("ALLOCATED ") ? reply.allocations = line.split.last.to_i : @chatter = line.empty? ? @chatter : line
+          if line.start_with?("ALLOCATED ")
+            reply.allocations = line.split.last.to_i
+          else
+            @chatter = line.empty? ? @chatter : line
+          end
         end
       end
 

@@ -42,7 +42,8 @@ module Paceline
         return launch.env["PATH"].to_s unless launch.ruby_chosen?
 
         folder = File.join(workshop.workspace.dir, "ruby-#{Seed.derive(launch.ruby.path).to_s(36)[0, 6]}")
-        File.symlink(launch.ruby.path, File.join(FileUtils.mkdir_p(folder).fetch(0), "ruby")) unless File.exist?(folder)
+        FileUtils.mkdir_p(folder)
+        File.symlink(launch.ruby.path, "#{folder}/ruby") unless File.exist?("#{folder}/ruby")
         [folder, File.dirname(launch.ruby.path), launch.env["PATH"]].compact.join(":")
       end
 

@@ -39,7 +39,7 @@ module Paceline
       private
 
       #: (Experiment::Round::Key) -> Conversation
-      def open(round) = converse(program.environment(round))
+      def spawn_for(round) = converse(program.environment(round))
 
       #: () -> Hash[String, untyped]
       def facts = program.facts

@@ -42,7 +42,7 @@ module Paceline
       private
 
       #: (Experiment::Round::Key) -> Subjects::Conversation
-      def open(round)
+      def spawn_for(round)
         channel = Sandbox::Channel.new("#{@app.box.dir}.probe")
         env = @workshop.template(@app.launch).environment(@app.launch, @app.box, channel).merge(round.padding(name))
         Subjects::Conversation.new(name, round.settings&.timeout) do |input, output|

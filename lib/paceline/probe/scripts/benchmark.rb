@@ -18,6 +18,6 @@ module PacelineBenchmark
   end
 end
 
-extend PacelineBenchmark
+singleton_class.include(PacelineBenchmark)
 
 load($0 = File.expand_path(ARGV.shift.to_s))
