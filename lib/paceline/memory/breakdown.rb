@@ -1,0 +1,61 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Memory
+    # What an app's memory is made of at the end of a soak.
+    class Breakdown
+      # The parts that add up to the PSS.
+      PARTS = {
+        "live_objects_mb" => "live Ruby objects", "free_slots_mb" => "free slots", "jit_code_mb" => "JIT code",
+        "malloc_and_rest_mb" => "malloc and the rest"
+      }.freeze #: Hash[String, String]
+      MORE = {
+        "malloc_free_mb" => "of that, free within malloc", "private_mb" => "private pages",
+        "shared_mb" => "shared pages, each once", "total_mb" => "total (PSS)"
+      }.freeze #: Hash[String, String]
+
+      # @rbs @reading: Reading
+      # @rbs @pools: Array[Hash[String, Integer]]
+
+      #: (Reading, Array[Hash[String, Integer]]) -> void
+      def initialize(reading, pools)
+        @reading = reading
+        @pools = pools
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h = megabytes.merge("pools" => @pools)
+
+      #: () -> Array[Report::Tables::table]
+      def tables
+        rows = PARTS.merge(MORE).filter_map { |key, label| megabytes[key]&.then { |size| [label, Report::Figures.number(size)] } }
+        [[["memory", "MB"], *rows], [["size pool", "live slots", "free slots", "free (MB)"], *@pools.map { |pool| pool_row(pool) }]]
+      end
+
+      private
+
+      # Each worker counts the pages that it shares with the others as its own, so
+      # where the workers' figures exceed the PSS they are scaled down to it.
+      #
+      #: () -> Hash[String, Float?]
+      def megabytes
+        total = @reading["pss"]
+        scale = [total / [@reading["resident"] + @reading["others"], 1.0].max, 1.0].min
+        known = {"live_objects_mb" => @reading["ruby"], "free_slots_mb" => [@reading["pages"] - @reading["slots"], 0.0].max,
+                 "jit_code_mb" => @reading["jit"]}.transform_values { |bytes| bytes * scale }
+        rest = [total - known.values.sum, 0.0].max
+        free = ([(@reading["arena"] - @reading["malloc"]) * scale, rest].min if @reading.counted?)
+        more = {"malloc_and_rest_mb" => rest, "malloc_free_mb" => free, "private_mb" => @reading["private"],
+                "shared_mb" => total - @reading["private"], "total_mb" => total} #: Hash[String, Float?]
+        known.merge(more).transform_values { |bytes| bytes && (bytes / Diagnosis::MB).round(2).to_f }
+      end
+
+      #: (Hash[String, Integer]) -> Array[String]
+      def pool_row(pool)
+        size, free = [pool.fetch("slot_size"), pool.fetch("free")]
+        ["#{size} bytes", Report::Figures.whole(pool.fetch("live")), Report::Figures.whole(free),
+          Report::Figures.number(size * free / Diagnosis::MB)]
+      end
+    end
+  end
+end

@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Memory
+    # The GC profile of a soak's result: collections by reason, and allocations by endpoint.
+    class GcSection < Report::Section
+      #: () -> Array[String]
+      def sentences
+        gc = profile or return []
+        requests = [gc.fetch("requests"), 1].max
+        ["GC takes #{Report::Figures.number(gc.fetch("gc_ms").fdiv(requests))} ms a request: " \
+          "#{gc["minor_count"]} minor and #{gc["major_count"]} major collections in #{Report::Figures.count(requests, "request")}."]
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def tables
+        reasons = Array(profile&.fetch("reasons")).map do |reason|
+          mean = reason.fetch("total_ms").fdiv(reason.fetch("count"))
+          [label(reason), Report::Figures.whole(reason.fetch("count")),
+            *[mean, reason["max_ms"], reason["total_ms"]].map { |time| Report::Figures.number(time) }]
+        end
+        objects = allocations.map { |row| [row.fetch("endpoint"), Report::Figures.whole(row.fetch("objects"))] }
+        [[["collections", "count", "mean pause (ms)", "longest (ms)", "total (ms)"], *reasons], [["endpoint", "objects a request"], *objects]]
+          .select { |table| table.size > 1 }
+      end
+
+      #: () -> Array[Report::Exhibit]
+      def exhibits
+        collections = Array(profile&.fetch("collections"))
+        return [] if collections.empty?
+
+        values = collections.each_with_index.map { |one, index| {number: index + 1, pause: one["pause_ms"], kind: label(one)} }
+        encoding = {x: {field: "number", type: "quantitative", title: "collection"}, color: {field: "kind", type: "nominal", title: nil},
+                    y: {field: "pause", type: "quantitative", title: "pause (ms)"}}
+        [Report::Exhibit.new(title: "GC pauses", caption: "Each collection of the warmed app, one worker after the other.",
+          chart: {data: {values: values}, mark: {type: "point", filled: true, tooltip: true}, encoding: encoding}, widget: nil, data: nil)]
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h = {"gc" => profile&.merge("endpoints" => allocations)}
+
+      private
+
+      #: () -> Hash[String, untyped]?
+      def profile = result.run.head.dig("soak", "gc")
+
+      #: () -> Array[Hash[String, untyped]]
+      def allocations
+        Array(result.run.head.dig("soak", "allocations")).sort_by { |row| -row.fetch("objects") }
+          .map { |row| row.merge("endpoint" => result.run.endpoints.fetch(row.fetch("endpoint"))) }
+      end
+
+      #: (Hash[String, untyped]) -> String
+      def label(one) = "#{one["kind"]}, by #{one["reason"]}#{" (#{one["major_reason"]})" if one["major_reason"]}"
+    end
+  end
+end

@@ -1,0 +1,105 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Memory
+    # What a soak found.
+    class Result < Report::Result
+      PARTS = {
+        "ruby" => "live Ruby objects", "native" => "C memory in use", "resident" => "the workers' pages", "others" => "other processes"
+      }.freeze #: Hash[String, String]
+
+      WARNINGS = {
+        "stopped_early" => "The soak was cut short, so this is what it had found by then.",
+        "memory_limit" => "The soak ended early, before the app could use up the machine's memory.",
+        "malloc_unknown" => "The allocator does not say what is in use, so fragmentation can pass for a leak in C memory, " \
+          "or hide one. Try --set allocator=glibc."
+      }.freeze #: Hash[String, String]
+
+      # @rbs @notebook: Notebook
+      # @rbs @leak: Leak?
+
+      #: (Run::Folder) -> void
+      def initialize(run)
+        super(Run::Folder.new(run.dir, kind: :soak))
+        @notebook = Notebook.new(run.head["soak"] || {}, run.settings.fetch("confidence"))
+        @leak = (Leak.new(@notebook, run.endpoints) if @notebook.leaking.any?)
+      end
+
+      #: () -> Array[Report::Section]
+      def sections = [GcSection.new(self), *super]
+
+      #: () -> Array[String]
+      def sentences = Answer.new(@notebook, @leak).sentences + sections.flat_map(&:sentences)
+
+      #: () -> Array[Report::Tables::table]
+      def tables = [*@leak&.tables, *growth_tables, *breakdown&.tables, *sections.flat_map(&:tables)]
+
+      #: () -> Array[Report::Exhibit]
+      def exhibits = @notebook.readings.empty? ? super : [chart, *super]
+
+      #: () -> String
+      def extent
+        "#{Report::Figures.count(@notebook.readings.size, "reading")} in " \
+          "#{Report::Figures.duration(@notebook.readings.last&.[]("seconds").to_f)}, seed #{run.settings["seed"]}"
+      end
+
+      #: () -> Array[[String, String]]
+      def warnings
+        due = {"stopped_early" => run.head.dig("ending", "status") != "done", "memory_limit" => @notebook["ending"] == "limit",
+               "malloc_unknown" => !@notebook.readings.all?(&:counted?)}
+        WARNINGS.select { |code, _| due.fetch(code) }.to_a + Report::Warnings.new(self).to_a(%w[failed_requests])
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        word = diagnosis.word
+        leak = @leak&.to_h || {"bytes_per_request" => nil, "low" => nil, "high" => nil, "where" => nil, "endpoint" => nil, "lines" => []}
+        super.merge("memory" => {
+          "diagnosis" => word, "requests" => diagnosis.span("requests").round, "seconds" => diagnosis.span("seconds").round(2),
+          "plateau_mb" => ((diagnosis.plateau / Diagnosis::MB).round(2) if %w[steady warming].include?(word)),
+          **leak, "growth" => growth, "breakdown" => breakdown&.to_h
+        })
+      end
+
+      private
+
+      #: () -> Diagnosis
+      def diagnosis = @notebook.diagnosis
+
+      #: () -> Breakdown?
+      def breakdown = @notebook.readings.last&.then { |reading| Breakdown.new(reading, @notebook["pools"]) }
+
+      #: () -> Array[String]
+      def parts = PARTS.keys - ((@notebook.readings.any? { |reading| reading["others"].positive? }) ? [] : ["others"])
+
+      #: () -> Hash[String, Hash[String, Integer?]]
+      def growth
+        (diagnosis.known? ? parts : []).to_h do |part|
+          trend = diagnosis.trend(part)
+          low, high = trend.interval.map { |bytes| bytes.round if bytes.finite? }
+          [part, {"bytes" => trend.gain(0.0, 1.0).round, "bytes_per_request" => trend.slope.round, "low" => low, "high" => high}]
+        end
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def growth_tables
+        rows = growth.map do |part, figures|
+          slope, low, high = %w[bytes_per_request low high].map { |key| figures[key]&.then { |bytes| Report::Figures.whole(bytes) } }
+          [PARTS.fetch(part), Report::Figures.number(figures["bytes"].to_i / Diagnosis::MB), slope.to_s, low ? "#{low} to #{high}" : "-"]
+        end
+        rows.empty? ? [] : [[["growth", "in all (MB)", "bytes a request, later half", "interval"], *rows]]
+      end
+
+      #: () -> Report::Exhibit
+      def chart
+        values = @notebook.readings.product(parts).map do |reading, part|
+          {requests: reading["requests"], part: PARTS.fetch(part), mb: (reading.part(part) / Diagnosis::MB).round(3)}
+        end
+        encoding = {x: {field: "requests", type: "quantitative"}, y: {field: "mb", type: "quantitative", title: "MB"},
+                    color: {field: "part", type: "nominal", title: nil}}
+        Report::Exhibit.new(title: "Memory over the soak", caption: "Each reading follows a full collection.",
+          chart: {data: {values: values}, mark: {type: "line", tooltip: true}, encoding: encoding}, widget: nil, data: nil)
+      end
+    end
+  end
+end
