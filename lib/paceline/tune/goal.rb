@@ -1,0 +1,86 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Tune
+    # What a search makes best, and the limits that a recommendation must keep.
+    class Goal
+      METRICS = {"throughput" => "throughput_rps", "latency" => "mean_ms", "memory" => "memory_mb"}.freeze #: Hash[String, String]
+
+      # A round is short, and shares its libraries' pages with the other variants.
+      HEADROOM = 1.15
+
+      # With no --slo, saving memory may cost this much time. Otherwise one thread in one process would always win.
+      SLOWDOWN = 0.1
+
+      attr_reader :name #: String
+      attr_reader :memory_mb #: Float?
+      attr_reader :slo #: Capacity::Slo?
+
+      #: (Hash[String, untyped], String) -> Goal
+      def self.read(flags, default)
+        name = flags.fetch("goal", default).strip.downcase
+        raise InputError, "--goal: `#{name}` is no goal. #{Spelling.hint(name, METRICS.keys)}" unless METRICS.key?(name)
+
+        slo = Capacity::Slo.read(flags.fetch("slo")).limits if flags["slo"]
+        new("goal" => name, "memory_mb" => flags["memory"]&.then { |text| megabytes(text) }, "slo" => slo)
+      end
+
+      #: (String) -> Float
+      def self.megabytes(text)
+        Plan::Quantity.megabytes(text)
+      rescue InputError => error
+        raise InputError, "--memory: #{error.message}"
+      end
+      private_class_method :megabytes
+
+      # The most that a variant held in any of its rounds.
+      #
+      #: (Array[Run::Measurement]) -> Float
+      def self.peak_mb(parts) = parts.map { |part| [part.record.dig("observed", "peak_mb").to_f, part["memory_mb"]].max.to_f }.max.to_f
+
+      #: (Hash[String, untyped]) -> void
+      def initialize(values)
+        @name = values.fetch("goal")
+        @memory_mb = values["memory_mb"]
+        @slo = values["slo"]&.then { |limits| Capacity::Slo.new(limits) }
+      end
+
+      #: () -> Metric
+      def metric = Metric.fetch(METRICS.fetch(name))
+
+      #: () -> bool
+      def memory? = name == "memory"
+
+      #: (Float) -> bool
+      def fits?(peak_mb) = peak_mb * HEADROOM <= (memory_mb || Float::INFINITY)
+
+      # `change` is that of the mean time.
+      #
+      #: (Float) -> bool
+      def too_slow?(change) = memory? && slo.nil? && change > SLOWDOWN
+
+      # The limits that a variant's rounds broke, in words.
+      #
+      #: (Array[Run::Measurement]) -> Array[String]
+      def breaches(parts)
+        return [] if parts.empty?
+
+        peak = Goal.peak_mb(parts)
+        [(need(peak) unless fits?(peak)), *slo&.misses(Run::Measurement.pool(parts)).to_a].compact
+      end
+
+      #: (Float) -> String
+      def need(peak_mb)
+        "its peak is #{Report::Figures.number(peak_mb)} MB, or #{Report::Figures.whole((peak_mb * HEADROOM).ceil)} MB with headroom"
+      end
+
+      # The limits in words; empty if there are none.
+      #
+      #: () -> String
+      def limits = [memory_mb&.then { |size| "#{"%.10g" % size} MB of memory" }, slo&.to_s].compact.join(", ")
+
+      #: () -> Hash[String, untyped]
+      def to_h = {"goal" => name, "memory_mb" => memory_mb, "slo" => slo&.limits}
+    end
+  end
+end

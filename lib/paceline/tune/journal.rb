@@ -1,0 +1,74 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Tune
+    # Keeps a search's folder. The confirmation's rounds are the run's own, and each trial is a run inside it.
+    class Journal
+      TUNED = "tuned"
+
+      attr_reader :writer #: Run::Writer
+      attr_reader :goal #: Goal
+
+      # The trials so far.
+      attr_reader :count #: Integer
+
+      # @rbs @plan: Plan::Experiment
+      # @rbs @record: Hash[String, untyped]
+
+      #: (Run::Writer, Plan::Experiment, Goal) -> void
+      def initialize(writer, plan, goal)
+        @writer = writer
+        @plan = plan
+        @goal = goal
+        @count = 0
+        @record = goal.to_h
+        note("dropped" => [], "changes" => {})
+      end
+
+      #: () -> Trials
+      def trials = Trials.new(writer.dir)
+
+      # Adds to what the run keeps of the search.
+      #
+      #: (Hash[String, untyped]) -> void
+      def note(values) = writer.amend("tune" => @record.merge!(values))
+
+      #: (String, String) -> void
+      def dropped(name, message) = note("dropped" => [*@record.fetch("dropped"), {"name" => name, "message" => message}])
+
+      # The block writes the trial's rounds.
+      #
+      #: (Hash[String, untyped]) { (Run::Writer) -> void } -> void
+      def trial(plan)
+        own = Run::Writer.new(File.join(writer.dir, Trials::FOLDER, format("%03d", @count += 1)), @plan.secrets)
+        own.begin(@plan.app? ? "compare" : "ab", plan)
+        yield own
+        own.amend("ending" => {"status" => "done"})
+      ensure
+        own&.close
+      end
+
+      #: (Candidate, Array[Plan::Variant]) -> void
+      def begin_confirmation(winner, variants) = writer.amend("plan" => @plan.to_h(variants), "candidates" => {TUNED => winner.name})
+
+      #: () -> Integer
+      def confirmed_rounds = Run::Folder.new(writer.dir).rounds.size
+
+      # Makes a confirmation that came to nothing one more trial, so that another can take its place.
+      #
+      #: () -> void
+      def withdraw
+        plan = writer.head.fetch("plan")
+        rounds = Dir.glob("rounds/[0-9]*", base: writer.dir).map { |path| File.join(writer.dir, path) }
+        trial(plan) do |own|
+          own.amend(writer.head.slice("candidates"))
+          FileUtils.mv(rounds, File.join(own.dir, "rounds"))
+        end
+        writer.amend("plan" => plan.merge("variants" => plan.fetch("variants").first(1)), "candidates" => {})
+        note("knobs" => nil, "variables" => nil)
+      end
+    end
+  end
+end

@@ -1,0 +1,126 @@
+# frozen_string_literal: true
+
+require "tmpdir"
+
+module Paceline
+  module Tune
+    # Runs a search's experiments, each with the one loop and under a sentry.
+    class Lab
+      # A command has no boot to pay for, so many short rounds tell the most.
+      COMMAND_ROUNDS = 24
+
+      attr_reader :journal #: Journal
+      attr_reader :pace #: Pace
+
+      # @rbs @workshop: untyped
+      # @rbs @plan: Plan::Experiment
+      # @rbs @present: Plan::Variant
+
+      #: (untyped, Journal, Pace) -> void
+      def initialize(workshop, journal, pace)
+        @workshop = workshop
+        @plan = workshop.plan
+        @journal = journal
+        @pace = pace
+        @present = Candidate.new.variant(@plan.variants.fetch(0))
+      end
+
+      #: () -> bool
+      def concurrent? = @plan.settings.concurrent?
+
+      #: (String) -> void
+      def say(text) = @workshop.progress.say(Report::Figures.printable(@plan.secrets.scrub(text)))
+
+      # Prepares the subject, and gives the changes that are worth trying on it.
+      #
+      #: () -> Space
+      def survey
+        subject = @workshop.subject(@present)
+        Sentry.new(pace.deadline).watch { subject.prepare }
+        journal.writer.note(@workshop.notes)
+        say("Looking at the present settings")
+        sentry = Sentry.new(pace.deadline, Sentry.room_mb)
+        survey = Survey.new(subject, sentry, (Dir.mktmpdir("heap", @workshop.workspace.dir) unless @plan.app?))
+        began = Clock.now
+        sentry.watch { runner([survey], pace.survey_settings, journal.writer).run(Experiment::FixedRounds.new(1), kind: :diagnostic) }
+        pace.begin_search(survey.overhead(Clock.now - began) + (@plan.settings.warmup ? surveyed["warmup_s"] : 0.0))
+        space(survey)
+      end
+
+      # One round of these candidates against the first.
+      #
+      #: (Array[Candidate], alone: bool) -> void
+      def trial(candidates, alone:)
+        began = Clock.now
+        variants = candidates.map { |candidate| candidate.variant(@present) }
+        settings = pace.settings(variants.size, Seed.derive(@plan.settings.seed, "trial", journal.count), alone: alone)
+        journal.trial(@plan.to_h(variants).merge("settings" => settings.to_h)) do |writer|
+          with_guards(variants, pace.search_deadline) { |guards| runner(guards, settings, writer).run(Experiment::FixedRounds.new(1)) }
+        end
+        pace.learn((Clock.now - began) / variants.size, alone)
+      end
+
+      # Fresh rounds of the winner against the present settings.
+      #
+      #: (Candidate) -> void
+      def confirm(winner)
+        variants = [@present, winner.variant(@present, Journal::TUNED)]
+        journal.begin_confirmation(winner, variants)
+        with_guards(variants, pace.deadline) do |guards|
+          journal.note("knobs" => winner.knobs, "variables" => Variables.between(guards.fetch(0).launch, guards.fetch(1).launch))
+          pace.begin_confirmation(@plan.settings.rounds || (@plan.app? ? Pace::ROUNDS : COMMAND_ROUNDS))
+          runner(guards, pace.settings(2, @plan.settings.seed), journal.writer).run(Confirmation.new(journal.goal, policy))
+        end
+      end
+
+      private
+
+      #: () -> Run::Measurement
+      def surveyed = Run::Folder.new(journal.writer.dir, kind: :diagnostic).measurements(0).fetch(0)
+
+      #: (Survey) -> Space
+      def space(survey)
+        changes = ProcessChanges.new(survey.facts, survey.launch, survey.heap, journal.goal, app: @plan.app?).to_a
+        changes += ServerChanges.new(survey.facts, surveyed, journal.goal, @plan.settings).to_a if @plan.app?
+        Space.of(changes, survey.facts, @present, survey.launch).tap do |space|
+          journal.note("gc_reasons" => survey.heap&.reasons, "changes" => space.changes.to_h { |change| [change.name, change.knobs] })
+        end
+      end
+
+      #: () -> Experiment::Runner::_Policy
+      def policy
+        budget = Experiment::Budget.new(pace.deadline - Clock.now)
+        rounds = @plan.settings.rounds
+        rounds ? Experiment::FixedRounds.new(rounds, budget) : Experiment::UntilDecided.new(budget)
+      end
+
+      #: (Array[Guard], Plan::Settings, Run::Writer) -> Experiment::Runner
+      def runner(guards, settings, writer) = Experiment::Runner.new(guards, settings, writer, @workshop.progress)
+
+      # Each experiment has new copies of the app, so that no variant has warmer caches than another.
+      #
+      #: (Array[Plan::Variant], Float) { (Array[Guard]) -> void } -> void
+      def with_guards(variants, deadline)
+        sentry = Sentry.new(deadline, ceiling_mb(variants))
+        guards = [] #: Array[Guard]
+        sentry.watch do
+          variants.each { |variant| guards << Guard.of(@workshop, variant, sentry) }
+          yield guards.each(&:prepare)
+        end
+      ensure
+        guards&.each(&:discard)
+      end
+
+      # Far more than any of these variants should need.
+      #
+      #: (Array[Plan::Variant]) -> Float
+      def ceiling_mb(variants)
+        peak = journal.trials.peak_mb(Candidate::PRESENT)
+        workers = variants.flat_map(&:knobs).grep(Knobs::Workers).map { |knob| knob.value.to_i }.max.to_i
+        growth = [workers.fdiv(surveyed.record.dig("observed", "workers") || 1), 1.0].max.to_f
+        wanted = journal.goal.memory_mb&.then { |limit| limit * 2.5 } || (peak * 4 + 256) * growth
+        [[wanted, peak * 2, peak + 128].max, Sentry.room_mb].min.to_f
+      end
+    end
+  end
+end

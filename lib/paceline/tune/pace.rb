@@ -1,0 +1,115 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Tune
+    # Shares the budget out between the search and the confirmation, and within a
+    # round between booting, warming up and measuring.
+    class Pace
+      # An interval needs four rounds, and is much narrower after six.
+      FEWEST_ROUNDS = 4
+      ROUNDS = 6
+
+      # Of the time that is left after the survey.
+      SEARCH_SHARE = 0.5
+
+      # For one variant in one round. One user's requests each have a twin, so they need less time.
+      SHORTEST = 0.25
+      LONGEST_WARMUP = 45.0
+      LONGEST_ALONE = 6.0
+      LONGEST = 15.0
+
+      # When all measuring has to be over, so that stopping and reporting fit too.
+      attr_reader :deadline #: Float
+
+      # @rbs @settings: Plan::Settings
+      # @rbs @overhead: Float
+      # @rbs @search_end: Float
+      # @rbs @turn: Float
+      # @rbs @lag: Float?
+
+      #: (Plan::Settings, Float) -> void
+      def initialize(settings, began)
+        @settings = settings
+        @deadline = began + settings.budget - (2.0 + settings.budget * 0.015)
+        @overhead = 0.0
+        @search_end = deadline
+        @turn = settings.budget / 2 / ROUNDS / 2
+      end
+
+      # `overhead` is the seconds of a variant's round that no budget can shorten.
+      #
+      #: (Float) -> void
+      def begin_search(overhead)
+        @overhead = overhead
+        left = deadline - Clock.now
+        @turn = left * (1 - SEARCH_SHARE) / ROUNDS / 2
+        @search_end = deadline - [left * (1 - SEARCH_SHARE), least_confirmation].max.to_f
+      end
+
+      # What the search has not used goes into longer rounds.
+      #
+      #: (Integer) -> void
+      def begin_confirmation(rounds)
+        @turn = (deadline - Clock.now) / rounds / 2
+      end
+
+      #: () -> Float
+      def search_left = @search_end - Clock.now
+
+      # When a search's round is given up, to save the confirmation. Without the first there is nothing to confirm.
+      #
+      #: () -> Float
+      def search_deadline = @lag ? @search_end + (deadline - @search_end) / 4 : deadline
+
+      # A round of the search took each variant this long, copies and all.
+      #
+      #: (Float, bool) -> void
+      def learn(seconds, alone)
+        @lag = [seconds - planned(alone), 0.0].max
+      end
+
+      #: () -> bool
+      def time_to_confirm? = deadline - Clock.now > least_confirmation
+
+      # The survey needs a warm heap more than it needs times.
+      #
+      #: () -> Plan::Settings
+      def survey_settings
+        settings(1, Seed.derive(@settings.seed, "survey")).with("round_time" => @settings.round_time || measuring(true) / 2)
+      end
+
+      # What one variant is expected to take in a round.
+      #
+      #: (bool) -> Float
+      def variant_seconds(alone) = planned(alone) + @lag.to_f
+
+      # A warm-up's allowance follows from the budget, so a round gets the budget that gives it.
+      #
+      #: (Integer, Integer, ?alone: bool) -> Plan::Settings
+      def settings(variants, seed, alone: false)
+        load = alone ? {"users" => 1, "rate" => nil} : {} #: Hash[String, untyped]
+        budget = warmup * Experiment::RoundTime::ROUNDS_IN_BUDGET * variants * 2
+        @settings.with(load.merge("seed" => seed, "round_time" => measuring(alone), "budget" => budget))
+      end
+
+      private
+
+      #: (bool) -> Float
+      def planned(alone) = @overhead + (@settings.warmup ? 0.0 : warmup * 1.1) + measuring(alone)
+
+      # With one round to spare, as rounds differ.
+      #
+      #: () -> Float
+      def least_confirmation = (FEWEST_ROUNDS + 1) * 2 * (@overhead + 2 * SHORTEST)
+
+      #: () -> Float
+      def warmup = ((@turn - @overhead) * 0.4).clamp(SHORTEST, LONGEST_WARMUP)
+
+      #: (bool) -> Float
+      def measuring(alone)
+        longest = (alone || !@settings.concurrent?) ? LONGEST_ALONE : LONGEST
+        @settings.round_time || ((@turn - @overhead) * (alone ? 0.4 : 0.55)).clamp(SHORTEST, longest)
+      end
+    end
+  end
+end

@@ -1,0 +1,83 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Tune
+    # Watches the servers and commands that start while it is on duty, from a
+    # thread, since a boot or a request may never return. It ends one that passes
+    # a ceiling of memory, and all of them at a deadline.
+    class Sentry
+      PAUSE = 0.2
+
+      # @rbs @deadline: Float
+      # @rbs @ceiling_mb: Float
+      # @rbs @runaway_mb: Float?
+
+      # The most that one variant may take of this machine.
+      #
+      #: () -> Float
+      def self.room_mb = (Host::Memory.available_mb || Float::INFINITY) * 0.8
+
+      #: (Float, ?Float) -> void
+      def initialize(deadline, ceiling_mb = Float::INFINITY)
+        @deadline = deadline
+        @ceiling_mb = ceiling_mb
+      end
+
+      #: () -> bool
+      def late? = Clock.now > @deadline
+
+      # Whatever fails after the deadline has failed because of it.
+      #
+      #: [T] () { () -> T } -> T
+      def watch
+        tree = Sandbox::ProcessTree.of(Process.pid)
+        older = tree.pids.dup
+        thread = Thread.new { loop { patrol(tree, older) } }
+        yield
+      rescue Error => error
+        raise(late? ? OutOfTime.new : explained(error))
+      ensure
+        thread&.kill&.join
+        tree&.close
+      end
+
+      private
+
+      #: (Error) -> Error
+      def explained(error)
+        size = @runaway_mb or return error
+        return error unless error.is_a?(Dropout) || error.is_a?(FailedRequests)
+
+        Dropout.new(error.variant, "#{error.variant} ran away with memory, and was stopped at #{Report::Figures.number(size)} MB.")
+      end
+
+      #: (Sandbox::ProcessTree | Sandbox::PsTree, Array[Integer]) -> void
+      def patrol(tree, older)
+        sleep PAUSE
+        groups(tree.pids - older).each do |pids|
+          size = excess(pids)
+          @runaway_mb = size if size
+          Sandbox::Watchdog.signal("KILL", pids) if size || late?
+        end
+      end
+
+      # Whatever Paceline starts leads a process group. A database's sessions lead their own, and are spared.
+      #
+      #: (Array[Integer]) -> Array[Array[Integer]]
+      def groups(pids)
+        by_leader = pids.group_by { |pid| Status.group(pid) }.except(Process.getpgrp)
+        by_leader.select { |leader, _| Status.read(leader, "status", "PPid") == Process.pid }.values
+      end
+
+      # The resident size counts shared pages many times, but reading it does not hold up the process.
+      #
+      #: (Array[Integer]) -> Float?
+      def excess(pids)
+        return if Status.sum_mb(pids, "status", "VmRSS") <= @ceiling_mb
+
+        size = Status.sum_mb(pids, "smaps_rollup", "Pss")
+        size if size > @ceiling_mb
+      end
+    end
+  end
+end

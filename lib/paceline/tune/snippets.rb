@@ -1,0 +1,90 @@
+# frozen_string_literal: true
+
+require "json"
+require "shellwords"
+
+module Paceline
+  module Tune
+    # The recommended settings, ready to paste.
+    class Snippets
+      PACKAGES = Knobs::Allocator::LIBRARIES.transform_values(&:last).freeze #: Hash[String, String]
+
+      # @rbs @knobs: Hash[String, String]
+      # @rbs @variables: Hash[String, String]
+      # @rbs @unset: Array[String]
+      # @rbs @server: String?
+
+      # A variable that is nil has to be unset. `server` is nil for a command.
+      #
+      #: (Hash[String, String], Hash[String, String?], String?) -> void
+      def initialize(knobs, variables, server)
+        @knobs = knobs
+        @variables = variables.compact
+        @unset = variables.keys - @variables.keys
+        @server = server
+      end
+
+      # By title.
+      #
+      #: () -> Hash[String, String]
+      def to_h
+        all = {"shell" => shell, ".env" => dotenv, "Dockerfile" => dockerfile, "Kamal" => kamal, **server_config, "config/application.rb" => rails}
+        all.reject { |_, lines| lines.empty? }.transform_values { |lines| lines.join("\n") }
+      end
+
+      private
+
+      #: () -> Array[String]
+      def shell = @variables.map { |name, value| "export #{name}=#{quote(value)}" } + @unset.map { |name| "unset #{name}" }
+
+      #: () -> Array[String]
+      def dotenv
+        lines = @variables.map { |name, value| "#{name}=#{quote(value)}" } + removals
+        lines.empty? ? [] : ["# For Foreman or Compose. Ruby reads these as it starts, so the dotenv gem is too late.", *lines]
+      end
+
+      #: () -> Array[String]
+      def dockerfile
+        package = PACKAGES[@knobs["allocator"].to_s]
+        install = "RUN apt-get update -qq && apt-get install --no-install-recommends -y #{package}" if package
+        [install, *@variables.map { |name, value| "ENV #{name}=#{JSON.generate(value).gsub("$") { "\\$" }}" }, *removals].compact
+      end
+
+      #: () -> Array[String]
+      def kamal
+        lines = @variables.map { |name, value| "    #{name}: #{JSON.generate(value)}" }
+        lines.empty? ? removals : ["env:", "  clear:", *lines, *removals]
+      end
+
+      #: () -> Array[String]
+      def removals = @unset.map { |name| "# Remove #{name}." }
+
+      # Only Puma's config is written out. Any other server's has the same settings under its own names.
+      #
+      #: () -> Hash[String, Array[String]]
+      def server_config
+        return {"config/puma.rb" => puma} if @server == "puma"
+
+        {"#{@server}'s config" => @knobs.slice("workers", "threads", "preload", "warmup").map { |name, value| "# #{name}: #{value}" }}
+      end
+
+      #: () -> Array[String]
+      def puma
+        [
+          @knobs["workers"]&.then { |count| "workers #{count}" }, @knobs["threads"]&.then { |count| "threads #{count}, #{count}" },
+          ("preload_app!" if @knobs["preload"] == "on"), ("before_fork { Process.warmup }" if @knobs["warmup"] == "on")
+        ].compact
+      end
+
+      #: () -> Array[String]
+      def rails = (@server && @knobs["jit"] == "off") ? ["config.yjit = false"] : []
+
+      #: (String) -> String
+      def quote(value)
+        return value if value.match?(%r{\A[\w./:=-]+\z})
+
+        value.include?("'") ? Shellwords.escape(value) : "'#{value}'"
+      end
+    end
+  end
+end

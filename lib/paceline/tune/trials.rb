@@ -1,0 +1,83 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Tune
+    # All that a search has measured, from the runs in its folder. These are point
+    # estimates, picked from among many, so they never carry a verdict.
+    class Trials
+      FOLDER = "search"
+
+      # Bursts of several users are far noisier than twin requests.
+      CONCURRENT_WEIGHT = 0.25
+
+      attr_reader :runs #: Array[Run::Folder]
+
+      # Every candidate that finished a round.
+      attr_reader :names #: Array[String]
+
+      # @rbs @run: Run::Folder
+      # @rbs @models: Hash[String, Model]
+      # @rbs @loaded: Hash[String, Array[Run::Measurement]]
+
+      #: (String) -> void
+      def initialize(dir)
+        @run = Run::Folder.new(dir, kind: :diagnostic)
+        @runs = Dir.glob("#{FOLDER}/*/run.json", base: dir).sort.map { |path| Run::Folder.new(File.join(dir, File.dirname(path))) }
+        @models = {}
+        all = [@run, *runs, Run::Folder.new(dir)]
+        @names = by_candidate(all).keys
+        @loaded = by_candidate(all.select { |run| load(run) == load(@run) })
+      end
+
+      # A candidate's rounds under the goal's load. No others can show whether it keeps the limits.
+      #
+      #: (String) -> Array[Run::Measurement]
+      def loaded(name) = @loaded.fetch(name, [])
+
+      #: (String) -> Model
+      def model(metric) = (@models[metric] ||= Model.new(runs.flat_map { |run| pairs(run, Metric.fetch(metric)) }))
+
+      # As it was seen under the goal's load, or else as it is expected to be.
+      #
+      #: (String) -> Float
+      def peak_mb(name)
+        return Goal.peak_mb(loaded(name)) if loaded(name).any?
+
+        Goal.peak_mb(loaded(Candidate::PRESENT)) * model("memory_mb").ratio(Candidate.parts(name))
+      end
+
+      # A candidate's change of a metric, from the present settings.
+      #
+      #: (String, String) -> Float
+      def change(name, metric) = model(metric).ratio(Candidate.parts(name)) - 1
+
+      private
+
+      #: (Run::Folder, String) -> String
+      def candidate(run, variant) = run.head.dig("candidates", variant) || variant
+
+      #: (Array[Run::Folder]) -> Hash[String, Array[Run::Measurement]]
+      def by_candidate(runs)
+        named = runs.flat_map { |run| run.rounds.flat_map(&:measurements).map { |part| [candidate(run, part.record.fetch("name")), part] } } #: Array[[String, Run::Measurement]]
+        named.group_by(&:first).transform_values { |pairs| pairs.map(&:last) }
+      end
+
+      #: (Run::Folder) -> Array[untyped]
+      def load(run) = run.settings.values_at("users", "rate")
+
+      # Memory is as exact under load, and that is where it counts.
+      #
+      #: (Run::Folder, Metric) -> Array[Model::Pair]
+      def pairs(run, metric)
+        memory = metric.name == "memory_mb"
+        weight = ((run.settings["users"] == 1) == memory) ? CONCURRENT_WEIGHT : 1.0
+        run.rounds.product(run.variants.drop(1)).filter_map do |round, name|
+          before, after = round.pair(name).map { |part| memory ? Goal.peak_mb([part]) : part.comparable(metric, nil) }
+          next unless before&.positive? && after&.positive?
+
+          Model::Pair.new(Candidate.parts(run.variants.fetch(0)), Candidate.parts(candidate(run, name)), Math.log(after / before), weight)
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,11 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Tune
+    # No settings keep the limits.
+    class Unmet < Error
+      #: () -> Integer
+      def exit_status = 1
+    end
+  end
+end

@@ -1,0 +1,26 @@
+# frozen_string_literal: true
+
+require "test_helper"
+require_relative "../helpers/properties"
+
+class TuneModelTest < Minitest::Test
+  include Properties
+
+  Model = Paceline::Tune::Model
+
+  def test_effects_are_recovered_from_changes_tried_on_top_of_each_other
+    forall(G.array(G.choose(-50..50), min: 1, max: 6)) do |percents|
+      truth = percents.each_with_index.to_h { |percent, index| ["c#{index}", percent / 100.0] }
+      pairs = truth.keys.each_index.map { |index| Model::Pair.new(truth.keys.first(index), truth.keys.first(index + 1), truth.values[index], 1.0) }
+      model = Model.new(pairs + [Model::Pair.new([], truth.keys, truth.values.sum, 0.25)])
+
+      truth.each { |name, effect| assert_in_delta effect, model.effects.fetch(name), 0.005 }
+    end
+  end
+
+  def test_a_noisy_pair_counts_for_less
+    model = Model.new([Model::Pair.new([], ["a"], 0.1, 1.0), Model::Pair.new(["a"], [], -0.6, 0.25)])
+
+    assert_in_delta Math.exp(0.2), model.ratio(["a"]), 0.001
+  end
+end

@@ -1,0 +1,122 @@
+# frozen_string_literal: true
+
+require "test_helper"
+require_relative "../helpers/experiments"
+require_relative "made_up_workshop"
+
+# The real search, loop and run folder, on apps whose truth is known.
+class TuneSearchTest < Minitest::Test
+  include Experiments
+
+  Tune = Paceline::Tune
+  HELD = %w[jit=off allocator=glibc].freeze
+  HEAP = "env.RUBY_GC_MALLOC_LIMIT"
+
+  def test_changes_that_help_are_combined_confirmed_and_credited
+    found = tune { |knobs| {ms: 1000.0 * (knobs[HEAP] ? 0.9 : 1) * ((knobs["threads"] == "1") ? 0.8 : 1), mb: 100.0} }
+
+    assert_equal ["gain", "gc=heap x2 + threads=1"], found["tune"].values_at("outcome", "winner")
+    assert_in_delta 1 / 0.72 - 1, found["comparisons"].first["change"], 0.01
+    assert_equal [0.11, 0.25], found["tune"]["contributions"].map { |one| one["change"].round(2) }
+    assert_equal "threads 1, 1", found.dig("tune", "snippets", "config/puma.rb")
+    assert_match(/On fresh rounds, tuned serves 39% more requests/, found["answer"].join)
+  end
+
+  def test_the_luck_of_the_search_claims_no_gain
+    found = tune { |knobs, name| {ms: (knobs[HEAP] && name != "tuned") ? 700.0 : 1000.0, mb: 100.0} }
+
+    assert_equal ["keep", "gc=heap x2", nil, {}], found["tune"].values_at("outcome", "winner", "recommended", "snippets")
+    assert_match(/\AKeep what you have/, found["answer"].first)
+  end
+
+  def test_where_nothing_helps_there_is_nothing_to_confirm
+    found = tune { {ms: 1000.0, mb: 100.0} }
+
+    assert_equal ["keep", nil], found["tune"].values_at("outcome", "winner")
+    assert_empty found["comparisons"]
+    %w[text markdown json html].each { |format| assert_includes rendered(format), "Keep what you have" }
+  end
+
+  def test_a_faster_heap_that_leaves_no_headroom_is_passed_over
+    found = tune(memory: "200MB") { |knobs| heaps(knobs, 1 => [1000.0, 100.0], 2 => [900.0, 150.0], 4 => [700.0, 190.0], 8 => [600.0, 400.0]) }
+
+    assert_equal ["gain", "gc=heap x2"], found["tune"].values_at("outcome", "winner")
+    assert_includes rendered("html"), "Speed against memory"
+  end
+
+  def test_a_winner_that_outgrows_the_limit_on_fresh_rounds_makes_way
+    found = tune(memory: "200MB") do |knobs, name|
+      heaps(knobs, 1 => [1000.0, 100.0], 2 => [900.0, 120.0], 4 => [700.0, (name == "tuned") ? 190.0 : 150.0], 8 => [1000.0, 400.0])
+    end
+
+    assert_equal ["gain", 120.0], [found.dig("tune", "outcome"), found.dig("tune", "recommended", "peak_mb")]
+    assert_in_delta 1 / 0.9 - 1, found["comparisons"].first["change"], 0.01
+  end
+
+  def test_settings_that_only_keep_the_limit_claim_no_gain
+    found = tune(memory: "200MB") { |knobs| (knobs["threads"] == "1") ? {ms: 1100.0, mb: 150.0} : {ms: 1000.0, mb: 250.0} }
+
+    assert_equal %w[fits threads=1], found["tune"].values_at("outcome", "winner")
+    assert_match(/No gain is claimed/, found["answer"].first)
+  end
+
+  def test_a_limit_that_nothing_meets_is_told_with_the_smallest
+    found = tune(memory: "50MB") { |knobs| {ms: 1000.0, mb: (knobs["threads"] == "1") ? 80.0 : 100.0} }
+
+    assert_equal ["unmet", 80.0, nil], found["tune"].values_at("outcome", "smallest_mb", "recommended")
+  end
+
+  def test_memory_is_saved_only_as_far_as_the_time_allows
+    truth = proc { |knobs| {"1" => {ms: 1500.0, mb: 60.0}, "2" => {ms: 1050.0, mb: 80.0}}.fetch(knobs["threads"], {ms: 1000.0, mb: 100.0}) }
+
+    assert_equal "threads=2", tune(goal: "memory", &truth).dig("tune", "winner")
+    assert_equal "threads=1", tune(goal: "memory", slo: ["p99=2s"], &truth).dig("tune", "winner")
+  end
+
+  def test_a_candidate_whose_requests_fail_is_dropped
+    found = tune { |knobs|
+      {ms: if knobs["threads"] == "1"
+             {ms: 1.0, status: 500}
+           else
+             1000.0 * (knobs[HEAP] ? 0.9 : 1)
+           end, mb: 100.0}
+    }
+
+    assert_equal ["gain", "gc=heap x2"], found["tune"].values_at("outcome", "winner")
+    assert_match(/threads=1.*status 500/, found.dig("tune", "dropped", 0, "message"))
+  end
+
+  def test_a_small_budget_is_kept_and_still_confirms
+    found = tune(budget: "110s") { |knobs| {ms: 200.0 * (knobs[HEAP] ? 0.8 : 1), mb: 100.0} }
+
+    assert_operator @workshop.time.now, :<=, 110
+    assert_equal "gain", found.dig("tune", "outcome")
+    refute_empty found.dig("tune", "untried")
+  end
+
+  def test_a_budget_that_holds_no_search_is_refused
+    assert_refused("Raise --budget") { tune(budget: "30s") { {ms: 200.0, mb: 100.0} } }
+  end
+
+  private
+
+  def rendered(format) = StringIO.new.tap { |io| Paceline::Report::Formats.write(format, @result, io) }.string
+
+  def heaps(knobs, figures) = %i[ms mb].zip(figures.fetch([knobs[HEAP].to_i >> 24, 1].max)).to_h
+
+  # Candidates' rounds differ a little, as ties are not believed soon.
+  def tune(budget: "30m", **flags, &truth)
+    goal = Tune::Goal.read(flags.transform_keys(&:to_s), "throughput")
+    planned = plan(single: true, budget: budget, users: "4", seed: "1", warmup: "2", set: HELD, metric: goal.metric.name)
+    @workshop = MadeUpWorkshop.new(planned) do |knobs, name, round|
+      wobble = (name == "present") ? 1 + 0.001 * (-1)**round : 1
+      truth.call(knobs, name).transform_values { |value| value.is_a?(Float) ? value * wobble : value }
+    end
+    writer = Paceline::Run::Writer.new(Dir.mktmpdir("run", tmp), planned.secrets)
+    writer.begin("tune", planned.to_h([Tune::Candidate.new.variant(planned.variants.first)]))
+    lab = Tune::Lab.new(@workshop, Tune::Journal.new(writer, planned, goal), Tune::Pace.new(planned.settings, 0.0))
+    on_a_calm_machine(@workshop.time) { Tune::Search.new(lab).run }
+    writer.amend("ending" => {"status" => "done"})
+    (@result = Paceline::Report::Result.of(Paceline::Run::Folder.new(writer.dir))).to_h
+  end
+end
