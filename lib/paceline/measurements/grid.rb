@@ -7,6 +7,7 @@ module Paceline
     # The rows of a file of numbers, as a spreadsheet or a person saved it.
     class Grid
       SAMPLE = 200
+      NO_ROW = /\A([[:space:],;|"-]*|\s*(#|```|"?sep=).*)\z/
 
       # Each with the number of its line. Blank lines and comments are left out.
       attr_reader :rows #: Array[[Integer, Array[String]]]
@@ -16,7 +17,8 @@ module Paceline
       #: (String, String) -> void
       def initialize(path, text)
         @path = path
-        lines = text.lines(chomp: true).each.with_index(1).reject { |line, _| line.match?(/\A([[:space:],;|"-]*|\s*(#|"?sep=).*)\z/) }
+        plain = (text.ascii_only? ? text : text.unicode_normalize(:nfkc)).gsub(/\e\[[\d;]*m/, "")
+        lines = plain.lines(chomp: true).each.with_index(1).reject { |line, _| line.match?(NO_ROW) }
         if lines.size > Sheet::LIMIT + SAMPLE
           raise InputError, "#{path} has over #{Report::Figures.whole(Sheet::LIMIT)} lines. Average the values in batches first."
         end
@@ -31,7 +33,7 @@ module Paceline
       #
       #: (Array[String]) -> String?
       def separator(lines)
-        sample = lines.first(SAMPLE).map { |line| line.gsub(/"[^"]*"/, "0").strip }
+        sample = lines.first(SAMPLE).map { |line| line.gsub(/"[^"]*"/, "text").strip }
         most = ->(pattern) { sample.grep(pattern).size * 2 > sample.size } #: ^(Regexp) -> bool
         found = ["\t", ";", "|"].find { |sign| most.call(Regexp.union(sign)) }
         return found if found
@@ -45,7 +47,7 @@ module Paceline
       #: (Array[String]) -> bool
       def decimal_commas?(lines)
         start = lines.index { |line| line.match?(/\A[-+]?\d/) } or return false
-        lines.drop(start).all?(/\A[-+]?\d+(,\d+)?\s*[a-zµ]*\z/) && !(start.positive? && lines.fetch(start - 1).match?(/\A[^,]+,[^,]+\z/))
+        lines.drop(start).all?(/\A[-+]?\d+(,\d+)?\s*[a-zμ]*\z/) && !(start.positive? && lines.fetch(start - 1).match?(/\A[^,]+,[^,]+\z/))
       end
 
       #: (String, String?, Integer) -> Array[String]

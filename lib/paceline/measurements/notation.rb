@@ -5,10 +5,10 @@ module Paceline
     # How one file writes its numbers: with a decimal point or a decimal comma, and
     # perhaps with a unit of time.
     class Notation
-      NUMBER = /\A([-+−]?(?:\d[\d.,_' \u00a0\u202f]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(ns|us|µs|μs|ms|s|sec|min)?\z/i
+      NUMBER = /\A([-+−]?(?:\d[\d.,_' ]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(ns|us|μs|ms|s|sec|min)?\z/i
       MISSING = %r{\A(|-|na|n/a|#n/a|nan|null|nil|none)\z}i
       MILLISECONDS = {
-        "ns" => 1e-6, "us" => 1e-3, "µs" => 1e-3, "μs" => 1e-3, "ms" => 1.0, "s" => 1e3, "sec" => 1e3, "min" => 6e4
+        "ns" => 1e-6, "us" => 1e-3, "μs" => 1e-3, "ms" => 1.0, "s" => 1e3, "sec" => 1e3, "min" => 6e4
       }.freeze #: Hash[String, Float]
 
       # @rbs @comma: bool
@@ -53,7 +53,7 @@ module Paceline
 
       #: (String) -> Float?
       def plain(digits)
-        text = digits.tr("−", "-").delete("_' \u00a0\u202f")
+        text = digits.tr("−", "-").delete("_' ")
         text = text.tr(",.", ".,") if @comma
         text.delete(",").to_f if text.match?(/\A[-+]?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?(e[-+]?\d+)?\z/i)
       end

@@ -7,6 +7,7 @@ module Paceline
     class Table
       COUNTERS = /\A(|#|no\.?|nr\.?|n|i|id|index|run|round|trial|iteration|sample|pair|repeat|date|timestamp)\z/i
       VARIANTS = /\A(variant|name|group|label|version|command|case|config)s?\z/i
+      SUMMARIES = /\A(total|sum|mean|average|avg|median|min|max|sd|std ?dev):?\z/i
       VALUES = /\A(value|result|measurement|score)s?\z/i
 
       # @rbs @path: String
@@ -22,7 +23,7 @@ module Paceline
         rows = Grid.new(path, text).rows
         start = first_values(rows) or raise InputError, "#{path} holds no numbers. Give one a line, or a column for each variant."
         @header = (rows.fetch(start - 1).last if start.positive?)
-        @body = rows.drop(start).reject { |_, cells| cells == @header }
+        @body = rows.drop(start).reject { |_, cells| cells == @header || cells.fetch(0).match?(SUMMARIES) }
         @header = nil if width > 1 && @header.to_a.grep(/./).size < 2
       end
 
@@ -31,9 +32,9 @@ module Paceline
         check_widths
         used = (0...width).reject { |index| counter?(index) || cells(index).all?(&:empty?) }
         label = used.find { |index| heading(index).to_s.match?(VARIANTS) } || used.find { |index| words?(index) }
-        return long(label, used - [label]) if label && cells(label).uniq.size < @body.size
+        return long(label, used - [label]) if label && cells(label).uniq.size.between?(2, @body.size - 1)
 
-        wide(used - [label])
+        wide(used.reject { |index| index == label || words?(index) })
       end
 
       private
@@ -43,11 +44,19 @@ module Paceline
       #: (Array[[Integer, Array[String]]]) -> Integer?
       def first_values(rows)
         start = rows.index { |_, cells| cells.any? { |cell| Notation.number?(cell) } } or return
+        start -= 1 while start.positive? && values?(rows.fetch(start - 1).last, rows.drop(start))
         below = rows[start + 1]&.last or return start
         named = rows.fetch(start).last.zip(below).any? do |cell, under|
           Notation.number?(under.to_s) && !Notation.number?(cell) && !Notation.missing?(cell)
         end
         (named && rows.first(start).none? { |_, cells| cells.grep(/./).size > 1 }) ? start + 1 : start
+      end
+
+      # A first row without its number is still no header, if a later row has its variant's name.
+      #
+      #: (Array[String], Array[[Integer, Array[String]]]) -> bool
+      def values?(row, later)
+        row.size > 1 && later.any? { |_, cells| cells != row && row.zip(cells).any? { |cell, other| !cell.empty? && cell == other } }
       end
 
       #: () -> Integer
@@ -100,7 +109,7 @@ module Paceline
         raise InputError, "#{@path}:#{line}: this row names no variant. Fill that in, or remove the row." if line
 
         @notation = Notation.new(cells(index))
-        @body.group_by { |_, cells| cells.fetch(label).downcase }.values.map do |rows|
+        @body.group_by { |_, cells| cells.fetch(label).downcase.delete_suffix(".") }.values.map do |rows|
           Column.new(rows.fetch(0).last.fetch(label), values(in_order(rows), index), @notation.metric)
         end
       end
@@ -117,7 +126,8 @@ module Paceline
       def only(indexes)
         return indexes.fetch(0) if indexes.size == 1
 
-        raise InputError, "#{@path} has #{indexes.size} columns of numbers beside the variant's name. Head the one to judge with `value`."
+        raise InputError, "#{@path} has #{indexes.size} columns of numbers beside the variant's name. " \
+          "Head the one to judge with `value`, or remove the column of words if each is a variant."
       end
 
       #: (Array[[Integer, Array[String]]], Integer) -> Array[Float?]

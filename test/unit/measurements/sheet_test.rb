@@ -14,6 +14,8 @@ class SheetTest < Minitest::Test
       ",old,new\n0,10.5,8\n1,11.25,9.5\n2,1.2e3,7.75\n",
       "old new\n10.5   8\n11.25  9.5\n1200 7.75\n",
       "Round,Variant,Value\n2,old,11.25\n1,old,10.5\n1,new,8\n2,NEW,9.5\n3,old,1200\n3,new,7.75\n",
+      "\"old\",\"new\"\n\"10.5\",\"8\"\n\"11.25\",\"9.5\"\n\"1200\",\"7.75\"\n",
+      "variant,value\nold,NA\nnew,8\nold,10.5\nold,11.25\nnew,9.5\nold,1200\nnew,7.75\nTotal,1247\n",
       "old,10.5\nnew,8\nold,11.25\nnew,9.5\nold,1200\nnew,7.75\n",
       "old,new\n10.5 ms,8ms\n11250 µs,9.5 ms\n1.2 s,7.75 ms\n"
     ].each { |text| assert_equal SERIES, series(write("times.csv", text)), text }
