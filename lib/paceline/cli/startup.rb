@@ -4,6 +4,8 @@ module Paceline
   module CLI
     # `paceline startup`: the time from spawning an app to its first good response.
     class Startup < Measure
+      include Gating
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "startup [APP]", "Measure how an app starts"
@@ -13,11 +15,14 @@ module Paceline
 
             paceline startup
             paceline startup --vary bootsnap=off,on --path /up
+            paceline startup --vary ref=main,. --fail-if-slower 10%
         TEXT
         Flags.variants(thor)
         Flags.app(thor)
         Flags.settings(thor, Plan::Startup::SETTINGS)
         Flags.output(thor)
+        Gating.declare(thor)
+        Fleet::Flags.declare(thor)
       end
 
       private

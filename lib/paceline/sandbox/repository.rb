@@ -27,12 +27,20 @@ module Paceline
       #
       #: (String) -> String
       def commit(ref)
-        found = git?("rev-parse", "--verify", "--quiet", "--end-of-options", "#{ref}^{commit}")
-        return found.chomp if found
+        found = commit?(ref)
+        return found if found
 
         names = git("for-each-ref", "--sort=-committerdate", "--count=20", "--format=%(refname:short)").split
         raise InputError, "#{top} has no ref `#{ref}`. #{Spelling.hint(ref, names)} If it is only on the remote, run `git fetch`."
       end
+
+      #: (String) -> String?
+      def commit?(ref) = git?("rev-parse", "--verify", "--quiet", "--end-of-options", "#{ref}^{commit}")&.chomp
+
+      # Whether older commits were left out when it was cloned.
+      #
+      #: () -> bool
+      def shallow? = git("rev-parse", "--is-shallow-repository").start_with?("true")
 
       # Writes the commit's files into a new folder, with links to the ignored files
       # that an app needs, such as its keys and its data. The app's folder in there.
@@ -62,6 +70,26 @@ module Paceline
         end
       end
 
+      #: (*String, ?env: Hash[String, String]) -> String
+      def git(*arguments, env: {})
+        git?(*arguments, env: env) or raise Error, "`git #{arguments.first}` failed in #{top}. Check that it holds the whole commit."
+      end
+
+      #: (*String, ?env: Hash[String, String]) -> String?
+      def git?(*arguments, env: {}) = attempt(*arguments, env: env).first
+
+      # The output, or nil if the command failed, and its complaints.
+      #
+      #: (*String, ?env: Hash[String, String]) -> [String?, String]
+      def attempt(*arguments, env: {})
+        env = Launch.user_env.reject { |name, _| name.start_with?("GIT_") }.merge(env).merge("GIT_OPTIONAL_LOCKS" => "0")
+        settings = %w[core.splitIndex=false core.fsmonitor=false core.hooksPath=/dev/null].flat_map { |setting| ["-c", setting] }
+        output, errors, status = Open3.capture3(env, "git", "-C", top, *settings, *arguments, unsetenv_others: true)
+        [(output.force_encoding(Encoding::UTF_8).scrub if status.success?), errors.force_encoding(Encoding::UTF_8).scrub]
+      rescue Errno::ENOENT
+        raise Error, "Refs need git, and there is none on the PATH. Install it."
+      end
+
       private
 
       # Installed packages serve a commit only if it asks for the same ones.
@@ -85,21 +113,6 @@ module Paceline
       #: (String, String) -> bool
       def same_packages?(one, other)
         PACKAGE_LOCKS.all? { |name| TextFile.peek(File.join(one, name)) == TextFile.peek(File.join(other, name)) }
-      end
-
-      #: (*String, ?env: Hash[String, String]) -> String
-      def git(*arguments, env: {})
-        git?(*arguments, env: env) or raise Error, "`git #{arguments.first}` failed in #{top}. Check that it holds the whole commit."
-      end
-
-      #: (*String, ?env: Hash[String, String]) -> String?
-      def git?(*arguments, env: {})
-        env = Launch.user_env.reject { |name, _| name.start_with?("GIT_") }.merge(env).merge("GIT_OPTIONAL_LOCKS" => "0")
-        settings = %w[core.splitIndex=false core.fsmonitor=false core.hooksPath=/dev/null].flat_map { |setting| ["-c", setting] }
-        output, _, status = Open3.capture3(env, "git", "-C", top, *settings, *arguments, unsetenv_others: true)
-        output.force_encoding(Encoding::UTF_8).scrub if status.success?
-      rescue Errno::ENOENT
-        raise Error, "The `ref` knob needs git, and there is none on the PATH. Install it."
       end
     end
   end

@@ -1,0 +1,157 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Bisect
+    # What a bisection found, from its account and the runs of its experiments.
+    class Result < Report::Result
+      # A culprit with less than this share of the ends' difference had company.
+      WHOLE = 0.7
+
+      Trial = Struct.new(
+        :kind, #: String
+        :before, #: Integer
+        :after, #: Integer
+        :result, #: Report::Result
+        :primary #: Report::Comparison
+      )
+
+      # @rbs @trials: Array[Trial]?
+
+      #: () -> Array[Trial]
+      def trials
+        @trials ||= account.fetch("trials").map do |stored|
+          own = Report::Result.new(Run::Folder.new(File.join(run.dir, stored.fetch("run"))))
+          Trial.new(stored.fetch("kind"), stored.fetch("before"), stored.fetch("after"), own, own.comparisons.primary.fetch(0))
+        end
+      end
+
+      # The places that the confirmed change may be at: one, unless its neighbours could not be measured.
+      #
+      #: () -> Array[Integer]
+      def suspects = account["confirmed"]&.then { |before, after| (before + 1..after).to_a } || []
+
+      #: () -> Array[String]
+      def sentences
+        ends = trials.first or return ["The ends were not compared, so there is no culprit."]
+        return [ends.result.sentences.fetch(0), no_difference(ends)] unless ends.result.outcome(ends.primary) == :worse
+        return [ends.result.sentences.fetch(0), unconfirmed] if suspects.empty?
+
+        [verdict, trials.fetch(-1).result.sentences.fetch(0), *rest, *inside_merge]
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def tables
+        rows = trials.map do |trial|
+          found = trial.primary.verdict
+          ["#{trial.kind}: #{short(trial.after)}", short(trial.before), found.rounds.to_s, Report::Figures.change(found.change),
+            Report::Figures.interval(found) || "-", (trial.kind == "step") ? side(trial) : trial.result.outcome(trial.primary).to_s]
+        end
+        rows.empty? ? [] : [[%w[experiment against rounds change interval outcome], *rows]]
+      end
+
+      #: () -> Array[Report::Exhibit]
+      def exhibits
+        rows = trials.select { |trial| trial.before.zero? }.map do |trial|
+          {"place" => trial.after, "change" => trial.primary.verdict.change.round(5), "commit" => titled(trial.after)}
+        end
+        axes = {"x" => {"field" => "place", "type" => "quantitative", "title" => "commits after the good end"},
+                "y" => {"field" => "change", "type" => "quantitative", "axis" => {"format" => "+.1%"}}, "tooltip" => {"field" => "commit"}}
+        chart = {"data" => {"values" => rows}, "mark" => {"type" => "circle", "size" => 70}, "encoding" => axes}
+        rows.empty? ? [] : [Report::Exhibit.new(title: "Each measured commit against the good end", chart: chart)]
+      end
+
+      #: () -> Array[String]
+      def observed = []
+
+      #: () -> String
+      def extent
+        "#{Report::Figures.count(account.fetch("commits").size - 1, "commit")}, #{Report::Figures.count(trials.size, "experiment")}, " \
+          "#{Report::Figures.count(all_rounds, "round")}, seed #{run.settings["seed"]}"
+      end
+
+      # Those of the experiment that the answer rests on are the answer's too.
+      #
+      #: () -> Array[[String, String]]
+      def warnings
+        skipped = account.fetch("skipped").map { |one| "#{short(one.fetch("place"))} (#{one.fetch("message")})" }
+        own = skipped.empty? ? [] : [["commits_skipped", "These could not be measured: #{Report::Figures.list(skipped)}."]] #: Array[[String, String]]
+        own + Report::Warnings.new(self).to_a(%w[stopped_early]) + (suspects.empty? ? trials.first : trials.last)&.result&.warnings.to_a
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        {"format" => FORMAT, "run" => run.dir, "rounds" => all_rounds, "answer" => sentences, "good" => id(0), "bad" => id(-1),
+         "culprit" => (id(suspects.fetch(0)) if suspects.size == 1), "suspects" => suspects.map { |place| id(place) },
+         "experiments" => trials.map { |trial| trial_hash(trial) },
+         "skipped" => account.fetch("skipped").map { |one| {"commit" => id(one.fetch("place")), "reason" => one.fetch("message")} },
+         "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }}
+      end
+
+      private
+
+      #: () -> Hash[String, untyped]
+      def account = run.head.fetch("bisect")
+
+      #: () -> Integer
+      def all_rounds = trials.sum { |trial| trial.result.rounds }
+
+      #: (Integer) -> String
+      def id(place) = account.fetch("commits").fetch(place).fetch(0)
+
+      #: (Integer) -> String
+      def short(place) = History::Commit.short(id(place))
+
+      #: (Integer) -> String
+      def titled(place) = "#{short(place)} (#{account.fetch("commits").fetch(place).fetch(1)})"
+
+      #: (Trial) -> Float
+      def share(trial) = Math.log(1 + trial.primary.verdict.change) / Math.log(1 + trials.fetch(0).primary.verdict.change)
+
+      #: (Trial) -> String
+      def side(trial) = (share(trial) > 0.5) ? "like bad" : "like good"
+
+      #: () -> String
+      def verdict
+        return "The culprit is #{titled(suspects.fetch(0))}." if suspects.size == 1
+
+        "The culprit is one of the #{suspects.size} commits in #{short(suspects.fetch(0) - 1)}..#{short(suspects.fetch(-1))}; " \
+          "all but the last cannot be measured."
+      end
+
+      #: (Trial) -> String
+      def no_difference(ends)
+        remedy = {better: "The good end comes first.", same: "Lower --margin, or name another --metric."}
+          .fetch(ends.result.outcome(ends.primary), "Raise --budget or --rounds.")
+        "The bad end is not shown to be worse, so there is no culprit to look for. #{remedy}"
+      end
+
+      #: () -> String
+      def unconfirmed
+        return "The search did not finish, so there is no culprit." unless run.head.dig("ending", "status") == "done"
+
+        "No single commit was confirmed against its parent. The change may have crept in: see `paceline history record`."
+      end
+
+      #: () -> String?
+      def rest
+        part = share(trials.fetch(-1))
+        "That is about #{Report::Figures.percent(part)} of the ends' difference. Bisect before and after it for the rest." if part < WHOLE
+      end
+
+      #: () -> String?
+      def inside_merge
+        parents = account.fetch("commits").fetch(suspects.fetch(0)).fetch(2)
+        return unless suspects.size == 1 && parents.size > 1
+
+        first, second = parents.map { |parent| History::Commit.short(parent) }
+        "It is a merge. To look inside: paceline bisect $(git merge-base #{first} #{second}) #{second}"
+      end
+
+      #: (Trial) -> Hash[String, untyped]
+      def trial_hash(trial)
+        found = trial.result.to_h.fetch("comparisons").fetch(0).slice("metric", "change", "low", "high", "outcome", "rounds")
+        {"kind" => trial.kind, "commit" => id(trial.after), "against" => id(trial.before), "run" => trial.result.run.dir}.merge(found)
+      end
+    end
+  end
+end

@@ -1,0 +1,64 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Bisect
+    # Runs a search's experiments, and keeps its account in run.json after each.
+    class Trials
+      # @rbs @line: Array[History::Commit]
+      # @rbs @writer: Run::Writer
+      # @rbs @settings: Plan::Settings
+      # @rbs @progress: Experiment::Progress
+      # @rbs @lab: History::Lab
+      # @rbs @account: Hash[String, untyped]
+
+      #: (Array[History::Commit], Run::Writer, Plan::Settings, Experiment::Progress) -> void
+      def initialize(line, writer, settings, progress)
+        @line = line
+        @writer = writer
+        @settings = settings
+        @progress = progress
+        @account = {"commits" => line.map { |commit| [commit.id, commit.title, commit.parents] }, "trials" => [], "skipped" => []}
+        save
+      end
+
+      #: (History::Lab) -> void
+      def conduct(lab)
+        @lab = lab
+        @account["confirmed"] = Search.new(@line, self).run
+        save
+      end
+
+      # One place of the line against another: the verdict, and the outcome that is believed.
+      # Without a policy it runs like a comparison.
+      #
+      #: (String, Integer, Integer, ?Experiment::Runner::_Policy?) -> [Stats::Verdict, Symbol]
+      def compare(kind, before, after, policy = nil)
+        base, commit = @line.fetch(before), @line.fetch(after)
+        @progress.say(Report::Figures.printable("#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"))
+        result = @lab.measure(base, commit) { policy || usual_policy }
+        primary = result.comparisons.primary.fetch(0)
+        @account.fetch("trials") << {"kind" => kind, "before" => before, "after" => after, "run" => result.run.dir.delete_prefix("#{@writer.dir}/")}
+        save
+        [primary.verdict, result.outcome(primary)]
+      end
+
+      #: (Integer, History::Unmeasurable) -> void
+      def skip(place, error)
+        @progress.say("Skipped: #{error.message}")
+        @lab.discard(error.commit)
+        @account.fetch("skipped") << {"place" => place, "message" => error.reason.lines.first.to_s.chomp}
+        save
+      end
+
+      private
+
+      #: () -> Experiment::Runner::_Policy
+      def usual_policy
+        @settings.rounds&.then { |count| Experiment::FixedRounds.new(count) } || Experiment::UntilDecided.new(Experiment::Budget.new(@settings.budget))
+      end
+
+      #: () -> void
+      def save = @writer.amend("bisect" => @account)
+    end
+  end
+end

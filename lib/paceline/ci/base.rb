@@ -1,0 +1,103 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Ci
+    # Finds the commit to compare the checkout with: where it forked from its target.
+    class Base
+      # Where nobody names a target, it is the remote's default branch, or one of these.
+      USUAL = %w[HEAD main master].freeze #: Array[String]
+      DEEPER = %w[--deepen=50 --deepen=1000 --unshallow].freeze #: Array[String]
+
+      # @rbs @repository: Sandbox::Repository
+      # @rbs @remote: Remote
+      # @rbs @head: String
+
+      #: (Sandbox::Repository, Experiment::Progress) -> void
+      def initialize(repository, progress)
+        @repository = repository
+        @remote = Remote.new(repository, progress)
+        @head = repository.commit?("HEAD") || raise(InputError, "#{repository.top} has no commit yet. Commit the app first.")
+      end
+
+      # The commit, and what it is in words. `asked` is the user's choice of a target.
+      #
+      #: (String?, Service) -> [String, String]
+      def find(asked, service)
+        name = asked || service.target(parents)
+        target = name ? resolve(name, own_first: !asked.nil?) : usual
+        shown = name&.sub(/\A(\h{10})\h{30,}\z/, "\\1") || "the default branch"
+        found = parents.first(1).include?(target) ? target : merge_base(target, shown)
+        return [found, "the merge base with #{shown}"] unless found == @head
+        return [found, "the commit under the uncommitted changes"] if changed?
+
+        parent = parents.first or raise InputError, "The head is the first commit, so there is nothing to compare it with. Add a commit."
+        [resolve(parent), "the head's parent, as the head is already part of #{shown}"]
+      end
+
+      #: () -> bool
+      def changed? = !@repository.git("status", "--porcelain", "--untracked-files=no").empty?
+
+      private
+
+      # The commit itself names its parents, even where a shallow clone hides them.
+      #
+      #: () -> Array[String]
+      def parents = @repository.git("cat-file", "commit", @head).partition("\n\n").first.lines.grep(/\Aparent /).map { |line| line.split.fetch(1) }
+
+      #: () -> String
+      def usual
+        found = USUAL.filter_map { |name| @remote.tracked(name) }.first || fetched("HEAD") ||
+          USUAL.drop(1).filter_map { |name| @repository.commit?(name) }.first
+        found or raise InputError, "There is no merge base, as #{@repository.top} has no default branch to be found. " \
+          "#{reason}Name the branch to compare with: --base BRANCH."
+      end
+
+      #: (String, ?own_first: bool) -> String
+      def resolve(name, own_first: false)
+        known = [@remote.tracked(name), @repository.commit?(name)]
+        found = (own_first ? known.reverse : known).compact.first || fetched(name)
+        found or raise InputError, "There is no merge base, as `#{name}` is neither in this clone nor to be had from its remote. " \
+          "#{reason}If the history was rewritten, that commit may be gone. Name another with --base."
+      end
+
+      #: (String) -> String?
+      def fetched(name)
+        commit = @remote.lookup(name) or return
+        depth = @repository.shallow? ? ["--depth=1"] : [] #: Array[String]
+        @repository.commit?(commit) || (@repository.commit?(commit) if @remote.fetch(commit, *depth))
+      end
+
+      #: (String, String) -> String
+      def merge_base(target, shown)
+        steps = DEEPER.dup
+        until (found = certain_base(target))
+          step = (steps.shift if @repository.shallow?)
+          raise InputError, no_base(shown) unless step && @remote.fetch(target, step)
+        end
+        found
+      end
+
+      # Where a shallow clone cuts a line off above the common commit, a nearer one may lie behind the cut.
+      #
+      #: (String) -> String?
+      def certain_base(target)
+        found = @repository.git?("merge-base", @head, target)&.chomp or return
+        found if !@repository.shallow? || @repository.git("rev-list", "--max-parents=0", @head, target, "^#{found}").empty?
+      end
+
+      #: (String) -> String
+      def no_base(shown)
+        if @repository.shallow?
+          "There is no merge base with #{shown} in this shallow clone, and it could not be deepened. #{reason}" \
+            "Clone all of it (`fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab)."
+        else
+          "There is no merge base: the head shares no commit with #{shown}. If that history was rewritten, " \
+            "rebase onto it; or name a commit of this branch with --base."
+        end
+      end
+
+      #: () -> String?
+      def reason = @remote.complaint&.then { |text| "Git says: #{text.delete_suffix(".")}. " }
+    end
+  end
+end

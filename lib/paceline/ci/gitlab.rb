@@ -1,0 +1,36 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Ci
+    # GitLab CI.
+    class Gitlab < Service
+      TOKEN = "Set GITLAB_TOKEN to an access token with the `api` scope; the job's own token may not write notes, " \
+        "and a pipeline in a fork does not get your variables."
+
+      # A pipeline for merged results has the first variable, and any other for a merge request the second.
+      #
+      #: (Array[String]) -> String?
+      def target(parents)
+        default = @env["CI_DEFAULT_BRANCH"]
+        pushed = real(@env["CI_COMMIT_BEFORE_SHA"]) if @env["CI_COMMIT_BRANCH"] == default
+        @env["CI_MERGE_REQUEST_TARGET_BRANCH_SHA"] || @env["CI_MERGE_REQUEST_DIFF_BASE_SHA"] ||
+          @env["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] || pushed || default
+      end
+
+      #: () -> String?
+      def job_url = @env["CI_JOB_URL"]
+
+      #: () -> String
+      def job = @env["CI_JOB_NAME"].to_s
+
+      #: () -> Comments?
+      def comments
+        number = @env["CI_MERGE_REQUEST_IID"] or return
+        http = Http.new({"PRIVATE-TOKEN" => required("GITLAB_TOKEN", TOKEN)}, refused: TOKEN)
+        api, project = %w[CI_API_V4_URL CI_MERGE_REQUEST_PROJECT_ID].map { |name| required(name, "Pass the runner's variables on to Paceline.") }
+        notes = "#{api}/projects/#{project}/merge_requests/#{number}/notes"
+        Comments.new(http, notes, edit: ["PUT", notes])
+      end
+    end
+  end
+end

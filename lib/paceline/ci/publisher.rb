@@ -1,0 +1,84 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Ci
+    # Takes a job's outcome to its readers. What does not arrive is a warning, and changes no verdict.
+    class Publisher
+      # @rbs @service: Service
+      # @rbs @flags: Hash[String, untyped]
+      # @rbs @secrets: Secrets
+      # @rbs @webhook: String
+
+      #: (Service, Hash[String, untyped], Hash[String, String]) -> void
+      def initialize(service, flags, env)
+        @service = service
+        @flags = flags
+        @webhook = env[Webhook::VARIABLE].to_s.strip
+        @secrets = Secrets.new(env)
+        conceal(@secrets)
+      end
+
+      # The app has the job's environment, and may log it.
+      #
+      #: (Secrets) -> void
+      def conceal(secrets) = [@webhook, @webhook[%r{//[^/]+(/.{8,})}, 1].to_s].each { |value| secrets.add(value) }
+
+      #: (String) -> String
+      def scrub(text) = @secrets.scrub(text)
+
+      #: (Report::Result?, String?) -> Outcome
+      def outcome(result, error) = Outcome.new(result, error && scrub(error), @flags["label"])
+
+      # Gives a message for each notification that failed.
+      #
+      #: (Report::Result?, String?) -> Array[String]
+      def notify(result, error)
+        outcome = outcome(result, error)
+        link = @service.job_url
+        comment = attempt("The comment was not written") do
+          @service.comments&.keep("#{@service.job} #{@flags["label"]}", "#{outcome.markdown}#{"\n[The job](#{link})\n" if link}") if @flags["comment"]
+        end
+        due = !@webhook.empty? && (@flags["notify"] == "always" || !outcome.passes?)
+        [comment, attempt("The webhook was not called") { Webhook.new(@webhook).post([*outcome.lines, *link]) if due }].compact
+      end
+
+      # Writes the files into the run's folder and the user's, and adds to the job's summary.
+      # Gives a message for what failed.
+      #
+      #: (Outcome, String?) -> Array[String]
+      def file(outcome, run_dir)
+        files = {"summary.md" => outcome.markdown, "junit.xml" => Junit.new(outcome).to_s}
+        page = run_dir && File.join(run_dir, "report.html")
+        failures = [run_dir, @flags["reports"]].compact.map { |dir| attempt("The reports were not written to #{dir}") { write(dir, files, page) } }
+        failures << attempt("The job's summary was not written") do
+          @service.summary_file&.then { |path| File.write(path, "#{outcome.markdown}\n", mode: "a") }
+        end
+        failures.compact
+      end
+
+      private
+
+      # An earlier job's page must not pass for this one's.
+      #
+      #: (String, Hash[String, String], String?) -> void
+      def write(dir, files, page)
+        FileUtils.mkdir_p(dir)
+        files.each { |name, text| File.write(File.join(dir, name), text) }
+        copy = File.join(dir, "report.html")
+        return FileUtils.rm_f(copy) unless page && File.exist?(page)
+
+        FileUtils.cp(page, copy) unless File.identical?(page, copy)
+      end
+
+      #: (String) { () -> void } -> String?
+      def attempt(failure)
+        yield
+        nil
+      rescue Error, SystemCallError => error
+        scrub("#{failure}: #{error.message}")
+      end
+    end
+  end
+end

@@ -1,0 +1,62 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Ci
+    # Fetches the commits that a clone lacks. It only adds objects: no branch, tag or file changes.
+    class Remote
+      # How the user's git reaches the remote.
+      ACCESS = /\AGIT_(SSH|SSL|ASKPASS|CONFIG|PROXY|HTTP)/
+
+      # What git said when it last failed.
+      attr_reader :complaint #: String?
+
+      # @rbs @repository: Sandbox::Repository
+      # @rbs @progress: Experiment::Progress
+      # @rbs @name: String?
+
+      #: (Sandbox::Repository, Experiment::Progress) -> void
+      def initialize(repository, progress)
+        @repository = repository
+        @progress = progress
+        names = repository.git("remote").split
+        @name = names.include?("origin") ? "origin" : names.first
+      end
+
+      # The clone's copy of one of the remote's branches.
+      #
+      #: (String) -> String?
+      def tracked(branch) = @name&.then { |name| @repository.commit?("refs/remotes/#{name}/#{branch}") }
+
+      # The commit that the remote has for a branch, a tag or HEAD. A commit's id stands for itself.
+      #
+      #: (String) -> String?
+      def lookup(ref)
+        return ref if ref.match?(/\A(\h{40}|\h{64})\z/)
+
+        plain = ref.delete_prefix("#{@name}/")
+        wanted = (plain == "HEAD") ? [plain] : ["refs/heads/#{plain}", "refs/tags/#{plain}^{}", "refs/tags/#{plain}"]
+        found = ask(["ls-remote"], wanted).to_s.lines.to_h { |line| line.chomp.partition("\t").then { |id, _, name| [name, id] } }
+        found.values_at(*wanted).compact.first
+      end
+
+      # Whether it worked.
+      #
+      #: (String, *String) -> bool
+      def fetch(commit, *options)
+        @progress.step("Fetching #{commit[0, 10]} #{options.join(" ")}".strip) if @name
+        !ask(["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--refmap=", *options], [commit]).nil?
+      end
+
+      private
+
+      #: (Array[String], Array[String]) -> String?
+      def ask(command, refs)
+        name = @name or return
+        env = Sandbox::Launch.user_env.select { |variable, _| variable.match?(ACCESS) }.merge("GIT_TERMINAL_PROMPT" => "0")
+        output, errors = @repository.attempt(*command, "--", name, *refs, env: env)
+        @complaint = errors.lines.first&.strip unless output
+        output
+      end
+    end
+  end
+end

@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Ci
+    # Where `paceline ci` runs, as its environment tells. This one is a plain clone.
+    class Service
+      # @rbs @env: Hash[String, String]
+
+      #: (Hash[String, String]) -> Service
+      def self.detect(env)
+        return Github.new(env) if env["GITHUB_ACTIONS"] == "true"
+
+        env["GITLAB_CI"] ? Gitlab.new(env) : new(env)
+      end
+
+      # A variable that is empty is not set.
+      #
+      #: (Hash[String, String]) -> void
+      def initialize(env)
+        @env = env.reject { |_, value| value.strip.empty? }
+      end
+
+      # The branch or commit that the head is to be merged into, or was pushed onto. `parents` are the head's.
+      #
+      #: (Array[String]) -> String?
+      def target(parents) = nil
+
+      # The file whose Markdown the job's page shows.
+      #
+      #: () -> String?
+      def summary_file = nil
+
+      #: () -> String?
+      def job_url = nil
+
+      # What tells this job's comment from those of other jobs.
+      #
+      #: () -> String
+      def job = ""
+
+      # The comments of the pull request, or nil if the job is for none.
+      #
+      #: () -> Comments?
+      def comments = raise(Undelivered, "only GitHub Actions and GitLab CI have a pull request to comment on. Leave out --comment.")
+
+      private
+
+      # A push that makes a branch comes after a commit of zeros.
+      #
+      #: (String?) -> String?
+      def real(commit) = (commit unless commit.nil? || commit.match?(/\A0+\z/))
+
+      #: (String, String) -> String
+      def required(name, remedy) = @env[name]&.strip || raise(Undelivered, "#{name} is not set. #{remedy}")
+    end
+  end
+end

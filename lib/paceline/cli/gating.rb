@@ -1,0 +1,59 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # Makes a gate of a command that measures, when its flags ask for one.
+    #
+    # @rbs module-self Measure
+    module Gating
+      FLAGS = %w[fail_if_slower gate strict].freeze #: Array[String]
+
+      # @rbs @rules: Gate::Rules?
+
+      #: (singleton(Thor)) -> void
+      def self.declare(thor)
+        thor.option :fail_if_slower, banner: "3%", desc: "Exit 1 if the interval shows a slowdown beyond this, or beyond `budgets:`"
+        thor.option :gate, type: :boolean, desc: "The same, with only the limits of `budgets:` in paceline.yml"
+        thor.option :strict, type: :boolean, desc: "Exit 1 also if the gate is undecided"
+      end
+
+      #: () -> void
+      def run
+        @rules = read_rules
+        super
+        gate = @result&.then { |result| Gate::Section.of(result) }
+        return if gate.nil? || gate.passes?
+
+        raise (gate.outcome == :void) ? Error : Gate::Failed, gate.sentence
+      end
+
+      private
+
+      #: () -> Gate::Rules?
+      def read_rules
+        unless FLAGS.any? { |flag| @flags[flag] }
+          @progress.say("`budgets:` is not checked in this run. Add --gate for that.") if @plan.keys["budgets"]
+          return
+        end
+        return Gate::Rules.new(@plan, @flags) if @plan.variants.size > 1
+
+        raise InputError, "A gate needs something to compare with. Give two variants, as in --vary ref=main,HEAD."
+      end
+
+      #: () -> Experiment::Runner::_Policy
+      def stopping_policy = (@rules && !@plan.settings.rounds) ? Gate::Policy.new(Experiment::Budget.new(@plan.settings.budget)) : super
+
+      #: (Array[Plan::Variant]) -> Run::Writer
+      def begin_run(measured) = super.tap { |writer| @rules&.then { |rules| writer.amend("gate" => rules.to_h) } }
+
+      # Counts come first: they are quick, and may settle the matter.
+      #
+      #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
+      def run_rounds(subjects, writer, policy)
+        counted = @rules&.limits.to_a.select(&:counted?).map(&:metric).uniq
+        counted.each { |metric| Gate::Counts.new(writer.dir, metric).take(@plan, subjects, @progress) }
+        super
+      end
+    end
+  end
+end

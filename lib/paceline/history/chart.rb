@@ -1,0 +1,72 @@
+# frozen_string_literal: true
+
+module Paceline
+  module History
+    # One track on the dashboard: the commits, the levels through them, and the change points.
+    class Chart
+      # Beyond this many commits, a dot is the mean of several.
+      MOST_DOTS = 400
+
+      # @rbs @result: Result
+      # @rbs @track: Track
+
+      #: (Result, Track) -> void
+      def initialize(result, track)
+        @result = result
+        @track = track
+      end
+
+      #: () -> Report::Exhibit
+      def exhibit
+        each = "A dot is #{(span == 1) ? "one commit" : "the mean of #{span} measured commits"}"
+        Report::Exhibit.new(title: @result.label(@track).sub(/\A[a-z](?=[a-z])/, &:upcase), chart: {"height" => 180, "layer" => [bands, dots, line]},
+          caption: "#{each}, the line is the level, and bands mark change points.")
+      end
+
+      private
+
+      #: () -> Integer
+      def span = @track.places.size.fdiv(MOST_DOTS).ceil
+
+      #: (String) -> Hash[String, untyped]
+      def across(field) = {"field" => field, "type" => "quantitative", "title" => "commit", "scale" => {"zero" => false, "nice" => false}, "axis" => {"tickMinStep" => 1}}
+
+      #: () -> Hash[String, untyped]
+      def position
+        {"x" => across("place"), "y" => {"field" => "change", "type" => "quantitative", "title" => "against the reference", "axis" => {"format" => "+.1%"}}}
+      end
+
+      #: (Integer, Integer) -> Float
+      def change(from, to) = (Math.exp(@track.levels.mean(from, to)) - 1).round(5).to_f
+
+      #: () -> Hash[String, untyped]
+      def dots
+        size = @track.places.size
+        rows = 0.step(size - 1, span).map do |index|
+          place = @track.places.fetch(index)
+          id, title = @result.commits.fetch(place)
+          {"place" => place, "change" => change(index, [index + span, size].min), "commit" => Commit.short(id), "title" => title}
+        end
+        tooltip = [{"field" => "commit"}, {"field" => "title"}, {"field" => "change", "type" => "quantitative", "format" => "+.1%"}]
+        {"data" => {"values" => rows}, "mark" => {"type" => "circle", "opacity" => 0.6}, "encoding" => position.merge("tooltip" => tooltip)}
+      end
+
+      #: () -> Hash[String, untyped]
+      def line
+        rows = @track.edges.each_cons(2).flat_map do |from, to|
+          [from.to_i, to.to_i - 1].map { |index| {"place" => @track.places.fetch(index), "change" => change(from.to_i, to.to_i)} }
+        end
+        {"data" => {"values" => rows}, "mark" => {"type" => "line"}, "encoding" => position}
+      end
+
+      #: () -> Hash[String, untyped]
+      def bands
+        rows = @track.changes.map do |found|
+          {"place" => found.after, "upto" => found.upto, "what" => "#{found.kind} of #{Report::Figures.change(Math.exp(found.log_ratio) - 1)}"}
+        end
+        {"data" => {"values" => rows}, "mark" => {"type" => "rect", "color" => "orange", "opacity" => 0.25},
+         "encoding" => {"x" => across("place"), "x2" => {"field" => "upto"}, "tooltip" => {"field" => "what"}}}
+      end
+    end
+  end
+end

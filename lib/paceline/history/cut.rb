@@ -1,0 +1,89 @@
+# frozen_string_literal: true
+
+module Paceline
+  module History
+    # The border between two levels, and what kind of change it is.
+    class Cut
+      # By this much a squared error must be smaller to tell two explanations apart.
+      EVIDENCE = 6.0
+
+      # A level of this many commits shows whether it has a slope.
+      LONG = 6
+
+      # The indexes at which the old level starts, the new one starts, and that one ends.
+      attr_reader :from #: Integer
+      attr_reader :at #: Integer
+      attr_reader :to #: Integer
+
+      # The log ratio of the two levels.
+      attr_reader :size #: Float
+
+      # @rbs @levels: Levels
+      # @rbs @margin: Float
+
+      #: (Levels, Integer, Integer, Integer, Float) -> void
+      def initialize(levels, from, at, to, margin)
+        @levels = levels
+        @from = from
+        @at = at
+        @to = to
+        @margin = margin
+        @size = levels.mean(at, to) - levels.mean(from, at)
+      end
+
+      # The standard error of its size.
+      #
+      #: () -> Float
+      def error = Math.sqrt(1 / @levels.mass(from, at) + 1 / @levels.mass(at, to))
+
+      # The indexes at which the new level may as well start.
+      #
+      #: () -> Range[Integer]
+      def places
+        least = @levels.gain(from, at, to) - EVIDENCE
+        near = (from + 1...to).select { |index| @levels.gain(from, index, to) >= least }
+        near.fetch(0)..near.fetch(-1)
+      end
+
+      # The indexes over which it builds up, if a slope of small steps fits clearly better than one jump.
+      #
+      #: () -> Range[Integer]?
+      def ramp
+        narrowest = [(2 * size.abs / [@margin, 0.01].max).ceil, 3].max
+        widest = to - from - 1
+        widths = Enumerator.produce(narrowest) { |width| 2 * width }.take_while { |width| width < widest }
+        widths << widest if widest >= narrowest
+        gains = widths.to_h do |width|
+          start = (at - (width + 1) / 2).clamp(from, to - 1 - width)
+          [start + 1..start + width, Fit.new(@levels, from...to) { |index| (index - start).fdiv(width).clamp(0.0, 1.0) }.gain]
+        end
+        gains.select { |_, gain| gain > @levels.gain(from, at, to) + EVIDENCE }.max_by { |_, gain| gain }&.first
+      end
+
+      # Whether it is shown to be one jump of over half the margin: by the two commits beside
+      # it, or by two long levels once a trend through both is allowed for.
+      #
+      #: () -> bool
+      def sharp?
+        beside = Cut.new(@levels, at - 1, at, at + 1, @margin)
+        shorter = [at - from, to - at].min
+        # A large change between two levels that both last is hardly a row of small ones, and needs less proof.
+        proof = (size.abs >= 2 * @margin && shorter >= LONG / 2) ? 1.5 : 3.0
+        beyond?(beside.size, proof * beside.error) || (shorter >= LONG && beyond_trend?)
+      end
+
+      private
+
+      #: (Float, Float) -> bool
+      def beyond?(jump, doubt) = (size.positive? ? jump : -jump) - doubt > @margin / 2
+
+      #: () -> bool
+      def beyond_trend?
+        left, right = Fit.new(@levels, from...at, &:to_f), Fit.new(@levels, at...to, &:to_f)
+        squares = left.squares + right.squares
+        apart = right.centre - left.centre
+        beyond?(size - apart * (left.products + right.products) / squares, 3 * Math.sqrt(error * error + apart * apart / squares))
+      end
+    end
+  end
+end

@@ -1,0 +1,145 @@
+# frozen_string_literal: true
+
+module Paceline
+  module History
+    # The change points of a history. A change that shows in several tracks is listed once.
+    class Result < Report::Result
+      # The run's copy of the lined-up store.
+      FILE = "history.json"
+      MOST_SENTENCES = 5
+
+      # @rbs @data: Hash[String, untyped]?
+      # @rbs @tracks: Array[Track]?
+      # @rbs @commits: Hash[Integer, [String, String]]?
+      # @rbs @points: Array[Array[Change]]?
+
+      # The deciding metric comes first. All share the error rate.
+      #
+      #: () -> Array[Track]
+      def tracks
+        @tracks ||= data.fetch("tracks").reject { |stored| stored.fetch("places").empty? }.then do |all|
+          all.map { |stored| Track.new(stored, margin: run.settings.fetch("margin"), alpha: (1 - run.settings.fetch("confidence")) / all.size) }
+        end
+      end
+
+      # Each measured commit's id and title, by its place in the branch.
+      #
+      #: () -> Hash[Integer, [String, String]]
+      def commits = (@commits ||= data.fetch("commits").to_h { |place, id, title| [place, [id, title]] })
+
+      # Each change point with its changes, the one of the first track leading.
+      #
+      #: () -> Array[Array[Change]]
+      def points
+        @points ||= tracks.flat_map(&:changes).each_with_object([]) do |change, groups| # steep:ignore UnannotatedEmptyCollection
+          same = groups.find { |group| alike?(group.fetch(0), change) }
+          same ? same << change : groups << [change]
+        end.sort_by { |group| group.fetch(0).upto }
+      end
+
+      #: (Track) -> String
+      def label(track) = track.label(data.fetch("unit"))
+
+      #: () -> Array[String]
+      def sentences
+        return ["Nothing is recorded for these commits."] if commits.empty?
+
+        found = points.empty? ? "no change beyond #{Report::Figures.share(run.settings.fetch("margin"))}" : Report::Figures.count(points.size, "change point")
+        ["The history of #{data["subject"]} shows #{found} in #{Report::Figures.count(commits.size, "commit")}.",
+          *points.last(MOST_SENTENCES).map { |group| sentence(group.fetch(0)) }]
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def tables
+        changes = points.flatten.map do |change|
+          [label(change.track), range(change), change.kind.to_s, percent(change.log_ratio), interval(change).join(" to "), outcome_of(change)]
+        end
+        [[["change in", "commits", "kind", "size", "interval", "outcome"], *changes], standings].select { |rows| rows.size > 1 }
+      end
+
+      #: () -> Array[Report::Exhibit]
+      def exhibits = tracks.map { |track| Chart.new(self, track).exhibit }
+
+      #: () -> Array[String]
+      def observed = []
+
+      #: () -> String
+      def extent = "#{Report::Figures.count(commits.size, "commit")} against the reference #{Commit.short(data["reference"].to_s)}"
+
+      #: () -> Array[[String, String]]
+      def warnings
+        skipped = data.fetch("skipped").map { |id, _, reason| "#{Commit.short(id)} (#{reason})" }
+        own = skipped.empty? ? [] : [["commits_skipped", "These could not be measured: #{Report::Figures.list(skipped)}."]] #: Array[[String, String]]
+        data.fetch("warnings") + own + Report::Warnings.new(self).to_a(%w[stopped_early])
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        points_hash = points.map { |group| change_hash(group.fetch(0)).merge("also" => group.drop(1).map { |change| change_hash(change) }) }
+        {"format" => FORMAT, "run" => run.dir, "answer" => sentences, "reference" => data["reference"], "commits" => commits.size,
+         "change_points" => points_hash, "skipped" => data.fetch("skipped").map { |id, _, reason| {"commit" => id, "reason" => reason} },
+         "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }}
+      end
+
+      private
+
+      # A run that was cut off before its end has no copy.
+      #
+      #: () -> Hash[String, untyped]
+      def data
+        path = File.join(run.dir, FILE)
+        @data ||= File.exist?(path) ? Run::Folder.read_json(path) : %w[tracks commits skipped warnings].to_h { |key| [key, []] } # steep:ignore
+      end
+
+      # A noisier track may see a creep as a step, or place a step a commit off.
+      #
+      #: (Change, Change) -> bool
+      def alike?(lead, other) = lead.track != other.track && lead.after < other.upto && other.after < lead.upto && (lead.kind == other.kind || related?(lead, other))
+
+      #: (Change, Change) -> bool
+      def related?(lead, other) = lead.kind == :step || other.log_ratio.abs <= lead.log_ratio.abs
+
+      #: (Change) -> String
+      def sentence(change)
+        size = Report::Figures.percent(Math.exp(change.log_ratio) - 1)
+        way = change.log_ratio.positive? ? "up" : "down"
+        return "The #{label(change.track)} crept #{way} by #{size} over #{range(change)}." if change.kind == :creep
+
+        id, title = commits.fetch(change.upto)
+        where = (change.upto - change.after == 1) ? "at #{Commit.short(id)} (#{title})" : "within #{range(change)}"
+        "The #{label(change.track)} stepped #{way} by #{size} #{where}."
+      end
+
+      #: (Change) -> String
+      def range(change) = [change.after, change.upto].map { |place| Commit.short(commits.fetch(place).first) }.join("..")
+
+      #: (Float) -> String
+      def percent(log_ratio) = Report::Figures.change(Math.exp(log_ratio) - 1)
+
+      #: (Change) -> Array[String]
+      def interval(change) = [-2, 2].map { |side| percent(change.log_ratio + side * change.error) }
+
+      #: (Change) -> String
+      def outcome_of(change) = (change.log_ratio.positive? == change.track.metric.higher_is_better) ? "better" : "worse"
+
+      #: () -> Report::Tables::table
+      def standings
+        rows = tracks.map do |track|
+          level = track.levels.mean(track.edges.fetch(-2), track.edges.fetch(-1))
+          values = [1.0, Math.exp(level)].map { |factor| Report::Figures.number(track.reference_value&.*(factor)) }
+          ["#{label(track)}#{" (#{track.metric.unit})" unless track.metric.unit.empty?}", *values, percent(level)]
+        end
+        [["latest level", "reference", "now", "change"], *rows]
+      end
+
+      #: (Change) -> Hash[String, untyped]
+      def change_hash(change)
+        id = ->(place) { place && commits.fetch(place).first } #: ^(Integer?) -> String?
+        low, size, high = [-2, 0, 2].map { |side| (Math.exp(change.log_ratio + side * change.error) - 1).round(6) }
+        {"kind" => change.kind.to_s, "metric" => change.track.metric.name, "endpoint" => change.track.endpoint,
+         "from" => id.call(change.after), "to" => id.call(change.upto), "commit" => id.call(change.likeliest),
+         "change" => size, "low" => low, "high" => high, "outcome" => outcome_of(change)}
+      end
+    end
+  end
+end
