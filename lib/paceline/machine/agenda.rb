@@ -1,0 +1,59 @@
+# frozen_string_literal: true
+
+require "etc"
+
+module Paceline
+  module Machine
+    # The plan of `machine`: one variant, which is the host, with its tests as endpoints.
+    class Agenda < Plan::Experiment
+      DEFAULTS = {"budget" => "45s", "warmup" => "0", "metric" => "geomean_ms"}.freeze #: Hash[String, String]
+      UNNAMED = "this machine"
+
+      attr_reader :tests #: Array[Test]
+
+      # The seconds of one test in one round.
+      attr_reader :test_time #: Float
+
+      #: (Hash[String, untyped]) -> void
+      def initialize(flags)
+        @keys = {}
+        @secrets = Secrets.new
+        @settings = Plan::Settings.read(DEFAULTS.merge(flags), keys).with("round_time" => 0.0)
+        @variants = [Plan::Variant.new(flags["name"].to_s.strip.then { |name| name.empty? ? UNNAMED : name }, [])]
+        @tests = read_tests(Array(flags["only"]).join(",").split(","))
+        @test_time = read_time(flags["test_time"] || "250ms")
+        freeze
+      end
+
+      #: () -> bool
+      def app? = false
+
+      #: () -> Array[Metric]
+      def metrics = [Metric.fetch("geomean_ms")]
+
+      #: (?Array[Plan::Variant]) -> Hash[String, untyped]
+      def to_h(measured = variants)
+        {"unit" => "test", "test_time" => test_time, "settings" => settings.to_h, "variants" => measured.map(&:to_h),
+         "scenario" => {"endpoints" => tests.map(&:name)}, "metrics" => metrics.map(&:name)}
+      end
+
+      private
+
+      #: (Array[String]) -> Array[Test]
+      def read_tests(words)
+        kinds = words.map { |word| word.strip.downcase.tr("-", "_") }
+        stray = (kinds - Test::KINDS).first
+        raise InputError, "--only: `#{stray}` is no test. #{Spelling.hint(stray, Test::KINDS)}" if stray
+
+        Test.all(Etc.nprocessors).select { |test| kinds.empty? || kinds.include?(test.kind) }
+      end
+
+      #: (String) -> Float
+      def read_time(text)
+        Plan::Quantity.seconds(text)
+      rescue InputError => error
+        raise InputError, "--test-time: #{error.message}"
+      end
+    end
+  end
+end

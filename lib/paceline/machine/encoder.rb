@@ -1,0 +1,32 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Machine
+    # The heart of a JPEG encoder in plain Ruby: a cosine transform of 8 by 8 pixels,
+    # and quantisation. It fits in the first cache, so only the core's speed counts.
+    module Encoder
+      COSINES = Array.new(64) do |at|
+        Math.cos((2 * (at % 8) + 1) * (at / 8) * Math::PI / 16) * ((at < 8) ? Math.sqrt(0.125) : 0.5)
+      end.freeze #: Array[Float]
+      STEP = 16
+
+      class << self
+        #: (Array[Float]) -> Array[Integer]
+        def encode(pixels) = transform(transform(pixels)).map { |value| (value / STEP).round }
+
+        private
+
+        # Transforms each row into a column, so twice is the whole.
+        #
+        #: (Array[Float]) -> Array[Float]
+        def transform(values)
+          Array.new(64) do |at|
+            wave = at & 56
+            row = (at & 7) * 8
+            (0..7).sum(0.0) { |column| values.fetch(row + column) * COSINES.fetch(wave + column) }
+          end
+        end
+      end
+    end
+  end
+end

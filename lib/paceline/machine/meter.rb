@@ -1,0 +1,59 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Machine
+    # Repeats a unit of work for a time, and tells what that took. A fixed time, and
+    # not a fixed amount, keeps the slowest disk within the minute.
+    class Meter
+      # @rbs @seconds: Float
+
+      #: (Float) -> void
+      def initialize(seconds)
+        @seconds = seconds
+      end
+
+      # The block gives the units that it did. Processes count once they have been waited for.
+      #
+      #: () { () -> Integer } -> Hash[String, Float]
+      def measure
+        before = reading
+        units = yield
+        after = reading
+        before.to_h { |name, value| [name, after.fetch(name, value) - value] }.merge("units" => units.to_f)
+      end
+
+      # At least once, and at most `most` times. Gives the count.
+      #
+      #: (?Integer?) { () -> untyped } -> Integer
+      def repeat(most = nil)
+        deadline = now + @seconds
+        1.step do |count|
+          yield
+          return count if count == most || now >= deadline
+        end
+        0
+      end
+
+      private
+
+      #: () -> Float
+      def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+
+      #: () -> Hash[String, Float]
+      def reading
+        stored = stored_bytes
+        times = Process.times #: untyped
+        {"stored_bytes" => stored, "user_s" => times.utime + times.cutime, "system_s" => times.stime + times.cstime, "wall_s" => now}.compact
+      end
+
+      # What went to a block device or came from one, and not only the cache.
+      #
+      #: () -> Float?
+      def stored_bytes
+        File.read("/proc/self/io").scan(/^(?:read|write)_bytes: (\d+)/).flatten.sum(0.0) { |bytes| bytes.to_f }
+      rescue SystemCallError
+        nil
+      end
+    end
+  end
+end

@@ -1,0 +1,23 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Machine
+    # The chart of how work grows with the cores.
+    module Scaling
+      # `hosts` has each host's rates by the name of the test.
+      #
+      #: (Hash[String, Hash[String, Float]]) -> Array[Report::Exhibit]
+      def self.exhibits(hosts)
+        rows = hosts.flat_map do |host, rates|
+          rates.select { |name, _| name.start_with?("cores_") }.map { |name, rate| {host: host, cores: Test.new(name).cores, rate: rate.round} }
+        end
+        return [] if rows.size < 2
+
+        encoding = {x: {field: "cores", type: "quantitative", axis: {tickMinStep: 1}}, y: {field: "rate", type: "quantitative", title: "blocks/s"},
+                    color: {field: "host", type: "nominal", title: nil, sort: hosts.keys}}
+        chart = {data: {values: rows}, mark: {type: "line", point: true, tooltip: true}, encoding: encoding}
+        [Report::Exhibit.new(title: "The encoder on more cores", caption: "A straight line from zero is perfect scaling.", chart: chart)]
+      end
+    end
+  end
+end

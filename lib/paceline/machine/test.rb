@@ -1,0 +1,47 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Machine
+    # One thing that `machine` measures. Its work comes in units, and `size` is one
+    # unit in the terms of its rate.
+    class Test
+      # Each is a method of Workload.
+      SINGLE = {
+        "disk_write" => ["MB/s", 8.0], "disk_read" => ["MB/s", 1.0], "fsync" => ["commits/s", 1.0],
+        "gzip" => ["MB/s", 0.25], "gunzip" => ["MB/s", 0.25], "encoder" => ["blocks/s", 16.0], "memory" => ["MB/s", 128.0],
+        "syscalls" => ["calls/s", 1000.0], "spawn" => ["processes/s", 20.0], "http" => ["req/s", 10.0]
+      }.freeze #: Hash[String, [String, Float]]
+      KINDS = [*SINGLE.keys, "cores"].freeze #: Array[String]
+
+      attr_reader :name #: String
+      attr_reader :kind #: String
+      attr_reader :unit #: String
+      attr_reader :size #: Float
+
+      # The processes that do its work at the same time.
+      attr_reader :cores #: Integer
+
+      # The encoder runs on 1, 2, 4 and so on up to all cores.
+      #
+      #: (Integer) -> Array[Test]
+      def self.all(cores)
+        counts = (Array.new(cores.bit_length) { |power| 1 << power } | [cores])
+        [*SINGLE.keys, *counts.map { |count| "cores_#{count}" }].map { |name| new(name) }
+      end
+
+      #: (String) -> void
+      def initialize(name)
+        @name = name
+        @kind = name.sub(/_\d+\z/, "")
+        @cores = (name[/\d+\z/] || 1).to_i
+        @unit, @size = SINGLE[(kind == "cores") ? "encoder" : kind] || ["units/s", 1.0]
+      end
+
+      #: () -> bool
+      def disk? = %w[disk_write disk_read fsync].include?(kind)
+
+      #: () -> String
+      def title = "#{name} (#{unit})"
+    end
+  end
+end
