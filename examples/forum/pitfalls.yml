@@ -15,5 +15,5 @@ scenario:
     dynamic_finder: { steps: [get: /pitfalls/dynamic_finder] }
     missing_index: { steps: [get: /pitfalls/missing_index] }
     partial_loop: { steps: [get: /pitfalls/partial_loop] }
-    uncached_partial: { steps: [get: /pitfalls/about, get: /pitfalls/rules] }
+    uncached_partial: { steps: [get: /pitfalls/uncached_partial] }
     file_through_ruby: { steps: [get: /pitfalls/file_through_ruby] }

@@ -10,6 +10,12 @@ module Audits
     paceline("audit", *arguments, "--warmup", "0", "--round-time", "0.01s", "--format", "json", **options)
   end
 
+  # A copy of the library with a Gemfile.
+  def library_on(rails)
+    FileUtils.cp_r(LIBRARY, "#{tmp}/library")
+    File.dirname(write("library/Gemfile", %(source "https://rubygems.org"\ngem "rails", "#{rails}"\ngem "sqlite3"\n)))
+  end
+
   # The name, the file and the line of each mark.
   def marks(app)
     Dir.glob("{app,config}/**/*.{rb,erb,yml}", base: app).flat_map do |file|

@@ -49,7 +49,7 @@ module Paceline
       # A pool that is too small is a finding here.
       #
       #: () -> Array[[String, String]]
-      def warnings = Report::Warnings.new(@audited).to_a(%w[stopped_early failed_requests]).reject { |code, _| code == "pool_raised" }
+      def warnings = Report::Warnings.new(@audited).to_a(%w[stopped_early failed_requests]).reject { |found| found.first == "pool_raised" }
 
       #: () -> Array[String]
       def observed = @audited.observed.map { |line| line.sub(/; warm-up took .*/, "") }

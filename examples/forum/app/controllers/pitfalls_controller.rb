@@ -67,12 +67,7 @@ class PitfallsController < ApplicationController
     @topics = Topic.latest.limit(200)
   end
 
-  def about
-    render :text_page, locals: {title: "About"}
-  end
-
-  def rules
-    render :text_page, locals: {title: "Rules"}
+  def uncached_partial
   end
 
   def file_through_ruby

@@ -21,7 +21,7 @@ module PacelineProbe
     #: (String?) -> String?
     def relative(path)
       @known.fetch(path) do
-        inside = path[@root.size..-1] if path&.start_with?(@root) && !path.start_with?("#{OURS}/")
+        inside = path[@root.size, path.size] if path&.start_with?(@root) && !path.start_with?("#{OURS}/")
         @known[path] = (inside.freeze if inside && inside !~ FOREIGN)
       end
     end

@@ -36,11 +36,11 @@ module PacelineProbe
         Hooks.on(owner) { |opened| opened.prepend(patch) }
       end
 
-      #: (Hash[String, untyped]) { () -> untyped } -> untyped
-      def trace(env)
+      #: () { () -> untyped } -> untyped
+      def trace
         return yield if Trace.current
 
-        trace = Trace.current = Trace.new(env)
+        trace = Trace.current = Trace.new
         TRACES << trace
         begin
           status, headers, body = yield
@@ -80,7 +80,7 @@ module PacelineProbe
     module Application
       #: (Hash[String, untyped]) -> untyped
       def call(env)
-        Audit.trace(env) { super } # steep:ignore
+        Audit.trace { super } # steep:ignore
       end
     end
   end

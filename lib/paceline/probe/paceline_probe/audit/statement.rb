@@ -23,12 +23,12 @@ module PacelineProbe
       def initialize(sql, binds, engine)
         @values = []
         waiting = binds.dup
-        tokens = {mysql: /#{Fingerprint::MYSQL}|\?/, sqlite: /#{Fingerprint::STANDARD}|\?/}.fetch(engine, Fingerprint::STANDARD)
+        tokens = {mysql: /#{Fingerprint::MYSQL}|\?/o, sqlite: /#{Fingerprint::STANDARD}|\?/o}.fetch(engine, Fingerprint::STANDARD)
         marked = sql.scrub.gsub(tokens) do |token|
           found = Regexp.last_match #: untyped
           next found[:name] || " " if found[:name] || found[:note]
 
-          bound = (token == "?") ? [waiting.shift] : ([binds[token[1..-1].to_i - 1]] if token.match?(/\A\$\d/))
+          bound = (token == "?") ? [waiting.shift] : ([binds[token.delete("$").to_i - 1]] if token.match?(/\A\$\d/))
           "\x01#{(@values << (bound || token)).size - 1}\x01"
         end
         @text = marked.gsub(/\s+/, " ").strip

@@ -5,7 +5,6 @@ module PacelineProbe
     # What one request did. Its clock stands still while the probe works, so
     # that a cost is the app's own.
     class Trace
-      attr_reader :env #: Hash[String, untyped]
       attr_reader :steps #: Array[Step]
       attr_reader :finished_at #: Float?
 
@@ -32,9 +31,8 @@ module PacelineProbe
         end
       end
 
-      #: (Hash[String, untyped]) -> void
-      def initialize(env)
-        @env = env
+      #: () -> void
+      def initialize
         @steps = []
         @notes = {}
         @aside = 0.0

@@ -3,7 +3,7 @@
 module PacelineProbe
   module Audit
     # A partial that one template renders again and again, or that comes out the
-    # same on every page and is not cached.
+    # same in every request and is not cached.
     class RepeatedRender < Check
       register "repeated_render"
 
@@ -11,15 +11,16 @@ module PacelineProbe
 
       # A partial that runs no query is worth caching from this size.
       FEWEST_BYTES = 4096
+      FEWEST_ALIKE = 3
 
-      # By partial: what it gave, and the actions in which it did.
-      OUTPUTS = {} #: Hash[String, [Integer, Array[untyped]]]
+      # By partial: the hash of what it gave, and how often.
+      OUTPUTS = {} #: Hash[String, Array[Integer]]
 
       # One call of `render` in a view. `parent` stands for the rendering of the template that made it.
       Render = Struct.new(
         :parent, #: untyped
         :lines, #: Check::lines
-        :templates, #: Array[[String, bool, Float]]
+        :templates, #: Array[[untyped, bool, Float]]
         :ms, #: Float
         :queries, #: Integer
         :output, #: untyped
@@ -39,7 +40,7 @@ module PacelineProbe
       Audit.around("ActionView::Template", :render) do |trace, template, arguments, proceed|
         render = trace.notes(:rendering).last
         output, ms = trace.time { within(trace.notes(:templates), Object.new, proceed) }
-        render.templates << [template.virtual_path.to_s, arguments[1].to_h.empty?, ms] if render
+        render.templates << [template, arguments[1].to_h.empty?, ms] if render
         output
       end
 
@@ -69,8 +70,7 @@ module PacelineProbe
       def hits(trace)
         renders = trace.notes(:renders).select { |render| render.templates.size == 1 }
         groups = renders.group_by { |render| [render.parent, render.lines, render.templates.dig(0, 0)] }.values
-        action = trace.env["action_dispatch.request.path_parameters"].to_h.values_at(:controller, :action)
-        groups.flat_map { |same| (same.size >= FEWEST) ? [looped(same)] : alike(same.fetch(0), action) }
+        groups.flat_map { |same| (same.size >= FEWEST) ? [looped(same)] : alike(same.fetch(0)) }
       end
 
       private
@@ -80,23 +80,27 @@ module PacelineProbe
       #: (Array[Render]) -> Check::hit
       def looped(renders)
         first = renders.fetch(0)
-        name, = first.templates.fetch(0)
+        name = first.templates.fetch(0)[0].virtual_path.to_s
         message = "#{name} is rendered #{renders.size} times in a loop. Render it once, with `collection:`."
         hit(first.lines, name, message, renders.drop(1).sum(0.0) { |render| render.ms - render.templates.fetch(0)[2] })
       end
 
-      #: (Render, Array[untyped]) -> Array[Check::hit]
-      def alike(render, action)
-        name, bare, = render.templates.fetch(0)
-        OUTPUTS[name] ||= [render.output.to_s.hash, []]
-        output, actions = OUTPUTS.fetch(name)
+      # Locals and instance variables can change what it gives, also if the scenario's never did.
+      #
+      #: (Render) -> Array[Check::hit]
+      def alike(render)
+        template, bare, = render.templates.fetch(0)
+        name = template.virtual_path.to_s
+        output = render.output.to_s
+        seen = OUTPUTS[name] ||= [output.hash, 0]
         lines = render.lines.first(1)
-        return [acquittal(lines, "#{name} alike")] if !bare || render.fixed || output != render.output.to_s.hash
+        return [acquittal(lines, "#{name} alike")] if !bare || render.fixed || seen[0] != output.hash
 
-        actions << action unless actions.include?(action)
-        return [] if actions.size < 2 || (render.queries.zero? && render.output.to_s.bytesize < FEWEST_BYTES)
+        seen[1] += 1
+        return [] if seen[1] < FEWEST_ALIKE || (render.queries.zero? && output.bytesize < FEWEST_BYTES)
+        return [] if template.source.b.match?(/(?<!\w)@[a-z_]/)
 
-        message = "#{name} comes out the same on every page, and is rendered anew each time. " \
+        message = "#{name} came out the same in every request, and is rendered anew each time. " \
           "Put `cache` round it, with a key for what it depends on, such as the user."
         [hit(lines, "#{name} alike", message, render.ms)]
       end

@@ -76,7 +76,7 @@ module PacelineProbe
 
       #: () -> Check::hit?
       def cache_store
-        if Rails.cache.class.name == "ActiveSupport::Cache::NullStore"
+        if Rails.cache.is_a?(ActiveSupport::Cache::NullStore)
           hit(place(/\.cache_store\b/), "cache", "There is no cache store, so nothing is ever cached. Set config.cache_store.", nil)
         elsif Rails.application.config.action_controller.perform_caching == false
           message = "Views are never cached. Set config.action_controller.perform_caching = true."
