@@ -27,6 +27,12 @@ class StoresPostgresqlTest < EndToEnd
     assert_equal ["1", '"$user",', "extra,", "public"], journal.first
   end
 
+  def test_the_server_s_disk_is_found_without_a_superuser
+    config = Paceline::Stores::Config.new("production", "primary", server.config.merge("database" => "postgres"))
+
+    assert_equal server.admin("SHOW data_directory;").first, Paceline::Stores::Postgresql.new(config, ENV.slice("PATH"), nil).folder
+  end
+
   def test_a_kept_template_serves_until_the_original_changes
     original
     app = counting_app("keep_template: yes")

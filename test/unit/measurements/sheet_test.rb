@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "test_helper"
+require "json"
 
 class SheetTest < Minitest::Test
   SERIES = {"old" => [10.5, 11.25, 1200.0], "new" => [8.0, 9.5, 7.75]}.freeze
