@@ -46,7 +46,8 @@ module Paceline
         writer.begin("import", study.plan)
         writer.remember(@flags)
         # The host that imports is not the one that measured.
-        writer.amend(study.to_h.merge("host" => {}, "hostname" => nil, "notes" => cohorts.notes, "ending" => {"status" => "done"}))
+        unknown = {} #: Hash[String, untyped]
+        writer.amend(study.to_h.merge("host" => unknown, "hostname" => nil, "notes" => cohorts.notes, "ending" => {"status" => "done"}))
         Measure.present(Report::Result.of(Run::Folder.new(writer.dir)), @flags.fetch("format"))
       end
 
@@ -55,7 +56,7 @@ module Paceline
       #: () -> Array[String]?
       def keys
         given = @flags["cohorts_by"]&.split(",")&.map(&:strip)&.reject(&:empty?)
-        given&.empty? ? raise(InputError, "--cohorts-by needs a key, as in --cohorts-by RUBY_VERSION.") : given
+        (given && given.empty?) ? raise(InputError, "--cohorts-by needs a key, as in --cohorts-by RUBY_VERSION.") : given
       end
 
       # A name may be made of an environment variable's value.

@@ -103,7 +103,8 @@ module Paceline
           Run::Resumption.new(writer).begin("command" => name, "plan" => stored_plan(measured), "sources" => @sources)
         else
           writer.begin(name, stored_plan(measured))
-          writer.amend({"sources" => @sources, "shards" => ([] if @flags["shard"])}.compact)
+          places = [] #: Array[untyped]
+          writer.amend({"sources" => @sources, "shards" => (places if @flags["shard"])}.compact)
         end
         writer.remember(@flags, seed: @plan.settings.seed)
         @writer = writer

@@ -59,7 +59,8 @@ module Paceline
         return {"rounds" => @flags["rounds"]} if @flags["rounds"]
 
         asked = @run.settings["rounds"]
-        return {} unless @flags["budget"] || (asked && @run.rounds.size >= asked)
+        complete = asked && @run.rounds.size >= asked
+        return {} unless complete || @flags["budget"]
 
         {"rounds" => nil, "budget" => @flags["budget"] || "#{@run.settings.fetch("budget").ceil}s"}
       end

@@ -12,7 +12,7 @@ module Paceline
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
-        thor.desc "round ORDER", "Measure one round for --on nomad", hide: true
+        thor.desc "round ORDER", "Measure one round for --on nomad", hide: true # steep:ignore UnexpectedKeywordArgument
       end
 
       #: (String?, Hash[String, untyped]) -> void

@@ -23,7 +23,8 @@ module Paceline
         return unless %w[done failed].include?(status)
 
         folder = format("%s/rounds/%04d", Job::RUN, index)
-        names = (status == "done") ? nomad.get("client/fs/ls/#{id}", {"path" => folder}).to_a.map { |entry| entry["Name"] }.grep(FILE) : []
+        entries = nomad.get("client/fs/ls/#{id}", {"path" => folder}) if status == "done"
+        names = [entries].flatten.compact.map { |entry| entry["Name"] }.grep(FILE)
         FileUtils.rm_rf(dir)
         FileUtils.mkdir_p(dir)
         names.each { |name| File.binwrite(File.join(dir, name), nomad.read(id, "#{folder}/#{name}").to_s) }
@@ -46,7 +47,8 @@ module Paceline
         raise failure(renamed) if @head.dig("ending", "status") == "failed"
 
         check(writer, own.size == names.size)
-        adopt(writer, index)
+        adopt(writer)
+        credit(writer, index)
         folder = writer.round(index)
         FileUtils.cp(Dir.glob("*.{requests,log}", base: @dir).map { |name| File.join(@dir, name) }, writer.round_dir(index))
         record = Run::Folder.read_json(File.join(@dir, "round.json"))
@@ -75,8 +77,8 @@ module Paceline
 
       # The first round brings what only a prepared subject can tell.
       #
-      #: (Run::Writer, Integer) -> void
-      def adopt(writer, index)
+      #: (Run::Writer) -> void
+      def adopt(writer)
         unless writer.head["node_sources"]
           plan = writer.head.fetch("plan")
           metric = @head.dig("plan", "settings").slice("metric")
@@ -85,9 +87,15 @@ module Paceline
           ))
         end
         writer.note(@head.fetch("notes"))
+      end
+
+      # A round that is measured again may have been another node's.
+      #
+      #: (Run::Writer, Integer) -> void
+      def credit(writer, index)
         places = writer.head["shards"].to_a.map { |part| part.merge("rounds" => part.fetch("rounds") - [index]) }
-        places << {"host" => @node, "rounds" => []} if places.none? { |part| part["host"] == @node }
-        places.find { |part| part["host"] == @node }.fetch("rounds") << index
+        own = places.find { |part| part["host"] == @node }
+        own ? own.fetch("rounds") << index : places << {"host" => @node, "rounds" => [index]}
         writer.amend("shards" => places)
       end
     end

@@ -71,7 +71,7 @@ module Paceline
         listed = @nomad.get("jobs", {"prefix" => @prefix}).to_a.to_h { |job| [job.fetch("ID"), job] }
         @jobs.to_a.each { |index, job| look(index, job, listed[job.id]) }
         (indexes - @jobs.keys - @deliveries.keys).first([@nodes - @jobs.size, 0].max).each { |index| submit(index) }
-        running = listed.values.count { |job| job.dig("JobSummary", "Summary", Job::TASK, "Running").to_i.positive? }
+        running = listed.values.count { |job| tries(job, "Running").positive? }
         @progress.phase("#{Report::Figures.count(running, "node")} measuring")
         @silent.delete(:nodes) if running.positive?
         return if Clock.now - (@silent[:nodes] ||= Clock.now) < seconds
@@ -89,16 +89,20 @@ module Paceline
       #: (Integer, Job, Hash[String, untyped]?) -> void
       def look(index, job, listed)
         over = listed.nil? || listed["Status"] == "dead"
-        return unless over || listed.to_h.dig("JobSummary", "Summary", Job::TASK, "Failed").to_i.positive?
+        return unless over || tries(listed, "Failed").positive?
 
-        tries = job.allocations
-        check_failures(job, tries.select { |try| try["ClientStatus"] == "failed" })
-        return unless over && tries.none? { |try| try["FollowupEvalID"].to_s != "" && try["NextAllocation"].to_s == "" }
+        all = job.allocations
+        check_failures(job, all.select { |try| try["ClientStatus"] == "failed" })
+        rescheduling = all.any? { |try| !try["FollowupEvalID"].to_s.empty? && try["NextAllocation"].to_s.empty? }
+        return if !over || rescheduling
 
-        complete = tries.reverse.find { |try| try["ClientStatus"] == "complete" }
-        reached = complete.nil? || tolerate(job, NODE_PATIENCE) { receive(index, complete) }
-        close(index, job) unless reached && @silent.key?(job)
+        complete = all.reverse.find { |try| try["ClientStatus"] == "complete" }
+        waiting = complete && tolerate(job, NODE_PATIENCE) { receive(index, complete) } && @silent.key?(job)
+        close(index, job) unless waiting
       end
+
+      #: (untyped, String) -> Integer
+      def tries(listed, state) = listed.dig("JobSummary", "Summary", Job::TASK, state).to_i
 
       #: (Job, Array[Hash[String, untyped]]) -> void
       def check_failures(job, failed)

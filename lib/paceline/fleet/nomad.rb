@@ -13,7 +13,9 @@ module Paceline
       class Unavailable < Error; end
 
       TIMEOUT = 20
-      NETWORK_ERRORS = [SystemCallError, IOError, SocketError, Timeout::Error, Net::HTTPBadResponse].freeze #: Array[untyped]
+      NETWORK_ERRORS = [
+        SystemCallError, IOError, SocketError, Net::OpenTimeout, Net::ReadTimeout, Net::WriteTimeout, Net::HTTPBadResponse
+      ].freeze #: Array[untyped]
 
       # @rbs @env: Hash[String, String]
       # @rbs @uri: untyped

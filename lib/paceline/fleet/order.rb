@@ -27,7 +27,7 @@ module Paceline
           named = knobs.each_with_index.map { |own, place| ["v#{place + 1}", *(own.join(",") if own.any?)].join(":") }
           name = (variants.size > 1) ? "compare" : "bench"
           chosen = (name == "bench" && !flags["startup"]) ? {"set" => knobs.fetch(0)} : {"variant" => named}
-          words = settings_flags(settings).except(*("warmup" unless plan.app?))
+          words = settings_flags(settings).reject { |flag, _| flag == "warmup" && !plan.app? }
           Run::Invocation.new(flags["startup"] ? "startup" : name, dir(plan), flags.slice(*SUBJECT).merge(words, chosen), Dir.pwd)
         end
 

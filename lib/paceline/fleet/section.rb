@@ -107,7 +107,8 @@ module Paceline
       def missing
         shards = Shard.list(result.run).filter_map { |part| part["shard"] }.map { |text| Shard.read(text) }
         counts = shards.map(&:count).uniq
-        return unless counts.size == 1 && result.rounds < (result.run.settings["rounds"] || Float::INFINITY)
+        asked = result.run.settings["rounds"] || Float::INFINITY
+        return unless counts.size == 1 && result.rounds < asked
 
         absent = (1..counts.fetch(0)).to_a - shards.map(&:number)
         return if absent.empty?

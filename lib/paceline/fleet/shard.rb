@@ -36,8 +36,8 @@ module Paceline
       #: () -> bool
       def whole? = count == 1
 
-      #: () -> Enumerable[Integer]
-      def indexes = number.step(by: count)
+      #: () -> Enumerator[Integer, bot]
+      def indexes = Enumerator.produce(number) { |index| index + count }
 
       # How many of the first so many rounds it has.
       #

@@ -21,7 +21,10 @@ module Paceline
       end
 
       #: () -> Array[Report::Tables::table]
-      def tables = ((names.size > 1) ? super : []) + TITLES.filter_map { |key, title| figures(key, title) }
+      def tables
+        own = TITLES.filter_map { |key, title| figures(key, title) }
+        (names.size > 1) ? super + own : own
+      end
 
       #: () -> Array[String]
       def footnotes

@@ -41,7 +41,7 @@ module Paceline
         raise InputError, "#{path} has the version #{data["version"].to_json}, which Paceline does not know. Leave it out." unless kind
 
         kind.new(path, data)
-      rescue JSON::ParserError, JSON::NestingError
+      rescue JSON::ParserError
         raise InputError, "#{path} is not JSON, or it was cut off. Remove it, or name the other files."
       end
 

@@ -26,8 +26,9 @@ module Paceline
 
       #: () -> Hash[String, untyped]
       def plan
+        knobs = {} #: Hash[String, String]
         {"settings" => @settings.to_h.slice("margin", "confidence", "metric").merge("users" => 1), "unit" => "result file", "metrics" => metrics,
-         "variants" => @cohorts.keys.map { |name| {"name" => name, "knobs" => {}} }, "scenario" => {"endpoints" => ["all"]}}
+         "variants" => @cohorts.keys.map { |name| {"name" => name, "knobs" => knobs} }, "scenario" => {"endpoints" => ["all"]}}
       end
 
       #: () -> Hash[String, untyped]

@@ -34,7 +34,7 @@ module Paceline
         return @runs.fetch(0) if @runs.size == 1 && !dir
 
         check
-        groups = unpaired ? @runs.map { |run| [run] } : @runs.group_by { |run| experiment(run) }.values
+        groups = unpaired ? @runs.each_slice(1).to_a : @runs.group_by { |run| experiment(run) }.values
         target = dir || Writer.default_dir(HOME)
         return Merge.new(@runs).write(target) if groups.size == 1 && MERGED.include?(@runs.fetch(0).head["command"])
 

@@ -67,7 +67,7 @@ module Paceline
           switch = flag.tr("_", "-")
           next ["--#{"no-" unless value}#{switch}"] if [true, false].include?(value)
 
-          Array(value).flat_map { |one| one.to_s.start_with?("-") ? ["--#{switch}=#{one}"] : ["--#{switch}", one.to_s] }
+          [value].flatten.flat_map { |one| one.to_s.start_with?("-") ? ["--#{switch}=#{one}"] : ["--#{switch}", one.to_s] }
         end
         [*argument, *switches]
       end

@@ -56,14 +56,15 @@ module Paceline
       #: (Integer, Writer) -> void
       def write_round(place, writer)
         folder = writer.round(place + 1)
+        no_twins = {} #: Hash[String, untyped]
         variants = @sides.each_with_index.filter_map do |side, index|
           round = side.run.rounds[place] or next
           part = round.of(side.own).first or next
           source = File.join(round.dir, "#{part.record["file"] || round.measurements.index(part).to_i + 1}.requests")
           copy(source, File.join(writer.round_dir(place + 1), "#{index + 1}.requests"), side.run.endpoints)
-          part.record.merge("name" => side.name, "file" => index + 1, "group" => 0, "twins" => {})
+          part.record.merge("name" => side.name, "file" => index + 1, "group" => 0, "twins" => no_twins)
         end
-        seconds = @runs.values.sum { |run| run.rounds[place]&.record.to_h["seconds"].to_f }
+        seconds = @runs.values.filter_map { |run| run.rounds[place] }.sum { |round| round.record.fetch("seconds") }
         folder.finish("index" => place + 1, "kind" => "timed", "seconds" => seconds, "slices" => 0, "variants" => variants)
       end
 
