@@ -25,6 +25,7 @@ module Paceline
         Flags.variants(thor)
         Flags.experiment(thor)
         Gating.declare(thor)
+        Fleet::Flags.declare(thor)
         thor.option :explain, type: :boolean, desc: "Then profile the variants, and say which parts, methods and queries changed"
         thor.option :explain_rounds, banner: "N", desc: "Explain in exactly N rounds (default: 6 to 12)"
       end
@@ -33,6 +34,9 @@ module Paceline
       def initialize(app, flags)
         super
         @explain_rounds = read_explain_rounds
+        if elsewhere? && (@flags["explain"] || @explain_rounds)
+          raise InputError, "--explain needs all its rounds on this machine. Run it without --shard and --on."
+        end
         return if @plan.variants.size > 1
 
         raise InputError, "There is nothing to compare: that makes one variant. " \
@@ -57,6 +61,9 @@ module Paceline
         raise InputError, "--explain-rounds: #{error.message}"
       end
 
+      #: () -> bool
+      def elsewhere? = !!(@flags["shard"] || @flags["on"])
+
       # Whether to profile, given the result of the timed rounds.
       #
       #: (Report::Result) -> bool
@@ -74,10 +81,11 @@ module Paceline
       def run_rounds(subjects, writer, policy)
         super
         result = Report::Result.new(Run::Folder.new(writer.dir))
-        return unless explain?(result)
+        return if elsewhere? || !explain?(result)
 
         best = (Report::Ranking.new(result).variants - [0]).first(Report::Tables::DETAILED)
-        Explain::Rounds.new(@workshop, [0, *best.sort].map { |index| subjects.fetch(index) }, writer, @progress).run(@explain_rounds)
+        chosen = [0, *best.sort].map { |index| subjects.fetch(index) }
+        Explain::Rounds.new(@workshop, chosen, writer, @progress).run(@explain_rounds)
       end
     end
   end

@@ -37,7 +37,9 @@ module Paceline
 
       #: (String?, Hash[String, untyped]) -> void
       def initialize(app, flags)
-        raise InputError, "--boot is for an app. A command is profiled from its start anyway, so leave it out." if flags["boot"] && flags["command"]
+        if flags["boot"] && flags["command"]
+          raise InputError, "--boot is for an app. A command is profiled from its start anyway, so leave it out."
+        end
 
         @options = Paceline::Profile::Options.read(flags, %w[boot command].find { |scope| flags[scope] } || "requests")
         super(app, defaults.merge(flags))
@@ -65,14 +67,18 @@ module Paceline
       #: (String) -> Array[Integer]
       def endpoints(text)
         if @options.scope != "requests" || @options.native?
-          raise InputError, "--endpoint picks among a scenario's requests, which --boot, --native and a command do not tell apart. Use --path."
+          raise InputError, "--endpoint picks among a scenario's requests, " \
+            "which --boot, --native and a command do not tell apart. Use --path."
         end
 
         names = @plan.scenario.endpoints
         steps = @plan.scenario.actions.flat_map(&:steps).map(&:endpoint).uniq
+        redirects = steps.map(&:succ).select { |index| names[index]&.end_with?("(redirected)") }
         found = steps.select { |index| names.fetch(index).casecmp?(text) }
-        found = steps.select { |index| names.fetch(index).downcase.include?(text.downcase) } if found.empty?
-        found.any? ? found : raise(InputError, "No endpoint has `#{text}` in its name. Choose from: #{names.values_at(*steps).join("; ")}.")
+        found = (steps + redirects).select { |index| names.fetch(index).downcase.include?(text.downcase) } if found.empty?
+        return found if found.any?
+
+        raise InputError, "No endpoint has `#{text}` in its name. Choose from: #{names.values_at(*steps).join("; ")}."
       end
 
       #: (Array[Plan::Variant]) -> Hash[String, untyped]
@@ -92,7 +98,9 @@ module Paceline
 
       #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
       def run_rounds(subjects, writer, policy)
-        @session.open(writer.dir) { |profiled| Experiment::Runner.new(profiled, @plan.settings, writer, @progress).run(policy, kind: :diagnostic) }
+        @session.open(writer.dir) do |profiled|
+          Experiment::Runner.new(profiled, @plan.settings, writer, @progress).run(policy, kind: :diagnostic)
+        end
         Paceline::Profile::Files.write(Paceline::Profile::Result.new(Run::Folder.new(writer.dir)))
       end
     end

@@ -30,8 +30,8 @@ module Paceline
       #: () -> Array[Report::Tables::table]
       def tables
         own, others = @difference.moved.partition { |frame, _| frame.app? }
-        [parts, methods_table("the app's method, with the libraries it calls", own), methods_table("library method", others), queries]
-          .select { |rows| rows.size > 1 }
+        methods = [methods_table("app method, with its libraries", own), methods_table("library method", others)]
+        [parts, *methods, queries].select { |rows| rows.size > 1 }
       end
 
       # Each key has a list, whose rows name the variant.
@@ -58,12 +58,15 @@ module Paceline
       def brief(sql) = (sql.size > SQL_WIDTH) ? "#{sql[0, 45]} ... #{sql[-50..]}" : sql
 
       #: () -> Array[String]
-      def culprit = @difference.moved.first(1).map { |frame, change| "#{frame.name} at #{frame.place} (#{signed(change.value)} ms)" }
+      def culprit
+        @difference.moved.first(1).map { |frame, change| "#{frame.name} at #{frame.place} (#{signed(change.value)} ms)" }
+      end
 
       #: () -> Array[String]
       def query
         @difference.queries.first(1).map do |frame, time, count|
-          "a query#{" at #{frame.place}" if frame.file} (#{count.real? ? "#{signed(count.value)} runs" : "#{signed(time.value)} ms"})"
+          amount = count.real? ? "#{signed(count.value)} runs" : "#{signed(time.value)} ms"
+          "a query#{" at #{frame.place}" if frame.file} (#{amount})"
         end
       end
 
@@ -75,12 +78,15 @@ module Paceline
 
       #: () -> Report::Tables::table
       def parts
-        rows = @difference.parts.reject { |_, change| change.before.zero? && change.after.zero? }.transform_keys { |part| label(part) }
-        [heading("part", "noise"), *rows.merge("all" => @difference.whole).map { |name, change| [name, *cells(change), change.real? ? "beyond" : "within"] }]
+        seen = @difference.parts.reject { |_, change| change.before.zero? && change.after.zero? }
+        rows = seen.transform_keys { |part| label(part) }.merge("all" => @difference.whole)
+        [heading("part", "noise"), *rows.map { |name, change| [name, *cells(change), change.real? ? "beyond" : "within"] }]
       end
 
       #: (String, Array[[Profile::Frame, Change]]) -> Report::Tables::table
-      def methods_table(title, rows) = [heading(title, "place"), *rows.first(SHOWN).map { |frame, change| [frame.name, *cells(change), frame.place] }]
+      def methods_table(title, rows)
+        [heading(title, "place"), *rows.first(SHOWN).map { |frame, change| [frame.name, *cells(change), frame.place] }]
+      end
 
       #: () -> Report::Tables::table
       def queries

@@ -21,9 +21,9 @@ module Paceline
       def differences(diagnostic)
         about = diagnostic.head.fetch("explanation")
         names = about.fetch("variants")
+        alpha = (1.0 - Float(diagnostic.settings.fetch("confidence"))) / Array(names).size
         names.filter_map do |name|
           pairs = captures(diagnostic, name).map { |before, after| [ledger(before), ledger(after)] } #: Array[[Ledger, Ledger]]
-          alpha = (1 - diagnostic.settings.fetch("confidence")) / names.size
           Difference.new(name, pairs, alpha: alpha, interval: about.fetch("interval")) if pairs.any?
         end
       end

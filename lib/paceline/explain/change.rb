@@ -31,7 +31,8 @@ module Paceline
       #: () -> Hash[String, untyped]
       def to_h
         low, high = [value - radius, value + radius].map { |edge| edge.round(4) if edge.finite? }
-        {"before_ms" => before.round(4), "after_ms" => after.round(4), "change_ms" => value.round(4), "low_ms" => low, "high_ms" => high}
+        {"before_ms" => before.round(4), "after_ms" => after.round(4), "change_ms" => value.round(4),
+         "low_ms" => low, "high_ms" => high}
       end
     end
   end

@@ -33,7 +33,8 @@ module Paceline
         @paces = paces
         @changes = {}
         @least = means(Ledger::WHOLE).fetch(0) * LEAST
-        @keys = pairs.flatten.flat_map { |ledger| ledger.amounts.keys }.uniq.select { |key| key[0] == "count" || means(key).max.to_f > @least }
+        @keys = pairs.flatten.flat_map { |ledger| ledger.amounts.keys }.uniq
+          .select { |key| key[0] == "count" || means(key).max.to_f > @least }
         @alpha = alpha / [@keys.size, 1].max
       end
 
@@ -57,8 +58,8 @@ module Paceline
       #
       #: () -> Array[[Profile::Frame, Change]]
       def moved
-        found = @keys.select { |key| key[0] == "method" && change(key).real? }.map { |key| [place(key), change(key)] } #: Array[[Profile::Frame, Change]]
-        found.sort_by { |frame, change| [frame.app? ? 0 : 1, -change.value.abs] }
+        real = @keys.select { |key| key[0] == "method" && change(key).real? }
+        real.sort_by { |key| [place(key).app? ? 0 : 1, -change(key).value.abs] }.map { |key| [place(key), change(key)] }
       end
 
       # Each with the change in its time, and in its count.
@@ -75,7 +76,8 @@ module Paceline
       #
       #: () -> bool
       def explained?
-        named = moved.partition { |frame, _| frame.app? }.map { |rows| rows.sum(0.0) { |_, change| change.value } }.max_by(&:abs).to_f
+        views = moved.partition { |frame, _| frame.app? }
+        named = views.map { |rows| rows.sum(0.0) { |_, change| change.value } }.max_by(&:abs).to_f
         nameless = parts.slice("gc", Ledger::REST).values.select(&:real?).sum(0.0, &:value)
         (whole.value - named - nameless).abs <= [whole.value.abs / 2, whole.before / 100].max
       end
@@ -119,7 +121,8 @@ module Paceline
         return 0.0 unless %w[method part].include?(key[0].to_s)
 
         sampled = @pairs.flatten.sum(0.0) { |ledger| ledger[key].abs }
-        Math.sqrt(2 * Math.log(2 / @alpha) * sampled * @interval) / @pairs.sum { |before, _| before.requests }
+        requests = @pairs.map { |before, _| before.requests }.sum #: Integer
+        Math.sqrt(2.0 * Math.log(2.0 / @alpha) * sampled * @interval) / requests
       end
 
       # As the variant has it, if it has it at all.

@@ -21,9 +21,11 @@ module Paceline
       def exhibit(options, baseline)
         model = merged
         drawing = Profile::Drawing.new(model, limit: NODES)
-        more = {"units" => @pairs.sum { |before, _| before.requests.values.sum }, "sides" => [baseline, @difference.name], "moved" => moved(model, drawing)}
+        units = @pairs.sum { |before, _| before.requests.values.sum }
+        more = {"units" => units, "sides" => [baseline, @difference.name], "moved" => moved(model, drawing)}
         Report::Exhibit.new(title: "Where #{@difference.name} differs from #{baseline}", chart: nil, widget: "profile",
-          caption: "A frame is as wide as its time in both together. Orange got slower and green faster, beyond the noise. Click to zoom in.",
+          caption: "A frame is as wide as its time in both together. " \
+            "Orange got slower and green faster, beyond the noise. Click to zoom in.",
           data: drawing.to_h(options).merge(more))
       end
 

@@ -56,8 +56,8 @@ module Paceline
       #: (Hash[String, untyped]) -> void
       def add_query(row)
         sql = row.fetch("sql")
-        amounts[["query", sql]] += row.fetch("ms")
-        amounts[["count", sql]] += row.fetch("count")
+        amounts[["query", sql]] += Float(row.fetch("ms"))
+        amounts[["count", sql]] += Float(row.fetch("count"))
         places[["query", sql]] = Profile::Frame.new(sql, row["file"], row["line"])
       end
     end

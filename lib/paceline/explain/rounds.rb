@@ -27,7 +27,9 @@ module Paceline
         options = Profile::Options.read({}, @workshop.plan.app? ? "requests" : "command")
         session = Profile::Session.new(@workshop, @subjects, options, queries: true)
         @writer.amend("explanation" => session.options.to_h.merge("variants" => @subjects.drop(1).map(&:name)))
-        session.open(@writer.dir) { |subjects| Experiment::Runner.new(subjects, settings, @writer, @progress).run(policy(count), kind: :diagnostic) }
+        session.open(@writer.dir) do |subjects|
+          Experiment::Runner.new(subjects, settings, @writer, @progress).run(policy(count), kind: :diagnostic)
+        end
       rescue Error => error
         @writer.note([["not_explained", "The profiling failed: #{error.message}"]])
       end

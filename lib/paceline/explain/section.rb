@@ -34,7 +34,9 @@ module Paceline
 
       #: () -> Array[Report::Exhibit]
       def exhibits
-        @differences.map { |difference| Flame.new(difference, @analysis.captures(@diagnostic, difference.name)).exhibit(@options, baseline) }
+        @differences.map do |difference|
+          Flame.new(difference, @analysis.captures(@diagnostic, difference.name)).exhibit(@options, baseline)
+        end
       end
 
       #: () -> Hash[String, untyped]

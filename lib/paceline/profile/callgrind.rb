@@ -25,7 +25,8 @@ module Paceline
         totals = Tree.accumulate(@model.parents, costs)
         counts = Tree.accumulate(@model.parents, counts) unless @options.exact?
         used = totals.each_index.select { |node| totals.fetch(node).positive? || counts.fetch(node).positive? }
-        calls = used.reject { |node| @model.parents[node] == Model::ROOT }.group_by { |node| @model.funcs[@model.parents.fetch(node)] }
+        calls = used.reject { |node| @model.parents[node] == Model::ROOT }
+          .group_by { |node| @model.funcs[@model.parents.fetch(node)] }
         methods = used.group_by { |node| @model.funcs.fetch(node) }.flat_map do |func, nodes|
           ["", *naming(func, "fl", "fn"), *own_lines(nodes, costs), *call_lines(calls[func].to_a, counts, totals)]
         end
@@ -57,7 +58,7 @@ module Paceline
       end
 
       #: (Integer) -> Integer
-      def line(node) = @model.lines.fetch(node).then { |number| number.positive? ? number : @model.frames.fetch(@model.funcs.fetch(node)).line.to_i }
+      def line(node) = @model.lines.fetch(node).nonzero? || @model.frames.fetch(@model.funcs.fetch(node)).line.to_i
 
       #: (Integer, String, String) -> Array[String]
       def naming(func, file_key, name_key)

@@ -30,7 +30,8 @@ module Paceline
         stored = JSON.parse(Zlib.gunzip(File.binread(path)).force_encoding(Encoding::UTF_8))
         new(Model.from(stored), stored.fetch("requests").to_h, stored.fetch("ms"), stored.fetch("queries"))
       rescue SystemCallError, Zlib::Error, JSON::ParserError, KeyError
-        raise InputError, "The profile #{path} is missing or damaged. Remove the folder of its round under #{dir}/rounds to open the rest."
+        raise InputError, "The profile #{path} is missing or damaged. " \
+          "Remove the folder of its round under #{dir}/rounds to open the rest."
       end
 
       #: (?Model, ?Hash[Integer, Integer], ?Float, ?Array[Hash[String, untyped]]) -> void

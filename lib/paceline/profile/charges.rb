@@ -18,7 +18,8 @@ module Paceline
       BLOCKING = /
         \A(?:Kernel[\#.](?:sleep|select|system|`) | Process\.wait\w* | Thread\#(?:join|value) | Addrinfo\.\w+ |
         (?:Thread::)?(?:Mutex\#(?:sleep|lock)|\w*Queue\#pop|ConditionVariable\#wait) |
-        (?:IO|File|\w*Socket|OpenSSL::SSL::SSLSocket)[\#.]_*(?:select|wait|read|write|sys|gets|f\w*sync|flock|connect|recv|send|initialize))
+        (?:IO|File|\w*Socket|OpenSSL::SSL::SSLSocket)[\#.]_*
+          (?:select|wait|read|write|sys|gets|f\w*sync|flock|connect|recv|send|initialize))
       /x
 
       # For each node, the nearest node at or above it that is the app's own, and that is not in C.

@@ -16,7 +16,9 @@ module Paceline
       # The paths by viewer.
       #
       #: (String) -> Hash[String, String]
-      def self.written(dir) = FORMATS.to_h { |format| [format::VIEWER, File.join(dir, format::FILE)] }.select { |_, path| File.exist?(path) }
+      def self.written(dir)
+        FORMATS.to_h { |format| [format::VIEWER, File.join(dir, format::FILE)] }.select { |_, path| File.exist?(path) }
+      end
     end
   end
 end

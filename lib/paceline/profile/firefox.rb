@@ -27,7 +27,8 @@ module Paceline
         threads = groups.map.with_index(1) do |((endpoint, name), samples), id|
           identity(endpoint, name, id).merge(tables(Tree.new(@model, samples.to_h)))
         end
-        Zlib.gzip(JSON.generate({"meta" => meta(threads.size), "libs" => [], "counters" => [], "threads" => threads}))
+        profile = {"meta" => meta(threads.size), "libs" => [], "counters" => [], "threads" => threads} #: Hash[String, untyped]
+        Zlib.gzip(JSON.generate(profile))
       end
 
       private
@@ -38,7 +39,8 @@ module Paceline
           "version" => 28, "preprocessedProfileVersion" => 48, "product" => "Paceline: #{@result.names.fetch(0)}", "interval" => 1,
           "startTime" => 0, "processType" => 0, "stackwalk" => 1, "symbolicated" => true, "markerSchema" => [],
           "categories" => CATEGORIES.map { |name, color| {"name" => name, "color" => color, "subcategories" => ["Other"]} },
-          "sourceCodeIsNotOnSearchfox" => true, "initialVisibleThreads" => [*0...threads], "initialSelectedThreads" => [*0...threads]
+          "sourceCodeIsNotOnSearchfox" => true,
+          "initialVisibleThreads" => [*0...threads], "initialSelectedThreads" => [*0...threads]
         }
       end
 
@@ -62,11 +64,12 @@ module Paceline
         kinds = frames.map { |frame| [frame.origin.nil?, frame.app?, true].index(true) }
         stacks = tree.funcs.map { |func| used.fetch(func) }
         {
-          "stringArray" => frames.flat_map { |frame| [frame.name, frame.file.to_s] }, "funcTable" => funcs(frames), "samples" => samples(tree),
+          "stringArray" => frames.flat_map { |frame| [frame.name, frame.file.to_s] },
+          "funcTable" => funcs(frames), "samples" => samples(tree),
           "frameTable" => table(frames.size, %w[nativeSymbol innerWindowID implementation line column],
             "address" => -1, "inlineDepth" => 0, "subcategory" => 0, "category" => kinds, "func" => used.values),
-          "stackTable" => table(stacks.size, [], "frame" => stacks, "category" => stacks.map { |func| kinds[func] }, "subcategory" => 0,
-            "prefix" => tree.parents.map { |parent| parent unless parent == Model::ROOT })
+          "stackTable" => table(stacks.size, [], "frame" => stacks, "category" => stacks.map { |func| kinds[func] },
+            "subcategory" => 0, "prefix" => tree.parents.map { |parent| parent unless parent == Model::ROOT })
         }
       end
 

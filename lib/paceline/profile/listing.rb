@@ -22,7 +22,8 @@ module Paceline
 
       #: () -> Array[Report::Tables::table]
       def tables
-        splits = [shares("part", parts.transform_keys(Charges::PARTS)), endpoints, shares("thread", @summary.threads)]
+        labelled = parts.transform_keys { |part| Charges::PARTS.fetch(part) }
+        splits = [shares("part", labelled), endpoints, shares("thread", @summary.threads)]
         [methods_table, lines, shares(@options.native? ? "library" : "gem", @summary.gems)].select { |rows| rows.size > 1 } +
           splits.select { |rows| rows.size > 2 }
       end
@@ -32,18 +33,31 @@ module Paceline
         rows = @summary.rows.select.with_index { |row, index| index < KEPT || row.frame.app? }
         @options.to_h.merge(
           "unit" => @options.unit, "per" => @result.noun, "total" => each(@summary.total), @options.counted => @summary.count,
-          "methods" => rows.map { |row| row.frame.to_h.merge("own" => each(row.own), "total" => each(row.total), @options.counted => row.times) },
-          "lines" => @summary.lines.first(KEPT).map { |(frame, line), weight| frame.to_h.merge("line" => line, "own" => each(weight)) },
+          "methods" => rows.map { |row| method_hash(row) }, "lines" => line_hashes,
           "gems" => named(@summary.gems), "parts" => named(parts), "threads" => named(@summary.threads),
-          "endpoints" => endpoint_rows.map { |name, requests, weight| {"name" => name, "requests" => requests, "total" => (weight / requests).round(4)} },
-          "files" => Files.written(@result.run.dir).values
+          "endpoints" => endpoint_hashes, "files" => Files.written(@result.run.dir).values
         )
       end
 
       private
 
       #: (Float) -> Float
-      def each(weight) = (weight / @result.units).round(4)
+      def each(weight) = (weight / @result.units).round(4).to_f
+
+      #: (Summary::Row) -> Hash[String, untyped]
+      def method_hash(row)
+        row.frame.to_h.merge("own" => each(row.own), "total" => each(row.total), @options.counted => row.times)
+      end
+
+      #: () -> Array[Hash[String, untyped]]
+      def line_hashes
+        @summary.lines.first(KEPT).map { |(frame, line), weight| frame.to_h.merge("line" => line, "own" => each(weight)) }
+      end
+
+      #: () -> Array[Hash[String, untyped]]
+      def endpoint_hashes
+        endpoint_rows.map { |name, count, weight| {"name" => name, "requests" => count, "total" => (weight / count).round(4)} }
+      end
 
       #: (Hash[String, Float]) -> Array[Hash[String, untyped]]
       def named(weights) = weights.map { |name, weight| {"name" => name, "total" => each(weight)} }
@@ -78,7 +92,7 @@ module Paceline
 
       #: () -> Array[[String, Integer, Float]]
       def endpoint_rows
-        @summary.endpoints.map { |index, weight| [@result.endpoint(index), (index && @result.capture.requests[index]) || @result.units, weight] }
+        @summary.endpoints.map { |index, weight| [@result.endpoint(index), @result.requests(index), weight] }
       end
 
       #: () -> Report::Tables::table

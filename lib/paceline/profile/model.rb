@@ -28,7 +28,7 @@ module Paceline
       def self.from(stored)
         new.tap do |model|
           stored.fetch("frames").each { |name, file, line, origin| model.frame(Frame.new(name, file, line, origin)) }
-          stored.fetch("parents").zip(stored.fetch("funcs"), stored.fetch("lines")) { |parent, func, line| model.node(parent, func, line) }
+          stored.fetch_values("parents", "funcs", "lines").transpose.each { |parent, func, line| model.node(parent, func, line) }
           stored.fetch("samples").each do |node, endpoint, thread, state, weight, count|
             model.add([node, endpoint, thread, state], weight, count)
           end
@@ -77,7 +77,8 @@ module Paceline
         own_funcs = other.frames.map { |theirs| frame(theirs) }
         nodes = [] #: Array[Integer]
         other.parents.each_with_index do |parent, index|
-          nodes << node((parent == ROOT) ? ROOT : nodes.fetch(parent), own_funcs.fetch(other.funcs.fetch(index)), other.lines.fetch(index))
+          above = (parent == ROOT) ? ROOT : nodes.fetch(parent)
+          nodes << node(above, own_funcs.fetch(other.funcs.fetch(index)), other.lines.fetch(index))
         end
         wanted.each { |key, sum| add([nodes.fetch(key[0]), key[1], thread || key[2], key[3]], sum[0], sum[1]) }
         self

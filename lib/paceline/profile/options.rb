@@ -42,7 +42,9 @@ module Paceline
         def interval(flags, mode)
           text = flags["interval"]
           return (mode == "allocations") ? OBJECTS : (flags["native"] && NATIVE_INTERVAL) || INTERVAL unless text
-          raise InputError, "it is the time between samples, and this profile takes none by time. Leave it out." if flags["exact"] || mode == "allocations"
+          if flags["exact"] || mode == "allocations"
+            raise InputError, "it is the time between samples, and this profile takes none by time. Leave it out."
+          end
 
           milliseconds = Plan::Quantity.seconds(text) * 1000
           INTERVALS.cover?(milliseconds) ? milliseconds : raise(InputError, "`#{text}` is out of range. Give from 0.05ms to 500ms.")
@@ -67,9 +69,12 @@ module Paceline
         raise InputError, "#{other.path} is #{other.engine}, and the profilers work only in CRuby. Use a CRuby." if other
 
         old = rubies.find { |ruby| !ruby.at_least?(VERNIER_FROM) }
-        raise InputError, "Vernier needs Ruby #{VERNIER_FROM} or later, and this is #{old}. Leave out --profiler." if old && profiler == "vernier"
+        if old && profiler == "vernier"
+          raise InputError, "Vernier needs Ruby #{VERNIER_FROM} or later, and this is #{old}. Leave out --profiler."
+        end
+        return self unless profiler == "auto"
 
-        (profiler == "auto") ? Options.new(to_h.merge("profiler" => old ? "stackprof" : "vernier")) : self
+        Options.new(to_h.merge("profiler" => old ? "stackprof" : "vernier"))
       end
 
       #: () -> bool

@@ -40,20 +40,29 @@ module Paceline
       #: () -> Integer
       def units = [capture.requests.values.sum, 1].max
 
+      # Those of one endpoint. What is outside requests is shared among all.
+      #
+      #: (Integer?) -> Integer
+      def requests(endpoint) = (endpoint && capture.requests[endpoint]) || units
+
       #: () -> String
       def noun = (options.scope == "boot") ? "boot" : run.unit
 
       #: (Integer?) -> String
-      def endpoint(index) = index ? run.endpoints.fetch(index) : ((options.scope == "requests" && !options.native?) ? OUTSIDE : "all")
+      def endpoint(index)
+        return run.endpoints.fetch(index) if index
+
+        (options.scope == "requests" && !options.native?) ? OUTSIDE : "all"
+      end
 
       #: () -> Array[String]
       def sentences
         top = summary.rows.first
         return ["Nothing was profiled."] unless top && summary.total.positive?
 
-        (frame, line), weight = summary.lines.find { |(frame, _), _| frame.app? }
+        own = summary.lines.select { |place, _| place[0].app? }.first(1)
         ["A #{noun} takes #{amount} under #{options.title}. The most goes to #{top.frame.name}: #{share(top.own)}.",
-          *("The app's costliest line is #{frame.file}:#{line}, with #{share(weight)}." if frame)]
+          *own.map { |place, weight| "The app's costliest line is #{place[0].file}:#{place[1]}, with #{share(weight)}." }]
       end
 
       #: () -> Array[Report::Tables::table]
@@ -62,7 +71,9 @@ module Paceline
       #: () -> Array[String]
       def footnotes
         files = Files.written(run.dir).map { |viewer, path| "For #{viewer}: #{path}" }
-        [*("ruby-prof slows every call, so trust its counts more than its times." if options.exact? && options.unit == "ms"), *files]
+        return files unless options.exact? && options.unit == "ms"
+
+        ["ruby-prof slows every call, so trust its counts more than its times.", *files]
       end
 
       #: () -> Array[[String, String]]
@@ -85,8 +96,8 @@ module Paceline
         return [] unless summary.total.positive?
 
         drawing = Drawing.new(capture.model, summary.tree)
-        names = summary.endpoints.keys.map { |index| [index, endpoint(index), capture.requests[index] || units] }
-        folded = " The lightest #{Report::Figures.whole(drawing.folded)} calls are folded into their callers." if drawing.folded.positive?
+        names = summary.endpoints.keys.map { |index| [index, endpoint(index), requests(index)] }
+        folded = " The lightest #{Report::Figures.whole(drawing.folded)} nodes are folded." if drawing.folded.positive?
         [Report::Exhibit.new(title: "Flame graph and call tree", chart: nil, widget: "profile",
           caption: "By #{MEASURES.fetch(options.mode)}, for each #{noun}. Click a frame to zoom in.#{folded}",
           data: drawing.to_h(options).merge("units" => units, "endpoints" => names))]

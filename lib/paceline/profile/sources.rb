@@ -9,6 +9,7 @@ module Paceline
     class Sources
       IN_C = /\A(<cfunc>|<internal:|\(eval|\z)/
       GEM = %r{(?:\A|.*/)gems/([^/]+?)-(?:\d[^/]*|\h{12})/(.+)}
+      RUBY_FOLDER = %r{\A((site|vendor)_ruby/)?(\d+\.\d+\.\d+[^/]*/)?}
       INNER = /\A(?:(?:block|rescue|ensure) (?:\(\d+ levels\) )?in )+(?!<)/
       LEVELS = / \(\d+ levels\)/
       ADDRESS = /:0x\h+/
@@ -26,7 +27,8 @@ module Paceline
       def initialize(recording)
         @root = folder(recording.fetch("root"))
         @box = @root[%r{\A.*/paceline-[^/]+/\w+/tree/}] || @root
-        @gems = recording.fetch("gems").transform_keys { |path| folder(path) }.reject { |path, _| path.start_with?(@root) || @root.start_with?(path) }
+        @gems = recording.fetch("gems").transform_keys { |path| folder(path) }
+          .reject { |path, _| path.start_with?(@root) || @root.start_with?(path) }
         @ruby = recording.fetch("ruby").reject(&:empty?).map { |path| folder(path) }
         @places = {}
       end
@@ -62,7 +64,7 @@ module Paceline
         return ["#{gem}/#{path.delete_prefix(home)}", gem] if home && gem
 
         library = @ruby.find { |dir| path.start_with?(dir) }
-        return ["ruby/#{path.delete_prefix(library).sub(%r{\A((site|vendor)_ruby/)?(\d+\.\d+\.\d+[^/]*/)?}, "")}", Frame::RUBY] if library
+        return ["ruby/#{path.delete_prefix(library).sub(RUBY_FOLDER, "")}", Frame::RUBY] if library
 
         [path.start_with?(@box) ? Pathname(path).relative_path_from(Pathname(@root)).to_s : path.delete_prefix("./"), Frame::APP]
       end

@@ -22,7 +22,8 @@ module Paceline
       #: () -> String
       def to_s
         groups = @model.samples.group_by { |key, _| key[1] }
-        parts = groups.map { |endpoint, samples| profile(@result.endpoint(endpoint), Tree.new(@model, samples.to_h)) } if groups.size > 1
+        groups.clear if groups.size == 1
+        parts = groups.map { |endpoint, samples| profile(@result.endpoint(endpoint), Tree.new(@model, samples.to_h)) }
         JSON.generate({
           "$schema" => "https://www.speedscope.app/file-format-schema.json", "exporter" => "Paceline #{VERSION}",
           "name" => @result.names.fetch(0), "activeProfileIndex" => 0,

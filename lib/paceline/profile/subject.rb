@@ -88,8 +88,8 @@ module Paceline
         @sampling = false
         ask("profile", "stop")
         if recordings.empty?
-          raise Error, "#{name} left no profile. It must run Ruby #{@settings["ruby"]}, keep RUBYOPT, and end without `exit!` or a kill. " \
-            "For another Ruby, give --set ruby=PATH."
+          raise Error, "#{name} left no profile. It must run Ruby #{@settings["ruby"]}, keep RUBYOPT, " \
+            "and end without `exit!` or a kill. For another Ruby, give --set ruby=PATH."
         end
 
         recordings.each { |path| import(Marshal.load(File.binread(path))) }

@@ -57,12 +57,14 @@ module Paceline
         log = Sandbox::Log.new("#{@box.dir}.log")
         overlay.install(@box) do |env, arguments|
           log.mark
-          @workspace.spawn([@launch.ruby.path, *arguments], env: @launch.plain_environment.merge(env), dir: @box.root, log: log.path).wait
+          command = [@launch.ruby.path, *arguments]
+          @workspace.spawn(command, env: @launch.plain_environment.merge(env), dir: @box.root, log: log.path).wait
         end
         found = find(overlay)
         return found if found.any?
 
-        raise Error, "Could not install #{@name} for #{@launch.ruby}. That needs a C compiler, and the network once.\n#{log.account}"
+        raise Error, "Could not install #{@name} for #{@launch.ruby}. " \
+          "That needs a C compiler, and the network once.\n#{log.account}"
       end
     end
   end

@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-require "rbconfig"
 require_relative "samplers/sampler"
 
 module PacelineProbe
@@ -33,27 +32,11 @@ module PacelineProbe
         sampler = running or return false
         @sampler = nil
         path = File.join(OPTIONS["folder"], "#{Process.pid}-#{(sampler.now * 1000).to_i}")
-        File.binwrite("#{path}.part", Marshal.dump(sampler.finish.merge(places)))
+        File.binwrite("#{path}.part", Marshal.dump(sampler.finish))
         File.rename("#{path}.part", "#{path}.recording")
         true
       end
-
-      private
-
-      # What tells the files of the app, of each gem and of Ruby apart.
-      #
-      #: () -> Hash[String, untyped]
-      def places
-        specs = defined?(Gem) ? Gem.loaded_specs.values : [] #: Array[untyped]
-        {
-          "root" => ROOT, "probe" => File.expand_path("..", __dir__.to_s),
-          "gems" => specs.map { |spec| [spec.full_gem_path.to_s, spec.name] }.to_h,
-          "ruby" => RbConfig::CONFIG.values_at("rubylibprefix", "rubyarchdir", "sitedir", "vendordir").compact
-        }
-      end
     end
-
-    ROOT = Dir.pwd #: String
 
     # No profiler survives a fork, so each side begins anew.
     module Forking
@@ -68,7 +51,10 @@ module PacelineProbe
 
     if OPTIONS["scope"] == "requests"
       require_relative "requests"
-      Worker::QUESTIONS["profile"] = ->(*arguments) { {"done" => !!((arguments.first == "start") ? start : finish)} }
+      Worker::QUESTIONS["profile"] = lambda do |*arguments|
+        (arguments.first == "start") ? start : finish
+        {"running" => !running.nil?}
+      end
     elsif OPTIONS["ruby"] == RUBY_VERSION # The profiler is compiled for one Ruby, and a command may start others.
       Process.singleton_class.prepend(Forking) if Process.respond_to?(:_fork)
       (OPTIONS["scope"] == "boot") ? Worker::AT_START << -> { finish } : at_exit { finish }

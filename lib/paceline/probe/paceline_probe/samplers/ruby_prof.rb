@@ -50,7 +50,11 @@ module PacelineProbe
     def frame(method)
       key = [method.klass_name, method.klass_flags, method.method_name, method.source_file]
       @known[key] ||= begin
-        name = (key[0] == "[global]") ? "<main>" : "#{key[0]}#{(key[1] & SINGLETON == 0) ? "#" : "."}#{key[2]}"
+        name = if key[0] == "[global]"
+          "<main>"
+        else
+          "#{key[0]}#{(key[1] & SINGLETON == 0) ? "#" : "."}#{key[2]}"
+        end
         @frames.push([name, key[3], method.line]).size - 1
       end
     end

@@ -1,11 +1,15 @@
 # frozen_string_literal: true
 
+require "rbconfig"
+
 module PacelineProbe
   # One stretch of profiling. Each profiler has a subclass, and all give the same:
   # stacks that share their beginnings, and what was spent at the end of each.
+  # This folder needs nothing else of the probe, so an app's own tests use it too.
   class Sampler
     # By the name of the profiler.
     KINDS = {} #: Hash[String, singleton(Sampler)]
+    ROOT = Dir.pwd #: String
 
     # @rbs @options: Hash[String, untyped]
     # @rbs @lock: Mutex
@@ -47,9 +51,9 @@ module PacelineProbe
     # Runs one request, and adds it to the count and the time of its mark.
     #
     #: (Integer, [Integer, String]) { () -> untyped } -> untyped
-    def request(mark, key)
+    def request(mark, key, &call)
       began = now
-      yield
+      watch(&call)
     ensure
       spent = now - began.to_f
       @lock.synchronize do
@@ -66,7 +70,7 @@ module PacelineProbe
     #: () -> Hash[String, untyped]
     def finish
       stop
-      {"frames" => @frames, "nodes" => @nodes, "samples" => @samples, "requests" => @requests}
+      {"frames" => @frames, "nodes" => @nodes, "samples" => @samples, "requests" => @requests}.merge(places)
     end
 
     # In milliseconds.
@@ -77,6 +81,23 @@ module PacelineProbe
     end
 
     private
+
+    # What tells the files of the app, of each gem and of Ruby apart.
+    #
+    #: () -> Hash[String, untyped]
+    def places
+      specs = defined?(Gem) ? Gem.loaded_specs.values : [] #: Array[untyped]
+      {
+        "root" => ROOT, "probe" => File.expand_path("../..", __dir__.to_s),
+        "gems" => specs.map { |spec| [spec.full_gem_path.to_s, spec.name] }.to_h,
+        "ruby" => RbConfig::CONFIG.values_at("rubylibprefix", "rubyarchdir", "sitedir", "vendordir").compact
+      }
+    end
+
+    #: () { () -> untyped } -> untyped
+    def watch
+      yield
+    end
 
     #: () -> void
     def stop

@@ -16,7 +16,7 @@ module PacelineProbe
     SHORTEST = 0.1
 
     # There StackProf takes a sample only when a call into C is over, and not as it begins.
-    LATE = RUBY_VERSION < "3" || (RUBY_VERSION < "3.3" && Jit.running == "yjit") #: bool
+    LATE = RUBY_VERSION < "3" || (RUBY_VERSION < "3.3" && RUBY_DESCRIPTION.include?("+YJIT")) #: bool
 
     # Each has its start, its end and its interval.
     # @rbs @spans: Array[Array[Float]]
@@ -37,17 +37,19 @@ module PacelineProbe
       run(@options["interval"]) unless by_request?
     end
 
+    private
+
     # The interval varies, or the samples would fall on the same moments of each request.
     #
-    #: (Integer, [Integer, String]) { () -> untyped } -> untyped
-    def request(mark, key)
-      return super unless by_request? && @turn.try_lock
+    #: () { () -> untyped } -> untyped
+    def watch
+      return yield unless by_request? && @turn.try_lock
 
       begin
         interval = (@usual / FEWEST).clamp([SHORTEST, @options["interval"]].min, @options["interval"]) * (0.5 + @random.rand)
         run(interval)
         began = now
-        super
+        yield
       ensure
         @spans << [began.to_f, now, interval.to_f]
         ::StackProf.stop
@@ -55,8 +57,6 @@ module PacelineProbe
         @turn.unlock
       end
     end
-
-    private
 
     #: () -> bool
     def by_request?
@@ -127,14 +127,22 @@ module PacelineProbe
       timed = times.zip(@samples).sort_by.with_index { |(time, _), index| [time, index] } #: Array[untyped]
       at = 0
       @spans.each do |span|
-        from, to, interval = span.fetch(0), span.fetch(1), span.fetch(2)
-        at += 1 while timed[at] && timed[at][0] < from
+        at += 1 while timed[at] && timed[at][0] < span[0]
         first = at
-        at += 1 while timed[at] && timed[at][0] <= to
-        own = timed[first...at].to_a
-        edges = own.each_cons(2).map { |one, other| LATE ? [one[0] + interval / 2, other[0]].min : [other[0] - interval / 2, one[0]].max }
-        own.zip([from, *edges], [*edges, to]) { |(_, sample), left, right| sample[3] = right.to_f - left.to_f }
+        at += 1 while timed[at] && timed[at][0] <= span[1]
+        share_out(timed[first...at], span)
       end
+    end
+
+    # `own` has the time of each sample in the span, and the sample.
+    #
+    #: (untyped, untyped) -> void
+    def share_out(own, span)
+      from, to, interval = span
+      edges = own.map(&:first).each_cons(2).map do |one, other|
+        LATE ? [one + interval / 2, other].min : [other - interval / 2, one].max
+      end
+      own.map(&:last).zip([from, *edges], [*edges, to]) { |sample, left, right| sample[3] = right - left }
     end
   end
 end
