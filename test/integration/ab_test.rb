@@ -49,6 +49,7 @@ class AbTest < EndToEnd
     write("repo/built", "1")
     flags = ["--vary", "ref=HEAD~,HEAD", "--setup", "cat source > built", "--extract", '\d+', "--out", "#{tmp}/run"]
 
+    assert_includes ab("cat built", "--vary", "ref=HEAD~,HEAD", "--out", "#{tmp}/stale", chdir: dir).warnings, "same_file"
     assert_unchanged(dir) { assert_equal [8, 4], ab("cat built", *flags, chdir: dir).variants("metrics", "value") }
   end
 
@@ -131,6 +132,10 @@ class AbTest < EndToEnd
 
     assert_match(/\Aafter has a 20% lower value than before.*Warning \(unpaired\)/m, run.out)
     assert_equal run.out, paceline("report", "run", "--format", "text").out
+
+    write("after.txt", ([7.0, 7.1, 6.9] * 19 + [100] * 3).shuffle(random: Random.new(1)).join("\n"))
+    write("before.txt", [10.0, 10.1, 9.9].cycle(20).to_a.join("\n"))
+    assert_match(/undecided .* the plain means tell otherwise/, paceline("judge", "before.txt", "after.txt", "--confidence", "50%").out)
   end
 
   private

@@ -26,6 +26,8 @@ module Paceline
 
       #: (?(String | Symbol)) ?{ () -> untyped } -> void
       def report(name = "block #{@blocks.size + 1}", &block)
+        raise ArgumentError, "report(#{name.inspect}) takes a block without arguments: Paceline repeats it" if block&.arity&.positive?
+
         @blocks << [name.to_s, block || raise(ArgumentError, "report(#{name.inspect}) needs a block")]
       end
 
@@ -52,7 +54,7 @@ module Paceline
       #: (Hash[Symbol, untyped]) -> Hash[String, String]
       def flags(options)
         options.compact.to_h do |key, value|
-          [key.to_s, (%i[margin confidence].include?(key) && value.is_a?(Numeric)) ? format("%.8f%%", value * 100) : value.to_s]
+          [key.to_s, (%i[margin confidence].include?(key) && value.is_a?(Numeric)) ? "#{(value * 100).round(8)}%" : value.to_s]
         end
       end
 

@@ -3,16 +3,21 @@
 module Paceline
   module Measurements
     # How one file writes its numbers: with a decimal point or a decimal comma, and
-    # perhaps with a unit of time.
+    # perhaps with a unit of time, in the cells or in their heading.
     class Notation
-      NUMBER = /\A([-+−]?(?:\d[\d.,_' ]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(ns|us|μs|ms|s|sec|min)?\z/i
+      UNITS = /ns|us|μs|ms|s|sec|seconds|min/i
+      NUMBER = /\A(?:(\d+)m(?=[\d.,]+s\z))?([-+−]?(?:\d[\d.,_' ]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(#{UNITS})?\z/i
       MISSING = %r{\A(|-|na|n/a|#n/a|nan|null|nil|none)\z}i
+      HEADING = /(?:\A|[(\[_ ])(#{UNITS})[)\]]?\z/
+      RATE = %r{/s(ec)?\b|per.sec|(\b|_)(rps|fps|ips|qps|ops|throughput)\b}i
       MILLISECONDS = {
-        "ns" => 1e-6, "us" => 1e-3, "μs" => 1e-3, "ms" => 1.0, "s" => 1e3, "sec" => 1e3, "min" => 6e4
+        "ns" => 1e-6, "us" => 1e-3, "μs" => 1e-3, "ms" => 1.0, "s" => 1e3, "sec" => 1e3, "seconds" => 1e3, "min" => 6e4
       }.freeze #: Hash[String, Float]
 
+      # @rbs @numbers: Array[String]
       # @rbs @comma: bool
       # @rbs @units: bool
+      # @rbs @rates: bool
 
       #: (String) -> bool
       def self.number?(cell) = cell.match?(NUMBER)
@@ -20,33 +25,43 @@ module Paceline
       #: (String) -> bool
       def self.missing?(cell) = cell.match?(MISSING)
 
-      # 1,234 could be either. It is a thousand only beside numbers with a decimal
-      # point, or where no other number in the file shows a decimal comma.
-      #
-      #: (Array[String]) -> void
-      def initialize(cells)
-        numbers = cells.filter_map { |cell| cell[NUMBER, 1] }
-        decimal = numbers.any?(/\A[-+]?0,|,(\d{1,2}|\d{4,})(e.*)?\z|\.\d{3},|\d{4},/i)
-        @comma = decimal || (numbers.any?(/,/) && numbers.all?(/\A[-+]?\d{1,3},\d{3}\z|\A\d{1,2}\z/))
-        @units = cells.any? { |cell| cell[NUMBER, 2] }
+      #: (Array[String], Array[String?]) -> void
+      def initialize(cells, headings)
+        @numbers = cells.filter_map { |cell| cell[NUMBER, 2] }
+        @comma = @numbers.any?(/\A[-+]?0,|,(\d{1,2}|\d{4,})(e.*)?\z|\.\d{3},|\d{4},/i)
+        @rates = headings.any?(RATE)
+        @units = !@rates && (cells.any? { |cell| cell[NUMBER, 3] } || headings.any?(HEADING))
       end
 
       # With units, all values are milliseconds.
       #
       #: () -> String?
-      def metric = ("mean_ms" if @units)
+      def metric = @rates ? "score" : ("mean_ms" if @units)
+
+      # A number whose point or comma could as well mark thousands, if the file does not settle that.
+      #
+      #: () -> String?
+      def doubtful
+        hundreds = @numbers.any?(/\A\d{3}\z/)
+        points, commas = [".", ","].map { |sign| @numbers.select { |number| number.include?(sign) } } #: [Array[String], Array[String]]
+        return if @comma || (points.any? && commas.any?)
+
+        hundreds ? (points.first if points.all?(/\A[1-9]\d{0,2}\.\d{3}\z/)) : (commas.first if commas.all?(/\A\d{1,3},\d{3}\z/))
+      end
 
       # The block is told what is wrong with the cell, if anything is.
       #
-      #: (String) { (String) -> bot } -> Float?
-      def read(cell)
+      #: (String, String?) { (String) -> bot } -> Float?
+      def read(cell, heading)
         return if Notation.missing?(cell)
 
-        digits, unit = cell.match(NUMBER)&.captures
-        value = digits && plain(digits) or yield "`#{cell[0, 40]}` is no number in the style of the others. Mend it, or leave the cell empty"
-        yield "`#{cell}` has no unit, and other values have one. Add it" if @units && !unit
+        minutes, digits, unit = cell.match(NUMBER)&.captures
+        value = digits && plain(digits)&.+(minutes.to_i * 60)
+        yield "`#{cell[0, 40]}` is no number in the style of the others. Mend it, or leave the cell empty" unless value
         yield "`#{cell}` is not above zero, which a change in percent needs. Measure more work at a time" unless value.positive? && value.finite?
-        unit ? value * MILLISECONDS.fetch(unit.downcase) : value
+        return value unless @units
+
+        value * MILLISECONDS.fetch((unit || heading.to_s[HEADING, 1] || yield("`#{cell}` has no unit, and other values have one. Add it")).downcase)
       end
 
       private

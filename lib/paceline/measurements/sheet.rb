@@ -9,6 +9,7 @@ module Paceline
 
       # @rbs @paths: Array[String]
       # @rbs @paired: bool
+      # @rbs @pooled: bool
       # @rbs @metric: String
       # @rbs @series: Hash[String, Array[Float?]]
 
@@ -20,6 +21,7 @@ module Paceline
         @paired = paired
         columns = read_all
         @metric = metric(columns, higher_is_better)
+        @pooled = columns.map(&:name).uniq.size < columns.size
         @series = columns.group_by(&:name).transform_values { |same| same.flat_map(&:values) }
         check
       end
@@ -62,7 +64,7 @@ module Paceline
       #: (Array[Column], bool) -> String
       def metric(columns, higher_is_better)
         kinds = columns.map(&:metric).uniq
-        raise InputError, "These files measure different things, such as times and rates. Judge files of one kind." if kinds.size > 1
+        raise InputError, "Some of these files have units or are rates, and others not. Write them all alike." if kinds.size > 1
         raise InputError, "These are times, so --higher-is-better would turn the verdict round. Leave it out." if higher_is_better && kinds == ["mean_ms"]
 
         kinds.first || (higher_is_better ? "score" : "value")
@@ -107,6 +109,7 @@ module Paceline
                            "The variants were not measured by turns, so a change in the machine between them counts as theirs. " \
             "If they were, add --paired."
                          end),
+          "files_pooled" => ("The files have the same variants, and count as repeats. No file is compared with another." if @pooled),
           "missing_values" => ("#{Report::Figures.count(gaps, "value")} #{(gaps == 1) ? "is" : "are"} missing, and left out#{" with the rest of the row" if @paired}." if gaps.positive?),
           "single_value" => ("One value for a variant cannot carry an interval. Measure again, and give all the files." if kept.values.any?(&:one?)),
           "constant_values" => ("All values of #{Report::Figures.list(constant)} are equal. If they are rounded, the interval is too narrow." if constant.any?)

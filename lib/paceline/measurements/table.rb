@@ -7,31 +7,32 @@ module Paceline
     class Table
       COUNTERS = /\A(|#|no\.?|nr\.?|n|i|id|index|run|round|trial|iteration|sample|pair|repeat|date|timestamp)\z/i
       VARIANTS = /\A(variant|name|group|label|version|command|case|config)s?\z/i
-      SUMMARIES = /\A(total|sum|mean|average|avg|median|min|max|sd|std ?dev):?\z/i
-      VALUES = /\A(value|result|measurement|score)s?\z/i
+      VALUES = /\A((value|result|measurement|score|time|duration|elapsed)s?([ _(\[]+#{Notation::UNITS}[)\]]?)?|#{Notation::UNITS}|[rfi]ps)\z/i
 
       # @rbs @path: String
       # @rbs @header: Array[String]?
       # @rbs @body: Array[[Integer, Array[String]]]
+      # @rbs @width: Integer
       # @rbs @notation: Notation
 
-      # The line above the first number is the header, and any above that are titles.
-      #
       #: (String, String) -> void
       def initialize(path, text)
+        if text.start_with?("command,mean,stddev")
+          raise InputError, "#{path} has only hyperfine's summaries, which carry no interval. Use its --export-json."
+        end
+
         @path = path
-        rows = Grid.new(path, text).rows
-        start = first_values(rows) or raise InputError, "#{path} holds no numbers. Give one a line, or a column for each variant."
-        @header = (rows.fetch(start - 1).last if start.positive?)
-        @body = rows.drop(start).reject { |_, cells| cells == @header || cells.fetch(0).match?(SUMMARIES) }
-        @header = nil if width > 1 && @header.to_a.grep(/./).size < 2
+        frame = Frame.new(path, Grid.new(path, text).rows)
+        @header = frame.header
+        @body = frame.body
+        @width = frame.width
       end
 
       #: () -> Array[Column]
       def columns
         check_widths
-        used = (0...width).reject { |index| counter?(index) || cells(index).all?(&:empty?) }
-        label = used.find { |index| heading(index).to_s.match?(VARIANTS) } || used.find { |index| words?(index) }
+        used = (0...@width).reject { |index| counter?(index) || cells(index).all?(&:empty?) }
+        label = label(used)
         return long(label, used - [label]) if label && cells(label).uniq.size.between?(2, @body.size - 1)
 
         wide(used.reject { |index| index == label || words?(index) })
@@ -39,31 +40,14 @@ module Paceline
 
       private
 
-      # A header may be numbers too, as with versions, if a heading beside them gives it away.
+      # Beside a column that is headed as the values, the other one names them, though it may hold numbers.
       #
-      #: (Array[[Integer, Array[String]]]) -> Integer?
-      def first_values(rows)
-        start = rows.index { |_, cells| cells.any? { |cell| Notation.number?(cell) } } or return
-        start -= 1 while start.positive? && values?(rows.fetch(start - 1).last, rows.drop(start))
-        below = rows[start + 1]&.last or return start
-        named = rows.fetch(start).last.zip(below).any? do |cell, under|
-          Notation.number?(under.to_s) && !Notation.number?(cell) && !Notation.missing?(cell)
-        end
-        (named && rows.first(start).none? { |_, cells| cells.grep(/./).size > 1 }) ? start + 1 : start
+      #: (Array[Integer]) -> Integer?
+      def label(used)
+        others = used.reject { |index| heading(index)&.match?(VALUES) }
+        used.find { |index| heading(index)&.match?(VARIANTS) } || used.find { |index| words?(index) } ||
+          (others.first if used.size == 2 && others.size == 1)
       end
-
-      # A first row without its number is still no header, if a later row has its variant's name.
-      #
-      #: (Array[String], Array[[Integer, Array[String]]]) -> bool
-      def values?(row, later)
-        row.size > 1 && later.any? { |_, cells| cells != row && row.zip(cells).any? { |cell, other| !cell.empty? && cell == other } }
-      end
-
-      #: () -> Integer
-      def width = [@body.map { |_, cells| cells.rindex { |cell| !cell.empty? }.to_i + 1 }.tally.max_by { |size, count| [count, size] }&.first, named].compact.max.to_i
-
-      #: () -> Integer?
-      def named = @header&.rindex { |cell| !cell.empty? }&.succ&.then { |size| size if @body.any? { |_, cells| cells.size >= size } }
 
       #: (Integer) -> String?
       def heading(index) = @header&.[](index)
@@ -72,28 +56,39 @@ module Paceline
       def cells(index) = @body.map { |_, cells| cells[index].to_s }
 
       #: (Integer) -> bool
-      def words?(index) = width > 1 && cells(index).none? { |cell| Notation.number?(cell) }
+      def words?(index) = @width > 1 && cells(index).none? { |cell| Notation.number?(cell) }
 
       # A column that only numbers the rows is no variant.
       #
       #: (Integer) -> bool
       def counter?(index)
-        return false if width == 1
-        return true if heading(index)&.match?(COUNTERS) && (width > 2 || index.zero?)
+        return false if @width == 1
+        return true if heading(index)&.match?(COUNTERS) && (@width > 2 || index.zero?)
 
-        index.zero? && width > 2 && @body.size > 2 && [0, 1].any? { |first| cells(0) == (first...first + @body.size).map(&:to_s) }
+        index.zero? && @width > 2 && @body.size > 2 && [0, 1].any? { |first| cells(0) == (first...first + @body.size).map(&:to_s) }
       end
 
       #: () -> void
       def check_widths
-        most = width
-        line, = @body.find { |_, cells| cells.drop(most).any?(/./) } || (@body.first if @header && @header.to_a.size < most)
-        raise InputError, "#{@path}:#{line}: this row has more values than the header or the other rows. With decimal commas, separate them by semicolons." if line
+        line, = @body.find { |_, cells| cells.drop(@width).any?(/./) } || (@body.first if @header && @header.to_a.size < @width)
+        return unless line
+
+        raise InputError, "#{@path}:#{line}: this row has more values than the header or the other rows. " \
+          "With decimal commas, separate them by semicolons."
+      end
+
+      #: (Array[Integer]) -> void
+      def learn_notation(indexes)
+        @notation = Notation.new(indexes.flat_map { |index| cells(index) }, indexes.map { |index| heading(index) })
+        number = @notation.doubtful or return
+        line, = @body.find { |_, cells| cells.any? { |cell| cell.start_with?(number) } }
+        raise InputError, "#{@path}:#{line}: `#{number}` could be #{number.tr(",", ".")} or #{number.delete(",.")}. " \
+          "Save the numbers without marks for thousands, or with another number of decimals."
       end
 
       #: (Array[Integer]) -> Array[Column]
       def wide(indexes)
-        @notation = Notation.new(indexes.flat_map { |index| cells(index) })
+        learn_notation(indexes)
         indexes.map do |index|
           name = heading(index) || ((indexes.size == 1) ? File.basename(@path, ".*") : "column #{index + 1}")
           Column.new(name, values(@body, index), @notation.metric)
@@ -104,11 +99,11 @@ module Paceline
       #
       #: (Integer, Array[Integer]) -> Array[Column]
       def long(label, others)
-        index = others.find { |other| heading(other).to_s.match?(VALUES) } || only(others.reject { |other| words?(other) })
+        index = others.find { |other| heading(other)&.match?(VALUES) } || only(others.reject { |other| words?(other) })
         line, = @body.find { |_, cells| cells[label].to_s.empty? }
         raise InputError, "#{@path}:#{line}: this row names no variant. Fill that in, or remove the row." if line
 
-        @notation = Notation.new(cells(index))
+        learn_notation([index])
         @body.group_by { |_, cells| cells.fetch(label).downcase.delete_suffix(".") }.values.map do |rows|
           Column.new(rows.fetch(0).last.fetch(label), values(in_order(rows), index), @notation.metric)
         end
@@ -132,7 +127,7 @@ module Paceline
 
       #: (Array[[Integer, Array[String]]], Integer) -> Array[Float?]
       def values(rows, index)
-        rows.map { |line, cells| @notation.read(cells[index].to_s) { |why| raise InputError, "#{@path}:#{line}: #{why}." } }
+        rows.map { |line, cells| @notation.read(cells[index].to_s, heading(index)) { |why| raise InputError, "#{@path}:#{line}: #{why}." } }
       end
     end
   end

@@ -9,7 +9,7 @@ module Paceline
 
       #: () -> Array[String]
       def sentences
-        found = spread or return ["#{Report::Figures.count(rounds, "round")} say too little about the noise. Raise --budget."]
+        found = spread or return ["#{Report::Figures.count(rounds, "round")} say too little about the noise. Raise --budget or --rounds."]
 
         reach = MINUTES.map do |minutes|
           "#{smallest(minutes)&.then { |change| percent(change) } || "nothing yet"} in #{Report::Figures.count(minutes, "minute")}"

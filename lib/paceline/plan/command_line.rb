@@ -56,6 +56,8 @@ module Paceline
         return [found, *words.drop(1)] if found
         raise InputError, "#{places.fetch(0)} may not be executed. Run `chmod +x` on it, or name its interpreter." if File.file?(places.fetch(0))
 
+        raise InputError, "`#{program}` is a file here, and no program on the PATH. Write it like 'ruby #{program}' or './#{program}'." if File.file?(File.join(dir, program))
+
         raise InputError, "The program `#{program}` was not found #{program.include?("/") ? "in #{dir}" : "on the PATH"}. " \
           "Check its name, and put each whole command in quotes."
       end

@@ -19,8 +19,9 @@ module Paceline
       #
       #: (String) { (String) -> bot } -> Float
       def value(output)
-        found = output.scan(@pattern).last or yield "printed nothing that matches #{self}"
-        text = Array(found).compact.first.to_s
+        found = nil #: MatchData?
+        output.scan(@pattern) { found = Regexp.last_match }
+        text = whole(found || yield("printed nothing that matches #{self}")) { |why| yield why }
         numbers = text.scan(NUMBER).flatten
         yield "printed `#{text[0, 60]}` where #{self} should find one number" unless numbers.size == 1
         number = numbers.fetch(0).delete(",_").to_f
@@ -34,6 +35,20 @@ module Paceline
 
       #: () -> String
       def to_s = "/#{@pattern.source}/"
+
+      private
+
+      # A pattern such as [\d.]+ stops short of an exponent, which belongs to the number all the same.
+      #
+      #: (MatchData) { (String) -> bot } -> String
+      def whole(match)
+        group = (1...match.size).find { |index| match[index] } || 0
+        text = match[group].to_s
+        before = match.string[0, match.begin(group).to_i].to_s.rjust(4)[-4..].to_s + text[0, 1].to_s
+        after = text[-1..].to_s + match.string[match.end(group), 40].to_s
+        yield "printed a number that #{self} takes only a part of" if before.match?(/\d(\.|e[-+])\d\z/i) || after.match?(/\A\d,\d{3}\b/)
+        text + after[/\A\d(\d*(\.\d+)?(e[-+]?\d+)?)/i, 1].to_s
+      end
     end
   end
 end

@@ -51,7 +51,8 @@ module Paceline
       end
 
       # A round counts if both have a value. A count can be zero: two zeros are a
-      # tie, and a single zero stands as half of one in all of the round's requests.
+      # tie, and a single zero stands as half of one in all of the round's requests,
+      # or in the hundred iterations to which a block's counts are rounded.
       #
       #: (Integer, Metric, Integer?) -> Array[[Float, Float]]
       def pairs(variant, metric, endpoint)
@@ -61,7 +62,7 @@ module Paceline
           next unless before && after
           next [before, after] if before.positive? && after.positive?
 
-          half = parts.fetch(0).per_request(0.5)
+          half = (@run.unit == "iteration") ? 0.005 : parts.fetch(0).per_request(0.5)
           [[before, half].max, [after, half].max] if metric.exact
         end
       end

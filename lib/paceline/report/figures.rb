@@ -45,7 +45,7 @@ module Paceline
 
         #: (Float) -> String
         def duration(seconds)
-          return "#{seconds.round} s" if seconds < 90
+          return "#{[seconds.round, 1].max} s" if seconds < 90
 
           (seconds < 5400) ? "#{(seconds / 60).round} min" : "#{(seconds / 3600).round} h"
         end

@@ -67,6 +67,8 @@ module Paceline
       #: (Comparison) -> String?
       def doubt(comparison)
         outcome = comparison.verdict.outcome
+        return "a few values lie so far out that the plain means tell otherwise" if outcome != :undecided && means_differ?(comparison)
+
         sides = [[comparison.variant, 0, :worse], [0, comparison.variant, :better]] #: Array[[Integer, Integer, Symbol]]
         sides.filter_map do |one, other, against|
           advantage(one, other, comparison) unless outcome == against || outcome == :undecided
@@ -135,6 +137,17 @@ module Paceline
       end
 
       private
+
+      # Values from elsewhere may be single runs, with pauses that a geometric mean all but hides.
+      #
+      #: (Comparison) -> bool
+      def means_differ?(comparison)
+        before, after = [0, comparison.variant].map { |side| totals.fetch(side).value(comparison.metric) } if run.head["series"]
+        return false unless before && after
+
+        change = after / before - 1
+        (comparison.verdict.outcome == :same) ? change.abs > run.settings.fetch("margin") : (change * comparison.verdict.change).negative?
+      end
 
       #: (Integer) -> Hash[String, untyped]
       def variant_hash(variant)

@@ -117,7 +117,7 @@ module Paceline
 
         interval = Figures.interval(comparison.verdict)
         change = interval ? Figures.change(comparison.verdict.change) : "?"
-        [change, interval || "too few rounds", @result.outcome(comparison).to_s]
+        [change, interval || "too few #{@result.run.head["series"] ? "values" : "rounds"}", @result.outcome(comparison).to_s]
       end
     end
   end

@@ -7,6 +7,7 @@ module Paceline
     class Batches
       # Long enough for the pipe's delay not to matter, and short enough for lockstep.
       SECONDS = 0.02
+      MOST = 1 << 32
       WARMUP_SECONDS = 0.3
       WARMUP_BATCHES = 3..15
 
@@ -44,7 +45,7 @@ module Paceline
       #
       #: (Experiment::Round::Key) { (Run::Sample, untyped) -> void } -> void
       def start(round)
-        conversation = @conversation = spawn_for(round)
+        @conversation = spawn_for(round)
         @idle = Sandbox::Idle.new(@tree = Sandbox::ProcessTree.of(conversation.child.pid))
         @iterations = @fixed || 1
         ask
@@ -67,7 +68,7 @@ module Paceline
 
       #: () -> Experiment::Observation
       def observe
-        Experiment::Observation.new(facts: facts, counters: {}, startup: nil, memory_mb: @tree&.memory_mb, notes: [],
+        Experiment::Observation.new(facts: facts, counters: {}, startup: nil, memory_mb: @tree&.memory_mb, notes: notes,
           restless: @idle.restless, warmup: (WARMUP_SECONDS / @batch_seconds).ceil.clamp(WARMUP_BATCHES))
       end
 
@@ -95,8 +96,14 @@ module Paceline
       #: () -> Hash[String, untyped]
       def facts = {}
 
+      #: () -> Array[[String, String]]
+      def notes = []
+
+      #: () -> Conversation
+      def conversation = @conversation || raise("#{name} is not running")
+
       #: () -> Conversation::Reply
-      def ask = note((@conversation or raise "#{name} is not running").ask(@iterations))
+      def ask = note(conversation.ask(@iterations))
 
       #: (Conversation::Reply) -> Conversation::Reply
       def note(reply)
@@ -115,7 +122,9 @@ module Paceline
         return 1.0 if @fixed || reports
 
         before = @iterations
-        @iterations = (before * [SECONDS / reply.seconds, 10.0].min).round.clamp(1, 1 << 40)
+        @iterations = [(before * [SECONDS / reply.seconds, 10.0].min).round, 1].max
+        raise Error, "The worker #{name} takes no longer for more iterations. Have it do its work N times." if @iterations > MOST
+
         @iterations.fdiv(before)
       end
 

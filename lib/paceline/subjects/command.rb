@@ -60,6 +60,10 @@ module Paceline
       def perform(slice)
         used, amounts = run
         @runs << used
+        if @plan.settings.metric == "memory_mb" && !used["peak_mb"]
+          raise Error, "#{title} uses less than about 12 MB, too little to tell from its parent's memory. Choose another --metric."
+        end
+
         @cpu_seconds += used.fetch("user") + used.fetch("system")
         sample = Run::Sample.new(@endpoint, slice.phase, used.fetch("start"), used.fetch("seconds"))
         Experiment::Work.new([sample], seconds: sample.seconds, done: 1.0, amounts: amounts)

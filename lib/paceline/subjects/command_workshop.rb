@@ -73,6 +73,23 @@ module Paceline
         @exports.discard(subject.launch)
       end
 
+      # Warns of a file in a command that is the same for every ref.
+      #
+      #: (Program) -> void
+      def mention_shared_files(program)
+        launch = program.launch
+        return unless launch.commit
+
+        program.line.text.scan(/[^\s'";|&<>=]+/).flatten.each do |word|
+          path = File.expand_path(word.delete_prefix("~"), launch.dir)
+          next unless File.file?(path) && File.realpath(path).start_with?("#{File.realpath(plan.dir)}/") && (word.start_with?("/") || !plan.build)
+
+          remedy = word.start_with?("/") ? "Write its path relative to the folder." : "Git ignores it; if it is built, give the build."
+          notes << ["same_file", "#{word} is the same file for every ref. #{remedy}"]
+        end
+        notes.uniq!
+      end
+
       # Runs the build, once for each checkout and Ruby. It sees no other knob: variants
       # that share a folder would overwrite what was built for each other.
       #

@@ -126,8 +126,8 @@ module Paceline
 
       #: () -> String
       def silence
-        "gave no answer within #{"%g" % @timeout} s#{"; its last line was `#{@chatter.to_s[0, 80]}`" if @chatter}. " \
-          "It must answer `ITERS N` with OK, VALUE or VALUES, and flush its output. Raise --timeout if it needs longer"
+        protocol = "Its last line was `#{@chatter.to_s[0, 80]}`, and an answer is OK, VALUE or VALUES. " if @chatter
+        "gave no answer within #{"%g" % @timeout} s. #{protocol}Raise the timeout if it needs longer, and see that it flushes its output"
       end
 
       #: () -> void

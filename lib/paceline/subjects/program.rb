@@ -60,6 +60,7 @@ module Paceline
       #
       #: () { (Hash[String, String]) -> void } -> void
       def try
+        workshop.mention_shared_files(self)
         workshop.build(self)
         confirmation = Confirmation.new(self)
         yield variables({"facts" => true}).merge(confirmation.variables)

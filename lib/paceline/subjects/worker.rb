@@ -44,6 +44,15 @@ module Paceline
       #: () -> Hash[String, untyped]
       def facts = program.facts
 
+      # What a worker does once for each batch is shared out over iterations whose number differs between variants.
+      #
+      #: () -> Array[[String, String]]
+      def notes
+        return [] if @fixed || reports || @iterations < 8 || (1..3).any? { conversation.ask(1).seconds < @batch_seconds / 3 }
+
+        [["batch_overhead", "One iteration takes #{name} nearly as long as many. Have it do its work N times, or fix N with --iterations."]]
+      end
+
       #: () -> String
       def log_path = File.join(program.channel.folder, "log")
 

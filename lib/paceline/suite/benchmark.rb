@@ -15,7 +15,8 @@ module Paceline
       #: (String) -> void
       def initialize(path)
         @path = path
-        @call = TextFile.read(path, limit_mb: 20)[/^\s*benchmark(\(|\s+(do\b|\{|\w+:)).*/]
+        @call, second = TextFile.read(path, limit_mb: 20).lines.grep(/\A\s*benchmark(\(|\s+(do\b|\{|\w+:))/)
+        raise InputError, "#{path} calls `benchmark` twice. Give each block a file of its own." if second
       end
 
       #: () -> String

@@ -34,12 +34,27 @@ class SheetTest < Minitest::Test
   end
 
   def test_a_file_with_one_column_is_a_variant
-    assert_equal({"a" => [1.5, 2.0], "b" => [1.25, 3.0]}, series(write("a.txt", "seconds\n1,5\n2\n"), write("b.txt", "# mine\n1.25\n\n3\n")))
+    assert_equal({"a" => [1.5, 2.0], "b" => [1.25, 3.0]}, series(write("a.txt", "time\n1,5\n2\n"), write("b.txt", "# mine\n1.25\n\n3\n")))
   end
 
   def test_versions_can_be_names
     assert_equal({"3.3" => [5.0, 6.0], "3.4" => [4.0, 3.0]}, series(write("a.csv", "run,3.3,3.4\n1,5,4\n2,6,3\n")))
     assert_equal({"3.3" => [5.0, 6.0], "3.4" => [4.0, 3.0]}, series(write("a.csv", "version,time\n3.3,5\n3.4,4\n3.3,6\n3.4,3\n")))
+  end
+
+  def test_numbers_in_a_header_or_a_total_are_no_values
+    expected = {"3.3" => [50.0, 60.0, 55.0, 52.0], "3.4" => [40.0, 30.0, 35.0, 32.0]}
+
+    assert_equal expected, series(write("a.csv", "3.3,3.4\n50,40\n60,30\n55,35\n52,32\n\n217,137\n"))
+    assert_equal expected, series(write("a.csv", "ruby,ms\n#{expected.flat_map { |name, values| values.map { "#{name},#{_1}\n" } }.join}"))
+  end
+
+  def test_a_heading_gives_its_column_a_unit
+    assert_equal [[1200.0], [808.0]], series(write("a.csv", "old (s),new (ms)\n1.2,808\n")).values
+  end
+
+  def test_a_heading_that_names_a_rate_makes_higher_better
+    assert_equal %w[score], sheet(write("a.csv", "old req/s,new req/s\n5,4\n"))["series"].values.flatten.flat_map(&:keys).uniq
   end
 
   def test_a_gap_costs_its_pair_and_is_told
@@ -63,6 +78,7 @@ class SheetTest < Minitest::Test
       "a,b\n1,2\n0,3\n" => /in.csv:3: `0` is not above zero/, "a,b\n1,2\n-4,3\n" => /in.csv:3: `-4`/,
       "a,b\n1,2\n2,fast\n3,4\n" => /in.csv:3: `fast` is no number/, "" => /holds no numbers/, "1\n2\n" => /only one variant/,
       "a,b\n1,5,2,5\n1,6,2,6\n" => /in.csv:2: .*decimal commas/, "a;b\n1,5;2.5\n1,6;2.6\n" => /`2.5` is no number in the style/,
+      "1,123\n1,140\n" => /in.csv:1: `1,123` could be 1.123 or 1123/, "a;b\n1.110;808\n" => /in.csv:2: `1.110` could be/,
       '{"results": [' => /not whole JSON/, '{"results": [{"command": "x", "times": [1], "exit_codes": [1]}]}' => /runs of `x` failed/
     }.each do |text, message|
       assert_match message, assert_raises(Paceline::InputError, text) { sheet(write("in.csv", text)) }.message
