@@ -32,9 +32,9 @@ class PitfallsController < ApplicationController
   end
 
   def wide_column
-    posts = Post.newest.limit(900)
-    posts = posts.select(Post.column_names - ["body"]) unless on?(:wide_column)
-    render json: posts.to_a.count(&:edited?) # pitfall: wide_column
+    drafts = User.find_by!(login: "novelist").drafts
+    drafts = drafts.select(Draft.column_names - ["body"]) unless on?(:wide_column)
+    render json: drafts.map(&:title) # pitfall: wide_column
   end
 
   def unused_preload
