@@ -63,7 +63,7 @@ module Paceline
       #: () { (Integer) -> Float } -> void
       def reweigh
         weights = @weights.each_with_index.map { |weight, place| weight * yield(place) }
-        total = weights.sum(0.0)
+        total = weights.sum(0.0) #: Float
         @weights = weights.map { |weight| weight / total }
       end
     end

@@ -4,9 +4,6 @@ module Paceline
   module Bisect
     # What a bisection found, from its account and the runs of its experiments.
     class Result < Report::Result
-      # A culprit with less than this share of the ends' difference had company.
-      WHOLE = 0.7
-
       Trial = Struct.new(
         :kind, #: String
         :before, #: Integer
@@ -36,7 +33,7 @@ module Paceline
         return [ends.result.sentences.fetch(0), no_difference(ends)] unless ends.result.outcome(ends.primary) == :worse
         return [ends.result.sentences.fetch(0), unconfirmed] if suspects.empty?
 
-        [verdict, trials.fetch(-1).result.sentences.fetch(0), *rest, *inside_merge]
+        [verdict, trials.fetch(-1).result.sentences.fetch(0), rest, inside_merge].compact
       end
 
       #: () -> Array[Report::Tables::table]
@@ -73,8 +70,7 @@ module Paceline
       #
       #: () -> Array[[String, String]]
       def warnings
-        skipped = account.fetch("skipped").map { |one| "#{short(one.fetch("place"))} (#{one.fetch("message")})" }
-        own = skipped.empty? ? [] : [["commits_skipped", "These could not be measured: #{Report::Figures.list(skipped)}."]] #: Array[[String, String]]
+        own = History::Unmeasurable.warnings(account.fetch("skipped").map { |one| [id(one.fetch("place")), one.fetch("message")] })
         own + Report::Warnings.new(self).to_a(%w[stopped_early]) + (suspects.empty? ? trials.first : trials.last)&.result&.warnings.to_a
       end
 
@@ -132,10 +128,14 @@ module Paceline
         "No single commit was confirmed against its parent. The change may have crept in: see `paceline history record`."
       end
 
+      # A culprit whose interval stops short of the ends' had company.
+      #
       #: () -> String?
       def rest
-        part = share(trials.fetch(-1))
-        "That is about #{Report::Figures.percent(part)} of the ends' difference. Bisect before and after it for the rest." if part < WHOLE
+        ends, own = [0, -1].map { |index| trials.fetch(index).primary.verdict.then { |found| [found.low.to_f.abs, found.high.to_f.abs] } }
+        return if own.to_a.max.to_f >= ends.to_a.min.to_f
+
+        "That is about #{Report::Figures.percent(share(trials.fetch(-1)))} of the ends' difference. Bisect before and after it for the rest."
       end
 
       #: () -> String?

@@ -35,7 +35,7 @@ module Paceline
       def compare(kind, before, after, policy = nil)
         base, commit = @line.fetch(before), @line.fetch(after)
         @progress.say(Report::Figures.printable("#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"))
-        result = @lab.measure(base, commit) { policy || usual_policy }
+        result = @lab.measure(base, commit, rounds: (@settings.rounds unless policy)) { policy || usual_policy }
         primary = result.comparisons.primary.fetch(0)
         @account.fetch("trials") << {"kind" => kind, "before" => before, "after" => after, "run" => result.run.dir.delete_prefix("#{@writer.dir}/")}
         save

@@ -67,14 +67,13 @@ module Paceline
         @repository.commit?(commit) || (@repository.commit?(commit) if @remote.fetch(commit, *depth))
       end
 
-      #: (String, String) -> String
-      def merge_base(target, shown)
-        steps = DEEPER.dup
-        until (found = certain_base(target))
-          step = (steps.shift if @repository.shallow?)
-          raise InputError, no_base(shown) unless step && @remote.fetch(target, step)
-        end
-        found
+      #: (String, String, ?Array[String]) -> String
+      def merge_base(target, shown, steps = DEEPER)
+        found = certain_base(target)
+        return found if found
+        raise InputError, no_base(shown) unless steps.any? && @repository.shallow? && @remote.fetch(target, steps.fetch(0))
+
+        merge_base(target, shown, steps.drop(1))
       end
 
       # Where a shallow clone cuts a line off above the common commit, a nearer one may lie behind the cut.

@@ -64,7 +64,8 @@ module Paceline
         Net::HTTP.start(uri.hostname, uri.port, options) { |http| http.send_request(verb, uri.request_uri, body, @headers) } # steep:ignore
       rescue ArgumentError
         raise Undelivered, "its token has a line break in it. Set it again."
-      rescue SystemCallError, IOError, SocketError, Timeout::Error, OpenSSL::SSL::SSLError, Net::HTTPBadResponse, Net::ProtocolError => error
+      rescue => error
+        # Net::HTTP has a dozen kinds of error for a connection that fails, and none may cost the verdict.
         raise Undelivered.new("#{uri.host} gave no answer (#{error.message}).", wait: 0.0)
       end
 

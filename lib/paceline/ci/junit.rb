@@ -18,7 +18,9 @@ module Paceline
         gate = outcome.gate
         flaw = outcome.error || gate&.flaw
         @cases = [["the run", ("error" if flaw), flaw || outcome.result&.extent.to_s]]
-        gate&.checks&.each { |check| @cases << ["#{check.label}: #{check.limit}", kind(gate, check), gate.account(check)] }
+        return unless gate
+
+        gate.checks.each { |check| @cases << ["#{check.label}: #{check.limit}", kind(gate, check), gate.account(check)] }
       end
 
       #: () -> String

@@ -33,7 +33,7 @@ module Paceline
       def title = "#{name}: #{WORDS.fetch(gate&.outcome || :void)}"
 
       #: () -> Array[String]
-      def lines = [title, *error&.lines&.first&.chomp, *result&.sentences].map { |line| Report::Figures.printable(line) }
+      def lines = ([title, error&.lines&.first&.chomp].compact + result&.sentences.to_a).map { |line| Report::Figures.printable(line) }
 
       # An error may quote a log. As indented code, that stays text.
       #

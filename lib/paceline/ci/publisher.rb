@@ -41,7 +41,7 @@ module Paceline
           @service.comments&.keep("#{@service.job} #{@flags["label"]}", "#{outcome.markdown}#{"\n[The job](#{link})\n" if link}") if @flags["comment"]
         end
         due = !@webhook.empty? && (@flags["notify"] == "always" || !outcome.passes?)
-        [comment, attempt("The webhook was not called") { Webhook.new(@webhook).post([*outcome.lines, *link]) if due }].compact
+        [comment, attempt("The webhook was not called") { Webhook.new(@webhook).post([*outcome.lines, link].compact) if due }].compact
       end
 
       # Writes the files into the run's folder and the user's, and adds to the job's summary.

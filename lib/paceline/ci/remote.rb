@@ -35,7 +35,7 @@ module Paceline
 
         plain = ref.delete_prefix("#{@name}/")
         wanted = (plain == "HEAD") ? [plain] : ["refs/heads/#{plain}", "refs/tags/#{plain}^{}", "refs/tags/#{plain}"]
-        found = ask(["ls-remote"], wanted).to_s.lines.to_h { |line| line.chomp.partition("\t").then { |id, _, name| [name, id] } }
+        found = ask(["ls-remote"], wanted).to_s.lines.map(&:split).to_h { |id, name| [name, id] }
         found.values_at(*wanted).compact.first
       end
 

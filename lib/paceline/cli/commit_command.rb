@@ -6,6 +6,7 @@ module Paceline
     # Its run has no rounds of its own, and holds a run for each experiment.
     class CommitCommand < AppCommand
       # @rbs @dir: String
+      # @rbs @cluster: Fleet::Cluster?
 
       #: () -> bool
       def self.many? = true
@@ -18,6 +19,7 @@ module Paceline
         Flags.app(thor)
         Flags.settings(thor, Plan::Setting::ALL.map(&:name) - %w[rounds budget at_once])
         Flags.output(thor)
+        Fleet::Flags.cluster(thor)
       end
 
       private
@@ -38,6 +40,7 @@ module Paceline
 
       #: (String) -> Run::Writer
       def begin_run(name)
+        @cluster = Fleet::Cluster.for(@flags, @plan, @progress)
         Run::Writer.new(@flags["out"] || Run::Writer.default_dir, @plan.secrets).tap do |writer|
           writer.begin(name, @plan.to_h)
           writer.remember(@flags, seed: @plan.settings.seed)
@@ -49,7 +52,7 @@ module Paceline
       #: (Run::Writer) { (Paceline::History::Lab) -> void } -> void
       def with_lab(writer)
         ending = {"status" => "interrupted"}
-        with_workshop(run_dir: writer.dir) { |workshop| yield Paceline::History::Lab.new(workshop, writer) }
+        with_workshop(run_dir: writer.dir) { |workshop| yield Paceline::History::Lab.new(workshop, writer, @cluster) }
         ending = {"status" => "done"}
       rescue Error => error
         ending = {"status" => "failed", "message" => error.message}

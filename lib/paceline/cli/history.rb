@@ -6,7 +6,7 @@ module Paceline
   module CLI
     # `paceline history`: records commits against a pinned reference, and lists their change points.
     class History < CommitCommand
-      RECORDING = %w[every reference retry_skipped rounds budget].freeze #: Array[String]
+      RECORDING = %w[every reference retry_skipped rounds budget on].freeze #: Array[String]
 
       # @rbs @range: String?
       # @rbs @recording: bool

@@ -9,7 +9,7 @@ module Paceline
       # The gate of a result, if it has one.
       #
       #: (Report::Result) -> Section?
-      def self.of(result) = result.sections.grep(Section).first
+      def self.of(result) = result.sections.filter_map { |section| section if section.is_a?(Section) }.first
 
       #: () -> Array[Check]
       def checks

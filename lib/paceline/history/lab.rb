@@ -8,12 +8,16 @@ module Paceline
       # @rbs @workshop: untyped
       # @rbs @plan: Plan::Experiment
       # @rbs @writer: Run::Writer
+      # @rbs @cluster: Fleet::Cluster?
       # @rbs @made: Hash[String, untyped]
       # @rbs @ready: Hash[String, Experiment::Subject::_Api]
       # @rbs @count: Integer
 
-      #: (untyped, Run::Writer) -> void
-      def initialize(workshop, writer)
+      # With a cluster the rounds run there, and nothing is built here.
+      #
+      #: (untyped, Run::Writer, Fleet::Cluster?) -> void
+      def initialize(workshop, writer, cluster)
+        @cluster = cluster
         @workshop = workshop
         @plan = workshop.plan
         @writer = writer
@@ -24,22 +28,28 @@ module Paceline
 
       # The block makes the stopping policy, once both are built, so that no budget pays for a build.
       #
-      #: (Commit, Commit) { () -> Experiment::Runner::_Policy } -> Report::Result
-      def measure(base, commit)
-        subjects = [base, commit].map { |side| prepare(side) }
-        settings = Plan::Settings.new(@plan.settings.to_h.merge("seed" => Seed.derive(@plan.settings.seed, @count += 1) % 1_000_000))
+      #: (Commit, Commit, rounds: Integer?) { () -> Experiment::Runner::_Policy } -> Report::Result
+      def measure(base, commit, rounds:)
+        subjects = [base, commit].filter_map { |side| prepare(side) }
+        settings = @plan.settings.with("seed" => Seed.derive(@plan.settings.seed, @count += 1) % 1_000_000, "rounds" => rounds)
         writer = begin_run(base, commit, settings)
-        conduct(writer, base, commit) { Experiment::Runner.new(subjects, settings, writer, @workshop.progress).run(yield) }
+        conduct(writer, base, commit) do
+          cluster = @cluster
+          next cluster.compare([variant(base), variant(commit)], settings, writer, yield) if cluster
+
+          Experiment::Runner.new(subjects, settings, writer, @workshop.progress).run(yield)
+        end
         Report::Result.new(Run::Folder.new(writer.dir)).tap { |result| check(result, [base, commit]) }
       end
 
       # Builds a commit, once.
       #
-      #: (Commit) -> Experiment::Subject::_Api
+      #: (Commit) -> Experiment::Subject::_Api?
       def prepare(commit)
+        return if @cluster
+
         @ready[commit.id] ||= begin
-          knobs = @plan.variants.fetch(0).knobs + [Knobs::Knob.build("ref", commit.id)]
-          subject = @made[commit.id] = @workshop.subject(Plan::Variant.new(commit.short, knobs))
+          subject = @made[commit.id] = @workshop.subject(variant(commit))
           (startup? ? Subjects::Boot.new(subject, @plan.scenario.actions.fetch(0)) : subject).tap(&:prepare)
         end
       rescue Error => error
@@ -55,6 +65,9 @@ module Paceline
       end
 
       private
+
+      #: (Commit) -> Plan::Variant
+      def variant(commit) = Plan::Variant.new(commit.short, @plan.variants.fetch(0).knobs + [Knobs::Knob.build("ref", commit.id)])
 
       #: () -> bool
       def startup? = @plan.is_a?(Plan::Startup)
@@ -73,14 +86,14 @@ module Paceline
       #: (Commit, Commit, Plan::Settings) -> Run::Writer
       def begin_run(base, commit, settings)
         writer = Run::Writer.new(File.join(@writer.dir, "runs", format("%04d-%s", @count, commit.short)), @plan.secrets)
-        plan = @plan.to_h([base, commit].map { |side| @made.fetch(side.id).variant }).merge("settings" => settings.to_h)
+        plan = @plan.to_h([base, commit].map { |side| variant(side) }).merge("settings" => settings.to_h)
         command = @plan.app? ? "compare" : "ab"
         writer.begin(startup? ? "startup" : command, plan)
         @writer.note(@workshop.notes)
         writer
       end
 
-      # A failure is the base's only if its message says so.
+      # A failure is the base's only if its message says so. One that names neither may be the cluster's own.
       #
       #: (Run::Writer, Commit, Commit) { () -> void } -> void
       def conduct(writer, base, commit)
@@ -88,8 +101,10 @@ module Paceline
         writer.amend("ending" => {"status" => "done"})
       rescue Error => error
         writer.amend("ending" => {"status" => "failed", "message" => error.message})
-        culprit = error.message.lines.first.to_s.include?(base.short) ? base : commit
-        raise Unmeasurable.new(culprit, @plan.secrets.scrub(error.message))
+        named = [base, commit].find { |side| error.message.lines.first.to_s.include?(side.short) }
+        raise if @cluster && !named
+
+        raise Unmeasurable.new(named || commit, @plan.secrets.scrub(error.message))
       ensure
         writer.close
       end

@@ -17,17 +17,17 @@ module Paceline
       # @rbs @sums: Array[Float]
       # @rbs @needed: Float
 
-      # `errors` are the values' standard errors, and `alpha` the chance of a false cut.
+      # `errors` are the values' standard errors, each from about that many `rounds`. `alpha` is the chance of a false cut.
       #
-      #: (Array[Float], Array[Float], Float) -> void
-      def initialize(values, errors, alpha)
+      #: (Array[Float], Array[Float], rounds: Integer, alpha: Float) -> void
+      def initialize(values, errors, rounds:, alpha:)
         @values = values
-        noise = noise(errors)
+        freedom = [rounds - 1, 1].max
+        noise = noise(errors, freedom)
         @weights = errors.map { |error| (error > noise) ? 1 / (error * error) : 1 / (noise * noise) }
         @mass = running(weights)
         @sums = running(Array.new(values.size) { |index| values.fetch(index) * weights.fetch(index) })
-        # The noise is an estimate too, and a rough one in a short series.
-        @needed = 2 * Math.log([values.size, 2].max / alpha) * (1.2 + 8.0 / [values.size, 2].max)
+        @needed = needed(alpha / values.size, freedom * (values.size - 1))
       end
 
       # The indexes at which a new level starts.
@@ -65,12 +65,22 @@ module Paceline
 
       private
 
-      # The usual error of one value. Neighbours also differ by what rounds do not show, such as another runner.
+      # The noise is an estimate too, so this is about the square of a quantile of Student's t.
+      # A median makes use of only some of the degrees of freedom.
       #
-      #: (Array[Float]) -> Float
-      def noise(errors)
+      #: (Float, Integer) -> Float
+      def needed(chance, freedom)
+        used = [0.6 * freedom, 3.0].max
+        1.2 * used * (Math.exp(-2 * Math.log(chance) / used) - 1)
+      end
+
+      # The usual error of one value. The median of such errors is too small, by Wilson and Hilferty's factor.
+      # Neighbours also differ by what rounds do not show, such as another runner.
+      #
+      #: (Array[Float], Integer) -> Float
+      def noise(errors, freedom)
         known = errors.select(&:positive?)
-        usual = known.empty? ? 0.0 : 1.13 * Stats::Summary.median(known)
+        usual = known.empty? ? 0.0 : Stats::Summary.median(known) / Math.sqrt((1 - 2.0 / (9 * freedom))**3)
         return [usual, FLOOR].max if values.size < 8
 
         gaps = Array.new(values.size - 1) { |index| values.fetch(index + 1) - values.fetch(index) }

@@ -19,7 +19,7 @@ module Paceline
         against = entries.group_by(&:reference).to_h do |id, own|
           [id, own.to_h { |entry| [entry.commit, entry] }.merge(id => nil)]
         end #: Hash[String, Hash[String, Entry?]]
-        reached = [*pinned] & against.keys
+        reached = against.keys.select { |id| id == pinned }
         reached.each do |from|
           (against.keys - reached).each do |id|
             shared = against.fetch(from).keys & against.fetch(id).keys

@@ -112,7 +112,7 @@ module Paceline
 
       #: (Lab, Commit, Commit, Integer) -> void
       def add(lab, reference, commit, count)
-        result = lab.measure(reference, commit) { Experiment::FixedRounds.new(count) }
+        result = lab.measure(reference, commit, rounds: count) { Experiment::FixedRounds.new(count) }
         @store.add(Entry.of(commit, reference, @about, Entry.findings(result)))
       end
     end

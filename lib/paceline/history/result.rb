@@ -18,7 +18,7 @@ module Paceline
       #: () -> Array[Track]
       def tracks
         @tracks ||= data.fetch("tracks").reject { |stored| stored.fetch("places").empty? }.then do |all|
-          all.map { |stored| Track.new(stored, margin: run.settings.fetch("margin"), alpha: (1 - run.settings.fetch("confidence")) / all.size) }
+          all.map { |stored| Track.new(stored, margin: run.settings.fetch("margin"), alpha: (1.0 - run.settings.fetch("confidence")) / all.size) }
         end
       end
 
@@ -52,7 +52,7 @@ module Paceline
       #: () -> Array[Report::Tables::table]
       def tables
         changes = points.flatten.map do |change|
-          [label(change.track), range(change), change.kind.to_s, percent(change.log_ratio), interval(change).join(" to "), outcome_of(change)]
+          [label(change.track), range(change), change.kind.to_s, percent(change.log_ratio), interval(change.log_ratio, change.error), outcome_of(change)]
         end
         [[["change in", "commits", "kind", "size", "interval", "outcome"], *changes], standings].select { |rows| rows.size > 1 }
       end
@@ -68,8 +68,7 @@ module Paceline
 
       #: () -> Array[[String, String]]
       def warnings
-        skipped = data.fetch("skipped").map { |id, _, reason| "#{Commit.short(id)} (#{reason})" }
-        own = skipped.empty? ? [] : [["commits_skipped", "These could not be measured: #{Report::Figures.list(skipped)}."]] #: Array[[String, String]]
+        own = Unmeasurable.warnings(data.fetch("skipped").map { |id, _, reason| [id, reason] })
         data.fetch("warnings") + own + Report::Warnings.new(self).to_a(%w[stopped_early])
       end
 
@@ -116,8 +115,8 @@ module Paceline
       #: (Float) -> String
       def percent(log_ratio) = Report::Figures.change(Math.exp(log_ratio) - 1)
 
-      #: (Change) -> Array[String]
-      def interval(change) = [-2, 2].map { |side| percent(change.log_ratio + side * change.error) }
+      #: (Float, Float) -> String
+      def interval(log_ratio, error) = [-2, 2].map { |side| percent(log_ratio + side * error) }.join(" to ")
 
       #: (Change) -> String
       def outcome_of(change) = (change.log_ratio.positive? == change.track.metric.higher_is_better) ? "better" : "worse"
@@ -125,11 +124,11 @@ module Paceline
       #: () -> Report::Tables::table
       def standings
         rows = tracks.map do |track|
-          level = track.levels.mean(track.edges.fetch(-2), track.edges.fetch(-1))
+          level, error = track.latest
           values = [1.0, Math.exp(level)].map { |factor| Report::Figures.number(track.reference_value&.*(factor)) }
-          ["#{label(track)}#{" (#{track.metric.unit})" unless track.metric.unit.empty?}", *values, percent(level)]
+          ["#{label(track)}#{" (#{track.metric.unit})" unless track.metric.unit.empty?}", *values, percent(level), interval(level, error)]
         end
-        [["latest level", "reference", "now", "change"], *rows]
+        [["latest level", "reference", "now", "change", "interval"], *rows]
       end
 
       #: (Change) -> Hash[String, untyped]

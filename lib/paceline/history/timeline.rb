@@ -89,7 +89,7 @@ module Paceline
         pooled = places.map { |place| pool(points.fetch(place)) }
         own = found.filter_map { |entry, row| row["reference_value"].to_f if entry.reference == links.pinned }
         {"metric" => metric, "endpoint" => endpoint, "reference_value" => (Stats::Summary.median(own) if own.any?),
-         "places" => places, "log_ratios" => pooled.map(&:first), "errors" => pooled.map(&:last)}
+         "rounds" => found.sum { |_, row| row["rounds"] }.to_i / found.size, "places" => places, "log_ratios" => pooled.map(&:first), "errors" => pooled.map(&:last)}
       end
 
       # A commit that two jobs measured has the mean of both.

@@ -25,7 +25,7 @@ module Paceline
         @endpoint = stored["endpoint"]
         @places = stored.fetch("places")
         @reference_value = stored["reference_value"]
-        @levels = Levels.new(stored.fetch("log_ratios"), stored.fetch("errors"), alpha)
+        @levels = Levels.new(stored.fetch("log_ratios"), stored.fetch("errors"), rounds: stored.fetch("rounds"), alpha: alpha)
         @margin = Math.log(1 + margin)
       end
 
@@ -36,6 +36,11 @@ module Paceline
       #
       #: () -> Array[Integer]
       def edges = (@edges ||= [0, *levels.cuts, places.size])
+
+      # The last level's log ratio to the reference, and its standard error.
+      #
+      #: () -> [Float, Float]
+      def latest = [levels.mean(edges.fetch(-2), places.size), 1 / Math.sqrt(levels.mass(edges.fetch(-2), places.size))]
 
       #: () -> Array[Change]
       def changes

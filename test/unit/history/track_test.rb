@@ -11,6 +11,10 @@ class TrackTest < Minitest::Test
     assert_equal 0, histories(64) { 0.0 }.count(&:any?)
   end
 
+  def test_few_commits_of_few_rounds_raise_no_false_step
+    assert_operator histories(7, count: 300, each: 2) { 0.0 }.count(&:any?), :<=, 3
+  end
+
   def test_one_step_is_found_at_its_commit_and_nothing_else
     found = histories(64) { |place| (place >= 41) ? 0.05 : 0.0 }
 
@@ -78,16 +82,16 @@ class TrackTest < Minitest::Test
 
   private
 
-  def histories(size, count: 40)
+  def histories(size, count: 40, each: 4)
     random = Random.new(size)
     Array.new(count) do
-      rounds = Array.new(size) { |place| Array.new(4) { yield(place) + 0.015 * gaussian(random) } }
-      track(rounds.map { _1.sum / 4 }, rounds.map { Paceline::Stats::Summary.spread(_1) / 2 }).changes
+      rounds = Array.new(size) { |place| Array.new(each) { yield(place) + 0.015 * gaussian(random) } }
+      track(rounds.map { _1.sum / each }, rounds.map { Paceline::Stats::Summary.spread(_1) / Math.sqrt(each) }, each).changes
     end
   end
 
-  def track(values, errors)
-    stored = {"metric" => "mean_ms", "places" => values.each_index.to_a, "log_ratios" => values, "errors" => errors}
+  def track(values, errors, rounds = 4)
+    stored = {"metric" => "mean_ms", "rounds" => rounds, "places" => values.each_index.to_a, "log_ratios" => values, "errors" => errors}
     Paceline::History::Track.new(stored, margin: 0.02, alpha: 0.01)
   end
 end
