@@ -12,6 +12,6 @@ module Plant
 
     file, line = event.self.instance_method(METHOD).source_location
     first, *rest = File.readlines(file).drop(line - 1).take_while { |text| text != "  end\n" }
-    event.self.class_eval("#{first.chomp}; #{LOOP}\n#{rest.join}end", __FILE__, line)
+    event.self.class_eval("#{first.chomp}; #{LOOP}\n#{rest.join}end", file, line) # standard:disable Style/EvalWithLocation
   end.enable
 end
