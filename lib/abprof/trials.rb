@@ -27,7 +27,8 @@ module ABProf
       @sides = @processes.each_with_index.map do |process, index|
         Side.new((index + 1).to_s, process, burnin: bare ? 0 : options[:burnin], batch: bare ? 1 : options[:iters_per_trial])
       end
-      @state = {samples: [[], []], p_tests: [], iter: 0}
+      none = [] #: Array[Float]
+      @state = {samples: [none.dup, none.dup], p_tests: none, iter: 0}
       @means = []
       @p_value = 1.0
       @writer = Paceline::Run::Writer.new(Dir.mktmpdir("run", ABProcess.workspace.dir), Paceline::Secrets.new)
@@ -84,7 +85,7 @@ module ABProf
     def sequence
       trials = [@options[:max_trials], 2].max
       alpha = @options[:pvalue].to_f
-      variance = [Paceline::Stats::Sequence::VARIANCE, (HEADROOM / alpha)**(2.0 / (trials - 1)) / trials].max
+      variance = [Paceline::Stats::Sequence::VARIANCE, Math.exp(2 * Math.log(HEADROOM / alpha) / (trials - 1)) / trials].max
       Paceline::Stats::Sequence.new(alpha: alpha, variance: variance)
     end
   end

@@ -36,7 +36,9 @@ module Paceline
       #: (Hash[String, untyped]) -> Column
       def hyperfine(result)
         name = Secrets.new.scrub(result["command"].to_s)
-        raise InputError, "#{@path}: runs of `#{name}` failed, so their times say nothing. Mend it, and measure again." if Array(result["exit_codes"]).any? { |code| code != 0 }
+        unless Array(result["exit_codes"]).all?(0)
+          raise InputError, "#{@path}: runs of `#{name}` failed, so their times say nothing. Mend it, and measure again."
+        end
 
         Column.new(name, numbers("`#{name}`", result["times"]).map { |seconds| seconds * 1000 }, "mean_ms")
       end
@@ -48,8 +50,9 @@ module Paceline
 
       #: (String, untyped) -> Array[Float]
       def numbers(owner, values)
-        Array(values).map do |value|
-          next value.to_f if value.is_a?(Numeric) && value.positive? && value.to_f.finite?
+        list = Array(values) #: Array[untyped]
+        list.map do |value|
+          next Float(value) if value.is_a?(Numeric) && value.positive? && Float(value).finite?
 
           raise InputError, "#{@path}: #{owner} has the value #{value.inspect[0, 40]}, and a change in percent needs numbers above zero." \
             "#{" Run hyperfine with --shell=none, so that it subtracts nothing." if value == 0 && @data.is_a?(Hash)}"

@@ -94,10 +94,8 @@ module Paceline
       #
       #: () -> Hash[String, Array[Float]]
       def kept
-        return @series.transform_values(&:compact) unless @paired
-
-        whole = @series.values.transpose.map(&:all?)
-        @series.transform_values { |values| values.select.with_index { |_, index| whole[index] }.compact }
+        whole = @series.values.transpose.map(&:all?) if @paired
+        @series.transform_values { |values| values.each_with_index.filter_map { |value, index| value if whole.nil? || whole[index] } }
       end
 
       #: () -> Array[[String, String]]

@@ -45,7 +45,7 @@ module Paceline
         group = (1...match.size).find { |index| match[index] } || 0
         text = match[group].to_s
         before = match.string[0, match.begin(group).to_i].to_s.rjust(4)[-4..].to_s + text[0, 1].to_s
-        after = text[-1..].to_s + match.string[match.end(group), 40].to_s
+        after = text[-1..].to_s + match.string[match.end(group).to_i, 40].to_s
         yield "printed a number that #{self} takes only a part of" if before.match?(/\d(\.|e[-+])\d\z/i) || after.match?(/\A\d,\d{3}\b/)
         text + after[/\A\d(\d*(\.\d+)?(e[-+]?\d+)?)/i, 1].to_s
       end

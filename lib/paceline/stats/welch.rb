@@ -12,7 +12,7 @@ module Paceline
       def initialize(sides)
         @parts = sides.map do |values|
           count = independent(values)
-          [Summary.spread(values)**2 / count, count - 1]
+          [Summary.spread(values).abs2 / count, count - 1]
         end
       end
 
@@ -25,7 +25,7 @@ module Paceline
       def freedom
         return 0.0 if error.zero? || @parts.any? { |_, own| own <= 0 }
 
-        error**4 / @parts.sum(0.0) { |variance, own| variance * variance / own } + 1e-9
+        error.abs2.abs2 / @parts.sum(0.0) { |variance, own| variance * variance / own } + 1e-9
       end
 
       private
@@ -35,11 +35,11 @@ module Paceline
       #: (Array[Float]) -> Float
       def independent(values)
         mean = Summary.mean(values)
-        squares = values.sum(0.0) { |value| (value - mean)**2 }
-        return values.size.to_f if values.size <= 4 || squares < Judge::TIE**2
+        squares = values.sum(0.0) { |value| (value - mean).abs2 }
+        return values.size.to_f if values.size <= 4 || squares < Judge::TIE.abs2
 
         likeness = (values.each_cons(2).sum(0.0) { |one, other| (one.to_f - mean) * (other.to_f - mean) } / squares).clamp(0.0, 1.0)
-        [values.size * (1 - likeness) / (1 + likeness), 4.0].max
+        [(1.0 - likeness.to_f) / (1.0 + likeness.to_f) * values.size, 4.0].max
       end
     end
   end

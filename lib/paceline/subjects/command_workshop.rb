@@ -82,7 +82,8 @@ module Paceline
 
         program.line.text.scan(/[^\s'";|&<>=]+/).flatten.each do |word|
           path = File.expand_path(word.delete_prefix("~"), launch.dir)
-          next unless File.file?(path) && File.realpath(path).start_with?("#{File.realpath(plan.dir)}/") && (word.start_with?("/") || !plan.build)
+          next if plan.build && !word.start_with?("/")
+          next unless File.file?(path) && File.realpath(path).start_with?("#{File.realpath(plan.dir)}/")
 
           remedy = word.start_with?("/") ? "Write its path relative to the folder." : "Git ignores it; if it is built, give the build."
           notes << ["same_file", "#{word} is the same file for every ref. #{remedy}"]

@@ -104,11 +104,11 @@ module Paceline
       def next_line(deadline)
         until (length = @unread.index("\n"))
           left = deadline&.-(Clock.now)
-          return if left&.negative? || !@output.wait_readable(left)
+          return if left&.negative? || @output.wait_readable(left).nil?
 
           fail!("wrote a line of over #{LONGEST_LINE >> 20} MB") if (@unread << @output.readpartial(1 << 16)).bytesize > LONGEST_LINE
         end
-        @unread.slice!(0, length + 1).to_s.force_encoding(Encoding::UTF_8).scrub.strip
+        @unread.slice!(0, length.to_i + 1).to_s.force_encoding(Encoding::UTF_8).scrub.strip
       rescue EOFError
         died
       end

@@ -24,7 +24,7 @@ module Paceline
         return if output == expected
 
         lines = [output, expected].map(&:lines)
-        index = (0..).find { |at| lines.map { |own| own[at] }.uniq.size > 1 }.to_i
+        index = output.lines.zip(expected.lines).take_while { |one, other| one == other }.size
         found, wanted = lines.map { |own| own[index]&.then { |line| line[0, 120].inspect } || "nothing" }
         raise Error, "#{name} printed #{found} in line #{index + 1}, where the first run of #{first_name} printed #{wanted}. " \
           "Make them print the same, or leave out --same-output."
