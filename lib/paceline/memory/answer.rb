@@ -33,7 +33,7 @@ module Paceline
 
       #: () -> String
       def caveat
-        grown = size(@diagnosis.trend(*@notebook.leaking).gain(0.0, 1.0))
+        grown = size(@diagnosis.trend(*@diagnosis.gauge).gain(0.0, 1.0))
         advice = "; a larger #{flag} gives it longer to fill" unless @notebook["ending"] == "limit"
         "It still grew in a straight line after #{extent} and #{grown}. A cache with room for more would look the same#{advice}."
       end

@@ -34,15 +34,16 @@ module Paceline
 
       private
 
-      # Each worker counts the pages that it shares with the others as its own, so
-      # where the workers' figures exceed the PSS they are scaled down to it.
+      # Each worker counts the pages that it shares with the others as its own, and a
+      # string counts room that it has not touched. So the figures are scaled down to the PSS.
       #
       #: () -> Hash[String, Float?]
       def megabytes
         total = @reading["pss"]
-        scale = [total / [@reading["resident"] + @reading["others"], 1.0].max, 1.0].min
         known = {"live_objects_mb" => @reading["ruby"], "free_slots_mb" => [@reading["pages"] - @reading["slots"], 0.0].max,
-                 "jit_code_mb" => @reading["jit"]}.transform_values { |bytes| bytes * scale }
+                 "jit_code_mb" => @reading["jit"]}
+        scale = total / [@reading["resident"] + @reading["others"], known.values.sum(0.0), total, 1.0].max
+        known = known.transform_values { |bytes| bytes * scale }
         rest = [total - known.values.sum, 0.0].max
         free = ([(@reading["arena"] - @reading["malloc"]) * scale, rest].min if @reading.counted?)
         more = {"malloc_and_rest_mb" => rest, "malloc_free_mb" => free, "private_mb" => @reading["private"],

@@ -11,7 +11,7 @@ module Paceline
       # @rbs @workers: Workers
       # @rbs @notebook: Notebook
       # @rbs @seconds: Float
-      # @rbs @leaking: Array[String]
+      # @rbs @gauge: Array[String]
       # @rbs @left: Array[Scenario::Action]
       # @rbs @allocations: Hash[Integer, Array[Integer]]
       # @rbs @walks: Integer
@@ -25,7 +25,7 @@ module Paceline
         @workers = workers
         @notebook = notebook
         @seconds = seconds / walker.actions.size
-        @leaking = notebook.leaking
+        @gauge = notebook.leaking.empty? ? [] : notebook.diagnosis.gauge
         @left = walker.actions.dup
         @allocations = Hash.new { |all, endpoint| all[endpoint] = [] }
         @walks = @requests = 0
@@ -66,7 +66,7 @@ module Paceline
       end
 
       #: () -> Float
-      def weigh = @leaking.empty? ? 0.0 : @workers.read.first.then { |reading| @leaking.sum(0.0) { |part| reading.part(part) } }
+      def weigh = @gauge.empty? ? 0.0 : @workers.read.first.then { |reading| @gauge.sum(0.0) { |part| reading.part(part) } }
 
       #: () -> void
       def finish_action
@@ -76,7 +76,7 @@ module Paceline
         allocations = @allocations.sort.map do |endpoint, counts|
           {"endpoint" => endpoint, "requests" => counts.size, "objects" => [counts.sum.fdiv(counts.size).round, 0].max}
         end
-        @notebook.note("allocations" => allocations, "actions" => [*@notebook["actions"], *([kept] if @leaking.any?)])
+        @notebook.note("allocations" => allocations, "actions" => [*@notebook["actions"], *([kept] if @gauge.any?)])
         @left.shift
         @walks = @requests = 0
       end

@@ -48,18 +48,23 @@ module Paceline
       #: () -> bool
       def known? = (span("requests") >= FEWEST_REQUESTS || span("resident") >= FEWEST_REQUESTS * MB) && trend("ruby").known?
 
-      # The parts that grow in a straight line, the fastest first.
+      # The parts that grow without end, the fastest first.
       #
       #: () -> Array[String]
       def leaking
-        parts = HELD.select { |part| trend(part).linear? }.sort_by { |part| -trend(part).slope }
+        parts = straight.empty? ? doubling : straight
         (parts.empty? && trend("mapped").linear? && trend("resident").rising?) ? ["mapped"] : parts
       end
+
+      # The parts whose sum measures the leak.
+      #
+      #: () -> Array[String]
+      def gauge = (straight.empty? && doubling.any?) ? ["resident"] : leaking
 
       # Whether most of the growth is that of Rails' memory store, which has a limit.
       #
       #: () -> bool
-      def store_filling? = leaking.any? && trend("store").slope > trend(*leaking).slope / 2
+      def store_filling? = leaking.any? && trend("store").slope > trend(*gauge).slope / 2
 
       # The PSS at which it levels off, in bytes.
       #
@@ -84,6 +89,17 @@ module Paceline
 
       private
 
+      #: () -> Array[String]
+      def straight = HELD.select { |part| trend(part).linear? }.sort_by { |part| -trend(part).slope }
+
+      # A string or a table that grows doubles its room now and then, and only its pages fill in a straight line.
+      #
+      #: () -> Array[String]
+      def doubling
+        pages = trend("resident")
+        pages.linear? ? %w[ruby native].select { |part| trend(part).slope > pages.slope / 2 && trend(part).jumpy? } : []
+      end
+
       #: () -> bool
       def patient? = @final || (span("seconds") >= @patience && span("requests") >= AMPLE_REQUESTS)
 
@@ -107,7 +123,8 @@ module Paceline
         return false if !patient? || (trend("mapped").rising? && trend("resident").rising?)
         return trend("resident").slowing? if HELD.all? { |part| trend(part).flat? }
 
-        @final && grew? && HELD.all? { |part| trend(part).then { |own| own.flat? || own.flat?(0.75) || own.levelling? } }
+        @final && grew? && (trend("resident").flat?(0.75) || trend("resident").slowing?) &&
+          HELD.all? { |part| trend(part).then { |own| own.flat? || own.flat?(0.75) || own.levelling? } }
       end
     end
   end

@@ -23,7 +23,7 @@ module Paceline
       def initialize(notebook, endpoints)
         @notebook = notebook
         @endpoints = endpoints
-        @trend = notebook.diagnosis.trend(*notebook.leaking)
+        @trend = notebook.diagnosis.trend(*notebook.diagnosis.gauge)
       end
 
       #: () -> Array[String]

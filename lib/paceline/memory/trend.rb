@@ -47,6 +47,11 @@ module Paceline
       #: () -> bool
       def linear? = rising? && gain(0.5, 1.0) >= MATERIAL && slopes.fetch(-1) >= slope * 0.75 && !bends?
 
+      # Whether most of its growth comes in jumps.
+      #
+      #: () -> bool
+      def jumpy? = Curve.fit(Curve.without_jumps(since(0.5))).first < slope / 2
+
       # Whether growth beyond the tolerance is ruled out, from that share of the soak on.
       # It is asked again and again, hence four standard errors. One step down must
       # not hide a leak, hence the median of the steps.

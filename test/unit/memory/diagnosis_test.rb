@@ -33,6 +33,15 @@ class DiagnosisTest < Minitest::Test
     assert_equal %w[leak], words(budget: 30, ruby: ->(requests) { 16_384 * requests + ((requests > 1900) ? 2 * MB : 0) })
   end
 
+  def test_a_string_that_grows_is_a_leak_in_the_ruby_heap_though_its_room_doubles
+    room = ->(requests) { 2**Math.log2(2048 * requests + 1).ceil }
+
+    soaks(ruby: room, mapped: ->(requests) { 2048 * requests - room.call(requests) }).each do |diagnosis|
+      assert_equal ["leak", ["ruby"]], [diagnosis.word, diagnosis.leaking]
+      assert_in_epsilon 2048, diagnosis.trend(*diagnosis.gauge).slope, 0.25
+    end
+  end
+
   def test_a_leak_that_is_too_small_or_too_rare_to_prove_is_never_cleared
     assert_empty words(budget: 60, ruby: ->(requests) { WARM_UP.call(requests) + 100 * requests }) - %w[leak undecided]
     assert_empty words(ruby: ->(requests) { requests.div(700) * MB }) - %w[leak undecided]
