@@ -13,7 +13,8 @@ module Paceline
         end
         return [] if rows.size < 2
 
-        encoding = {x: {field: "cores", type: "quantitative", axis: {tickMinStep: 1}}, y: {field: "rate", type: "quantitative", title: "blocks/s"},
+        encoding = {x: {field: "cores", type: "quantitative", scale: {zero: true}, axis: {format: "d", values: rows.map { |row| row[:cores] }.uniq}},
+                    y: {field: "rate", type: "quantitative", title: "blocks/s"},
                     color: {field: "host", type: "nominal", title: nil, sort: hosts.keys}}
         chart = {data: {values: rows}, mark: {type: "line", point: true, tooltip: true}, encoding: encoding}
         [Report::Exhibit.new(title: "The encoder on more cores", caption: "A straight line from zero is perfect scaling.", chart: chart)]
