@@ -21,7 +21,8 @@ module Paceline
             paceline import old_hash new_hash
             paceline import data/*.json --cohorts-by RUBY_VERSION,warmup_iterations
         TEXT
-        thor.option :cohorts_by, banner: "KEY,...", desc: "Keys of the files' settings or environment (default: as their own tool has it)"
+        thor.option :cohorts_by, banner: "KEY,...",
+          desc: "Keys of the files' settings or environment (default: as their own tool has it)"
         thor.option :baseline, banner: "NAME", desc: "The cohort to judge the others against (default: the first)"
         thor.option :metric, banner: "NAME", desc: "The metric that decides (default throughput_rps)"
         Flags.settings(thor, %w[margin confidence])
@@ -47,7 +48,8 @@ module Paceline
         writer.remember(@flags)
         # The host that imports is not the one that measured.
         unknown = {} #: Hash[String, untyped]
-        writer.amend(study.to_h.merge("host" => unknown, "hostname" => nil, "notes" => cohorts.notes, "ending" => {"status" => "done"}))
+        writer.amend(study.to_h.merge("host" => unknown, "hostname" => nil, "notes" => cohorts.notes))
+        writer.amend("ending" => {"status" => "done"})
         Measure.present(Report::Result.of(Run::Folder.new(writer.dir)), @flags.fetch("format"))
       end
 
@@ -64,11 +66,15 @@ module Paceline
       #: [T] (Hash[String, T]) -> Hash[String, T]
       def named(cohorts)
         if cohorts.size > Plan::Matrix::LIMIT
-          raise InputError, "That makes #{cohorts.size} cohorts, and the limit is #{Plan::Matrix::LIMIT}. Give --cohorts-by fewer keys."
+          raise InputError, "That makes #{cohorts.size} cohorts, and the limit is #{Plan::Matrix::LIMIT}. " \
+            "Give --cohorts-by fewer keys."
         end
 
         seen = Hash.new(0)
-        cohorts.transform_keys { |name| @secrets.scrub(name).then { |shown| ((seen[shown] += 1) > 1) ? "#{shown} (#{seen[shown]})" : shown } }
+        cohorts.transform_keys do |name|
+          shown = @secrets.scrub(name)
+          ((seen[shown] += 1) > 1) ? "#{shown} (#{seen[shown]})" : shown
+        end
       end
 
       #: [T] (Hash[String, T]) -> Hash[String, T]

@@ -45,11 +45,13 @@ module Paceline
           raise InputError, "#{@run.dir} does not hold the command that made it, so it cannot go on. Start a new run."
         typed = Run::Invocation.from(stored)
         unless COMMANDS.include?(typed.name)
-          raise InputError, "#{@run.dir} is a run of `paceline #{typed.name}`, and only #{COMMANDS.join(", ")} can go on. Start a new run: #{typed}"
+          raise InputError, "#{@run.dir} is a run of `paceline #{typed.name}`, and only #{COMMANDS.join(", ")} can go on. " \
+            "Start a new run: #{typed}"
         end
         return typed if File.directory?(typed.dir)
 
-        raise InputError, "#{@run.dir} was started in #{typed.dir}, which is not here. Resume it there, or start a new run and merge the two."
+        raise InputError, "#{@run.dir} was started in #{typed.dir}, which is not here. " \
+          "Resume it there, or start a new run and merge the two."
       end
 
       # A run that has all the rounds that it was asked for goes on until it is decided.

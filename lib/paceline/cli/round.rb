@@ -29,7 +29,8 @@ module Paceline
       #: () -> void
       def run
         unless @order["paceline"] == VERSION
-          raise InputError, "This node has Paceline #{VERSION}, and the run was started with #{@order["paceline"]}. Install the same on both."
+          raise InputError, "This node has Paceline #{VERSION}, and the run was started with #{@order["paceline"]}. " \
+            "Install the same on both."
         end
 
         @order["commits"]&.then { |commits| Fleet::Checkout.new(@code, commits).make }

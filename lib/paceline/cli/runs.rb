@@ -56,7 +56,8 @@ module Paceline
         run = Run::Folder.new(dir)
         result = Report::Result.of(run)
         status = run.head.dig("ending", "status") || (Run::Lock.held?(dir) ? "running" : "cut off")
-        about.merge(run.head.slice("started_at", "command"), {"rounds" => result.rounds, "status" => status, "answer" => result.sentences})
+        found = {"rounds" => result.rounds, "status" => status, "answer" => result.sentences}
+        about.merge(run.head.slice("started_at", "command"), found)
       rescue => error
         about.to_h.merge("status" => "unreadable", "answer" => [error.message])
       end

@@ -10,6 +10,8 @@ module Paceline
       #     def dropped: (Report::Result) -> Array[String]
       #   end
 
+      COMPLETE = "The run needs no more rounds, or its budget holds none. For more, give --rounds."
+
       # @rbs @subjects: Array[Subject::_Api]
       # @rbs @settings: Plan::Settings
       # @rbs @writer: Run::Writer
@@ -35,7 +37,7 @@ module Paceline
         folder = Run::Folder.new(@writer.dir, kind: kind)
         finished = folder.rounds.map(&:number)
         dropped, left = finished.empty? ? [without, 1] : look(policy, Report::Result.new(folder))
-        @progress.say("The run needs no more rounds, or its budget holds none. For more, give --rounds.") if left <= 0 && kind == :timed
+        @progress.say(COMPLETE) if left <= 0 && kind == :timed
         return if left <= 0
 
         indexes = shard.indexes.lazy.reject { |index| finished.include?(index) }
@@ -57,7 +59,8 @@ module Paceline
       #: (Integer, Symbol, Array[String], Run::Folder) -> void
       def measure(index, kind, dropped, folder)
         size_mb = folder.rounds.flat_map(&:measurements).filter_map { |part| part.record["memory_mb"] }.max
-        Round.new(index, @subjects, @settings, @writer.round(index, kind), @progress, kind: kind).run(without: dropped, size_mb: size_mb)
+        Round.new(index, @subjects, @settings, @writer.round(index, kind), @progress, kind: kind)
+          .run(without: dropped, size_mb: size_mb)
       end
     end
   end

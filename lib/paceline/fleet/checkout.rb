@@ -45,7 +45,10 @@ module Paceline
       #: (*String) -> void
       def git(*arguments)
         output, status = attempt(*arguments)
-        raise Error, "`git #{arguments.first}` failed for #{@commits["url"]}. Let the nodes read it, or give --source.\n#{output}" unless status.success?
+        unless status.success?
+          raise Error, "`git #{arguments.first}` failed for #{@commits["url"]}. " \
+            "Let the nodes read it, or give --source.\n#{output}"
+        end
       end
 
       #: (*String) -> [String, Process::Status]

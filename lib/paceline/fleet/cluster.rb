@@ -74,10 +74,15 @@ module Paceline
           node["Status"] == "ready" && node["SchedulingEligibility"] == "eligible" && node.dig("Drivers", "raw_exec", "Healthy") &&
             (node["NodePool"] || "default") == "default"
         end
-        raise Error, "#{@nomad} has no ready node with the raw_exec driver in its default pool. Enable it in the clients' config." if ready.empty?
+        if ready.empty?
+          raise Error, "#{@nomad} has no ready node with the raw_exec driver in its default pool. " \
+            "Enable it in the clients' config."
+        end
 
         @nodes = [ready.size, most].compact.min.to_i
-        sizes = ready.map { |node| node.dig("NodeResources", "Memory", "MemoryMB") - node.dig("ReservedResources", "Memory", "MemoryMB").to_i }
+        sizes = ready.map do |node|
+          node.dig("NodeResources", "Memory", "MemoryMB") - node.dig("ReservedResources", "Memory", "MemoryMB").to_i
+        end
         @memory_mb = (sizes.min * MEMORY).floor
       end
 
@@ -99,7 +104,8 @@ module Paceline
 
       #: (Run::Invocation, Array[Plan::Variant]) -> Hash[String, untyped]
       def order(typed, variants)
-        {"paceline" => VERSION, "invocation" => @source.relocate(typed).without_secrets(@plan.secrets).to_h, "commits" => @source.commits(variants)}
+        {"paceline" => VERSION, "invocation" => @source.relocate(typed).without_secrets(@plan.secrets).to_h,
+         "commits" => @source.commits(variants)}
       end
 
       #: (Hash[String, untyped]) { (Dispatch) -> void } -> void

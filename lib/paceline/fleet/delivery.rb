@@ -68,11 +68,15 @@ module Paceline
 
       #: (Run::Writer, bool) -> void
       def check(writer, same_variants)
-        raise Error, "#{@node} has other variants than this machine. Give both the same config and the same Paceline." unless same_variants
+        unless same_variants
+          raise Error, "#{@node} has other variants than this machine. Give both the same config and the same Paceline."
+        end
 
         first = writer.head["node_sources"] or return
         changed = Run::Identity.new(@head.merge("sources" => first)).differences(Run::Identity.new(@head))
-        raise Error, "#{@node} differs from the nodes before it in #{Report::Figures.list(changed)}. Make the nodes alike." if changed.any?
+        if changed.any?
+          raise Error, "#{@node} differs from the nodes before it in #{Report::Figures.list(changed)}. Make the nodes alike."
+        end
       end
 
       # The first round brings what only a prepared subject can tell.

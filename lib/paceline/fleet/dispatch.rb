@@ -124,7 +124,8 @@ module Paceline
         @jobs.delete(index)
         return if @deliveries.key?(index) || @submitted.fetch(index) < SUBMISSIONS
 
-        raise Error, "Round #{index} was submitted #{SUBMISSIONS} times, and no result came back. Check that nothing stops the jobs #{@prefix}*."
+        raise Error, "Round #{index} was submitted #{SUBMISSIONS} times, and no result came back. " \
+          "Check that nothing stops the jobs #{@prefix}*."
       end
 
       # False once the block has found something out of reach for that long.

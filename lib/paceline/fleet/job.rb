@@ -38,7 +38,8 @@ module Paceline
         group = {
           "Name" => TASK, "Tasks" => [task], "Networks" => [{"ReservedPorts" => [{"Label" => "paceline", "Value" => PORT}]}],
           "RestartPolicy" => {"Attempts" => 0, "Mode" => "fail"},
-          "ReschedulePolicy" => {"Attempts" => RETRIES, "Interval" => 86_400 * SECOND, "Delay" => 5 * SECOND, "DelayFunction" => "constant"}
+          "ReschedulePolicy" => {"Attempts" => RETRIES, "Interval" => 86_400 * SECOND,
+                                 "Delay" => 5 * SECOND, "DelayFunction" => "constant"}
         }
         @nomad.put("jobs", {"Job" => {"ID" => id, "Name" => id, "Type" => "batch", "Datacenters" => ["*"], "TaskGroups" => [group]}})
       end

@@ -56,21 +56,24 @@ module Paceline
         target = "#{@uri.path.delete_suffix("/")}/v1/#{path}?#{URI.encode_www_form(query)}"
         answer(connection.send_request(verb, target, body, headers), "#{verb} /v1/#{path}")
       rescue OpenSSL::SSL::SSLError => error
-        raise Unavailable, "TLS to #{self} failed: #{error.message}. Check NOMAD_CACERT, NOMAD_CLIENT_CERT, NOMAD_CLIENT_KEY and NOMAD_TLS_SERVER_NAME."
+        raise Unavailable, "TLS to #{self} failed: #{error.message}. " \
+          "Check NOMAD_CACERT, NOMAD_CLIENT_CERT, NOMAD_CLIENT_KEY and NOMAD_TLS_SERVER_NAME."
       rescue *NETWORK_ERRORS => error
         raise Unavailable, "#{self} does not answer: #{error.message}. Check NOMAD_ADDR."
       end
 
       #: (untyped, String) -> String?
       def answer(response, asked)
-        reason = Report::Figures.printable(response.body.to_s[0, 300].to_s.force_encoding(Encoding::UTF_8)).strip unless response.code == "200"
+        return response.body.to_s if response.code == "200"
+
+        reason = Report::Figures.printable(response.body.to_s[0, 300].to_s.force_encoding(Encoding::UTF_8)).strip
         case response.code
-        when "200" then response.body.to_s
         when "404" then nil
         when "401", "403"
           raise InputError, "#{self} refused #{asked}: #{reason}. Set NOMAD_TOKEN to a token that may submit-job, " \
             "list-jobs, read-job and read-fs in the namespace, and read nodes."
-        else raise (response.code.start_with?("5") || response.code == "429") ? Unavailable : Error, "#{self} refused #{asked}: #{reason}"
+        when /\A(5..|429)\z/ then raise Unavailable, "#{self} failed at #{asked}: #{reason}"
+        else raise Error, "#{self} refused #{asked}: #{reason}"
         end
       end
 

@@ -21,7 +21,8 @@ module Paceline
 
       #: () -> Array[[String, String]]
       def warnings
-        found = comparisons.filter_map { |comparison| disagreement(comparison) }.map { |message| ["hosts_disagree", message] } #: Array[[String, String]]
+        messages = comparisons.filter_map { |comparison| disagreement(comparison) }
+        found = messages.map { |message| ["hosts_disagree", message] } #: Array[[String, String]]
         missing&.then { |message| found << ["shards_missing", message] }
         found
       end
@@ -42,6 +43,9 @@ module Paceline
 
       #: () -> Metric
       def metric = Metric.fetch(result.run.settings.fetch("metric"))
+
+      #: () -> Float
+      def margin = result.run.settings.fetch("margin")
 
       # Machines in CI often share one name, so each shard is a place of its own.
       #
@@ -81,7 +85,7 @@ module Paceline
           next unless own&.any? && rest&.any?
 
           verdict = judge.unpaired(rest, own)
-          [name, verdict.change.abs] if %i[better worse].include?(verdict.outcome) && verdict.change.abs > result.run.settings.fetch("margin")
+          [name, verdict.change.abs] if %i[better worse].include?(verdict.outcome) && verdict.change.abs > margin
         end
         name, = odd.max_by(&:last)
         describe(comparison, name.to_s) if name
@@ -100,7 +104,7 @@ module Paceline
       #: () -> Stats::Judge
       def judge
         questions = comparisons.size * ((places.size == 2) ? 1 : places.size)
-        Stats::Judge.new(confidence: result.run.settings.fetch("confidence"), margin: result.run.settings.fetch("margin"), family: questions)
+        Stats::Judge.new(confidence: result.run.settings.fetch("confidence"), margin: margin, family: questions)
       end
 
       #: () -> String?
@@ -113,7 +117,8 @@ module Paceline
         absent = (1..counts.fetch(0)).to_a - shards.map(&:number)
         return if absent.empty?
 
-        "This is only a part of the experiment: it lacks shard #{Report::Figures.list(absent.map { |number| "#{number}/#{counts.first}" })}. " \
+        names = absent.map { |number| "#{number}/#{counts.first}" }
+        "This is only a part of the experiment: it lacks shard #{Report::Figures.list(names)}. " \
           "Name the folders of all shards to `paceline report`."
       end
     end

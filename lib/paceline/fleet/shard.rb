@@ -45,7 +45,8 @@ module Paceline
       def share(rounds)
         return (rounds - number) / count + 1 if rounds >= number
 
-        raise InputError, "Shard #{number}/#{count} has none of #{rounds} rounds. Raise --rounds, which counts those of all shards."
+        raise InputError, "Shard #{number}/#{count} has none of #{rounds} rounds. " \
+          "Raise --rounds, which counts those of all shards."
       end
     end
   end

@@ -38,7 +38,8 @@ module Paceline
         base = inside?(here) ? here : @root
         move = ->(path) { relative(File.realpath(path, here), base) } #: ^(String) -> String
         argument = typed.argument.is_a?(String) ? move.call(typed.argument) : typed.argument
-        Run::Invocation.new(typed.name, argument, typed.flags.merge({"config" => typed.flags["config"]&.then(&move)}.compact), relative(base, @root))
+        flags = typed.flags.merge({"config" => typed.flags["config"]&.then(&move)}.compact)
+        Run::Invocation.new(typed.name, argument, flags, relative(base, @root))
       end
 
       # What Checkout needs to get the same commits. A branch may move on, so each is pinned.
@@ -49,7 +50,8 @@ module Paceline
         refs = variants.map { |variant| variant.knobs.grep(Knobs::Ref).first&.value || "." }
         check_clean(repository) if refs.include?(".")
         names = (refs - ["."]).map { |ref| ref.sub(/[~^].*/m, "") }.uniq - %w[HEAD @]
-        {"url" => remote(repository), "head" => repository.commit("HEAD"), "refs" => names.to_h { |name| [name, repository.commit(name)] }}
+        {"url" => remote(repository), "head" => repository.commit("HEAD"),
+         "refs" => names.to_h { |name| [name, repository.commit(name)] }}
       end
 
       private

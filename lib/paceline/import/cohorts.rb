@@ -28,16 +28,23 @@ module Paceline
       # By name, in the order of the folders, or else of the names.
       #
       #: () -> Hash[String, Array[ResultFile]]
-      def to_h
-        return Run::Combination.labels(@groups.keys.map { |dir| File.absolute_path(dir) }).zip(@groups.values).to_h { |name, all| [name, all.to_a] } if @by_folder
+      def to_h = @by_folder ? by_folder : by_keys
 
+      private
+
+      #: () -> Hash[String, Array[ResultFile]]
+      def by_folder
+        names = Run::Combination.labels(@groups.keys.map { |dir| File.absolute_path(dir) })
+        names.zip(@groups.values).to_h { |name, all| [name, all.to_a] }
+      end
+
+      #: () -> Hash[String, Array[ResultFile]]
+      def by_keys
         keys = (@keys || files.fetch(0).cohort_keys).map { |key| known(key) }
         varied = keys.select { |key| files.map { |file| file.facts[key] }.uniq.size > 1 }
         cohorts = files.group_by { |file| label(file, varied.empty? ? keys.first(1) : varied) }
         cohorts.sort_by { |name, _| name.gsub(/\d+/) { |digits| digits.rjust(24, "0") } }.to_h
       end
-
-      private
 
       #: () -> Array[ResultFile]
       def files = @groups.values.flatten
@@ -78,11 +85,14 @@ module Paceline
       def check
         empty = @groups.keys.find { |path| @groups.fetch(path).empty? } if @by_folder || files.empty?
         if empty
-          raise InputError, "There is no result of Rails Ruby Bench or RSB in #{empty}. #{notes.last&.last} Name their JSON files, or folders of them."
-            .squeeze(" ")
+          reason = notes.last&.then { |_, message| " #{message}" }
+          raise InputError, "There is no result of Rails Ruby Bench or RSB in #{empty}.#{reason} Name their JSON files, or their folders."
         end
+
         one, other = files.uniq(&:tool)
-        raise InputError, "#{one.path} is from #{one.tool} and #{other.path} from #{other.tool}. Import each kind alone." if one && other
+        if one && other
+          raise InputError, "#{one.path} is from #{one.tool} and #{other.path} from #{other.tool}. Import each kind alone."
+        end
       end
 
       # A file may lack a key that others have, as with a variable that was not set.

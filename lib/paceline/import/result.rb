@@ -17,7 +17,8 @@ module Paceline
         return super if names.size > 1
 
         rate, median = [%w[throughput_rps median], %w[request_ms p50]].map { |keys| Report::Figures.number(cohort(0).dig(*keys)) }
-        ["#{names.first} serves #{rate} requests a second, and the median request takes #{median} ms. A verdict needs a second cohort."]
+        ["#{names.first} serves #{rate} requests a second, and the median request takes #{median} ms. " \
+          "A verdict needs a second cohort."]
       end
 
       #: () -> Array[Report::Tables::table]
@@ -34,8 +35,9 @@ module Paceline
       #: () -> Array[String]
       def observed
         names.each_with_index.map do |name, variant|
-          counts = [Report::Figures.count(cohort(variant).fetch("files").size, "file"), Report::Figures.count(cohort(variant).fetch("requests"), "request")]
-          "#{name}: #{[*counts, cohort(variant).fetch("ruby")].reject(&:empty?).join(", ")}"
+          own = cohort(variant)
+          counts = [Report::Figures.count(own.fetch("files").size, "file"), Report::Figures.count(own.fetch("requests"), "request")]
+          "#{name}: #{[*counts, own.fetch("ruby")].reject(&:empty?).join(", ")}"
         end
       end
 
@@ -56,7 +58,8 @@ module Paceline
       def warnings
         failing = names.each_index.select { |variant| error_share(variant) > TOLERATED }
         found = failing.map do |variant|
-          ["failed_requests", "#{Report::Figures.count(errors(variant), "request")} to #{names.fetch(variant)} failed, and a failure is often quick."]
+          count = Report::Figures.count(errors(variant), "request")
+          ["failed_requests", "#{count} to #{names.fetch(variant)} failed, and a failure is often quick."]
         end #: Array[[String, String]]
         if names.size > 1
           found << ["unpaired", "The cohorts were not measured together, so they are compared as unpaired. " \
@@ -86,7 +89,8 @@ module Paceline
       #: (Integer) -> Hash[String, untyped]
       def variant_hash(variant)
         own = cohort(variant)
-        times = {"p50_ms" => "p50", "p95_ms" => "p95", "p99_ms" => "p99", "max_ms" => "p100"}.transform_values { |key| own.dig("request_ms", key) }
+        times = {"p50_ms" => "p50", "p95_ms" => "p95", "p99_ms" => "p99", "max_ms" => "p100"}
+          .transform_values { |key| own.dig("request_ms", key) }
         pooled = times.merge("mean_ms" => own["request_mean_ms"], "startup_s" => own.dig("startup_s", "mean")).compact
         usual = super
         usual.merge("requests" => own.fetch("requests"), "endpoints" => [], "figures" => own,

@@ -38,7 +38,9 @@ module Paceline
         return unless data.is_a?(Hash) && data["requests"].is_a?(Hash)
 
         kind = [RailsRubyBench, Rsb].find { |candidate| candidate.versions.include?(data["version"]) }
-        raise InputError, "#{path} has the version #{data["version"].to_json}, which Paceline does not know. Leave it out." unless kind
+        unless kind
+          raise InputError, "#{path} has the version #{data["version"].to_json}, which Paceline does not know. Leave it out."
+        end
 
         kind.new(path, data)
       rescue JSON::ParserError
@@ -92,7 +94,10 @@ module Paceline
       # Real files hold these bytes as text.
       #
       #: (untyped) -> Float?
-      def megabytes(bytes) = Float(bytes.to_s, exception: false)&.then { |number| number / (1 << 20) if number.finite? && number.positive? }
+      def megabytes(bytes)
+        number = Float(bytes.to_s, exception: false)
+        number / (1 << 20) if number&.finite? && number.positive?
+      end
 
       #: (String, String) -> bot
       def refuse(place, wanted) = raise(InputError, "#{path}: `#{place}` should be #{wanted}. Mend the file, or leave it out.")

@@ -27,14 +27,16 @@ module Paceline
       #: () -> Hash[String, untyped]
       def plan
         knobs = {} #: Hash[String, String]
-        {"settings" => @settings.to_h.slice("margin", "confidence", "metric").merge("users" => 1), "unit" => "result file", "metrics" => metrics,
+        {"settings" => @settings.to_h.slice("margin", "confidence", "metric").merge("users" => 1),
+         "unit" => "result file", "metrics" => metrics,
          "variants" => @cohorts.keys.map { |name| {"name" => name, "knobs" => knobs} }, "scenario" => {"endpoints" => ["all"]}}
       end
 
       #: () -> Hash[String, untyped]
       def to_h
         {"paired" => false, "series" => @series.transform_values { |all| all.map { |values| values.slice(*metrics) } },
-         "import" => {"tool" => @cohorts.values.flatten.fetch(0).tool, "cohorts" => @cohorts.transform_values { |files| figures(files) }}}
+         "import" => {"tool" => @cohorts.values.flatten.fetch(0).tool,
+                      "cohorts" => @cohorts.transform_values { |files| figures(files) }}}
       end
 
       private

@@ -13,7 +13,9 @@ module Paceline
       def self.of(numbers) = new(numbers.tally)
 
       #: (Array[Values]) -> Values
-      def self.pool(parts) = new(parts.each_with_object(Hash.new(0)) { |part, all| part.counts.each { |value, count| all[value] += count } })
+      def self.pool(parts)
+        new(parts.each_with_object(Hash.new(0)) { |part, all| part.counts.each { |value, count| all[value] += count } })
+      end
 
       #: (Hash[Float, Integer]) -> void
       def initialize(counts)

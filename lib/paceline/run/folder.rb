@@ -83,7 +83,8 @@ module Paceline
       #: () -> Array[Round]
       def read_rounds
         known = rounds.to_h { |round| [round.dir, round] }
-        folders = Dir.glob("rounds/#{Folder.prefix(@kind)}[0-9]*/round.json", base: dir).map { |path| File.dirname(File.join(dir, path)) }
+        folders = Dir.glob("rounds/#{Folder.prefix(@kind)}[0-9]*/round.json", base: dir)
+          .map { |path| File.dirname(File.join(dir, path)) }
         whole = folders.filter_map { |folder| known[folder] || Round.read(folder) }
         damaged = (folders - whole.map(&:dir)).map { |folder| "#{folder} is damaged: its round.json or its requests cannot be read." }
         raise InputError, "#{damaged.first} Copy the run again, or remove that folder." if whole.empty? && damaged.any?

@@ -58,7 +58,8 @@ module Paceline
       #: () -> Hash[String, untyped]
       def head
         typed = first.head["invocation"]&.then { |values| Invocation.from(values).with("shard" => nil) }
-        first.head.merge("shards" => shards, "notes" => notes, "ending" => ending, "invocation" => typed&.to_h, "repeat" => typed&.to_s)
+        first.head.merge("shards" => shards, "notes" => notes, "ending" => ending,
+          "invocation" => typed&.to_h, "repeat" => typed&.to_s)
       end
 
       #: () -> Array[Hash[String, untyped]]

@@ -45,7 +45,8 @@ module Paceline
         return unless ending["status"] == "failed"
 
         reason = ending["message"].to_s.lines.first.to_s.chomp
-        @writer.note([["resumed_after_failure", "The run failed and was resumed, and the round that failed does not count: #{reason}"]])
+        message = "The run failed and was resumed, and the round that failed does not count: #{reason}"
+        @writer.note([["resumed_after_failure", message]])
       end
     end
   end

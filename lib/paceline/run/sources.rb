@@ -29,7 +29,8 @@ module Paceline
 
       #: (Sandbox::Launch) -> Hash[String, String?]
       def variant(launch)
-        {"commit" => launch.commit, "files" => (@trees[launch.dir] unless launch.commit), "ruby" => (launch.ruby.version if @plan.app?)}
+        {"commit" => launch.commit, "files" => (@trees[launch.dir] unless launch.commit),
+         "ruby" => (launch.ruby.version if @plan.app?)}
       end
 
       # Scripts and programs count wherever they are. Any other file may be a command's output.

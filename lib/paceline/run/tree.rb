@@ -9,7 +9,10 @@ module Paceline
     # A digest of the code in a folder, which is the same on any machine. It covers
     # what git tracks, and other source files, but nothing that running the code writes.
     class Tree
-      SOURCE = /(\.(rb|ru|rake|gemspec|lock|ya?ml|erb|haml|slim|j?builder|[cm]?js|[jt]sx|ts|s?css|c|h|cpp|rs|go|py|sh|sql)|Gemfile|\.ruby-version)\z/
+      SOURCE = /
+        (\.(rb|ru|rake|gemspec|lock|ya?ml|erb|haml|slim|j?builder|[cm]?js|[jt]sx|ts|s?css|c|h|cpp|rs|go|py|sh|sql)|
+        Gemfile|\.ruby-version)\z
+      /x
       NO_CODE = %r{(\A|/)(\.git|node_modules|vendor/bundle|storage)(/|\z)}
 
       # Reading more than this would hold up every run.

@@ -23,7 +23,9 @@ module Paceline
       #: (Hash[String, Folder]) -> void
       def initialize(runs)
         @runs = runs
-        @sides = runs.flat_map { |label, run| run.variants.map { |own| Side.new((run.variants.size > 1) ? "#{label}: #{own}" : label, run, own) } }
+        @sides = runs.flat_map do |label, run|
+          run.variants.map { |own| Side.new((run.variants.size > 1) ? "#{label}: #{own}" : label, run, own) }
+        end
         @endpoints = runs.values.flat_map(&:endpoints).uniq
         runs.each { |label, run| check(label, run) }
       end
@@ -50,7 +52,8 @@ module Paceline
         primary = Metric.fetch(first.settings.fetch("metric"))
         return if run.unit == first.unit && run.metrics.include?(primary)
 
-        raise InputError, "#{label} did not measure what #{@runs.keys.first} did: the #{primary.label} of a #{first.unit}. Report it alone."
+        raise InputError, "#{label} did not measure what #{@runs.keys.first} did: the #{primary.label} of a #{first.unit}. " \
+          "Report it alone."
       end
 
       #: (Integer, Writer) -> void
@@ -87,7 +90,8 @@ module Paceline
         command = Report::Result::KINDS.key?(first.head["command"]) ? "report" : first.head["command"]
         failed = @sides.to_h { |side| [side.name, side.run.head.dig("ending", "failed", side.own)] }.compact
         first.head.slice("format", "paceline", "started_at", "host").merge(
-          "command" => command, "plan" => plan, "paired" => false, "notes" => notes, "ending" => {"status" => "done", "failed" => failed}
+          "command" => command, "plan" => plan, "paired" => false, "notes" => notes,
+          "ending" => {"status" => "done", "failed" => failed}
         )
       end
 
@@ -95,19 +99,24 @@ module Paceline
       #
       #: () -> Hash[String, untyped]
       def plan
-        variants = @sides.map { |side| side.run.head.dig("plan", "variants", side.run.variants.index(side.own)).merge("name" => side.name) }
+        variants = @sides.map do |side|
+          side.run.head.dig("plan", "variants", side.run.variants.index(side.own)).merge("name" => side.name)
+        end
         {"settings" => {"users" => 1}.merge(first.settings.except("rate")), "unit" => first.unit, "variants" => variants,
          "metrics" => @runs.values.map(&:metrics).reduce(:&).to_a.map(&:name), "scenario" => {"endpoints" => @endpoints}}
       end
 
       #: () -> Array[Array[String]]
       def notes
-        carried = @runs.flat_map { |label, run| Report::Result.of(run).warnings.map { |code, message| [code, "#{label}: #{message}"] } }
+        carried = @runs.flat_map do |label, run|
+          Report::Result.of(run).warnings.map { |code, message| [code, "#{label}: #{message}"] }
+        end
         changed = @runs.values.flat_map { |run| Identity.new(first.head).differences(Identity.new(run.head)) }.uniq
         changed.unshift("the host") if @runs.values.map(&:machine).uniq.size > 1
         differences = " They differ in: #{Report::Figures.list(changed)}." if changed.any?
-        [["unpaired", "These runs were not measured together, so they are compared as unpaired: a change in the machine between them " \
-          "looks like a change in the code.#{differences} For a verdict to rely on, make them variants of one run."], *carried]
+        [["unpaired", "These runs were not measured together, so they are compared as unpaired: " \
+          "a change in the machine between them looks like a change in the code.#{differences} " \
+          "For a verdict to rely on, make them variants of one run."], *carried]
       end
     end
   end

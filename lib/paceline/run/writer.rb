@@ -10,6 +10,7 @@ module Paceline
     # Writes a run folder as the experiment goes. All text passes the secrets' filter.
     class Writer
       HOME = ".paceline/runs"
+      FREE_TEXT = %w[message first_failure notes command commands prepare setup build database].freeze #: Array[String]
 
       attr_reader :dir #: String
 
@@ -113,7 +114,7 @@ module Paceline
         case value
         when Hash then value.to_h { |name, inner| [name, (name == "invocation") ? inner : scrub(inner, name)] }
         when Array then value.map { |inner| scrub(inner, key) }
-        when String then %w[message first_failure notes command commands prepare setup build database].include?(key) ? @secrets.scrub(value) : value.scrub
+        when String then FREE_TEXT.include?(key) ? @secrets.scrub(value) : value.scrub
         else value
         end
       end
