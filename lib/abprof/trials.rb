@@ -83,9 +83,9 @@ module ABProf
     #
     #: () -> Paceline::Stats::Sequence
     def sequence
-      trials = [@options[:max_trials], 2].max
-      alpha = @options[:pvalue].to_f
-      variance = [Paceline::Stats::Sequence::VARIANCE, Math.exp(2 * Math.log(HEADROOM / alpha) / (trials - 1)) / trials].max
+      trials = [@options[:max_trials], 2].max #: Integer
+      alpha = @options[:pvalue].to_f #: Float
+      variance = [Paceline::Stats::Sequence::VARIANCE, Math.exp(2.0 * Math.log(HEADROOM / alpha) / (trials - 1)) / trials].max
       Paceline::Stats::Sequence.new(alpha: alpha, variance: variance)
     end
   end

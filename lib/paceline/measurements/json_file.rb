@@ -52,7 +52,7 @@ module Paceline
       def numbers(owner, values)
         list = Array(values) #: Array[untyped]
         list.map do |value|
-          next Float(value) if value.is_a?(Numeric) && value.positive? && Float(value).finite?
+          next value.to_f if (value.is_a?(Float) || value.is_a?(Integer)) && value.positive? && value.finite?
 
           raise InputError, "#{@path}: #{owner} has the value #{value.inspect[0, 40]}, and a change in percent needs numbers above zero." \
             "#{" Run hyperfine with --shell=none, so that it subtracts nothing." if value == 0 && @data.is_a?(Hash)}"

@@ -19,13 +19,14 @@ module Paceline
       #: () -> Float
       def error = Math.sqrt(@parts.sum(0.0, &:first))
 
-      # By Satterthwaite's rule. A single value says nothing about its own noise.
+      # By Satterthwaite's rule, and safe from rounding down. A single value says nothing about its own noise.
       #
       #: () -> Float
       def freedom
         return 0.0 if error.zero? || @parts.any? { |_, own| own <= 0 }
 
-        error.abs2.abs2 / @parts.sum(0.0) { |variance, own| variance * variance / own } + 1e-9
+        variance = error * error
+        variance * variance / @parts.sum(0.0) { |part, own| part * part / own } + 1e-9
       end
 
       private

@@ -104,7 +104,8 @@ module Paceline
       def next_line(deadline)
         until (length = @unread.index("\n"))
           left = deadline&.-(Clock.now)
-          return if left&.negative? || @output.wait_readable(left).nil?
+          return if left&.negative?
+          return unless @output.wait_readable(left)
 
           fail!("wrote a line of over #{LONGEST_LINE >> 20} MB") if (@unread << @output.readpartial(1 << 16)).bytesize > LONGEST_LINE
         end

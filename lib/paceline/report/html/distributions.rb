@@ -19,6 +19,8 @@ module Paceline
         #
         #: () -> Array[block]
         def blocks
+          return [] if run.unit == "test"
+
           return [] if ranked.empty? || times(ranked.min.to_i).count < [FEWEST, run.measurements(ranked.min.to_i).size + 1].max
 
           return [tag("p", AT_CAPACITY, class: "note"), cumulative, tail] if climb?
