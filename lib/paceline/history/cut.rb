@@ -53,11 +53,17 @@ module Paceline
         widest = to - from - 1
         widths = Enumerator.produce(narrowest) { |width| 2 * width }.take_while { |width| width < widest }
         widths << widest if widest >= narrowest
-        gains = widths.to_h do |width|
+        jump = @levels.gain(from, at, to)
+        gains = {} #: Hash[Range[Integer], Float]
+        widths.each do |width|
           start = (at - (width + 1) / 2).clamp(from, to - 1 - width)
-          [start + 1..start + width, Fit.new(@levels, from...to) { |index| (index - start).fdiv(width).clamp(0.0, 1.0) }.gain]
+          gain = Fit.new(@levels, from...to) { |index| (index - start).fdiv(width).clamp(0.0, 1.0) }.gain
+          # Where a slope fits far worse, a wider one will too.
+          break if gain < jump - 5 * EVIDENCE
+
+          gains[start + 1..start + width] = gain if gain > jump + EVIDENCE
         end
-        gains.select { |_, gain| gain > @levels.gain(from, at, to) + EVIDENCE }.max_by { |_, gain| gain }&.first
+        gains.max_by { |_, gain| gain }&.first
       end
 
       # Whether it is shown to be one jump of over half the margin: by the two commits beside

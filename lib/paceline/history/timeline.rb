@@ -35,8 +35,9 @@ module Paceline
       def to_h(metric)
         links = Links.new(@store.entries.reject(&:skipped?), @store.reference)
         linked, apart = @entries.reject(&:skipped?).reject(&:pin?).partition { |entry| links.reach?(entry.reference) }
+        linked.sort_by! { |entry| @places.fetch(entry.commit) }
         found = tracks(linked, links, metric)
-        used = found.flat_map { |track| track.fetch("places") }.uniq.sort
+        used = found.map { |track| track.fetch("places") }.uniq.flatten.uniq.sort
         {"reference" => @store.reference, "subject" => @store.entries.last&.values&.[]("subject"), "metric" => metric,
          "unit" => linked.last&.values&.[]("unit") || "request", "tracks" => found, "skipped" => skipped,
          "commits" => used.map { |place| @commits.fetch(place).then { |commit| [place, commit.id, commit.title] } },
@@ -63,40 +64,21 @@ module Paceline
         by_id
       end
 
+      # The deciding metric comes first, and the endpoints last.
+      #
       #: (Array[Entry], Links, String) -> Array[Hash[String, untyped]]
       def tracks(entries, links, metric)
-        rows = {} #: Hash[String, Hash[String?, Array[[Entry, Hash[String, untyped]]]]]
+        wanted = [metric] | (Metric.judged.map(&:name) - RESTLESS)
+        columns = wanted.to_h { |name| [name, {}] } #: Hash[String, Hash[String?, Column]]
         entries.each do |entry|
-          entry.measurements.each { |row| ((rows[row["metric"]] ||= {})[row["endpoint"]] ||= []) << [entry, row] }
+          place, reference = @places.fetch(entry.commit), entry.reference
+          entry.measurements.each do |row|
+            own = columns[row["metric"]] or next
+            (own[row["endpoint"]] ||= Column.new(row["metric"], row["endpoint"], links)).add(place, reference, row)
+          end
         end
-        wanted = (rows.keys & Metric.judged.map(&:name)) - (RESTLESS - [metric])
-        all = wanted.flat_map { |name| rows.fetch(name).map { |endpoint, found| track(name, endpoint, found, links) } }
-        all.sort_by.with_index { |track, index| [track["endpoint"] ? 1 : 0, (track["metric"] == metric) ? 0 : 1, index] }
-      end
-
-      # A reference needs no measurement of its own: the links say where it stands.
-      #
-      #: (String, String?, Array[[Entry, Hash[String, untyped]]], Links) -> Hash[String, untyped]
-      def track(metric, endpoint, found, links)
-        offsets = links.offsets(metric, endpoint)
-        points = {} #: Hash[Integer, Array[[Float, Float]]]
-        found.each do |entry, row|
-          offset = offsets[entry.reference] or next
-          (points[@places.fetch(entry.commit)] ||= []) << [row["log_ratio"] + offset, row["spread"] / Math.sqrt(row["rounds"])]
-        end
-        offsets.each { |id, offset| @places[id]&.then { |place| points[place] ||= [[offset, 0.0]] } }
-        places = points.keys.sort
-        pooled = places.map { |place| pool(points.fetch(place)) }
-        own = found.filter_map { |entry, row| row["reference_value"].to_f if entry.reference == links.pinned }
-        {"metric" => metric, "endpoint" => endpoint, "reference_value" => (Stats::Summary.median(own) if own.any?),
-         "rounds" => found.sum { |_, row| row["rounds"] }.to_i / found.size, "places" => places, "log_ratios" => pooled.map(&:first), "errors" => pooled.map(&:last)}
-      end
-
-      # A commit that two jobs measured has the mean of both.
-      #
-      #: (Array[[Float, Float]]) -> [Float, Float]
-      def pool(points)
-        [(points.sum(0.0, &:first) / points.size).round(6).to_f, (Math.sqrt(points.sum(0.0) { |_, error| error * error }) / points.size).round(6).to_f]
+        all = columns.values.flat_map(&:values).each { |column| column.add_references(@places) }.map(&:to_h)
+        all.partition { |track| track["endpoint"].nil? }.flatten(1)
       end
 
       #: () -> Array[Array[String]]
@@ -111,7 +93,7 @@ module Paceline
         if apart.any?
           found << ["other_reference", "#{listed(apart)} left out, as their reference has no link to today's. Record them again."]
         end
-        turns = linked.sort_by { |entry| @places.fetch(entry.commit) }.chunk { |entry| entry.values["setup"].to_s }.map { |_, own| own.fetch(0) }.drop(1)
+        turns = linked.chunk { |entry| entry.values["setup"].to_s }.map { |_, own| own.fetch(0) }.drop(1)
         if turns.any?
           found << ["setup_changed", "The scenario or the knobs changed at #{Report::Figures.list(turns.map { |entry| Commit.short(entry.commit) })}. " \
             "A change there may come from that."]
