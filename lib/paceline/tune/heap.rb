@@ -16,6 +16,9 @@ module Paceline
         "RUBY_GC_OLDMALLOC_LIMIT_MAX" => (32 * MB).to_s
       }.freeze #: Hash[String, String]
 
+      # Ruby's own start for each pool.
+      FEWEST_SLOTS = 10_000
+
       # A reason counts if it is behind this share of the collections.
       NOTABLE = 0.1
 
@@ -65,7 +68,7 @@ module Paceline
       def pools(times) = @figures["stat_heap"]&.transform_values { |pool| {heap_eden_slots: round(pool.fetch(:heap_eden_slots) * times)} }
 
       #: (Integer) -> Integer
-      def round(slots) = slots.ceil(2 - slots.digits.size).to_i
+      def round(slots) = [slots.ceil(2 - slots.digits.size).to_i, FEWEST_SLOTS].max.to_i
 
       #: () -> Hash[String, String]
       def majors

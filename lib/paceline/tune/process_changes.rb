@@ -30,7 +30,7 @@ module Paceline
         return [Change.new("jit=yjit", 1, yjit("--yjit"))] if @launch.ruby.at_least?("3.2")
 
         # Ruby 3.1 touches all the memory that it may use for code, which is 256 MB unless it is told otherwise.
-        {48 => 1, 16 => 6, 96 => 9}.map do |size, rank|
+        {32 => 1, 16 => 6, 96 => 9}.map do |size, rank|
           Change.new("jit=yjit (#{size} MB)", rank, yjit("--yjit --yjit-exec-mem-size=#{size}"))
         end
       end

@@ -9,8 +9,9 @@ module Paceline
       # Boots overlap where there are cores for that.
       OVERLAP = (Etc.nprocessors > 1) ? 0.25 : 0.0 #: Float
 
-      # A warm-up and a measuring each run on to the end of a slice.
+      # A warm-up and a measuring each run on to the end of a slice. A command's round has no warm-up.
       SPARE_SLICES = 1.5
+      SPARE_RUNS = 0.8
 
       attr_reader :facts #: Hash[String, untyped]
 
@@ -62,7 +63,10 @@ module Paceline
       # What no budget can shorten of a round that took `seconds`.
       #
       #: (Float) -> Float
-      def overhead(seconds) = seconds - @slices.sum(0.0) - @boot * OVERLAP + Stats::Summary.median(@slices) * SPARE_SLICES
+      def overhead(seconds)
+        spare = Stats::Summary.median(@slices) * (@folder ? SPARE_RUNS : SPARE_SLICES) #: Float
+        (seconds - @slices.sum(0.0) - @boot * OVERLAP + spare).to_f
+      end
 
       private
 

@@ -11,10 +11,10 @@ class TuneChangesTest < Minitest::Test
   SINGLE = {"server" => "puma", "workers" => 1, "threads" => 3, "cluster" => false, "preload" => false}.freeze
 
   def test_a_larger_heap_uses_the_variables_that_its_ruby_reads
-    pools = {0 => {heap_eden_slots: 300_000}, 1 => {heap_eden_slots: 50_000}}
+    pools = {0 => {heap_eden_slots: 300_000}, 1 => {heap_eden_slots: 500}}
 
     assert_equal({"RUBY_GC_HEAP_INIT_SLOTS" => "830000"}, slots(heap("3.1.2", :newobj)))
-    assert_equal({"RUBY_GC_HEAP_0_INIT_SLOTS" => "600000", "RUBY_GC_HEAP_1_INIT_SLOTS" => "100000"}, slots(heap("3.4.8", :newobj, pools: pools)))
+    assert_equal({"RUBY_GC_HEAP_0_INIT_SLOTS" => "600000", "RUBY_GC_HEAP_1_INIT_SLOTS" => "10000"}, slots(heap("3.4.8", :newobj, pools: pools)))
   end
 
   def test_collections_for_malloc_raise_its_limits_and_add_no_slots
