@@ -70,8 +70,8 @@ module Paceline
       #
       #: () -> Float
       def plateau
-        to_come = ->(part) { trend(part).flat?(0.75) ? 0.0 : trend(part).remaining } #: ^(String) -> Float
-        readings.fetch(-1)["pss"] + [HELD.sum(0.0, &to_come), to_come.call("resident")].max
+        to_come = [HELD.sum(0.0) { |part| remaining(part) }, remaining("resident")].max #: Float
+        readings.fetch(-1)["pss"] + to_come
       end
 
       # Of the sum of those parts.
@@ -88,6 +88,9 @@ module Paceline
       def span(key) = readings.empty? ? 0.0 : readings.fetch(-1)[key] - readings.fetch(0)[key]
 
       private
+
+      #: (String) -> Float
+      def remaining(part) = trend(part).flat?(0.75) ? 0.0 : trend(part).remaining
 
       #: () -> Array[String]
       def straight = HELD.select { |part| trend(part).linear? }.sort_by { |part| -trend(part).slope }

@@ -14,7 +14,7 @@ module Paceline
 
       #: () -> Array[Report::Tables::table]
       def tables
-        reasons = Array(profile&.fetch("reasons")).map do |reason|
+        reasons = list("gc", "reasons").map do |reason|
           mean = reason.fetch("total_ms").fdiv(reason.fetch("count"))
           [label(reason), Report::Figures.whole(reason.fetch("count")),
             *[mean, reason["max_ms"], reason["total_ms"]].map { |time| Report::Figures.number(time) }]
@@ -26,7 +26,7 @@ module Paceline
 
       #: () -> Array[Report::Exhibit]
       def exhibits
-        collections = Array(profile&.fetch("collections"))
+        collections = list("gc", "collections")
         return [] if collections.empty?
 
         values = collections.each_with_index.map { |one, index| {number: index + 1, pause: one["pause_ms"], kind: label(one)} }
@@ -41,12 +41,15 @@ module Paceline
 
       private
 
+      #: (*String) -> Array[Hash[String, untyped]]
+      def list(*keys) = result.run.head.dig("soak", *keys) || []
+
       #: () -> Hash[String, untyped]?
       def profile = result.run.head.dig("soak", "gc")
 
       #: () -> Array[Hash[String, untyped]]
       def allocations
-        Array(result.run.head.dig("soak", "allocations")).sort_by { |row| -row.fetch("objects") }
+        list("allocations").sort_by { |row| -row.fetch("objects") }
           .map { |row| row.merge("endpoint" => result.run.endpoints.fetch(row.fetch("endpoint"))) }
       end
 

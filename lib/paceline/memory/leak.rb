@@ -31,8 +31,8 @@ module Paceline
         low, high = @trend.interval.map { |bytes| Report::Figures.whole(bytes.round) }
         [
           "Leak: memory grows by #{Report::Figures.whole(@trend.slope.round)} bytes a request (#{low} to #{high}), #{place.last}.",
-          *(source if @notebook["actions"])
-        ]
+          (source if @notebook["actions"])
+        ].compact
       end
 
       #: () -> Array[Report::Tables::table]
@@ -71,9 +71,9 @@ module Paceline
       #
       #: () -> Array[Hash[String, untyped]]
       def lines
-        cleared = (Array(@notebook["actions"]) - suspects).flat_map { |action| action.fetch("endpoints") } if suspects.any?
+        cleared = (@notebook.list("actions") - suspects).flat_map { |action| action.fetch("endpoints") } if suspects.any?
         least = @notebook.diagnosis.trend("ruby").slope * SHARE
-        Array(@notebook["retained"])
+        @notebook.list("retained")
           .select { |line| line.fetch("bytes_per_request") >= least && !cleared&.include?(line.fetch("endpoint") / 2 * 2) }
           .first(LINES).map { |line| line.merge("endpoint" => @endpoints.fetch(line.fetch("endpoint"))) }
       end
@@ -82,7 +82,7 @@ module Paceline
       #
       #: () -> Array[Hash[String, untyped]]
       def suspects
-        Array(@notebook["actions"]).select { |action| action.fetch("bytes_per_request") >= @trend.slope / 2 }
+        @notebook.list("actions").select { |action| action.fetch("bytes_per_request") >= @trend.slope / 2 }
           .sort_by { |action| -action.fetch("bytes_per_request") }
       end
 

@@ -29,8 +29,11 @@ module Paceline
         @listener&.call(@values)
       end
 
+      #: (String) -> Array[Hash[String, untyped]]
+      def list(key) = self[key] || []
+
       #: () -> Array[Reading]
-      def readings = Array(self["readings"]).map { |values| Reading.new(values) }
+      def readings = list("readings").map { |values| Reading.new(values) }
 
       # The readings end for the "budget", the "requests" or the memory "limit", or because it is "decided".
       #

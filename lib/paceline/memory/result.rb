@@ -74,7 +74,9 @@ module Paceline
 
       #: () -> Hash[String, Hash[String, Integer?]]
       def growth
-        (diagnosis.known? ? parts : []).to_h do |part|
+        return {} unless diagnosis.known?
+
+        parts.to_h do |part|
           trend = diagnosis.trend(part)
           low, high = trend.interval.map { |bytes| bytes.round if bytes.finite? }
           [part, {"bytes" => trend.gain(0.0, 1.0).round, "bytes_per_request" => trend.slope.round, "low" => low, "high" => high}]

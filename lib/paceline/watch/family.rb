@@ -72,7 +72,10 @@ module Paceline
       end
 
       #: (Integer) -> Array[Integer]
-      def lineage(pid) = (pid.positive? && @source.entry(pid)&.then { |entry| [pid, *lineage(entry.parent)] }) || []
+      def lineage(pid)
+        entry = @source.entry(pid) if pid.positive?
+        entry ? [pid] + lineage(entry.parent) : []
+      end
     end
   end
 end

@@ -22,8 +22,8 @@ module Paceline
       def entry(pid)
         row = @rows[pid] or return
         days, _, time = row.fetch(5).rpartition("-")
-        cpu = days.to_i * 86_400 + time.split(":").reduce(0.0) { |total, part| total * 60 + part.to_f }
-        Entry.new(pid, row.fetch(1).to_i, "", cpu, File.basename(row.fetch(6)[/\S*/].to_s))
+        cpu = time.split(":").reduce(0.0) { |total, part| total * 60 + part.to_f } #: Float
+        Entry.new(pid, row.fetch(1).to_i, "", cpu + days.to_f * 86_400.0, File.basename(row.fetch(6)[/\S*/].to_s))
       end
 
       #: (Integer) -> String

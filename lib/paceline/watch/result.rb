@@ -62,7 +62,7 @@ module Paceline
       def warnings
         hidden = @tracks.any? { |track| track.points.none? { |row| row["pss_mb"] } }
         text = "The PSS and the private size of some processes cannot be read: that needs Linux, and their own user or root."
-        run.head.fetch("notes") + (hidden ? [["no_pss", text]] : [])
+        (run.head.fetch("notes") + [(["no_pss", text] if hidden)]).compact
       end
 
       #: () -> Hash[String, untyped]
@@ -87,7 +87,7 @@ module Paceline
 
       #: (String, String) { (Hash[String, untyped]) -> Float? } -> Report::Exhibit
       def chart(title, unit)
-        values = [*([@total] if @tracks.size > 1), *@tracks.first(CHARTED)].flat_map do |track|
+        values = ((@tracks.size > 1) ? [@total] + @tracks.first(CHARTED) : @tracks).flat_map do |track|
           (track.points | [track.last]).map { |row| {seconds: row["seconds"], process: label(track), value: yield(row)} }
         end
         encoding = {x: {field: "seconds", type: "quantitative"}, y: {field: "value", type: "quantitative", title: unit},

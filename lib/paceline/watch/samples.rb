@@ -36,8 +36,8 @@ module Paceline
       #
       #: (String, String?) -> void
       def initialize(dir, copy)
-        @files = [File.join(dir, FILE), *copy].map { |path| File.open(path, "wx").tap { |file| file.sync = true } }
-        write(CSV.generate_line(Sampler::COLUMNS))
+        @files = [File.join(dir, FILE), copy].compact.map { |path| File.open(path, "wx").tap { |file| file.sync = true } }
+        write("#{Sampler::COLUMNS.join(",")}\n")
       end
 
       # A spreadsheet would run a name that looks like a formula.
