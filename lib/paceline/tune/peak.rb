@@ -6,7 +6,7 @@ module Paceline
     # large takes long to fill, so a short round is charged for what it has left empty.
     class Peak
       # Collections in each worker, after which its heap counts as filled.
-      CYCLES = 2
+      CYCLES = 3
       SLOT_BYTES = 40
 
       # @rbs @launch: Sandbox::Launch

@@ -51,7 +51,7 @@ class TuneChangesTest < Minitest::Test
     env = {"RUBY_GC_MALLOC_LIMIT" => (64 << 20).to_s, "RUBY_GC_HEAP_1_INIT_SLOTS" => (1 << 20).to_s}
     peak = Tune::Peak.new(Paceline::Sandbox::Launch.new(tmp, env), seen.call(30))
 
-    assert_equal [388.0, 244.0, 100.0], [30, 32, 40].map { |count| peak.megabytes(seen.call(count), []) }
+    assert_equal [388.0, 244.0, 100.0], [30, 33, 40].map { |count| peak.megabytes(seen.call(count), []) }
   end
 
   def test_bad_flags_are_refused_before_anything_starts
