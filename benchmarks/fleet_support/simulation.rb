@@ -4,6 +4,9 @@
 class Simulation
   VARIANTS = 24
 
+  # With a wide spread two close rivals may never be told apart.
+  MOST_ROUNDS = 60
+
   # The true changes lie evenly between these.
   CHANGES = -0.15..0.15
 
@@ -31,11 +34,17 @@ class Simulation
     end
   end
 
+  # No request fails here, and looking for failures would take most of the time.
+  class Result < Paceline::Report::Result
+    def doubt(_comparison) = nil
+  end
+
   NO_BUDGET = Object.new.tap { |budget| def budget.rounds_left(_) = Paceline::Stats::Judge::HORIZON }
 
   def self.summary(costs, nodes, repeats)
     seconds, counted, started = Array.new(repeats) { |seed| new(costs, nodes, seed).run }.transpose.map { |all| all.sort[all.size / 2] }
-    format("%2d nodes: %.1f min to the verdict, %d rounds counted of %d started (medians of %d)", nodes, seconds / 60, counted, started, repeats)
+    format("%2d nodes: %.1f min %s, %d rounds counted of %d started (medians of %d)",
+      nodes, seconds / 60, (counted < MOST_ROUNDS) ? "to the verdict" : "without a verdict", counted, started, repeats)
   end
 
   def initialize(costs, nodes, seed)
@@ -60,9 +69,9 @@ class Simulation
         @now = running.map(&:ends_at).min
       end
       run.add(@jobs[counted].times)
-      result = Paceline::Report::Result.new(run)
+      result = Result.new(run)
       dropped = policy.dropped(result)
-      return [@now, counted + 1, @jobs.size] if policy.rounds_left(result).zero?
+      return [@now, counted + 1, @jobs.size] if policy.rounds_left(result).zero? || counted + 1 == MOST_ROUNDS
     end
   end
 
