@@ -133,7 +133,7 @@ module Paceline
       #
       #: () -> String?
       def take_odd_head
-        raise Malformed, "the answer is not HTTP/1.1" unless "HTTP/".start_with?(@buffer.byteslice(@at, 5).to_s)
+        foreign!(@buffer.byteslice(@at, 40).to_s) unless "HTTP/".start_with?(@buffer.byteslice(@at, 5).to_s)
 
         index = @buffer.index("\n\n", @at) or return check_length(@buffer.bytesize - @at - 1)
         count_head(index + 1 - @at)
@@ -173,11 +173,14 @@ module Paceline
 
       #: (String) -> Symbol
       def begin_body(head)
-        raise Malformed, "the answer is not HTTP/1.1" unless head.match?(STATUS_LINE)
+        foreign!(head) unless head.match?(STATUS_LINE)
 
         @response = Response.new(head)
         @state = framing(response.status)
       end
+
+      #: (String) -> bot
+      def foreign!(bytes) = raise(Malformed, "the answer is not HTTP/1.1, and begins with #{bytes[0, 40].inspect}")
 
       #: (Integer) -> Symbol
       def framing(status)
