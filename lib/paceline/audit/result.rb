@@ -25,7 +25,7 @@ module Paceline
         return ["The audit did not finish."] if rounds.zero?
 
         ignored = "paceline.yml ignores #{Report::Figures.count(@findings.ignored, "finding")}." if @findings.ignored.positive?
-        [answer, *ignored]
+        [answer, ignored].compact
       end
 
       #: () -> Array[Report::Tables::table]

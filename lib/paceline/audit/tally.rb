@@ -39,9 +39,9 @@ module Paceline
 
       #: () -> Array[Hash[String, untyped]]
       def findings
-        @hits.filter_map do |(endpoint, *), hits|
+        @hits.filter_map do |place, hits|
           requests = hits.reject { |hit| @acquitted[suspect(hit)] }.group_by { |hit| hit.fetch("request") }.values
-          finding(endpoint, requests) if requests.any?
+          finding(place.fetch(0), requests) if requests.any?
         end
       end
 

@@ -32,7 +32,7 @@ module Paceline
         #: (Integer, ?warmup: bool) { () -> untyped } -> Budget
         def allocations(most, warmup: true, &block)
           check(most, 0)
-          count_objects(&(warmup ? block : proc {}))
+          warmup ? count_objects(&block) : count_objects { nil }
           count, value = count_objects(&block)
           new(count <= most, "allocate at most #{Report::Figures.count(most, "object")}", "allocated #{Report::Figures.whole(count)}", value)
         end

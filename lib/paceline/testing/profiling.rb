@@ -7,6 +7,8 @@ module Paceline
   module Testing
     # Profiles a block in this process, and stores it as `paceline profile` would.
     class Profiling
+      FILE = "test.json.gz"
+
       # @rbs @name: String
       # @rbs @out: String?
       # @rbs @launch: Sandbox::Launch
@@ -61,11 +63,11 @@ module Paceline
         capture = Profile::Capture.new.tap { |made| made.count(sample) }
         Profile::Recording.new(recording, @options, capture.model).import
         writer.begin("profile", plan)
-        capture.write(writer.dir, "test.json.gz")
+        capture.write(writer.dir, FILE)
         round = writer.round(1, :diagnostic)
         round.requests(0) << sample
-        round.finish("index" => 1, "seconds" => seconds,
-          "variants" => [{"name" => @name, "notes" => [], "twins" => {}, "profile" => "test.json.gz"}])
+        part = {"name" => @name, "notes" => [], "twins" => {}, "profile" => FILE} #: Hash[String, untyped]
+        round.finish("index" => 1, "seconds" => seconds, "variants" => [part])
         writer.amend("ending" => {"status" => "done"})
       ensure
         writer.close
@@ -73,7 +75,8 @@ module Paceline
 
       #: () -> Hash[String, untyped]
       def plan
-        {"unit" => "test", "settings" => Plan::Settings.new({"seed" => 0}).to_h, "variants" => [{"name" => @name, "knobs" => {}}],
+        variant = {"name" => @name, "knobs" => {}} #: Hash[String, untyped]
+        {"unit" => "test", "settings" => Plan::Settings.new({"seed" => 0}).to_h, "variants" => [variant],
          "scenario" => {"endpoints" => [@name]}, "metrics" => ["mean_ms"], "profile" => @options.to_h}
       end
 

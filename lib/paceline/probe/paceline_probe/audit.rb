@@ -23,6 +23,13 @@ module PacelineProbe
       #
       #: (String, *Symbol) { (Trace, untyped, Array[untyped], ^() -> untyped, untyped) -> untyped } -> void
       def around(owner, *names, &advice)
+        Hooks.on(owner) { |opened| opened.prepend(patch(*names, &advice)) }
+      end
+
+      # The module that does so, for a class that is there already.
+      #
+      #: (*Symbol) { (Trace, untyped, Array[untyped], ^() -> untyped, untyped) -> untyped } -> Module
+      def patch(*names, &advice)
         patch = Module.new #: untyped
         names.each do |name|
           patch.send(:define_method, name) do |*arguments, &block|
@@ -33,7 +40,7 @@ module PacelineProbe
           end
           patch.send(:ruby2_keywords, name) if patch.respond_to?(:ruby2_keywords, true)
         end
-        Hooks.on(owner) { |opened| opened.prepend(patch) }
+        patch
       end
 
       #: () { () -> untyped } -> untyped

@@ -7,7 +7,7 @@ module PacelineProbe
       Query.watch { |query| Trace.current&.add(query) }
       ActiveSupport::Notifications.subscribe("instantiation.active_record") do |event|
         call = Trace.current&.open_call
-        call.building_ms += event.duration if call
+        call.building_ms += Float(event.duration) if call
       end
     end
 

@@ -49,7 +49,7 @@ module PacelineProbe
       #: () -> Array[Array[String]]
       def conditions
         certain.scan(CONDITION).map do |found|
-          table, column, test = Array(found)
+          table, column, test = found #: untyped
           [bare(table || only_table), bare(column), test.to_s.tr("[]", "()")]
         end
       end

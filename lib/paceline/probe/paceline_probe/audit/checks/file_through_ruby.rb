@@ -11,20 +11,11 @@ module PacelineProbe
       HEADER = "set config.action_dispatch.x_sendfile_header for your proxy"
 
       # Keeps the large files that a request has read whole.
-      module Reading
-        [:read, :binread].each do |name|
-          patch = self #: untyped
-          patch.send(:define_method, name) do |*arguments, &block|
-            trace = Trace.current
-            began = trace&.now
-            content = super(*arguments, &block) # steep:ignore
-            trace.notes(:files) << [content, began] if trace && content.to_s.bytesize >= LARGE
-            content
-          end
-          patch.send(:ruby2_keywords, name) if patch.respond_to?(:ruby2_keywords, true)
-        end
-        IO.singleton_class.prepend(self)
+      reading = Audit.patch(:read, :binread) do |trace, _, _, proceed|
+        began = trace.now
+        proceed.call.tap { |content| trace.notes(:files) << [content, began] if content.to_s.bytesize >= LARGE }
       end
+      IO.singleton_class.prepend(reading)
 
       Audit.around("ActionController::DataStreaming", :send_data) do |trace, _, arguments, proceed|
         content, began = trace.notes(:files).find { |read, _| read.equal?(arguments.first) }
@@ -47,7 +38,7 @@ module PacelineProbe
           size = "A file of #{bytes / 1024} KB"
           message = "#{size} is sent by Ruby, which holds a thread until the client has it all. To hand it over, #{HEADER}."
           message = "#{size} is read into memory and sent by Ruby. Use send_file#{", and #{HEADER}" unless handed_over?}." if read
-          [hit(lines, "download", message, trace.finished_at.to_f - began).merge("mb" => (bytes / 1_048_576.0 if read))]
+          [hit(lines, "download", message, trace.finished_at.to_f - Float(began)).merge("mb" => (bytes / 1_048_576.0 if read))]
         end
       end
 

@@ -10,7 +10,7 @@ module PacelineProbe
       # YJIT is meant for production from this Ruby on.
       JIT_SINCE = "3.2"
 
-      # @rbs @places: Hash[Regexp, Check::lines]?
+      PLACES = {} #: Hash[Regexp, Check::lines]
 
       {"ActiveRecord" => [:sql], "ActionView" => [:render_partial, :render_collection]}.each do |library, events|
         Audit.around("#{library}::LogSubscriber", *events) do |trace, _, _, proceed|
@@ -88,8 +88,7 @@ module PacelineProbe
       #
       #: (Regexp) -> Check::lines
       def place(setting)
-        places = (@places ||= {})
-        places[setting] ||= %W[config/environments/#{Rails.env}.rb config/application.rb config/database.yml].flat_map do |file|
+        PLACES[setting] ||= %W[config/environments/#{Rails.env}.rb config/application.rb config/database.yml].flat_map do |file|
           lines = File.file?(Rails.root.join(file)) ? File.read(Rails.root.join(file)).scrub.lines : [] #: Array[String]
           index = lines.rindex { |line| line.sub(/#.*/, "").match?(setting) }
           index ? [[file, index + 1]] : [] #: Check::lines

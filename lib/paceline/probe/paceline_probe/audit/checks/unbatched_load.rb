@@ -57,7 +57,7 @@ module PacelineProbe
       #: (Records, Array[String]) -> Float
       def megabytes(records, columns)
         bare = records.all.size * (RECORD_BYTES + COLUMN_BYTES * columns.size)
-        (bare + columns.sum(0.0) { |column| records.bytes(column) }) / 1_048_576
+        columns.sum(bare.to_f) { |column| records.bytes(column) } / 1_048_576.0
       end
     end
   end

@@ -26,13 +26,13 @@ module PacelineProbe
       #
       #: (Array[Step]) -> Array[Array[Step]]
       def commits(steps)
-        open = {}.compare_by_identity #: Hash[untyped, Array[Step]]
+        open = {} #: Hash[untyped, Array[Step]]
         done = [] #: Array[Array[Step]]
         steps.each do |step|
           connection = step.query.payload[:connection]
           case step.query.fingerprint
           when /\A(?:BEGIN|START TRANSACTION)/i then open[connection] = [step]
-          when /\ACOMMIT/i then done << [*open.delete(connection), step]
+          when /\ACOMMIT/i then done << (open.delete(connection).to_a + [step])
           when /\AROLLBACK(?! TO)/i then open.delete(connection)
           else open.fetch(connection) { (done << []).fetch(-1) } << step if step.query.kind == "write"
           end

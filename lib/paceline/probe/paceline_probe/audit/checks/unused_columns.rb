@@ -67,16 +67,16 @@ module PacelineProbe
 
       #: (untyped, Array[untyped], Array[Step], Float) -> Array[Check::hit]
       def preloads(relation, owners, steps, ms)
-        relation.instance_variable_get(:@paceline_asked).to_h.flat_map do |name, line|
+        relation.instance_variable_get(:@paceline_asked).to_h.map do |name, line|
           loaded = owners.select { |owner| owner.association_cached?(name.to_sym) }.map { |owner| owner.association(name.to_sym) }
           lines = [line, *steps.fetch(0).query.lines].compact.uniq
           subject = "#{relation.klass}##{name}"
-          next [acquittal(lines, subject)] if loaded.any? { |association| used?(association) }
+          next acquittal(lines, subject) if loaded.any? { |association| used?(association) }
 
           share = (loaded.size < FEWEST_OWNERS) ? 0.0 : share(loaded.fetch(0), steps)
           message = "#{subject} is preloaded for #{loaded.size} records and never used. Drop it from the preload."
-          (share > 0) ? [hit(lines, subject, message, ms * share)] : []
-        end
+          hit(lines, subject, message, ms * share) if share > 0
+        end.compact
       end
 
       # An association that another goes through is used without being read itself.
