@@ -17,7 +17,7 @@ class ExplainTest < EndToEnd
 
       def dawdle
         3.times { |id| User.where(name: "sesame \#{id}").to_a }
-        sleep 1.5 if defined?(StackProf) || defined?(Vernier)
+        sleep 1.5 if PacelineProbe.const_defined?(:Profiler) && PacelineProbe::Profiler.running
       end
     end
   RUBY

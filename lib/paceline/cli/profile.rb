@@ -28,7 +28,7 @@ module Paceline
         thor.option :exact, type: :boolean, desc: "Follow and count every call, with ruby-prof"
         thor.option :native, type: :boolean, desc: "Sample the interpreter and C extensions, with perf"
         thor.option :profiler, enum: Paceline::Profile::Options::SAMPLERS, desc: "The sampler (default: Vernier from Ruby 3.2.1 on)"
-        thor.option :interval, banner: "1ms", desc: "The time between samples"
+        thor.option :interval, banner: "5ms", desc: "The time between samples"
         Flags.app(thor)
         Flags.command(thor)
         Flags.settings(thor, SETTINGS)
@@ -52,13 +52,13 @@ module Paceline
       #: () -> String
       def name = "profile"
 
-      # A command runs just once. Tracing and unwinding make much of little time.
+      # A command runs just once. Following every call makes much of little time.
       #
       #: () -> Hash[String, untyped]
       def defaults
         return {"rounds" => "1", "round_time" => "1ms", "warmup" => "0"} unless @options.scope == "requests"
 
-        {"rounds" => "1", "round_time" => (@options.exact? || @options.native?) ? "3s" : "10s"}
+        {"rounds" => "1", "round_time" => @options.exact? ? "3s" : "10s"}
       end
 
       #: (String?) -> Plan::Experiment

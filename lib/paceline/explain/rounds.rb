@@ -4,6 +4,9 @@ module Paceline
   module Explain
     # Profiles the variants of a comparison in rounds of their own, after the timed ones.
     class Rounds
+      # Small changes need many samples, and their cost falls on all variants alike.
+      FLAGS = {"interval" => "1ms"}.freeze #: Hash[String, String]
+
       # @rbs @workshop: untyped
       # @rbs @subjects: Array[untyped]
       # @rbs @writer: Run::Writer
@@ -24,7 +27,7 @@ module Paceline
       #: (?Integer?) -> void
       def run(count = nil)
         @progress.say("The timed rounds are done. Profiling, in rounds that do not count toward the verdict.")
-        options = Profile::Options.read({}, @workshop.plan.app? ? "requests" : "command")
+        options = Profile::Options.read(FLAGS, @workshop.plan.app? ? "requests" : "command")
         session = Profile::Session.new(@workshop, @subjects, options, queries: true)
         @writer.amend("explanation" => session.options.to_h.merge("variants" => @subjects.drop(1).map(&:name)))
         session.open(@writer.dir) do |subjects|

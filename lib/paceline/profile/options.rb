@@ -9,10 +9,9 @@ module Paceline
       TITLES = {"vernier" => "Vernier", "stackprof" => "StackProf"}.freeze #: Hash[String, String]
       VERNIER_FROM = "3.2.1"
 
-      # Milliseconds between samples. Each of perf's is large, and slow to read.
-      INTERVAL = 1.0
-      NATIVE_INTERVAL = 2.0
-      INTERVALS = 0.05..500.0 #: Range[Float]
+      # Milliseconds between samples. In a virtual machine, one can cost a tenth of a millisecond.
+      INTERVAL = 5.0
+      INTERVALS = 0.2..500.0 #: Range[Float]
 
       # Objects between samples: a prime, so as not to keep step with a loop.
       OBJECTS = 53
@@ -41,13 +40,13 @@ module Paceline
         #: (Hash[String, untyped], String) -> (Float | Integer)
         def interval(flags, mode)
           text = flags["interval"]
-          return (mode == "allocations") ? OBJECTS : (flags["native"] && NATIVE_INTERVAL) || INTERVAL unless text
+          return (mode == "allocations") ? OBJECTS : INTERVAL unless text
           if flags["exact"] || mode == "allocations"
             raise InputError, "it is the time between samples, and this profile takes none by time. Leave it out."
           end
 
           milliseconds = Plan::Quantity.seconds(text) * 1000
-          INTERVALS.cover?(milliseconds) ? milliseconds : raise(InputError, "`#{text}` is out of range. Give from 0.05ms to 500ms.")
+          INTERVALS.cover?(milliseconds) ? milliseconds : raise(InputError, "`#{text}` is out of range. Give from 0.2ms to 500ms.")
         rescue InputError => error
           raise InputError, "--interval: #{error.message}"
         end

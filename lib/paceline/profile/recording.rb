@@ -37,8 +37,9 @@ module Paceline
         read_nodes
         groups = @raw.fetch("samples").group_by { |sample| @marks[sample[0]] unless sample[0] == Model::ROOT }
         outside = groups[nil].to_a.select { |_, thread, state| outside?(thread, state) }
-        outside.sum(0.0) { |sample| add(sample, nil, sample[1], 1.0) } +
-          @raw.fetch("requests").sum(0.0) { |mark, request| add_requests(groups[mark].to_a, request) }
+        endpoints = @raw.fetch("requests").group_by { |_, request| request[0] }
+        outside.sum(0.0) { |sample| add(sample, nil, 1.0) } +
+          endpoints.sum(0.0) { |endpoint, marks| add_requests(endpoint, marks.to_h, groups) }
       end
 
       private
@@ -83,22 +84,22 @@ module Paceline
 
       # The clock knows how long the requests took, so the samples only share that out.
       #
-      #: (Array[untyped], Array[untyped]) -> Float
-      def add_requests(samples, request)
-        endpoint, thread, _, milliseconds = request
-        return samples.sum(0.0) { |sample| add(sample, endpoint, thread, 1.0) } if @options.mode != "wall" || @options.exact?
+      #: (Integer, untyped, untyped) -> Float
+      def add_requests(endpoint, marks, groups)
+        samples = marks.flat_map { |mark, (_, thread)| groups[mark].to_a.map { |node, _, *rest| [node, thread, *rest] } }
+        return samples.sum(0.0) { |sample| add(sample, endpoint, 1.0) } if @options.mode != "wall" || @options.exact?
 
-        sampled = samples.sum(0.0) { |sample| sample[3] }
-        return add([Model::ROOT, thread, "running", milliseconds, 0], endpoint, thread, 1.0) unless sampled.positive?
-
-        samples.sum(0.0) { |sample| add(sample, endpoint, thread, milliseconds / sampled) }
+        clocked = marks.values.map { |_, thread, _, milliseconds| [Model::ROOT, thread, "running", milliseconds, 0] }
+        samples = clocked if samples.none? { |sample| sample[3].positive? }
+        scale = clocked.sum { |sample| sample[3] } / samples.sum { |sample| sample[3] }
+        samples.sum(0.0) { |sample| add(sample, endpoint, scale) }
       end
 
       # A collection is paid for by whoever happens to allocate next, so it stands apart.
       #
-      #: (Array[untyped], Integer?, String, Float) -> Float
-      def add(sample, endpoint, thread, scale)
-        recorded, _, state, weight, count = sample
+      #: (Array[untyped], Integer?, Float) -> Float
+      def add(sample, endpoint, scale)
+        recorded, thread, state, weight, count = sample
         return 0.0 if @options.mode == "cpu" && %w[idle stalled].include?(state)
 
         node = (recorded == Model::ROOT) ? Model::ROOT : @nodes.fetch(recorded)

@@ -31,12 +31,15 @@ module Paceline
       #: () -> void
       def prepare = nil
 
+      # Loading code empties Ruby's caches, so the profiler is loaded before the warm-up.
+      #
       #: (Experiment::Round::Key) { (Run::Sample, untyped) -> void } -> void
       def start(round, &seen)
         @sampling = false
         @capture = Capture.new
         @file = format("%04d-%s.json.gz", round.index, Random.bytes(4).unpack1("H*"))
         @subject.start(round, &seen)
+        ask("profile", "load")
       end
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work

@@ -2,6 +2,7 @@
 
 require "test_helper"
 require "support/stored_profiles"
+require "paceline/probe/paceline_probe/samplers/quota"
 require_relative "../helpers/plans"
 require_relative "../helpers/properties"
 
@@ -33,6 +34,16 @@ class RecordingTest < Minitest::Test
 
   def test_requests_without_a_sample_keep_their_time
     assert_equal({[7, "(between samples)"] => 80.0}, leaves(import({}, []).first))
+  end
+
+  def test_following_a_few_requests_closely_keeps_the_mean_interval
+    [0.5, 6.0, 80.0].each do |milliseconds|
+      quota = PacelineProbe::Quota.new(4.0)
+      intervals = Array.new(2000) { (quota.interval if quota.left?).tap { quota.spend(milliseconds, _1) } }.compact
+
+      assert_in_epsilon 2000 / 4.0, intervals.sum { 1 / _1 }, 0.03
+      assert_operator intervals.max, :<=, 1.5
+    end
   end
 
   def test_frames_are_the_same_in_every_copy_boot_and_version

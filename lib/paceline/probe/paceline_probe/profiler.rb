@@ -52,7 +52,11 @@ module PacelineProbe
     if OPTIONS["scope"] == "requests"
       require_relative "requests"
       Worker::QUESTIONS["profile"] = lambda do |*arguments|
-        (arguments.first == "start") ? start : finish
+        case arguments.first
+        when "load" then Sampler.for(OPTIONS)
+        when "start" then start
+        else finish
+        end
         {"running" => !running.nil?}
       end
     elsif OPTIONS["ruby"] == RUBY_VERSION # The profiler is compiled for one Ruby, and a command may start others.

@@ -53,7 +53,7 @@ module PacelineProbe
     #: (Integer, [Integer, String]) { () -> untyped } -> untyped
     def request(mark, key, &call)
       began = now
-      watch(&call)
+      watch(key[0], &call)
     ensure
       spent = now - began.to_f
       @lock.synchronize do
@@ -94,8 +94,8 @@ module PacelineProbe
       }
     end
 
-    #: () { () -> untyped } -> untyped
-    def watch
+    #: (Integer) { () -> untyped } -> untyped
+    def watch(_endpoint)
       yield
     end
 

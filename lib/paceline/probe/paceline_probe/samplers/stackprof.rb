@@ -1,19 +1,16 @@
 # frozen_string_literal: true
 
 require "stackprof"
+require_relative "quota"
 
 module PacelineProbe
   # StackProf's wall clock follows only the thread that started it. So it is started
-  # for each request, on one thread at a time, and those requests stand for all.
+  # anew for a request, on one thread at a time, and those requests stand for all.
   class StackProfSampler < Sampler
     KINDS["stackprof"] = self
 
     MODES = {"wall" => :wall, "cpu" => :cpu, "allocations" => :object}.freeze #: Hash[String, Symbol]
     GC_FRAME = "(garbage collection)"
-
-    # A short request is sampled this often, down to an interval of this many milliseconds.
-    FEWEST = 10
-    SHORTEST = 0.1
 
     # There StackProf takes a sample only when a call into C is over, and not as it begins.
     LATE = RUBY_VERSION < "3" || (RUBY_VERSION < "3.3" && RUBY_DESCRIPTION.include?("+YJIT")) #: bool
@@ -21,8 +18,7 @@ module PacelineProbe
     # Each has its start, its end and its interval.
     # @rbs @spans: Array[Array[Float]]
     # @rbs @turn: Mutex
-    # @rbs @random: Random
-    # @rbs @usual: Float
+    # @rbs @quotas: Hash[Integer, Quota]
     # @rbs @began: Float
     # @rbs @cpu: Float
 
@@ -30,8 +26,7 @@ module PacelineProbe
     def start
       @spans = []
       @turn = Mutex.new
-      @random = Random.new
-      @usual = @options["interval"] * FEWEST.to_f
+      @quotas = {}
       @began = now
       @cpu = cpu_now
       run(@options["interval"]) unless by_request?
@@ -39,23 +34,27 @@ module PacelineProbe
 
     private
 
-    # The interval varies, or the samples would fall on the same moments of each request.
-    #
-    #: () { () -> untyped } -> untyped
-    def watch
-      return yield unless by_request? && @turn.try_lock
+    #: (Integer) { () -> untyped } -> untyped
+    def watch(endpoint, &call)
+      return yield unless by_request?
 
-      begin
-        interval = (@usual / FEWEST).clamp([SHORTEST, @options["interval"]].min, @options["interval"]) * (0.5 + @random.rand)
-        run(interval)
-        began = now
-        yield
-      ensure
-        @spans << [began.to_f, now, interval.to_f]
-        ::StackProf.stop
-        @usual += (now - began.to_f - @usual) / [@spans.size, 50].min
-        @turn.unlock
-      end
+      quota = @quotas[endpoint] ||= Quota.new(@options["interval"])
+      interval = (quota.interval if quota.left? && @turn.try_lock)
+      began = now
+      interval ? follow(interval, &call) : yield
+    ensure
+      quota.spend(now - began, interval) if quota && began
+    end
+
+    #: (Float) { () -> untyped } -> untyped
+    def follow(interval)
+      began = now
+      run(interval)
+      yield
+    ensure
+      @spans << [began.to_f, now, interval]
+      ::StackProf.stop
+      @turn.unlock
     end
 
     #: () -> bool
