@@ -52,7 +52,8 @@ module Paceline
           {"place" => trial.after, "change" => trial.primary.verdict.change.round(5), "commit" => titled(trial.after)}
         end
         axes = {"x" => {"field" => "place", "type" => "quantitative", "title" => "commits after the good end"},
-                "y" => {"field" => "change", "type" => "quantitative", "axis" => {"format" => "+.1%"}}, "tooltip" => {"field" => "commit"}}
+                "y" => {"field" => "change", "type" => "quantitative", "axis" => {"format" => "+.1%"}},
+                "tooltip" => {"field" => "commit"}}
         chart = {"data" => {"values" => rows}, "mark" => {"type" => "circle", "size" => 70}, "encoding" => axes}
         rows.empty? ? [] : [Report::Exhibit.new(title: "Each measured commit against the good end", chart: chart)]
       end
@@ -62,8 +63,8 @@ module Paceline
 
       #: () -> String
       def extent
-        "#{Report::Figures.count(account.fetch("commits").size - 1, "commit")}, #{Report::Figures.count(trials.size, "experiment")}, " \
-          "#{Report::Figures.count(all_rounds, "round")}, seed #{run.settings["seed"]}"
+        counts = {"commit" => account.fetch("commits").size - 1, "experiment" => trials.size, "round" => all_rounds}
+        "#{counts.map { |noun, count| Report::Figures.count(count, noun) }.join(", ")}, seed #{run.settings["seed"]}"
       end
 
       # Those of the experiment that the answer rests on are the answer's too.
@@ -71,7 +72,8 @@ module Paceline
       #: () -> Array[[String, String]]
       def warnings
         own = History::Unmeasurable.warnings(account.fetch("skipped").map { |one| [id(one.fetch("place")), one.fetch("message")] })
-        own + Report::Warnings.new(self).to_a(%w[stopped_early]) + (suspects.empty? ? trials.first : trials.last)&.result&.warnings.to_a
+        decisive = suspects.empty? ? trials.first : trials.last
+        own + Report::Warnings.new(self).to_a(%w[stopped_early]) + decisive&.result&.warnings.to_a
       end
 
       #: () -> Hash[String, untyped]
@@ -132,10 +134,14 @@ module Paceline
       #
       #: () -> String?
       def rest
-        ends, own = [0, -1].map { |index| trials.fetch(index).primary.verdict.then { |found| [found.low.to_f.abs, found.high.to_f.abs] } }
+        ends, own = [0, -1].map do |index|
+          found = trials.fetch(index).primary.verdict
+          [found.low.to_f.abs, found.high.to_f.abs]
+        end
         return if own.to_a.max.to_f >= ends.to_a.min.to_f
 
-        "That is about #{Report::Figures.percent(share(trials.fetch(-1)))} of the ends' difference. Bisect before and after it for the rest."
+        part = Report::Figures.percent(share(trials.fetch(-1)))
+        "That is about #{part} of the ends' difference. Bisect before and after it for the rest."
       end
 
       #: () -> String?

@@ -37,7 +37,8 @@ module Paceline
         @progress.say(Report::Figures.printable("#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"))
         result = @lab.measure(base, commit, rounds: (@settings.rounds unless policy)) { policy || usual_policy }
         primary = result.comparisons.primary.fetch(0)
-        @account.fetch("trials") << {"kind" => kind, "before" => before, "after" => after, "run" => result.run.dir.delete_prefix("#{@writer.dir}/")}
+        folder = result.run.dir.delete_prefix("#{@writer.dir}/")
+        @account.fetch("trials") << {"kind" => kind, "before" => before, "after" => after, "run" => folder}
         save
         [primary.verdict, result.outcome(primary)]
       end
@@ -54,7 +55,8 @@ module Paceline
 
       #: () -> Experiment::Runner::_Policy
       def usual_policy
-        @settings.rounds&.then { |count| Experiment::FixedRounds.new(count) } || Experiment::UntilDecided.new(Experiment::Budget.new(@settings.budget))
+        rounds = @settings.rounds
+        rounds ? Experiment::FixedRounds.new(rounds) : Experiment::UntilDecided.new(Experiment::Budget.new(@settings.budget))
       end
 
       #: () -> void

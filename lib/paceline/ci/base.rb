@@ -30,7 +30,7 @@ module Paceline
         return [found, "the merge base with #{shown}"] unless found == @head
         return [found, "the commit under the uncommitted changes"] if changed?
 
-        parent = parents.first or raise InputError, "The head is the first commit, so there is nothing to compare it with. Add a commit."
+        parent = parents.first or raise InputError, "The head is the first commit, with nothing to compare it with. Add one."
         [resolve(parent), "the head's parent, as the head is already part of #{shown}"]
       end
 
@@ -42,7 +42,10 @@ module Paceline
       # The commit itself names its parents, even where a shallow clone hides them.
       #
       #: () -> Array[String]
-      def parents = @repository.git("cat-file", "commit", @head).partition("\n\n").first.lines.grep(/\Aparent /).map { |line| line.split.fetch(1) }
+      def parents
+        header = @repository.git("cat-file", "commit", @head).partition("\n\n").first
+        header.lines.grep(/\Aparent /).map { |line| line.split.fetch(1) }
+      end
 
       #: () -> String
       def usual

@@ -6,6 +6,7 @@ module Paceline
   module Ci
     # GitHub Actions.
     class Github < Service
+      HEADERS = {"Accept" => "application/vnd.github+json", "X-GitHub-Api-Version" => "2022-11-28"}.freeze #: Hash[String, String]
       REFUSED = "The token may not write comments. That of a pull request from a fork never may; " \
         "otherwise give the job `permissions: pull-requests: write`."
 
@@ -39,10 +40,9 @@ module Paceline
       def comments
         number = event.dig("pull_request", "number") or return
         token = required("GITHUB_TOKEN", "Give the step `env: GITHUB_TOKEN: ${{ github.token }}`.")
-        api, repository = %w[GITHUB_API_URL GITHUB_REPOSITORY].map { |name| required(name, "Pass the runner's variables on to Paceline.") }
-        headers = {"Authorization" => "Bearer #{token}", "Accept" => "application/vnd.github+json", "X-GitHub-Api-Version" => "2022-11-28"}
-        issues = "#{api}/repos/#{repository}/issues"
-        Comments.new(Http.new(headers, refused: REFUSED), "#{issues}/#{number}/comments", edit: ["PATCH", "#{issues}/comments"])
+        issues = "#{required("GITHUB_API_URL")}/repos/#{required("GITHUB_REPOSITORY")}/issues"
+        http = Http.new(HEADERS.merge("Authorization" => "Bearer #{token}"), refused: REFUSED)
+        Comments.new(http, "#{issues}/#{number}/comments", edit: ["PATCH", "#{issues}/comments"])
       end
 
       private

@@ -27,8 +27,7 @@ module Paceline
       def comments
         number = @env["CI_MERGE_REQUEST_IID"] or return
         http = Http.new({"PRIVATE-TOKEN" => required("GITLAB_TOKEN", TOKEN)}, refused: TOKEN)
-        api, project = %w[CI_API_V4_URL CI_MERGE_REQUEST_PROJECT_ID].map { |name| required(name, "Pass the runner's variables on to Paceline.") }
-        notes = "#{api}/projects/#{project}/merge_requests/#{number}/notes"
+        notes = "#{required("CI_API_V4_URL")}/projects/#{required("CI_MERGE_REQUEST_PROJECT_ID")}/merge_requests/#{number}/notes"
         Comments.new(http, notes, edit: ["PUT", notes])
       end
     end

@@ -61,7 +61,9 @@ module Paceline
       #: (String, untyped, String?) -> untyped
       def exchange(verb, uri, body)
         options = {use_ssl: uri.scheme == "https", open_timeout: TIMEOUT, read_timeout: TIMEOUT, write_timeout: TIMEOUT}
-        Net::HTTP.start(uri.hostname, uri.port, options) { |http| http.send_request(verb, uri.request_uri, body, @headers) } # steep:ignore
+        Net::HTTP.start(uri.hostname, uri.port, options) do |http| # steep:ignore
+          http.send_request(verb, uri.request_uri, body, @headers)
+        end
       rescue ArgumentError
         raise Undelivered, "its token has a line break in it. Set it again."
       rescue => error

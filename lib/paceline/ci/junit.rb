@@ -29,7 +29,9 @@ module Paceline
         totals = {name: text(@outcome.name), tests: kinds.size, failures: kinds.count("failure"), errors: kinds.count("error")}
         builder = Nokogiri::XML::Builder.new(encoding: "UTF-8") # steep:ignore
         builder.testsuites(totals) do |xml|
-          xml.testsuite(totals.merge(skipped: kinds.count("skipped"))) { @cases.each { |name, kind, message| add(xml, name, kind, message) } }
+          xml.testsuite(totals.merge(skipped: kinds.count("skipped"))) do
+            @cases.each { |name, kind, message| add(xml, name, kind, message) }
+          end
         end
         builder.to_xml
       end

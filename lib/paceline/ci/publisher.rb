@@ -38,7 +38,8 @@ module Paceline
         outcome = outcome(result, error)
         link = @service.job_url
         comment = attempt("The comment was not written") do
-          @service.comments&.keep("#{@service.job} #{@flags["label"]}", "#{outcome.markdown}#{"\n[The job](#{link})\n" if link}") if @flags["comment"]
+          markdown = "#{outcome.markdown}#{"\n[The job](#{link})\n" if link}"
+          @service.comments&.keep("#{@service.job} #{@flags["label"]}", markdown) if @flags["comment"]
         end
         due = !@webhook.empty? && (@flags["notify"] == "always" || !outcome.passes?)
         [comment, attempt("The webhook was not called") { Webhook.new(@webhook).post([*outcome.lines, link].compact) if due }].compact
@@ -51,7 +52,9 @@ module Paceline
       def file(outcome, run_dir)
         files = {"summary.md" => outcome.markdown, "junit.xml" => Junit.new(outcome).to_s}
         page = run_dir && File.join(run_dir, "report.html")
-        failures = [run_dir, @flags["reports"]].compact.map { |dir| attempt("The reports were not written to #{dir}") { write(dir, files, page) } }
+        failures = [run_dir, @flags["reports"]].compact.map do |dir|
+          attempt("The reports were not written to #{dir}") { write(dir, files, page) }
+        end
         failures << attempt("The job's summary was not written") do
           @service.summary_file&.then { |path| File.write(path, "#{outcome.markdown}\n", mode: "a") }
         end

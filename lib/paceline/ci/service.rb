@@ -50,8 +50,10 @@ module Paceline
       #: (String?) -> String?
       def real(commit) = (commit unless commit.nil? || commit.match?(/\A0+\z/))
 
-      #: (String, String) -> String
-      def required(name, remedy) = @env[name]&.strip || raise(Undelivered, "#{name} is not set. #{remedy}")
+      #: (String, ?String) -> String
+      def required(name, remedy = "Pass the runner's variables on to Paceline.")
+        @env[name]&.strip || raise(Undelivered, "#{name} is not set. #{remedy}")
+      end
     end
   end
 end

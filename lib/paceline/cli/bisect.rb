@@ -25,7 +25,9 @@ module Paceline
       #: (Array[String], Hash[String, untyped]) -> void
       def initialize(arguments, flags)
         good, bad, app = arguments
-        raise InputError, "Name a good commit and a bad one, as in: paceline bisect v1.0 main [APP]." unless good && bad && arguments.size <= 3
+        unless good && bad && arguments.size <= 3
+          raise InputError, "Name a good commit and a bad one, as in: paceline bisect v1.0 main [APP]."
+        end
 
         super(app, flags)
         @line = Paceline::History::Commit.path(repository, good, bad)

@@ -27,7 +27,9 @@ module Paceline
       #: (String?) -> Plan::Experiment
       def read_plan(app)
         raise InputError, "--startup is for an app, and --command for a command. Give one." if @flags["startup"] && @flags["command"]
-        raise InputError, "--build goes with --command. For an app, put `build:` into paceline.yml." if @flags["build"] && !@flags["command"]
+        if @flags["build"] && !@flags["command"]
+          raise InputError, "--build goes with --command. For an app, put `build:` into paceline.yml."
+        end
 
         @dir = File.expand_path(app || ".")
         plan = @flags["startup"] ? Plan::Startup.new(app, @flags.merge("variant" => ["app"])) : super

@@ -41,7 +41,9 @@ module Paceline
       end
 
       #: () -> Experiment::Runner::_Policy
-      def stopping_policy = (@rules && !@plan.settings.rounds) ? Gate::Policy.new(Experiment::Budget.new(@plan.settings.budget)) : super
+      def stopping_policy
+        (@rules && !@plan.settings.rounds) ? Gate::Policy.new(Experiment::Budget.new(@plan.settings.budget)) : super
+      end
 
       #: (Array[Plan::Variant]) -> Run::Writer
       def begin_run(measured) = super.tap { |writer| @rules&.then { |rules| writer.amend("gate" => rules.to_h) } }

@@ -72,7 +72,8 @@ module Paceline
       def show
         if @store.entries.empty? && @store.damaged.empty?
           others = Paceline::History::Store.series(root)
-          remedy = others.empty? ? "Run `paceline history record RANGE`, or name the store with --store." : "Give --series: #{others.join(", ")}."
+          remedy = "Give --series: #{others.join(", ")}."
+          remedy = "Run `paceline history record RANGE`, or name the store with --store." if others.empty?
           raise InputError, "#{@store.dir} holds no history. #{remedy}"
         end
         found = timeline
@@ -90,13 +91,15 @@ module Paceline
         File.write(".paceline/.gitignore", "*\n") unless @flags["store"]
         with_lab(begin_run("history")) do |lab|
           recorder.pin(lab, reference, old)
-          recorder.record(lab, reference, commits, again: !!@flags["retry_skipped"], seconds: (@plan.settings.budget if @flags["budget"]))
+          seconds = (@plan.settings.budget if @flags["budget"])
+          recorder.record(lab, reference, commits, again: !!@flags["retry_skipped"], seconds: seconds)
         end
       end
 
       #: (Array[Paceline::History::Commit]) -> Array[Paceline::History::Commit]
       def chosen(commits)
-        commits.each_slice(Plan::Quantity.count(@flags.fetch("every", "1"), 1..1_000_000)).map { |slice| slice.fetch(0) } | commits.last(1)
+        every = Plan::Quantity.count(@flags.fetch("every", "1"), 1..1_000_000)
+        commits.each_slice(every).map { |slice| slice.fetch(0) } | commits.last(1)
       rescue InputError => error
         raise InputError, "--every: #{error.message}"
       end

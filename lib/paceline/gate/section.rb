@@ -9,7 +9,7 @@ module Paceline
       # The gate of a result, if it has one.
       #
       #: (Report::Result) -> Section?
-      def self.of(result) = result.sections.filter_map { |section| section if section.is_a?(Section) }.first
+      def self.of(result) = (new(result) if result.run.head["gate"])
 
       #: () -> Array[Check]
       def checks
@@ -76,7 +76,8 @@ module Paceline
 
         checks.group_by(&:name).map do |name, own|
           rows = own.map do |check|
-            [check.label, *check.values.map { |value| Report::Figures.number(value) }, check.limit.to_s, *check.figures, check.outcome.to_s]
+            values = check.values.map { |value| Report::Figures.number(value) }
+            [check.label, *values, check.limit.to_s, *check.figures, check.outcome.to_s]
           end
           [["gate", result.names.fetch(0), name, "limit", "found", "interval", "outcome"], *rows]
         end

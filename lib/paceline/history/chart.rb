@@ -7,6 +7,12 @@ module Paceline
       # Beyond this many commits, a dot is the mean of several.
       MOST_DOTS = 400
 
+      AXES = {
+        "x" => {"field" => "place", "type" => "quantitative", "title" => "commit",
+                "scale" => {"zero" => false, "nice" => false}, "axis" => {"tickMinStep" => 1}},
+        "y" => {"field" => "change", "type" => "quantitative", "title" => "against the reference", "axis" => {"format" => "+.1%"}}
+      }.freeze #: Hash[String, untyped]
+
       # @rbs @result: Result
       # @rbs @track: Track
 
@@ -19,7 +25,8 @@ module Paceline
       #: () -> Report::Exhibit
       def exhibit
         each = "A dot is #{(span == 1) ? "one commit" : "the mean of #{span} measured commits"}"
-        Report::Exhibit.new(title: @result.label(@track).sub(/\A[a-z](?=[a-z])/, &:upcase), chart: {"height" => 180, "layer" => [bands, dots, line]},
+        title = @result.label(@track).sub(/\A[a-z](?=[a-z])/, &:upcase)
+        Report::Exhibit.new(title: title, chart: {"height" => 180, "layer" => [bands, dots, line]},
           caption: "#{each}, the line is the level, and bands mark change points.")
       end
 
@@ -27,14 +34,6 @@ module Paceline
 
       #: () -> Integer
       def span = @track.places.size.fdiv(MOST_DOTS).ceil
-
-      #: (String) -> Hash[String, untyped]
-      def across(field) = {"field" => field, "type" => "quantitative", "title" => "commit", "scale" => {"zero" => false, "nice" => false}, "axis" => {"tickMinStep" => 1}}
-
-      #: () -> Hash[String, untyped]
-      def position
-        {"x" => across("place"), "y" => {"field" => "change", "type" => "quantitative", "title" => "against the reference", "axis" => {"format" => "+.1%"}}}
-      end
 
       #: (Integer, Integer) -> Float
       def change(from, to) = (Math.exp(@track.levels.mean(from, to)) - 1).round(5).to_f
@@ -48,7 +47,7 @@ module Paceline
           {"place" => place, "change" => change(index, [index + span, size].min), "commit" => Commit.short(id), "title" => title}
         end
         tooltip = [{"field" => "commit"}, {"field" => "title"}, {"field" => "change", "type" => "quantitative", "format" => "+.1%"}]
-        {"data" => {"values" => rows}, "mark" => {"type" => "circle", "opacity" => 0.6}, "encoding" => position.merge("tooltip" => tooltip)}
+        {"data" => {"values" => rows}, "mark" => "circle", "encoding" => AXES.merge("tooltip" => tooltip)}
       end
 
       #: () -> Hash[String, untyped]
@@ -56,16 +55,17 @@ module Paceline
         rows = @track.edges.each_cons(2).flat_map do |from, to|
           [from.to_i, to.to_i - 1].map { |index| {"place" => @track.places.fetch(index), "change" => change(from.to_i, to.to_i)} }
         end
-        {"data" => {"values" => rows}, "mark" => {"type" => "line"}, "encoding" => position}
+        {"data" => {"values" => rows}, "mark" => {"type" => "line"}, "encoding" => AXES}
       end
 
       #: () -> Hash[String, untyped]
       def bands
         rows = @track.changes.map do |found|
-          {"place" => found.after, "upto" => found.upto, "what" => "#{found.kind} of #{Report::Figures.change(Math.exp(found.log_ratio) - 1)}"}
+          size = Report::Figures.change(Math.exp(found.log_ratio) - 1)
+          {"place" => found.after, "upto" => found.upto, "what" => "#{found.kind} of #{size}"}
         end
         {"data" => {"values" => rows}, "mark" => {"type" => "rect", "color" => "orange", "opacity" => 0.25},
-         "encoding" => {"x" => across("place"), "x2" => {"field" => "upto"}, "tooltip" => {"field" => "what"}}}
+         "encoding" => {"x" => AXES.fetch("x"), "x2" => {"field" => "upto"}, "tooltip" => {"field" => "what"}}}
       end
     end
   end

@@ -18,8 +18,9 @@ module Paceline
         #
         #: (Commit, Commit, Hash[String, untyped], Hash[String, untyped]) -> Entry
         def of(commit, reference, about, found)
-          new({"format" => FORMAT, "paceline" => VERSION, "commit" => commit.id, "tree" => commit.tree, "title" => commit.title,
-               "committed_at" => commit.time, "reference" => reference.id, "measured_at" => Time.now.utc.iso8601(3)}.merge(about, found))
+          own = {"format" => FORMAT, "paceline" => VERSION, "commit" => commit.id, "tree" => commit.tree, "title" => commit.title,
+                 "committed_at" => commit.time, "reference" => reference.id, "measured_at" => Time.now.utc.iso8601(3)}
+          new(own.merge(about, found))
         end
 
         # What the store keeps of an experiment.
@@ -33,7 +34,8 @@ module Paceline
              "rounds" => verdict.rounds, "log_ratio" => Math.log(1 + verdict.change).round(6), "spread" => verdict.spread.round(6),
              "reference_value" => Report::Figures.rounded(Stats::Summary.mean(before))}
           end
-          {"cpu" => result.run.head.dig("host", "cpu"), "warnings" => result.warnings.map(&:first).uniq, "measurements" => measurements}
+          codes = result.warnings.map(&:first).uniq
+          {"cpu" => result.run.head.dig("host", "cpu"), "warnings" => codes, "measurements" => measurements}
         end
       end
 

@@ -17,10 +17,12 @@ module Paceline
         @store = store
         @plan = plan
         @progress = progress
-        @about = {"subject" => subject, "setup" => setup, "metric" => plan.settings.metric, "unit" => plan.to_h.fetch("unit", "request")}
+        @about = {"subject" => subject, "setup" => setup, "metric" => plan.settings.metric,
+                  "unit" => plan.to_h.fetch("unit", "request")}
         raise InputError, "A history needs the spread of at least 2 rounds. Raise --rounds." if plan.settings.rounds == 1
 
-        other = store.entries.select { |entry| entry.measurements.any? }.map { |entry| entry.values.fetch("subject") }.find { |found| found != subject }
+        recorded = store.entries.select { |entry| entry.measurements.any? }.map { |entry| entry.values.fetch("subject") }
+        other = (recorded - [subject]).first
         raise InputError, "#{store.dir} is the history of #{other}, not of #{subject}. Name a new one with --series." if other
       end
 
@@ -45,7 +47,8 @@ module Paceline
         links = Links.new(@store.entries.reject(&:skipped?), reference.id)
         failures = [] #: Array[Unmeasurable?]
         commits.each_with_index do |commit, index|
-          next if commit.id == reference.id || @store.of(commit).any? { |entry| entry.skipped? ? !again : links.reach?(entry.reference) }
+          next if commit.id == reference.id
+          next if @store.of(commit).any? { |entry| entry.skipped? ? !again : links.reach?(entry.reference) }
           break @progress.say("The budget is spent. Run this again for the other commits.") if !failures.empty? && Clock.now > deadline
 
           @progress.say(Report::Figures.printable("Commit #{index + 1} of #{commits.size}: #{commit.short} #{commit.title}"))

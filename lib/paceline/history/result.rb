@@ -6,6 +6,7 @@ module Paceline
     class Result < Report::Result
       # The run's copy of the lined-up store.
       FILE = "history.json"
+      LISTS = %w[tracks commits skipped warnings].freeze #: Array[String]
       MOST_SENTENCES = 5
 
       # @rbs @data: Hash[String, untyped]?
@@ -18,7 +19,8 @@ module Paceline
       #: () -> Array[Track]
       def tracks
         @tracks ||= data.fetch("tracks").reject { |stored| stored.fetch("places").empty? }.then do |all|
-          all.map { |stored| Track.new(stored, margin: run.settings.fetch("margin"), alpha: (1.0 - run.settings.fetch("confidence")) / all.size) }
+          alpha = (1.0 - run.settings.fetch("confidence")) / [all.size, 1].max #: Float
+          all.map { |stored| Track.new(stored, margin: run.settings.fetch("margin"), alpha: alpha) }
         end
       end
 
@@ -44,15 +46,16 @@ module Paceline
       def sentences
         return ["Nothing is recorded for these commits."] if commits.empty?
 
-        found = points.empty? ? "no change beyond #{Report::Figures.share(run.settings.fetch("margin"))}" : Report::Figures.count(points.size, "change point")
+        found = points.empty? ? "no change point" : Report::Figures.count(points.size, "change point")
         ["The history of #{data["subject"]} shows #{found} in #{Report::Figures.count(commits.size, "commit")}.",
-          *points.last(MOST_SENTENCES).map { |group| sentence(group.fetch(0)) }]
+          *points.last(MOST_SENTENCES).map { |group| sentence(group.fetch(0)) }, blur].compact
       end
 
       #: () -> Array[Report::Tables::table]
       def tables
         changes = points.flatten.map do |change|
-          [label(change.track), range(change), change.kind.to_s, percent(change.log_ratio), interval(change.log_ratio, change.error), outcome_of(change)]
+          figures = [percent(change.log_ratio), interval(change.log_ratio, change.error)]
+          [label(change.track), range(change), change.kind.to_s, *figures, outcome_of(change)]
         end
         [[["change in", "commits", "kind", "size", "interval", "outcome"], *changes], standings].select { |rows| rows.size > 1 }
       end
@@ -74,9 +77,13 @@ module Paceline
 
       #: () -> Hash[String, untyped]
       def to_h
-        points_hash = points.map { |group| change_hash(group.fetch(0)).merge("also" => group.drop(1).map { |change| change_hash(change) }) }
-        {"format" => FORMAT, "run" => run.dir, "answer" => sentences, "reference" => data["reference"], "commits" => commits.size,
-         "change_points" => points_hash, "skipped" => data.fetch("skipped").map { |id, _, reason| {"commit" => id, "reason" => reason} },
+        listed = points.map do |group|
+          lead, *others = group.map { |change| change_hash(change) }
+          lead.to_h.merge("also" => others)
+        end
+        skipped = data.fetch("skipped").map { |id, _, reason| {"commit" => id, "reason" => reason} }
+        {"format" => FORMAT, "run" => run.dir, "answer" => sentences, "reference" => data["reference"],
+         "commits" => commits.size, "change_points" => listed, "skipped" => skipped,
          "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }}
       end
 
@@ -87,16 +94,30 @@ module Paceline
       #: () -> Hash[String, untyped]
       def data
         path = File.join(run.dir, FILE)
-        @data ||= File.exist?(path) ? Run::Folder.read_json(path) : %w[tracks commits skipped warnings].to_h { |key| [key, []] } # steep:ignore
+        none = [] #: Array[untyped]
+        @data ||= File.exist?(path) ? Run::Folder.read_json(path) : LISTS.to_h { |key| [key, none] }
       end
 
       # A noisier track may see a creep as a step, or place a step a commit off.
       #
       #: (Change, Change) -> bool
-      def alike?(lead, other) = lead.track != other.track && lead.after < other.upto && other.after < lead.upto && (lead.kind == other.kind || related?(lead, other))
+      def alike?(lead, other)
+        return false if lead.track == other.track || lead.after >= other.upto || other.after >= lead.upto
 
-      #: (Change, Change) -> bool
-      def related?(lead, other) = lead.kind == :step || other.log_ratio.abs <= lead.log_ratio.abs
+        lead.kind == :step || other.kind == :creep || other.log_ratio.abs <= lead.log_ratio.abs
+      end
+
+      # A noisy history must not pass for a still one.
+      #
+      #: () -> String?
+      def blur
+        track = tracks.fetch(0)
+        doubt = Math.exp(2 * track.noise) - 1
+        return if doubt <= run.settings.fetch("margin")
+
+        "One commit's #{label(track)} is known only to about #{Report::Figures.percent(doubt)}, so changes can hide in the noise. " \
+          "Record with more --rounds or a longer --round-time."
+      end
 
       #: (Change) -> String
       def sentence(change)
@@ -126,9 +147,10 @@ module Paceline
         rows = tracks.map do |track|
           level, error = track.latest
           values = [1.0, Math.exp(level)].map { |factor| Report::Figures.number(track.reference_value&.*(factor)) }
-          ["#{label(track)}#{" (#{track.metric.unit})" unless track.metric.unit.empty?}", *values, percent(level), interval(level, error)]
+          unit = track.metric.unit
+          ["#{label(track)}#{" (#{unit})" unless unit.empty?}", *values, percent(level), interval(level, error)]
         end
-        [["latest level", "reference", "now", "change", "interval"], *rows]
+        [["metric", "reference", "last commit", "change", "interval"], *rows]
       end
 
       #: (Change) -> Hash[String, untyped]

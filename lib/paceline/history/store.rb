@@ -25,7 +25,9 @@ module Paceline
 
       #: (String, String) -> void
       def initialize(root, series)
-        raise InputError, "--series: `#{series}` cannot name a folder. Use letters, digits, - and _." unless series.match?(/\A\w[\w.-]{0,99}\z/)
+        unless series.match?(/\A\w[\w.-]{0,99}\z/)
+          raise InputError, "--series: `#{series}` cannot name a folder. Use letters, digits, - and _."
+        end
 
         @dir = File.expand_path(series, root)
         @damaged = []
@@ -34,7 +36,10 @@ module Paceline
       # In the order in which they were measured.
       #
       #: () -> Array[Entry]
-      def entries = (@entries ||= Dir.glob("??/*.json", base: dir).filter_map { |name| read(name) }.sort_by { |entry| entry.values["measured_at"].to_s })
+      def entries
+        @entries ||= Dir.glob("??/*.json", base: dir).filter_map { |name| read(name) }
+          .sort_by { |entry| entry.values["measured_at"].to_s }
+      end
 
       # The commit that the series is measured against.
       #

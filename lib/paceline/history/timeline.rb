@@ -49,7 +49,8 @@ module Paceline
       #: () -> Array[Commit]
       def by_date
         measured = @store.entries.uniq(&:commit).each_with_index.map do |entry, order|
-          [Commit.new(entry.commit, entry.values.fetch("tree"), entry.values.fetch("committed_at"), [], entry.values.fetch("title")), order]
+          tree, time, title = entry.values.values_at("tree", "committed_at", "title")
+          [Commit.new(entry.commit, tree, time, [], title), order]
         end #: Array[[Commit, Integer]]
         measured.sort_by { |commit, order| [commit.time, order] }.map(&:first)
       end
@@ -95,10 +96,11 @@ module Paceline
         end
         turns = linked.chunk { |entry| entry.values["setup"].to_s }.map { |_, own| own.fetch(0) }.drop(1)
         if turns.any?
-          found << ["setup_changed", "The scenario or the knobs changed at #{Report::Figures.list(turns.map { |entry| Commit.short(entry.commit) })}. " \
-            "A change there may come from that."]
+          where = Report::Figures.list(turns.map { |entry| Commit.short(entry.commit) })
+          found << ["setup_changed", "The scenario or the knobs changed at #{where}. A change there may come from that."]
         end
-        found << ["damaged_entries", "These files cannot be read, and are left out: #{Report::Figures.list(@store.damaged)}."] if @store.damaged.any?
+        files = Report::Figures.list(@store.damaged)
+        found << ["damaged_entries", "These files cannot be read, and are left out: #{files}."] if @store.damaged.any?
         found
       end
 

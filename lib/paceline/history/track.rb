@@ -37,15 +37,20 @@ module Paceline
       #: () -> Array[Integer]
       def edges = (@edges ||= [0, *levels.cuts, places.size])
 
-      # The last level's log ratio to the reference, and its standard error.
+      # The last commit's own log ratio to the reference, and its standard error. Its level may hide a step that is not yet shown.
       #
       #: () -> [Float, Float]
-      def latest = [levels.mean(edges.fetch(-2), places.size), 1 / Math.sqrt(levels.mass(edges.fetch(-2), places.size))]
+      def latest = [levels.values.fetch(-1), 1 / Math.sqrt(levels.weights.fetch(-1))]
+
+      # The standard error of a usual commit.
+      #
+      #: () -> Float
+      def noise = 1 / Math.sqrt(Stats::Summary.median(levels.weights))
 
       #: () -> Array[Change]
       def changes
         @changes ||= begin
-          cuts = Array.new(edges.size - 2) { |index| Cut.new(levels, edges.fetch(index), edges.fetch(index + 1), edges.fetch(index + 2), @margin) }
+          cuts = edges.each_cons(3).map { |from, at, to| Cut.new(levels, from.to_i, at.to_i, to.to_i, @margin) }
           steps, small = cuts.partition.with_index { |cut, index| step?(cut, cuts[[index - 1, 0].max..index + 1].to_a - [cut]) }
           (steps.map { |cut| step(cut) } + creeps(small)).sort_by(&:upto)
         end
@@ -79,9 +84,10 @@ module Paceline
         start = 0
         sums.each_with_index do |sum, index|
           from, to = legs.last
+          turn = (start..index).max_by { |earlier| (sum - sums.fetch(earlier)).abs }.to_i
           if from && to && (sum - sums.fetch(to)) * (sums.fetch(to) - sums.fetch(from)) > 0
             legs[-1] = [from, start = index]
-          elsif (turn = (start...index).max_by { |earlier| (sum - sums.fetch(earlier)).abs }) && (sum - sums.fetch(turn)).abs >= @margin
+          elsif turn < index && (sum - sums.fetch(turn)).abs >= @margin
             legs << [turn, start = index]
           end
         end

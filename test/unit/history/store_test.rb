@@ -18,6 +18,11 @@ class StoreTest < Minitest::Test
     assert_includes found.exhibits.map(&:title), "Mean time of GET /list"
   end
 
+  def test_a_noisy_metric_says_how_little_is_known
+    assert_match(/mean time is known only to about \d+%/, result("mean_ms").sentences.last)
+    refute_match(/known only/, result.sentences.last)
+  end
+
   def test_a_damaged_file_is_named_and_the_rest_is_read
     whole = File.read(files.first)
     ["", whole[0, 100], "<<<<<<< HEAD\n#{whole}", "[]", '{"format": 1}', "\xFF\x00".b].each_with_index do |text, index|
@@ -61,10 +66,10 @@ class StoreTest < Minitest::Test
 
   def store = Paceline::History::Store.new(root, "app")
 
-  def result
+  def result(metric = "allocations")
     plan = Paceline::Plan::Experiment.new(tmp, {})
     writer = Paceline::Run::Writer.new(Dir.mktmpdir("run", tmp), plan.secrets).tap { _1.begin("history", plan.to_h) }
-    File.write(File.join(writer.dir, "history.json"), JSON.generate(Paceline::History::Timeline.new(store, nil).to_h("allocations")))
+    File.write(File.join(writer.dir, "history.json"), JSON.generate(Paceline::History::Timeline.new(store, nil).to_h(metric)))
     Paceline::Report::Result.of(Paceline::Run::Folder.new(writer.dir))
   end
 end
