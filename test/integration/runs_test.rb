@@ -37,7 +37,7 @@ class RunsTest < EndToEnd
     commit("#{tmp}/tool", "second")
 
     assert_unchanged("#{tmp}/run") do
-      assert_match(/has changed: the commit of ref=HEAD; the code of ref=\./, paceline("resume", "run", status: 2).err)
+      assert_match(/has changed: the working tree; the commit of ref=HEAD/, paceline("resume", "run", status: 2).err)
     end
   end
 
@@ -47,7 +47,7 @@ class RunsTest < EndToEnd
     write(".paceline/runs/newer/run.json", '{"format": 99, "started_at": "2001-01-01T00:00:00Z"}')
     File.delete("#{second}/report.html")
 
-    assert_match(/^#{File.basename(second)} .* ab +2 +done .*undecided.*\n#{File.basename(first)} .*\nnewer .*Update Paceline/, paceline("runs").out)
+    assert_match(/^#{File.basename(second)} .* ab +2 +done .*undecided.*\n#{File.basename(first)} .*\nnewer .*format 99/, paceline("runs").out)
     assert_equal "#{second}/report.html\n", paceline("report", "latest").out
     assert_includes File.read("#{second}/report.html", encoding: "UTF-8"), "--round-time 1ms"
     assert_equal [first, 3], paceline("resume", File.basename(first), "--rounds", "3", "--format", "json").json.values_at("run", "rounds")

@@ -49,7 +49,7 @@ module Paceline
         # The host that imports is not the one that measured.
         unknown = {} #: Hash[String, untyped]
         writer.amend(study.to_h.merge("host" => unknown, "hostname" => nil, "notes" => cohorts.notes))
-        writer.amend("ending" => {"status" => "done"})
+        writer.amend("conditions" => study.conditions(cohorts.keys, @secrets), "ending" => {"status" => "done"})
         Measure.present(Report::Result.of(Run::Folder.new(writer.dir)), @flags.fetch("format"))
       end
 

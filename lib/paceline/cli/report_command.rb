@@ -51,7 +51,8 @@ module Paceline
 
       #: (Array[Run::Folder]) -> void
       def check(runs)
-        raise InputError, "--unpaired compares runs, and there is just one. Name two." if @flags["unpaired"] && runs.size == 1
+        alone = runs.uniq { |run| File.realpath(run.dir) }.size == 1
+        raise InputError, "--unpaired compares runs, and there is just one. Name two." if @flags["unpaired"] && alone
         return unless @flags["out"]&.match?(/\.html?\z/i)
 
         raise InputError, "--out names a run folder, not a page. Use `--format html > #{@flags["out"]}`."

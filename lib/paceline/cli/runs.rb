@@ -9,6 +9,7 @@ module Paceline
     class Runs
       # Each has to be read for its answer.
       SHOWN = 20
+      ANSWER_WIDTH = 64
 
       # @rbs @home: String?
       # @rbs @flags: Hash[String, untyped]
@@ -43,7 +44,7 @@ module Paceline
         return $stdout.puts("There are no runs in #{File.absolute_path(@home || Run::Writer::HOME)}.") if entries.empty?
 
         $stdout.puts(table(entries))
-        $stdout.puts("\nThere are #{dirs.size - entries.size} older ones; --all lists them.") if dirs.size > entries.size
+        $stdout.puts("\nThese are the newest #{entries.size} of #{dirs.size}; --all lists the rest.") if dirs.size > entries.size
       end
 
       private
@@ -62,11 +63,17 @@ module Paceline
         about.to_h.merge("status" => "unreadable", "answer" => [error.message])
       end
 
+      #: (Hash[String, untyped]) -> String
+      def short_answer(entry)
+        text = entry.fetch("answer").first.to_s.delete_prefix("#{entry["run"]} is ")
+        (text.size > ANSWER_WIDTH) ? "#{text[0, ANSWER_WIDTH - 3]}..." : text
+      end
+
       #: (Array[Hash[String, untyped]]) -> String
       def table(entries)
         rows = entries.map do |entry|
           started = entry["started_at"].to_s[0, 16].to_s.tr("T", " ")
-          cells = [entry["name"], started, *entry.values_at("command", "rounds", "status"), entry.fetch("answer").first]
+          cells = [entry["name"], started, *entry.values_at("command", "rounds", "status"), short_answer(entry)]
           cells.map { |cell| Report::Figures.printable(cell.to_s) }
         end
         style = {border_top: false, border_bottom: false, border_y: "", border_i: "", padding_left: 0, padding_right: 2}

@@ -6,7 +6,7 @@ module Paceline
     module Order
       # What these ask for is done where the run was started.
       LOCAL = %w[fail_if_slower gate strict explain explain_rounds].freeze #: Array[String]
-      SUBJECT = %w[config path command build].freeze #: Array[String]
+      SUBJECT = %w[config path command build extract higher_is_better].freeze #: Array[String]
       PERCENTS = %w[margin confidence allow_errors].freeze #: Array[String]
       TIMES = %w[budget round_time timeout].freeze #: Array[String]
 

@@ -110,16 +110,20 @@ module Paceline
       #: () -> String?
       def missing
         shards = Shard.list(result.run).filter_map { |part| part["shard"] }.map { |text| Shard.read(text) }
-        counts = shards.map(&:count).uniq
-        asked = result.run.settings["rounds"] || Float::INFINITY
-        return unless counts.size == 1 && result.rounds < asked
+        asked = result.run.settings["rounds"]
+        return if shards.empty? || result.rounds >= (asked || Float::INFINITY)
 
-        absent = (1..counts.fetch(0)).to_a - shards.map(&:number)
-        return if absent.empty?
+        lack = absent(shards) || (asked && "has #{result.rounds} of its #{asked} rounds") or return
+        "This is only a part of the experiment: it #{lack}. Name the folders of all shards to `paceline report`."
+      end
 
-        names = absent.map { |number| "#{number}/#{counts.first}" }
-        "This is only a part of the experiment: it lacks shard #{Report::Figures.list(names)}. " \
-          "Name the folders of all shards to `paceline report`."
+      #: (Array[Shard]) -> String?
+      def absent(shards)
+        count = shards.fetch(0).count
+        names = ((1..count).to_a - shards.map(&:number)).map { |number| "#{number}/#{count}" }
+        return if names.empty? || shards.any? { |shard| shard.count != count }
+
+        "lacks shard#{"s" if names.size > 1} #{names.first(8).join(", ")}#{" and more" if names.size > 8}"
       end
     end
   end

@@ -45,7 +45,7 @@ module Paceline
       def share(rounds)
         return (rounds - number) / count + 1 if rounds >= number
 
-        raise InputError, "Shard #{number}/#{count} has none of #{rounds} rounds. " \
+        raise InputError, "Shard #{number}/#{count} starts after round #{rounds}, which is the last. " \
           "Raise --rounds, which counts those of all shards."
       end
     end

@@ -30,6 +30,11 @@ module Paceline
       #: () -> Hash[String, Array[ResultFile]]
       def to_h = @by_folder ? by_folder : by_keys
 
+      # The settings that the cohorts are named by.
+      #
+      #: () -> Array[String]
+      def keys = @by_folder ? [] : (@keys || files.fetch(0).cohort_keys).map { |key| known(key) }
+
       private
 
       #: () -> Hash[String, Array[ResultFile]]
@@ -40,9 +45,9 @@ module Paceline
 
       #: () -> Hash[String, Array[ResultFile]]
       def by_keys
-        keys = (@keys || files.fetch(0).cohort_keys).map { |key| known(key) }
         varied = keys.select { |key| files.map { |file| file.facts[key] }.uniq.size > 1 }
-        cohorts = files.group_by { |file| label(file, varied.empty? ? keys.first(1) : varied) }
+        shown = varied.empty? ? keys.first(1) : varied
+        cohorts = files.group_by { |file| label(file, shown) }
         cohorts.sort_by { |name, _| name.gsub(/\d+/) { |digits| digits.rjust(24, "0") } }.to_h
       end
 

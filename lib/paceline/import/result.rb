@@ -47,6 +47,9 @@ module Paceline
       #: (Integer) -> Integer
       def errors(variant) = cohort(variant).fetch("errors")
 
+      #: (Report::Comparison) -> String?
+      def doubt(comparison) = conditions.doubt(names.fetch(comparison.variant)) || super
+
       # A few errors in millions of requests give no cohort an edge.
       #
       #: (Integer, Integer, Report::Comparison) -> String?
@@ -65,10 +68,14 @@ module Paceline
           found << ["unpaired", "The cohorts were not measured together, so they are compared as unpaired. " \
             "Unless their runs took turns, a change in the machine between them looks like a change in the code."]
         end
+        conditions.warnings.each { |message| found << ["settings_differ", message] }
         found + super
       end
 
       private
+
+      #: () -> Conditions
+      def conditions = Conditions.new(run.head.fetch("conditions"))
 
       #: (Integer) -> Hash[String, untyped]
       def cohort(variant) = run.head.dig("import", "cohorts", names.fetch(variant))

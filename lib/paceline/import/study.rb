@@ -32,6 +32,15 @@ module Paceline
          "variants" => @cohorts.keys.map { |name| {"name" => name, "knobs" => knobs} }, "scenario" => {"endpoints" => ["all"]}}
       end
 
+      # By cohort, its settings other than the `named` ones.
+      #
+      #: (Array[String], Secrets) -> Hash[String, untyped]
+      def conditions(named, secrets)
+        @cohorts.transform_values do |files|
+          Conditions.of(files, named).transform_values { |values| values.map { |value| secrets.scrub(value) } }
+        end
+      end
+
       #: () -> Hash[String, untyped]
       def to_h
         {"paired" => false, "series" => @series.transform_values { |all| all.map { |values| values.slice(*metrics) } },

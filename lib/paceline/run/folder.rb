@@ -102,6 +102,10 @@ module Paceline
 
         raise InputError, "#{dir} is a run of format #{head["format"]}, and this Paceline reads up to #{FORMAT}. Update Paceline."
       rescue SystemCallError, JSON::ParserError, KeyError
+        if File.directory?(dir) && Dir.glob("rounds/*/round.json", base: dir).any?
+          raise InputError, "#{dir} is a damaged run: it has rounds, but no readable run.json. Copy that file again."
+        end
+
         raise InputError, "#{dir} is no run: it has no readable run.json. Name a folder that Paceline wrote."
       end
     end

@@ -6,7 +6,7 @@ module Paceline
     class Identity
       # These say how long a run goes on and how it is judged, and leave a round as it is.
       FREE = %w[seed rounds budget margin confidence metric at_once].freeze #: Array[String]
-      SOURCES = {"commit" => "the commit of", "files" => "the code of", "ruby" => "the Ruby of"}.freeze #: Hash[String, String]
+      SOURCES = {"commit" => "the commit of", "ruby" => "the Ruby of"}.freeze #: Hash[String, String]
 
       # Each by what a message calls it.
       attr_reader :parts #: Hash[String, untyped]
@@ -31,6 +31,7 @@ module Paceline
       def add_sources(sources, variants)
         parts["the scenario's steps or data"] = sources["scenario"]
         parts["a file that a command names"] = sources["named"]
+        parts["the working tree"] = sources["variants"].to_a.filter_map { |source| source["files"] }.uniq
         sources["variants"].to_a.zip(variants) do |source, variant|
           SOURCES.each { |key, words| parts["#{words} #{variant.to_h["name"]}"] = source[key] }
         end

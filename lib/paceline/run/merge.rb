@@ -78,14 +78,23 @@ module Paceline
         @runs.flat_map { |run| run.head["notes"].to_a }.uniq + (twice.positive? ? [repeated] : [])
       end
 
-      # One run's failure is the failure of all.
+      # One run's failure is the failure of all. One that was only stopped says nothing, if others have finished its rounds.
       #
       #: () -> Hash[String, untyped]?
       def ending
-        endings = @runs.map { |run| run.head["ending"] || {"status" => "cut off"} }
+        endings = @runs.reject { |run| overtaken?(run) }.map { |run| run.head["ending"] || {"status" => "cut off"} }
         failed = endings.filter_map { |one| one["failed"] }.reduce { |sum, more| sum.merge(more) { |_, left, right| left + right } }
         worst = endings.min_by { |one| {"failed" => 0, "done" => 2}.fetch(one["status"], 1) }
         worst&.merge("failed" => failed)&.compact
+      end
+
+      #: (Folder) -> bool
+      def overtaken?(run)
+        return false if %w[done failed].include?(run.head.dig("ending", "status"))
+
+        seeds = run.rounds.map { |round| round.record["seed"] }
+        done = @runs.select { |other| other.head.dig("ending", "status") == "done" }.flat_map(&:rounds)
+        seeds.any? && (seeds - done.map { |round| round.record["seed"] }).empty?
       end
     end
   end

@@ -51,6 +51,18 @@ class ImportTest < Minitest::Test
     assert_equal ["undecided", nil], primary(import("old", "new")).values_at("outcome", "low")
   end
 
+  def test_more_load_does_not_pass_for_more_speed
+    [3, 6].product([*0..7]) do |workers, index|
+      bench("w#{workers}/#{index}.json", [[0.1 + index % 3 * 0.001 + index * 1e-6]] * workers, settings: {workers: workers})
+    end
+    result = import("w3", "w6")
+
+    assert_equal "undecided", primary(result)["outcome"]
+    assert_includes result["warnings"].last["message"], "w6 also differs from w3 in `workers` (6 against 3)"
+    assert_includes import("w3/*", "w6/*")["warnings"].last["message"], "differ in `workers` (3 and 6)"
+    assert_equal "better", primary(import("w3", "w6", cohorts_by: "workers"))["outcome"]
+  end
+
   def test_cohorts_by_keys_of_the_settings_or_the_environment
     [["2.10.0", 0], ["2.9.0", 0], ["2.9.0", 100]].each_with_index do |(ruby, warmup), index|
       bench("all/#{index}.json", [[0.1 + index]], environment: {RUBY_VERSION: ruby}, settings: {warmup_iterations: warmup})

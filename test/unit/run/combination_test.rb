@@ -34,9 +34,27 @@ class CombinationTest < Minitest::Test
     assert_includes result.warnings.to_h.fetch("stopped_early"), "failed"
   end
 
+  def test_a_stopped_run_does_not_mark_one_that_finished_its_rounds
+    stopped = stored(PAIR, rounds: "1", head: {"ending" => nil})
+
+    refute_includes combine(stopped, stored(PAIR, rounds: "2")).warnings.to_h, "stopped_early"
+    assert_includes combine(stopped, stored(PAIR, rounds: "2", seed: "2")).warnings.to_h, "stopped_early"
+  end
+
+  def test_shards_of_different_counts_can_lack_rounds
+    shards = %w[1/3 2/2].map do |shard|
+      typed = {"name" => "compare", "flags" => {"shard" => shard}}
+      stored(PAIR, rounds: "1", seed: shard.sum.to_s + shard[0], head: {"invocation" => typed}).tap do
+        @writer.amend("plan" => @writer.head["plan"].tap { |planned| planned["settings"]["rounds"] = 9 })
+      end
+    end
+
+    assert_includes combine(*shards).warnings.to_h.fetch("shards_missing"), "has 2 of its 9 rounds"
+  end
+
   def test_other_code_or_another_host_is_compared_as_unpaired
     before = stored({"app" => wobbling(10)}, rounds: "6")
-    [{"sources" => {"variants" => [{"files" => "new"}]}}, {"hostname" => "other"}].zip(["the code of app", "the host"]) do |head, reason|
+    [{"sources" => {"variants" => [{"files" => "new"}]}}, {"hostname" => "other"}].zip(["the working tree", "the host"]) do |head, reason|
       result = combine(before, stored({"app" => wobbling(20)}, rounds: "5", head: head))
 
       refute_predicate result.run, :paired?
