@@ -105,7 +105,7 @@ module Paceline
       # Lines that go under the tables.
       #
       #: () -> Array[String]
-      def footnotes = []
+      def footnotes = Footnotes.new(self).to_a
 
       # A code and a message for each.
       #
