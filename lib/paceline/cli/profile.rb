@@ -28,7 +28,7 @@ module Paceline
         thor.option :exact, type: :boolean, desc: "Follow and count every call, with ruby-prof"
         thor.option :native, type: :boolean, desc: "Sample the interpreter and C extensions, with perf"
         thor.option :profiler, enum: Paceline::Profile::Options::SAMPLERS, desc: "The sampler (default: Vernier from Ruby 3.2.1 on)"
-        thor.option :interval, banner: "5ms", desc: "The time between samples"
+        thor.option :interval, banner: "TIME", desc: "The time between samples (default 8ms; 4ms for a boot or a command)"
         Flags.app(thor)
         Flags.command(thor)
         Flags.settings(thor, SETTINGS)

@@ -9,8 +9,8 @@ module Paceline
       TITLES = {"vernier" => "Vernier", "stackprof" => "StackProf"}.freeze #: Hash[String, String]
       VERNIER_FROM = "3.2.1"
 
-      # Milliseconds between samples. In a virtual machine, one can cost a tenth of a millisecond.
-      INTERVAL = 5.0
+      # Milliseconds between samples, by scope. In a virtual machine, one of a deep stack can cost 0.15 ms.
+      INTERVAL = {"requests" => 8.0, "boot" => 4.0, "command" => 4.0}.freeze #: Hash[String, Float]
       INTERVALS = 0.2..500.0 #: Range[Float]
 
       # Objects between samples: a prime, so as not to keep step with a loop.
@@ -32,15 +32,15 @@ module Paceline
           mode = flags["mode"] || (flags["native"] ? "cpu" : "wall")
           raise InputError, "--native samples only CPU time. Leave out --mode #{mode}." if flags["native"] && mode != "cpu"
 
-          new("mode" => mode, "scope" => scope, "profiler" => chosen.first || "auto", "interval" => interval(flags, mode))
+          new("mode" => mode, "scope" => scope, "profiler" => chosen.first || "auto", "interval" => interval(flags, mode, scope))
         end
 
         private
 
-        #: (Hash[String, untyped], String) -> (Float | Integer)
-        def interval(flags, mode)
+        #: (Hash[String, untyped], String, String) -> (Float | Integer)
+        def interval(flags, mode, scope)
           text = flags["interval"]
-          return (mode == "allocations") ? OBJECTS : INTERVAL unless text
+          return (mode == "allocations") ? OBJECTS : INTERVAL.fetch(scope) unless text
           if flags["exact"] || mode == "allocations"
             raise InputError, "it is the time between samples, and this profile takes none by time. Leave it out."
           end
