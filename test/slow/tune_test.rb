@@ -34,6 +34,13 @@ class TuneTest < EndToEnd
     assert_operator run.json.dig("tune", "recommended", "variables").select { |name, _| name.end_with?("SLOTS") }.values.sum(&:to_i), :>, 100_000
   end
 
+  def test_a_command_on_another_ruby_is_not_given_the_settings_of_this_one
+    ruby = File.join(ENV.fetch("PACELINE_RUBIES", "/opt/rubies"), RUBY_VERSION.start_with?("3.4") ? "3.3" : "3.4", "bin/ruby")
+    run = paceline("tune", "--round-time", "0.1s", "--", ruby, "--disable-gems", "-e", "1", status: 2)
+
+    assert_match(/runs on Ruby 3\.[34].*--set ruby=3\.[34]/, run.err)
+  end
+
   def test_the_budget_ends_a_boot_that_never_would
     assert_match(/Raise --budget/, paceline("tune", rack_app(boot: "sleep"), "--budget", "4s", status: 2).err)
   end

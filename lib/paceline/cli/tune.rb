@@ -49,7 +49,7 @@ module Paceline
         super
         return unless (result = @result).is_a?(Paceline::Tune::Result) && result.advice.outcome == :unmet
 
-        raise Paceline::Tune::Unmet, "#{result.sentences.join(" ")}\nRaise the limit, or lighten the load."
+        raise Paceline::Tune::Unmet, "#{result.sentences.join(" ")}\n#{result.advice.remedy}"
       end
 
       private

@@ -22,7 +22,7 @@ module Paceline
       #: () -> Symbol
       def outcome
         sound = confirmed? && breaches.empty?
-        return :gain if sound && @result.outcome(@result.comparisons.primary.fetch(0)) == :better
+        return :gain if sound && verdict_word == :better
         return :unfinished unless @result.run.head.dig("ending", "status") == "done"
         return :keep if present_breaches.empty?
 
@@ -33,14 +33,31 @@ module Paceline
       def change? = %i[gain fits].include?(outcome)
 
       #: () -> Array[String]
-      def sentences = [opening, *verdict, *limits]
+      def sentences = [opening, *verdict, *limits, *peak]
 
       # The candidate that needed the least memory under the goal's load.
       #
       #: () -> String?
       def smallest = @trials.names.select { |name| @trials.loaded(name).any? }.min_by { |name| @trials.peak_mb(name) }
 
+      # What to do about limits that are not kept.
+      #
+      #: () -> String
+      def remedy
+        return "Raise --budget." if pending?
+
+        "Raise the limit, or lighten the load.#{" A larger --budget would try more settings." if @result.search["untried"]&.any?}"
+      end
+
       private
+
+      # A winner went to the confirmation, and the budget ended before its first round did.
+      #
+      #: () -> bool
+      def pending? = !@result.winner.nil? && !confirmed?
+
+      #: () -> Symbol?
+      def verdict_word = @result.comparisons.primary.first&.then { |comparison| @result.outcome(comparison) }
 
       #: () -> bool
       def confirmed? = @result.comparisons.primary.any?
@@ -63,15 +80,32 @@ module Paceline
         case outcome
         when :gain then "Use the tuned settings: #{winner}."
         when :fits then "Use the tuned settings to keep the limits: #{winner}. No gain is claimed for them."
-        when :unmet then "Nothing that was #{confirmed? ? "confirmed" : "tried"} keeps the limits (#{@goal.limits})."
+        when :unmet then unmet
         when :unfinished then "The search ended early, so nothing is recommended."
-        else "Keep what you have: #{reason_to_keep}."
+        else open_question? ? for_now : "Keep what you have: #{reason_to_keep}."
         end
       end
 
       #: () -> String
+      def unmet
+        return "The budget left no time to confirm #{winner}, which may keep the limits (#{@goal.limits})." if pending?
+
+        "Nothing that was #{confirmed? ? "confirmed" : "tried"} keeps the limits (#{@goal.limits})."
+      end
+
+      # A winner without a verdict has not been shown to be useless.
+      #
+      #: () -> bool
+      def open_question? = pending? || (verdict_word == :undecided && breaches.empty?)
+
+      #: () -> String
+      def for_now
+        flag = (@result.run.settings["rounds"] == @result.rounds) ? "--rounds" : "--budget"
+        "Keep what you have for now: the best that was found, #{winner}, has no verdict yet. Raise #{flag} to get one."
+      end
+
+      #: () -> String
       def reason_to_keep
-        return "the budget left no time to confirm #{winner}" if @result.winner && !confirmed?
         return "the best that was found, #{winner}, was not confirmed as a gain" if @result.winner
         return "no setting was left to try" if @result.search.fetch("changes").empty?
 
@@ -95,6 +129,16 @@ module Paceline
 
         parts = change? ? @result.run.measurements(1) : @trials.loaded(Candidate::PRESENT)
         ["That keeps the limits (#{@goal.limits}): #{@goal.need(Goal.peak_mb(parts))}.", present].compact
+      end
+
+      # Short rounds do not fill a larger heap, so the verdict's memory can be far below what it comes to.
+      #
+      #: () -> Array[String]
+      def peak
+        return [] if !change? || @goal.memory_mb
+
+        present, tuned = [0, 1].map { |index| Report::Figures.number(Goal.peak_mb(@result.run.measurements(index))) }
+        ["Expect a peak of #{tuned} MB, against #{present} MB now. --memory sets a limit."]
       end
 
       #: () -> String?

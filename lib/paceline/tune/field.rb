@@ -63,6 +63,7 @@ module Paceline
       #: (Hash[String, untyped]) -> String
       def role(row)
         return "over the limit" unless row["fits"]
+        return "misses the --slo" if @result.goal.breaches(@trials.loaded(row["name"])).any?
         return "present" if row["name"] == Candidate::PRESENT
 
         (row["name"] == @result.winner) ? "winner" : "tried"

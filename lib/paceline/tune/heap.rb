@@ -31,6 +31,11 @@ module Paceline
         @collections = profiles.flat_map { |profile| profile.fetch(:collections) }
       end
 
+      # The version of the process's Ruby.
+      #
+      #: () -> String
+      def ruby = @figures.fetch("ruby")
+
       #: () -> bool
       def collected? = @collections.any?
 
@@ -43,7 +48,7 @@ module Paceline
       #
       #: (Integer) -> Hash[String, String]
       def roomy(times)
-        sizes = Memory::Variables.for(@figures.fetch("ruby"), stat(times), pools(times))
+        sizes = Memory::Variables.for(ruby, stat(times), pools(times))
         sizes = sizes.reject { |name, _| name.end_with?("_SLOTS") } unless notable?("newobj")
         ceilings = sizes.select { |name, _| name.end_with?("_LIMIT") }.to_h { |name, size| ["#{name}_MAX", (size.to_i * 2).to_s] }
         sizes.merge(ceilings, majors)
@@ -72,7 +77,7 @@ module Paceline
 
       #: () -> Hash[String, String]
       def majors
-        shady = notable?("shady") && Gem::Version.new(@figures.fetch("ruby")) >= Gem::Version.new("3.3")
+        shady = notable?("shady") && Gem::Version.new(ruby) >= Gem::Version.new("3.3")
         {"RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR" => ("3" if notable?("oldgen")),
          "RUBY_GC_HEAP_REMEMBERED_WB_UNPROTECTED_OBJECTS_LIMIT_RATIO" => ("0.04" if shady)}.compact
       end

@@ -80,11 +80,22 @@ module Paceline
 
       #: (Survey) -> Space
       def space(survey)
+        check_ruby(survey.heap&.ruby, survey.launch.ruby) unless @plan.app?
         changes = ProcessChanges.new(survey.facts, survey.launch, survey.heap, journal.goal, app: @plan.app?).to_a
         changes += ServerChanges.new(survey.facts, surveyed, journal.goal, @plan.settings).to_a if @plan.app?
         Space.of(changes, survey.facts, @present, survey.launch).tap do |space|
           journal.note("gc_reasons" => survey.heap&.reasons, "changes" => space.changes.to_h { |change| [change.name, change.knobs] })
         end
+      end
+
+      # Each Ruby has its own JIT flags and GC variables, and they are checked against the launch's.
+      #
+      #: (String?, Sandbox::Ruby) -> void
+      def check_ruby(seen, expected)
+        return if seen.nil? || seen == expected.version
+
+        raise InputError, "The command runs on Ruby #{seen}, but `ruby` on the PATH is #{expected}, whose settings differ. " \
+          "Give --set ruby=#{seen}, or that Ruby's path."
       end
 
       #: () -> Experiment::Runner::_Policy

@@ -22,6 +22,8 @@ module Paceline
       attr_reader :deadline #: Float
 
       # @rbs @settings: Plan::Settings
+      # @rbs @began: Float
+      # @rbs @surveyed: Float
       # @rbs @overhead: Float
       # @rbs @search_end: Float
       # @rbs @turn: Float
@@ -30,6 +32,7 @@ module Paceline
       #: (Plan::Settings, Float) -> void
       def initialize(settings, began)
         @settings = settings
+        @began = @surveyed = began
         @deadline = began + settings.budget - (2.0 + settings.budget * 0.015)
         @overhead = 0.0
         @search_end = deadline
@@ -41,6 +44,7 @@ module Paceline
       #: (Float) -> void
       def begin_search(overhead)
         @overhead = overhead
+        @surveyed = Clock.now
         left = deadline - Clock.now
         @turn = left * (1 - SEARCH_SHARE) / ROUNDS / 2
         @search_end = deadline - [left * (1 - SEARCH_SHARE), least_confirmation].max.to_f
@@ -70,6 +74,14 @@ module Paceline
 
       #: () -> bool
       def time_to_confirm? = deadline - Clock.now > least_confirmation
+
+      # The minutes of budget that would hold one round of so many variants, and a confirmation.
+      #
+      #: (Integer) -> Integer
+      def minutes_for(variants)
+        rest = 2 * [variants * variant_seconds(false), least_confirmation].max.to_f
+        ([@surveyed - @began + rest, @settings.budget * 1.5].max.to_f / 60).ceil
+      end
 
       # The survey needs a warm heap more than it needs times.
       #

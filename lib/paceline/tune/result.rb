@@ -5,6 +5,8 @@ module Paceline
     # What a search found. The run's own rounds are the confirmation, so its
     # variants and comparisons are those of any other run.
     class Result < Report::Result
+      BOTH = "Paste both the variables and the server's config. The variables alone set only what your config reads from them."
+
       # @rbs @trials: Trials?
 
       #: () -> Hash[String, untyped]
@@ -43,7 +45,9 @@ module Paceline
       #: () -> Array[String]
       def footnotes
         [
-          ("Estimates are the search's own, and claim nothing. A peak with ~ was not measured under the goal's load." if trials.runs.any?),
+          (BOTH if advice.change? && search.fetch("knobs").slice("workers", "threads", "preload", "warmup").any?),
+          ("Estimates are the search's own, and claim nothing." if trials.runs.any?),
+          ("A peak with ~ was not measured under the goal's load." if trials.names.any? { |name| trials.loaded(name).empty? }),
           *search.fetch("dropped").map { |one| "Dropped #{one["name"]}: #{one["message"].lines.first.to_s.chomp}" },
           ("The budget left no time for: #{search["untried"].join("; ")}." if search["untried"]&.any?),
           ("More workers or threads need more than one user to show. Try --users 8." if run.unit == "request" && run.settings["users"] == 1)

@@ -54,7 +54,9 @@ module Paceline
       #: () -> void
       def note_untried
         left = untried(forecast.ranking.fetch(0))
-        raise OutOfTime if left.any? && @untried == @space.changes
+        if left.any? && @untried == @space.changes
+          raise OutOfTime, "The budget is too small to try a setting and confirm it. Raise --budget to #{@pace.minutes_for(MOST_AT_ONCE)}m or more."
+        end
 
         @journal.note("untried" => left.map(&:name))
       end

@@ -19,6 +19,8 @@ class TuneSearchTest < Minitest::Test
     assert_in_delta 1 / 0.72 - 1, found["comparisons"].first["change"], 0.01
     assert_equal [0.11, 0.25], found["tune"]["contributions"].map { |one| one["change"].round(2) }
     assert_equal "threads 1, 1", found.dig("tune", "snippets", "config/puma.rb")
+    assert_includes rendered("text"), "Paste both"
+    assert_match(/Expect a peak of [\d.]+ MB, against 100 MB now/, found["answer"].last)
     assert_match(/On fresh rounds, tuned serves 39% more requests/, found["answer"].join)
   end
 
@@ -95,7 +97,32 @@ class TuneSearchTest < Minitest::Test
   end
 
   def test_a_budget_that_holds_no_search_is_refused
-    assert_refused("Raise --budget") { tune(budget: "30s") { {ms: 200.0, mb: 100.0} } }
+    truth = proc { |knobs| {ms: 200.0 * (knobs[HEAP] ? 0.8 : 1), mb: 100.0} }
+    advised = assert_raises(Paceline::InputError) { tune(budget: "30s", &truth) }.message[/Raise --budget to (\d+m)/, 1]
+
+    assert_equal "gain", tune(budget: advised, &truth).dig("tune", "outcome")
+  end
+
+  def test_a_winner_without_a_verdict_is_not_called_useless
+    found = tune(rounds: "2") { |knobs| {ms: 1000.0 * (knobs[HEAP] ? 0.8 : 1), mb: 100.0} }
+
+    assert_equal "keep", found.dig("tune", "outcome")
+    assert_match(/for now.*has no verdict yet. Raise --rounds/, found["answer"].first)
+  end
+
+  def test_a_limit_is_not_called_out_of_reach_when_only_the_time_to_confirm_was_lacking
+    found = tune(memory: "200MB") do |knobs, name|
+      {ms: (name == "tuned") ? 1e7 : 1000.0, mb: (knobs["threads"] == "1") ? 150.0 : 250.0}
+    end
+
+    assert_match(/no time to confirm threads=1, which may keep the limits/, found["answer"].first)
+    assert_equal "Raise --budget.", @result.advice.remedy
+  end
+
+  def test_the_table_marks_what_misses_the_slo
+    tune(slo: ["p99=5ms"]) { {ms: 1000.0, mb: 100.0} }
+
+    assert_match(/^present .* misses the --slo$/, rendered("text"))
   end
 
   private
@@ -105,9 +132,9 @@ class TuneSearchTest < Minitest::Test
   def heaps(knobs, figures) = %i[ms mb].zip(figures.fetch([knobs[HEAP].to_i >> 24, 1].max)).to_h
 
   # Candidates' rounds differ a little, as ties are not believed soon.
-  def tune(budget: "30m", **flags, &truth)
+  def tune(budget: "30m", rounds: nil, **flags, &truth)
     goal = Tune::Goal.read(flags.transform_keys(&:to_s), "throughput")
-    planned = plan(single: true, budget: budget, users: "4", seed: "1", warmup: "2", set: HELD, metric: goal.metric.name)
+    planned = plan(single: true, budget: budget, users: "4", seed: "1", warmup: "2", set: HELD, metric: goal.metric.name, **{rounds: rounds}.compact)
     @workshop = MadeUpWorkshop.new(planned) do |knobs, name, round|
       wobble = (name == "present") ? 1 + 0.001 * (-1)**round : 1
       truth.call(knobs, name).transform_values { |value| value.is_a?(Float) ? value * wobble : value }
