@@ -21,10 +21,10 @@ module Paceline
         return [*leak.sentences, caveat] if leak
 
         case @diagnosis.word
-        when "steady" then ["Steady: memory stays at #{size(@diagnosis.readings.fetch(-1)["pss"])} over #{extent}."]
+        when "steady" then ["Steady: memory stays at #{size(@diagnosis.readings.fetch(-1)["pss"])} over #{extent}.", *trickle]
         when "warming"
           ["Warming: memory grew from #{size(@diagnosis.readings.fetch(0)["pss"])} over #{extent}, " \
-            "and levels off at about #{size(@diagnosis.plateau)}. #{cause}"]
+            "and levels off at about #{size(@diagnosis.plateau)}. #{cause}", *trickle]
         else ["Undecided: #{doubt} #{remedy}"]
         end
       end
@@ -36,6 +36,17 @@ module Paceline
         grown = size(@diagnosis.trend(*@diagnosis.gauge).gain(0.0, 1.0))
         advice = "; a larger #{flag} gives it longer to fill" unless @notebook["ending"] == "limit"
         "It still grew in a straight line after #{extent} and #{grown}. A cache with room for more would look the same#{advice}."
+      end
+
+      # Growth within the tolerance counts as level, but where it is certain, it adds up in a long-lived process.
+      #
+      #: () -> Array[String]
+      def trickle
+        trend = @diagnosis.trend("ruby")
+        return [] unless trend.flat? && trend.interval.first >= 1
+
+        ["Live Ruby objects still grow by #{Report::Figures.whole(trend.slope.round)} bytes a request. That is too little to call a leak, " \
+          "but it would be #{size(trend.slope * 1e6)} in a million requests. Soak a page that you suspect by itself, with --path."]
       end
 
       #: () -> String
@@ -51,7 +62,16 @@ module Paceline
         return "#{extent} gave too few readings to tell." unless @diagnosis.known?
         return "Rails' memory store was still filling after #{extent}, and it would hide a leak." if @diagnosis.store_filling?
 
+        growing = Diagnosis::HELD.find { |part| @diagnosis.trend(part).rising? }
+        return suspicion(@diagnosis.trend(growing)) if growing
+
         "after #{extent}, memory has neither levelled off nor kept to a straight line for long enough.#{bound}"
+      end
+
+      #: (Trend) -> String
+      def suspicion(trend)
+        slope, low, high = [trend.slope, *trend.interval].map { |bytes| Report::Figures.whole(bytes.round) }
+        "after #{extent}, what the app keeps still grows by #{slope} bytes a request (#{low} to #{high}). That may be a leak, or a cache that fills."
       end
 
       #: () -> String?

@@ -8,6 +8,10 @@ module Paceline
       def sentences
         gc = profile or return []
         requests = [gc.fetch("requests"), 1].max
+        if list("gc", "reasons").empty?
+          return ["No collection ran in #{Report::Figures.count(requests, "profiled request")}, so the cost of GC was not measured."]
+        end
+
         ["GC takes #{Report::Figures.number(gc.fetch("gc_ms").fdiv(requests))} ms a request: " \
           "#{gc["minor_count"]} minor and #{gc["major_count"]} major collections in #{Report::Figures.count(requests, "request")}."]
       end

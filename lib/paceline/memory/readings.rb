@@ -8,6 +8,9 @@ module Paceline
       SPACING = 1 / 40.0
       COST = 0.2
 
+      # A diagnosis needs some 20 readings. Where the budget holds fewer at that cost, they may take up to half of it.
+      WANTED = 30
+
       # Growth is a leak after this long, or after that share of the budget if it is longer.
       PATIENCE = 60.0
       PATIENCE_SHARE = 0.2
@@ -84,8 +87,13 @@ module Paceline
         @notebook.note("readings" => [*@notebook["readings"], @last.to_h], "pools" => pools)
         ending&.then { |reason| @notebook.note("ending" => reason) }
         shortest = [(@deadline - @began) * SPACING, 0.25].min
-        @due_at = asked + [(asked - @began) * SPACING, shortest, (Clock.now - asked) / COST].max
+        @due_at = asked + [(asked - @began) * SPACING, shortest, affordable(Clock.now - asked)].max
       end
+
+      # The time between readings that each take `cost` seconds.
+      #
+      #: (Float) -> Float
+      def affordable(cost) = ((@deadline - @began) / WANTED).clamp(2 * cost, cost / COST)
 
       #: () -> String?
       def ending

@@ -47,6 +47,15 @@ class DiagnosisTest < Minitest::Test
     assert_empty words(ruby: ->(requests) { requests.div(700) * MB }) - %w[leak undecided]
   end
 
+  def test_growth_that_counts_as_level_is_still_told
+    refute_match(/still grow/, answer(400_000, 0))
+    assert_match(/still grow by 20 bytes a request.* MB in a million requests/, answer(400_000, 20))
+  end
+
+  def test_growth_that_is_too_short_to_be_a_leak_is_told_with_its_rate
+    assert_match(/\AUndecided: .* still grows by [\d,]+ bytes a request .* may be a leak/, answer(800, 1000, noise: false))
+  end
+
   def test_a_leak_that_fits_into_the_holes_of_malloc_is_found
     assert_equal %w[leak], words(native: ->(requests) { 2048 * requests }, holes: ->(requests) { 80 * MB - 2048 * requests })
   end
@@ -88,6 +97,12 @@ class DiagnosisTest < Minitest::Test
   end
 
   private
+
+  def answer(requests, bytes, noise: true)
+    readings = Array.new(40) { |step| reading(step * requests / 4000.0, {ruby: ->(done) { bytes * done }}, Random.new(noise ? step : 0)) }
+    notebook = Paceline::Memory::Notebook.new({"readings" => readings.map(&:to_h), "patience_s" => 60.0, "ending" => "budget"}, 0.95)
+    Paceline::Memory::Answer.new(notebook, nil).sentences.join(" ")
+  end
 
   def words(**curves) = soaks(**curves).map(&:word).uniq
 
