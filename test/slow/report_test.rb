@@ -33,6 +33,17 @@ class ReportTest < Minitest::Test
     end
   end
 
+  def test_a_phone_cuts_no_name_and_a_chart_never_outgrows_its_box
+    names = %w[2 4 8].map { |wait| "env.DATABASE_WAIT=4,env.VIEW_WAIT=#{wait}" }
+
+    with_report(stored(names.to_h { |name| [name, 10] }, rounds: 1), width: 390) do |page|
+      assert_empty names.drop(1) - texts(page, ".summary svg text")
+      assert_equal 200, page.evaluate(<<~JS)
+        ((box) => { box.style.width = "200px"; return box.scrollWidth; })(document.querySelector(".drawing"))
+      JS
+    end
+  end
+
   def test_names_stay_text_in_a_run_of_one_round
     with_report(stored(NAMES.to_h { |name| [name, 10] }, endpoints: NAMES, rounds: 1)) do |page|
       assert_includes drawn(page), "Change in mean time against </script><b>"

@@ -2,8 +2,12 @@
 
 module Paceline
   module Report
-    # The result in plain sentences, one for each variant.
+    # The result in plain sentences, the best variant's first.
     class Answer
+      # With more variants than this, only the best gets a sentence, and the others are counted.
+      SPELLED_OUT = 3
+      STANDINGS = {better: "better", same: "the same", worse: "worse", undecided: "undecided"}.freeze #: Hash[Symbol, String]
+
       # @rbs @result: Result
       # @rbs @settings: Hash[String, untyped]
 
@@ -18,8 +22,13 @@ module Paceline
         return ["No round was finished, so there is no verdict."] if @result.rounds.zero?
         return [description] if @result.names.size == 1
 
-        @result.comparisons.primary.map { |comparison| sentence(comparison) }
+        [*(ranked - counted).map { |comparison| sentence(comparison) }, *tally]
       end
+
+      # The sentences of the variants that were only counted.
+      #
+      #: () -> Array[String]
+      def others = counted.map { |comparison| sentence(comparison) }
 
       # How things stand, short enough for a status line.
       #
@@ -27,13 +36,32 @@ module Paceline
       def standing
         return figure if @result.names.size == 1
 
-        @result.comparisons.primary.map do |comparison|
+        ranked.first(SPELLED_OUT).map do |comparison|
           "#{name(comparison)} #{Figures.change(comparison.verdict.change)} " \
             "(#{Figures.interval(comparison.verdict) || "no interval yet"})"
         end.join(", ")
       end
 
       private
+
+      #: () -> Array[Comparison]
+      def ranked = Ranking.new(@result).comparisons
+
+      #: () -> Array[Comparison]
+      def counted = ranked.then { |all| all.drop((all.size > SPELLED_OUT) ? 1 : all.size) }
+
+      #: () -> Array[String]
+      def tally
+        outcomes = counted.map { |comparison| @result.outcome(comparison) }
+        return [] if outcomes.empty?
+        return ["The other #{outcomes.size} variants are all #{STANDINGS.fetch(outcomes.fetch(0))}, against the same baseline."] if outcomes.uniq.one?
+
+        parts = STANDINGS.filter_map do |outcome, word|
+          count = outcomes.count(outcome)
+          "#{count} #{(count == 1) ? "is" : "are"} #{word}" if count.positive?
+        end
+        ["Of the other #{outcomes.size} variants, #{parts.join(", ").sub(/, (?!.*,)/, " and ")}, against the same baseline."]
+      end
 
       #: (String) -> Float?
       def value(metric) = @result.totals.fetch(0).value(Metric.fetch(metric))
@@ -46,6 +74,8 @@ module Paceline
 
       #: () -> String
       def figure
+        return "starts in #{Figures.number(value("startup_s"))} s" if value("cold_startup_s")
+
         metric = Metric.fetch((@result.run.unit == "request") ? "mean_ms" : @settings.fetch("metric"))
         return "#{metric.label} #{Figures.number(value(metric.name))} #{metric.unit}".strip unless metric.name == "mean_ms"
 
@@ -74,19 +104,31 @@ module Paceline
           "#{name(comparison)} has the same #{comparison.metric.label} as #{baseline}, " \
             "within #{Figures.share(@settings.fetch("margin"))} " \
             "(#{level}: #{Figures.interval(verdict)})#{side_effects(comparison)}."
-        else
-          ends = [verdict.low.to_f, verdict.high.to_f].map(&:abs).sort.map { |edge| Figures.percent(edge) }
-          "#{name(comparison)} #{phrase(comparison)} than #{baseline} " \
-            "(#{level}: #{ends.join(" to ")})#{side_effects(comparison)}."
+        else decided(comparison)
         end
       end
+
+      # A narrow interval gets the decimals that tell its ends apart, and so does a change that rounding would put outside it.
+      #
+      #: (Comparison) -> String
+      def decided(comparison)
+        verdict = comparison.verdict
+        decimals = [1, 2].find { |digits| ends(verdict, digits).size == 2 } if ends(verdict, nil).one?
+        shown = ends(verdict, decimals)
+        inside = Figures.percent(verdict.change).to_f.between?(shown.fetch(0).to_f, shown.fetch(-1).to_f)
+        "#{name(comparison)} #{phrase(comparison, (decimals unless inside))} than #{baseline} " \
+          "(#{level}: #{shown.one? ? "under 0.01% wide" : shown.join(" to ")})#{side_effects(comparison)}."
+      end
+
+      #: (Stats::Verdict, Integer?) -> Array[String]
+      def ends(verdict, decimals) = [verdict.low.to_f, verdict.high.to_f].map(&:abs).sort.map { |edge| Figures.percent(edge, decimals) }.uniq
 
       #: () -> String
       def level = "#{Figures.share(@settings.fetch("confidence"))} interval"
 
-      #: (Comparison) -> String
-      def phrase(comparison)
-        size = Figures.percent(comparison.verdict.change)
+      #: (Comparison, ?Integer?) -> String
+      def phrase(comparison, decimals = nil)
+        size = Figures.percent(comparison.verdict.change, decimals)
         up = comparison.verdict.change.positive?
         case comparison.metric.name
         when "mean_ms", "geomean_ms" then "is #{size} #{up ? "slower" : "faster"}"
@@ -120,26 +162,23 @@ module Paceline
         return "#{opening}, because #{@result.doubt(comparison)}." if @result.doubt(comparison)
 
         interval = Figures.interval(verdict)
-        measured = "#{comparison.metric.label} #{Figures.change(verdict.change)} so far"
+        measured = interval ? Figures.change(verdict.change) : both_figures(comparison)
         range = interval ? "#{level}: #{interval}" : "too few #{noun}s for an interval"
-        "#{opening}: #{measured} (#{range}). #{outlook(comparison)}"
+        "#{opening}: #{comparison.metric.label} #{measured} so far (#{range}). #{Outlook.new(@result, comparison)}"
+      end
+
+      # As in the tables, no change is given that has no interval.
+      #
+      #: (Comparison) -> String
+      def both_figures(comparison)
+        values = [comparison.variant, 0].map { |side| Figures.number(@result.totals.fetch(side).value(comparison.metric)) }
+        "#{values.join(" against ")} #{comparison.metric.unit}".strip
       end
 
       # Measurements from elsewhere have no rounds, but values.
       #
       #: () -> String
       def noun = @result.run.head["series"] ? @result.run.unit : "round"
-
-      #: (Comparison) -> String
-      def outlook(comparison)
-        return "A verdict needs more #{noun}s." if @result.run.head["series"] || !@result.run.paired?
-
-        needed = comparison.judge.rounds_needed(comparison.verdict, useful: false)
-        return "At this spread no run is likely to decide it; widen --margin or quieten the machine." unless needed
-
-        more = [needed - comparison.verdict.rounds, 1].max
-        "A verdict needs about #{Figures.count(more, "more round")} (#{Figures.duration(more * @result.round_seconds)})."
-      end
     end
   end
 end

@@ -25,8 +25,12 @@ module Paceline
 
         # Without its sign.
         #
-        #: (Float) -> String
-        def percent(fraction) = format((fraction.abs < 0.0995) ? "%.1f%%" : "%.0f%%", fraction.abs * 100).sub(".0%", "%")
+        #: (Float, ?Integer?) -> String
+        def percent(fraction, decimals = nil)
+          return format("%.#{decimals}f%%", fraction.abs * 100) if decimals
+
+          format((fraction.abs < 0.0995) ? "%.1f%%" : "%.0f%%", fraction.abs * 100).sub(".0%", "%")
+        end
 
         #: (Float) -> String
         def change(fraction) = (fraction >= 100) ? "over +9999%" : format("%+.1f%%", fraction * 100).sub(/\A-(0\.0%)/, "+\\1")
@@ -35,7 +39,16 @@ module Paceline
         def interval(verdict)
           low = verdict.low
           high = verdict.high
-          "#{change(low)} to #{change(high)}" if low && high
+          return unless low && high
+
+          (low >= 100) ? change(low) : "#{change(low)} to #{change(high)}"
+        end
+
+        # A boot is timed with a single request.
+        #
+        #: (Metric, Run::Folder) -> String
+        def title(metric, run)
+          (metric.name == "mean_ms" && run.head["command"] == "startup") ? "first request (ms)" : metric.title(run.unit)
         end
 
         # A setting such as the confidence, in full.

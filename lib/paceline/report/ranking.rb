@@ -18,6 +18,16 @@ module Paceline
       #: () -> Array[Integer]
       def variants = [0, *@result.comparisons.primary.map(&:variant)].sort_by { |variant| [cost(verdict(variant)&.change.to_f), variant] }
 
+      # Without the baseline.
+      #
+      #: () -> Array[Integer]
+      def candidates = variants - [0]
+
+      # Their comparisons by the primary metric.
+      #
+      #: () -> Array[Comparison]
+      def comparisons = candidates.filter_map { |variant| @result.comparisons.find(variant, @metric) }
+
       # The variants whose whole interval is worse than that of another, or than the
       # baseline. More rounds of them would change no decision.
       #

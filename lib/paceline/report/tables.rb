@@ -8,6 +8,9 @@ module Paceline
       #   type table = Array[Array[String]]
 
       DETAILED = 3
+
+      # Fewer rounds than this give no interval in any case.
+      FEWEST_ROUNDS = 4
       WORDS = %w[outcome histogram first endpoint place noise].freeze #: Array[String]
 
       # @rbs @result: Result
@@ -40,6 +43,9 @@ module Paceline
       #
       #: () -> Array[String]
       def observed
+        files = @result.run.head.dig("plan", "files") if @result.run.head["series"]
+        return ["Measured elsewhere, and read from #{files.join(", ")}."] if files
+
         @result.names.zip(@result.totals).filter_map do |name, total|
           facts = total&.record&.[]("observed")
           next unless total && facts && facts["ruby"]
@@ -63,8 +69,7 @@ module Paceline
 
       #: (Integer?) -> table
       def metrics(variant)
-        measured = @result.run.metrics.select { |metric| @result.totals.any? { |total| total.value(metric) } }
-        [heading("metric", variant), *measured.map { |metric| row(metric.title(@result.run.unit), variant, metric, nil) }]
+        [heading("metric", variant), *measured.map { |metric| row(Figures.title(metric, @result.run), variant, metric, nil) }]
       end
 
       #: (Integer?) -> table
@@ -76,6 +81,9 @@ module Paceline
 
       private
 
+      #: () -> Array[Metric]
+      def measured = @result.run.metrics.select { |metric| @result.totals.any? { |total| total.value(metric) } }
+
       #: (Run::Measurement) -> String?
       def warmup(total)
         found = total.warmup or return
@@ -85,13 +93,13 @@ module Paceline
 
       #: (Array[Integer]) -> table
       def ranking(variants)
-        metrics = [@result.run.settings.fetch("metric"), "memory_mb"].uniq.map { |name| Metric.fetch(name) } & @result.run.metrics
+        metrics = [Metric.fetch(@result.run.settings.fetch("metric"))] | ([Metric.fetch("memory_mb")] & measured)
         rows = variants.each_with_index.map do |variant, place|
           values = metrics.map { |metric| Figures.number(@result.totals.fetch(variant).value(metric)) }
           judged = variant.zero? ? ["", "", "baseline"] : judgement(@result.comparisons.find(variant, metrics.fetch(0)))
           ["#{place + 1}. #{@result.names.fetch(variant)}", *values, *judged]
         end
-        [["rank", *metrics.map { |metric| metric.title(@result.run.unit) }, *heading("", 1).last(3)], *rows]
+        [["rank", *metrics.map { |metric| Figures.title(metric, @result.run) }, *heading("", 1).last(3)], *rows]
       end
 
       #: (String, Integer?) -> Array[String]
@@ -117,7 +125,18 @@ module Paceline
 
         interval = Figures.interval(comparison.verdict)
         change = interval ? Figures.change(comparison.verdict.change) : "?"
-        [change, interval || "too few #{@result.run.head["series"] ? "values" : "rounds"}", @result.outcome(comparison).to_s]
+        [change, interval || lack(comparison), @result.outcome(comparison).to_s]
+      end
+
+      # A round with a zero has no ratio, and is left out.
+      #
+      #: (Comparison) -> String
+      def lack(comparison)
+        return "too few values" if @result.run.head["series"]
+
+        sides = [0, comparison.variant].map { |side| @result.run.measurements(side) }
+        zeros = !comparison.metric.exact && sides.flatten.any? { |part| part.value(comparison.metric, comparison.endpoint)&.zero? }
+        (zeros && sides.fetch(1).size >= FEWEST_ROUNDS) ? "too often zero" : "too few rounds"
       end
     end
   end

@@ -107,10 +107,11 @@ module Paceline
 
       #: () -> Array[String]
       def tail_differs
-        each_variant do |name, total|
-          before, after = [baseline, total].map { |part| part.per_request(part["tail_s"] * 1000) }
-          next if (after.to_f - before.to_f).abs <= [baseline.per_request(baseline["busy_s"] * 1000) * 0.03, 0.1].max
+        tails = Tails.new(@result)
+        each_variant do |name, _, index|
+          next unless tails.differs?(index)
 
+          before, after = [0, index].map { |variant| tails.milliseconds(variant) }
           "After each response #{name} works on for #{Figures.number(after)} ms, " \
             "and #{@result.names.first} for #{Figures.number(before)} ms. " \
             "That is in CPU and throughput, and not in the times."
@@ -184,13 +185,15 @@ module Paceline
         "A JIT is still compiling after #{Figures.count(asked, "request")}, and that is in the times. Leave out --warmup."
       end
 
-      #: () -> Array[String]
+      #: () -> String?
       def no_major_gc
-        each_variant do |name, total|
-          next unless total["major_gcs"].zero? && total["missing_gc_s"] > total["wall_s"] * @run.settings.fetch("margin") / 2
-
-          "No round of #{name} held a major GC, so its cost is missing. Raise --round-time."
+        names = each_variant do |name, total|
+          name if total["major_gcs"].zero? && total["missing_gc_s"] > total["wall_s"] * @run.settings.fetch("margin") / 2
         end
+        return if names.empty?
+
+        who = (names.size > 1 && names == @result.names) ? "any variant" : Figures.list(names)
+        "No round of #{who} held a major GC, so its cost is missing. Raise --round-time."
       end
 
       #: () -> String?

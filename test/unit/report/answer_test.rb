@@ -26,7 +26,45 @@ class AnswerTest < Minitest::Test
 
   def test_undecided_says_how_much_longer
     assert_match(/undecided after 8 rounds.* needs about \d+ more rounds \(\d+ (s|min)\)\.\z/, against(wobbling(10.5, 0.1)))
-    assert_match(/undecided after 1 round: .*too few rounds for an interval/, against(5, rounds: "1"))
+  end
+
+  def test_without_an_interval_there_is_no_change_and_no_forecast
+    assert_equal "new against old is undecided after 1 round: mean time 5.00 against 10.0 ms so far " \
+      "(too few rounds for an interval). A verdict needs more rounds.", against(5, rounds: "1")
+  end
+
+  def test_a_forecast_is_rounded_and_left_out_far_ahead
+    assert_match(/needs about \d0 more rounds/, against(wobbling(10.5, 0.1)))
+    assert_match(/may need many more rounds\.\z/, against(wobbling(10.2, 0.1)))
+  end
+
+  def test_the_ends_of_a_narrow_interval_differ
+    size, low, high = against(wobbling(8, 0.001)).match(/is (\S+)% faster .*: (\S+)% to (\S+)%/).captures.map(&:to_f)
+
+    assert_operator low, :<, high
+    assert_includes low..high, size
+  end
+
+  def test_the_best_variant_leads
+    found = experiment({"old" => 10, "slow" => wobbling(12), "quick" => wobbling(8)}, rounds: "2", round_time: "20ms")
+
+    assert_equal %w[quick slow], found.sentences.map { |line| line[/\w+/] }
+    assert_equal %w[slow quick], found.to_h["comparisons"].select { |row| row["primary"] }.map { |row| row["variant"] }
+  end
+
+  def test_a_matrix_counts_all_but_its_best
+    times = {"a" => 12, "b" => 9, "c" => 7, "d" => 13, "e" => 10}.transform_values { |time| wobbling(time) }
+    first, *rest = experiment({"old" => 10, **times}, rounds: "8", round_time: "20ms").sentences
+
+    assert_match(/\Ac is 30(\.\d)?% faster than old/, first)
+    assert_equal ["Of the other 4 variants, 1 is better, 1 is the same and 2 are worse, against the same baseline."], rest
+  end
+
+  def test_the_standing_of_a_start_up_is_its_boot_time
+    experiment({"app" => 10}, rounds: "1")
+    found = rewrite_rounds { |_, variant| variant["cold_startup_s"] = 2.0 }
+
+    assert_equal "starts in 1.00 s", Paceline::Report::Answer.new(found).standing
   end
 
   def test_a_cost_in_memory_or_cpu_is_told_with_the_gain

@@ -29,6 +29,21 @@ class FormatsTest < Minitest::Test
     assert_match(/^mean time \(ms\) +10\.0 +5\.00 +\? +too few rounds +undecided$/, Paceline::Report::Text.render(found))
   end
 
+  def test_a_change_that_contradicts_its_figures_is_explained_once
+    found = experiment({"old" => 10, "new" => proc { |_, round| (round == 2) ? 30 : 7 }}, rounds: "6")
+
+    [Paceline::Report::Text.render(found), Paceline::Report::Markdown.render(found), Paceline::Report::Html::Page.new(found).to_markup.to_s]
+      .each { |output| assert_equal 1, output.scan(/can disagree with the figures.*geometric mean of the rounds/).size }
+    assert_empty experiment({"old" => 10, "new" => wobbling(8)}, rounds: "6").footnotes
+  end
+
+  def test_zeros_are_named_as_the_reason_for_no_interval
+    experiment({"a" => 10, "b" => 10}, rounds: "6")
+    found = rewrite_rounds { |round, variant| variant["working_cpu_s"] = 0.0 if round["index"] > 2 }
+
+    assert_match(/^CPU per request .* too often zero +undecided$/, Paceline::Report::Text.render(found))
+  end
+
   def test_a_run_with_no_round_prints_in_every_format
     assert_raises(Paceline::FailedRequests) { experiment({"old" => 10, "new" => {ms: 1, status: 500}}, rounds: "1") }
 

@@ -59,6 +59,35 @@ class HtmlTest < Minitest::Test
     assert_equal 8, found.css("th:first-child").count { |heading| heading.text == "metric" }
   end
 
+  def test_a_tiny_difference_in_memory_looks_tiny
+    figure = page(stored(StoredRuns.matrix, rounds: 1)).css("figure").find { |each| each.at("h3").text == "Throughput against memory" }
+    low, high = JSON.parse(figure.at("script").text).dig("layer", 0, "encoding", "x", "scale", "domain")
+
+    assert_operator high / low, :>, 1.2
+  end
+
+  def test_a_start_up_leads_with_its_boot_time
+    head = {"boot_profiles" => {"app" => {"gems" => [["rack", 0.1, 1.0]]}}}
+    found = page(stored({"app" => 10}, rounds: 1, command: "startup", head: head, plan: {"metrics" => %w[startup_s mean_ms]}))
+
+    assert_equal ["start-up time (s)", "first request (ms)"], found.css(".tiles .note").map(&:text)
+    assert_includes found.text, "a separate boot"
+  end
+
+  def test_measurements_from_elsewhere_name_their_files_and_no_host
+    head = {"series" => {"old" => [{"mean_ms" => 10}], "new" => [{"mean_ms" => 8}]}, "host" => {"cpu" => "Z80"}}
+    text = page(stored(rounds: 0, head: head, plan: {"metrics" => ["mean_ms"], "files" => %w[a.txt b.txt]})).text
+
+    assert_includes text, "read from a.txt, b.txt."
+    refute_includes text, "Z80"
+  end
+
+  def test_a_bar_that_is_cut_short_is_marked
+    rows = [%w[metric interval], ["a", "-10.0% to +10.0%"], ["b", "-90.0% to +10.0%"], ["c", "-10.0% to over +9999%"]]
+
+    assert_equal [nil, "cut-left", "cut-right"], Nokogiri::HTML5(Report::Html::Table.new(rows).to_markup.to_s).css("i").map { |bar| bar["class"] }
+  end
+
   def test_the_warm_up_curve_falls_to_the_usual_time
     result = stored(endpoints: ["GET /a"])
     times = rows(page(result), "Warm-up").select { |row| row["variant"] == "old" }.map { |row| row["time"] }

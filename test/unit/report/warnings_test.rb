@@ -42,7 +42,13 @@ class WarningsTest < Minitest::Test
   end
 
   def test_tail_differs
-    assert_warns "tail_differs", "new works on for 2.00 ms", run_with({ms: 10, tail: 2})
+    assert_warns "tail_differs", "new works on for 5.00 ms", run_with({ms: 10, tail: 5})
+  end
+
+  def test_a_small_tail_counts_once_the_rounds_agree_on_it
+    assert_empty run_with({ms: 10, tail: 1}).warnings
+    assert_warns "tail_differs", "1.00 ms", run_with({ms: 10, tail: 1}, rounds: "4")
+    assert_empty run_with(proc { |_, round| {ms: 10, tail: round.even? ? 4 : 0} }, rounds: "4").warnings
   end
 
   def test_resting_cpu
@@ -85,6 +91,8 @@ class WarningsTest < Minitest::Test
 
     assert_warns "no_major_gc", "new",
       rewrite_rounds { |_, variant| variant.merge!("major_gcs" => 0, "missing_gc_s" => 0.1) }
+    assert_warns "no_major_gc", "any variant",
+      rewrite_rounds { |round| round["variants"].each { |part| part.merge!("major_gcs" => 0, "missing_gc_s" => 0.1) } }
   end
 
   def test_few_requests

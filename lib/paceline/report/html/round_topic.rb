@@ -31,12 +31,16 @@ module Paceline
           [exhibit(title, caption, rows, [lines({x: Chart.round(numbers), y: y}, dots: true)], height: 200)]
         end
 
+        # Names stand above their bars, where a phone need not cut them.
+        #
         #: (String, String, Array[spec]) -> Exhibit
         def bars(title, axis, rows)
           names = drawn.map { |variant| name(variant) }
-          encoding = {x: Chart.number("value", axis), y: {field: "variant", type: "nominal", title: nil, sort: names, axis: {ticks: false}},
-                      color: Chart.variants(names).merge(legend: nil), tooltip: Chart::TOOLTIP}
-          exhibit(title, nil, rows, [{mark: {type: "bar", size: 18, cornerRadiusEnd: 3}, encoding: encoding}], height: rows.size * 32)
+          place = {field: "variant", type: "nominal", sort: names, axis: nil}
+          bar = {mark: {type: "bar", size: 14, yOffset: 8, cornerRadiusEnd: 3},
+                 encoding: {x: Chart.number("value", axis), color: Chart.variants(names).merge(legend: nil), tooltip: Chart::TOOLTIP}}
+          label = {mark: {type: "text", align: "left", x: 0, dy: -8, fontSize: 12, limit: {expr: "width"}}, encoding: {text: {field: "variant"}}}
+          exhibit(title, nil, rows, [bar, label], encoding: {y: place}, height: rows.size * 40)
         end
       end
     end

@@ -47,14 +47,14 @@ module Paceline
           end
         end
 
-        # The first intervals are huge, and run off the chart.
+        # The first intervals are huge, and run off the chart. Nothing can fall by more than all of it.
         #
         #: (Array[spec]) -> Array[Float]
         def domain(rows)
           margin = run.settings.fetch("margin")
           values = [*rows.map { |row| row.fetch(:own) }, *rows.fetch(-1).values_at(:low, :high).compact, -margin, margin]
           room = [values.max - values.min, 0.01].max * 0.25
-          [values.min - room, values.max + room]
+          [[values.min - room, -1.0].max, values.max + room]
         end
 
         #: (Comparison) -> Array[Exhibit]

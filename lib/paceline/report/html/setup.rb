@@ -36,8 +36,10 @@ module Paceline
           end.to_h
         end
 
+        # Measurements from elsewhere were only read on this one.
+        #
         #: () -> Hash[String, untyped]
-        def host = run.head["host"].to_h.except("proc")
+        def host = run.head["series"] ? {} : run.head["host"].to_h.except("proc")
 
         #: () -> Array[Markup]
         def more_of_host

@@ -14,19 +14,24 @@ module Paceline
 
         private
 
-        # A matrix has a sentence for each variant. That of the best leads, and the plot shows the rest.
+        # The best variant's sentence leads. Those that a matrix only counts are folded.
         #
         #: () -> Markup
         def answer
-          sentences = result.sentences
-          own = (primary.size > UNFOLDED) ? sentences & Answer.new(result).sentences : [] #: Array[String]
-          best = own[primary.index { |comparison| comparison.variant == leader }.to_i]
-          first, *rest = [*best, *(sentences - own)]
-          others = (own - [best]).map { |sentence| tag("p", sentence) }
-          Markup.join([
-            tag("h1", first), rest.map { |sentence| tag("p", sentence, class: "answer") },
-            (tag("details", tag("summary", "The other #{others.size} variants, in words"), others) if others.any?)
-          ])
+          first, *rest = result.sentences
+          own = Answer.new(result) if primary.size > Answer::SPELLED_OUT
+          others = (own && own.sentences.first == first) ? own.others : [] #: Array[String]
+          folded = tag("details", tag("summary", "The other #{others.size} variants, in words"), others.map { |line| tag("p", line) })
+          Markup.join([tag("h1", unbroken(first.to_s)), rest.map { |line| tag("p", unbroken(line), class: "answer") }, (folded if others.any?)])
+        end
+
+        # No line ends between a number and its unit.
+        #
+        #: (String) -> Array[untyped]
+        def unbroken(sentence)
+          sentence.scrub.split(/(\d[\d.,]* (?:ms|s|min|h|MB)\b)/).each_with_index.map do |part, index|
+            index.odd? ? tag("span", part, class: "unbroken") : part
+          end
         end
 
         # Each kind of warning is in sight, though a matrix may repeat it for every variant.
@@ -55,18 +60,25 @@ module Paceline
         def tiles
           return [] unless run.rounds.any? && [Result, LoadResult].include?(result.class)
 
-          wanted = [*(metric.name if primary.any?), *(result.is_a?(LoadResult) ? LOAD_TILES : TILES), *run.metrics.map(&:name)]
+          wanted = [*(metric.name if primary.any?), *usual_tiles, *run.metrics.map(&:name)]
           known = run.metrics.select { |each| total(leader).value(each) }
           shown = wanted.uniq.flat_map { |name| known.select { |each| each.name == name } }.first(4)
           note = tag("p", "#{name(leader)} against #{name(0)}:", class: "note") if primary.size > 1
           [note, tag("div", shown.map { |each| tile(each) }, class: "tiles")].compact
         end
 
+        #: () -> Array[String]
+        def usual_tiles
+          return LOAD_TILES if result.is_a?(LoadResult)
+
+          (run.head["command"] == "startup") ? [] : TILES
+        end
+
         #: (Metric) -> Markup
         def tile(metric)
           before = tag("small", "#{Figures.number(total(0).value(metric))} \u2192 ") unless leader.zero?
           value = tag("p", before, Figures.number(total(leader).value(metric)), class: "value")
-          tag("div", tag("p", metric.title(run.unit), class: "note"), value, judgement(result.comparisons.find(leader, metric)))
+          tag("div", tag("p", Figures.title(metric, run), class: "note"), value, judgement(result.comparisons.find(leader, metric)))
         end
 
         #: (Comparison?) -> Markup?

@@ -5,9 +5,9 @@ module Paceline
     module Html
       # Rows of text as a table that can be sorted. An interval is also drawn.
       class Table
-        INTERVAL = /\A([+-][\d.]+)% to ([+-][\d.]+)%\z/
+        INTERVAL = /\A([+-][\d.]+)% to (?:over )?([+-][\d.]+)%\z/
         DIFFERENCE = /\A([\d,.]+) \(([+-][\d.]+%)\)\z/
-        FIGURE = /\A([-+]?[\d.]|over \+|[-?]?\z|too few)/
+        FIGURE = /\A([-+]?[\d.]|over \+|[-?]?\z|too (few|often))/
 
         # Bars end at twice or half the baseline, so that one large change does not flatten the rest.
         FURTHEST = Math.log(2)
@@ -32,10 +32,15 @@ module Paceline
           end
           rows = @body.map { |row| Markup.tag("tr", row.each_with_index.map { |text, column| cell(text.to_s, column, row) }) }
           Markup.tag("div", Markup.tag("table", Markup.tag("thead", Markup.tag("tr", heading)), Markup.tag("tbody", rows)),
-            class: "table", style: "--columns: #{[@heading.size - 1, 1].max}")
+            class: stacked? ? "table stacked" : "table", style: "--columns: #{[@heading.size - 1, 1].max}")
         end
 
         private
+
+        # Whether a phone has no room for a row's name beside the rest.
+        #
+        #: () -> bool
+        def stacked? = @heading.size > 3 || @words.drop(1).any?
 
         # A variant's name may wrap between its knobs and values.
         #
@@ -61,10 +66,12 @@ module Paceline
 
         #: (String, Array[String]) -> Markup?
         def bar(text, row)
-          low, high = ends(text).map { |edge| (50 + 50 * edge / @reach).clamp(0.0, 100.0) }
+          low, high = ends(text).map { |edge| 50 + 50 * edge / @reach }
           return unless low && high
 
-          range = Markup.tag("i", style: format("left: %.1f%%; right: %.1f%%", [low, 97.0].min, 100 - high))
+          cut = [("cut-left" if low < 0), ("cut-right" if high > 100)].compact
+          place = format("left: %.1f%%; right: %.1f%%", low.clamp(0.0, 97.0), 100 - high.clamp(0.0, 100.0))
+          range = Markup.tag("i", style: place, class: (cut.join(" ") if cut.any?))
           Markup.tag("span", range, class: "range #{(row.drop(1) & Chart::OUTCOMES).last}", aria_hidden: "true")
         end
       end

@@ -1,6 +1,7 @@
 // Draws a Vega-Lite chart as wide as its figure. Its colours stay CSS variables, so themes and print need no redraw.
 Paceline.chart = (() => {
   const SYMBOL_WIDTH = 26;
+  const NARROW = 460;
   const font = getComputedStyle(document.body).fontFamily;
   const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `12px ${font}` });
 
@@ -57,13 +58,15 @@ Paceline.chart = (() => {
     const element = figure.querySelector(".drawing");
     const single = spec.mark || spec.layer;
     let view, width;
+    element.classList.toggle("fitted", Boolean(single));
 
     const draw = () => {
       if (width === element.clientWidth || !element.clientWidth) return;
 
       width = element.clientWidth;
       const fitted = single ? { width, autosize: { type: "fit-x", contains: "padding" } } : {};
-      const compiled = vegaLite.compile({ ...structuredClone(spec), ...fitted }, { config: config(spec, width) }).spec;
+      const narrow = width < NARROW ? spec.usermeta?.narrow : {};
+      const compiled = vegaLite.compile(structuredClone({ ...spec, ...narrow, ...fitted }), { config: config(spec, width) }).spec;
       view?.finalize();
       view = new vega.View(vega.parse(compiled), { renderer: "svg", container: element, hover: true });
       return view.tooltip((_handler, event, _item, value) => Paceline.tooltip(event, value)).runAsync();
