@@ -29,6 +29,9 @@ class TestingTest < EndToEnd
           assert_no_n_plus_one { Book.preload(:author).authors }
           assert_no_n_plus_one(records: 3) { Book.authors }
           assert_no_n_plus_one { Book.find_each(batch_size: 1) {} }
+          assert_no_n_plus_one { Book.find_in_batches(batch_size: 1) { |books| Author.where(id: books.map(&:author_id)).load } }
+          assert_no_n_plus_one { Book.in_batches(of: 1).sum { |batch| batch.sum(:id) } }
+          assert_raises(Minitest::Assertion) { assert_no_n_plus_one { Book.find_each { |book| book.author } } }
           assert_no_n_plus_one { Book.ids.each { |id| ActiveSupport::Notifications.instrument("start_processing.action_controller") { Book.find(id) } } }
           assert_allocations_at_most(5) { (@cache ||= Array.new(100) { Object.new }).size }
           assert_raises(IOError) { assert_no_n_plus_one { raise IOError } }
@@ -41,9 +44,9 @@ class TestingTest < EndToEnd
       end
     RUBY
 
-    assert_includes run.out, "4 runs, 17 assertions, 3 failures, 0 errors"
+    assert_includes run.out, "4 runs, 21 assertions, 3 failures, 0 errors"
     assert_match(/the list.\nExpected the block to make at most 2 queries, but it made 3:\n  2 x SELECT authors.*\n +at models.rb:8/, run.out)
-    assert_match(/Book#author is loaded for each of 2 records. Add preload\(:author\).*\n +at models.rb:8/, run.out)
+    assert_match(/Book#author is loaded for each of 2 records. Add preload\(:author\).*\n +at models.rb:8\n +from .*tests.rb:\d+/, run.out)
     assert_match(/allocate at most 99 objects, but it allocated 1\d\d/, run.out)
     assert_match(/BookTest#test_loop \[.*tests.rb:\d+\]/, run.out)
   end

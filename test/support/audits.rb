@@ -36,7 +36,7 @@ module Audits
     [
       "Book#author is loaded for each of 12 records. Add preload(:author)", "Author#books is counted for each of 5 records",
       "Use pluck(:year)", "Author.life is fetched for 20 records", "Book#author is preloaded for 12 records and never used",
-      "add_index :books, [:code", "add_index :books, [:year]", "has 2 connections for 3 threads"
+      "add_index :books, [:code", "add_index :books, [:year]", "has 2 connections for 3 threads", "at once, with `group`"
     ].each { |words| assert_includes messages(run), words }
   end
 end

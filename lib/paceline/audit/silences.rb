@@ -25,7 +25,15 @@ module Paceline
         def rule(item)
           fields = item.map? ? item.fields(KEYS) : {"code" => item}
           item.fail!("this would ignore every finding. Give one of: #{KEYS.join(", ")}.") if fields.empty?
-          fields.to_h { |key, node| [key, value(key, node)] }
+          with_line(fields.to_h { |key, node| [key, value(key, node)] })
+        end
+
+        # People paste a place as the table shows it.
+        #
+        #: (Hash[String, untyped]) -> Hash[String, untyped]
+        def with_line(rule)
+          place = /\A(.+):(\d+)\z/.match(rule["file"].to_s)
+          place ? {"line" => place[2].to_i}.merge(rule, "file" => place[1]) : rule
         end
 
         #: (String, Plan::Node) -> untyped

@@ -6,6 +6,7 @@ module Paceline
     # words for a test that fails by it. Minitest and RSpec share these.
     class Budget
       LISTED = 10
+      CALLERS = 2
 
       # The block's own.
       attr_reader :value #: untyped
@@ -43,7 +44,7 @@ module Paceline
         def no_n_plus_one(records: 2, &block)
           check(records, 2)
           queries = Queries.new(&block)
-          lines = queries.loops(records).map { |found| "#{found.advice}#{place(found.first)}" }.uniq
+          lines = queries.loops(records).map { |found| "#{found.advice}#{place(found.first)}#{callers(found.first)}" }.uniq
           new(lines.empty?, "make no N+1 query", list("made #{lines.empty? ? "none" : lines.size}", lines), queries.value)
         end
 
@@ -66,6 +67,11 @@ module Paceline
 
         #: (PacelineProbe::Audit::Step) -> String?
         def place(step) = step.query.lines.first&.then { |file, line| "\n      at #{file}:#{line}" }
+
+        # The preload belongs where the records are fetched, which is seldom the model's line that runs the query.
+        #
+        #: (PacelineProbe::Audit::Step) -> String
+        def callers(step) = step.query.lines.uniq.drop(1).first(CALLERS).map { |file, line| "\n      from #{file}:#{line}" }.join
 
         #: (String, Array[String]) -> String
         def list(heading, lines)

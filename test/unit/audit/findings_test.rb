@@ -61,6 +61,11 @@ class AuditFindingsTest < Minitest::Test
       .each { |rule| refute silences("ignore: #{rule}").cover?(FINDING), rule }
   end
 
+  def test_a_place_can_be_pasted_from_the_table
+    assert silences("ignore: { file: 'app/views/admin/a.erb:3' }").cover?(FINDING)
+    refute silences("ignore: { file: 'app/views/admin/a.erb:4' }").cover?(FINDING)
+  end
+
   def test_a_bad_rule_names_its_line
     {"{}" => "every finding", "{ line: top }" => "top", "{ fil: a }" => "`file`", "{ file: '' }" => "is empty"}.each do |rule, words|
       error = assert_raises(Paceline::InputError) { silences("ignore:\n  - #{rule}") }

@@ -9,7 +9,21 @@ module PacelineProbe
 
       #: (Array[Step]) -> Array[Loop]
       def self.among(steps)
-        steps.select(&:own_read?).group_by { |step| [step.query.fingerprint, step.query.lines] }.values.map { |same| new(same) }
+        groups = steps.select(&:own_read?).group_by { |step| [step.query.fingerprint, step.query.lines] }.values
+        batches = steps.select { |step| step.from?(:batches) }
+        groups.reject { |same| once_a_batch?(same, batches) }.map { |same| new(same) }
+      end
+
+      # One query for each batch of `in_batches` or `find_in_batches` is the remedy, not the pitfall.
+      #
+      #: (Array[Step], Array[Step]) -> bool
+      def self.once_a_batch?(same, batches)
+        lines = same.fetch(0).query.lines
+        around = batches.select { |batch| lines.last(batch.query.lines.size) == batch.query.lines }
+        return false if around.size < same.size
+
+        starts = around.map { |batch| batch.query.noticed_at }
+        same.map { |step| starts.bsearch_index { |start| start > step.query.noticed_at } }.uniq.size == same.size
       end
 
       #: (Array[Step]) -> void
@@ -54,12 +68,31 @@ module PacelineProbe
         if first.call.whole
           "#{association} is loaded for each of #{records} records. Add preload(:#{name}) where they are fetched."
         elsif name && first.query.fingerprint.start_with?("SELECT COUNT(")
-          "#{association} is counted for each of #{records} records. Use a counter cache and `size`, or one grouped count."
+          "#{association} is counted for each of #{records} records. #{counting_remedy}"
         elsif name
-          "#{association} is queried for each of #{records} records: #{first}. " \
-            "Add preload(:#{name}) and pick in Ruby, or preload an association that has this scope."
+          "#{association} is queried for each of #{records} records: #{first}. #{querying_remedy(name)}"
         else
           "One query runs for each of #{records} values: #{first}. Fetch them all at once, before the loop."
+        end
+      end
+
+      private
+
+      #: () -> String
+      def counting_remedy
+        return "Its records are loaded too, so count those: `size` makes no query." if first.call.association.loaded?
+
+        "Use a counter cache and `size`, or one grouped count."
+      end
+
+      # A preload alone changes nothing for `sum(:column)` or `exists?`, which always ask the database.
+      #
+      #: (Symbol) -> String
+      def querying_remedy(name)
+        case first.query.fingerprint
+        when /\ASELECT (?:SUM|AVG|MIN|MAX)\(/i then "Calculate it for all records at once, with `group`."
+        when /\ASELECT \? AS one /i then "Pluck the ids of those that have any, or add preload(:#{name}) and ask `any?`, not `exists?`."
+        else "Add preload(:#{name}) and pick in Ruby, or preload an association that has this scope."
         end
       end
     end
