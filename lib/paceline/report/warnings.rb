@@ -64,30 +64,12 @@ module Paceline
 
       #: () -> Array[String]
       def responses_differ
-        each_variant do |name, total, index|
-          endpoints = (unlike_content(index) | unlike_size(total)).sort.map { |endpoint| @run.endpoints.fetch(endpoint) }
+        each_variant do |name, _, index|
+          endpoints = Responses.new(@result).unlike(index)
           if endpoints.any?
             "#{name} answers otherwise than #{@result.names.first} at #{Figures.list(endpoints)}. " \
               "They may not do the same work."
           end
-        end
-      end
-
-      #: (Integer) -> Array[Integer]
-      def unlike_content(variant)
-        tallies = @run.measurements(variant).flat_map { |part| part.record.fetch("twins").to_a }
-          .group_by { |endpoint, _| endpoint.to_i }
-        tallies.select { |_, rows| rows.sum { |_, (_, differed)| differed } * 5 > rows.sum { |_, (compared, _)| compared } }.keys
-      end
-
-      # Under concurrent load a request has no twin, and only sizes can be compared.
-      #
-      #: (Run::Measurement) -> Array[Integer]
-      def unlike_size(total)
-        (baseline.tally.by_endpoint.keys | total.tally.by_endpoint.keys).select do |endpoint|
-          counts = [baseline, total].map { |part| part.tally.by_endpoint[endpoint]&.count.to_i }
-          sizes = [baseline, total].zip(counts).map { |part, count| part.tally.bytes[endpoint].fdiv([count.to_i, 1].max) }.sort
-          counts.max.to_i >= 30 && (counts.min == 0 || sizes.fetch(1) - sizes.fetch(0) > [sizes.fetch(1) / 5, 64].max)
         end
       end
 
