@@ -27,6 +27,26 @@ class CiTest < EndToEnd
     assert_equal %w[2 1 0], junit.values_at("tests", "failures", "errors")
   end
 
+  def test_uncommitted_changes_are_built_in_a_copy
+    pull_request(100, 100)
+    write("repo/cost", "110\n")
+    write("repo/new_build", "touch built\n")
+    before = git(repo, "status", "--porcelain")
+    run = ci(*MEASURE, "--build", "grep -q 100 cost || sh new_build", "--no-explain", status: 1)
+
+    assert_in_delta 0.1, run.json.dig("gate", "checks", 0, "change"), 0.01
+    assert_equal before, git(repo, "status", "--porcelain")
+  end
+
+  def test_a_pass_names_the_budgets_that_a_command_did_not_read
+    write("repo/paceline.yml", "budgets: {memory: 1MB}\n")
+    pull_request(100, 100)
+    run = ci(*MEASURE, "--notify", "always")
+
+    assert_match(/give --config paceline.yml/, run.warnings["budget_unchecked"])
+    assert_match(/The gate passes.* Not checked: the budgets in paceline.yml/, @services.messages.first)
+  end
+
   def test_a_failed_notification_is_a_warning_and_keeps_the_verdict
     pull_request(100, 101)
     run = ci(*MEASURE, "--notify", "always", env: {"GITHUB_TOKEN" => Services::READ_ONLY})

@@ -65,9 +65,6 @@ module Paceline
       #: (Report::Result) -> bool
       def explain?(result) = @flags["explain"] && !!Gate::Section.of(result)&.those(:exceeded)&.any?
 
-      # An app is always copied. A command is run from a copy only if it is a commit's,
-      # and then both sides run alike, and no build touches the checkout.
-      #
       #: (String?, Hash[String, untyped]) -> Array[String]
       def sides(app, flags)
         dir = File.expand_path(app || ".")
@@ -77,7 +74,18 @@ module Paceline
         base = Paceline::Ci::Base.new(Sandbox::Repository.new(dir), progress)
         commit, role = base.find(flags["base"], @service)
         progress.say(Report::Figures.printable("The base is #{commit[0, 10]}, #{role}."))
-        ["base:ref=#{commit}", "head:ref=#{(flags["command"] && !base.changed?) ? "HEAD" : "."}"]
+        ["base:ref=#{commit}", "head:ref=#{head(base, flags)}"]
+      end
+
+      # An app is always copied. A command is run from a copy only if it is a commit's,
+      # and then both sides run alike, and no build touches the checkout.
+      #
+      #: (Paceline::Ci::Base, Hash[String, untyped]) -> String
+      def head(base, flags)
+        return "." unless flags["command"]
+        return "HEAD" unless base.changed?
+
+        flags["build"] ? base.snapshot : "."
       end
 
       # Notifications go first, so that one that fails is among the warnings of every output.

@@ -14,6 +14,7 @@ module Paceline
       # @rbs @unchecked: Array[Limit]
       # @rbs @figure: Limit?
       # @rbs @strict: bool
+      # @rbs @unread: String?
 
       # The `default` figure holds unless a flag or a budget limits the deciding metric.
       #
@@ -21,6 +22,8 @@ module Paceline
       def initialize(plan, flags, default: nil)
         @plan = plan
         @strict = !!flags["strict"]
+        @unread = (unread unless flags["config"])
+        plan.keys["budget"]&.then { |node| node.fail!("`budget` is the time for a run. Write `budgets:` for limits.") if node.map? }
         endpoints = plan.scenario.endpoints if served? && !flags["path"]
         budgets, @unchecked = Budgets.new(plan.keys["budgets"], endpoints).limits.partition { |limit| measured?(limit) }
         own, others = budgets.partition { |limit| limit.metric.name == plan.settings.metric && !limit.endpoint && limit.share }
@@ -30,7 +33,7 @@ module Paceline
         return if limits.any?
 
         raise InputError, "The gate has no limit on anything that this command measures. " \
-          "Give --fail-if-slower 3%, or add `budgets:` to paceline.yml."
+          "Give --fail-if-slower 3%, or #{plan.app? ? "add `budgets:` to paceline.yml" : "name a file with `budgets:` in --config"}."
       end
 
       # The figure names no metric, since only a worker's first answer tells which one decides.
@@ -38,10 +41,20 @@ module Paceline
       #: () -> Hash[String, untyped]
       def to_h
         stored = limits.map { |limit| (limit == @figure) ? limit.to_h.except("metric") : limit.to_h }
-        {"strict" => @strict, "limits" => stored, "unchecked" => @unchecked.map(&:label).uniq}
+        {"strict" => @strict, "limits" => stored, "unchecked" => @unchecked.map(&:label).uniq, "unread" => @unread}
       end
 
       private
+
+      # The folder's own file, if it has budgets. A command does not read it, as it is about the app.
+      #
+      #: () -> String?
+      def unread
+        plan = @plan
+        return unless plan.is_a?(Plan::Commands)
+
+        Plan::Experiment::FILES.find { |name| TextFile.peek(File.join(plan.dir, name)).to_s.match?(/^\W?budgets\W?\s*:/i) }
+      end
 
       #: () -> bool
       def served? = @plan.app? && !@plan.is_a?(Plan::Startup)

@@ -55,8 +55,8 @@ module Paceline
         case outcome
         when :failed then "The gate fails: #{accounts(:exceeded)}."
         when :void then "The gate has no verdict, because #{flaw}."
-        when :undecided then "The gate is undecided, and #{strict? ? "fails under --strict" : "passes"}: #{accounts(:undecided)}."
-        else "The gate passes: #{(checks.size == 1) ? accounts(:within) : "all #{checks.size} limits are kept"}."
+        when :undecided then "The gate is undecided, and #{strict? ? "fails under --strict" : "passes"}: #{accounts(:undecided)}.#{caveat}"
+        else "The gate passes: #{(checks.size == 1) ? accounts(:within) : "all #{checks.size} limits are kept"}.#{caveat}"
         end
       end
 
@@ -91,6 +91,8 @@ module Paceline
         end
         unchecked = rules.fetch("unchecked")
         found << ["budget_unchecked", "This run does not measure #{Report::Figures.list(unchecked)}."] if unchecked.any?
+        file = rules["unread"]
+        found << ["budget_unchecked", "The budgets in #{file} are not checked. For a command, give --config #{file}."] if file
         found
       end
 
@@ -101,6 +103,14 @@ module Paceline
 
       #: () -> Hash[String, untyped]
       def rules = result.run.head.fetch("gate")
+
+      # The sentence is all that a message shows, so a pass says what it does not cover.
+      #
+      #: () -> String
+      def caveat
+        left = [*rules.fetch("unchecked"), *rules["unread"]&.then { |file| "the budgets in #{file}" }]
+        left.empty? ? "" : " Not checked: #{Report::Figures.list(left)}."
+      end
 
       #: (Symbol) -> String
       def accounts(outcome) = Report::Figures.list(those(outcome).map { |check| account(check) })

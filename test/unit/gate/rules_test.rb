@@ -49,6 +49,12 @@ class RulesTest < Minitest::Test
     assert_refused(/no limit on anything/) { limits("") }
   end
 
+  def test_budget_for_budgets_is_refused_for_a_command
+    flags = {"config" => write("limits.yml", "budget:\n  memory: 3%\n"), "fail_if_slower" => "3%"}
+
+    assert_refused(/limits.yml:2: .*Write `budgets:`/) { Paceline::Gate::Rules.new(Paceline::Plan::Commands.new(%w[a b], flags), flags) }
+  end
+
   private
 
   def limits(budgets, flags: {}, default: nil)
