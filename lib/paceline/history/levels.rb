@@ -16,6 +16,7 @@ module Paceline
       # @rbs @mass: Array[Float]
       # @rbs @sums: Array[Float]
       # @rbs @needed: Float
+      # @rbs @freedom: Float
 
       # `errors` are the values' standard errors, each from about that many `rounds`. `alpha` is the chance of a false cut.
       #
@@ -27,6 +28,7 @@ module Paceline
         @weights = errors.map { |error| (error > noise) ? 1 / (error * error) : 1 / (noise * noise) }
         @mass = running(weights)
         @sums = running(Array.new(values.size) { |index| values.fetch(index) * weights.fetch(index) })
+        @freedom = [0.6 * freedom * (values.size - 1), freedom.to_f].max
         @needed = needed(alpha / values.size, freedom * (values.size - 1))
       end
 
@@ -44,6 +46,11 @@ module Paceline
         end
         tidy(edges.sort)[1...-1].to_a
       end
+
+      # The standard errors that a 95% interval reaches each way. This series is within 2% of Student's t.
+      #
+      #: () -> Float
+      def reach = [3.0, 2.556, 2.823, 2.372, 1.96].inject(0.0) { |sum, term| sum / @freedom + term }
 
       # The sum of the weights, which is one over the variance of the mean.
       #
@@ -66,11 +73,11 @@ module Paceline
       private
 
       # The noise is an estimate too, so this is about the square of a quantile of Student's t.
-      # A median makes use of only some of the degrees of freedom.
+      # A median makes use of only some of the degrees of freedom. Two rounds of one commit can agree by luck.
       #
       #: (Float, Integer) -> Float
       def needed(chance, freedom)
-        used = [0.6 * freedom, 3.0].max
+        used = (freedom == 1) ? 1.0 : [0.6 * freedom, 3.0].max
         1.2 * used * (Math.exp(-2 * Math.log(chance) / used) - 1)
       end
 

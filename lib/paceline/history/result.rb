@@ -54,7 +54,7 @@ module Paceline
       #: () -> Array[Report::Tables::table]
       def tables
         changes = points.flatten.map do |change|
-          figures = [percent(change.log_ratio), interval(change.log_ratio, change.error)]
+          figures = [percent(change.log_ratio), interval(change.track, change.log_ratio, change.error)]
           [label(change.track), range(change), change.kind.to_s, *figures, outcome_of(change)]
         end
         [[["change in", "commits", "kind", "size", "interval", "outcome"], *changes], standings].select { |rows| rows.size > 1 }
@@ -112,7 +112,7 @@ module Paceline
       #: () -> String?
       def blur
         track = tracks.fetch(0)
-        doubt = Math.exp(2 * track.noise) - 1
+        doubt = Math.exp(track.levels.reach * track.noise) - 1
         return if doubt <= run.settings.fetch("margin")
 
         "One commit's #{label(track)} is known only to about #{Report::Figures.percent(doubt)}, so changes can hide in the noise. " \
@@ -136,8 +136,8 @@ module Paceline
       #: (Float) -> String
       def percent(log_ratio) = Report::Figures.change(Math.exp(log_ratio) - 1)
 
-      #: (Float, Float) -> String
-      def interval(log_ratio, error) = [-2, 2].map { |side| percent(log_ratio + side * error) }.join(" to ")
+      #: (Track, Float, Float) -> String
+      def interval(track, log_ratio, error) = [-1, 1].map { |side| percent(log_ratio + side * track.levels.reach * error) }.join(" to ")
 
       #: (Change) -> String
       def outcome_of(change) = (change.log_ratio.positive? == change.track.metric.higher_is_better) ? "better" : "worse"
@@ -148,7 +148,7 @@ module Paceline
           level, error = track.latest
           values = [1.0, Math.exp(level)].map { |factor| Report::Figures.number(track.reference_value&.*(factor)) }
           unit = track.metric.unit
-          ["#{label(track)}#{" (#{unit})" unless unit.empty?}", *values, percent(level), interval(level, error)]
+          ["#{label(track)}#{" (#{unit})" unless unit.empty?}", *values, percent(level), interval(track, level, error)]
         end
         [["metric", "reference", "last commit", "change", "interval"], *rows]
       end
@@ -156,7 +156,8 @@ module Paceline
       #: (Change) -> Hash[String, untyped]
       def change_hash(change)
         id = ->(place) { place && commits.fetch(place).first } #: ^(Integer?) -> String?
-        low, size, high = [-2, 0, 2].map { |side| (Math.exp(change.log_ratio + side * change.error) - 1).round(6) }
+        radius = change.track.levels.reach * change.error
+        low, size, high = [-1, 0, 1].map { |side| (Math.exp(change.log_ratio + side * radius) - 1).round(6) }
         {"kind" => change.kind.to_s, "metric" => change.track.metric.name, "endpoint" => change.track.endpoint,
          "from" => id.call(change.after), "to" => id.call(change.upto), "commit" => id.call(change.likeliest),
          "change" => size, "low" => low, "high" => high, "outcome" => outcome_of(change)}

@@ -15,6 +15,24 @@ class TrackTest < Minitest::Test
     assert_operator histories(7, count: 300, each: 2) { 0.0 }.count(&:any?), :<=, 3
   end
 
+  def test_two_rounds_of_one_commit_raise_no_false_step
+    assert_operator single_commits(2).count { _1.changes.any? }, :<=, 10
+  end
+
+  def test_the_last_commits_interval_holds_the_truth_with_few_rounds
+    [2, 4].each do |each|
+      missed = single_commits(each).count { |found| found.latest.then { |value, error| value.abs > found.levels.reach * error } }
+
+      assert_operator missed, :<=, 50
+    end
+  end
+
+  def test_the_last_commit_keeps_its_own_value_where_no_step_is_shown
+    found = track([0.0, 1.7], [0.0, 0.4], 2)
+
+    assert_equal [[], 1.7], [found.changes, found.latest.first]
+  end
+
   def test_one_step_is_found_at_its_commit_and_nothing_else
     found = histories(64) { |place| (place >= 41) ? 0.05 : 0.0 }
 
@@ -87,6 +105,15 @@ class TrackTest < Minitest::Test
     Array.new(count) do
       rounds = Array.new(size) { |place| Array.new(each) { yield(place) + 0.015 * gaussian(random) } }
       track(rounds.map { _1.sum / each }, rounds.map { Paceline::Stats::Summary.spread(_1) / Math.sqrt(each) }, each).changes
+    end
+  end
+
+  # A reference and one commit that is no different, a thousand times.
+  def single_commits(each)
+    random = Random.new(each)
+    Array.new(1000) do
+      rounds = Array.new(each) { 0.1 * gaussian(random) }
+      track([0.0, rounds.sum / each], [0.0, Paceline::Stats::Summary.spread(rounds) / Math.sqrt(each)], each)
     end
   end
 
