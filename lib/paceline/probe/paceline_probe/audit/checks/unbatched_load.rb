@@ -36,7 +36,8 @@ module PacelineProbe
         rows_ms = records.fetching_ms(read.empty? ? records.model.column_names.first(1) : read)&.last
         advice = "and only #{read.join(", ")} is read. Use pluck(#{read.map { |name| ":#{name}" }.join(", ")})."
         advice = "and no column is read. Use count or exists?." if read.empty?
-        gain = rows_ms ? records.step.ms - rows_ms : records.step.call.building_ms
+        # A stall in the one trial must not hide that no record would be built.
+        gain = [rows_ms ? records.step.ms - rows_ms : 0.0, records.step.call.building_ms].max
         found(records, advice, gain).merge("mb" => megabytes(records, records.model.column_names - read))
       end
 
