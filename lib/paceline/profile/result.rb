@@ -6,6 +6,9 @@ module Paceline
     class Result < Report::Result
       OUTSIDE = "(outside requests)"
       FEWEST_SAMPLES = 200
+      FEWEST_TO_NAME = 5
+      EXACT_TIMES = "ruby-prof slows every call, so trust its counts more than its times."
+      EXACT_BLOCKS = "ruby-prof sees no blocks, so their work counts for the method that runs them, such as `each`, and for its gem."
       MEASURES = {"wall" => "wall time", "cpu" => "CPU time", "allocations" => "allocations"}.freeze #: Hash[String, String]
 
       attr_reader :options #: Options
@@ -61,7 +64,8 @@ module Paceline
         return ["Nothing was profiled."] unless top && summary.total.positive?
 
         own = summary.lines.select { |place, _| place[0].app? }.first(1)
-        ["A #{noun} takes #{amount} under #{options.title}. The most goes to #{top.frame.name}: #{share(top.own)}.",
+        most = stands_out?(top) ? "The most goes to #{top.frame.name}: #{share(top.own)}." : "No method stands out in so few samples."
+        ["A #{noun} takes #{amount} under #{options.title}. #{most}",
           *own.map { |place, weight| "The app's costliest line is #{place[0].file}:#{place[1]}, with #{share(weight)}." }]
       end
 
@@ -71,9 +75,9 @@ module Paceline
       #: () -> Array[String]
       def footnotes
         files = Files.written(run.dir).map { |viewer, path| "For #{viewer}: #{path}" }
-        return files unless options.exact? && options.unit == "ms"
+        return files unless options.exact?
 
-        ["ruby-prof slows every call, so trust its counts more than its times.", *files]
+        [(EXACT_TIMES if options.unit == "ms"), EXACT_BLOCKS, *files].compact
       end
 
       #: () -> Array[[String, String]]
@@ -110,6 +114,13 @@ module Paceline
       def share(weight) = Report::Figures.percent(weight / summary.total)
 
       private
+
+      # One stall of the machine makes any method's only sample the heaviest. Collections are timed, not sampled.
+      #
+      #: (Summary::Row) -> bool
+      def stands_out?(row)
+        options.exact? || row.times >= FEWEST_TO_NAME || row.frame.name == Frame::GC || row.own > summary.total / 2
+      end
 
       #: () -> String
       def amount

@@ -30,6 +30,12 @@ class ProfileOutputsTest < Minitest::Test
     assert_equal ["few_samples"], result.warnings.map(&:first)
   end
 
+  def test_a_method_with_a_sample_or_two_is_not_called_the_costliest
+    result = StoredProfiles.profile("#{tmp}/run", StoredProfiles.capture({"show" => 2, "list" => 1, "walk" => 1, "find" => 1}))
+
+    assert_match(/under Vernier. No method stands out in so few samples.\z/, result.sentences.first)
+  end
+
   def test_a_damaged_profile_is_named
     result = stored
     File.write(Dir["#{result.run.dir}/profiles/*"].first, "broken")

@@ -52,6 +52,8 @@ module PacelineProbe
       @known[key] ||= begin
         name = if key[0] == "[global]"
           "<main>"
+        elsif key[2].to_s == "_inserted_parent_"
+          "(callers from before the profile)"
         else
           "#{key[0]}#{(key[1] & SINGLETON == 0) ? "#" : "."}#{key[2]}"
         end
