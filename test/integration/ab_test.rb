@@ -47,7 +47,7 @@ class AbTest < EndToEnd
       commit(dir, size)
     end
     write("repo/built", "1")
-    flags = ["--vary", "ref=HEAD~,HEAD", "--setup", "cat source > built", "--extract", '\d+', "--out", "#{tmp}/run"]
+    flags = ["--vary", "ref=HEAD~,.", "--setup", "cat source > built", "--extract", '\d+', "--out", "#{tmp}/run"]
 
     assert_includes ab("cat built", "--vary", "ref=HEAD~,HEAD", "--out", "#{tmp}/stale", chdir: dir).warnings, "same_file"
     assert_unchanged(dir) { assert_equal [8, 4], ab("cat built", *flags, chdir: dir).variants("metrics", "value") }

@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require "tmpdir"
-
 module Paceline
   module Ci
     # Finds the commit to compare the checkout with: where it forked from its target.
@@ -9,10 +7,6 @@ module Paceline
       # Where nobody names a target, it is the remote's default branch, or one of these.
       USUAL = %w[HEAD main master].freeze #: Array[String]
       DEEPER = %w[--deepen=50 --deepen=1000 --unshallow].freeze #: Array[String]
-      AUTHOR = {
-        "GIT_AUTHOR_NAME" => "Paceline", "GIT_AUTHOR_EMAIL" => "paceline@localhost",
-        "GIT_COMMITTER_NAME" => "Paceline", "GIT_COMMITTER_EMAIL" => "paceline@localhost"
-      }.freeze #: Hash[String, String]
 
       # @rbs @repository: Sandbox::Repository
       # @rbs @remote: Remote
@@ -42,19 +36,6 @@ module Paceline
 
       #: () -> bool
       def changed? = !@repository.git("status", "--porcelain", "--untracked-files=no").empty?
-
-      # The working tree as a commit that no branch has. It is made through an index of its own, so the user's stays as it is.
-      #
-      #: () -> String
-      def snapshot
-        Dir.mktmpdir("paceline-") do |dir|
-          env = {"GIT_INDEX_FILE" => File.join(dir, "index")}
-          @repository.git("read-tree", @head, env: env)
-          @repository.git("add", "--all", env: env)
-          tree = @repository.git("write-tree", env: env).chomp
-          @repository.git("commit-tree", "--no-gpg-sign", "-p", @head, "-m", "Uncommitted changes", tree, env: AUTHOR).chomp
-        end
-      end
 
       private
 

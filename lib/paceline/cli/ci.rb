@@ -74,18 +74,7 @@ module Paceline
         base = Paceline::Ci::Base.new(Sandbox::Repository.new(dir), progress)
         commit, role = base.find(flags["base"], @service)
         progress.say(Report::Figures.printable("The base is #{commit[0, 10]}, #{role}."))
-        ["base:ref=#{commit}", "head:ref=#{head(base, flags)}"]
-      end
-
-      # An app is always copied. A command is run from a copy only if it is a commit's,
-      # and then both sides run alike, and no build touches the checkout.
-      #
-      #: (Paceline::Ci::Base, Hash[String, untyped]) -> String
-      def head(base, flags)
-        return "." unless flags["command"]
-        return "HEAD" unless base.changed?
-
-        flags["build"] ? base.snapshot : "."
+        ["base:ref=#{commit}", "head:ref=#{(flags["command"] && !base.changed?) ? "HEAD" : "."}"]
       end
 
       # Notifications go first, so that one that fails is among the warnings of every output.

@@ -30,7 +30,7 @@ module Paceline
         finish({"status" => "done"})
       rescue FailedRequests => error
         finish({"status" => "failed", "message" => error.message, "failed" => {error.variant => error.count}})
-        raise unless %w[compare bench].include?(name) && !error.message.match?(CRASH)
+        raise unless %w[compare bench audit profile memory noise].include?(name) && !error.message.match?(CRASH)
 
         raise error.exception("#{error.message}\n#{ALLOW_ERRORS}")
       rescue Error => error

@@ -9,7 +9,7 @@ module Paceline
 
       #: (Sandbox::Launch) -> void
       def apply(launch)
-        return if value == "."
+        return launch.working_tree = true if value == "."
 
         launch.ref = value
         launch.commit = Sandbox::Repository.new(launch.dir).commit(value)

@@ -15,6 +15,9 @@ module Paceline
       attr_accessor :ref #: String?
       attr_accessor :commit #: String?
 
+      # Whether the working tree stands among refs, and so is to run as they do.
+      attr_accessor :working_tree #: bool?
+
       attr_accessor :server #: String
       attr_accessor :workers #: Integer?
       attr_accessor :threads #: Integer?

@@ -26,7 +26,8 @@ module Paceline
         return 0.0 if error.zero? || @parts.any? { |_, own| own <= 0 }
 
         variance = error * error
-        variance * variance / @parts.sum(0.0) { |part, own| part * part / own } + 1e-9
+        spread = @parts.map { |part, own| part * part / own }.sum(0.0) #: Float
+        variance * variance / spread + 1e-9
       end
 
       private

@@ -48,15 +48,17 @@ module Paceline
 
       # Where a variant runs. An export only links to the user's ignored files, and a
       # build must not write through those links, so a commit runs in a copy of it.
+      # So does the working tree where it is a ref, as both sides should run alike.
       #
       #: (Sandbox::Launch) -> String
       def checkout(launch)
-        return launch.dir unless launch.commit
+        return launch.dir unless launch.commit || launch.working_tree
 
         box = @checkouts[launch.dir] ||= begin
           progress.step("Copying #{launch.label}")
-          Sandbox::Box.new(File.join(workspace.dir, format("c%04d", @made += 1)), @exports.top(launch)).tap do |made|
-            made.fill([])
+          top = launch.commit ? @exports.top(launch) : Sandbox::Repository.new(launch.dir).top
+          Sandbox::Box.new(File.join(workspace.dir, format("c%04d", @made += 1)), top).tap do |made|
+            made.fill(launch.commit ? [] : [workspace.dir])
             made.own_packages if plan.build
           end
         end

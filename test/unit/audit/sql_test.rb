@@ -28,6 +28,7 @@ class AuditSqlTest < Minitest::Test
   end
 
   def test_other_values_comments_and_broken_text_go_too
+    assert_equal '"a"."b" = "c"."d" AND e = ? AND f IN (?)', fingerprint('"a"."b" = "c"."d" AND e = "secret" AND f IN ("x", "y")')
     assert_equal "SELECT t0_r1, ?, ?, ?, ?, ?", fingerprint("SELECT t0_r1, -1.5e3, $2, $q$ it's $q$, E'a\\'b', TRUE /* user:7 */")
     assert_equal "SELECT ?", fingerprint("SELECT 'never closed \xff".b)
   end

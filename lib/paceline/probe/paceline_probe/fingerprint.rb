@@ -14,6 +14,9 @@ module PacelineProbe
     STANDARD = /(?<name>"[^"]*+"|`[^`]*+`)|(?<note>#{COMMENT})|\b[eE]#{ESCAPED}|(?:\b[xXbB])?#{PLAIN}|#{DOLLARS}|#{NUMBER}/
     MYSQL = /(?<name>`[^`]*+`)|(?<note>#{COMMENT}|\#[^\n]*)|(?:\b[xXbB])?#{ESCAPED}|"(?:[^"\\]++|""|\\.?)*+"?|#{NUMBER}/m
 
+    # SQLite also takes double quotes for text, so a lone name where a value belongs may be one.
+    QUOTED_TEXT = /(?<=[=<>]|[=<>] |LIKE )(?:"[^"]*+")++(?!\.)|(?<=\bIN \()"[^"]*+"(?:, ?"[^"]*+")*+(?=\))/i
+
     LIST = /\( ?(?:\?|NULL|DEFAULT)(?: ?, ?(?:\?|NULL|DEFAULT))*+ ?\)/i
 
     # Prepared statements come again and again. Others need not, so this is bounded.
@@ -39,7 +42,7 @@ module PacelineProbe
     #
     #: (String) -> String
     def self.shorten(text)
-      text.gsub(/\s+/, " ").strip.gsub(/(?<=[(, ])-\?/, "?").gsub(LIST, "(?)").gsub(/\(\?\)(?: ?, ?\(\?\))++/, "(?)")
+      text.gsub(/\s+/, " ").strip.gsub(QUOTED_TEXT, "?").gsub(/(?<=[(, ])-\?/, "?").gsub(LIST, "(?)").gsub(/\(\?\)(?: ?, ?\(\?\))++/, "(?)")
     end
   end
 end
