@@ -42,6 +42,20 @@ class NomadTest < EndToEnd
     end
   end
 
+  def test_a_search_has_its_runaway_stopped_and_its_winner_confirmed_on_the_nodes
+    app = rack_app('($hoard = "x" * (600 << 20)) && sleep if ENV["RAILS_MAX_THREADS"] == "3"; note ENV["NODE"] || "here"; sleep 0.05')
+    write("app/config/puma.rb", "threads 1, 1\n")
+    fixed = %w[jit=off allocator=glibc workers=0 env.RUBY_GC_HEAP_GROWTH_FACTOR=1.8].flat_map { ["--set", _1] }
+    run = paceline("tune", app, *fixed, *%w[--users 3 --memory 150MB --budget 30m --timeout 5m --warmup 1 --round-time 0.2s --format json],
+      "--source", "installed", *on_nomad, env: start_cluster.env)
+
+    assert_equal %w[gain threads=2], run.json["tune"].values_at("outcome", "winner")
+    assert_match(/\AOn (one|two): threads=3 ran away with memory/, run.json.dig("tune", "dropped", 0, "message"))
+    assert_operator run.json.dig("tune", "recommended", "peak_mb"), :>, 0
+    assert_equal (1..run.json["rounds"]).to_a, run.json["hosts"].flat_map { _1["rounds"] }.sort
+    assert_empty @cluster.jobs
+  end
+
   def before_teardown
     @cluster&.stop
     Execution.await("the nodes' folders to go", patience: 60) { Dir.glob("#{tmp}/nodes/paceline-*").empty? }

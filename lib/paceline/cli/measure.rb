@@ -34,7 +34,7 @@ module Paceline
 
         raise error.exception("#{error.message}\n#{ALLOW_ERRORS}")
       rescue Error => error
-        finish({"status" => "failed", "message" => error.message}, always: false)
+        finish({"status" => "failed", "message" => error.message, "dropout" => (error.variant if error.is_a?(Dropout))}.compact, always: false)
         raise
       rescue SignalException
         finish({"status" => "interrupted"})

@@ -46,7 +46,8 @@ module Paceline
         index = @order.fetch("index").to_s
         own = {"shard" => "#{index}/#{index}", "rounds" => index, "without" => @order["without"], "out" => @out, "node" => true}
         dir = File.absolute_path(typed.dir, @code)
-        Dir.chdir(File.directory?(dir) ? dir : ".") { Main.perform(typed.name, typed.argument, typed.flags.merge(own)) }
+        name = typed.flags["ceiling_mb"] ? "trial" : typed.name
+        Dir.chdir(File.directory?(dir) ? dir : ".") { Main.perform(name, typed.argument, typed.flags.merge(own)) }
       end
     end
   end

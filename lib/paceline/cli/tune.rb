@@ -36,6 +36,7 @@ module Paceline
         Flags.command(thor)
         Flags.settings(thor, SETTINGS)
         Flags.output(thor)
+        Fleet::Flags.cluster(thor)
       end
 
       #: (String?, Hash[String, untyped]) -> void
@@ -78,11 +79,12 @@ module Paceline
 
       #: () -> void
       def conduct
+        cluster = Fleet::Cluster.for(@flags, @plan, @progress)&.tap(&:check)
         with_workshop(run_dir: @flags["out"]&.then { |dir| File.expand_path(dir) }) do |workshop|
           writer = begin_run([Paceline::Tune::Candidate.new.variant(@plan.variants.fetch(0))])
           journal = Paceline::Tune::Journal.new(writer, @plan, @goal)
           pace = Paceline::Tune::Pace.new(@plan.settings, @began)
-          Paceline::Tune::Search.new(Paceline::Tune::Lab.new(workshop, journal, pace)).run
+          Paceline::Tune::Search.new(Paceline::Tune::Lab.new(workshop, journal, pace, cluster)).run
         end
       end
     end

@@ -52,11 +52,13 @@ module Paceline
       def run(writer, policy) = conduct(Order.typed(@flags, @plan), @plan.variants, @plan.settings, writer, policy)
 
       # Runs an experiment of a search. The run's plan must list these variants, in this order.
-      # Idle nodes measure rounds ahead, up to the settings' `rounds` if they have any.
+      # Idle nodes measure rounds ahead, up to the settings' `rounds` if they have any. With a ceiling, the nodes
+      # stop a variant whose memory passes it. The block is called again and again while rounds are awaited.
       #
-      #: (Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy) -> void
-      def compare(variants, settings, writer, policy)
-        conduct(Order.comparison(@flags, @plan, variants, settings), variants, settings, writer, policy)
+      #: (Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy, ?ceiling_mb: Float?) ?{ () -> void } -> void
+      def compare(variants, settings, writer, policy, ceiling_mb: nil, &waiting)
+        typed = Order.comparison(@flags, @plan, variants, settings).with("ceiling_mb" => ceiling_mb&.to_s)
+        conduct(typed, variants, settings, writer, policy, &waiting)
       end
 
       private
@@ -86,8 +88,8 @@ module Paceline
         @memory_mb = (sizes.min * MEMORY).floor
       end
 
-      #: (Run::Invocation, Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy) -> void
-      def conduct(typed, variants, settings, writer, policy)
+      #: (Run::Invocation, Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy) ?{ () -> void } -> void
+      def conduct(typed, variants, settings, writer, policy, &waiting)
         order = order(typed, variants)
         run = Run::Folder.new(writer.dir)
         names = run.variants
@@ -96,7 +98,7 @@ module Paceline
           Experiment::Runner.new([], settings, writer, @progress).run(policy) do |indexes, dropped|
             order["without"] = dropped.filter_map { |name| names.index(name) }
             ahead = indexes.first([2 * @nodes, left].compact.min.to_i.clamp(1..))
-            dispatch.await(ahead, settings.budget).count(writer, ahead.fetch(0), names)
+            dispatch.await(ahead, @plan.settings.budget) { waiting&.call }.count(writer, ahead.fetch(0), names)
             left = left&.pred
           end
         end

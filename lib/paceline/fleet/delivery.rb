@@ -62,7 +62,10 @@ module Paceline
       #: (Hash[String, String?]) -> Error
       def failure(renamed)
         name, count = @head.dig("ending", "failed")&.first
-        message = "On #{@node}: #{@head.dig("ending", "message")}"
+        dropout = @head.dig("ending", "dropout")
+        message = "On #{@node}: #{@head.dig("ending", "message").gsub(Order::NAME) { |own| renamed.fetch(own, own).to_s }}"
+        return Dropout.new(renamed.fetch(dropout).to_s, message) if dropout
+
         name ? FailedRequests.new(renamed.fetch(name).to_s, count, "").exception(message) : Error.new(message)
       end
 

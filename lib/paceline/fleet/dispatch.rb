@@ -44,12 +44,13 @@ module Paceline
       end
 
       # Waits for the first of `indexes`, and meanwhile has the others measured. It gives up
-      # when no job has run for `seconds`.
+      # when no job has run for `seconds`. The block is called before each look.
       #
-      #: (Array[Integer], Float) -> Delivery
+      #: (Array[Integer], Float) { () -> void } -> Delivery
       def await(indexes, seconds)
         wanted = indexes.fetch(0)
         until @deliveries.key?(wanted)
+          yield
           tolerate(:nomad, PATIENCE) { step(indexes, seconds) } or raise Error, "#{@nomad} has not answered for a minute. " \
             "Go on with `paceline resume` when it is back."
           sleep(POLL) unless @deliveries.key?(wanted)

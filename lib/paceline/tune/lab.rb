@@ -15,9 +15,13 @@ module Paceline
       # @rbs @workshop: untyped
       # @rbs @plan: Plan::Experiment
       # @rbs @present: Plan::Variant
+      # @rbs @cluster: Fleet::Cluster?
 
-      #: (untyped, Journal, Pace) -> void
-      def initialize(workshop, journal, pace)
+      # With a cluster, all but the survey runs there.
+      #
+      #: (untyped, Journal, Pace, ?Fleet::Cluster?) -> void
+      def initialize(workshop, journal, pace, cluster = nil)
+        @cluster = cluster
         @workshop = workshop
         @plan = workshop.plan
         @journal = journal
@@ -39,7 +43,7 @@ module Paceline
         Sentry.new(pace.deadline).watch { subject.prepare }
         journal.writer.note(@workshop.notes)
         say("Looking at the present settings")
-        sentry = Sentry.new(pace.deadline, Sentry.room_mb)
+        sentry = Sentry.new(pace.deadline)
         survey = Survey.new(subject, sentry, (Dir.mktmpdir("heap", @workshop.workspace.dir) unless @plan.app?))
         began = Clock.now
         sentry.watch { runner([survey], pace.survey_settings, journal.writer).run(Experiment::FixedRounds.new(1), kind: :diagnostic) }
@@ -55,7 +59,7 @@ module Paceline
         variants = candidates.map { |candidate| candidate.variant(@present) }
         settings = pace.settings(variants.size, Seed.derive(@plan.settings.seed, "trial", journal.count), alone: alone)
         journal.trial(@plan.to_h(variants).merge("settings" => settings.to_h)) do |writer|
-          with_guards(variants, pace.search_deadline) { |guards| runner(guards, settings, writer).run(Experiment::FixedRounds.new(1)) }
+          measure(variants, writer, pace.search_deadline) { [settings.with("rounds" => 1), Experiment::FixedRounds.new(1)] }
         end
         pace.learn((Clock.now - began) / variants.size, alone)
       end
@@ -66,10 +70,10 @@ module Paceline
       def confirm(winner)
         variants = [@present, winner.variant(@present, Journal::TUNED)]
         journal.begin_confirmation(winner, variants)
-        with_guards(variants, pace.deadline) do |guards|
+        measure(variants, journal.writer, pace.deadline) do |guards|
           journal.note("knobs" => winner.knobs, "variables" => Variables.between(guards.fetch(0).launch, guards.fetch(1).launch))
           pace.begin_confirmation(@plan.settings.rounds || (@plan.app? ? Pace::ROUNDS : COMMAND_ROUNDS))
-          runner(guards, pace.settings(2, @plan.settings.seed), journal.writer).run(Confirmation.new(journal.goal, policy))
+          [pace.settings(2, @plan.settings.seed), Confirmation.new(journal.goal, policy)]
         end
       end
 
@@ -109,14 +113,20 @@ module Paceline
       def runner(guards, settings, writer) = Experiment::Runner.new(guards, settings, writer, @workshop.progress)
 
       # Each experiment has new copies of the app, so that no variant has warmer caches than another.
+      # Once they are ready, the block gives the settings and the policy for the time that is left.
       #
-      #: (Array[Plan::Variant], Float) { (Array[Guard]) -> void } -> void
-      def with_guards(variants, deadline)
-        sentry = Sentry.new(deadline, ceiling_mb(variants))
+      #: (Array[Plan::Variant], Run::Writer, Float) { (Array[Guard]) -> [Plan::Settings, Experiment::Runner::_Policy] } -> void
+      def measure(variants, writer, deadline)
+        ceiling = ceiling_mb(variants)
+        sentry = Sentry.new(deadline, ceiling)
+        cluster = @cluster
         guards = [] #: Array[Guard]
         sentry.watch do
           variants.each { |variant| guards << Guard.of(@workshop, variant, sentry) }
-          yield guards.each(&:prepare)
+          settings, policy = yield(cluster ? guards : guards.each(&:prepare))
+          next runner(guards, settings, writer).run(policy) unless cluster
+
+          cluster.compare(variants, settings, writer, policy, ceiling_mb: ceiling) { raise OutOfTime if sentry.late? }
         end
       ensure
         guards&.each(&:discard)
@@ -130,7 +140,7 @@ module Paceline
         workers = variants.flat_map(&:knobs).grep(Knobs::Workers).map { |knob| knob.value.to_i }.max.to_i
         growth = [workers.fdiv(surveyed.record.dig("observed", "workers") || 1), 1.0].max.to_f
         wanted = journal.goal.memory_mb&.then { |limit| limit * 2.5 } || (peak * 4 + 256) * growth
-        [[wanted, peak * 2, peak + 128].max, Sentry.room_mb].min.to_f
+        [wanted, peak * 2, peak + 128].max.to_f
       end
     end
   end

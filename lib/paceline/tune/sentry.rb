@@ -12,15 +12,12 @@ module Paceline
       # @rbs @ceiling_mb: Float
       # @rbs @runaway_mb: Float?
 
-      # The most that one variant may take of this machine.
+      # Whatever the ceiling, no variant may take all of this machine.
       #
-      #: () -> Float
-      def self.room_mb = (Host::Memory.available_mb || Float::INFINITY) * 0.8
-
       #: (Float, ?Float) -> void
       def initialize(deadline, ceiling_mb = Float::INFINITY)
         @deadline = deadline
-        @ceiling_mb = ceiling_mb
+        @ceiling_mb = [ceiling_mb, (Host::Memory.available_mb || Float::INFINITY) * 0.8].min.to_f
       end
 
       #: () -> bool
