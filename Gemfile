@@ -5,6 +5,7 @@ source "https://rubygems.org"
 gemspec
 
 gem "ferrum"
+gem "json_schemer"
 gem "minitest", "~> 5.20"
 gem "prop_check"
 gem "rake"

@@ -13,7 +13,9 @@ Gem::Specification.new do |spec|
   spec.required_ruby_version = ">= 3.1"
   spec.metadata["rubygems_mfa_required"] = "true"
 
-  spec.files = Dir.glob(%w[lib/**/* exe/* suite/* docs/* README.md LICENSE], base: __dir__)
+  # The forum is for `paceline demo` and `paceline suite`, without what running it leaves behind.
+  forum = %w[{app,bin,config,db,lib,storage/attachments}/**/* public/*.html Gemfile* Rakefile config.ru *.{csv,md,yml}]
+  spec.files = Dir.glob(%w[lib/**/* exe/* suite/* docs/* README.md LICENSE] + forum.map { |glob| "examples/forum/#{glob}" }, base: __dir__)
     .select { |path| File.file?(File.join(__dir__, path)) }
   spec.bindir = "exe"
   spec.executables = Dir.glob("*", base: File.join(__dir__, "exe"))

@@ -53,6 +53,18 @@ class OutputTest < EndToEnd
     end
   end
 
+  def test_a_terminal_gets_no_colour_under_no_color
+    PTY.open do |screen, terminal|
+      run = start("ab", "true", "sleep 0.01", "--rounds", "4", out: terminal, err: terminal, env: {"TERM" => "xterm", "NO_COLOR" => "1"})
+      terminal.close
+      shown = read_to_end(screen)
+
+      assert_equal 0, run.status, shown
+      assert_includes shown, "The run is stored"
+      refute_match(/\e\[[\d;]*m/, shown)
+    end
+  end
+
   def test_bench_measures_one_variant_for_three_rounds
     run = paceline("bench", rack_app, "--round-time", "0.1s", "--warmup", "5", "--format", "json")
 

@@ -1,9 +1,11 @@
 # frozen_string_literal: true
 
 require "support/generated_apps"
+require "support/repositories"
 
 class NewRailsAppTest < EndToEnd
   include GeneratedApps
+  include Repositories
 
   FORM = <<~YAML
     sign_in:
@@ -57,6 +59,27 @@ class NewRailsAppTest < EndToEnd
     run = check(blog, *config(FORM.sub("hunter2hunter2", "not-the-one")), status: 3)
 
     assert_match(/could not sign in.*check the account and its password/, run.err)
+  end
+
+  # The README's steps, in short rounds. The change under test is an N+1 query.
+  def test_a_new_users_first_hour
+    app = "#{tmp}/blog".tap { FileUtils.cp_r(blog, _1) }
+    rails(app, "runner", '30.times { Post.create!(title: "A post") }')
+    write("blog/.gitignore", "/log\n/storage\n/tmp\n/config/*.key\n")
+    paceline("init", chdir: app)
+    File.write("#{app}/paceline.yml", "budgets: { queries: 0% }\n", mode: "a")
+    commit(app, "main")
+    edit("#{app}/app/views/posts/_post.html.erb", "post.title", "Post.find(post.id).title")
+
+    assert_match(%r{ok +GET /posts -> 200.*Every action works}m, check(chdir: app).out)
+    assert_equal [0, 0], compare("--vary", "ref=main,.", chdir: app).variants("errors")
+    findings = paceline("audit", "--format", "json", chdir: app).json["findings"]
+    assert_includes findings.map { _1.values_at("code", "file") }, %w[n_plus_one app/views/posts/_post.html.erb]
+    only_jit = %w[allocator=glibc workers=0 threads=3 env.RUBY_GC_HEAP_GROWTH_FACTOR=1.8].flat_map { ["--set", _1] }
+    tuned = paceline("tune", *short(only_jit), "--memory", "1GB", chdir: app)
+    assert_includes %w[gain keep], tuned.json.dig("tune", "outcome")
+    gate = paceline("ci", *short(%w[--base main --no-explain]), status: 1, chdir: app).json["gate"]
+    assert_includes gate["checks"].map { _1.values_at("metric", "outcome") }, %w[queries exceeded]
   end
 
   private

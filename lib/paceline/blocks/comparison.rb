@@ -54,7 +54,7 @@ module Paceline
       #: (Hash[Symbol, untyped]) -> Hash[String, String]
       def flags(options)
         options.compact.to_h do |key, value|
-          [key.to_s, (%i[margin confidence].include?(key) && value.is_a?(Numeric)) ? "#{(Float(value).to_f * 100).round(8)}%" : value.to_s]
+          [key.to_s, (%i[margin confidence].include?(key) && value.is_a?(Numeric)) ? "#{(value.to_s.to_r * 100).to_f}%" : value.to_s]
         end
       end
 

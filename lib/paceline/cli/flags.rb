@@ -44,10 +44,12 @@ module Paceline
           thor.option :yes, type: :boolean, desc: "Do not ask before loading a host that is not loopback"
         end
 
-        #: (singleton(Thor), Array[String]) -> void
-        def settings(thor, names)
+        # `defaults` are those in which the command differs from the others.
+        #
+        #: (singleton(Thor), Array[String], ?Hash[String, String]) -> void
+        def settings(thor, names, defaults = {})
           (Plan::Setting::ALL + Plan::Setting::STEADY).select { |setting| names.include?(setting.name) }.each do |setting|
-            thor.option setting.name, banner: setting.example, desc: setting.help
+            thor.option setting.name, banner: defaults.fetch(setting.name, setting.example), desc: setting.help
           end
         end
 

@@ -9,9 +9,9 @@ module Paceline
     class Main < Thor
       # Each is a class in this folder that declares its flags, and runs.
       COMMANDS = %w[
-        compare bench check init startup load capacity ab judge noise suite report runs resume import
-        tune memory watch profile audit ci history bisect doctor machine round
-      ].select { |name| Dir.glob("#{name}{,_command}.rb", base: __dir__).any? }.freeze #: Array[String]
+        compare bench check init demo startup load capacity ab judge noise suite report runs resume import
+        tune memory watch profile audit ci history bisect doctor machine completion schema round
+      ].freeze #: Array[String]
 
       package_name "Paceline"
       check_unknown_options!
@@ -42,6 +42,14 @@ module Paceline
         #
         #: (String) -> untyped
         def command(name) = (name == "report") ? ReportCommand : CLI.const_get(name.capitalize, false)
+
+        # Thor's record of each command that the help lists, by name.
+        #
+        #: () -> Hash[String, untyped]
+        def listed
+          COMMANDS.each { |name| declare(name) }
+          all_commands.values.reject(&:hidden?).to_h { |command| [command.name, command] }
+        end
 
         # The flags also carry the whole command, so that a run can keep it.
         #

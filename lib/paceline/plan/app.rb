@@ -4,9 +4,20 @@ module Paceline
   module Plan
     # Where the app is, and how to get it and its data ready.
     class App
-      KEYS = %w[
-        rails_env build database copies setup allow_hosts host leave_out beside command processes keep_template
-      ].freeze #: Array[String]
+      KEYS = {
+        "rails_env" => "The environment that the app runs in (default production)",
+        "build" => "A command that runs once for each checkout, in its copy",
+        "database" => "Where the data comes from: an environment or a URL",
+        "copies" => "A copy of the data for each round, one for each variant, or none",
+        "setup" => "A command that runs once, on the copy of the data",
+        "allow_hosts" => "Hosts that the app may connect to",
+        "host" => "The Host header",
+        "leave_out" => "Paths in the app that need not be copied",
+        "beside" => "Paths outside the app that must be copied too",
+        "command" => "A server of your own, which listens on $HOST and $PORT",
+        "processes" => "Job workers that run beside the app",
+        "keep_template" => "Whether a large database's template is kept between runs"
+      }.freeze #: Hash[String, String]
       COPIES = %w[fresh reuse read_only].freeze #: Array[String]
 
       attr_reader :dir #: String
@@ -48,7 +59,7 @@ module Paceline
       #: () -> Hash[String, untyped]
       def to_h
         shown = database&.then { |source| Stores::Config.shown(source) }
-        {"dir" => dir}.merge(KEYS.to_h { |key| [key, public_send(key)] }, {"database" => shown})
+        {"dir" => dir}.merge(KEYS.to_h { |key, _| [key, public_send(key)] }, {"database" => shown})
       end
 
       private

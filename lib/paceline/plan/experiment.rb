@@ -6,7 +6,7 @@ module Paceline
     class Experiment
       FILES = %w[paceline.yml paceline.yaml].freeze #: Array[String]
       NESTED = %w[sign_in actions data].freeze #: Array[String]
-      KEYS = (App::KEYS + %w[vary variants set scenario budgets audit] + Setting::ALL.map(&:name)).freeze #: Array[String]
+      KEYS = (App::KEYS.keys + %w[vary variants set scenario budgets audit] + Setting::ALL.map(&:name)).freeze #: Array[String]
 
       attr_reader :app #: App
       attr_reader :settings #: Settings

@@ -5,6 +5,7 @@ module Paceline
     # How a variant's processes are to be started. Knobs change it.
     class Launch
       PROBE = File.expand_path("../probe", __dir__.to_s)
+      FORUM = File.expand_path("../../../examples/forum", __dir__.to_s)
 
       # What Bundler leaves behind for the bundle that Paceline itself runs in.
       OUR_BUNDLE = /\A(BUNDLE_(GEMFILE|LOCKFILE|BIN_PATH)|BUNDLER_(VERSION|SETUP|ORIG_.*))\z/
@@ -99,7 +100,7 @@ module Paceline
       # Whether it is something that the user's own `bundle install` was not for.
       #
       #: () -> bool
-      def foreign? = !commit.nil? || other_ruby? || pins.any?
+      def foreign? = !commit.nil? || other_ruby? || pins.any? || dir == FORUM
 
       # Variants with the same key can share what is prepared.
       #

@@ -5,7 +5,6 @@ module Paceline
     # The bundled forum in process. It is prepared as any app is, so that each Ruby gets its gems and its data.
     class Forum < Subjects::Batches
       SCRIPT = File.join(Agenda::BUNDLED, "forum.rb")
-      APP = File.expand_path("../examples/forum", Agenda::BUNDLED)
 
       # @rbs @app: Subjects::App
       # @rbs @workshop: Subjects::AppWorkshop
@@ -14,7 +13,7 @@ module Paceline
       #
       #: (Subjects::CommandWorkshop, Hash[String, untyped], Integer) -> Array[Experiment::Subject::_Api]?
       def self.all(workshop, flags, endpoint)
-        plan = Plan::Experiment.new(APP, flags.slice("vary", "variant", "set"))
+        plan = Plan::Experiment.new(Sandbox::Launch::FORUM, flags.slice("vary", "variant", "set"))
         apps = Subjects::AppWorkshop.new(plan, workshop.workspace, workshop.progress)
         apps.subjects.map { |app| new(app, apps, endpoint).tap(&:prepare) }
       rescue Error => error
