@@ -24,7 +24,7 @@ module Paceline
       def sentences
         return ["The audit did not finish."] if rounds.zero?
 
-        ignored = "paceline.yml ignores #{Report::Figures.count(@findings.ignored, "finding")}." if @findings.ignored.positive?
+        ignored = "paceline.yml ignores #{Figures.count(@findings.ignored, "finding")}." if @findings.ignored.positive?
         [answer, ignored].compact
       end
 
@@ -32,7 +32,7 @@ module Paceline
       def tables
         rows = findings.map.with_index(1) do |finding, rank|
           more = finding.fetch("endpoints").size - 1
-          costs = %w[cost_ms cost_mb].map { |key| Report::Figures.number(finding[key]) }
+          costs = %w[cost_ms cost_mb].map { |key| Figures.number(finding[key]) }
           ["#{rank}. #{finding["code"]}", *costs, place(finding), "#{finding["endpoint"]}#{" (+#{more})" if more.positive?}"]
         end
         rows.empty? ? [] : [[["finding", "ms", "MB", "place", "endpoint"], *rows]]
@@ -55,7 +55,7 @@ module Paceline
       def observed = @audited.observed.map { |line| line.sub(/; warm-up took .*/, "") }
 
       #: () -> String
-      def extent = "#{Report::Figures.count(requests, "request")} audited, seed #{run.settings["seed"]}"
+      def extent = "#{Figures.count(requests, "request")} audited, seed #{run.settings["seed"]}"
 
       #: () -> Hash[String, untyped]
       def to_h
@@ -73,13 +73,13 @@ module Paceline
 
       #: () -> String
       def answer
-        endpoints = Report::Figures.count(@audited.totals.fetch(0).tally.by_endpoint.size, "endpoint")
+        endpoints = Figures.count(@audited.totals.fetch(0).tally.by_endpoint.size, "endpoint")
         first = findings.first or return "The audit found nothing on #{endpoints}."
         cost, unit = [[first["cost_ms"], "ms"], [first["cost_mb"], "MB"]].select(&:first).max_by(&:first)
-        counted = "The audit has #{Report::Figures.count(findings.size, "finding")} on #{endpoints}."
+        counted = "The audit has #{Figures.count(findings.size, "finding")} on #{endpoints}."
         return counted unless cost
 
-        "#{counted} The costliest is #{first["code"]} at #{place(first)}, about #{Report::Figures.number(cost)} #{unit} a request."
+        "#{counted} The costliest is #{first["code"]} at #{place(first)}, about #{Figures.number(cost)} #{unit} a request."
       end
 
       #: (Findings::finding) -> String

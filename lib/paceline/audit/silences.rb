@@ -42,7 +42,7 @@ module Paceline
           node.fail!("`#{key}` is empty. Give it a value, or leave it out.") if text.empty?
           case key
           when "code" then code(text.downcase.tr("- ", "_"), node)
-          when "line" then node.locate { Plan::Quantity.count(text, 1..10_000_000) }
+          when "line" then node.locate { Quantity.count(text, 1..10_000_000) }
           when "file" then text.tr("\\", "/").delete_prefix("./").delete_suffix("/")
           else text
           end

@@ -40,8 +40,8 @@ module Paceline
       def tables
         rows = trials.map do |trial|
           found = trial.primary.verdict
-          ["#{trial.kind}: #{short(trial.after)}", short(trial.before), found.rounds.to_s, Report::Figures.change(found.change),
-            Report::Figures.interval(found) || "-", (trial.kind == "step") ? side(trial) : trial.result.outcome(trial.primary).to_s]
+          ["#{trial.kind}: #{short(trial.after)}", short(trial.before), found.rounds.to_s, Figures.change(found.change),
+            Figures.interval(found) || "-", (trial.kind == "step") ? side(trial) : trial.result.outcome(trial.primary).to_s]
         end
         rows.empty? ? [] : [[%w[experiment against rounds change interval outcome], *rows]]
       end
@@ -64,7 +64,7 @@ module Paceline
       #: () -> String
       def extent
         counts = {"commit" => account.fetch("commits").size - 1, "experiment" => trials.size, "round" => all_rounds}
-        "#{counts.map { |noun, count| Report::Figures.count(count, noun) }.join(", ")}, seed #{run.settings["seed"]}"
+        "#{counts.map { |noun, count| Figures.count(count, noun) }.join(", ")}, seed #{run.settings["seed"]}"
       end
 
       # Those of the experiment that the answer rests on are the answer's too.
@@ -140,7 +140,7 @@ module Paceline
         end
         return if own.to_a.max.to_f >= ends.to_a.min.to_f
 
-        part = Report::Figures.percent(share(trials.fetch(-1)))
+        part = Figures.percent(share(trials.fetch(-1)))
         "That is about #{part} of the ends' difference. Bisect before and after it for the rest."
       end
 

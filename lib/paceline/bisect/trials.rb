@@ -34,7 +34,7 @@ module Paceline
       #: (String, Integer, Integer, ?Experiment::Runner::_Policy?) -> [Stats::Verdict, Symbol]
       def compare(kind, before, after, policy = nil)
         base, commit = @line.fetch(before), @line.fetch(after)
-        @progress.say(Report::Figures.printable("#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"))
+        @progress.say(Figures.printable("#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"))
         result = @lab.measure(base, commit, rounds: (@settings.rounds unless policy)) { policy || usual_policy }
         primary = result.comparisons.primary.fetch(0)
         folder = result.run.dir.delete_prefix("#{@writer.dir}/")

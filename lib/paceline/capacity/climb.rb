@@ -51,7 +51,7 @@ module Paceline
       end
 
       #: (Step) -> String
-      def label(step) = Report::Figures.load(@unit => step.load)
+      def label(step) = Figures.load(@unit => step.load)
 
       #: (Step) -> String
       def outcome(step) = step.misses.empty? ? "holds" : step.misses.join(", ")
@@ -61,7 +61,7 @@ module Paceline
       #: (Integer) -> String?
       def news(round)
         step = steps.find { |taken| taken.round == round } or return
-        Report::Figures.printable("#{name} at #{label(step)}: #{outcome(step)}")
+        Figures.printable("#{name} at #{label(step)}: #{outcome(step)}")
       end
     end
   end

@@ -20,6 +20,22 @@ module Paceline
       #: () -> Array[String]
       def footnotes = []
 
+      #: () -> bool
+      def climb? = true
+
+      #: (String, Integer) -> Array[Hash[Symbol, untyped]]
+      def load_steps(percentile, variants)
+        climbs.first(variants).flat_map do |climb|
+          climb.steps.map do |step|
+            rate = step.measurement.value(Metric.fetch("throughput_rps"))
+            time = step.measurement.tally.times.percentile(percentile.delete("p").to_f)
+            {variant: climb.name, load: step.load, rate: rate, time: time, missed: step.misses.any?,
+             tip: "#{climb.name} at #{climb.label(step)}\n" \
+               "#{Figures.number(rate)} req/s, #{percentile} #{Figures.number(time)} ms\n#{climb.outcome(step)}"}
+          end
+        end
+      end
+
       #: () -> Array[Report::Tables::table]
       def tables = climbs.select { |climb| climb.steps.any? }.map { |climb| table(climb) }
 
@@ -70,8 +86,8 @@ module Paceline
       #: (Climb) -> Report::Tables::table
       def table(climb)
         rows = climb.steps.map do |step|
-          values = COLUMNS.map { |name| Report::Figures.number(step.measurement.value(Metric.fetch(name))) }
-          [climb.label(step), throughput(step.measurement), *values, Report::Figures.percent(step.measurement.error_share), climb.outcome(step)]
+          values = COLUMNS.map { |name| Figures.number(step.measurement.value(Metric.fetch(name))) }
+          [climb.label(step), throughput(step.measurement), *values, Figures.percent(step.measurement.error_share), climb.outcome(step)]
         end
         [[climb.name, "req/s", "p50 (ms)", "p95 (ms)", "p99 (ms)", "memory (MB)", "failed", "outcome"], *rows]
       end

@@ -25,11 +25,11 @@ module Paceline
       #
       #: (String, String) -> Float
       def self.limit(name, value)
-        return Plan::Quantity.fraction(value, 0.0..100.0) if name == "errors"
+        return Quantity.fraction(value, 0.0..100.0) if name == "errors"
         raise InputError, "`#{name}` is no target. Write it like p99=300ms, mean=50ms, max=2s or errors=0.5%." unless name.match?(TIME)
         raise InputError, "`#{name}` needs a time with a unit, as in #{name}=300ms." unless value.match?(/[a-z]\z/)
 
-        (Plan::Quantity.seconds(value) * 1000).round(6).to_f
+        (Quantity.seconds(value) * 1000).round(6).to_f
       end
       private_class_method :limit
 
@@ -44,9 +44,9 @@ module Paceline
       def misses(step)
         slow = limits.except("errors").filter_map do |name, limit|
           time = time(name, step.tally.times)
-          "#{name} was #{Report::Figures.number(time)} ms" if time && time > limit
+          "#{name} was #{Figures.number(time)} ms" if time && time > limit
         end
-        failed = "#{Report::Figures.percent(step.error_share)} of requests failed" if too_many_errors?(step)
+        failed = "#{Figures.percent(step.error_share)} of requests failed" if too_many_errors?(step)
         [failed, *slow, ("the rate was not sustained" unless step.sustained?)].compact
       end
 
@@ -60,7 +60,7 @@ module Paceline
       def to_s
         errors = limits.fetch("errors")
         times = limits.except("errors").map { |name, limit| "#{name} within #{"%g" % limit} ms" }
-        [*times, errors.zero? ? "no failures" : "under #{Report::Figures.share(errors)} failing"].join(", ")
+        [*times, errors.zero? ? "no failures" : "under #{Figures.share(errors)} failing"].join(", ")
       end
 
       private

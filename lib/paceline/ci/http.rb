@@ -74,10 +74,10 @@ module Paceline
       #: (String, untyped) -> bot
       def refuse(host, response)
         status = response.code.to_i
-        said = Report::Figures.printable(response.body.to_s.dup.force_encoding(Encoding::UTF_8)).strip[0, 200].to_s
+        said = Figures.printable(response.body.to_s.dup.force_encoding(Encoding::UTF_8)).strip[0, 200].to_s
         answer = "#{host} answered #{status}#{" (#{said})" unless said.empty?}."
         wait = rate_limit(response, status, said)
-        raise Undelivered.new("#{answer} Its rate limit lasts for #{Report::Figures.duration(wait)} more.", wait: wait) if wait
+        raise Undelivered.new("#{answer} Its rate limit lasts for #{Figures.duration(wait)} more.", wait: wait) if wait
         raise Undelivered.new(answer, wait: 0.0) if status >= 500
 
         raise Undelivered, [401, 403, 404, 410].include?(status) ? "#{answer} #{@refused}" : answer

@@ -33,14 +33,14 @@ module Paceline
       def title = "#{name}: #{WORDS.fetch(gate&.outcome || :void)}"
 
       #: () -> Array[String]
-      def lines = ([title, error&.lines&.first&.chomp].compact + result&.sentences.to_a).map { |line| Report::Figures.printable(line) }
+      def lines = ([title, error&.lines&.first&.chomp].compact + result&.sentences.to_a).map { |line| Figures.printable(line) }
 
       # An error may quote a log. As indented code, that stays text.
       #
       #: () -> String
       def markdown
         quoted = error&.then do |text|
-          whole = text.lines(chomp: true).map { |line| "    #{Report::Figures.printable(line)}" }.join("\n")
+          whole = text.lines(chomp: true).map { |line| "    #{Figures.printable(line)}" }.join("\n")
           "#{whole[0, LONGEST_ERROR]}\n"
         end
         ["### #{Report::Markdown.escape(title)}\n", quoted, result&.then { |found| Report::Markdown.render(found) }].compact.join("\n")

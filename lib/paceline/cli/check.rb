@@ -36,7 +36,7 @@ module Paceline
         if @failures.positive?
           names = @plan.scenario.actions.map(&:name)
           hint = " To try other pages than /, give --path, or run `paceline init`." if names == ["GET /"]
-          raise Error, "#{@failures} of #{Report::Figures.count(names.size, "action")} failed.#{hint}"
+          raise Error, "#{@failures} of #{Figures.count(names.size, "action")} failed.#{hint}"
         end
 
         show("Every action works.")
@@ -66,7 +66,7 @@ module Paceline
         about = response&.header("location")&.then { |to| "to #{to}" } ||
           response&.body&.[](%r{<title>\s*([^<]*?)\s*</title>}n, 1)&.then { |title| "\"#{title}\"" }
         facts = [sample.status, response&.header("content-type")&.[](/[^;]*/), "#{sample.bytes} bytes",
-          "#{Report::Figures.number(sample.seconds * 1000)} ms", about]
+          "#{Figures.number(sample.seconds * 1000)} ms", about]
         answer = response ? facts.compact.join(", ").force_encoding(Encoding::UTF_8) : "no answer"
         show("  #{sample.ok? ? "ok    " : "FAILED"} #{exchange.request} -> #{answer}")
         return if sample.ok? || sample.phase == :sign_in
@@ -78,7 +78,7 @@ module Paceline
       #: (String) -> void
       def show(line)
         @progress.clear
-        $stdout.puts(Report::Figures.printable(@plan.secrets.scrub(line)))
+        $stdout.puts(Figures.printable(@plan.secrets.scrub(line)))
         $stdout.flush
       end
     end

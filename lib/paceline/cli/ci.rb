@@ -73,7 +73,7 @@ module Paceline
         progress = Experiment::Progress.new($stderr)
         base = Paceline::Ci::Base.new(Sandbox::Repository.new(dir), progress)
         commit, role = base.find(flags["base"], @service)
-        progress.say(Report::Figures.printable("The base is #{commit[0, 10]}, #{role}."))
+        progress.say(Figures.printable("The base is #{commit[0, 10]}, #{role}."))
         ["base:ref=#{commit}", "head:ref=#{(flags["command"] && !base.changed?) ? "HEAD" : "."}"]
       end
 

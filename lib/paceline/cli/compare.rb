@@ -56,7 +56,7 @@ module Paceline
 
       #: () -> Integer?
       def read_explain_rounds
-        @flags["explain_rounds"]&.then { |text| Plan::Quantity.count(text, 1..999) }
+        @flags["explain_rounds"]&.then { |text| Quantity.count(text, 1..999) }
       rescue InputError => error
         raise InputError, "--explain-rounds: #{error.message}"
       end

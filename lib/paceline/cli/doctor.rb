@@ -38,22 +38,22 @@ module Paceline
 
       private
 
-      #: (String) -> Host::Checkup
+      #: (String) -> Paceline::Doctor::Checkup
       def saved(root)
         raise InputError, "--root is about another machine, and an app or a database is not. Leave one out." if @dir || @flags["database"]
         unless %w[proc sys].any? { |name| File.directory?(File.join(root, name)) }
           raise InputError, "--root: #{root} has no folder proc or sys. Name the folder that holds them."
         end
 
-        Host::Checkup.new(Host::Facts.to_h(File.absolute_path(root)))
+        Paceline::Doctor::Checkup.new(Host::Facts.to_h(File.absolute_path(root)))
       end
 
-      #: () -> Host::Checkup
+      #: () -> Paceline::Doctor::Checkup
       def live
         facts = Host::Facts.to_h
         app = Plan::Experiment.new(@dir, @flags.slice("config")).app
-        databases = Host::Databases.new(app, database, facts.fetch("cores")).findings
-        Host::Checkup.new(facts, databases: databases, tools: Host::Tools.new.topics)
+        databases = Paceline::Doctor::Databases.new(app, database, facts.fetch("cores")).findings
+        Paceline::Doctor::Checkup.new(facts, databases: databases, tools: Paceline::Doctor::Tools.new.topics)
       end
 
       #: () -> String?

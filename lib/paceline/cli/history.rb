@@ -98,7 +98,7 @@ module Paceline
 
       #: (Array[Paceline::History::Commit]) -> Array[Paceline::History::Commit]
       def chosen(commits)
-        every = Plan::Quantity.count(@flags.fetch("every", "1"), 1..1_000_000)
+        every = Quantity.count(@flags.fetch("every", "1"), 1..1_000_000)
         commits.each_slice(every).map { |slice| slice.fetch(0) } | commits.last(1)
       rescue InputError => error
         raise InputError, "--every: #{error.message}"

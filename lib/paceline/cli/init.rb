@@ -93,12 +93,12 @@ module Paceline
         end
 
         comments = ", and #{left} left out as comments" if left.positive?
-        show("Wrote #{@destination.path} with #{Report::Figures.count(working, "action")}#{comments}.")
+        show("Wrote #{@destination.path} with #{Figures.count(working, "action")}#{comments}.")
         show("Next: run `paceline check`#{" with the same --config" if @flags["config"]}.")
       end
 
       #: (String) -> void
-      def show(line) = $stdout.puts(Report::Figures.printable(line))
+      def show(line) = $stdout.puts(Figures.printable(line))
     end
   end
 end

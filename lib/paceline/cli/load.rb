@@ -100,7 +100,7 @@ module Paceline
         first = result.run.measurements(0).fetch(0).record["first_failure"]
         raise Error, "No action succeeded. The first failure was #{first}" if result.futile?(total)
 
-        raise Error, "#{Report::Figures.whole(result.errors(0))} of #{Report::Figures.count(total.tally.counts[:served], "request")} failed, " \
+        raise Error, "#{Figures.whole(result.errors(0))} of #{Figures.count(total.tally.counts[:served], "request")} failed, " \
           "the first #{first}. #{ALLOW_ERRORS}"
       end
     end

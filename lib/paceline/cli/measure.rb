@@ -57,8 +57,8 @@ module Paceline
         rounds ? Experiment::FixedRounds.new(shard.share(rounds)) : default_policy(Experiment::Budget.new(@plan.settings.budget))
       end
 
-      #: () -> Fleet::Shard
-      def shard = Fleet::Shard.read(@flags["shard"])
+      #: () -> Run::Shard
+      def shard = Run::Shard.read(@flags["shard"])
 
       #: () -> void
       def conduct

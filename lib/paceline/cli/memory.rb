@@ -70,8 +70,8 @@ module Paceline
         return if reading.nil? || reading.fetch("seconds") < (@told_at || -NEWS) + NEWS
 
         @told_at = reading.fetch("seconds")
-        @progress.say("Soaking: #{Report::Figures.number(reading.fetch("pss") / Paceline::Memory::Diagnosis::MB)} MB " \
-          "after #{Report::Figures.count(reading.fetch("requests"), "request")}")
+        @progress.say("Soaking: #{Figures.number(reading.fetch("pss") / Paceline::Memory::Diagnosis::MB)} MB " \
+          "after #{Figures.count(reading.fetch("requests"), "request")}")
       end
     end
   end

@@ -64,9 +64,9 @@ module Paceline
       def combine(runs)
         kinds = runs.map { |run| run.head["command"] }.uniq
         kind = Report::Result::KINDS[kinds.fetch(0)]&.then { |name| Paceline.const_get(name) } if kinds.size == 1 && runs.size > 1
-        return kind.combine(runs, @flags["out"] || Run::Writer.default_dir(Run::Combination::HOME)) if kind.respond_to?(:combine)
+        return kind.combine(runs, @flags["out"] || Run::Writer.default_dir(Report::Combination::HOME)) if kind.respond_to?(:combine)
 
-        Run::Combination.new(runs).write(@flags["out"], unpaired: !!@flags["unpaired"])
+        Report::Combination.new(runs).write(@flags["out"], unpaired: !!@flags["unpaired"])
       end
     end
   end

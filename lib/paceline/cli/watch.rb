@@ -63,7 +63,7 @@ module Paceline
 
       #: (String) -> Float?
       def seconds(flag)
-        @flags[flag]&.then { |text| Plan::Quantity.seconds(text) }
+        @flags[flag]&.then { |text| Quantity.seconds(text) }
       rescue InputError => error
         raise InputError, "--#{flag}: #{error.message}"
       end
@@ -110,7 +110,7 @@ module Paceline
       end
 
       #: () -> String
-      def missing = @family.unmatched.map { |name| "`#{Report::Figures.printable(name)}`" }.join(" or ")
+      def missing = @family.unmatched.map { |name| "`#{Figures.printable(name)}`" }.join(" or ")
 
       #: (Run::Writer, String) -> void
       def finish(writer, status)

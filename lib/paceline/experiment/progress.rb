@@ -31,7 +31,7 @@ module Paceline
       # Something that is done before the rounds.
       #
       #: (String) -> void
-      def step(text) = @live ? draw(text) : @io.puts(Report::Figures.printable(text))
+      def step(text) = @live ? draw(text) : @io.puts(Figures.printable(text))
 
       # A line that stays.
       #
@@ -62,7 +62,7 @@ module Paceline
         @standing = (Report::Answer.new(result).standing unless result.run.rounds.last&.record&.[]("kind") == "diagnostic")
         if @live ? @round == 1 : (@round <= 10 || rounds_left.zero? || Clock.now - @drawn_at > PLAIN_REFRESH)
           @drawn_at = Clock.now
-          say(Report::Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | ")))
+          say(Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | ")))
         end
       end
 
@@ -74,13 +74,13 @@ module Paceline
       private
 
       #: () -> String?
-      def time_left = @ends_at&.then { |time| "about #{Report::Figures.duration([time - Clock.now, 1.0].max)} left" }
+      def time_left = @ends_at&.then { |time| "about #{Figures.duration([time - Clock.now, 1.0].max)} left" }
 
       #: (String) -> void
       def draw(text)
         @drawn_at = Clock.now
         columns = @io.winsize.last
-        @io.print("\r\e[K#{Report::Figures.printable(text)[0, (columns.positive? ? columns : 80) - 1]}")
+        @io.print("\r\e[K#{Figures.printable(text)[0, (columns.positive? ? columns : 80) - 1]}")
       end
     end
   end

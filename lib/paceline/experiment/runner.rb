@@ -32,8 +32,8 @@ module Paceline
       # elsewhere: it is given the indexes to come and the dropped variants, and stores the
       # first. Rounds still count one by one, in the order of their indexes.
       #
-      #: (_Policy, ?kind: Symbol, ?shard: Fleet::Shard, ?without: Array[String]) ?{ (untyped, Array[String]) -> void } -> void
-      def run(policy, kind: :timed, shard: Fleet::Shard.new(1, 1), without: [], &elsewhere)
+      #: (_Policy, ?kind: Symbol, ?shard: Run::Shard, ?without: Array[String]) ?{ (untyped, Array[String]) -> void } -> void
+      def run(policy, kind: :timed, shard: Run::Shard.new(1, 1), without: [], &elsewhere)
         folder = Run::Folder.new(@writer.dir, kind: kind)
         finished = folder.rounds.map(&:number)
         dropped, left = finished.empty? ? [without, 1] : look(policy, Report::Result.new(folder))

@@ -4,9 +4,8 @@ module Paceline
   module Experiment
     # Gives all variants the same warm-up, until the last has levelled off.
     class Warmup
-      # Requests for each worker before the first look. From Ruby 3.3, YJIT waits for 120 calls.
+      # Requests for each worker before the first look.
       FEWEST = 60
-      FEWEST_WITH_JIT = 200
 
       # Each look comes after this much more work than the last.
       GROWTH = 1.25
@@ -73,7 +72,7 @@ module Paceline
         facts = seen.facts
         workers = facts["workers"] || 1 #: Integer
         slow_start = facts["jit"] != "off" && Gem::Version.new(facts["ruby"]) >= Gem::Version.new("3.3")
-        (slow_start ? FEWEST_WITH_JIT : FEWEST) * workers
+        (slow_start ? Plan::Settings::JIT_WARMUP : FEWEST) * workers
       end
 
       #: (Lane) -> bool

@@ -49,7 +49,7 @@ module Paceline
       private
 
       #: (Float) -> String
-      def signed(value) = "#{value.negative? ? "-" : "+"}#{Report::Figures.number(value.abs)}"
+      def signed(value) = "#{value.negative? ? "-" : "+"}#{Figures.number(value.abs)}"
 
       #: (String) -> String
       def label(part) = (part == Ledger::REST && @unit != "request") ? "start and exit" : Difference::PARTS.fetch(part)
@@ -71,7 +71,7 @@ module Paceline
       end
 
       #: (Change) -> Array[String]
-      def cells(change) = [Report::Figures.number(change.before), Report::Figures.number(change.after), signed(change.value)]
+      def cells(change) = [Figures.number(change.before), Figures.number(change.after), signed(change.value)]
 
       #: (String, *String) -> Array[String]
       def heading(title, *more) = ["#{title} (ms a #{@unit})", @baseline, @difference.name, "change", *more]

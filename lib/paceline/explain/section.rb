@@ -27,7 +27,7 @@ module Paceline
       #: () -> Array[[String, String]]
       def warnings
         @differences.reject(&:bounded?).map do |difference|
-          ["not_explained", "#{difference.name} was profiled for #{Report::Figures.count(difference.rounds, "round")}, " \
+          ["not_explained", "#{difference.name} was profiled for #{Figures.count(difference.rounds, "round")}, " \
             "too few to tell any method from the noise. Give --explain-rounds #{Policy::FEWEST} or more."]
         end
       end

@@ -65,7 +65,7 @@ module Paceline
 
       #: (String) -> Integer
       def count(text)
-        Plan::Quantity.count(text, 1..1000)
+        Quantity.count(text, 1..1000)
       rescue InputError => error
         raise InputError, "--nodes: #{error.message}"
       end
@@ -113,7 +113,7 @@ module Paceline
       #: (Hash[String, untyped]) { (Dispatch) -> void } -> void
       def with_dispatch(order)
         command = Shellwords.split(@flags["node_command"] || "paceline")
-        @progress.step("Sending rounds to #{Report::Figures.count(@nodes, "node")} of #{@nomad}")
+        @progress.step("Sending rounds to #{Figures.count(@nodes, "node")} of #{@nomad}")
         Dir.mktmpdir("paceline-") do |dir|
           dispatch = Dispatch.new(@nomad, @nodes, dir, @progress) do |job, index|
             job.submit(order.merge("index" => index), command: command, artifact: @source.artifact, memory_mb: @memory_mb)

@@ -78,7 +78,7 @@ module Paceline
         first = writer.head["node_sources"] or return
         changed = Run::Identity.new(@head.merge("sources" => first)).differences(Run::Identity.new(@head))
         if changed.any?
-          raise Error, "#{@node} differs from the nodes before it in #{Report::Figures.list(changed)}. Make the nodes alike."
+          raise Error, "#{@node} differs from the nodes before it in #{Figures.list(changed)}. Make the nodes alike."
         end
       end
 

@@ -73,11 +73,11 @@ module Paceline
         @jobs.to_a.each { |index, job| look(index, job, listed[job.id]) }
         (indexes - @jobs.keys - @deliveries.keys).first([@nodes - @jobs.size, 0].max).each { |index| submit(index) }
         running = listed.values.count { |job| tries(job, "Running").positive? }
-        @progress.phase("#{Report::Figures.count(running, "node")} measuring")
+        @progress.phase("#{Figures.count(running, "node")} measuring")
         @silent.delete(:nodes) if running.positive?
         return if Clock.now - (@silent[:nodes] ||= Clock.now) < seconds
 
-        raise Error, "No node has taken a job for #{Report::Figures.duration(seconds)}. `nomad job status #{@prefix}` says why."
+        raise Error, "No node has taken a job for #{Figures.duration(seconds)}. `nomad job status #{@prefix}` says why."
       end
 
       # The job is known before it is sent, so that an interrupt cannot leave it behind.

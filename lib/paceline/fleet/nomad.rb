@@ -66,7 +66,7 @@ module Paceline
       def answer(response, asked)
         return response.body.to_s if response.code == "200"
 
-        reason = Report::Figures.printable(response.body.to_s[0, 300].to_s.force_encoding(Encoding::UTF_8)).strip
+        reason = Figures.printable(response.body.to_s[0, 300].to_s.force_encoding(Encoding::UTF_8)).strip
         case response.code
         when "404" then nil
         when "401", "403"

@@ -12,8 +12,8 @@ module Paceline
 
         shown = comparisons.first(Report::Tables::DETAILED)
         rows = places.map do |name, rounds|
-          changes = shown.map { |comparison| change(comparison, rounds)&.then { |value| Report::Figures.change(value) }.to_s }
-          [name, rounds.size.to_s, Report::Figures.number(baseline(rounds)), *changes]
+          changes = shown.map { |comparison| change(comparison, rounds)&.then { |value| Figures.change(value) }.to_s }
+          [name, rounds.size.to_s, Figures.number(baseline(rounds)), *changes]
         end
         heading = ["host", "rounds", "#{result.names.first}: #{metric.title(result.run.unit)}"]
         [[heading + shown.map { |comparison| result.names.fetch(comparison.variant) }, *rows]]
@@ -51,7 +51,7 @@ module Paceline
       #
       #: () -> Hash[String, Array[Run::Round]]
       def places
-        @places ||= Shard.list(result.run).group_by { |part| label(part) }.transform_values do |parts|
+        @places ||= Run::Shard.list(result.run).group_by { |part| label(part) }.transform_values do |parts|
           numbers = parts.flat_map { |part| part.fetch("rounds") }
           result.run.rounds.select { |round| numbers.include?(round.number) }
         end.reject { |_, rounds| rounds.empty? }
@@ -94,7 +94,7 @@ module Paceline
       #: (Report::Comparison, String) -> String
       def describe(comparison, name)
         own = places.fetch(name)
-        here, elsewhere = [own, result.run.rounds - own].map { |rounds| Report::Figures.change(change(comparison, rounds).to_f) }
+        here, elsewhere = [own, result.run.rounds - own].map { |rounds| Figures.change(change(comparison, rounds).to_f) }
         "Hosts disagree about #{result.names.fetch(comparison.variant)}: its #{metric.label} changed by #{here} on #{name}, " \
           "and by #{elsewhere} elsewhere. The verdict is for this mix of hosts; measure on the kind that you deploy to."
       end
@@ -109,7 +109,7 @@ module Paceline
 
       #: () -> String?
       def missing
-        shards = Shard.list(result.run).filter_map { |part| part["shard"] }.map { |text| Shard.read(text) }
+        shards = Run::Shard.list(result.run).filter_map { |part| part["shard"] }.map { |text| Run::Shard.read(text) }
         asked = result.run.settings["rounds"]
         return if shards.empty? || result.rounds >= (asked || Float::INFINITY)
 
@@ -117,7 +117,7 @@ module Paceline
         "This is only a part of the experiment: it #{lack}. Name the folders of all shards to `paceline report`."
       end
 
-      #: (Array[Shard]) -> String?
+      #: (Array[Run::Shard]) -> String?
       def absent(shards)
         count = shards.fetch(0).count
         names = ((1..count).to_a - shards.map(&:number)).map { |number| "#{number}/#{count}" }

@@ -22,7 +22,7 @@ module Paceline
       # @rbs @endpoints: Array[String]?
 
       #: (String) -> Float
-      def self.share(text) = Plan::Quantity.fraction(text.strip.delete_prefix("+"), 0.0..1000.0)
+      def self.share(text) = Quantity.fraction(text.strip.delete_prefix("+"), 0.0..1000.0)
 
       # Without `endpoints`, an endpoint may have any name.
       #
@@ -54,7 +54,7 @@ module Paceline
       def limit(metric, endpoint, text)
         return Limit.new(metric, endpoint, share: Budgets.share(text)) if text.include?("%")
 
-        number, unit = text.downcase.delete(" _").match(/\A(#{Plan::Quantity::NUMBER})(.*)\z/o)&.captures
+        number, unit = text.downcase.delete(" _").match(/\A(#{Quantity::NUMBER})(.*)\z/o)&.captures
         factor = UNITS.fetch(metric.unit)[unit.to_s] if number
         return Limit.new(metric, endpoint, bound: number.to_f * factor) if factor && (metric.exact || number.to_f.positive?)
 

@@ -127,9 +127,9 @@ module Paceline
 
       #: (Float) -> String
       def figure(share)
-        bound = limit.bound or return Report::Figures.change(share)
+        bound = limit.bound or return Figures.change(share)
 
-        "#{Report::Figures.number([bound, NONE].max * (1 + share))} #{limit.metric.unit}"
+        "#{Figures.number([bound, NONE].max * (1 + share))} #{limit.metric.unit}"
       end
     end
   end

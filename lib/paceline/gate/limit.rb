@@ -37,7 +37,7 @@ module Paceline
       #: () -> String
       def to_s
         fall = metric.higher_is_better
-        return "#{fall ? "-" : "+"}#{Report::Figures.share(share.to_f)}" if share
+        return "#{fall ? "-" : "+"}#{Figures.share(share.to_f)}" if share
 
         "#{fall ? "at least" : "at most"} #{"%.10g" % bound.to_f} #{metric.unit}".strip
       end

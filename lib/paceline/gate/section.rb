@@ -76,7 +76,7 @@ module Paceline
 
         checks.group_by(&:name).map do |name, own|
           rows = own.map do |check|
-            values = check.values.map { |value| Report::Figures.number(value) }
+            values = check.values.map { |value| Figures.number(value) }
             [check.label, *values, check.limit.to_s, *check.figures, check.outcome.to_s]
           end
           [["gate", result.names.fetch(0), name, "limit", "found", "interval", "outcome"], *rows]
@@ -90,7 +90,7 @@ module Paceline
           found << ["gate_undecided", "A slowdown beyond the limit is neither shown nor ruled out. Raise --budget or --rounds."]
         end
         unchecked = rules.fetch("unchecked")
-        found << ["budget_unchecked", "This run does not measure #{Report::Figures.list(unchecked)}."] if unchecked.any?
+        found << ["budget_unchecked", "This run does not measure #{Figures.list(unchecked)}."] if unchecked.any?
         file = rules["unread"]
         found << ["budget_unchecked", "The budgets in #{file} are not checked. For a command, give --config #{file}."] if file
         found
@@ -109,11 +109,11 @@ module Paceline
       #: () -> String
       def caveat
         left = [*rules.fetch("unchecked"), *rules["unread"]&.then { |file| "the budgets in #{file}" }]
-        left.empty? ? "" : " Not checked: #{Report::Figures.list(left)}."
+        left.empty? ? "" : " Not checked: #{Figures.list(left)}."
       end
 
       #: (Symbol) -> String
-      def accounts(outcome) = Report::Figures.list(those(outcome).map { |check| account(check) })
+      def accounts(outcome) = Figures.list(those(outcome).map { |check| account(check) })
     end
   end
 end

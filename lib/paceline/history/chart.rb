@@ -61,7 +61,7 @@ module Paceline
       #: () -> Hash[String, untyped]
       def bands
         rows = @track.changes.map do |found|
-          size = Report::Figures.change(Math.exp(found.log_ratio) - 1)
+          size = Figures.change(Math.exp(found.log_ratio) - 1)
           {"place" => found.after, "upto" => found.upto, "what" => "#{found.kind} of #{size}"}
         end
         {"data" => {"values" => rows}, "mark" => {"type" => "rect", "color" => "orange", "opacity" => 0.25},

@@ -32,7 +32,7 @@ module Paceline
             before = result.comparisons.pairs(1, comparison.metric, comparison.endpoint).map(&:first)
             {"metric" => comparison.metric.name, "endpoint" => comparison.endpoint&.then { |index| result.run.endpoints.fetch(index) },
              "rounds" => verdict.rounds, "log_ratio" => Math.log(1 + verdict.change).round(6), "spread" => verdict.spread.round(6),
-             "reference_value" => Report::Figures.rounded(Stats::Summary.mean(before))}
+             "reference_value" => Figures.rounded(Stats::Summary.mean(before))}
           end
           codes = result.warnings.map(&:first).uniq
           {"cpu" => result.run.head.dig("host", "cpu"), "warnings" => codes, "measurements" => measurements}

@@ -51,7 +51,7 @@ module Paceline
           next if @store.of(commit).any? { |entry| entry.skipped? ? !again : links.reach?(entry.reference) }
           break @progress.say("The budget is spent. Run this again for the other commits.") if !failures.empty? && Clock.now > deadline
 
-          @progress.say(Report::Figures.printable("Commit #{index + 1} of #{commits.size}: #{commit.short} #{commit.title}"))
+          @progress.say(Figures.printable("Commit #{index + 1} of #{commits.size}: #{commit.short} #{commit.title}"))
           failures << measure(lab, reference, commit)
         end
         last = failures.last

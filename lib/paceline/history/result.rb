@@ -46,8 +46,8 @@ module Paceline
       def sentences
         return ["Nothing is recorded for these commits."] if commits.empty?
 
-        found = points.empty? ? "no change point" : Report::Figures.count(points.size, "change point")
-        ["The history of #{data["subject"]} shows #{found} in #{Report::Figures.count(commits.size, "commit")}.",
+        found = points.empty? ? "no change point" : Figures.count(points.size, "change point")
+        ["The history of #{data["subject"]} shows #{found} in #{Figures.count(commits.size, "commit")}.",
           *points.last(MOST_SENTENCES).map { |group| sentence(group.fetch(0)) }, blur].compact
       end
 
@@ -67,7 +67,7 @@ module Paceline
       def observed = []
 
       #: () -> String
-      def extent = "#{Report::Figures.count(commits.size, "commit")} against the reference #{Commit.short(data["reference"].to_s)}"
+      def extent = "#{Figures.count(commits.size, "commit")} against the reference #{Commit.short(data["reference"].to_s)}"
 
       #: () -> Array[[String, String]]
       def warnings
@@ -115,13 +115,13 @@ module Paceline
         doubt = Math.exp(track.levels.reach * track.noise) - 1
         return if doubt <= run.settings.fetch("margin")
 
-        "One commit's #{label(track)} is known only to about #{Report::Figures.percent(doubt)}, so changes can hide in the noise. " \
+        "One commit's #{label(track)} is known only to about #{Figures.percent(doubt)}, so changes can hide in the noise. " \
           "Record with more --rounds or a longer --round-time."
       end
 
       #: (Change) -> String
       def sentence(change)
-        size = Report::Figures.percent(Math.exp(change.log_ratio) - 1)
+        size = Figures.percent(Math.exp(change.log_ratio) - 1)
         way = change.log_ratio.positive? ? "up" : "down"
         return "The #{label(change.track)} crept #{way} by #{size} over #{range(change)}." if change.kind == :creep
 
@@ -134,7 +134,7 @@ module Paceline
       def range(change) = [change.after, change.upto].map { |place| Commit.short(commits.fetch(place).first) }.join("..")
 
       #: (Float) -> String
-      def percent(log_ratio) = Report::Figures.change(Math.exp(log_ratio) - 1)
+      def percent(log_ratio) = Figures.change(Math.exp(log_ratio) - 1)
 
       #: (Track, Float, Float) -> String
       def interval(track, log_ratio, error) = [-1, 1].map { |side| percent(log_ratio + side * track.levels.reach * error) }.join(" to ")
@@ -146,7 +146,7 @@ module Paceline
       def standings
         rows = tracks.map do |track|
           level, error = track.latest
-          values = [1.0, Math.exp(level)].map { |factor| Report::Figures.number(track.reference_value&.*(factor)) }
+          values = [1.0, Math.exp(level)].map { |factor| Figures.number(track.reference_value&.*(factor)) }
           unit = track.metric.unit
           ["#{label(track)}#{" (#{unit})" unless unit.empty?}", *values, percent(level), interval(track, level, error)]
         end

@@ -96,10 +96,10 @@ module Paceline
         end
         turns = linked.chunk { |entry| entry.values["setup"].to_s }.map { |_, own| own.fetch(0) }.drop(1)
         if turns.any?
-          where = Report::Figures.list(turns.map { |entry| Commit.short(entry.commit) })
+          where = Figures.list(turns.map { |entry| Commit.short(entry.commit) })
           found << ["setup_changed", "The scenario or the knobs changed at #{where}. A change there may come from that."]
         end
-        files = Report::Figures.list(@store.damaged)
+        files = Figures.list(@store.damaged)
         found << ["damaged_entries", "These files cannot be read, and are left out: #{files}."] if @store.damaged.any?
         found
       end
@@ -107,7 +107,7 @@ module Paceline
       #: (Array[Entry]) -> String
       def listed(entries)
         ids = entries.map { |entry| Commit.short(entry.commit) }.uniq
-        "#{Report::Figures.count(ids.size, "recorded commit")} (#{Report::Figures.list(ids)}) #{(ids.size == 1) ? "is" : "are"}"
+        "#{Figures.count(ids.size, "recorded commit")} (#{Figures.list(ids)}) #{(ids.size == 1) ? "is" : "are"}"
       end
     end
   end

@@ -12,7 +12,7 @@ module Paceline
       #: (Array[[String, String]]) -> Array[[String, String]]
       def self.warnings(skipped)
         each = skipped.map { |id, reason| "#{Commit.short(id)} (#{reason.delete_prefix("#{Commit.short(id)} ").delete_suffix(".")})" }
-        each.empty? ? [] : [["commits_skipped", "These could not be measured: #{Report::Figures.list(each)}."]]
+        each.empty? ? [] : [["commits_skipped", "These could not be measured: #{Figures.list(each)}."]]
       end
 
       #: (Commit, String) -> void

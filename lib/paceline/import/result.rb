@@ -16,7 +16,7 @@ module Paceline
       def sentences
         return super if names.size > 1
 
-        rate, median = [%w[throughput_rps median], %w[request_ms p50]].map { |keys| Report::Figures.number(cohort(0).dig(*keys)) }
+        rate, median = [%w[throughput_rps median], %w[request_ms p50]].map { |keys| Figures.number(cohort(0).dig(*keys)) }
         ["#{names.first} serves #{rate} requests a second, and the median request takes #{median} ms. " \
           "A verdict needs a second cohort."]
       end
@@ -36,7 +36,7 @@ module Paceline
       def observed
         names.each_with_index.map do |name, variant|
           own = cohort(variant)
-          counts = [Report::Figures.count(own.fetch("files").size, "file"), Report::Figures.count(own.fetch("requests"), "request")]
+          counts = [Figures.count(own.fetch("files").size, "file"), Figures.count(own.fetch("requests"), "request")]
           "#{name}: #{[*counts, own.fetch("ruby")].reject(&:empty?).join(", ")}"
         end
       end
@@ -61,7 +61,7 @@ module Paceline
       def warnings
         failing = names.each_index.select { |variant| error_share(variant) > TOLERATED }
         found = failing.map do |variant|
-          count = Report::Figures.count(errors(variant), "request")
+          count = Figures.count(errors(variant), "request")
           ["failed_requests", "#{count} to #{names.fetch(variant)} failed, and a failure is often quick."]
         end #: Array[[String, String]]
         if names.size > 1
@@ -88,7 +88,7 @@ module Paceline
         found = names.each_with_index.to_h { |name, variant| [name, cohort(variant)[key]] }.compact
         columns = found.values.first&.keys or return
 
-        [[title, *columns], *found.map { |name, values| [name, *columns.map { |column| Report::Figures.number(values[column]) }] }]
+        [[title, *columns], *found.map { |name, values| [name, *columns.map { |column| Figures.number(values[column]) }] }]
       end
 
       # The metrics are the pooled ones, which the predecessors print.
@@ -101,7 +101,7 @@ module Paceline
         pooled = times.merge("mean_ms" => own["request_mean_ms"], "startup_s" => own.dig("startup_s", "mean")).compact
         usual = super
         usual.merge("requests" => own.fetch("requests"), "endpoints" => [], "figures" => own,
-          "metrics" => usual.fetch("metrics").merge(pooled.transform_values { |value| Report::Figures.rounded(value) }))
+          "metrics" => usual.fetch("metrics").merge(pooled.transform_values { |value| Figures.rounded(value) }))
       end
     end
   end

@@ -67,7 +67,7 @@ module Paceline
 
         @draft.actions << Action.new("the recorded visit", 1, steps)
         @draft.notes << "Read #{File.basename(@source.path)} as a HAR file " \
-          "of #{Report::Figures.count(@archive.all.size, "request")}, " \
+          "of #{Figures.count(@archive.all.size, "request")}, " \
           "made on #{@archive.host}.#{left_out}"
         if @archive.entries.any? { |entry| entry.body.upload? }
           @draft.notes << "Uploaded files are left out of their forms."

@@ -38,7 +38,7 @@ module Paceline
 
           add(tried)
           replaced = tried.zip(pages).count { |now, before| !now.problem && !now.rows.intersect?(before&.rows.to_a) }
-          actions = Report::Figures.count(replaced, "action")
+          actions = Figures.count(replaced, "action")
           @draft.notes << "For #{actions}, no logged id worked, so the app's records stand in." if replaced.positive?
         end
       end
@@ -108,7 +108,7 @@ module Paceline
       #
       #: (Integer) -> void
       def note_unread(count)
-        @draft.notes << "Skipped #{Report::Figures.count(count, "line")} that Paceline did not understand." if count.positive?
+        @draft.notes << "Skipped #{Figures.count(count, "line")} that Paceline did not understand." if count.positive?
       end
 
       #: (Log::Tally) -> Array[Log::Group]
@@ -123,7 +123,7 @@ module Paceline
 
       #: (String, Log::Tally) -> Array[String]
       def account(kind, tally)
-        total = Report::Figures.count(tally.total, "request")
+        total = Figures.count(tally.total, "request")
         ["Read #{File.basename(@source.path)} as #{kind} of #{total}.", *left_out(tally)]
       end
 
@@ -140,7 +140,7 @@ module Paceline
       end
 
       #: (Integer) -> String
-      def share(count) = format("%s (%.1f%%)", Report::Figures.whole(count), 100.0 * count / @total)
+      def share(count) = format("%s (%.1f%%)", Figures.whole(count), 100.0 * count / @total)
     end
   end
 end

@@ -39,13 +39,13 @@ module Paceline
         listed.each { |page| @draft.add(page) }
         return if listed.size == total
 
-        @draft.notes << "Not listed: #{Report::Figures.count(total - listed.size, "more route")}, which failed or went untried."
+        @draft.notes << "Not listed: #{Figures.count(total - listed.size, "more route")}, which failed or went untried."
       end
 
       #: () -> Array[Page]
       def candidates
         harmful, harmless = @workshop.routes.select(&:own?).uniq(&:spec).partition(&:harmful?)
-        avoided = Report::Figures.count(harmful.size, "GET route")
+        avoided = Figures.count(harmful.size, "GET route")
         @draft.notes << "Never requested, as they may sign out or change data: #{avoided}." if harmful.any?
         routes = harmless.reject do |route|
           route.entrance? || route.secret? || route.spec.match?(Caution::HEALTH) || route.spec.match?(Caution::ASSET)

@@ -23,7 +23,7 @@ module Paceline
       private
 
       #: (String, String) -> String
-      def read(value, base) = Plan::Quantity.count(value, 1..1024).to_s
+      def read(value, base) = Quantity.count(value, 1..1024).to_s
     end
   end
 end

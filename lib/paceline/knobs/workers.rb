@@ -26,7 +26,7 @@ module Paceline
       private
 
       #: (String, String) -> String
-      def read(value, base) = Plan::Quantity.count(value, 0..256).to_s
+      def read(value, base) = Quantity.count(value, 0..256).to_s
     end
   end
 end

@@ -6,23 +6,16 @@ module Paceline
     # ones are done. A request's time counts from its planned start. A queue takes
     # time to form, so a slice lasts seconds and its first part is left out.
     class Arrivals < Driver
-      SECONDS = 2.0
-      FEWEST = 10
       RAMP = 0.25
       MAX_CONNECTIONS = 512
 
       # @rbs @free: Array[Connection]
       # @rbs @opened: Integer
 
-      # The length of a slice.
-      #
-      #: (Float) -> Float
-      def self.seconds(rate) = [SECONDS, FEWEST / rate].max
-
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
       def perform(slice)
         rate = @settings.rate.to_f
-        seconds = Arrivals.seconds(rate)
+        seconds = Plan::Settings.slice_seconds(rate)
         @free = @lines.open(@opened = @users.size)
         start = Clock.now
         times = Schedule.new((rate * seconds).round, start, start + seconds, Seed.random(slice.seed, slice.index))

@@ -18,20 +18,20 @@ module Paceline
       # How many requests went out a second time.
       attr_reader :retries #: Integer
 
-      # @rbs @target: Target
+      # @rbs @target: Wire::Target
       # @rbs @kind: singleton(Link)
-      # @rbs @parser: ResponseParser
+      # @rbs @parser: Wire::ResponseParser
       # @rbs @link: Link?
       # @rbs @used_at: Float
       # @rbs @unsent: String?
       # @rbs @exchange: Exchange?
       # @rbs @may_retry: bool
 
-      #: (Target, ?singleton(Link)) -> void
+      #: (Wire::Target, ?singleton(Link)) -> void
       def initialize(target, kind = Link)
         @target = target
         @kind = kind
-        @parser = ResponseParser.new
+        @parser = Wire::ResponseParser.new
         @used_at = 0.0
         @retries = 0
       end
@@ -81,14 +81,14 @@ module Paceline
         read(link, exchange, scratch, late)
       rescue SystemCallError, IOError => error
         broken(error)
-      rescue ResponseParser::Malformed => error
+      rescue Wire::ResponseParser::Malformed => error
         abort(:protocol, error.message)
       end
 
       #: (Symbol, String) -> true
       def abort(kind, message)
         close
-        @exchange&.fail(Scenario::Failure.new(message, kind))
+        @exchange&.fail(Wire::Failure.new(message, kind))
         @exchange = nil
         true
       end
@@ -142,7 +142,7 @@ module Paceline
         end
       end
 
-      #: (Exchange, Response, Float) -> true
+      #: (Exchange, Wire::Response, Float) -> true
       def finish(exchange, response, time)
         exchange.finish(response, @used_at = time)
         @exchange = nil

@@ -4,13 +4,13 @@ module Paceline
   module Load
     # One request of a visit, and what came of it.
     class Exchange
-      UNSENT = Request.new("GET", "(not sent)")
+      UNSENT = Wire::Request.new("GET", "(not sent)")
 
       attr_reader :visit #: Scenario::Visit
-      attr_reader :request #: Request
+      attr_reader :request #: Wire::Request
       attr_reader :wire #: String
-      attr_reader :response #: Response?
-      attr_reader :failure #: Scenario::Failure?
+      attr_reader :response #: Wire::Response?
+      attr_reader :failure #: Wire::Failure?
       attr_reader :planned #: Float?
       attr_reader :started #: Float
       attr_reader :finished #: Float
@@ -31,7 +31,7 @@ module Paceline
         user = visit.user
         @wire = @request.wire(user.target, user.cookies.header(@request.path))
         @wire = @wire.sub("\r\n", "\r\nX-Paceline-Endpoint: #{@endpoint}\r\n") if user.target.labelled
-      rescue Scenario::Failure => failure
+      rescue Wire::Failure => failure
         @request = UNSENT
         @wire = ""
         self.begin
@@ -43,13 +43,13 @@ module Paceline
         @started = Clock.now
       end
 
-      #: (Response, Float) -> void
+      #: (Wire::Response, Float) -> void
       def finish(response, time)
         @finished = (time > @started) ? time : Clock.now
         @response = response
       end
 
-      #: (Scenario::Failure) -> void
+      #: (Wire::Failure) -> void
       def fail(failure)
         @finished = Clock.now
         @failure = failure
@@ -78,16 +78,16 @@ module Paceline
 
       private
 
-      #: (Response, Run::Sample) -> void
+      #: (Wire::Response, Run::Sample) -> void
       def hand_over(response, sample)
         sample.status = response.status
         sample.bytes = response.bytes
         @visit.receive(@request, response)
-      rescue Scenario::Failure => error
+      rescue Wire::Failure => error
         @failure = error
       end
 
-      #: (Scenario::Failure) -> String
+      #: (Wire::Failure) -> String
       def complaint(failure)
         what = if request.equal?(UNSENT)
           "could not go on"

@@ -6,7 +6,7 @@ module Paceline
     # connection stays with the worker that accepted it, so without this one worker
     # could get all the work and the others would stay cold.
     class Lines
-      # @rbs @target: Target
+      # @rbs @target: Wire::Target
       # @rbs @workers: Integer
       # @rbs @steer: ^(Integer) { () -> void } -> void
       # @rbs @connections: Array[Connection]
@@ -14,7 +14,7 @@ module Paceline
 
       # The block runs its own block while only the given worker accepts connections.
       #
-      #: (Target, Integer) { (Integer) { () -> void } -> void } -> void
+      #: (Wire::Target, Integer) { (Integer) { () -> void } -> void } -> void
       def initialize(target, workers, &steer)
         @target = target
         @workers = workers

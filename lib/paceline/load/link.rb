@@ -12,14 +12,14 @@ module Paceline
       attr_reader :up #: bool
 
       # @rbs @socket: Socket
-      # @rbs @tls: Tls::Stream?
-      # @rbs @io: Socket | Tls::Stream
+      # @rbs @tls: Wire::Tls::Stream?
+      # @rbs @io: Socket | Wire::Tls::Stream
       # @rbs @monitor: NIO::Monitor?
       # @rbs @interest: Symbol
 
       # The selector hands back the `owner` when there is something to do.
       #
-      #: (Target, Connection) -> void
+      #: (Wire::Target, Connection) -> void
       def initialize(target, owner)
         @socket = Socket.new(target.address.afamily, :STREAM)
         @up = false

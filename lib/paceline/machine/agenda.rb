@@ -50,7 +50,7 @@ module Paceline
 
       #: (String) -> Float
       def read_time(text)
-        Plan::Quantity.seconds(text)
+        Quantity.seconds(text)
       rescue InputError => error
         raise InputError, "--test-time: #{error.message}"
       end

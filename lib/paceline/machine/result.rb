@@ -26,15 +26,15 @@ module Paceline
       def sentences
         return ["No round was finished, so there are no figures."] if scores.empty?
 
-        ["#{names.first}: #{Host::Checkup.describe(facts)}.", scaling].compact
+        ["#{names.first}: #{Doctor::Checkup.describe(facts)}.", scaling].compact
       end
 
       #: () -> Array[Report::Tables::table]
       def tables
         rows = scores.map do |score|
-          [score.test.title, Report::Figures.number(score.rate), score.spread&.then { |share| Report::Figures.percent(share) } || "-",
+          [score.test.title, Figures.number(score.rate), score.spread&.then { |share| Figures.percent(share) } || "-",
             *%w[wall_s user_s system_s].map { |name| format("%.2f", score.total(name)) },
-            Report::Figures.whole(score.total("context_switches").round), "#{(score.cpu_share * 100).round}%"]
+            Figures.whole(score.total("context_switches").round), "#{(score.cpu_share * 100).round}%"]
         end
         rows.empty? ? [] : [[["test", "rate", "spread", "wall (s)", "user (s)", "system (s)", "switches", "CPU"], *rows]]
       end
@@ -46,7 +46,7 @@ module Paceline
       def observed = (scores.any? { |score| score.test.disk? }) ? ["The disk is that of #{folder}."] : []
 
       #: () -> String
-      def extent = "#{Report::Figures.count(rounds, "round")} of #{Report::Figures.count(run.endpoints.size, "test")}"
+      def extent = "#{Figures.count(rounds, "round")} of #{Figures.count(run.endpoints.size, "test")}"
 
       #: () -> Array[[String, String]]
       def warnings = Report::Warnings.new(self).to_a(%w[stopped_early cpu_throttled]) + cached + crowded
@@ -80,7 +80,7 @@ module Paceline
         share = Stats::Summary.mean(busy.map { |score| score.cpu_share / score.test.cores })
         return [] unless share < 0.85
 
-        [["machine_busy", "The tests had only #{Report::Figures.percent(share)} of the CPU time that they asked for, so the rates are too low. " \
+        [["machine_busy", "The tests had only #{Figures.percent(share)} of the CPU time that they asked for, so the rates are too low. " \
           "See `paceline doctor`."]]
       end
     end

@@ -54,8 +54,8 @@ module Paceline
       def to_h
         figures = {"rate" => rate, "spread" => spread, "cpu_share" => cpu_share}
           .merge(%w[wall_s user_s system_s].to_h { |name| [name, total(name)] })
-        {"name" => test.name, "unit" => test.unit, **figures.transform_values { |value| Report::Figures.rounded(value) },
-         "context_switches" => total("context_switches").round, "rates" => rates.map { |value| Report::Figures.rounded(value) }}
+        {"name" => test.name, "unit" => test.unit, **figures.transform_values { |value| Figures.rounded(value) },
+         "context_switches" => total("context_switches").round, "rates" => rates.map { |value| Figures.rounded(value) }}
       end
 
       private

@@ -31,17 +31,17 @@ module Paceline
       def exhibits = Scaling.exhibits(@hosts.to_h { |host| [host.name, host.rates] })
 
       #: () -> Array[String]
-      def observed = @hosts.map { |host| "#{host.name}: #{Host::Checkup.describe(host.results.fetch(0).facts)}" }
+      def observed = @hosts.map { |host| "#{host.name}: #{Doctor::Checkup.describe(host.results.fetch(0).facts)}" }
 
       #: () -> String
-      def extent = Report::Figures.count(@hosts.sum { |host| host.results.size }, "run")
+      def extent = Figures.count(@hosts.sum { |host| host.results.size }, "run")
 
       #: () -> Array[[String, String]]
       def warnings
         own = @hosts.flat_map { |host| host.results.flat_map(&:warnings).map { |code, text| [code, "#{host.name}: #{text}"] } } #: Array[[String, String]]
         @hosts.each do |host|
           mixed = host.settings.select { |_, values| values.size > 1 }.keys
-          own << ["hosts_mixed", "The runs named #{host.name} differ in #{Report::Figures.list(mixed)}. Give each kind its own --name."] if mixed.any?
+          own << ["hosts_mixed", "The runs named #{host.name} differ in #{Figures.list(mixed)}. Give each kind its own --name."] if mixed.any?
         end
         own << ["ruby_differs", "The tests ran on different Rubies, and that is in the rates."] if differences.assoc("ruby")
         own.uniq
@@ -97,13 +97,13 @@ module Paceline
       def cell(host, test)
         rate = host.rates[test]
         before = baseline.rates[test] unless host == baseline
-        "#{Report::Figures.number(rate)}#{" (#{Report::Figures.change(rate / before - 1)})" if rate && before}"
+        "#{Figures.number(rate)}#{" (#{Figures.change(rate / before - 1)})" if rate && before}"
       end
 
       #: (Contender) -> Report::Tables::table
       def judgement(host)
-        rows = verdicts(host).map { |test, verdict| [test, Report::Figures.change(verdict.change), Report::Figures.interval(verdict) || "-", verdict.outcome.to_s] }
-        [[host.name, "change", "#{Report::Figures.share(run.settings.fetch("confidence"))} interval", "outcome"], *rows]
+        rows = verdicts(host).map { |test, verdict| [test, Figures.change(verdict.change), Figures.interval(verdict) || "-", verdict.outcome.to_s] }
+        [[host.name, "change", "#{Figures.share(run.settings.fetch("confidence"))} interval", "outcome"], *rows]
       end
 
       #: () -> Array[Array[String]]
@@ -115,7 +115,7 @@ module Paceline
 
       #: (Contender) -> Hash[String, untyped]
       def host_hash(host)
-        {"name" => host.name, "rates" => host.rates.transform_values { |rate| Report::Figures.rounded(rate) },
+        {"name" => host.name, "rates" => host.rates.transform_values { |rate| Figures.rounded(rate) },
          "runs" => host.results.map { |result| result.to_h.slice("run", "host", "tests") }}
       end
 

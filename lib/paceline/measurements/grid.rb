@@ -20,7 +20,7 @@ module Paceline
         plain = (text.ascii_only? ? text : text.unicode_normalize(:nfkc)).gsub(/\e\[[\d;]*m/, "")
         lines = plain.lines(chomp: true).each.with_index(1).reject { |line, _| line.match?(NO_ROW) }
         if lines.size > Sheet::LIMIT + SAMPLE
-          raise InputError, "#{path} has over #{Report::Figures.whole(Sheet::LIMIT)} lines. Average the values in batches first."
+          raise InputError, "#{path} has over #{Figures.whole(Sheet::LIMIT)} lines. Average the values in batches first."
         end
 
         separator = separator(lines.map(&:first))

@@ -72,10 +72,10 @@ module Paceline
 
       #: () -> void
       def check
-        files = Report::Figures.list(@paths)
+        files = Figures.list(@paths)
         raise InputError, "#{files} holds only one variant. Add a second column or a second file." if @series.size < 2
         raise InputError, "#{files} holds #{@series.size} variants, and the limit is #{Plan::Matrix::LIMIT}. Give each a column." if @series.size > Plan::Matrix::LIMIT
-        raise InputError, "#{files} holds over #{Report::Figures.whole(LIMIT)} values. Average them in batches first." if @series.values.sum(&:size) > LIMIT
+        raise InputError, "#{files} holds over #{Figures.whole(LIMIT)} values. Average them in batches first." if @series.values.sum(&:size) > LIMIT
 
         check_pairs if @paired
         empty, = kept.find { |_, values| values.empty? }
@@ -108,9 +108,9 @@ module Paceline
             "If they were, add --paired."
                          end),
           "files_pooled" => ("The files have the same variants, and count as repeats. No file is compared with another." if @pooled),
-          "missing_values" => ("#{Report::Figures.count(gaps, "value")} #{(gaps == 1) ? "is" : "are"} missing, and left out#{" with the rest of the row" if @paired}." if gaps.positive?),
+          "missing_values" => ("#{Figures.count(gaps, "value")} #{(gaps == 1) ? "is" : "are"} missing, and left out#{" with the rest of the row" if @paired}." if gaps.positive?),
           "single_value" => ("One value for a variant cannot carry an interval. Measure again, and give all the files." if kept.values.any?(&:one?)),
-          "constant_values" => ("All values of #{Report::Figures.list(constant)} are equal. If they are rounded, the interval is too narrow." if constant.any?)
+          "constant_values" => ("All values of #{Figures.list(constant)} are equal. If they are rounded, the interval is too narrow." if constant.any?)
         }.compact.to_a
       end
     end

@@ -45,7 +45,7 @@ module Paceline
         trend = @diagnosis.trend("ruby")
         return [] unless trend.flat? && trend.interval.first >= 1
 
-        ["Live Ruby objects still grow by #{Report::Figures.whole(trend.slope.round)} bytes a request. That is too little to call a leak, " \
+        ["Live Ruby objects still grow by #{Figures.whole(trend.slope.round)} bytes a request. That is too little to call a leak, " \
           "but it would be #{size(trend.slope * 1e6)} in a million requests. Soak a page that you suspect by itself, with --path."]
       end
 
@@ -70,14 +70,14 @@ module Paceline
 
       #: (Trend) -> String
       def suspicion(trend)
-        slope, low, high = [trend.slope, *trend.interval].map { |bytes| Report::Figures.whole(bytes.round) }
+        slope, low, high = [trend.slope, *trend.interval].map { |bytes| Figures.whole(bytes.round) }
         "after #{extent}, what the app keeps still grows by #{slope} bytes a request (#{low} to #{high}). That may be a leak, or a cache that fills."
       end
 
       #: () -> String?
       def bound
         most = @diagnosis.trend(*Diagnosis::HELD).interval.last
-        " What the app keeps grows by at most #{Report::Figures.whole([most, 0.0].max.ceil)} bytes a request." if most.finite?
+        " What the app keeps grows by at most #{Figures.whole([most, 0.0].max.ceil)} bytes a request." if most.finite?
       end
 
       #: () -> String
@@ -92,10 +92,10 @@ module Paceline
       def flag = (@notebook["ending"] == "requests") ? "--requests" : "--budget"
 
       #: () -> String
-      def extent = Report::Figures.count(@diagnosis.span("requests").round, "request")
+      def extent = Figures.count(@diagnosis.span("requests").round, "request")
 
       #: (Float) -> String
-      def size(bytes) = "#{Report::Figures.number(bytes / Diagnosis::MB)} MB"
+      def size(bytes) = "#{Figures.number(bytes / Diagnosis::MB)} MB"
     end
   end
 end

@@ -28,7 +28,7 @@ module Paceline
 
       #: () -> Array[Report::Tables::table]
       def tables
-        rows = PARTS.merge(MORE).filter_map { |key, label| megabytes[key]&.then { |size| [label, Report::Figures.number(size)] } }
+        rows = PARTS.merge(MORE).filter_map { |key, label| megabytes[key]&.then { |size| [label, Figures.number(size)] } }
         [[["memory", "MB"], *rows], [["size pool", "live slots", "free slots", "free (MB)"], *@pools.map { |pool| pool_row(pool) }]]
       end
 
@@ -54,8 +54,8 @@ module Paceline
       #: (Hash[String, Integer]) -> Array[String]
       def pool_row(pool)
         size, free = [pool.fetch("slot_size"), pool.fetch("free")]
-        ["#{size} bytes", Report::Figures.whole(pool.fetch("live")), Report::Figures.whole(free),
-          Report::Figures.number(size * free / Diagnosis::MB)]
+        ["#{size} bytes", Figures.whole(pool.fetch("live")), Figures.whole(free),
+          Figures.number(size * free / Diagnosis::MB)]
       end
     end
   end

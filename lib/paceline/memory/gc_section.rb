@@ -9,21 +9,21 @@ module Paceline
         gc = profile or return []
         requests = [gc.fetch("requests"), 1].max
         if list("gc", "reasons").empty?
-          return ["No collection ran in #{Report::Figures.count(requests, "profiled request")}, so the cost of GC was not measured."]
+          return ["No collection ran in #{Figures.count(requests, "profiled request")}, so the cost of GC was not measured."]
         end
 
-        ["GC takes #{Report::Figures.number(gc.fetch("gc_ms").fdiv(requests))} ms a request: " \
-          "#{gc["minor_count"]} minor and #{gc["major_count"]} major collections in #{Report::Figures.count(requests, "request")}."]
+        ["GC takes #{Figures.number(gc.fetch("gc_ms").fdiv(requests))} ms a request: " \
+          "#{gc["minor_count"]} minor and #{gc["major_count"]} major collections in #{Figures.count(requests, "request")}."]
       end
 
       #: () -> Array[Report::Tables::table]
       def tables
         reasons = list("gc", "reasons").map do |reason|
           mean = reason.fetch("total_ms").fdiv(reason.fetch("count"))
-          [label(reason), Report::Figures.whole(reason.fetch("count")),
-            *[mean, reason["max_ms"], reason["total_ms"]].map { |time| Report::Figures.number(time) }]
+          [label(reason), Figures.whole(reason.fetch("count")),
+            *[mean, reason["max_ms"], reason["total_ms"]].map { |time| Figures.number(time) }]
         end
-        objects = allocations.map { |row| [row.fetch("endpoint"), Report::Figures.whole(row.fetch("objects"))] }
+        objects = allocations.map { |row| [row.fetch("endpoint"), Figures.whole(row.fetch("objects"))] }
         [[["collections", "count", "mean pause (ms)", "longest (ms)", "total (ms)"], *reasons], [["endpoint", "objects a request"], *objects]]
           .select { |table| table.size > 1 }
       end

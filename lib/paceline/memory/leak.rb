@@ -28,9 +28,9 @@ module Paceline
 
       #: () -> Array[String]
       def sentences
-        low, high = @trend.interval.map { |bytes| Report::Figures.whole(bytes.round) }
+        low, high = @trend.interval.map { |bytes| Figures.whole(bytes.round) }
         [
-          "Leak: memory grows by #{Report::Figures.whole(@trend.slope.round)} bytes a request (#{low} to #{high}), #{place.last}.",
+          "Leak: memory grows by #{Figures.whole(@trend.slope.round)} bytes a request (#{low} to #{high}), #{place.last}.",
           (source if @notebook["actions"])
         ].compact
       end
@@ -39,7 +39,7 @@ module Paceline
       def tables
         rows = lines.map do |line|
           ["#{line["file"]}:#{line["line"]}", line["endpoint"], line["class"].to_s,
-            Report::Figures.number(line["objects_per_request"]), Report::Figures.whole(line["bytes_per_request"])]
+            Figures.number(line["objects_per_request"]), Figures.whole(line["bytes_per_request"])]
         end
         rows.empty? ? [] : [[["retained from", "endpoint", "class", "objects a request", "bytes a request"], *rows]]
       end

@@ -39,8 +39,8 @@ module Paceline
 
       #: () -> String
       def extent
-        "#{Report::Figures.count(@notebook.readings.size, "reading")} in " \
-          "#{Report::Figures.duration(@notebook.readings.last&.[]("seconds").to_f)}, seed #{run.settings["seed"]}"
+        "#{Figures.count(@notebook.readings.size, "reading")} in " \
+          "#{Figures.duration(@notebook.readings.last&.[]("seconds").to_f)}, seed #{run.settings["seed"]}"
       end
 
       #: () -> Array[[String, String]]
@@ -86,8 +86,8 @@ module Paceline
       #: () -> Array[Report::Tables::table]
       def growth_tables
         rows = growth.map do |part, figures|
-          slope, low, high = %w[bytes_per_request low high].map { |key| figures[key]&.then { |bytes| Report::Figures.whole(bytes) } }
-          [PARTS.fetch(part), Report::Figures.number(figures["bytes"].to_i / Diagnosis::MB), slope.to_s, low ? "#{low} to #{high}" : "-"]
+          slope, low, high = %w[bytes_per_request low high].map { |key| figures[key]&.then { |bytes| Figures.whole(bytes) } }
+          [PARTS.fetch(part), Figures.number(figures["bytes"].to_i / Diagnosis::MB), slope.to_s, low ? "#{low} to #{high}" : "-"]
         end
         rows.empty? ? [] : [[["growth", "in all (MB)", "bytes a request, later half", "interval"], *rows]]
       end

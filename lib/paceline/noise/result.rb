@@ -9,13 +9,13 @@ module Paceline
 
       #: () -> Array[String]
       def sentences
-        found = spread or return ["#{Report::Figures.count(rounds, "round")} say too little about the noise. Raise --budget or --rounds."]
+        found = spread or return ["#{Figures.count(rounds, "round")} say too little about the noise. Raise --budget or --rounds."]
 
         reach = MINUTES.map do |minutes|
-          "#{smallest(minutes)&.then { |change| percent(change) } || "nothing yet"} in #{Report::Figures.count(minutes, "minute")}"
+          "#{smallest(minutes)&.then { |change| percent(change) } || "nothing yet"} in #{Figures.count(minutes, "minute")}"
         end
         ["The smallest change in #{metric.label} that this machine can detect is #{reach.join(", ")}.",
-          "Identical variants differ by #{percent(found)} from round to round, and a round takes #{Report::Figures.number(round_seconds)} s."]
+          "Identical variants differ by #{percent(found)} from round to round, and a round takes #{Figures.number(round_seconds)} s."]
       end
 
       #: () -> Array[Report::Tables::table]
@@ -23,7 +23,7 @@ module Paceline
         return [] unless spread
 
         rows = MINUTES.map do |minutes|
-          ["#{minutes} min", Report::Figures.whole(rounds_in(minutes)), smallest(minutes)&.then { |change| percent(change) } || "too few rounds"]
+          ["#{minutes} min", Figures.whole(rounds_in(minutes)), smallest(minutes)&.then { |change| percent(change) } || "too few rounds"]
         end
         [[["time", "rounds", "smallest change"], *rows], *super]
       end
@@ -33,7 +33,7 @@ module Paceline
         return [] unless spread
 
         ["Such a change is found four times in five, with rounds as long as these. A change inside --margin is called `same`. " \
-          "The spread of #{rounds} rounds is itself uncertain by about #{Report::Figures.percent(1 / Math.sqrt(2.0 * (rounds - 1)))}."]
+          "The spread of #{rounds} rounds is itself uncertain by about #{Figures.percent(1 / Math.sqrt(2.0 * (rounds - 1)))}."]
       end
 
       #: () -> Array[[String, String]]
@@ -64,7 +64,7 @@ module Paceline
       def smallest(minutes) = comparisons.primary.fetch(0).judge.detectable(rounds_in(minutes), spread.to_f)
 
       #: (Float) -> String
-      def percent(change) = (change < 0.00095) ? format("%.2f%%", change * 100) : Report::Figures.percent(change)
+      def percent(change) = (change < 0.00095) ? format("%.2f%%", change * 100) : Figures.percent(change)
     end
   end
 end

@@ -112,7 +112,7 @@ module Paceline
         return given * commands.size if shared && given.size == 1
         return given if given.empty? || given.size == commands.size
 
-        raise InputError, "There #{(commands.size == 1) ? "is" : "are"} #{Report::Figures.count(commands.size, "command")} and " \
+        raise InputError, "There #{(commands.size == 1) ? "is" : "are"} #{Figures.count(commands.size, "command")} and " \
           "#{given.size} of --#{name}. Give it #{"once, or " if shared}once for each command."
       end
 

@@ -25,6 +25,9 @@ module Paceline
 
       DURATION = 10.0
 
+      # The fewest requests that warm up a worker with a JIT. From Ruby 3.3, YJIT waits for 120 calls.
+      JIT_WARMUP = 200
+
       # @rbs @values: Hash[String, untyped]
 
       # Flags win over the file's keys.
@@ -44,6 +47,11 @@ module Paceline
         from_file = from_file.except("rounds") if from_flags.key?("budget")
         new(from_file.merge(from_flags))
       end
+
+      # The length of a slice at a rate: two seconds, or ten arrivals.
+      #
+      #: (Float) -> Float
+      def self.slice_seconds(rate) = [2.0, 10 / rate].max
 
       #: (Hash[String, untyped]) -> void
       def initialize(values)

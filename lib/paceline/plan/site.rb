@@ -90,7 +90,7 @@ module Paceline
       #: (String) -> void
       def read_header(line)
         name, colon, value = line.partition(":").map(&:strip)
-        unless name&.match?(Load::Request::TOKEN) && colon == ":" && value && !value.match?(/[\r\n\0]/)
+        unless name&.match?(Wire::Request::TOKEN) && colon == ":" && value && !value.match?(/[\r\n\0]/)
           raise InputError, "--header: that is no header. Write it on one line, like \"Accept: application/json\"."
         end
         raise InputError, "--header: Paceline sets #{name} itself. Leave it out." if name.match?(/\A(content-length|transfer-encoding)\z/i)

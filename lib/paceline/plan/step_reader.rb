@@ -128,7 +128,7 @@ module Paceline
       #: (Node?) -> Hash[String, Scenario::Template]
       def headers(node)
         node&.pairs.to_a.to_h do |key, value|
-          unless key.text.match?(Load::Request::TOKEN)
+          unless key.text.match?(Wire::Request::TOKEN)
             key.fail!("`#{key.text}` is no header name. Use letters, digits and dashes.")
           end
           [key.text, template(value, key.text)]

@@ -71,7 +71,7 @@ module Paceline
       #: (String, String) -> String
       def short(kind, text)
         known = @names[[kind, text]]
-        known ? "(#{known})" : "(#{@names[[kind, text]] = @names.size + 1}) #{Report::Figures.printable(text)}"
+        known ? "(#{known})" : "(#{@names[[kind, text]] = @names.size + 1}) #{Figures.printable(text)}"
       end
     end
   end

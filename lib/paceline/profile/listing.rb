@@ -63,7 +63,7 @@ module Paceline
       def named(weights) = weights.map { |name, weight| {"name" => name, "total" => each(weight)} }
 
       #: (Float) -> Array[String]
-      def cells(weight) = [Report::Figures.number(weight / @result.units), @result.share(weight)]
+      def cells(weight) = [Figures.number(weight / @result.units), @result.share(weight)]
 
       #: () -> Hash[String, Float]
       def parts = @options.native? ? {} : @summary.parts
@@ -71,7 +71,7 @@ module Paceline
       #: () -> Report::Tables::table
       def methods_table
         rows = @summary.rows.first(SHOWN).select { |row| row.own.positive? }.map do |row|
-          [row.frame.name, *cells(row.own), @result.share(row.total), Report::Figures.whole(row.times),
+          [row.frame.name, *cells(row.own), @result.share(row.total), Figures.whole(row.times),
             row.frame.file ? row.frame.place : row.frame.origin.to_s]
         end
         [["method", "own #{@options.unit}", "own", "with calls", @options.counted, "place"], *rows]
@@ -98,7 +98,7 @@ module Paceline
       #: () -> Report::Tables::table
       def endpoints
         rows = endpoint_rows.map do |name, requests, weight|
-          [name, Report::Figures.whole(requests), Report::Figures.number(weight / requests), @result.share(weight)]
+          [name, Figures.whole(requests), Figures.number(weight / requests), @result.share(weight)]
         end
         [["endpoint", "requests", "#{@options.unit} each", "share"], *rows]
       end

@@ -45,7 +45,7 @@ module Paceline
             raise InputError, "it is the time between samples, and this profile takes none by time. Leave it out."
           end
 
-          milliseconds = Plan::Quantity.seconds(text) * 1000
+          milliseconds = Quantity.seconds(text) * 1000
           INTERVALS.cover?(milliseconds) ? milliseconds : raise(InputError, "`#{text}` is out of range. Give from 0.2ms to 500ms.")
         rescue InputError => error
           raise InputError, "--interval: #{error.message}"

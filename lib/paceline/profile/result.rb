@@ -85,14 +85,14 @@ module Paceline
         found = Report::Warnings.new(self).to_a(%w[stopped_early failed_requests warmup_unfinished])
         return found if options.exact? || rounds.zero? || summary.count >= FEWEST_SAMPLES
 
-        found << ["few_samples", "There are only #{Report::Figures.count(summary.count, "sample")}, so the shares are rough. " \
+        found << ["few_samples", "There are only #{Figures.count(summary.count, "sample")}, so the shares are rough. " \
           "Give more --rounds or a longer --round-time."]
       end
 
       #: () -> String
       def extent
-        [Report::Figures.count(rounds, "round"), Report::Figures.count(capture.requests.values.sum, "profiled #{noun}"),
-          Report::Figures.count(summary.count, options.counted.chop), "seed #{run.settings["seed"]}"].join(", ")
+        [Figures.count(rounds, "round"), Figures.count(capture.requests.values.sum, "profiled #{noun}"),
+          Figures.count(summary.count, options.counted.chop), "seed #{run.settings["seed"]}"].join(", ")
       end
 
       #: () -> Array[Report::Exhibit]
@@ -101,7 +101,7 @@ module Paceline
 
         drawing = Drawing.new(capture.model, summary.tree)
         names = summary.endpoints.keys.map { |index| [index, endpoint(index), requests(index)] }
-        folded = " The lightest #{Report::Figures.whole(drawing.folded)} nodes are folded." if drawing.folded.positive?
+        folded = " The lightest #{Figures.whole(drawing.folded)} nodes are folded." if drawing.folded.positive?
         [Report::Exhibit.new(title: "Flame graph and call tree", chart: nil, widget: "profile",
           caption: "By #{MEASURES.fetch(options.mode)}, for each #{noun}. Click a frame to zoom in.#{folded}",
           data: drawing.to_h(options).merge("units" => units, "endpoints" => names))]
@@ -111,7 +111,7 @@ module Paceline
       def to_h = super.merge("profile" => Listing.new(self).to_h)
 
       #: (Float) -> String
-      def share(weight) = Report::Figures.percent(weight / summary.total)
+      def share(weight) = Figures.percent(weight / summary.total)
 
       private
 
@@ -124,7 +124,7 @@ module Paceline
 
       #: () -> String
       def amount
-        number = Report::Figures.number(summary.total / units)
+        number = Figures.number(summary.total / units)
         (options.unit == "ms") ? "#{number} ms of #{MEASURES.fetch(options.mode)}" : "#{number} new objects"
       end
     end

@@ -18,11 +18,9 @@ module Paceline
         @result = result
       end
 
-      # Other kinds of result have tables of their own.
-      #
       #: () -> Array[String]
       def to_a
-        return [] unless [Result, Suite::Result].include?(@result.class) && @result.rounds.positive?
+        return [] unless @result.rounds.positive?
 
         [pooling, (BOOT if BootTables.of(@result.run).any?)].compact
       end

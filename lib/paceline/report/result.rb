@@ -7,7 +7,7 @@ module Paceline
     class Result
       FORMAT = 1
 
-      # The commands that have a result of their own, each a subclass.
+      # The commands that have a result of their own, each a subclass. They are named in text, as they are built on this one.
       KINDS = {
         "load" => "Report::LoadResult", "capacity" => "Capacity::Result", "noise" => "Noise::Result", "suite" => "Suite::Result",
         "import" => "Import::Result", "tune" => "Tune::Result", "memory" => "Memory::Result", "watch" => "Watch::Result",
@@ -89,6 +89,16 @@ module Paceline
       #: () -> Array[Exhibit]
       def exhibits = sections.flat_map(&:exhibits)
 
+      # Whether each round is another step of load, and no repeat of the others.
+      #
+      #: () -> bool
+      def climb? = false
+
+      # A chart's row for each such step of the first so many variants, with the time at a percentile such as "p99".
+      #
+      #: (String, Integer) -> Array[Hash[Symbol, untyped]]
+      def load_steps(percentile, variants) = []
+
       # What was really running, in a line for each variant.
       #
       #: () -> Array[String]
@@ -102,10 +112,10 @@ module Paceline
       #: () -> Array[[String, String]]
       def listings = []
 
-      # Lines that go under the tables.
+      # Lines that go under the tables. Other kinds of result have tables of their own.
       #
       #: () -> Array[String]
-      def footnotes = Footnotes.new(self).to_a
+      def footnotes = instance_of?(Result) ? Footnotes.new(self).to_a : []
 
       # A code and a message for each.
       #

@@ -133,7 +133,7 @@ module Paceline
         rate = @run.settings["rate"] or return []
 
         each_variant do |name, total|
-          arriving = of_rounds("slices").sum * Load::Arrivals.seconds(rate)
+          arriving = of_rounds("slices").sum * Plan::Settings.slice_seconds(rate)
           if total["wall_s"] > arriving * 1.2
             "#{name} did not keep up with #{"%g" % rate} arrivals a second, " \
               "so its times depend on how long the load lasts. Lower --rate."
@@ -162,7 +162,7 @@ module Paceline
       def short_warmup
         asked = @run.settings["warmup"]
         jit = @result.totals.any? { |total| (total.record.dig("observed", "jit") || "off") != "off" }
-        return unless jit && asked && asked < Experiment::Warmup::FEWEST_WITH_JIT && @run.head["command"] != "startup"
+        return unless jit && asked && asked < Plan::Settings::JIT_WARMUP && @run.head["command"] != "startup"
 
         "A JIT is still compiling after #{Figures.count(asked, "request")}, and that is in the times. Leave out --warmup."
       end

@@ -66,14 +66,14 @@ module Paceline
       def shards
         @runs.flat_map do |run|
           kept = run.rounds.select { |round| @numbers.key?(round) }.to_h { |round| [round.number, @numbers.fetch(round)] }
-          Fleet::Shard.list(run).map { |part| part.merge("rounds" => part.fetch("rounds").filter_map { |number| kept[number] }) }
+          Shard.list(run).map { |part| part.merge("rounds" => part.fetch("rounds").filter_map { |number| kept[number] }) }
         end
       end
 
       #: () -> Array[Array[String]]
       def notes
         twice = @runs.sum { |run| run.rounds.size } - @numbers.size
-        repeated = ["repeated_rounds", "#{Report::Figures.count(twice, "round")} had the seed and the index of another, " \
+        repeated = ["repeated_rounds", "#{Figures.count(twice, "round")} had the seed and the index of another, " \
           "and did not count again. For more rounds, use `paceline resume` or another --seed."]
         @runs.flat_map { |run| run.head["notes"].to_a }.uniq + (twice.positive? ? [repeated] : [])
       end

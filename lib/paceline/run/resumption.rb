@@ -33,7 +33,7 @@ module Paceline
         changed = Identity.new(@writer.head).differences(Identity.new(@writer.as_stored(now)))
         return if changed.empty?
 
-        raise InputError, "#{@writer.dir} cannot go on, as what it measured has changed: #{Report::Figures.list(changed)}. " \
+        raise InputError, "#{@writer.dir} cannot go on, as what it measured has changed: #{Figures.list(changed)}. " \
           "Put that back, or start a new run: #{@writer.head["repeat"]}"
       end
 

@@ -67,7 +67,7 @@ module Paceline
 
         FileUtils.rm_f(path)
         FileUtils.mkdir_p(File.dirname(path))
-        File.exist?("#{source}-wal") ? Stores::Sqlite.copy_file(source, path) : IO.copy_stream(source, path)
+        File.exist?("#{source}-wal") ? SqliteFile.copy(source, path) : IO.copy_stream(source, path)
         File.chmod(stat.mode & 0o777 | 0o600, path)
         File.utime(stat.atime, stat.mtime, path)
       rescue Errno::ENOENT

@@ -30,7 +30,7 @@ module Paceline
       #: (Page) -> untyped
       def take(page)
         value = find(page)
-        value.nil? ? raise(Failure, "found nothing to capture as `#{name}` with #{@source}: #{@query}") : value
+        value.nil? ? raise(Wire::Failure, "found nothing to capture as `#{name}` with #{@source}: #{@query}") : value
       end
 
       private
@@ -47,7 +47,7 @@ module Paceline
         else dig(JSON.parse(page.text))
         end
       rescue JSON::ParserError
-        raise Failure, "cannot capture `#{name}`: the response is not JSON"
+        raise Wire::Failure, "cannot capture `#{name}`: the response is not JSON"
       end
 
       #: (untyped) -> untyped

@@ -22,16 +22,16 @@ module Paceline
 
       # `page` is the one that the user is on. Raises a Failure if there can be no request.
       #
-      #: (Page?) -> Load::Request
+      #: (Page?) -> Wire::Request
       def request(page)
         return plain unless @step.verb == "submit"
 
-        submit(page || raise(Failure, "there is no page with a form yet; put a `get` before the `submit`"))
+        submit(page || raise(Wire::Failure, "there is no page with a form yet; put a `get` before the `submit`"))
       end
 
       private
 
-      #: () -> Load::Request
+      #: () -> Wire::Request
       def plain
         verb = @step.verb.upcase
         path = @user.path_to(@step.target.url(@draws), "/")
@@ -41,12 +41,12 @@ module Paceline
         with_fields(verb, path, NONE, @step.fields(@draws), (@step.files if @step.files.any?))
       end
 
-      #: (Page) -> Load::Request
+      #: (Page) -> Wire::Request
       def submit(page)
         form = @step.forms.find(page, @step.target.text(@draws))
         path = @user.path_to(form.action, page.path)
         files = @step.files.map { |name, file| [form.full_name(name), file] } #: Array[[String, Upload]]
-        raise Failure, "the form is sent with GET, which cannot carry `files`" if files.any? && form.verb == "GET"
+        raise Wire::Failure, "the form is sent with GET, which cannot carry `files`" if files.any? && form.verb == "GET"
 
         with_fields(form.verb, (form.verb == "GET") ? path.sub(/\?.*/, "") : path, turbo(form),
           form.fields(@step.fields(@draws)), (files if form.multipart? || files.any?))
@@ -65,9 +65,9 @@ module Paceline
 
       # With `files`, even none, the body is multipart.
       #
-      #: (String, String, Hash[String, String], Array[[String, String]], Array[[String, Upload]]?) -> Load::Request
+      #: (String, String, Hash[String, String], Array[[String, String]], Array[[String, Upload]]?) -> Wire::Request
       def with_fields(verb, path, headers, fields, files)
-        if Load::Request::READS.include?(verb)
+        if Wire::Request::READS.include?(verb)
           separator = path.include?("?") ? "&" : "?"
           build(verb, fields.empty? ? path : path + separator + FormData.urlencoded(fields), headers, nil)
         elsif files
@@ -77,14 +77,14 @@ module Paceline
         end
       end
 
-      #: (String, String, Hash[String, String], String?) -> Load::Request
+      #: (String, String, Hash[String, String], String?) -> Wire::Request
       def build(verb, path, headers, body)
         token = @user.csrf_token if body
         headers = headers.merge(token ? {"X-CSRF-Token" => token} : NONE, @step.headers(@draws))
         headers.each do |name, value|
-          raise Failure, "the value of the header #{name} holds a line break" if value.include?("\n") || value.include?("\r") || value.include?("\0")
+          raise Wire::Failure, "the value of the header #{name} holds a line break" if value.include?("\n") || value.include?("\r") || value.include?("\0")
         end
-        Load::Request.new(verb, path, headers, body)
+        Wire::Request.new(verb, path, headers, body)
       end
     end
   end

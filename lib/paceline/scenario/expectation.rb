@@ -25,12 +25,12 @@ module Paceline
       #: (Page, Draws) -> void
       def verify(page, draws)
         status = page.response.status
-        raise Failure.new("expected status #{@statuses.join(" or ")}", :status) unless @statuses.empty? || names?(status)
-        raise Failure.new("the app answered with an error", :status) if @statuses.empty? && status >= 400
+        raise Wire::Failure.new("expected status #{@statuses.join(" or ")}", :status) unless @statuses.empty? || names?(status)
+        raise Wire::Failure.new("the app answered with an error", :status) if @statuses.empty? && status >= 400
 
         @texts.each do |template|
           text = template.text(draws)
-          raise Failure, "expected the text #{text[0, 80].inspect}, which the page does not hold" unless holds?(page.text, text)
+          raise Wire::Failure, "expected the text #{text[0, 80].inspect}, which the page does not hold" unless holds?(page.text, text)
         end
       end
 

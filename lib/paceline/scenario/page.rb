@@ -15,7 +15,7 @@ module Paceline
       TURBO = %r{@hotwired/turbo|<turbo-|<script[^>]*turbo(?!links)}n
 
       attr_reader :path #: String
-      attr_reader :response #: Load::Response
+      attr_reader :response #: Wire::Response
 
       # @rbs @text: String?
       # @rbs @document: untyped
@@ -38,7 +38,7 @@ module Paceline
         Nokogiri::HTML5(html, max_tree_depth: -1, max_attributes: -1)
       end
 
-      #: (String, Load::Response) -> void
+      #: (String, Wire::Response) -> void
       def initialize(path, response)
         @path = path
         @response = response
@@ -57,7 +57,7 @@ module Paceline
       def element(selector)
         document.at_css(selector)
       rescue Nokogiri::SyntaxError, RuntimeError
-        raise Failure, "`#{selector}` is no CSS selector that works here; use ids, classes and attributes"
+        raise Wire::Failure, "`#{selector}` is no CSS selector that works here; use ids, classes and attributes"
       end
 
       # The form that the selector finds, or that holds or is held by what it finds.
@@ -69,7 +69,7 @@ module Paceline
         return Form.new(node, found, turbo: turbo?) if node
 
         others = document.css("form").map { |form| form["id"] ? "##{form["id"]}" : "form[action='#{form["action"]}']" }
-        raise Failure, "#{path} has no form `#{selector}`; it has #{others.empty? ? "none" : others.uniq.first(8).join(", ")}"
+        raise Wire::Failure, "#{path} has no form `#{selector}`; it has #{others.empty? ? "none" : others.uniq.first(8).join(", ")}"
       end
 
       # The form that asks for an existing password, if the page has one.

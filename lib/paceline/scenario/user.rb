@@ -4,8 +4,8 @@ module Paceline
   module Scenario
     # One simulated person's browser: their cookies, their last page, who they are.
     class User
-      attr_reader :target #: Load::Target
-      attr_reader :cookies #: Load::CookieJar
+      attr_reader :target #: Wire::Target
+      attr_reader :cookies #: Wire::CookieJar
       attr_reader :door #: Door
       attr_reader :page #: Page?
       attr_reader :csrf_token #: String?
@@ -16,18 +16,18 @@ module Paceline
       # Whether they went through a sign-in, which need not have worked.
       attr_accessor :signed_in #: bool
 
-      # @rbs @requests: Hash[Step, Load::Request]
+      # @rbs @requests: Hash[Step, Wire::Request]
       # @rbs @passed: Page?
-      # @rbs @passed_request: Load::Request?
+      # @rbs @passed_request: Wire::Request?
 
-      #: (Load::Target) -> void
+      #: (Wire::Target) -> void
       def initialize(target)
         @target = target
-        @cookies = Load::CookieJar.new(target)
+        @cookies = Wire::CookieJar.new(target)
         @door = Door.new
         @identity = {}
         @signed_in = false
-        @requests = {} #: Hash[Step, Load::Request]
+        @requests = {} #: Hash[Step, Wire::Request]
         @requests.compare_by_identity
       end
 
@@ -44,21 +44,21 @@ module Paceline
       #: (String, String) -> String
       def path_to(url, from)
         target.path_of(url, from) or
-          raise Failure, "#{url[0, 120].to_s.scrub.sub(/\?.*/m, "")} is not on the app's host, and Paceline goes to no other; " \
+          raise Wire::Failure, "#{url[0, 120].to_s.scrub.sub(/\?.*/m, "")} is not on the app's host, and Paceline goes to no other; " \
             "set `host:` if it is the app's own, or expect the redirect's status"
       end
 
       # The request of a step that repeats, which the block makes the first time.
       #
-      #: (Step) { () -> Load::Request } -> Load::Request
+      #: (Step) { () -> Wire::Request } -> Wire::Request
       def request_for(step) = (@requests[step] ||= yield)
 
       # The page that this very request and response made, if they were the last to pass their checks.
       #
-      #: (Load::Request, Load::Response) -> Page?
+      #: (Wire::Request, Wire::Response) -> Page?
       def passed(request, response) = (@passed if request.equal?(@passed_request) && response.equal?(@passed&.response))
 
-      #: (Load::Request, Page) -> void
+      #: (Wire::Request, Page) -> void
       def pass(request, page)
         @passed_request = request
         @passed = page

@@ -19,7 +19,7 @@ module Paceline
       # @rbs @signing_in: bool
       # @rbs @position: Integer
       # @rbs @redirects: Integer
-      # @rbs @redirect: Load::Request?
+      # @rbs @redirect: Wire::Request?
       # @rbs @asked: String
 
       #: (String, Array[Step], User, Draws, ?signing_in: bool) -> void
@@ -48,7 +48,7 @@ module Paceline
 
       # The next request. Raises a Failure if there can be none.
       #
-      #: () -> Load::Request
+      #: () -> Wire::Request
       def request
         redirect = @redirect
         return redirect if redirect
@@ -61,7 +61,7 @@ module Paceline
 
       # Takes the answer to the last request. Raises a Failure if it is wrong.
       #
-      #: (Load::Request, Load::Response) -> void
+      #: (Wire::Request, Wire::Response) -> void
       def receive(request, response)
         page = @user.passed(request, response) || examine(request, response) or return
         @page = page
@@ -85,12 +85,12 @@ module Paceline
 
       # Arrivals share a user, so the visit's own page comes first.
       #
-      #: () -> Load::Request
+      #: () -> Wire::Request
       def compose = Composer.new(step, user, draws).request(page&.html? ? page : user.page)
 
       # The page, or nil if the response only leads to it.
       #
-      #: (Load::Request, Load::Response) -> Page?
+      #: (Wire::Request, Wire::Response) -> Page?
       def examine(request, response)
         user.cookies.store(request.path, response.cookies)
         return follow(request, response) if REDIRECTS.include?(response.status) && !step.expectation.names?(response.status)
@@ -103,10 +103,10 @@ module Paceline
         page
       end
 
-      #: (Load::Request, Load::Response) -> nil
+      #: (Wire::Request, Wire::Response) -> nil
       def follow(request, response)
-        location = response.header("location") or raise Failure.new("the redirect names no Location", :protocol)
-        raise Failure, "the app redirected more than #{MAX_REDIRECTS} times" if @redirects == MAX_REDIRECTS
+        location = response.header("location") or raise Wire::Failure.new("the redirect names no Location", :protocol)
+        raise Wire::Failure, "the app redirected more than #{MAX_REDIRECTS} times" if @redirects == MAX_REDIRECTS
 
         @redirect = request.redirected(response.status, user.path_to(location, request.path))
         @redirects += 1
@@ -118,13 +118,13 @@ module Paceline
         if @signing_in
           user.door.notice(page)
         elsif user.door.bounced?(@asked, page)
-          raise Failure, "the app sent the user to its sign-in page; they asked for #{@asked}; #{advice}"
+          raise Wire::Failure, "the app sent the user to its sign-in page; they asked for #{@asked}; #{advice}"
         end
         step.expectation.verify(page, draws)
         return unless turned_away?(page)
 
         said = page.element("[role=alert], .alert, #alert, .flash, .error, [style*=red]")&.text.to_s.split.join(" ")
-        raise Failure, "the app showed its sign-in form again#{" (#{said[0, 200].inspect})" unless said.empty?}; " \
+        raise Wire::Failure, "the app showed its sign-in form again#{" (#{said[0, 200].inspect})" unless said.empty?}; " \
           "check the account and its password"
       end
 

@@ -46,7 +46,7 @@ module Paceline
       def replaced
         return [] if @retired.zero?
 
-        [["workers_replaced", "The server replaced #{Report::Figures.count(@retired, "worker")} on purpose in one round, " \
+        [["workers_replaced", "The server replaced #{Figures.count(@retired, "worker")} on purpose in one round, " \
           "by recycling or reforking. What that costs is part of the result."]]
       end
     end

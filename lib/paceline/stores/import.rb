@@ -93,7 +93,7 @@ module Paceline
       def size(bytes) = (bytes >= 1 << 30) ? format("%.1f GB", bytes / 1024.0**3) : "#{bytes >> 20} MB"
 
       #: (Float) -> String
-      def duration(seconds) = Report::Figures.duration([seconds, 1.0].max)
+      def duration(seconds) = Figures.duration([seconds, 1.0].max)
     end
   end
 end

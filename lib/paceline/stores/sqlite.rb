@@ -1,7 +1,6 @@
 # frozen_string_literal: true
 
 require "fileutils"
-require_relative "../probe/paceline_probe/sqlite_copy"
 
 module Paceline
   module Stores
@@ -10,15 +9,6 @@ module Paceline
       OWN_TABLE = /CREATE TABLE (?!(IF NOT EXISTS )?"?(schema_migrations|ar_internal_metadata|sqlite_))/in
 
       # @rbs @box: Sandbox::Box
-
-      #: (String, String) -> void
-      def self.copy_file(source, target)
-        return if PacelineProbe::SqliteCopy.call(source, target)
-
-        raise Error, "#{source} kept changing while it was being copied. Stop the program that writes to it, and try again."
-      rescue Errno::EACCES
-        raise InputError, "Cannot read the database #{source}. Run Paceline as a user who may, or name another with `database:`."
-      end
 
       # The app named its files from inside `box`.
       #
@@ -69,7 +59,7 @@ module Paceline
       def create(config, place) = nil
 
       #: (Config, String) -> void
-      def import(config, place) = Sqlite.copy_file(source(config).to_s, place)
+      def import(config, place) = Sandbox::SqliteFile.copy(source(config).to_s, place)
 
       #: (Config, String, String) -> void
       def duplicate(config, from, to) = nil

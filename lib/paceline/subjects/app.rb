@@ -60,7 +60,7 @@ module Paceline
         @template.data.reserve(name, server.workers.size, @observed.fetch(0)["threads"])
         hosts = @observed.fetch(0).fetch("hosts")
         host = @plan.app.host || hosts["allowed"].first || "localhost"
-        target = Load::Target.new(server.port, host: host, aliases: hosts.values.flatten)
+        target = Wire::Target.new(server.port, host: host, aliases: hosts.values.flatten)
         target.labelled = launch.probe.key?("profiler")
         lines = @lines = Load::Lines.new(target, server.workers.size) { |worker, &connect| server.steer(worker, &connect) }
         settings = round.settings || @plan.settings

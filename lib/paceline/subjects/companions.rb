@@ -70,7 +70,7 @@ module Paceline
         return [] if kinds.empty?
 
         [["jobs_unfinished", "Jobs of #{@variant} did not finish within `timeout`, and were no longer waited for: " \
-          "#{Report::Figures.list(kinds)}. Check that one of the `processes:` works on their queue."]]
+          "#{Figures.list(kinds)}. Check that one of the `processes:` works on their queue."]]
       end
 
       #: (Integer) -> String

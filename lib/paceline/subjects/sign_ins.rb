@@ -8,10 +8,10 @@ module Paceline
 
       # @rbs @plan: Plan::Experiment
       # @rbs @server: AppServer?
-      # @rbs @target: Load::Target
+      # @rbs @target: Wire::Target
       # @rbs @lines: Load::Lines
 
-      #: (Plan::Experiment, AppServer?, Load::Target, Load::Lines) -> void
+      #: (Plan::Experiment, AppServer?, Wire::Target, Load::Lines) -> void
       def initialize(plan, server, target, lines)
         @plan = plan
         @server = server

@@ -11,7 +11,7 @@ module Paceline
       PATIENCE = 5
 
       # @rbs @plan: Plan::SiteExperiment
-      # @rbs @target: Load::Target
+      # @rbs @target: Wire::Target
       # @rbs @lines: Load::Lines
       # @rbs @users: Array[Scenario::User]
       # @rbs @driver: Load::Driver
@@ -30,8 +30,8 @@ module Paceline
       #: () -> void
       def prepare
         site = @plan.site
-        tls = Load::Tls.new(site.hostname, verify: !site.insecure) if site.tls?
-        @target = Load::Target.new(address, host: site.authority, headers: site.headers, tls: tls, keep_alive: site.keep_alive)
+        tls = Wire::Tls.new(site.hostname, verify: !site.insecure) if site.tls?
+        @target = Wire::Target.new(address, host: site.authority, headers: site.headers, tls: tls, keep_alive: site.keep_alive)
         @lines = Load::Lines.new(@target, 1) {}
       end
 

@@ -15,13 +15,16 @@ module Paceline
       #: () -> Array[Report::Tables::table]
       def tables = rounds.zero? ? [] : [*super, rates]
 
+      #: () -> Array[String]
+      def footnotes = Report::Footnotes.new(self).to_a
+
       private
 
       #: () -> Report::Tables::table
       def rates
         rows = totals.fetch(0).tally.by_endpoint.keys.sort.map do |index|
           times = totals.map { |total| total.value(Metric.fetch("mean_ms"), index) }
-          ["#{run.endpoints.fetch(index)} (#{run.head.dig("plan", "units", index)})", *times.map { |time| Report::Figures.number(time && 1000 / time) }]
+          ["#{run.endpoints.fetch(index)} (#{run.head.dig("plan", "units", index)})", *times.map { |time| Figures.number(time && 1000 / time) }]
         end
         [["in a second", *names], *rows]
       end

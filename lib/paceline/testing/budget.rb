@@ -35,7 +35,7 @@ module Paceline
           check(most, 0)
           warmup ? count_objects(&block) : count_objects { nil }
           count, value = count_objects(&block)
-          new(count <= most, "allocate at most #{Report::Figures.count(most, "object")}", "allocated #{Report::Figures.whole(count)}", value)
+          new(count <= most, "allocate at most #{Figures.count(most, "object")}", "allocated #{Figures.whole(count)}", value)
         end
 
         # Fixtures are few, so two records are enough by default.

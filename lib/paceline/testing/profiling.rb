@@ -85,7 +85,7 @@ module Paceline
         Profile::Files.write(result)
         page = Report::Formats.leave_page(result)
         lines = ["", "Profile of #{@name}:", *result.sentences, "The flame graph is in #{page || result.run.dir}"]
-        $stderr.write(lines.map { |line| "#{Report::Figures.printable(line)}\n" }.join)
+        $stderr.write(lines.map { |line| "#{Figures.printable(line)}\n" }.join)
       end
     end
   end

@@ -71,7 +71,7 @@ module Paceline
       #: () -> Array[String]
       def breaches
         change = @result.comparisons.find(1, Metric.fetch("mean_ms"))&.verdict&.change.to_f
-        slower = "it was #{Report::Figures.percent(change)} slower, which only an --slo allows" if @goal.too_slow?(change)
+        slower = "it was #{Figures.percent(change)} slower, which only an --slo allows" if @goal.too_slow?(change)
         [*@goal.breaches(@result.run.measurements(1)), slower].compact
       end
 
@@ -137,7 +137,7 @@ module Paceline
       def peak
         return [] if !change? || @goal.memory_mb
 
-        present, tuned = [0, 1].map { |index| Report::Figures.number(Goal.peak_mb(@result.run.measurements(index))) }
+        present, tuned = [0, 1].map { |index| Figures.number(Goal.peak_mb(@result.run.measurements(index))) }
         ["Expect a peak of #{tuned} MB, against #{present} MB now. --memory sets a limit."]
       end
 

@@ -39,15 +39,15 @@ module Paceline
 
       #: () -> Report::Tables::table
       def contributions_table
-        rows = contributions.map { |row| [row["name"], *row.values_at("change", "memory_change").map { |change| Report::Figures.change(change) }] }
+        rows = contributions.map { |row| [row["name"], *row.values_at("change", "memory_change").map { |change| Figures.change(change) }] }
         [["each setting (estimates)", @speed.label, "memory"], *rows]
       end
 
       #: () -> Report::Tables::table
       def table
         rows = tried.map do |row|
-          peak = "#{"~" unless row["under_load"]}#{Report::Figures.number(row["peak_mb"])}"
-          [row["name"], Report::Figures.change(row["change"]), peak, role(row)]
+          peak = "#{"~" unless row["under_load"]}#{Figures.number(row["peak_mb"])}"
+          [row["name"], Figures.change(row["change"]), peak, role(row)]
         end
         [["tried (estimates)", @speed.label, "peak memory (MB)", "outcome"], *rows]
       end

@@ -27,7 +27,7 @@ module Paceline
 
       #: (String) -> Float
       def self.megabytes(text)
-        Plan::Quantity.megabytes(text)
+        Quantity.megabytes(text)
       rescue InputError => error
         raise InputError, "--memory: #{error.message}"
       end
@@ -71,7 +71,7 @@ module Paceline
 
       #: (Float) -> String
       def need(peak_mb)
-        "its peak is #{Report::Figures.number(peak_mb)} MB, or #{Report::Figures.whole((peak_mb * HEADROOM).ceil)} MB with headroom"
+        "its peak is #{Figures.number(peak_mb)} MB, or #{Figures.whole((peak_mb * HEADROOM).ceil)} MB with headroom"
       end
 
       # The limits in words; empty if there are none.

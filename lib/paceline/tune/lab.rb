@@ -33,7 +33,7 @@ module Paceline
       def concurrent? = @plan.settings.concurrent?
 
       #: (String) -> void
-      def say(text) = @workshop.progress.say(Report::Figures.printable(@plan.secrets.scrub(text)))
+      def say(text) = @workshop.progress.say(Figures.printable(@plan.secrets.scrub(text)))
 
       # Prepares the subject, and gives the changes that are worth trying on it.
       #

@@ -58,7 +58,7 @@ module Paceline
       def warnings = rounds.zero? ? Report::Warnings.new(self).to_a(%w[stopped_early]) : super
 
       #: () -> String
-      def extent = "#{Report::Figures.count(trials.runs.sum { |trial| trial.rounds.size }, "round")} of search, and to confirm #{super}"
+      def extent = "#{Figures.count(trials.runs.sum { |trial| trial.rounds.size }, "round")} of search, and to confirm #{super}"
 
       #: () -> Hash[String, untyped]
       def to_h

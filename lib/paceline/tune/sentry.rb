@@ -45,7 +45,7 @@ module Paceline
         size = @runaway_mb or return error
         return error unless error.is_a?(Dropout) || error.is_a?(FailedRequests)
 
-        Dropout.new(error.variant, "#{error.variant} ran away with memory, and was stopped at #{Report::Figures.number(size)} MB.")
+        Dropout.new(error.variant, "#{error.variant} ran away with memory, and was stopped at #{Figures.number(size)} MB.")
       end
 
       #: (Sandbox::ProcessTree | Sandbox::PsTree, Array[Integer]) -> void

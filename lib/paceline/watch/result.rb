@@ -30,15 +30,15 @@ module Paceline
       def sentences
         return ["No process was seen."] if @tracks.empty?
 
-        first, most = @total.to_h.values_at("first_mb", "most_mb").map { |size| Report::Figures.number(size) }
+        first, most = @total.to_h.values_at("first_mb", "most_mb").map { |size| Figures.number(size) }
         ["#{@tracks.size} process#{"es" unless @tracks.size == 1} held #{first} MB at first, " \
-          "#{Report::Figures.number(Track.size(@total.last))} MB at last and #{most} MB at most (#{measure})."]
+          "#{Figures.number(Track.size(@total.last))} MB at last and #{most} MB at most (#{measure})."]
       end
 
       #: () -> Array[Report::Tables::table]
       def tables
         rows = @tracks.first(LISTED).map do |track|
-          [label(track), *Screen::HEADINGS.keys.map { |column| Report::Figures.number(track.to_h[column]) }]
+          [label(track), *Screen::HEADINGS.keys.map { |column| Figures.number(track.to_h[column]) }]
         end
         rows.empty? ? [] : [[["process", *Screen::HEADINGS.values], *rows]]
       end
@@ -56,7 +56,7 @@ module Paceline
       end
 
       #: () -> String
-      def extent = "#{Report::Figures.count(@total.count, "look")}, every #{"%g" % run.head.dig("plan", "watch", "interval")} s"
+      def extent = "#{Figures.count(@total.count, "look")}, every #{"%g" % run.head.dig("plan", "watch", "interval")} s"
 
       #: () -> Array[[String, String]]
       def warnings

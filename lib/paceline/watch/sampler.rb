@@ -72,7 +72,7 @@ module Paceline
         name = File.basename(@source.command(entry.pid)[/\A[^\s:]+/] || entry.program)
         cpu = @before[entry.pid]&.then { |before| ([entry.cpu_seconds - before.cpu_seconds, 0.0].max * 100 / (now - @at)).round(1) }
         sizes = SIZES.map { |size| bytes[size]&.fdiv(1 << 20)&.round(2) }
-        COLUMNS.zip([(now - @began).round(3), entry.pid, entry.parent, Report::Figures.printable(name), *sizes, cpu]).to_h
+        COLUMNS.zip([(now - @began).round(3), entry.pid, entry.parent, Figures.printable(name), *sizes, cpu]).to_h
       end
     end
   end

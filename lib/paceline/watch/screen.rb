@@ -33,7 +33,7 @@ module Paceline
         return if rows.empty?
 
         figures = Screen.total(rows).slice("pss_mb", "rss_mb", "cpu_percent").compact
-          .map { |column, value| "#{HEADINGS[column]} #{Report::Figures.number(value)}#{" MB" if column.end_with?("mb")}" }
+          .map { |column, value| "#{HEADINGS[column]} #{Figures.number(value)}#{" MB" if column.end_with?("mb")}" }
         @io.puts("#{rows.fetch(0).fetch("seconds").round(1)} s: #{rows.size} running, #{figures.join(", ")}")
       end
 

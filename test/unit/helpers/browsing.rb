@@ -6,7 +6,7 @@ require_relative "plans"
 module Browsing
   include Plans
 
-  def user = (@user ||= Paceline::Scenario::User.new(Paceline::Load::Target.new(1, host: "app.test")))
+  def user = (@user ||= Paceline::Scenario::User.new(Paceline::Wire::Target.new(1, host: "app.test")))
 
   # Each step is a line of YAML.
   def visit(*steps, data: "{}", signing_in: false)
@@ -20,7 +20,7 @@ module Browsing
   def response(body = "", status: 200, **headers)
     lines = {"content-type": "text/html"}.merge(headers).map { |name, value| "#{name}: #{value}\r\n" }
     head = "HTTP/1.1 #{status} X\r\n#{lines.join}content-length: #{body.bytesize}\r\n\r\n"
-    Paceline::Load::ResponseParser.new.feed(head.b + body.b)
+    Paceline::Wire::ResponseParser.new.feed(head.b + body.b)
   end
 
   def page(body, **headers) = Paceline::Scenario::Page.new("/", response(body, **headers))
@@ -32,6 +32,6 @@ module Browsing
   def wire(visit) = Paceline::Load::Exchange.new(visit).wire
 
   def assert_fails(part, &)
-    assert_raises(Paceline::Scenario::Failure, &).tap { |failure| assert_match part, failure.message }
+    assert_raises(Paceline::Wire::Failure, &).tap { |failure| assert_match part, failure.message }
   end
 end

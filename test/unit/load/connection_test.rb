@@ -11,7 +11,7 @@ class ConnectionTest < Minitest::Test
   # Each script is given one connection, in turn.
   def serve(*scripts)
     @server = TCPServer.new("127.0.0.1", 0)
-    @user = Paceline::Scenario::User.new(Paceline::Load::Target.new(@server.local_address.ip_port, host: "app.test"))
+    @user = Paceline::Scenario::User.new(Paceline::Wire::Target.new(@server.local_address.ip_port, host: "app.test"))
     @line = Paceline::Load::Connection.new(user.target)
     @thread = Thread.new { scripts.each { |script| @server.accept.tap(&script).close } }
   end

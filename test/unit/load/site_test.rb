@@ -26,7 +26,7 @@ class SiteTest < Minitest::Test
   end
 
   def test_a_redirect_to_another_port_is_not_taken_for_this_server
-    target = Paceline::Load::Target.new(Addrinfo.tcp("127.0.0.1", 81), host: "localhost:81", headers: {})
+    target = Paceline::Wire::Target.new(Addrinfo.tcp("127.0.0.1", 81), host: "localhost:81", headers: {})
 
     assert_equal ["/a", "/b/c", nil], ["http://localhost:81/a", "c", "https://localhost/a"].map { |link| target.path_of(link, "/b/") }
   end

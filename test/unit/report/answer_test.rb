@@ -88,7 +88,7 @@ class AnswerTest < Minitest::Test
 
   def test_figures_keep_about_three_digits
     assert_equal %w[- 0.123 1.00 10.0 100 1,234,568],
-      [nil, 0.1234, 0.9999, 9.999, 99.99, 1_234_567.8].map { |value| Paceline::Report::Figures.number(value) }
-    assert_equal "+0.0%", Paceline::Report::Figures.change(-0.0001)
+      [nil, 0.1234, 0.9999, 9.999, 99.99, 1_234_567.8].map { |value| Paceline::Figures.number(value) }
+    assert_equal "+0.0%", Paceline::Figures.change(-0.0001)
   end
 end

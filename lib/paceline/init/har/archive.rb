@@ -66,7 +66,7 @@ module Paceline
           while (entry = rest.shift)
             folded << entry
             while entry.host == host && (place = entry.last.redirect) && place.first == host
-              verbs = (entry.last.status >= 307) ? [entry.last.verb] : Load::Request::READS
+              verbs = (entry.last.status >= 307) ? [entry.last.verb] : Wire::Request::READS
               index = rest.index { |other| place == [other.host, other.target] && verbs.include?(other.verb) } or break
               entry.followers.concat(rest.slice!(index, 1).to_a)
             end

@@ -42,7 +42,7 @@ module Paceline
         def intent = (body.fields.assoc("_method")&.last || verb).upcase
 
         #: () -> bool
-        def read? = Load::Request::READS.include?(verb)
+        def read? = Wire::Request::READS.include?(verb)
 
         #: () -> Integer
         def status = string("response", "status").to_i

@@ -53,7 +53,7 @@ module Paceline
           give_up until @waiting.empty?
           return [] if @guesses.zero?
 
-          ["#{Report::Figures.count(@guesses, "failure")} came while untagged requests overlapped, " \
+          ["#{Figures.count(@guesses, "failure")} came while untagged requests overlapped, " \
             "and may be blamed on the wrong one. " \
             "`config.log_tags = [:request_id]` tells them apart."]
         end

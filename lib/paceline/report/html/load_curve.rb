@@ -38,20 +38,7 @@ module Paceline
         def limit = targets[percentile]
 
         #: () -> Array[spec]
-        def steps
-          found = result
-          return [] unless found.is_a?(Capacity::Result)
-
-          found.climbs.first(LINES).flat_map do |climb|
-            climb.steps.map do |step|
-              rate = step.measurement.value(Metric.fetch("throughput_rps"))
-              time = step.measurement.tally.times.percentile(percentile.delete("p").to_f)
-              {variant: climb.name, load: step.load, rate: rate, time: time, missed: step.misses.any?,
-               tip: "#{climb.name} at #{climb.label(step)}\n" \
-                 "#{Figures.number(rate)} req/s, #{percentile} #{Figures.number(time)} ms\n#{climb.outcome(step)}"}
-            end
-          end
-        end
+        def steps = result.load_steps(percentile, LINES)
 
         #: (String, String?, Array[spec], spec, spec, Array[spec]) -> Exhibit
         def curve(title, caption, rows, x, y, guides)

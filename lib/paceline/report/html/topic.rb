@@ -55,10 +55,8 @@ module Paceline
         #: (Integer) -> Run::Measurement
         def total(variant) = result.totals.fetch(variant)
 
-        # Whether each round is another step of load, and no repeat of the others.
-        #
         #: () -> bool
-        def climb? = result.is_a?(Capacity::Result)
+        def climb? = result.climb?
 
         #: (String, String?, Array[spec], Array[spec], **untyped) -> Exhibit
         def exhibit(title, caption, rows, layers, **more)

@@ -1,0 +1,80 @@
+# frozen_string_literal: true
+
+module Paceline
+  # Writes numbers and names the way every output shows them.
+  module Figures
+    class << self
+      # About three significant digits.
+      #
+      #: (Float?) -> String
+      def number(value)
+        return "-" unless value
+        return whole(value.round) if value.abs >= 99.95
+
+        format("%.#{value.zero? ? 3 : (2 - Math.log10(value.abs / 0.9995).floor).clamp(1, 9)}f", value)
+      end
+
+      # For JSON: four decimals, or more where they would leave too few digits.
+      #
+      #: (Float?) -> Float?
+      def rounded(value) = value && ((value.abs < 0.1) ? Float(format("%.4g", value)) : value.round(4).to_f)
+
+      #: (Integer) -> String
+      def whole(value) = value.to_s.gsub(/(\d)(?=(\d{3})+\z)/, "\\1,")
+
+      # Without its sign.
+      #
+      #: (Float, ?Integer?) -> String
+      def percent(fraction, decimals = nil)
+        return format("%.#{decimals}f%%", fraction.abs * 100) if decimals
+
+        format((fraction.abs < 0.0995) ? "%.1f%%" : "%.0f%%", fraction.abs * 100).sub(".0%", "%")
+      end
+
+      #: (Float) -> String
+      def change(fraction) = (fraction >= 100) ? "over +9999%" : format("%+.1f%%", fraction * 100).sub(/\A-(0\.0%)/, "+\\1")
+
+      #: (Stats::Verdict) -> String?
+      def interval(verdict)
+        low = verdict.low
+        high = verdict.high
+        return unless low && high
+
+        (low >= 100) ? change(low) : "#{change(low)} to #{change(high)}"
+      end
+
+      # A boot is timed with a single request.
+      #
+      #: (Metric, Run::Folder) -> String
+      def title(metric, run)
+        (metric.name == "mean_ms" && run.head["command"] == "startup") ? "first request (ms)" : metric.title(run.unit)
+      end
+
+      # A setting such as the confidence, in full.
+      #
+      #: (Float) -> String
+      def share(fraction) = format("%g%%", fraction * 100)
+
+      #: (Float) -> String
+      def duration(seconds)
+        return "#{[seconds.round, 1].max} s" if seconds < 90
+
+        (seconds < 5400) ? "#{(seconds / 60).round} min" : "#{(seconds / 3600).round} h"
+      end
+
+      #: (Integer, String) -> String
+      def count(number, noun) = "#{whole(number)} #{noun}#{"s" unless number == 1}"
+
+      #: (Hash[String, untyped]) -> String
+      def load(values) = values["rate"] ? "#{"%.10g" % values["rate"]} arrivals a second" : count(values["users"], "user")
+
+      #: (Array[String]) -> String
+      def list(names) = "#{names.first(3).join("; ")}#{" and #{names.size - 3} more" if names.size > 3}"
+
+      # A name must not drive the terminal.
+      #
+      #: (String) -> String
+      def printable(text) = text.scrub.gsub(/[[:cntrl:]]/, " ")
+    end
+  end
+end

@@ -1,0 +1,113 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Wire
+    # One user's cookies, by RFC 6265. Rails sets its session again with every
+    # response, so a cookie's attributes are parsed only when they change.
+    class CookieJar
+      # What a cookie's attributes mean. `scope` tells cookies of one name apart.
+      Rule = Struct.new(
+        :scope, #: String
+        :path, #: String
+        :max_age, #: Integer?
+        :expires_at #: Float
+      )
+
+      # As in browsers, the oldest make way.
+      MOST = 180
+      MOST_RULES = 32
+
+      # @rbs @target: Target
+      # @rbs @pairs: Hash[String, String]
+      # @rbs @limits: Hash[String, [String, Float]]
+      # @rbs @rules: Hash[String, Rule?]
+
+      # `limits` has the path and the end of each cookie that is not for everywhere and for ever.
+      #
+      #: (Target) -> void
+      def initialize(target)
+        @target = target
+        @pairs = {}
+        @limits = {}
+        @rules = {}
+      end
+
+      # Takes the Set-Cookie lines of the response to a path.
+      #
+      #: (String, Array[String]) -> void
+      def store(path, lines)
+        lines.each do |line|
+          pair, _, attributes = line.b.partition(";")
+          name, sign, value = pair.partition("=")
+          name.strip!
+          value.strip!
+          rule = rule(attributes, path) unless sign.empty? || name.empty?
+          put(name, value, rule) if rule
+        end
+      end
+
+      # The Cookie header for a path: longer paths first, then older cookies.
+      #
+      #: (String) -> String?
+      def header(path)
+        return if @pairs.empty?
+
+        pairs = @limits.empty? ? @pairs.values : current(path[/\A[^?]*/].to_s)
+        pairs.join("; ") unless pairs.empty?
+      end
+
+      #: () -> Array[String]
+      def values = @pairs.values.map { |pair| pair.partition("=").last.force_encoding(Encoding::UTF_8) }
+
+      private
+
+      # Nil if the cookie is not for this site. With no Path of their own,
+      # attributes depend on the page, so they are not kept.
+      #
+      #: (String, String) -> Rule?
+      def rule(attributes, page)
+        @rules.fetch(attributes) do
+          @rules.clear if @rules.size >= MOST_RULES
+          next @rules[attributes] = parse(attributes, nil) if attributes.scan(/(?:\A|;)\s*path\s*=\s*(.?)/in).last == ["/"]
+
+          parse(attributes, page[%r{\A(/[^?]*)/}, 1] || "/")
+        end
+      end
+
+      #: (String, String?) -> Rule?
+      def parse(attributes, default_path)
+        require "http/cookie"
+        cookie = HTTP::Cookie.parse("name=value;#{attributes}".force_encoding(Encoding::UTF_8).scrub, "https://#{@target.host}/").first
+        return if cookie.nil? || (cookie.secure? && !@target.secure)
+
+        path = default_path || cookie.path
+        Rule.new(";#{cookie.domain};#{path}".b, path, cookie.max_age, cookie.expires&.to_f || Float::INFINITY)
+      end
+
+      #: (String, String, Rule) -> void
+      def put(name, value, rule)
+        key = (name + rule.scope).freeze
+        age = rule.max_age
+        expires_at = age ? Time.now.to_f + age : rule.expires_at
+        @pairs[key] = name << "=" << value
+        (rule.path == "/" && expires_at.infinite?) ? @limits.delete(key) : @limits[key] = [rule.path, expires_at]
+        forget(@pairs.keys.fetch(0)) if @pairs.size > MOST
+      end
+
+      #: (String) -> void
+      def forget(key)
+        @pairs.delete(key)
+        @limits.delete(key)
+      end
+
+      #: (String) -> Array[String]
+      def current(asked)
+        now = Time.now.to_f
+        @limits.select { |_, (_, expires_at)| expires_at <= now }.each_key { |key| forget(key) }
+        paths = @pairs.to_h { |key, _| [key, @limits[key]&.first || "/"] }
+        paths.select! { |_, path| asked == path || asked.start_with?("#{path.delete_suffix("/")}/") }
+        paths.keys.sort_by.with_index { |key, index| index - paths.fetch(key).size * MOST }.map { |key| @pairs.fetch(key) }
+      end
+    end
+  end
+end
