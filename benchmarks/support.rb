@@ -10,6 +10,8 @@ require_relative "../lib/paceline"
 
 # What the benchmarks share.
 module Benchmarks
+  $stdout.sync = true
+
   ROOT = File.expand_path("..", __dir__)
   REDMINE = ["/usr/share/redmine", "--config", File.join(ROOT, "examples/redmine/paceline.yml")].freeze
 
