@@ -180,7 +180,10 @@ module Paceline
       end
 
       #: (String) -> bot
-      def foreign!(bytes) = raise(Malformed, "the answer is not HTTP/1.1, and begins with #{bytes[0, 40].inspect}")
+      def foreign!(bytes)
+        cause = "; Puma with several threads can lose the start of an answer that sends a file" if bytes.start_with?("content-length: ")
+        raise Malformed, "the answer is not HTTP/1.1, and begins with #{bytes[0, 40].inspect}#{cause}"
+      end
 
       #: (Integer) -> Symbol
       def framing(status)

@@ -99,6 +99,7 @@ class ResponseParserTest < Minitest::Test
 
   def test_broken_framing_is_named
     assert_malformed("not HTTP") { parse("SSH-2.0") }
+    assert_malformed("Puma with several threads") { parse("content-length: 1\r\n\r\na") }
     assert_malformed("not one number") { parse("#{OK}Content-Length: 1\r\nContent-Length: 11\r\n\r\n") }
     assert_malformed("not one number") { parse("#{OK}Content-Length: -1\r\n\r\n") }
     assert_malformed("no size") { parse("#{OK}Transfer-Encoding: chunked\r\n\r\nzz\r\n") }
