@@ -56,6 +56,12 @@ class NomadTest < EndToEnd
     assert_empty @cluster.jobs
   end
 
+  def test_a_node_command_that_is_not_paceline_is_named
+    run = paceline(*%w[ab true --rounds 1 --on nomad --source installed --node-command /bin/true], env: start_cluster.env, status: 3)
+
+    assert_includes run.err, "--node-command"
+  end
+
   def before_teardown
     @cluster&.stop
     Execution.await("the nodes' folders to go", patience: 60) { Dir.glob("#{tmp}/nodes/paceline-*").empty? }

@@ -18,7 +18,11 @@ module Paceline
       #: (Nomad, Hash[String, untyped], Integer, String) -> Delivery?
       def self.fetch(nomad, allocation, index, dir)
         id = allocation.fetch("ID")
-        head = JSON.parse(nomad.read(id, "#{Job::RUN}/run.json") || "{}")
+        text = nomad.read(id, "#{Job::RUN}/run.json").to_s
+        # For a missing file, Nomad answers 200 with the text of the error.
+        return unless text.start_with?("{")
+
+        head = JSON.parse(text)
         status = head.dig("ending", "status")
         return unless %w[done failed].include?(status)
 

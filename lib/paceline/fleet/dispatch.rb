@@ -16,6 +16,8 @@ module Paceline
       # How often a round is submitted, if its job ends with neither a result nor a failure.
       SUBMISSIONS = 3
 
+      NODE_NEEDS = "Check that `paceline`, or the command of --node-command, starts Paceline on each node with the arguments that it gets."
+
       # @rbs @nomad: Nomad
       # @rbs @nodes: Integer
       # @rbs @dir: String
@@ -111,7 +113,7 @@ module Paceline
         raise error if error.is_a?(InputError)
         return if failed.size <= Job::RETRIES
 
-        raise Error, "A round failed #{failed.size} times. #{error.message}\nEach node needs Paceline on its PATH, or --node-command."
+        raise Error, "A round failed #{failed.size} times. #{error.message}\n#{NODE_NEEDS}"
       end
 
       #: (Integer, Hash[String, untyped]) -> void
@@ -126,7 +128,7 @@ module Paceline
         return if @deliveries.key?(index) || @submitted.fetch(index) < SUBMISSIONS
 
         raise Error, "Round #{index} was submitted #{SUBMISSIONS} times, and no result came back. " \
-          "Check that nothing stops the jobs #{@prefix}*."
+          "Check that nothing stops the jobs #{@prefix}*.\n#{NODE_NEEDS}"
       end
 
       # False once the block has found something out of reach for that long.

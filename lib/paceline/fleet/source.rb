@@ -16,7 +16,7 @@ module Paceline
       def initialize(kind, dir)
         @kind = kind
         unless %w[git installed].include?(kind) || artifact
-          raise InputError, "--source: `#{kind}` is no way to the nodes. Write git, installed, or the URL of an archive."
+          raise InputError, "--source: `#{kind}` is not a kind of source. Write git, installed, or the URL of an archive."
         end
 
         @repository = (repository(dir) if kind == "git")
