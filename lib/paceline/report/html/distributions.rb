@@ -23,7 +23,7 @@ module Paceline
 
           return [] if ranked.empty? || times(ranked.min.to_i).count < [FEWEST, run.measurements(ranked.min.to_i).size + 1].max
 
-          return [tag("p", AT_CAPACITY, class: "note"), cumulative, tail] if climb?
+          return [tag("p", AT_CAPACITY, class: "note"), cumulative, tail] if result.climb?
 
           shown = [cumulative, tail, percentiles] #: Array[block]
           primary.empty? ? shown : [*shown, tag("p", POOLED, class: "note"), *by_endpoint]

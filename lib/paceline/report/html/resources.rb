@@ -14,7 +14,7 @@ module Paceline
 
         #: () -> Array[block]
         def blocks
-          return [] if climb?
+          return [] if result.climb?
 
           [
             *timeline("Memory over time", "memory (MB)", MEMORY), *timeline("GC over time", "GC since the boot (ms)", GC_MS),

@@ -13,7 +13,7 @@ module Paceline
 
         #: () -> Array[block]
         def blocks
-          return [] if run.rounds.size < 2 || climb?
+          return [] if run.rounds.size < 2 || result.climb?
 
           caption = "Noise moves all variants alike, so it is the gap that counts." if primary.any? && run.paired?
           chart = by_round("Each round's #{metric.label}", caption, metric.title(run.unit), zero: false) { |part| part.value(metric) }

@@ -55,9 +55,6 @@ module Paceline
         #: (Integer) -> Run::Measurement
         def total(variant) = result.totals.fetch(variant)
 
-        #: () -> bool
-        def climb? = result.climb?
-
         #: (String, String?, Array[spec], Array[spec], **untyped) -> Exhibit
         def exhibit(title, caption, rows, layers, **more)
           Exhibit.new(title: title, caption: caption, chart: {data: {values: rows}, layer: layers, **more})

@@ -14,7 +14,7 @@ module Paceline
         def title = "Start-up and warm-up"
 
         #: () -> Array[block]
-        def blocks = climb? ? [] : [*curve, *starts]
+        def blocks = result.climb? ? [] : [*curve, *starts]
 
         private
 
