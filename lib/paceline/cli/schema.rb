@@ -71,6 +71,7 @@ module Paceline
       def experiment
         ignored = either({"enum" => Paceline::Audit::Silences::CODES}, fields(alike(Paceline::Audit::Silences::KEYS, VALUE)))
         {
+          "extends" => about("A config file whose keys hold unless this one gives them"),
           "vary" => about("The values of each knob; every combination is a variant", knobs(VALUES)),
           "variants" => about("Named variants; the first is the baseline", named(knobs(VALUE))),
           "set" => about("Knobs for all variants", knobs(VALUE)),

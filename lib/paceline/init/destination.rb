@@ -44,12 +44,9 @@ module Paceline
         earlier = File.file?(path) ? path : @own
         return {} unless earlier
 
-        all = Plan::Node.load(earlier)&.fields(Plan::Experiment::KEYS) || {} #: Hash[String, Plan::Node]
-        nodes = all.select { |key, node| Plan::App::KEYS.include?(key) && !node.blank? }
+        nodes = Plan::Config.read(earlier).slice(*Plan::App::KEYS.keys)
         keys = nodes.transform_values { |node| node.list? ? node.items.map(&:text) : node.text }
-        return keys if File.dirname(earlier) == File.dirname(path)
-
-        keys.reject { |_, value| value.to_s.include?("PACELINE_CONFIG_DIR") }
+        keys.reject { |key, value| value.to_s.include?("PACELINE_CONFIG_DIR") && File.dirname(nodes.fetch(key).path) != File.dirname(path) }
       rescue InputError
         {}
       end

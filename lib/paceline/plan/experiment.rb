@@ -5,8 +5,7 @@ module Paceline
     # Everything that an experiment will do, read from flags and paceline.yml.
     class Experiment
       FILES = %w[paceline.yml paceline.yaml].freeze #: Array[String]
-      NESTED = %w[sign_in actions data].freeze #: Array[String]
-      KEYS = (App::KEYS.keys + %w[vary variants set scenario budgets audit] + Setting::ALL.map(&:name)).freeze #: Array[String]
+      KEYS = (App::KEYS.keys + %w[extends vary variants set scenario budgets audit] + Setting::ALL.map(&:name)).freeze #: Array[String]
 
       attr_reader :app #: App
       attr_reader :settings #: Settings
@@ -28,7 +27,7 @@ module Paceline
         @keys = read_keys(file)
         matrix = Matrix.new(flags, keys)
         @secrets = Secrets.new
-        @app = App.new(dir, file ? File.dirname(File.expand_path(file)) : dir, keys)
+        @app = App.new(dir, config_dir(file) || dir, keys)
         @settings = read_settings(flags, keys)
         @variants = single ? matrix.single : matrix.variants
         @scenario = read_scenario(flags, keys)
@@ -72,12 +71,16 @@ module Paceline
       end
 
       #: (String?) -> Hash[String, Node]
-      def read_keys(file)
-        root = Node.load(file) if file
-        root&.pairs&.each do |key, _|
-          key.fail!("`#{key.text}` belongs under `scenario:`. Add that line, and indent this below it.") if NESTED.include?(key.text)
-        end
-        root ? root.fields(KEYS).reject { |_, node| node.blank? } : {}
+      def read_keys(file) = file ? Config.read(file) : {}
+
+      # The folder of the file whose commands can name it.
+      #
+      #: (String?) -> String?
+      def config_dir(file)
+        users = keys.slice("setup", "build", "command").values.select { |node| node.text.include?("PACELINE_CONFIG_DIR") }
+        folders = users.uniq { |node| File.dirname(File.expand_path(node.path)) }
+        folders[1]&.fail!("$PACELINE_CONFIG_DIR is also used in #{folders.fetch(0).place}, in another folder. Put both commands in one file.")
+        ((folders.first || keys["setup"])&.path || file)&.then { |path| File.dirname(File.expand_path(path)) }
       end
     end
   end
