@@ -54,6 +54,16 @@ class LoadTest < EndToEnd
     assert_operator run.variants("metrics", "mean_ms").first, :>, 90
   end
 
+  def test_slow_clients_share_the_turns_of_a_rate_and_are_not_timed
+    app = rack_app('note ENV["NAME"]; "ok"')
+    run = compare(app, "--vary", "env.NAME=a,b", "--rate", "5", "--slow-clients", "3", "--warmup", "0")
+
+    assert_operator run.variants("requests").max, :<=, 10
+    assert_operator journal.tally.values.min, :>, 10
+    assert_equal 3, JSON.parse(File.read("#{run.json["run"]}/run.json")).dig("plan", "settings", "slow_clients")
+    assert_includes compare(app, "--vary", "env.NAME=a,b", "--slow-clients", "3", status: 2).err, "--rate"
+  end
+
   def test_the_budget_ends_an_undecided_run
     run = compare(rack_app, "--vary", "env.A=1,2", "--budget", "0.1s")
 

@@ -24,6 +24,7 @@ module Paceline
         TEXT
         Flags.variants(thor)
         Flags.experiment(thor)
+        Flags.settings(thor, %w[slow_clients])
         Gating.declare(thor)
         Fleet::Flags.declare(thor)
         thor.option :explain, type: :boolean, desc: "Then profile the variants, and say which parts, methods and queries changed"
@@ -36,6 +37,9 @@ module Paceline
         @explain_rounds = read_explain_rounds
         if elsewhere? && (@flags["explain"] || @explain_rounds)
           raise InputError, "--explain needs all its rounds on this machine. Run it without --shard and --on."
+        end
+        if @plan.settings.slow_clients.positive? && !@plan.settings.rate
+          raise InputError, "--slow-clients goes with --rate here, as a turn of --users can end before one slow request does. Add a rate."
         end
         return if @plan.variants.size > 1
 

@@ -4,7 +4,8 @@ module Paceline
   module Load
     # Actions that arrive at a rate, at seeded random times, whether or not earlier
     # ones are done. A request's time counts from its planned start. A queue takes
-    # time to form, so a slice lasts seconds and its first part is left out.
+    # time to form, so a slice lasts seconds and its first part is left out. Slow
+    # clients hang up after the last arrival, so that they hold up no other variant's turn.
     class Arrivals < Driver
       RAMP = 0.25
       MAX_CONNECTIONS = 512
@@ -13,18 +14,22 @@ module Paceline
       # @rbs @opened: Integer
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         rate = @settings.rate.to_f
         seconds = Plan::Settings.slice_seconds(rate)
         @free = @lines.open(@opened = @users.size)
         start = Clock.now
         times = Schedule.new((rate * seconds).round, start, start + seconds, Seed.random(slice.seed, slice.index))
         samples = [] #: Array[Run::Sample]
+        slow = SlowClients.new((slice.phase == :timed) ? @slow_users : [], Scenario::Deck.new(@script, Seed.derive(slice.seed, slice.index)))
         admit(times, slice)
-        until times.left.zero? && @reactor.idle?
-          collect(room? ? times.due : Float::INFINITY, slice, samples)
+        until times.left.zero?
+          slow.tick { |sample| samples << sample } if Clock.now >= slow.due
+          collect([room? ? times.due : Float::INFINITY, slow.due].min, slice, samples)
           admit(times, slice)
         end
+        slow.close
+        collect(Float::INFINITY, slice, samples) until @reactor.idle?
         @lines.close
         Window.new(start + seconds * RAMP, start + seconds).work(samples)
       end

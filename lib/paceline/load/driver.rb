@@ -6,6 +6,7 @@ module Paceline
     class Driver
       # @rbs @script: Scenario::Script
       # @rbs @users: Array[Scenario::User]
+      # @rbs @slow_users: Array[Scenario::User]
       # @rbs @lines: Lines
       # @rbs @settings: Plan::Settings
       # @rbs @reactor: Reactor
@@ -28,7 +29,8 @@ module Paceline
       #: (Scenario::Script, Array[Scenario::User], Lines, Plan::Settings) -> void
       def initialize(script, users, lines, settings)
         @script = script
-        @users = users
+        @users = users.first(users.size - settings.slow_clients)
+        @slow_users = users.last(settings.slow_clients)
         @lines = lines
         @settings = settings
         @reactor = Reactor.new(settings.timeout)
@@ -39,7 +41,7 @@ module Paceline
       # A slice that is too long to hold writes its samples to the log that the block gives.
       #
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice) = raise(NotImplementedError)
+      def perform(slice, &) = raise(NotImplementedError)
 
       private
 

@@ -34,9 +34,8 @@ module Paceline
       #: (Share, Experiment::Slice, Run::RequestLog) -> Stretch
       def stretch(share, slice, log)
         seed = Seed.derive(slice.seed, share.index)
-        slow = SlowClients.new(share.pick(@users.last(@settings.slow_clients)), Scenario::Deck.new(@script, seed + 1))
-        users = @users.first(@users.size - @settings.slow_clients)
-        (@settings.rate ? Inflow : Crowd).new(settings: @settings, share: share, users: users, lines: @lines, slow: slow,
+        slow = SlowClients.new(share.pick(@slow_users), Scenario::Deck.new(@script, seed + 1))
+        (@settings.rate ? Inflow : Crowd).new(settings: @settings, share: share, users: @users, lines: @lines, slow: slow,
           deck: Scenario::Deck.new(@script, seed), random: Random.new(seed + 2), log: log)
       end
 

@@ -49,7 +49,7 @@ module Paceline
         new("allow_errors", "0%", "Share of requests that may fail") { |text| Quantity.fraction(text, 0.0..100.0) }
       ].freeze #: Array[Setting]
 
-      # Only `load` and `capacity` have these, and only as flags.
+      # These are only flags, of `load` and `capacity`. `compare` also has slow clients.
       STEADY = [
         new("duration", "10s", "How long the load lasts") { |text| Quantity.seconds(text) },
         new("requests", "N", "End after exactly N requests") { |text| Quantity.count(text, 1..(1 << 40)) },

@@ -104,6 +104,7 @@ module Paceline
       def to_h
         all = Setting::ALL.to_h { |setting| [setting.name, public_send(setting.name)] }
         all = all.merge(steady_hash) if steady?
+        all["slow_clients"] = slow_clients if slow_clients.positive?
         rate ? all.except("users") : all
       end
 
