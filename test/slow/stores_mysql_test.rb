@@ -40,6 +40,15 @@ class StoresMysqlTest < EndToEnd
     assert_equal %w[Mysql2 SQLite Trilogy].map { |name| "#{name} zażółć it's".b }, journal.map { _1.join(" ").b }.uniq.sort
   end
 
+  def test_without_an_address_each_driver_reaches_the_clients_default_server
+    original
+    databases = {production: server.config.except("host", "port").merge("database" => "shop", "adapter" => "trilogy")}
+    app = multi_db_app('ActiveRecord::Base.with_connection { |db| note db.select_value("SELECT @@socket") }', databases:)
+    check(app, env: {"MYSQL_UNIX_PORT" => server.socket})
+
+    assert_equal [[server.socket]], journal.uniq
+  end
+
   # A changed collation makes the dump alter the original by name, around each trigger.
   def test_triggers_and_views_are_copied_and_work_on_the_copy
     original

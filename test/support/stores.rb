@@ -108,6 +108,8 @@ module StoreServers
 
     def databases = admin("SHOW DATABASES;")
 
+    def socket = "#{@dir}/socket"
+
     def dump(database) = run("mariadb-dump", *root, "--skip-comments", "--routines", "--databases", database)
 
     def in_use(database)
@@ -120,12 +122,12 @@ module StoreServers
 
     private
 
-    def root = ["--no-defaults", "--socket=#{@dir}/socket", "--user=root", "--default-character-set=utf8mb4"]
+    def root = ["--no-defaults", "--socket=#{socket}", "--user=root", "--default-character-set=utf8mb4"]
 
     def start(settings)
       flags = ["--no-defaults", "--datadir=#{@dir}/data", "--innodb-log-file-size=8M", *("--user=root" if Process.euid.zero?)]
       run("mariadb-install-db", *flags, "--auth-root-authentication-method=normal", "--skip-test-db", env: {"TMPDIR" => @dir})
-      Process.spawn("/usr/sbin/mariadbd", *flags, "--bind-address=127.0.0.1", "--port=#{port}", "--socket=#{@dir}/socket",
+      Process.spawn("/usr/sbin/mariadbd", *flags, "--bind-address=127.0.0.1", "--port=#{port}", "--socket=#{socket}",
         "--tmpdir=#{@dir}", "--skip-name-resolve", "--character-set-server=utf8mb4", "--innodb-flush-log-at-trx-commit=0",
         *settings.map { "--#{_1}" }, %i[out err] => "#{@dir}/log")
     end

@@ -12,6 +12,7 @@ module Paceline
 
       # @rbs @client: MysqlClient?
       # @rbs @others: Array[String]?
+      # @rbs @socket: String?
 
       #: () -> Array[String]
       def hosts = [@config["host"] || @config["socket"]].compact
@@ -32,14 +33,18 @@ module Paceline
       def seal(place, read_only) = analyze(place)
 
       # A connection to one database can reach all others, so the probe watches for their names.
+      # Each driver has a default socket of its own, so all are told the one that the client found.
       #
       #: (Config, String) -> Hash[String, untyped]
-      def plan(config, place) = super.merge("others" => others)
+      def plan(config, place) = super(hosts.empty? ? config.with("socket" => socket) : config, place).merge("others" => others)
 
       private
 
       #: () -> MysqlClient
       def client = @client ||= MysqlClient.new(@config, @env, @workspace.dir)
+
+      #: () -> String?
+      def socket = @socket ||= client.run("SELECT @@socket;").first
 
       #: () -> String
       def title = "MySQL"

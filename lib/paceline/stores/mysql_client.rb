@@ -57,13 +57,13 @@ module Paceline
         [@client.program("mariadb-dump", "mysqldump"), "--defaults-file=#{@file}", *DUMP, *flags, "--", database]
       end
 
-      # To mysql2, `localhost` means the socket; Trilogy uses one only if it is named.
+      # To mysql2, `localhost` means the socket; Trilogy takes any host for TCP.
       #
       #: () -> String
       def options
         values = @config.values.slice(*OPTIONS.keys).transform_keys { |key| OPTIONS.fetch(key) }
         values["host"] = @config["host"] || "localhost"
-        values["protocol"] = "tcp" if @config.adapter == "trilogy" && !@config["socket"]
+        values["protocol"] = "tcp" if @config.adapter == "trilogy" && @config["host"] && !@config["socket"]
         values["host"] = "localhost" if @config.adapter == "trilogy" && @config["socket"]
         lines = values.map { |key, value| %(#{key}="#{value.to_s.gsub(/["\\]/) { |sign| "\\#{sign}" }.gsub("\n") { "\\n" }}") }
         <<~TEXT
