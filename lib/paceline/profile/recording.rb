@@ -16,6 +16,7 @@ module Paceline
       # @rbs @raw: Hash[String, untyped]
       # @rbs @options: Options
       # @rbs @model: Model
+      # @rbs @own_ms: Float
 
       # For each recorded node: the model's node, and the mark of its request.
       # @rbs @nodes: Array[Integer]
@@ -28,6 +29,7 @@ module Paceline
         @model = model
         @nodes = []
         @marks = []
+        @own_ms = 0.0
       end
 
       # Gives the milliseconds that were the probe's own.
@@ -38,8 +40,9 @@ module Paceline
         groups = @raw.fetch("samples").group_by { |sample| @marks[sample[0]] unless sample[0] == Model::ROOT }
         outside = groups[nil].to_a.select { |_, thread, state| outside?(thread, state) }
         endpoints = @raw.fetch("requests").group_by { |_, request| request[0] }
-        outside.sum(0.0) { |sample| add(sample, nil, 1.0) } +
-          endpoints.sum(0.0) { |endpoint, marks| add_requests(endpoint, marks.to_h, groups) }
+        outside.each { |sample| add(sample, nil, 1.0) }
+        endpoints.each { |endpoint, marks| add_requests(endpoint, marks.to_h, groups) }
+        @own_ms
       end
 
       private
@@ -84,31 +87,30 @@ module Paceline
 
       # The clock knows how long the requests took, so the samples only share that out.
       #
-      #: (Integer, untyped, untyped) -> Float
+      #: (Integer, untyped, untyped) -> void
       def add_requests(endpoint, marks, groups)
         samples = marks.flat_map { |mark, (_, thread)| groups[mark].to_a.map { |node, _, *rest| [node, thread, *rest] } }
-        return samples.sum(0.0) { |sample| add(sample, endpoint, 1.0) } if @options.mode != "wall" || @options.exact?
+        return samples.each { |sample| add(sample, endpoint, 1.0) } if @options.mode != "wall" || @options.exact?
 
         clocked = marks.values.map { |_, thread, _, milliseconds| [Model::ROOT, thread, "running", milliseconds, 0] }
         samples = clocked if samples.none? { |sample| sample[3].positive? }
         scale = clocked.sum { |sample| sample[3] } / samples.sum { |sample| sample[3] }
-        samples.sum(0.0) { |sample| add(sample, endpoint, scale) }
+        samples.each { |sample| add(sample, endpoint, scale) }
       end
 
       # A collection is paid for by whoever happens to allocate next, so it stands apart.
       #
-      #: (Array[untyped], Integer?, Float) -> Float
+      #: (Array[untyped], Integer?, Float) -> void
       def add(sample, endpoint, scale)
         recorded, thread, state, weight, count = sample
-        return 0.0 if @options.mode == "cpu" && %w[idle stalled].include?(state)
+        return if @options.mode == "cpu" && %w[idle stalled].include?(state)
 
         node = (recorded == Model::ROOT) ? Model::ROOT : @nodes.fetch(recorded)
         node = top(Frame::GC) if state == "gc"
-        return weight * scale if node == WATCHING
+        return @own_ms += weight * scale if node == WATCHING
 
         name = thread.dup.force_encoding(Encoding::UTF_8).scrub
         @model.add([(node == Model::ROOT) ? top(UNSAMPLED) : node, endpoint, name, state], weight * scale, count)
-        0.0
       end
 
       #: (String) -> Integer
