@@ -31,7 +31,7 @@ module ABProf
     end
 
     #: (Paceline::Experiment::Slice) ?{ () -> Paceline::Run::RequestLog } -> Paceline::Experiment::Work
-    def perform(slice)
+    def perform(slice, &)
       samples.concat(@process.run_iters(@batch))
       Paceline::Experiment::Work.new([], seconds: 0.0, done: 1.0)
     end

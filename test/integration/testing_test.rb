@@ -72,9 +72,10 @@ class TestingTest < EndToEnd
 
   private
 
+  # Without Bundler, Minitest would load the plugins of any other version that Ruby comes with.
   def run_tests(code)
     write("models.rb", MODELS)
-    execute(RbConfig.ruby, "-I#{ROOT}/lib", write("tests.rb", "require_relative 'models'\n#{code}")).tap do |run|
+    execute(RbConfig.ruby, "-I#{ROOT}/lib", write("tests.rb", "require_relative 'models'\n#{code}"), env: {"MT_NO_PLUGINS" => "1"}).tap do |run|
       assert_equal 1, run.status, run.to_s
     end
   end

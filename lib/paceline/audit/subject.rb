@@ -38,7 +38,7 @@ module Paceline
       end
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         samples = [] #: Array[Run::Sample]
         (1..WALKS).to_a.product(@actions).each do |walk, action|
           @app.walk(action, Seed.derive(slice.seed, slice.index, walk, action.name)) do |sample, _|

@@ -46,7 +46,7 @@ module Paceline
       end
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         samples = [] #: Array[Run::Sample]
         passes = Array.new(UNCOUNTED + PASSES) { |number| pass(Seed.derive(slice.seed, number), samples) }
         samples.each { |sample| sample.phase = slice.phase }

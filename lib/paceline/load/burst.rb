@@ -9,7 +9,7 @@ module Paceline
       ACTIONS_PER_USER = 8
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         left = @users.size * (ACTIONS_PER_USER - 1)
         samples = [] #: Array[Run::Sample]
         closing = nil #: Float?

@@ -12,7 +12,7 @@ module Paceline
       # starts the next action in the same slice.
       #
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         visit = current_visit(slice)
         @steps_left -= 1
         exchanges = [] #: Array[Exchange]

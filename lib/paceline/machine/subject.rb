@@ -46,7 +46,7 @@ module Paceline
       def start(round) = nil
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         amounts = {} #: Hash[String, Float]
         samples = @agenda.tests.each_with_index.to_a.shuffle(random: Seed.random(slice.seed, slice.index)).map do |test, endpoint|
           began = Clock.now

@@ -46,7 +46,7 @@ module Paceline
       end
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         return @app.perform(slice) if slice.phase == :warmup
 
         stage = @stage || next_stage || raise("the soak is over")

@@ -16,7 +16,7 @@ module Paceline
       end
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         seconds, sample = boot(@round)
         sample.phase = slice.phase
         Experiment::Work.new([sample], seconds: seconds, done: 1.0)

@@ -53,7 +53,7 @@ module Paceline
       end
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         cpu = cpu_seconds
         reply = ask
         amounts = {"cpu_ms" => (cpu_seconds - cpu) * 1000 / @iterations, @metric => mean(reply),

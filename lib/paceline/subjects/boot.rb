@@ -50,7 +50,7 @@ module Paceline
       # The sample is the warm boot's first request.
       #
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         @app.forget_caches
         cold, = boot(@round)
         warm, sample = boot(@round)

@@ -57,7 +57,7 @@ module Paceline
       end
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         used, amounts = run
         @runs << used
         if @plan.settings.metric == "memory_mb" && !used["peak_mb"]

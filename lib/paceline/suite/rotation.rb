@@ -47,7 +47,7 @@ module Paceline
       def start(round, &seen) = @parts.each { |part| part.start(round, &seen) }
 
       #: (Experiment::Slice) ?{ () -> Run::RequestLog } -> Experiment::Work
-      def perform(slice)
+      def perform(slice, &)
         work = (@last = @parts.fetch(slice.index % @parts.size)).perform(slice)
         Experiment::Work.new(work.samples, seconds: work.seconds, done: work.done)
       end

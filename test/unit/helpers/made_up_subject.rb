@@ -24,7 +24,7 @@ class MadeUpSubject
     @events << [:start, name, @round]
   end
 
-  def perform(slice)
+  def perform(slice, &)
     @events << [:perform, name, @round, slice]
     replies = [@replies.call(slice, @round)].flatten.map { |reply| Reply.new(**(reply.is_a?(Hash) ? reply : {ms: reply})) }
     samples = replies.map { |reply| sample(reply, slice) }
