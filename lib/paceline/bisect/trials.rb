@@ -29,7 +29,7 @@ module Paceline
       end
 
       # One place of the line against another: the verdict, and the outcome that is believed.
-      # Without a policy it runs like a comparison.
+      # Without a policy it runs until the difference is clear.
       #
       #: (String, Integer, Integer, ?Experiment::Runner::_Policy?) -> [Stats::Verdict, Symbol]
       def compare(kind, before, after, policy = nil)
@@ -56,7 +56,7 @@ module Paceline
       #: () -> Experiment::Runner::_Policy
       def usual_policy
         rounds = @settings.rounds
-        rounds ? Experiment::FixedRounds.new(rounds) : Experiment::UntilDecided.new(Experiment::Budget.new(@settings.budget))
+        rounds ? Experiment::FixedRounds.new(rounds) : UntilShown.new(Experiment::Budget.new(@settings.budget))
       end
 
       #: () -> void

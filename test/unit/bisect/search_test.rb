@@ -42,7 +42,11 @@ class SearchTest < Minitest::Test
 
     def judge(values) = Paceline.judge([1.0] * values.size, values)
 
-    def done?(verdict, policy) = policy ? policy.rounds_left(Look.new(verdict, verdict.rounds)).zero? : verdict.useful? || verdict.rounds > 40
+    def done?(verdict, policy)
+      return policy.rounds_left(Look.new(verdict, verdict.rounds)).zero? if policy
+
+      Paceline::Bisect::UntilShown.enough?(verdict) || verdict.useful? || verdict.rounds > 40
+    end
   end
 
   def test_it_finds_a_step_of_five_percent_wherever_it_is
