@@ -14,7 +14,7 @@ class InterruptionTest < EndToEnd
     assert_nothing_left
     assert_equal [1, 1], [run.json["rounds"], run.primary.size]
     assert_includes run.warnings.fetch("stopped_early"), "interrupted"
-    assert_match(/paceline: Interrupted.\n\z/, run.err)
+    assert_match(/paceline resume \S+run\npaceline: Interrupted.\n\z/, run.err)
   end
 
   def test_kill_9_leaves_the_finished_rounds_and_no_process

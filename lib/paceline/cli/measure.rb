@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "shellwords"
+
 module Paceline
   module CLI
     # Runs an experiment on an app, stores it and prints its result. What was
@@ -38,6 +40,7 @@ module Paceline
         raise
       rescue SignalException
         finish({"status" => "interrupted"})
+        @result&.then { |result| @progress.say("To go on: paceline resume #{result.run.dir.shellescape}") } if Resume::COMMANDS.include?(name)
         raise
       end
 

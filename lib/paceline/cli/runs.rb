@@ -1,7 +1,6 @@
 # frozen_string_literal: true
 
 require "json"
-require "terminal-table"
 
 module Paceline
   module CLI
@@ -73,11 +72,9 @@ module Paceline
       def table(entries)
         rows = entries.map do |entry|
           started = entry["started_at"].to_s[0, 16].to_s.tr("T", " ")
-          cells = [entry["name"], started, *entry.values_at("command", "rounds", "status"), short_answer(entry)]
-          cells.map { |cell| Figures.printable(cell.to_s) }
+          [entry["name"], started, *entry.values_at("command", "rounds", "status"), short_answer(entry)].map(&:to_s)
         end
-        style = {border_top: false, border_bottom: false, border_y: "", border_i: "", padding_left: 0, padding_right: 2}
-        Terminal::Table.new(headings: %w[run started command rounds status answer], rows: rows, style: style).to_s.gsub(/ +$/, "")
+        Report::Text.table([%w[run started command rounds status answer], *rows])
       end
     end
   end

@@ -11,7 +11,7 @@ module Paceline
 
       # Fewer rounds than this give no interval in any case.
       FEWEST_ROUNDS = 4
-      WORDS = %w[outcome histogram first endpoint place noise].freeze #: Array[String]
+      WORDS = %w[outcome histogram first endpoint place noise started command status answer].freeze #: Array[String]
 
       # @rbs @result: Result
 

@@ -19,14 +19,6 @@ module Paceline
           ].reject(&:empty?).join("\n\n") + "\n"
         end
 
-        private
-
-        #: (Result) -> Array[String]
-        def page(result) = [File.join(result.run.dir, Formats::PAGE)].select { |path| File.exist?(path) }.map { |path| "Charts: #{path}" }
-
-        #: (Array[String]) -> String
-        def lines(texts) = texts.map { |text| Figures.printable(text) }.join("\n")
-
         #: (Tables::table) -> String
         def table(rows)
           heading, *body = rows.map do |row|
@@ -37,6 +29,14 @@ module Paceline
           style = {border_top: false, border_bottom: false, border_y: "", border_i: "", padding_left: 0, padding_right: 2}
           Terminal::Table.new(headings: heading, rows: body, style: style).to_s.gsub(/ +$/, "")
         end
+
+        private
+
+        #: (Result) -> Array[String]
+        def page(result) = [File.join(result.run.dir, Formats::PAGE)].select { |path| File.exist?(path) }.map { |path| "Charts: #{path}" }
+
+        #: (Array[String]) -> String
+        def lines(texts) = texts.map { |text| Figures.printable(text) }.join("\n")
       end
     end
   end
