@@ -53,16 +53,17 @@ module Paceline
         Mirror.new(Listing.new(template.dir, leave_out: except, verbatim: true), dir).sync
       end
 
-      # A build may install packages, so it gets a copy of them in place of the link.
+      # A build may install packages, so it gets copies of these folders, at any depth, in place of the links.
       #
-      #: () -> void
-      def own_packages
-        path = File.join(root, "node_modules")
-        return unless File.symlink?(path)
+      #: (Array[String]) -> void
+      def own_packages(names)
+        Listing.new(dir, verbatim: true).links.each do |relative, original|
+          path = File.join(dir, relative)
+          next unless File.symlink?(path) && names.any? { |name| path.end_with?("/#{name}") }
 
-        original = File.readlink(path)
-        File.delete(path)
-        FileUtils.cp_r(original, path, preserve: true)
+          File.delete(path)
+          FileUtils.cp_r(original, path, preserve: true)
+        end
       end
 
       # The place in the original that a path in the copy stands for.

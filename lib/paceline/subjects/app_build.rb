@@ -44,7 +44,7 @@ module Paceline
 
       #: (Array[String]) -> void
       def build(tasks)
-        @box.own_packages
+        @box.own_packages(["node_modules"])
         @app.build&.then { |command| @template.run("Running `build:`", ["/bin/sh", "-c", command]) }
         rake(@assets ? tasks + ["assets:precompile"] : tasks)
       end

@@ -59,7 +59,7 @@ module Paceline
           top = launch.commit ? @exports.top(launch) : Sandbox::Repository.new(launch.dir).top
           Sandbox::Box.new(File.join(workspace.dir, format("c%04d", @made += 1)), top).tap do |made|
             made.fill(launch.commit ? [] : [workspace.dir])
-            made.own_packages if plan.build
+            made.own_packages(Sandbox::Listing::SHARED) if plan.build
           end
         end
         box.root + launch.dir.delete_prefix(box.origin)

@@ -78,14 +78,15 @@ class BoxTest < Minitest::Test
   end
 
   def test_packages_are_linked_until_a_build_needs_its_own
-    original = write("src/app/node_modules/a.js", "original")
+    files = %w[node_modules/a.js front/node_modules/b.js vendor/bundle/c.rb]
+    originals = files.map { write("src/app/#{_1}", "original") }
     made = box
 
     assert File.symlink?("#{made.root}/node_modules")
-    made.own_packages
-    File.write("#{made.root}/node_modules/a.js", "changed")
+    made.own_packages(Paceline::Sandbox::Listing::SHARED)
+    files.each { File.write("#{made.root}/#{_1}", "changed") }
 
-    assert_equal "original", File.read(original)
+    assert_equal ["original"], originals.map { File.read(_1) }.uniq
   end
 
   def test_a_reset_undoes_what_the_app_did_and_follows_no_link
