@@ -43,7 +43,7 @@ module Paceline
 
       #: (Page) -> Wire::Request
       def submit(page)
-        form = @step.forms.find(page, @step.target.text(@draws))
+        form = @step.forms.find(page, @step.target.text(@draws), @user.target)
         path = @user.path_to(form.action, page.path)
         files = @step.files.map { |name, file| [form.full_name(name), file] } #: Array[[String, Upload]]
         raise Wire::Failure, "the form is sent with GET, which cannot carry `files`" if files.any? && form.verb == "GET"

@@ -6,6 +6,7 @@ module Paceline
     # variant that loses its sessions look fast.
     class Door
       USUAL_PATH = %r{/(log[-_]?[io]n|sign[-_]?in|sessions?/new)/?\z}i
+      EXIT_PATH = %r{log[-_]?(out|off)|sign[-_]?(out|off)|/sessions?(/|\z)}i
       LIKELY_PATH = /log|sign|session|auth/i
 
       # @rbs @path: String?
@@ -42,6 +43,14 @@ module Paceline
         return shown != @path && shut?(page) if bare(asked) == shown
 
         shown.match?(USUAL_PATH) || (@action ? shut?(page) : shown.match?(LIKELY_PATH) && !page.password_form.nil?)
+      end
+
+      # Whether a redirect that is not followed leads there, though the user did not sign out.
+      #
+      #: (String, String) -> bool
+      def sent_back?(asked, location)
+        place = bare(location).sub(%r{\A(\w+:)?//[^/]*}, "")
+        (place.match?(USUAL_PATH) || (place == @path && place != "/")) && !bare(asked).match?(EXIT_PATH) && bare(asked) != place
       end
 
       private

@@ -28,13 +28,13 @@ module Paceline
         @uses = 0
       end
 
-      # What Page#form gives.
+      # What Page#form gives. Another server's form of the same text may stand in other surroundings, as with Turbo.
       #
-      #: (Page, String) -> Form
-      def find(page, selector)
+      #: (Page, String, Object) -> Form
+      def find(page, selector, server)
         source = cut(page.response.body, selector) or return page.form(selector)
         values = [] #: Array[String]
-        outline = blank(source, values)
+        outline = blank(source, values).prepend(server.object_id.to_s)
         [@forms, @anchors].each(&:clear) if ((@uses += 1) % CHECK_EVERY).zero? || @forms.size > MOST
         known = @forms.fetch(outline) { return learn(page, selector, outline, values) }
         known ? fill(known, values) : page.form(selector)

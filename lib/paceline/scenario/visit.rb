@@ -117,7 +117,7 @@ module Paceline
       def check(page)
         if @signing_in
           user.door.notice(page)
-        elsif user.door.bounced?(@asked, page)
+        elsif user.door.bounced?(@asked, page) || sent_back?(page.response)
           raise Wire::Failure, "the app sent the user to its sign-in page; they asked for #{@asked}; #{advice}"
         end
         step.expectation.verify(page, draws)
@@ -126,6 +126,11 @@ module Paceline
         said = page.element("[role=alert], .alert, #alert, .flash, .error, [style*=red]")&.text.to_s.split.join(" ")
         raise Wire::Failure, "the app showed its sign-in form again#{" (#{said[0, 200].inspect})" unless said.empty?}; " \
           "check the account and its password"
+      end
+
+      #: (Wire::Response) -> bool
+      def sent_back?(response)
+        user.signed_in && REDIRECTS.include?(response.status) && user.door.sent_back?(@asked, response.header("location").to_s)
       end
 
       #: () -> String

@@ -23,8 +23,8 @@ class FormsTest < Minitest::Test
 
   def test_a_known_form_takes_each_pages_own_values_without_parsing_it
     forms = KnownForms.new
-    forms.find(page(form("a1")), "#f")
-    found = Paceline::Scenario::Page.stub(:parse, ->(_) { flunk "parsed" }) { forms.find(page(form("b2")), "#f") }
+    forms.find(page(form("a1")), "#f", :server)
+    found = Paceline::Scenario::Page.stub(:parse, ->(_) { flunk "parsed" }) { forms.find(page(form("b2")), "#f", :server) }
 
     assert_equal ["/posts/b2", [%w[token b2], %w[title é]]], [found.action, found.fields([])]
   end
@@ -39,7 +39,7 @@ class FormsTest < Minitest::Test
       %w[a1 b2].each do |token|
         shown = page(format(wrapper, form(token, inner: inner)) + form("#{token}z").sub('id="f"', 'id="f" class="last"'))
 
-        assert_equal shown.form(selector).to_a, forms.find(shown, selector).to_a, shown.text
+        assert_equal shown.form(selector).to_a, forms.find(shown, selector, :server).to_a, shown.text
       end
     end
   end

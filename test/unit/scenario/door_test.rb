@@ -32,6 +32,15 @@ class DoorTest < Minitest::Test
     assert_fails("sign-in page") { answer(visit("get: /issues"), FORM) }
   end
 
+  def test_an_expected_redirect_to_the_sign_in_page_is_a_bounce_unless_the_user_signs_out
+    sign_in
+    expecting = ->(path) { visit("post: #{path}, expect: { status: 302 }").tap { _1.user.signed_in = true } }
+
+    %w[/gate?back=1 http://localhost/login].each { |place| assert_fails("sign-in page") { redirect(expecting.call("/issues"), place) } }
+    assert_predicate expecting.call("/issues").tap { redirect(_1, "/issues/7") }, :done?
+    assert_predicate expecting.call("/logout").tap { redirect(_1, "/gate") }, :done?
+  end
+
   def test_asking_for_the_sign_in_page_is_no_bounce
     sign_in
 

@@ -2,6 +2,7 @@
 
 require "test_helper"
 require "unit/helpers/properties"
+require "uri"
 
 class TemplateTest < Minitest::Test
   include Properties
