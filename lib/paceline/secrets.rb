@@ -56,7 +56,8 @@ module Paceline
     def mask(assignment)
       name, sign, value = assignment.match(ASSIGNMENT)&.captures&.map(&:to_s)
       return assignment unless name && sign && value
-      return assignment if value.start_with?(":", "[FILTERED]", "{{") || name.match?(/\A[A-Z][a-z]+([A-Z][a-z]+)+\z/)
+      return assignment if value.start_with?(":", "[FILTERED]", "{{")
+      return assignment if sign == ": " && name.match?(/\A[A-Z][a-z]+([A-Z][a-z]+)+\z/)
 
       "#{name}#{sign}#{Secrets.name?(name) ? MASK : value.gsub(ASSIGNMENT) { |inner| mask(inner) }}"
     end

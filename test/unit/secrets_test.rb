@@ -21,7 +21,8 @@ class SecretsTest < Minitest::Test
   def test_values_after_telling_names_are_masked
     [
       "GET /a?page=1&api_key=hunter22", '{"password"=>"hunter22"}', '{"token":"hunter22"}', "user%5Bpassword%5D=hunter22",
-      "Cookie: a=1; sid=hunter22", "Authorization: Bearer hunter22", "postgres://me:hunter22@db/app", "next=/in?token=hunter22"
+      "Cookie: a=1; sid=hunter22", "Authorization: Bearer hunter22", "postgres://me:hunter22@db/app", "next=/in?token=hunter22",
+      "GET /a?ApiKey=hunter22", '{"AccessToken":"hunter22"}'
     ].each { |line| refute_includes scrub(line), "hunter22" }
   end
 

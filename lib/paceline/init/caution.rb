@@ -43,7 +43,7 @@ module Paceline
         def entrance?(path) = path.match?(SIGN_IN) || path.match?(ACCOUNT)
 
         #: (String) -> bool
-        def secret_name?(name) = Secrets.name?(name) || name.match?(CREDENTIAL)
+        def secret_name?(name) = Secrets.name?(name) || name.sub(/\Ax-/i, "").tr("-", "_").match?(CREDENTIAL)
 
         # Whether it looks like a token, or is a URL that holds one.
         #

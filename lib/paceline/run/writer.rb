@@ -7,7 +7,7 @@ require "time"
 
 module Paceline
   module Run
-    # Writes a run folder as the experiment goes. All text passes the secrets' filter.
+    # Writes a run folder as the experiment goes. Free text passes the secrets' filter.
     class Writer
       HOME = ".paceline/runs"
       FREE_TEXT = %w[message first_failure notes command commands prepare setup build database].freeze #: Array[String]
@@ -111,6 +111,8 @@ module Paceline
       #
       #: (untyped, untyped) -> untyped
       def scrub(value, key)
+        return value.to_h { |name, text| [@secrets.scrub(name), @secrets.scrub(text)] } if key == "processes" && value.is_a?(Hash)
+
         case value
         when Hash then value.to_h { |name, inner| [name, (name == "invocation") ? inner : scrub(inner, name)] }
         when Array then value.map { |inner| scrub(inner, key) }

@@ -50,6 +50,13 @@ class FolderTest < Minitest::Test
       JSON.parse(File.read("#{tmp}/out/run.json")).values
   end
 
+  def test_secrets_are_masked_in_job_workers_and_their_names
+    command = "REDIS_URL=redis://:hunter22@db bin/jobs"
+    Paceline::Run::Writer.new("#{tmp}/out", Paceline::Secrets.new({})).amend("processes" => {"jobs" => command, command => command})
+
+    refute_includes File.read("#{tmp}/out/run.json"), "hunter22"
+  end
+
   def test_another_programs_run_json_is_no_run
     ["[]", '{"format": "csv"}', '{"format": 1}'].each do |json|
       write("other/run.json", json)
