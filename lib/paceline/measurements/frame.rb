@@ -15,7 +15,7 @@ module Paceline
       def initialize(path, rows)
         start = first_values(rows) or raise InputError, "#{path} holds no numbers. Give one a line, or a column for each variant."
         @header = (rows.fetch(start - 1).last if start.positive?)
-        @body = rows.drop(start).reject { |_, cells| cells == header || cells.any?(SUMMARIES) }
+        @body = without_summaries(rows.drop(start).reject { |_, cells| cells == header })
         body.pop if total?
         @header = nil if width > 1 && header.to_a.grep(/./).size < 2
       end
@@ -30,6 +30,17 @@ module Paceline
       end
 
       private
+
+      # A word such as `sum` names a variant where it comes again, in a column that holds no numbers.
+      #
+      #: (Array[[Integer, Array[String]]]) -> Array[[Integer, Array[String]]]
+      def without_summaries(rows)
+        counts = Hash.new do |found, index|
+          column = rows.map { |_, cells| cells[index].to_s.downcase }
+          found[index] = (column.any? { |cell| Notation.number?(cell) }) ? {} : column.tally
+        end #: Hash[Integer, Hash[String, Integer]]
+        rows.reject { |_, cells| cells.each_with_index.any? { |cell, index| cell.match?(SUMMARIES) && counts[index].fetch(cell.downcase, 1) == 1 } }
+      end
 
       #: (Array[String]) -> Integer
       def filled(cells) = cells.rindex { |cell| !cell.empty? }&.succ || 0

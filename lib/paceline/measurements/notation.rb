@@ -9,7 +9,10 @@ module Paceline
       NUMBER = /\A(?:(\d+)m(?=[\d.,]+s\z))?([-+−]?(?:\d[\d.,_' ]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(#{UNITS})?\z/i
       MISSING = %r{\A(|-|na|n/a|#n/a|nan|null|nil|none)\z}i
       HEADING = /(?:\A|[(\[_ ])(#{UNITS})[)\]]?\z/
-      RATE = %r{/s(ec)?\b|per.sec|(\b|_)(rps|fps|ips|qps|ops|throughput)\b}i
+      RATE = %r{/s(ec)?\b|per.sec|\((rps|fps|ips|qps|ops)\)}i
+
+      # In only some headings, such a word may be part of a variant's name, as in `bulk_ops`.
+      RATE_WORD = /(\b|_)(rps|fps|ips|qps|ops|throughput)\b/i
       MILLISECONDS = {
         "ns" => 1e-6, "us" => 1e-3, "μs" => 1e-3, "ms" => 1.0, "s" => 1e3, "sec" => 1e3, "seconds" => 1e3, "min" => 6e4
       }.freeze #: Hash[String, Float]
@@ -29,8 +32,9 @@ module Paceline
       def initialize(cells, headings)
         @numbers = cells.filter_map { |cell| cell[NUMBER, 2] }
         @comma = @numbers.any?(/\A[-+]?0,|,(\d{1,2}|\d{4,})(e.*)?\z|\.\d{3},|\d{4},/i)
-        @rates = headings.any?(RATE)
-        @units = !@rates && (cells.any? { |cell| cell[NUMBER, 3] } || headings.any?(HEADING))
+        times = cells.any? { |cell| cell[NUMBER, 3] }
+        @rates = !times && (headings.any?(RATE) || (headings.any? && headings.all?(RATE_WORD)))
+        @units = !@rates && (times || headings.any?(HEADING))
       end
 
       # With units, all values are milliseconds.

@@ -104,17 +104,24 @@ module Paceline
         raise InputError, "#{@path}:#{line}: this row names no variant. Fill that in, or remove the row." if line
 
         learn_notation([index])
-        @body.group_by { |_, cells| cells.fetch(label).downcase.delete_suffix(".") }.values.map do |rows|
-          Column.new(rows.fetch(0).last.fetch(label), values(in_order(rows), index), @notation.metric)
+        groups = @body.group_by { |_, cells| cells.fetch(label).downcase.delete_suffix(".") }.values
+        groups.zip(aligned(groups)).map do |rows, ordered|
+          Column.new(rows.fetch(0).last.fetch(label), values(ordered.to_a, index), @notation.metric)
         end
       end
 
-      # Pairs are found by their place, so rows that are numbered go by their numbers.
+      # Pairs are found by their place, so rows that are numbered go by their numbers. Where the variants
+      # have as many rows but each lacks another number, an empty row keeps the later pairs together.
       #
-      #: (Array[[Integer, Array[String]]]) -> Array[[Integer, Array[String]]]
-      def in_order(rows)
-        counter = @header&.index { |name| name.match?(COUNTERS) } or return rows
-        rows.sort_by { |line, cells| [cells[counter].to_i, line] }
+      #: (Array[Array[[Integer, Array[String]]]]) -> Array[Array[[Integer, Array[String]]]]
+      def aligned(groups)
+        counter = @header&.index { |name| name.match?(COUNTERS) } or return groups
+        numbered = groups.map { |rows| rows.to_h { |row| [row.last[counter].to_i, row] } }
+        all = numbered.flat_map(&:keys)
+        shared = all.uniq.size < all.size && (groups.map(&:size) + numbered.map(&:size)).uniq.size == 1
+        return groups.map { |rows| rows.sort_by { |line, cells| [cells[counter].to_i, line] } } unless shared
+
+        numbered.map { |rows| all.uniq.sort.map { |number| rows[number] || [0, [""]] } }
       end
 
       #: (Array[Integer]) -> Integer

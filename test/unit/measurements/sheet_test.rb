@@ -22,6 +22,18 @@ class SheetTest < Minitest::Test
     ].each { |text| assert_equal SERIES, series(write("times.csv", text)), text }
   end
 
+  def test_a_variants_name_is_taken_for_no_unit_and_no_summary
+    assert_equal ["mean_ms"], sheet(write("times.csv", "old,bulk_ops\n12 ms,9 ms\n13 ms,8 ms\n")).dig("series", "old", 0).keys
+    assert_equal ["value"], sheet(write("times.csv", "old,bulk_ops\n12,9\n13,8\n")).dig("series", "old", 0).keys
+    assert_equal({"sum" => [1.0, 2.0], "inject" => [3.0, 4.0]}, series(write("times.csv", "variant,value\nsum,1\nsum,2\ninject,3\ninject,4\nmean,2.5\n")))
+  end
+
+  def test_pairs_go_by_their_rounds_where_each_variant_lacks_another
+    file = write("times.csv", "round,variant,value\n1,a,11\n2,a,12\n4,a,14\n1,b,21\n3,b,23\n4,b,24\n")
+
+    assert_equal({"a" => [11.0, 14.0], "b" => [21.0, 24.0]}, series(file, paired: true))
+  end
+
   def test_any_numbers_come_back_in_any_style
     random = Random.new(6)
     200.times do
