@@ -64,6 +64,14 @@ class InitTest < EndToEnd
     assert_equal 'echo "a: b"', YAML.safe_load(written(tmp))["setup"]
   end
 
+  def test_a_replaced_file_keeps_its_job_workers_and_stays_private
+    File.chmod(0o600, file = write("paceline.yml", "host: shop.test\nprocesses: { jobs: bin/jobs }\n"))
+    paceline("init", "--from", LOG, "--force")
+
+    assert_equal ["shop.test", {"jobs" => "bin/jobs"}], YAML.safe_load_file(file).values_at("host", "processes")
+    assert_equal 0o600, File.stat(file).mode & 0o777
+  end
+
   def test_bad_input_writes_nothing
     log = write("access.log", File.read(LOG))
 

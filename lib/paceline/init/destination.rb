@@ -45,7 +45,7 @@ module Paceline
         return {} unless earlier
 
         nodes = Plan::Config.read(earlier).slice(*Plan::App::KEYS.keys)
-        keys = nodes.transform_values { |node| node.list? ? node.items.map(&:text) : node.text }
+        keys = nodes.transform_values { |node| plain(node) }
         keys.reject { |key, value| value.to_s.include?("PACELINE_CONFIG_DIR") && File.dirname(nodes.fetch(key).path) != File.dirname(path) }
       rescue InputError
         {}
@@ -67,11 +67,20 @@ module Paceline
         end
 
         FileUtils.mkdir_p(File.dirname(target))
-        File.binwrite("#{target}.#{Process.pid}.part", text)
+        File.open("#{target}.#{Process.pid}.part", "wb", File.exist?(target) ? File.stat(target).mode : 0o666) { |file| file.write(text) }
         File.rename("#{target}.#{Process.pid}.part", target)
       rescue SystemCallError => error
         FileUtils.rm_f("#{target}.#{Process.pid}.part")
         raise InputError, "Cannot write #{path}: #{Error.reason(error)}. Name another place with --config."
+      end
+
+      private
+
+      #: (Plan::Node) -> untyped
+      def plain(node)
+        return node.entries.transform_values(&:text) if node.map?
+
+        node.list? ? node.items.map(&:text) : node.text
       end
     end
   end
