@@ -6,6 +6,9 @@ require_relative "trials"
 
 # ABProf's DSL for a comparison of two commands or blocks.
 module ABProf
+  # A setting that is out of range.
+  class BadSetting < Paceline::InputError; end
+
   # The settings and the two reports of one comparison.
   class BenchmarkInstance
     DEFAULTS = {
@@ -74,12 +77,12 @@ module ABProf
     #: () -> Hash[Symbol, untyped]
     def checked_settings
       name, least = LEAST.find { |key, floor| !(@abprof_settings[key].is_a?(Integer) && @abprof_settings[key] >= floor) }
-      raise Paceline::InputError, "#{name} is #{@abprof_settings[name].inspect}. Give a whole number from #{least}." if name
+      raise BadSetting, "#{name} is #{@abprof_settings[name].inspect}. Give a whole number from #{least}." if name
 
       threshold = @abprof_settings[:pvalue]
       return @abprof_settings if threshold.is_a?(Numeric) && threshold.positive? && threshold <= 1
 
-      raise Paceline::InputError, "pvalue is #{threshold.inspect}. Give a fraction such as 0.05."
+      raise BadSetting, "pvalue is #{threshold.inspect}. Give a fraction such as 0.05."
     end
 
     #: () -> void
@@ -99,7 +102,8 @@ module ABProf
     return instance if options[:no_at_exit]
 
     at_exit do
-      instance.run_sampling(options) if $!.nil? || $!.is_a?(SystemExit)
+      ending = $!
+      instance.run_sampling(options) if ending.nil? || (ending.is_a?(SystemExit) && ending.success?)
     rescue Paceline::Error => error
       abort "abprof: #{error.message}"
     end

@@ -40,6 +40,8 @@ module ABProf
       USAGE_STATUS
     rescue OptionParser::ParseError => error
       complain("#{error.message}. See `#{@name} --help`.", USAGE_STATUS)
+    rescue BadSetting => error
+      complain(error.message, USAGE_STATUS)
     rescue Paceline::Error => error
       complain(error.message, 1)
     rescue Interrupt

@@ -30,6 +30,7 @@ class AbprofTest < EndToEnd
 
   def test_bad_usage_and_a_failing_command_have_abprof_s_statuses
     assert_match(/exactly two commands/, abprof("abcompare", "true", status: 255).out)
+    assert_match(/pvalue/, abprof("abcompare", "--pvalue", "5", "true", "true", status: 255).err)
     assert_match(/`false` exited with status 1/, abprof("abcompare", "true", "false", status: 1).err)
   end
 
