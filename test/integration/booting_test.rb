@@ -38,6 +38,7 @@ class BootingTest < EndToEnd
     write("app/config/puma.rb", <<~RUBY)
       bind "unix://#{tmp}/app/puma.sock"
       pidfile "#{tmp}/app/puma.pid"
+      activate_control_app "unix://#{tmp}/missing/control.sock"
       stdout_redirect "#{tmp}/app/out.log", "#{tmp}/app/err.log"
     RUBY
 

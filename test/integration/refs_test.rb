@@ -31,6 +31,17 @@ class RefsTest < EndToEnd
     assert_equal({%w[built] => 3, %w[b p] => 2}, journal.tally)
   end
 
+  def test_a_ref_keeps_its_own_assets_though_setup_makes_some
+    setup = "setup: mkdir -p public/assets && cp source public/assets/a && cp source data\n"
+    app = rack_app(boot: 'note File.read("public/assets/a"), File.read("data")', config: setup)
+    %w[source public/assets/a].each { write("app/#{_1}", "old") }
+    commit(app, "one")
+    write("app/source", "new")
+    compare(app, "--vary", "ref=one,.")
+
+    assert_equal [%w[new new], %w[old new]], journal.sort
+  end
+
   def test_an_unknown_ref_is_named_with_those_that_exist
     commit(app = rack_app, "release")
 

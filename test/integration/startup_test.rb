@@ -16,6 +16,13 @@ class StartupTest < EndToEnd
     assert_empty run.warnings
   end
 
+  def test_a_warm_boot_finds_the_cache_of_the_cold_one
+    app = rack_app(boot: 'note File.exist?("tmp/cache/kept"); File.write("tmp/cache/kept", "")', config: "setup: touch tmp/cache/kept\n")
+    paceline("startup", app, "--rounds", "2")
+
+    assert_equal %w[false true false true], journal.flatten.last(4)
+  end
+
   def test_a_page_that_fails_ends_it
     run = paceline("startup", rack_app("[500, {}, []]"), status: 3)
 

@@ -1,9 +1,11 @@
 # frozen_string_literal: true
 
+require_relative "repositories"
 require_relative "stores"
 
 # What must hold on every database server. A test class gives `server`, `NOTES` and `tiny_app`.
 module StoreExamples
+  include Repositories
   include StoreServers
 
   ROWS = "INSERT INTO notes (body) VALUES ('zażółć'), ('it''s');"
@@ -90,6 +92,24 @@ module StoreExamples
 
     assert_match(/need at least 24 connections.* has \d+ free/, run.err)
     assert_empty journal
+  end
+
+  def test_a_recorded_commit_gives_back_its_connections_and_its_copies
+    server("max_connections=24")
+    original
+    app = counting_app
+    5.times do |number|
+      write("app/number", number.to_s)
+      commit(app, "v#{number}")
+    end
+    load = %w[--set threads=6 --users 6 --rounds 1 --round-time 1ms --warmup 0]
+    run = start("history", "record", "v0..v4", app, "--store", "#{tmp}/store", *load, "--format", "json")
+    most = 0
+    Execution.await("the recording", patience: 300) { (most = [most, server.databases.scan("paceline_").size].max) && !run.running? }
+
+    assert_equal 0, run.status, run.to_s
+    refute_includes run.warnings.keys, "commits_skipped"
+    assert_includes 1..6, most
   end
 
   def test_a_rails_app_runs_on_its_development_data_and_its_tasks_reach_only_the_copies

@@ -85,8 +85,6 @@ module Paceline
       #: () -> Array[Tally::hit]
       def ask
         @app.ask("audit").flat_map do |answer|
-          raise Error, "The audit failed inside the app: #{answer["error"]}" if answer["error"]
-
           gaps = answer.fetch("problems").map { |check| "The check #{check} failed on a request, and may have missed something." }
           gaps << NO_TRIALS unless answer.fetch("trials")
           @notes |= gaps.map { |message| ["audit_incomplete", message] }

@@ -47,7 +47,7 @@ module Paceline
       #: (String) -> Finding
       def program(name)
         names, remedy = PROGRAMS.fetch(name)
-        found(name, names.filter_map { |one| Servers::Program.find(one) }.first, remedy)
+        found(name, names.filter_map { |one| Sandbox::Executable.find(one) }.first, remedy)
       end
 
       # Under Bundler, RubyGems would show only the gems of Paceline's own bundle.

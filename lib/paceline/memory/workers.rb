@@ -14,9 +14,7 @@ module Paceline
       #: (String, *untyped) -> Array[Hash[String, untyped]]
       def ask(question, *arguments)
         @app.settle(0.0)
-        answers(question, arguments).each do |answer|
-          raise Error, "A worker of #{@app.name} could not report its memory: #{answer["error"]}" if answer["error"]
-        end
+        answers(question, arguments)
       end
 
       # A reading after a full collection, and the size pools of all workers together.

@@ -2,7 +2,7 @@
 
 # Paceline's agent inside the measured process, loaded through RUBYOPT. It uses
 # core classes only, since a required gem could clash with the app's lockfile,
-# and it parses on Ruby 2.3. It adds nothing to the path of a request.
+# and it parses on Ruby 2.3. docs/apps.md lists the little that it adds to a request.
 module PacelineProbe
   SETTINGS = Marshal.load(File.binread(ENV.fetch("PACELINE_PROBE"))) #: Hash[String, untyped]
   REPORTED = {} #: Hash[String, bool]

@@ -14,7 +14,7 @@ module Paceline
         #
         #: () -> String
         def program
-          path = ENV["PATH"].to_s.split(":").map { |dir| File.expand_path("perf", dir) }.find { |file| File.executable?(file) }
+          path = Sandbox::Executable.find("perf")
           raise Error, "--native needs Linux's perf, which is not on the PATH. On Debian, install linux-perf." unless path
 
           output, status = Open3.capture2e(path, "stat", "--event", "cpu-clock", "/bin/sh", "-c", ":")

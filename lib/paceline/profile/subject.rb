@@ -114,13 +114,7 @@ module Paceline
       # A command and a boot are profiled from their start to their end, unasked.
       #
       #: (String, untyped) -> Array[Hash[String, untyped]]
-      def ask(question, argument)
-        return [] unless @options.scope == "requests"
-
-        @subject.ask(question, argument).each do |answer|
-          raise Error, "#{@options.title} failed in #{name}: #{answer["error"]}" if answer["error"]
-        end
-      end
+      def ask(question, argument) = (@options.scope == "requests") ? @subject.ask(question, argument) : []
     end
   end
 end

@@ -30,7 +30,7 @@ module Paceline
 
       #: () -> String
       def perf
-        ENV.fetch("PATH", "").split(":").map { |folder| File.join(folder, "perf") }.find { |path| File.executable?(path) } ||
+        Executable.find("perf") ||
           raise(Error, "Counting #{@event} needs `perf`. Install it (apt-get install linux-perf), or use --metric cpu_ms.")
       end
     end

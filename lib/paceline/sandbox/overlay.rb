@@ -126,14 +126,20 @@ module Paceline
       end
 
       # Bundler looks for gems from git only under GEM_HOME. They are copied, as an
-      # install may check them out again.
+      # install may check them out again. Each appears whole or not at all.
       #
       #: () -> void
       def copy_git_gems
         installed = @found["git_gems"] or return
         Dir.glob("*-*", base: installed).each do |name|
           target = File.join(@home, "bundler/gems", name)
-          FileUtils.cp_r(File.join(installed, name), target) unless File.exist?(target)
+          next if File.exist?(target)
+
+          part = File.join(@home, "#{name}.#{Process.pid}")
+          FileUtils.cp_r(File.join(installed, name), part)
+          File.rename(part, target)
+        rescue Errno::ENOTEMPTY
+          FileUtils.rm_rf(part.to_s)
         end
       end
     end

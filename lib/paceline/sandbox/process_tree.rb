@@ -71,7 +71,7 @@ module Paceline
       # The proportional set size, which counts a shared page once.
       #
       #: () -> Float
-      def memory_mb = pids.sum { |pid| TextFile.peek("/proc/#{pid}/smaps_rollup")[/^Pss:\s+(\d+)/, 1].to_i } / 1024.0
+      def memory_mb = Usage.megabytes(pids, "pss")
 
       #: () -> void
       def close

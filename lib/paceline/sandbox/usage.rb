@@ -23,6 +23,11 @@ module Paceline
         #: (Integer) -> Hash[String, Integer]
         def pages(pid) = read("/proc/#{pid}/smaps_rollup", PAGES)
 
+        # One of those figures, over several processes.
+        #
+        #: (Array[Integer], String) -> Float
+        def megabytes(pids, name) = pids.sum { |pid| (PAGES.key?(name) ? pages(pid) : status(pid)).fetch(name, 0) } / 1_048_576.0
+
         private
 
         #: (String, Hash[String, Regexp]) -> Hash[String, Integer]

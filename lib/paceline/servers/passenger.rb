@@ -95,13 +95,13 @@ module Paceline
       end
 
       #: () -> String?
-      def agent = ask("about", "support-binaries-dir")&.then { |folder| Program.find("PassengerAgent", [folder]) }
+      def agent = ask("about", "support-binaries-dir")&.then { |folder| Sandbox::Executable.find("PassengerAgent", [folder]) }
 
       # Each answer takes a start of Ruby, and holds for every boot.
       #
       #: (*String) -> String?
       def ask(*question)
-        ANSWERS[question] ||= Program.find("passenger-config")&.then do |program|
+        ANSWERS[question] ||= Sandbox::Executable.find("passenger-config")&.then do |program|
           answer, status = Open3.capture2e(Sandbox::Launch.user_env, program, *question, unsetenv_others: true)
           answer.lines.last.to_s.strip if status.success?
         end

@@ -13,10 +13,7 @@ module Paceline
       # The path of the first of these programs that is installed.
       #
       #: (Array[String], Hash[String, String]) -> String?
-      def self.find(names, env)
-        paths = names.product(env["PATH"].to_s.split(":")).map { |name, folder| File.join(folder, name) }
-        paths.find { |path| path.start_with?("/") && File.file?(path) && File.executable?(path) }
-      end
+      def self.find(names, env) = names.filter_map { |name| Sandbox::Executable.find(name, env["PATH"].to_s.split(":")) }.first
 
       # `package` is the Debian package that has the programs.
       #

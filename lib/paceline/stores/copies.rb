@@ -59,6 +59,12 @@ module Paceline
           .each { |engine, configs| engine.reserve(variant, connections * configs.size) }
       end
 
+      #: (String) -> void
+      def release(variant) = @configs.each_value { |config| engine(config).release(variant) }
+
+      #: (Sandbox::Box) -> void
+      def drop(box) = distinct.each { |config| engine(config).remove(place(config, box)) }
+
       # For the probe: each database's name, whose settings it takes, and where its
       # copy is. With `shared`, the primary database is that box's, and is only read.
       #

@@ -20,6 +20,8 @@ module Paceline
       #     def duplicate: (Config, String, String) -> void
       #     def seal: (String, bool) -> void
       #     def reserve: (String, Integer) -> void
+      #     def release: (String) -> void
+      #     def remove: (String) -> void
       #     def plan: (Config, String) -> Hash[String, untyped]
       #   end
       #   type engine = Object & _Engine

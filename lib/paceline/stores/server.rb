@@ -120,6 +120,16 @@ module Paceline
           "Raise its max_connections, or use fewer workers, threads or variants."
       end
 
+      #: (String) -> void
+      def release(variant) = @reserved.delete(variant)
+
+      # Drops a copy before the run ends.
+      #
+      #: (String) -> void
+      def remove(place)
+        discard(place) if @made.delete(place)
+      end
+
       # What the probe needs to know of a copy.
       #
       #: (Config, String) -> Hash[String, untyped]

@@ -70,6 +70,14 @@ module Paceline
       #: (String, Integer) -> void
       def reserve(variant, connections) = nil
 
+      #: (String) -> void
+      def release(variant) = nil
+
+      # The file goes with its box.
+      #
+      #: (String) -> void
+      def remove(place) = nil
+
       #: (Config, String) -> Hash[String, untyped]
       def plan(config, place) = {"settings" => {"adapter" => config.adapter, "database" => place}}
 

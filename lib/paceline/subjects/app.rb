@@ -50,10 +50,11 @@ module Paceline
       end
 
       # Boots it, confirms its knobs and signs the users in. The block sees each request.
+      # Unless it is to be `fresh`, it finds its files as they were left.
       #
-      #: (Experiment::Round::Key) { (Run::Sample, Load::Exchange) -> void } -> void
-      def start(round, &seen)
-        @template.data.reset(@box) if @used && @plan.app.copies == "fresh"
+      #: (Experiment::Round::Key, ?fresh: bool) { (Run::Sample, Load::Exchange) -> void } -> void
+      def start(round, fresh: true, &seen)
+        renew if fresh
         @used = true
         boot(round)
         confirm
@@ -84,12 +85,20 @@ module Paceline
       # Each worker's answer to a question that a part of the probe has registered.
       #
       #: (String, *untyped) -> Array[Hash[String, untyped]]
-      def ask(question, *arguments) = server.workers.map { |worker| server.channel.ask(worker, question, *arguments) }
+      def ask(question, *arguments)
+        server.workers.map { |worker| server.channel.ask(worker, question, *arguments) }.each do |answer|
+          raise Error, "The probe failed at `#{question}` in #{name}: #{answer["error"]}" if answer["error"]
+        end
+      end
 
       # Makes the next boot a cold one.
       #
       #: () -> void
-      def forget_caches = FileUtils.rm_rf(["#{@box.dir}.bootsnap", File.join(@box.root, "tmp/cache")])
+      def forget_caches
+        renew
+        FileUtils.rm_rf(["#{@box.dir}.bootsnap", File.join(@box.root, "tmp/cache")])
+        FileUtils.mkdir_p(File.join(@box.root, "tmp/cache"))
+      end
 
       # Walks one action to its end. The block sees each request.
       #
@@ -146,9 +155,24 @@ module Paceline
         @server&.stop
         @companions&.stop
         @server = @companions = nil
+        @template&.data&.release(name)
+      end
+
+      # Frees its files and databases. It cannot be started again.
+      #
+      #: () -> void
+      def discard
+        @template&.data&.release(name)
+        @template&.data&.drop(@box)
+        FileUtils.rm_rf([@box.dir, "#{@box.dir}.bootsnap"])
       end
 
       private
+
+      #: () -> void
+      def renew
+        @template.data.reset(@box) if @used && @plan.app.copies == "fresh"
+      end
 
       #: () -> AppServer
       def server = @server || raise("#{name} is not running")

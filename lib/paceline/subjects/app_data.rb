@@ -58,7 +58,7 @@ module Paceline
       #: (new: bool) -> Array[String]
       def tasks(new:)
         tasks = @copies.empty.filter_map { |name| schema_task(name) if new }
-        Dir.glob("db/migrate/*.rb", base: box.root).any? ? tasks + ["db:migrate"] : tasks
+        Dir.glob("db/migrate/**/*.rb", base: box.root).any? ? tasks + ["db:migrate"] : tasks
       end
 
       # Sets the `database` knob. On another engine or server, the app's schema is loaded and the rows follow.
@@ -96,6 +96,14 @@ module Paceline
         busy = [threads || 1, *(settings.users unless settings.rate)].min.to_i
         @copies.reserve(variant, [workers.to_i, 1].max * busy + @app.processes.size)
       end
+
+      # A variant that is not running holds no connections.
+      #
+      #: (String) -> void
+      def release(variant) = @copies.release(variant)
+
+      #: (Sandbox::Box) -> void
+      def drop(place) = @copies.drop(place)
 
       # Settings for the probe in a box.
       #

@@ -4,8 +4,6 @@ module Paceline
   module Subjects
     # One boot of an app's server and its proxy, from their start to their end.
     class AppServer
-      BOOT_TIMEOUT = Servers::Boot::TIMEOUT
-
       attr_reader :channel #: Sandbox::Channel
       attr_reader :tree #: Sandbox::ProcessTree | Sandbox::PsTree
       attr_reader :idle #: Sandbox::Idle

@@ -7,6 +7,9 @@ module Paceline
     class AppTemplate
       SCRIPTS = File.join(Sandbox::Launch::PROBE, "scripts")
 
+      # What `setup:` may touch, and each checkout must keep its own of: the schema, the gems and the assets.
+      CODE = %r{\A(db/.*(schema\.rb|structure\.sql)|Gemfile[^/]*|gems\.locked|(public/(assets|packs|vite)|app/assets/builds)/.*)\z}
+
       attr_reader :box #: Sandbox::Box
       attr_reader :launch #: Sandbox::Launch
       attr_reader :notes #: Array[[String, String]]
@@ -50,6 +53,12 @@ module Paceline
 
       #: () -> AppData
       def data = @data || raise("#{launch.label} has no data yet")
+
+      #: () -> void
+      def discard
+        data.drop(box)
+        FileUtils.rm_rf([box.dir, "#{box.dir}.bootsnap"])
+      end
 
       # The environment of a process in `place`, which is this template's box or a copy.
       #
@@ -121,7 +130,7 @@ module Paceline
       #: () -> void
       def set_up
         made = changed_files { @app.setup&.then { |command| run("Running `setup:`", ["/bin/sh", "-c", command]) } }
-        @data_files = (made | stamps.keys.grep(%r{\Astorage/})).grep_v(%r{\Adb/.*(schema\.rb|structure\.sql)\z})
+        @data_files = (made | stamps.keys.grep(%r{\Astorage/})).grep_v(CODE)
       end
 
       #: () -> Hash[String, Time]

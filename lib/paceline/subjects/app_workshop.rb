@@ -60,8 +60,8 @@ module Paceline
       def discard(subject)
         return unless subject.launch.commit
 
-        boxes = [subject.box, @templates.delete(subject.launch.key)&.box].compact.map(&:dir)
-        FileUtils.rm_rf(boxes + boxes.map { |dir| "#{dir}.bootsnap" })
+        subject.discard
+        @templates.delete(subject.launch.key)&.discard
         @exports.discard(subject.launch)
       end
 

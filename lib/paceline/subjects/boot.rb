@@ -81,7 +81,7 @@ module Paceline
       #: (Experiment::Round::Key) ?{ () -> void } -> [Float, Run::Sample]
       def boot(round)
         samples = [] #: Array[Run::Sample]
-        @app.start(round) { nil }
+        @app.start(round, fresh: false) { nil }
         @app.walk(@action, round.seed) { |sample, _| samples << sample }
         sample = samples.fetch(0)
         raise FailedRequests.new(name, 1, "#{sample.complaint}\nName a page that works with --path.") unless sample.ok?

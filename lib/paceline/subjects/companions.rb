@@ -89,7 +89,7 @@ module Paceline
       #: (AppServer) -> void
       def await_rest(server)
         tree = Sandbox::ProcessTree.of(*@children.values.map(&:pid))
-        deadline = Clock.now + AppServer::BOOT_TIMEOUT
+        deadline = Clock.now + Servers::Boot::TIMEOUT
         until (rested = rests?(tree)) || Clock.now > deadline
           Refusals.new(server.channel.events).check
         end

@@ -72,7 +72,7 @@ module Paceline
       #: (Hash[String, untyped]?) -> Hash[String, String]
       def variables(probe)
         jit = launch.probe["jit"]
-        flags = launch.rubyopt | ((jit && jit != "off") ? ["--#{jit}"] : [])
+        flags = launch.rubyopt + ([("--#{jit}" if jit && jit != "off")].compact - launch.rubyopt)
         env = launch.env.merge("PATH" => path, "PWD" => dir, "RUBYOPT" => flags.join(" "))
         env.merge!(launch.probe_variables(channel.configure(launch.probe.merge(probe, {"command" => true})), flags)) if probe
         env.reject { |name, value| name == "RUBYOPT" && value.empty? }

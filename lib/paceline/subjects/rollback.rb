@@ -44,7 +44,7 @@ module Paceline
       end
 
       #: (String) -> Hash[Integer, String]
-      def migrations(dir) = Dir.glob("db/migrate/[0-9]*_*.rb", base: dir).to_h { |path| [File.basename(path).to_i, File.join(dir, path)] }
+      def migrations(dir) = Dir.glob("db/migrate/**/[0-9]*_*.rb", base: dir).to_h { |path| [File.basename(path).to_i, File.join(dir, path)] }
 
       #: () -> Integer
       def schema_version

@@ -22,16 +22,8 @@ module Paceline
         raise InputError, "--goal: `#{name}` is no goal. #{Spelling.hint(name, METRICS.keys)}" unless METRICS.key?(name)
 
         slo = Capacity::Slo.read(flags.fetch("slo")).limits if flags["slo"]
-        new("goal" => name, "memory_mb" => flags["memory"]&.then { |text| megabytes(text) }, "slo" => slo)
+        new("goal" => name, "memory_mb" => flags["memory"]&.then { |text| InputError.about("--memory") { Quantity.megabytes(text) } }, "slo" => slo)
       end
-
-      #: (String) -> Float
-      def self.megabytes(text)
-        Quantity.megabytes(text)
-      rescue InputError => error
-        raise InputError, "--memory: #{error.message}"
-      end
-      private_class_method :megabytes
 
       # The most that a variant held in any of its rounds.
       #

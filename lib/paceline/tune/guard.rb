@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require "fileutils"
-
 module Paceline
   module Tune
     # A subject that keeps to a sentry's deadline, names itself when it fails, and
@@ -68,7 +66,7 @@ module Paceline
       #
       #: () -> void
       def discard
-        FileUtils.rm_rf([@subject.box.dir, "#{@subject.box.dir}.bootsnap"]) if @subject.is_a?(Subjects::App)
+        @subject.discard if @subject.is_a?(Subjects::App)
       end
 
       private

@@ -19,9 +19,14 @@ module Paceline
       end
 
       #: (Experiment::Observation, Array[Integer]) -> Float
-      def megabytes(seen, pids) = seen.memory_mb.to_f + Status.released_mb(pids) + unfilled_mb(seen)
+      def megabytes(seen, pids) = seen.memory_mb.to_f + released_mb(pids) + unfilled_mb(seen)
 
       private
+
+      # How far below their highest the processes are now.
+      #
+      #: (Array[Integer]) -> Float
+      def released_mb(pids) = [Sandbox::Usage.megabytes(pids, "peak") - Sandbox::Usage.megabytes(pids, "rss"), 0.0].max.to_f
 
       #: (Experiment::Observation) -> Integer?
       def collections(seen) = seen.counters["minor_gc_count"]&.then { |minor| minor + seen.counters["major_gc_count"].to_i }

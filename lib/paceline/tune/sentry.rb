@@ -8,6 +8,10 @@ module Paceline
     class Sentry
       PAUSE = 0.2
 
+      # Their places in /proc/PID/stat, after the name.
+      PARENT = 1
+      GROUP = 2
+
       # @rbs @deadline: Float
       # @rbs @ceiling_mb: Float
       # @rbs @runaway_mb: Float?
@@ -40,6 +44,11 @@ module Paceline
 
       private
 
+      # Zero without /proc, or once the process has ended.
+      #
+      #: (Integer, Integer) -> Integer
+      def stat(pid, place) = TextFile.peek("/proc/#{pid}/stat").rpartition(") ").last.split[place].to_i
+
       #: (Error) -> Error
       def explained(error)
         size = @runaway_mb or return error
@@ -62,17 +71,17 @@ module Paceline
       #
       #: (Array[Integer]) -> Array[Array[Integer]]
       def groups(pids)
-        by_leader = pids.group_by { |pid| Status.group(pid) }.except(Process.getpgrp)
-        by_leader.select { |leader, _| Status.read(leader, "status", "PPid") == Process.pid }.values
+        by_leader = pids.group_by { |pid| stat(pid, GROUP) }.except(Process.getpgrp)
+        by_leader.select { |leader, _| stat(leader, PARENT) == Process.pid }.values
       end
 
       # The resident size counts shared pages many times, but reading it does not hold up the process.
       #
       #: (Array[Integer]) -> Float?
       def excess(pids)
-        return if Status.sum_mb(pids, "status", "VmRSS") <= @ceiling_mb
+        return if Sandbox::Usage.megabytes(pids, "rss") <= @ceiling_mb
 
-        size = Status.sum_mb(pids, "smaps_rollup", "Pss")
+        size = Sandbox::Usage.megabytes(pids, "pss")
         size if size > @ceiling_mb
       end
     end

@@ -24,13 +24,13 @@ module Paceline
             return "Apache with mod_xsendfile is not installed. Install them (apt-get install apache2 libapache2-mod-xsendfile)."
           end
 
-          "Apache does not serve as root. Run Paceline as another user." if Process.euid.zero? && !Program.find("setpriv")
+          "Apache does not serve as root. Run Paceline as another user." if Process.euid.zero? && !Sandbox::Executable.find("setpriv")
         end
 
         private
 
         #: () -> String?
-        def program = Program.find("apache2") || Program.find("httpd")
+        def program = Sandbox::Executable.find("apache2") || Sandbox::Executable.find("httpd")
 
         #: () -> String?
         def modules = FOLDERS.find { |folder| File.file?("#{folder}/mod_xsendfile.so") }
@@ -43,7 +43,7 @@ module Paceline
           return [] unless Process.euid.zero?
 
           nobody = Etc.getpwnam("nobody")
-          [Program.find("setpriv").to_s, "--reuid=#{nobody.uid}", "--regid=#{nobody.gid}", "--clear-groups",
+          [Sandbox::Executable.find("setpriv").to_s, "--reuid=#{nobody.uid}", "--regid=#{nobody.gid}", "--clear-groups",
             "--inh-caps=+dac_override", "--ambient-caps=+dac_override"]
         end
 

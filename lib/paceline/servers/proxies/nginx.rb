@@ -13,11 +13,11 @@ module Paceline
         #: (Site, Site) -> Array[String]
         def command(site, upstream)
           link_public(site)
-          [Program.find("nginx").to_s, "-p", site.scratch, "-e", "stderr", "-c", site.write("nginx.conf", config(site, upstream))]
+          [Sandbox::Executable.find("nginx").to_s, "-p", site.scratch, "-e", "stderr", "-c", site.write("nginx.conf", config(site, upstream))]
         end
 
         #: () -> String?
-        def objection = ("nginx is not installed. Install it (apt-get install nginx-light)." unless Program.find("nginx"))
+        def objection = ("nginx is not installed. Install it (apt-get install nginx-light)." unless Sandbox::Executable.find("nginx"))
 
         private
 

@@ -8,13 +8,13 @@ module Paceline
       # Caches public assets and serves X-Sendfile. It listens on every interface and
       # has no setting against that, so it runs only where loopback is the only one.
       class Thruster < Proxy
-        ISOLATED = "unshare --map-root-user --net sh -c 'ip link set lo up && exec \"$@\"' -- paceline ..."
+        ISOLATED = "unshare --map-user=1000 --map-group=1000 --keep-caps --net sh -c 'ip link set lo up && exec \"$@\"' -- paceline ..."
 
         # It ends with the command that it wraps. The server runs beside it instead,
         # as it does with the other proxies.
         #
         #: (Site, Site) -> Array[String]
-        def command(site, upstream) = [Program.find("thrust").to_s, "sleep", ((1 << 31) - 1).to_s]
+        def command(site, upstream) = [Sandbox::Executable.find("thrust").to_s, "sleep", ((1 << 31) - 1).to_s]
 
         # The user's own settings could name a domain, for which it would order a certificate.
         #
@@ -26,7 +26,7 @@ module Paceline
 
         #: () -> String?
         def objection
-          return "Thruster is not installed. Install it (gem install thruster)." unless Program.find("thrust")
+          return "Thruster is not installed. Install it (gem install thruster)." unless Sandbox::Executable.find("thrust")
           return if Socket.ip_address_list.all? { |address| address.ipv4_loopback? || address.ipv6_loopback? }
 
           "Thruster listens on every interface, which would open the app to the network. " \

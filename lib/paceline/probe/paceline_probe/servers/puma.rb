@@ -23,6 +23,11 @@ module PacelineProbe
     end
   end
 
+  # A fixed address would clash between variants, and may be beyond loopback.
+  Hooks.on("Puma::DSL") do |dsl|
+    Hooks.before(dsl, :activate_control_app) { |arguments| arguments[0] = "auto" if arguments[0].is_a?(String) }
+  end
+
   unless SETTINGS["preload"].nil?
     Hooks.on("Puma::Launcher") do |launcher|
       Hooks.before(launcher, :initialize) do |arguments|
