@@ -53,6 +53,12 @@ class AbTest < EndToEnd
     assert_unchanged(dir) { assert_equal [8, 4], ab("cat built", *flags, chdir: dir).variants("metrics", "value") }
   end
 
+  def test_a_build_does_not_use_up_the_budget
+    run = paceline("ab", "echo 1", "echo 2", "--extract", '\d', "--build", "sleep 4", "--budget", "4s", "--round-time", "1ms", "--format", "json")
+
+    assert_operator run.json["rounds"], :>, 1
+  end
+
   def test_what_goes_wrong_with_a_command_is_named
     {
       ["true", "echo broken >&2; exit 7"] => [3, /exited with status 7.*broken/m],

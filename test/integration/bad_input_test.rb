@@ -9,6 +9,7 @@ class BadInputTest < EndToEnd
       [app] => /nothing to compare/,
       [app, "--vary", "jitt=off,yjit"] => /`jitt` is no knob.*jit/,
       [app, "--vary", "env.A=1,2", "--users", "many"] => /--users: /,
+      [app, "--vary", "env.A=1,2", "--metric", "queries"] => /Only a gate counts queries/,
       [app, "--vary", "env.A=1,2", "--colour"] => /--colour/,
       ["missing", "--vary", "env.A=1,2"] => /no folder .*missing/,
       [tmp, "--vary", "env.A=1,2"] => /has no config.ru/
@@ -18,6 +19,15 @@ class BadInputTest < EndToEnd
       assert_match message, run.err
       assert_empty run.out
     end
+  end
+
+  def test_a_flag_that_would_be_ignored_is_refused
+    app = rack_app
+
+    assert_match(/--build goes with --command/, paceline("noise", app, "--build", "make", status: 2).err)
+    assert_match(/--extract goes with --command/, paceline("bisect", "a", "b", app, "--extract", "fps", status: 2).err)
+    assert_match(/--path is for an app/, paceline("noise", "--path", "/", "--command", "true", status: 2).err)
+    assert_match(/--path once/, paceline("startup", app, "--path", "/a", "--path", "/b", status: 2).err)
   end
 
   def test_a_mistake_in_the_file_has_its_line_and_the_nearest_key

@@ -14,6 +14,15 @@ class GateCommandsTest < EndToEnd
     assert_match(/fails under --strict/, ab.call(100, "--fail-if-slower", "3%", "--rounds", "2", "--strict", status: 1).err)
   end
 
+  def test_a_resumed_gate_keeps_its_limits
+    config = write("limits.yml", "budgets: {memory: 20%}\n")
+    app = rack_app(boot: 'BALLAST = "x" * (ENV["MB"].to_i << 20)')
+    compare(app, "--vary", "env.MB=0,1", "--config", config, "--gate", "--out", "run")
+    write("limits.yml", "budgets: {memory: 90%}\n")
+
+    assert_equal [0.2], paceline("resume", "run", "--rounds", "2", "--format", "json").json.dig("gate", "checks").map { _1["share"] }
+  end
+
   def test_startup_is_held_to_its_budgets
     app = rack_app(boot: 'BALLAST = "x" * (ENV["MB"].to_i << 20)', config: "budgets: {memory: 20%, time: 1%}\n")
     run = paceline("startup", app, "--vary", "env.MB=0,80", "--gate", "--format", "json", status: 1)

@@ -17,6 +17,12 @@ class SuiteTest < EndToEnd
     assert_equal [[NAMES - %w[forum]], %w[yjit]], [benchmarks(run), run.variants("observed", "jit")]
   end
 
+  def test_the_forum_takes_its_variants_from_a_file_too
+    config = write("variants.yml", "vary: { env.A: [1, 2] }")
+
+    assert_equal [%w[calls forum]] * 2, benchmarks(paceline("suite", *ONCE, "--only", "calls,forum", "--config", config))
+  end
+
   def test_jruby_runs_a_command_and_is_refused_for_an_app
     run = paceline("ab", "ruby -e 'puts RUBY_ENGINE.size'", "--set", "ruby=/usr/bin/jruby", "--extract", '\d+', *ONCE)
 

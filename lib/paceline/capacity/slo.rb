@@ -14,11 +14,9 @@ module Paceline
       def self.read(texts)
         limits = texts.flat_map { |text| text.split(",") }.to_h do |part|
           name, _, value = part.downcase.partition(/<=|[=<:]/).map(&:strip)
-          [name.to_s, limit(name.to_s, value.to_s)]
+          [name.to_s, InputError.about("--slo") { limit(name.to_s, value.to_s) }]
         end
         new(limits.merge("errors" => limits.fetch("errors", ERRORS)))
-      rescue InputError => error
-        raise InputError, "--slo: #{error.message}"
       end
 
       # A bare number would be seconds, and is more often meant as milliseconds.

@@ -25,7 +25,8 @@ module Paceline
         Flags.set(thor)
         thor.option :config, banner: "FILE", desc: "A config file to take variants and budgets from"
         thor.option :name, repeatable: true, banner: "NAME", desc: "A name for each command, in their order"
-        thor.option :setup, banner: "CMD", desc: "Run once in each checkout, before measuring"
+        thor.option :build, banner: "CMD", desc: "Run once in each checkout, before measuring"
+        thor.option :setup, banner: "CMD", desc: "The same as --build, under hyperfine's name"
         thor.option :prepare, repeatable: true, banner: "CMD", desc: "Run before each run, untimed; once, or once for each command"
         thor.option :warmup, banner: "N", desc: "Untimed runs at the start (default 1); for workers, batches in each round"
         thor.option :shell, banner: "none|SHELL", desc: "The shell (default: none, or sh if a command needs one)"

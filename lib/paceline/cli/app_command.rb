@@ -19,9 +19,28 @@ module Paceline
 
       #: (String?) -> Plan::Experiment
       def read_plan(app)
+        check_subject
         return Plan::Commands.new([@flags.fetch("command")], @flags, dir: app, single: single?) if @flags["command"]
 
         Plan::Experiment.new(app, @flags, single: single?)
+      end
+
+      # A flag for the other kind of subject would be ignored, and something else be judged.
+      #
+      #: () -> void
+      def check_subject
+        raise InputError, "--path is for an app, and --command for a command. Give one." if @flags["path"] && @flags["command"]
+
+        stray = %w[build extract higher_is_better].find { |flag| @flags[flag] && !@flags["command"] } or return
+        remedy = (stray == "build") ? "For an app, put `build:` into paceline.yml." : "For an app, choose with --metric."
+        raise InputError, "--#{stray.tr("_", "-")} goes with --command. #{remedy}"
+      end
+
+      #: (Plan::Experiment) -> void
+      def check_timed(plan)
+        return unless plan.settings.metric == "queries"
+
+        raise InputError, "Only a gate counts queries. Add `queries:` to `budgets:` and run `compare --gate`, or choose another --metric."
       end
 
       # Whether the command takes just one variant.

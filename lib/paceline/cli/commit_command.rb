@@ -27,12 +27,11 @@ module Paceline
       #: (String?) -> Plan::Experiment
       def read_plan(app)
         raise InputError, "--startup is for an app, and --command for a command. Give one." if @flags["startup"] && @flags["command"]
-        if @flags["build"] && !@flags["command"]
-          raise InputError, "--build goes with --command. For an app, put `build:` into paceline.yml."
-        end
 
+        check_subject
         @dir = File.expand_path(app || ".")
         plan = @flags["startup"] ? Plan::Startup.new(app, @flags.merge("variant" => ["app"])) : super
+        check_timed(plan)
         stray = plan.variants.fetch(0).knobs.find { |knob| %w[ref dir].include?(knob.name) }
         stray ? raise(InputError, "The commits are this command's to choose. Do not set `#{stray.name}`.") : plan
       end

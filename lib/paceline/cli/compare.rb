@@ -34,7 +34,7 @@ module Paceline
       #: (String?, Hash[String, untyped]) -> void
       def initialize(app, flags)
         super
-        @explain_rounds = read_explain_rounds
+        @explain_rounds = @flags["explain_rounds"]&.then { |text| InputError.about("--explain-rounds") { Quantity.count(text, 1..999) } }
         if elsewhere? && (@flags["explain"] || @explain_rounds)
           raise InputError, "--explain needs all its rounds on this machine. Run it without --shard and --on."
         end
@@ -58,13 +58,6 @@ module Paceline
       #: (Experiment::Budget) -> Experiment::UntilDecided
       def default_policy(budget) = Experiment::UntilDecided.new(budget)
 
-      #: () -> Integer?
-      def read_explain_rounds
-        @flags["explain_rounds"]&.then { |text| Quantity.count(text, 1..999) }
-      rescue InputError => error
-        raise InputError, "--explain-rounds: #{error.message}"
-      end
-
       #: () -> bool
       def elsewhere? = !!(@flags["shard"] || @flags["on"])
 
@@ -87,7 +80,7 @@ module Paceline
         result = Report::Result.new(Run::Folder.new(writer.dir))
         return if elsewhere? || !explain?(result)
 
-        best = (Report::Ranking.new(result).variants - [0]).first(Report::Tables::DETAILED)
+        best = Report::Ranking.new(result).candidates.first(Report::Tables::DETAILED)
         chosen = [0, *best.sort].map { |index| subjects.fetch(index) }
         Explain::Rounds.new(@workshop, chosen, writer, @progress).run(@explain_rounds)
       end

@@ -32,6 +32,7 @@ module Paceline
       #: () -> Gate::Rules?
       def read_rules
         unless FLAGS.any? { |flag| @flags[flag] }
+          check_timed(@plan)
           @progress.say("`budgets:` is not checked in this run. Add --gate for that.") if @plan.keys["budgets"]
           return
         end
@@ -45,8 +46,12 @@ module Paceline
         (@rules && !@plan.settings.rounds) ? Gate::Policy.new(Experiment::Budget.new(@plan.settings.budget)) : super
       end
 
+      # A run that is resumed keeps its limits: to choose them with the data in sight would break the interval.
+      #
       #: (Array[Plan::Variant]) -> Run::Writer
-      def begin_run(measured) = super.tap { |writer| @rules&.then { |rules| writer.amend("gate" => rules.to_h) } }
+      def begin_run(measured)
+        super.tap { |writer| @rules&.then { |rules| writer.amend("gate" => writer.head["gate"] || rules.to_h) } }
+      end
 
       # Counts come first: they are quick, and may settle the matter.
       #

@@ -98,10 +98,8 @@ module Paceline
 
       #: (Array[Paceline::History::Commit]) -> Array[Paceline::History::Commit]
       def chosen(commits)
-        every = Quantity.count(@flags.fetch("every", "1"), 1..1_000_000)
+        every = InputError.about("--every") { Quantity.count(@flags.fetch("every", "1"), 1..1_000_000) }
         commits.each_slice(every).map { |slice| slice.fetch(0) } | commits.last(1)
-      rescue InputError => error
-        raise InputError, "--every: #{error.message}"
       end
 
       # The reference, and the store's own, if the clone has that.

@@ -63,12 +63,13 @@ module Paceline
       #: () -> Run::Shard
       def shard = Run::Shard.read(@flags["shard"])
 
+      # The budget starts once the subjects are prepared, so that a slow build cannot cost a gate its rounds.
+      #
       #: () -> void
       def conduct
         shard
         @cluster = Fleet::Cluster.for(@flags, @plan, @progress)&.tap(&:check)
-        policy = stopping_policy
-        with_subjects { |subjects, writer| run_rounds(subjects, writer, policy) }
+        with_subjects { |subjects, writer| run_rounds(subjects, writer, stopping_policy) }
       end
 
       #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void

@@ -18,6 +18,8 @@ module Paceline
         TEXT
         Flags.command(thor)
         Flags.experiment(thor)
+        thor.option :rounds, banner: "N", desc: "Exactly N rounds (default: up to #{ROUNDS})"
+        thor.option :budget, banner: BUDGET, desc: "Time for all rounds, unless --rounds is given"
       end
 
       #: (String?, Hash[String, untyped]) -> void

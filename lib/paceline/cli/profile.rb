@@ -32,6 +32,7 @@ module Paceline
         Flags.app(thor)
         Flags.command(thor)
         Flags.settings(thor, SETTINGS)
+        thor.option :rounds, banner: "1", desc: "Rounds to profile"
         Flags.output(thor)
       end
 
@@ -62,7 +63,10 @@ module Paceline
       end
 
       #: (String?) -> Plan::Experiment
-      def read_plan(app) = @flags["boot"] ? Plan::Startup.new(app, @flags, single: true) : super
+      def read_plan(app)
+        check_subject
+        @flags["boot"] ? Plan::Startup.new(app, @flags, single: true) : super
+      end
 
       #: (String) -> Array[Integer]
       def endpoints(text)

@@ -4,7 +4,7 @@ module Paceline
   module CLI
     # `paceline resume`: runs a stored run's command again, into the same folder.
     class Resume
-      COMMANDS = %w[compare bench startup ab suite noise].freeze #: Array[String]
+      COMMANDS = %w[compare demo bench startup ab suite noise].freeze #: Array[String]
 
       # @rbs @run: Run::Folder
       # @rbs @flags: Hash[String, untyped]

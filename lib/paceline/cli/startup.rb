@@ -20,6 +20,8 @@ module Paceline
         Flags.variants(thor)
         Flags.app(thor)
         Flags.settings(thor, Plan::Startup::SETTINGS)
+        thor.option :metric, banner: "NAME", desc: "The metric that decides (default startup_s)"
+        thor.option :path, repeatable: true, banner: "PATH", desc: "The page whose first answer ends a boot (default /)"
         Flags.output(thor)
         Gating.declare(thor)
         Fleet::Flags.declare(thor)

@@ -38,7 +38,7 @@ module Paceline
       end
 
       #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
-      def prepare(workshop, writer) = Paceline::Suite::Rotation.all(workshop, @flags)
+      def prepare(workshop, writer) = Paceline::Suite::Rotation.all(workshop)
     end
   end
 end

@@ -62,11 +62,7 @@ module Paceline
       private
 
       #: (String) -> Float?
-      def seconds(flag)
-        @flags[flag]&.then { |text| Quantity.seconds(text) }
-      rescue InputError => error
-        raise InputError, "--#{flag}: #{error.message}"
-      end
+      def seconds(flag) = @flags[flag]&.then { |text| InputError.about("--#{flag}") { Quantity.seconds(text) } }
 
       #: () -> void
       def check

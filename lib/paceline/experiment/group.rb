@@ -34,7 +34,7 @@ module Paceline
         record = boot.merge(warm_up(lockstep))
         time_slices(lockstep)
         variants = @lanes.zip(lockstep.twins.tallies).map do |lane, twins|
-          lane.finish.merge("twins" => twins, "file" => files.fetch(lane.subject) + 1)
+          lane.finish.merge("twins" => twins, "slices" => lockstep.count(:timed), "file" => files.fetch(lane.subject) + 1)
         end
         record.merge("slices" => lockstep.count(:timed), "quiet_s" => lockstep.quiet.seconds, "variants" => variants)
       ensure
@@ -84,7 +84,7 @@ module Paceline
         @lanes.each(&:begin_timing)
         lockstep.quiet.mark
         lockstep.run_for(seconds, @settings.slices)
-        return if @settings.round_time || @lanes.none? { |lane| lane.missing_gc > seconds * @settings.margin / 4 }
+        return if @settings.round_time || @lanes.map(&:missing_gc).none? { |missing| missing > seconds * @settings.margin / 4 }
 
         lockstep.run_for(seconds)
       end

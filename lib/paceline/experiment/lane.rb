@@ -63,7 +63,7 @@ module Paceline
         work
       end
 
-      # Each look adds a point to the timeline of memory and GC. None falls between timed slices.
+      # Each look adds a point to the timeline of memory and GC. None is timed.
       #
       #: () -> Observation
       def observe

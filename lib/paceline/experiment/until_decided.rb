@@ -35,7 +35,7 @@ module Paceline
         return [] if result.names.size < FEWEST_FOR_MATRIX
 
         ranking = Report::Ranking.new(result)
-        (ranking.losers - (ranking.variants - [0]).first(1)).map { |variant| result.names.fetch(variant) }
+        (ranking.losers - ranking.candidates.first(1)).map { |variant| result.names.fetch(variant) }
       end
 
       private

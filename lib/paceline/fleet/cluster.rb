@@ -38,7 +38,7 @@ module Paceline
         bundled = flags.dig("invocation", "name") == "suite" && !flags.dig("invocation", "argument")
         @source = Source.new(flags["source"] || (bundled ? "installed" : "git"), Order.dir(plan))
         @nomad = Nomad.new
-        survey(flags["nodes"] ? count(flags["nodes"]) : nil)
+        survey(flags["nodes"]&.then { |text| InputError.about("--nodes") { Quantity.count(text, 1..1000) } })
       end
 
       # Refuses, before anything is stored, a command that the nodes could not run.
@@ -62,13 +62,6 @@ module Paceline
       end
 
       private
-
-      #: (String) -> Integer
-      def count(text)
-        Quantity.count(text, 1..1000)
-      rescue InputError => error
-        raise InputError, "--nodes: #{error.message}"
-      end
 
       #: (Integer?) -> void
       def survey(most)

@@ -50,7 +50,7 @@ module Paceline
         renamed = own.zip(names).to_h
         raise failure(renamed) if @head.dig("ending", "status") == "failed"
 
-        check(writer, own.size == names.size)
+        check(writer, own.size == names.size && @head.dig("plan", "scenario", "endpoints") == writer.head.dig("plan", "scenario", "endpoints"))
         adopt(writer)
         credit(writer, index)
         folder = writer.round(index)
@@ -74,9 +74,9 @@ module Paceline
       end
 
       #: (Run::Writer, bool) -> void
-      def check(writer, same_variants)
-        unless same_variants
-          raise Error, "#{@node} has other variants than this machine. Give both the same config and the same Paceline."
+      def check(writer, same_plan)
+        unless same_plan
+          raise Error, "#{@node} has other variants or endpoints than this machine. Give both the same Paceline, and commit and push the config."
         end
 
         first = writer.head["node_sources"] or return

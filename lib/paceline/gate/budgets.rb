@@ -13,7 +13,7 @@ module Paceline
 
       # By a metric's unit: what a bound may be written in, and how many of the unit that is.
       UNITS = {
-        "ms" => {"ms" => 1.0, "s" => 1000.0}, "s" => {"s" => 1.0, "ms" => 0.001}, "MB" => {"mb" => 1.0, "gb" => 1024.0},
+        "ms" => {"ms" => 1.0, "s" => 1000.0}, "s" => {"s" => 1.0, "ms" => 0.001}, "MB" => {"mb" => 1.0, "mib" => 1.0, "gb" => 1024.0, "gib" => 1024.0},
         "req/s" => {"req/s" => 1.0, "" => 1.0}, "queries" => {"" => 1.0}, "objects" => {"" => 1.0}
       }.freeze #: Hash[String, Hash[String, Float]]
       EXAMPLES = {"ms" => "300ms", "s" => "5s", "MB" => "400MB"}.freeze #: Hash[String, String]

@@ -114,7 +114,7 @@ module Paceline
       def pairs
         return Counts.new(@result.run.dir, limit.metric).pairs(name, endpoint) if limit.counted?
 
-        @result.comparisons.pairs(variant, limit.metric, endpoint)
+        @result.comparisons.pairs(variant, limit.metric, endpoint, shown: !limit.bound.nil?)
       end
 
       # The interval's ends, turned so that more is worse.

@@ -70,9 +70,7 @@ module Paceline
 
       #: (String) -> Limit
       def figure(text)
-        Limit.new(Metric.fetch(@plan.settings.metric), nil, share: Budgets.share(text))
-      rescue InputError => error
-        raise InputError, "--fail-if-slower: #{error.message}"
+        Limit.new(Metric.fetch(@plan.settings.metric), nil, share: InputError.about("--fail-if-slower") { Budgets.share(text) })
       end
     end
   end

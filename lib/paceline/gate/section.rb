@@ -39,12 +39,11 @@ module Paceline
       #: () -> bool
       def passes? = outcome == :passed || (outcome == :undecided && !strict?)
 
-      # Why the run can clear nobody. A variant whose requests fail is never let through, however quick they were.
+      # Why the run can clear nobody. A variant that fails more is not let through, however quick it was.
       #
       #: () -> String?
       def flaw
-        before = result.errors(0)
-        failing = (1...result.names.size).find { |variant| result.errors(variant) > before + 2 * Math.sqrt(before) }
+        failing = (1...result.names.size).find { |variant| result.fails_more?(variant, 0) }
         return "requests to #{result.names.fetch(failing)} failed" if failing
 
         "the run did not finish" unless result.run.head.dig("ending", "status") == "done"

@@ -56,8 +56,8 @@ module Paceline
         mode = one_of(word.tr("-", "_"), MODES)
         return mode if colon.empty?
 
-        megabytes = cap.to_f * (cap.match?(/g/i) ? 1024 : 1)
-        return "#{mode}:#{megabytes.round}MB" if mode != "default" && cap.match?(/\A\d+(\.\d+)? ?[mg]b?\z/i) && megabytes >= 16
+        megabytes = cap.match?(/\A\d[\d.]* ?[mg]/i) ? Quantity.megabytes(cap) : 0.0
+        return "#{mode}:#{megabytes.round}MB" if mode != "default" && megabytes >= 16
 
         raise InputError, "`#{value}` is no value for gc. A cap of 16MB or more goes after off or out_of_band, like off:512MB."
       end

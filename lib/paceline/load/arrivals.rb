@@ -21,17 +21,18 @@ module Paceline
         start = Clock.now
         times = Schedule.new((rate * seconds).round, start, start + seconds, Seed.random(slice.seed, slice.index))
         samples = [] #: Array[Run::Sample]
+        untimed = [] #: Array[Run::Sample]
         slow = SlowClients.new((slice.phase == :timed) ? @slow_users : [], Scenario::Deck.new(@script, Seed.derive(slice.seed, slice.index)))
         admit(times, slice)
         until times.left.zero?
-          slow.tick { |sample| samples << sample } if Clock.now >= slow.due
+          slow.tick { |sample| untimed << sample } if Clock.now >= slow.due
           collect([room? ? times.due : Float::INFINITY, slow.due].min, slice, samples)
           admit(times, slice)
         end
         slow.close
         collect(Float::INFINITY, slice, samples) until @reactor.idle?
         @lines.close
-        Window.new(start + seconds * RAMP, start + seconds).work(samples)
+        Window.new(start + seconds * RAMP, start + seconds).work(samples).tap { |work| work.samples.concat(untimed) }
       end
 
       private

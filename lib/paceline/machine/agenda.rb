@@ -21,7 +21,7 @@ module Paceline
         @settings = Plan::Settings.read(DEFAULTS.merge(flags), keys).with("round_time" => 0.0)
         @variants = [Plan::Variant.new(flags["name"].to_s.strip.then { |name| name.empty? ? UNNAMED : name }, [])]
         @tests = read_tests(Array(flags["only"]).join(",").split(","))
-        @test_time = read_time(flags["test_time"] || "250ms")
+        @test_time = InputError.about("--test-time") { Quantity.seconds(flags["test_time"] || "250ms") }
         freeze
       end
 
@@ -46,13 +46,6 @@ module Paceline
         raise InputError, "--only: `#{stray}` is no test. #{Spelling.hint(stray, Test::KINDS)}" if stray
 
         Test.all(Etc.nprocessors).select { |test| kinds.empty? || kinds.include?(test.kind) }
-      end
-
-      #: (String) -> Float
-      def read_time(text)
-        Quantity.seconds(text)
-      rescue InputError => error
-        raise InputError, "--test-time: #{error.message}"
       end
     end
   end

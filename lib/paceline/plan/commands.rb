@@ -99,9 +99,7 @@ module Paceline
       #: (String, Integer) -> Integer?
       def count(name, least)
         text = @flags[name].to_s
-        Quantity.count(text, least..1_000_000_000) unless text.empty? || text.casecmp?("auto")
-      rescue InputError => error
-        raise InputError, "--#{name}: #{error.message}"
+        InputError.about("--#{name}") { Quantity.count(text, least..1_000_000_000) } unless text.empty? || text.casecmp?("auto")
       end
 
       # A repeatable flag that is given for each command, in their order.

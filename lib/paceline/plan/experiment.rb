@@ -16,10 +16,10 @@ module Paceline
       # The file's keys, for a capability that reads one of its own.
       attr_reader :keys #: Hash[String, Node]
 
-      # With `single`, what the file varies is left aside.
+      # With `single`, what the file varies is left aside, and so it is for given `variants`.
       #
-      #: (String?, Hash[String, untyped], ?single: bool) -> void
-      def initialize(dir, flags, single: false)
+      #: (String?, Hash[String, untyped], ?single: bool, ?variants: Array[Variant]?) -> void
+      def initialize(dir, flags, single: false, variants: nil)
         dir = File.expand_path(dir || ".", Dir.pwd.force_encoding(Encoding::UTF_8))
         raise InputError, "There is no folder #{dir}. Name the app's folder; a page goes after --path." unless File.directory?(dir)
 
@@ -29,9 +29,9 @@ module Paceline
         @secrets = Secrets.new
         @app = App.new(dir, config_dir(file) || dir, keys)
         @settings = read_settings(flags, keys)
-        @variants = single ? matrix.single : matrix.variants
+        @variants = variants || (single ? matrix.single : matrix.variants)
         @scenario = read_scenario(flags, keys)
-        variants.flat_map(&:knobs).each { |knob| secrets.add(knob.value) if knob.secret? }
+        @variants.flat_map(&:knobs).each { |knob| secrets.add(knob.value) if knob.secret? }
         check_metric
         freeze
       end

@@ -49,7 +49,7 @@ module Paceline
       #: (String) -> choice
       def flag_variant(text)
         name, knobs = text.match(/\A([^:=]+)(?::(.*))?\z/m)&.captures || [nil, text]
-        [name, knobs.to_s.split(/,(?=\s*[\w.]+=)/).map { |part| flag_knob(part, "old:jit=off,threads=3") }]
+        [name, knobs.to_s.split(/,(?=\s*\w[\w.-]*=)/).map { |part| flag_knob(part, "old:jit=off,threads=3") }]
       end
 
       #: () -> Array[Array[choice]]
@@ -112,11 +112,7 @@ module Paceline
 
       #: [T] (String) { (String) -> T } -> Array[T]
       def each_flag(name)
-        Array(@flags[name]).map do |text|
-          yield text
-        rescue InputError => error
-          raise InputError, "--#{name}: #{error.message}"
-        end
+        Array(@flags[name]).map { |text| InputError.about("--#{name}") { yield text } }
       end
 
       #: (String, String) -> [String, String]

@@ -52,10 +52,8 @@ module Paceline
 
       #: (String, Integer) -> Scenario::Action
       def path_action(path, count)
-        step = @steps.get(path)
+        step = InputError.about("--path") { @steps.get(path) }
         Scenario::Action.new(name: @steps.endpoints.fetch(step.endpoint), weight: count.to_f, steps: [step])
-      rescue InputError => error
-        raise InputError, "--path: #{error.message}"
       end
     end
   end

@@ -28,12 +28,12 @@ module Paceline
       ALL = [
         new("users", "N", "Concurrent users (default 1)") { |text| Quantity.count(text, 1..10_000) },
         new("rate", "N", "Arrivals a second, in place of --users") { |text| Quantity.positive(text, max: 1_000_000) },
-        new("rounds", "N", "Exactly N rounds (default: until decided; three for one variant)") { |text| Quantity.count(text, 1..9999) },
+        new("rounds", "N", "Exactly N rounds (default: until decided; a few for one variant)") { |text| Quantity.count(text, 1..9999) },
         new("budget", "15m", "Time for all rounds, unless --rounds is given") { |text| Quantity.seconds(text) },
         new("round_time", "TIME", "Measured time for each variant in a round (default: automatic)") do |text|
           Quantity.seconds(text) unless text.casecmp?("auto")
         end,
-        new("warmup", "auto|N", "Warm-up requests in each round (default: until times level off)") do |text|
+        new("warmup", "auto|N", "Warm-up requests in each round (default: until times level off); for a command, runs at the start") do |text|
           Quantity.count(text, 0..10_000_000) unless text.casecmp?("auto")
         end,
         new("margin", "2%", "Changes within this count as the same") { |text| Quantity.fraction(text, 0.0..99.0) },
@@ -45,7 +45,7 @@ module Paceline
         new("at_once", "N", "Variants that are up at the same time (default: as many as fit in memory)") do |text|
           Quantity.count(text, 2..Matrix::LIMIT)
         end,
-        new("timeout", "30s", "A request that takes longer has failed") { |text| Quantity.seconds(text) },
+        new("timeout", "30s", "A request that takes longer has failed (a command: 10m)") { |text| Quantity.seconds(text) },
         new("allow_errors", "0%", "Share of requests that may fail") { |text| Quantity.fraction(text, 0.0..100.0) }
       ].freeze #: Array[Setting]
 

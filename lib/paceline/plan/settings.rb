@@ -35,9 +35,7 @@ module Paceline
       #: (Hash[String, untyped], Hash[String, Node]) -> Settings
       def self.read(flags, keys)
         from_flags = (Setting::ALL + Setting::STEADY).select { |setting| flags[setting.name] }.to_h do |setting|
-          [setting.name, setting.read(flags.fetch(setting.name).to_s)]
-        rescue InputError => error
-          raise InputError, "#{setting.flag}: #{error.message}"
+          [setting.name, InputError.about(setting.flag) { setting.read(flags.fetch(setting.name).to_s) }]
         end
         from_file = Setting::ALL.select { |setting| keys[setting.name] }.to_h do |setting|
           node = keys.fetch(setting.name)

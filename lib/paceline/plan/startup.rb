@@ -26,7 +26,9 @@ module Paceline
       #: (Hash[String, untyped], Hash[String, Node]) -> Scenario::Script
       def read_scenario(flags, keys)
         paths = Array(flags["path"]) #: Array[String]
-        plain = ScenarioReader.new(nil, secrets).script(paths.first(1))
+        raise InputError, "A boot ends with the first answer of one page. Give --path once." if paths.size > 1
+
+        plain = ScenarioReader.new(nil, secrets).script(paths)
         action = plain.actions.fetch(0)
         step = Scenario::Step.new(verb: "get", target: action.steps.fetch(0).target, endpoint: 0,
           expectation: Scenario::Expectation.new(statuses: [200, 204, 301, 302, 303, 307, 308, 401]))

@@ -53,12 +53,13 @@ module Paceline
       # A round counts if both have a value. A count can be zero: two zeros are a
       # tie, and a single zero stands as half of one in all of the round's requests,
       # or in the hundred iterations to which a block's counts are rounded.
+      # With `shown` they are the values for each request, as the tables have them.
       #
-      #: (Integer, Metric, Integer?) -> Array[[Float, Float]]
-      def pairs(variant, metric, endpoint)
+      #: (Integer, Metric, Integer?, ?shown: bool) -> Array[[Float, Float]]
+      def pairs(variant, metric, endpoint, shown: false)
         @run.rounds.filter_map do |round|
           parts = round.pair(@run.variants.fetch(variant))
-          before, after = parts.map { |part| part.comparable(metric, endpoint) }
+          before, after = parts.map { |part| shown ? part.value(metric, endpoint) : part.comparable(metric, endpoint) }
           next unless before && after
           next [before, after] if before.positive? && after.positive?
 

@@ -35,7 +35,7 @@ module Paceline
       def footnotes = (rounds.positive? && errors(0).positive?) ? ["In the times, a failed request counts as the slowest one."] : []
 
       # Whether actions failed and none got to its end. The redirects and steps before a failure
-      # still succeed, so a count of requests cannot tell. Older runs have only that count.
+      # still succeed, so a count of requests cannot tell.
       #
       #: (Run::Measurement) -> bool
       def futile?(part) = part.tally.counts[:errors].positive? && (part.load["actions_done"] || part["done"]).zero?

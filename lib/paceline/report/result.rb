@@ -133,13 +133,18 @@ module Paceline
         }.merge(*sections.map(&:to_h))
       end
 
+      # Whether one variant had more failed requests than another, beyond chance.
+      #
+      #: (Integer, Integer) -> bool
+      def fails_more?(one, other) = errors(one) > errors(other) + 2 * Math.sqrt(errors(other))
+
       # Failures are often quick, and so are redirects. Means are compared for each
       # step, but percentiles and endpoints cannot be.
       #
       #: (Integer, Integer, Comparison) -> String?
       def advantage(one, other, comparison)
         name = names.fetch(one)
-        return "requests to #{name} failed" if errors(one) > errors(other) + 2 * Math.sqrt(errors(other))
+        return "requests to #{name} failed" if fails_more?(one, other)
         return unless comparison.endpoint || comparison.metric.name.match?(/\Ap\d/)
 
         share = ->(variant) { totals.fetch(variant).then { |total| total.per_request(total.tally.counts[:redirected].to_f) } } #: ^(Integer) -> Float

@@ -133,8 +133,8 @@ module Paceline
         rate = @run.settings["rate"] or return []
 
         each_variant do |name, total|
-          arriving = of_rounds("slices").sum * Plan::Settings.slice_seconds(rate)
-          if total["wall_s"] > arriving * 1.2
+          arriving = total["slices"] * Plan::Settings.slice_seconds(rate)
+          if arriving.positive? && total["wall_s"] > arriving * 1.2
             "#{name} did not keep up with #{"%g" % rate} arrivals a second, " \
               "so its times depend on how long the load lasts. Lower --rate."
           end

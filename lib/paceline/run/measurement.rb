@@ -5,7 +5,7 @@ module Paceline
     # What one variant did in one round, or in several, as metrics.
     class Measurement
       SUMMED = %w[
-        done busy_s tail_s wall_s working_cpu_s resting_cpu_s generator_cpu_s
+        slices done busy_s tail_s wall_s working_cpu_s resting_cpu_s generator_cpu_s
         allocations minor_gcs major_gcs gc_ms missing_gc_s
         warmup_requests warmup_s
       ].freeze #: Array[String]

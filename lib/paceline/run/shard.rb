@@ -33,9 +33,6 @@ module Paceline
         @count = count
       end
 
-      #: () -> bool
-      def whole? = count == 1
-
       #: () -> Enumerator[Integer, bot]
       def indexes = Enumerator.produce(number) { |index| index + count }
 

@@ -11,9 +11,9 @@ module Paceline
 
       # One for each variant, or none if the forum cannot run under them all.
       #
-      #: (Subjects::CommandWorkshop, Hash[String, untyped], Integer) -> Array[Experiment::Subject::_Api]?
-      def self.all(workshop, flags, endpoint)
-        plan = Plan::Experiment.new(Sandbox::Launch::FORUM, flags.slice("vary", "variant", "set"))
+      #: (Subjects::CommandWorkshop, Integer) -> Array[Experiment::Subject::_Api]?
+      def self.all(workshop, endpoint)
+        plan = Plan::Experiment.new(Sandbox::Launch::FORUM, {}, variants: workshop.subjects.map(&:variant))
         apps = Subjects::AppWorkshop.new(plan, workshop.workspace, workshop.progress)
         apps.subjects.map { |app| new(app, apps, endpoint).tap(&:prepare) }
       rescue Error => error

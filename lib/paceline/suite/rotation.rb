@@ -11,12 +11,12 @@ module Paceline
 
       # One for each variant, prepared.
       #
-      #: (Subjects::CommandWorkshop, Hash[String, untyped]) -> Array[Experiment::Subject::_Api]
-      def self.all(workshop, flags)
+      #: (Subjects::CommandWorkshop) -> Array[Experiment::Subject::_Api]
+      def self.all(workshop)
         plan = workshop.plan #: untyped
         parts = plan.benchmarks.each_with_index.filter_map do |benchmark, endpoint|
           workshop.progress.step("Trying #{benchmark.name}")
-          (benchmark.path == Forum::SCRIPT) ? Forum.all(workshop, flags, endpoint) : plain(workshop, benchmark, endpoint)
+          (benchmark.path == Forum::SCRIPT) ? Forum.all(workshop, endpoint) : plain(workshop, benchmark, endpoint)
         end
         raise Error, workshop.notes.map(&:last).join(" ") if parts.empty?
 

@@ -75,6 +75,13 @@ class GateTest < Minitest::Test
     assert_equal %i[failed passed], outcomes
   end
 
+  def test_a_bound_is_for_each_request_though_steps_redirect
+    write("paceline.yml", "budgets:\n  time: 15ms\n")
+    redirecting = proc { |_, round| [{ms: 10 + round * 0.001, status: 302}, {ms: 10, redirected: true}] }
+
+    assert_equal :passed, gate({"old" => redirecting, "new" => redirecting}).outcome
+  end
+
   def test_an_endpoint_that_gets_no_request_is_undecided_and_does_not_use_up_the_budget
     write("paceline.yml", "budgets:\n  endpoints:\n    /b: {time: 10%}\n")
     found = gate({"old" => 10, "new" => wobbling(10)})
@@ -102,7 +109,7 @@ class GateTest < Minitest::Test
 
     def comparisons = self
 
-    def pairs(*) = values
+    def pairs(*, **) = values
   end
 
   def result_of(pairs) = Given.new(pairs, {"confidence" => 0.95})

@@ -20,6 +20,10 @@ class MatrixTest < Minitest::Test
       names(variant: %w[old:jit=off jit=yjit], vary: %w[threads=1,2])
   end
 
+  def test_a_later_knob_of_a_variant_may_have_a_hyphen
+    assert_equal [%w[env.A gem.rack-attack]], plan(variant: ["new:env.A=1,gem.rack-attack=6.7"]).variants.map { _1.knobs.map(&:name).sort }
+  end
+
   def test_a_variant_can_run_against_itself
     assert_equal ["jit=off", "jit=off (2)"], names(vary: %w[jit=off,off])
   end

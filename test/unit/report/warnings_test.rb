@@ -73,7 +73,7 @@ class WarningsTest < Minitest::Test
     run_with(rate: "50")
 
     assert_warns "rate_not_sustained", "new did not keep up with 50",
-      rewrite_rounds { |round, variant| variant["wall_s"] = round["slices"] * 3.0 }
+      rewrite_rounds { |_, variant| variant["wall_s"] = variant["slices"] * 3.0 }
   end
 
   def test_cpu_throttled
