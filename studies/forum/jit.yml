@@ -1,0 +1,12 @@
+# What does a JIT gain?
+#
+#   paceline compare examples/forum --config studies/forum/jit.yml --out $OUT
+
+extends: ../../examples/forum/paceline.yml
+vary:
+  jit: [off, yjit, zjit]
+set:
+  ruby: 4.0
+warmup: 800
+rounds: 7
+round_time: 2s

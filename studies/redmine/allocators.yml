@@ -1,0 +1,10 @@
+# Does another allocator save time or memory?
+#
+#   paceline compare /usr/share/redmine --config studies/redmine/allocators.yml --out $OUT
+
+extends: ../../examples/redmine/paceline.yml
+vary:
+  allocator: [glibc, jemalloc, tcmalloc, mimalloc]
+warmup: 30
+rounds: 7
+round_time: 4s

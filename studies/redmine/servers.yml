@@ -1,0 +1,13 @@
+# Which server answers one user soonest? It needs Debian's passenger.
+#
+#   paceline compare /usr/share/redmine --config studies/redmine/servers.yml --out $OUT
+
+extends: ../../examples/redmine/paceline.yml
+vary:
+  server: [puma, thin, unicorn, passenger]
+set:
+  workers: 1
+  threads: 1
+warmup: 20
+rounds: 6
+round_time: 3s
