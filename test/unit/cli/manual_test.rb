@@ -50,6 +50,18 @@ class ManualTest < Minitest::Test
     files.each { assert_empty complaints(File.read(_1)), _1 }
   end
 
+  def test_each_study_has_commands_that_are_accepted_and_a_row_in_the_manual
+    studies = Dir.glob("studies/*/*.yml", base: ROOT)
+
+    assert_operator studies.size, :>, 20
+    studies.each do |path|
+      lines = command_lines(File.read("#{ROOT}/#{path}").scan(/^#   (.*\n)/).join.sub(/\Aunshare .*\n/, ""))
+      assert_includes lines.first, path
+      lines.each { assert_accepted(_1) }
+      assert_includes PAGES.fetch("docs/studies.md"), "`#{File.basename(path, ".yml")}`"
+    end
+  end
+
   def test_the_schema_has_every_key_and_refuses_slips
     assert JSONSchemer.valid_schema?(schema)
     assert_equal Paceline::Plan::Experiment::KEYS.sort, schema["properties"].keys.sort
