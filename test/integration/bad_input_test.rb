@@ -9,7 +9,7 @@ class BadInputTest < EndToEnd
       [app] => /nothing to compare/,
       [app, "--vary", "jitt=off,yjit"] => /`jitt` is no knob.*jit/,
       [app, "--vary", "env.A=1,2", "--users", "many"] => /--users: /,
-      [app, "--vary", "env.A=1,2", "--metric", "queries"] => /Only a gate counts queries/,
+      [app, "--vary", "env.A=1,2", "--metric", "queries"] => /does not measure queries/,
       [app, "--vary", "env.A=1,2", "--colour"] => /--colour/,
       ["missing", "--vary", "env.A=1,2"] => /no folder .*missing/,
       [tmp, "--vary", "env.A=1,2"] => /has no config.ru/

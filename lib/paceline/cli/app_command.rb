@@ -36,13 +36,6 @@ module Paceline
         raise InputError, "--#{stray.tr("_", "-")} goes with --command. #{remedy}"
       end
 
-      #: (Plan::Experiment) -> void
-      def check_timed(plan)
-        return unless plan.settings.metric == "queries"
-
-        raise InputError, "Only a gate counts queries. Add `queries:` to `budgets:` and run `compare --gate`, or choose another --metric."
-      end
-
       # Whether the command takes just one variant.
       #
       #: () -> bool

@@ -31,7 +31,6 @@ module Paceline
         check_subject
         @dir = File.expand_path(app || ".")
         plan = @flags["startup"] ? Plan::Startup.new(app, @flags.merge("variant" => ["app"])) : super
-        check_timed(plan)
         stray = plan.variants.fetch(0).knobs.find { |knob| %w[ref dir].include?(knob.name) }
         stray ? raise(InputError, "The commits are this command's to choose. Do not set `#{stray.name}`.") : plan
       end

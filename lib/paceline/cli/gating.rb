@@ -32,7 +32,6 @@ module Paceline
       #: () -> Gate::Rules?
       def read_rules
         unless FLAGS.any? { |flag| @flags[flag] }
-          check_timed(@plan)
           @progress.say("`budgets:` is not checked in this run. Add --gate for that.") if @plan.keys["budgets"]
           return
         end
