@@ -102,10 +102,10 @@ module StoreExamples
       write("app/number", number.to_s)
       commit(app, "v#{number}")
     end
-    load = %w[--set threads=6 --users 6 --rounds 1 --round-time 1ms --warmup 0]
+    load = %w[--set threads=6 --users 6 --rounds 2 --round-time 1ms --warmup 0]
     run = start("history", "record", "v0..v4", app, "--store", "#{tmp}/store", *load, "--format", "json")
     most = 0
-    Execution.await("the recording", patience: 300) { (most = [most, server.databases.scan("paceline_").size].max) && !run.running? }
+    Execution.await("the recording", patience: 300) { (most = [most, server.databases.grep(/paceline_/).size].max) && !run.running? }
 
     assert_equal 0, run.status, run.to_s
     refute_includes run.warnings.keys, "commits_skipped"

@@ -38,7 +38,9 @@ module Paceline
 
         #: (Node, Array[String]) -> String
         def base(link, seen)
-          path = File.absolute_path(link.text.delete("\0"), File.dirname(link.path))
+          link.fail!("`extends` takes one file. That one may extend another.") if link.list?
+          path = File.absolute_path(link.text.delete("\0").sub(%r{\A~(?=/)}) { Dir.home }, File.dirname(link.path))
+          link.fail!("#{path} is a folder. Name the config file in it.") if File.directory?(path)
           link.fail!("there is no file #{path}. Give its path from this file's folder.") unless File.file?(path)
           link.fail!("#{link.text} leads back to this file. Remove one `extends`.") if seen.include?(File.realpath(path))
           path

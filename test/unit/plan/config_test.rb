@@ -49,7 +49,9 @@ class PlanConfigTest < Minitest::Test
     write("shared/wrong.yml", "users: 2\nrounds: many\n")
     {
       "extends: base.yml" => /paceline.yml:1: there is no file .*base.yml/,
-      "extends: shared" => /paceline.yml:1: there is no file/,
+      "extends: shared" => /paceline.yml:1: .* is a folder/,
+      "extends: [a.yml, b.yml]" => /takes one file/,
+      "extends: ~/no-such.yml" => %r{no file #{Regexp.escape(Dir.home)}/no-such.yml},
       "extends: shared/loop.yml" => /loop.yml:2: .* leads back/,
       "extends: shared/wrong.yml" => /wrong.yml:2: /,
       "extends: shared/base.yml\nbuild: sh $PACELINE_CONFIG_DIR/build.sh" => /paceline.yml:2: .*base.yml:1, in another folder/
