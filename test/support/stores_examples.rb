@@ -102,7 +102,7 @@ module StoreExamples
       write("app/number", number.to_s)
       commit(app, "v#{number}")
     end
-    load = %w[--set threads=6 --users 6 --rounds 2 --round-time 1ms --warmup 0]
+    load = %w[--set workers=5 --set threads=1 --rounds 2 --round-time 1ms --warmup 0]
     run = start("history", "record", "v0..v4", app, "--store", "#{tmp}/store", *load, "--format", "json")
     most = 0
     Execution.await("the recording", patience: 300) { (most = [most, server.databases.grep(/paceline_/).size].max) && !run.running? }
