@@ -40,10 +40,17 @@ module Paceline
         raise InputError, "A gate needs something to compare with. Give two variants, as in --vary ref=main,HEAD."
       end
 
+      #: () -> bool
+      def until_settled? = !@rules.nil? && !@plan.settings.rounds
+
       #: () -> Experiment::Runner::_Policy
-      def stopping_policy
-        (@rules && !@plan.settings.rounds) ? Gate::Policy.new(Experiment::Budget.new(@plan.settings.budget)) : super
-      end
+      def stopping_policy = until_settled? ? Gate::Policy.new(Experiment::Budget.new(@plan.settings.budget)) : super
+
+      # Twelve rounds give as narrow an interval as six that each measure three times as long,
+      # and a gate wants no more than the side of its limit.
+      #
+      #: () -> Plan::Settings
+      def round_settings = until_settled? ? super.with("brief_rounds" => true) : super
 
       # A run that is resumed keeps its limits: to choose them with the data in sight would break the interval.
       #

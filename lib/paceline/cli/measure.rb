@@ -78,8 +78,11 @@ module Paceline
         return cluster.run(writer, policy) if cluster
 
         without = @flags["without"].to_a.map { |place| subjects.fetch(place).name }
-        Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy, shard: shard, without: without)
+        Experiment::Runner.new(subjects, round_settings, writer, @progress).run(policy, shard: shard, without: without)
       end
+
+      #: () -> Plan::Settings
+      def round_settings = @plan.settings
 
       # The block is given the subjects, prepared, and the run to write.
       #

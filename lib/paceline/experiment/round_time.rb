@@ -34,7 +34,7 @@ module Paceline
       #: (Float, Array[Array[Float]]) -> Float
       def seconds(overhead, costs)
         baseline, *others = costs.transpose.map { |own| own.last(own.size / 2) }
-        for_noise = others.map { |other| for_noise(baseline.to_a, other) }
+        for_noise = others.map { |other| @settings.brief_rounds? ? 0.0 : for_noise(baseline.to_a, other) }
         [[SHORTEST, overhead, *for_noise].max.to_f, allowance].min
       end
 

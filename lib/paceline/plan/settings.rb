@@ -90,6 +90,11 @@ module Paceline
       #: () -> bool
       def shuffled? = @values.fetch("shuffled", true)
 
+      # Whether noise is met with more rounds, and not with longer ones.
+      #
+      #: () -> bool
+      def brief_rounds? = @values.key?("brief_rounds")
+
       #: () -> bool
       def steady? = @values.key?("steady")
 

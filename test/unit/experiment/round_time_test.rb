@@ -17,6 +17,10 @@ class RoundTimeTest < Minitest::Test
     assert_in_delta 0.05 * (0.1 / (0.02 / 3))**2, seconds(1.0, noisy(0, 0.1)), 0.5
   end
 
+  def test_noise_does_not_lengthen_brief_rounds
+    assert_equal [5.0, 12.0], [1.0, 12.0].map { |overhead| seconds(overhead, noisy(0, 0.3), brief_rounds: true) }
+  end
+
   def test_a_large_change_needs_less
     assert_equal 5.0, seconds(1.0, noisy(0.4, 0.2))
   end
