@@ -1,5 +1,4 @@
-# How many workers and threads serve 30 users best? Puma loses a download now and then with several threads, so a few
-# requests may fail.
+# How many workers and threads serve 30 users best?
 #
 #   paceline compare examples/forum --config studies/forum/workers.yml --out $OUT
 
@@ -15,7 +14,6 @@ set:
   jit: off
   preload: on
 users: 30
-allow_errors: 0.5%
 warmup: 240
 rounds: 6
 round_time: 2s

@@ -54,6 +54,19 @@ class FailuresTest < EndToEnd
     assert_equal [1], run.variants("errors")
   end
 
+  # The thread that gave a connection back finishes while the next one is halfway through its headers.
+  def test_pumas_threads_do_not_clear_each_others_answers
+    app = rack_app('[200, Dawdling["content-type" => "text/html"], ["ok"]]', boot: <<~RUBY)
+      Puma::Reactor.prepend(Module.new { def add(client) = super.tap { sleep 0.02 } })
+      class Dawdling < Hash
+        def each = super { |*pair| yield(*pair).tap { sleep 0.04 } }
+      end
+    RUBY
+    run = bench(app, "--set", "threads=4", "--round-time", "0.5s")
+
+    assert_equal [0], run.variants("errors")
+  end
+
   def test_allowed_errors_are_counted_and_never_as_fast_requests
     app = rack_app('count.even? ? [503, {}, []] : (sleep 0.03; "ok")')
     run = bench(app, "--allow-errors", "100%", "--round-time", "0.5s")

@@ -181,7 +181,7 @@ module Paceline
 
       #: (String) -> bot
       def foreign!(bytes)
-        cause = "; Puma with several threads can lose the start of an answer that sends a file" if bytes.start_with?("content-length: ")
+        cause = "; Puma with several threads can lose the start of an answer" if bytes.start_with?("content-")
         raise Malformed, "the answer is not HTTP/1.1, and begins with #{bytes[0, 40].inspect}#{cause}"
       end
 

@@ -2,6 +2,18 @@
 
 # Puma's workers. Its control and metrics endpoints are servers too, on other ports.
 module PacelineProbe
+  # Puma builds an answer in a buffer that belongs to the connection. A thread clears it after it has passed
+  # the connection on, when another may be writing the next answer there. So each thread gets its own.
+  module PumaBuffer
+    #: () -> untyped
+    def io_buffer
+      thread = Thread.current
+      thread.thread_variable_get(:paceline_buffer) || thread.thread_variable_set(:paceline_buffer, Puma::IOBuffer.new)
+    end
+  end
+
+  Hooks.on("Puma::Client") { |client| client.prepend(PumaBuffer) }
+
   Hooks.on("Puma::Server") do |server|
     Hooks.before(server, :run) do
       addresses = binder.ios.map { |io| io.to_io.local_address } # steep:ignore NoMethod
