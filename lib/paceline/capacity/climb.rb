@@ -15,6 +15,7 @@ module Paceline
       attr_reader :steps #: Array[Step]
 
       # @rbs @unit: String
+      # @rbs @slo: Slo
 
       # A step that was cut short by a signal shows nothing.
       #
@@ -22,6 +23,7 @@ module Paceline
       def initialize(name, run, unit, slo)
         @name = name
         @unit = unit
+        @slo = slo
         @steps = run.rounds.filter_map do |round|
           part = round.of(name).first
           Step.new(round.record["index"], part.load.fetch(unit), part, slo.misses(part)) if part && !part.load["signal"]
@@ -43,11 +45,12 @@ module Paceline
       def missed = failure&.load
 
       # What set the limit: the server, the generator, or the end of the ladder.
+      # A server that sheds load answers at once, which keeps any generator busy.
       #
       #: () -> String
       def limit
         step = failure or return "ladder"
-        step.measurement.generator_bound? ? "generator" : "server"
+        (step.measurement.generator_bound? && !@slo.refused?(step.measurement)) ? "generator" : "server"
       end
 
       #: (Step) -> String

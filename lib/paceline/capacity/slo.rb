@@ -49,7 +49,12 @@ module Paceline
       end
 
       #: (Run::Measurement) -> bool
-      def too_many_errors?(step) = step.error_share.positive? && step.error_share >= limits.fetch("errors")
+      def too_many_errors?(step) = too_many?(step.error_share)
+
+      # Whether the server's own error statuses are enough to miss the target.
+      #
+      #: (Run::Measurement) -> bool
+      def refused?(step) = too_many?(step.per_request(step.tally.failures[[:kind, :status]].to_f))
 
       #: () -> bool
       def timed? = limits.except("errors").any?
@@ -62,6 +67,9 @@ module Paceline
       end
 
       private
+
+      #: (Float) -> bool
+      def too_many?(share) = share.positive? && share >= limits.fetch("errors")
 
       #: (String, Stats::Distribution) -> Float?
       def time(name, times)
