@@ -110,6 +110,20 @@ module Paceline
       #: (Sandbox::Box) -> Hash[String, untyped]
       def probe(place) = {"databases" => plan(place), "sources" => @sources&.plan(box).to_a}
 
+      # Where the copies are reached: each a `host:port`, or a socket's path.
+      #
+      #: () -> Array[String]
+      def reachable
+        probe(box).values.flatten.flat_map do |entry|
+          Stores::Addresses.of(Stores::Config.new("", "", entry.fetch("settings")), @template.launch.env)
+        end.uniq
+      end
+
+      # The addresses of the user's own database servers, which nothing may reach.
+      #
+      #: () -> Array[String]
+      def originals = []
+
       private
 
       #: () -> bool
