@@ -11,7 +11,7 @@ module Paceline
       # finds those that left their process group, as daemons do.
       MARK = "PACELINE_MARK"
 
-      # @rbs @dir: String
+      # @rbs @folders: Array[String]
       # @rbs @token: String
 
       # The processes whose mark starts with the token.
@@ -38,22 +38,40 @@ module Paceline
 
       #: (String, String) -> void
       def initialize(dir, token)
-        @dir = dir
+        @folders = [dir]
         @token = token
       end
 
-      # Each line names a process group that has started (+ID) or ended (-ID).
+      # Each line names a process group that has started (+ID) or ended (-ID),
+      # or one more folder, in quotes.
       #
       #: (IO) -> void
       def watch(pipe)
         %w[INT TERM HUP].each { |name| Signal.trap(name, "IGNORE") }
         groups = [] #: Array[Integer]
-        pipe.each_line { |line| line.start_with?("+") ? groups << -line.to_i : groups.delete(line.to_i) }
+        pipe.each_line(chomp: true) do |line|
+          case line[0]
+          when "+" then groups << -line.to_i
+          when "-" then groups.delete(line.to_i)
+          else @folders << line.undump
+          end
+        end
+        clean_up(groups)
+      end
+
+      private
+
+      # An app may have made folders that their owner cannot write to.
+      #
+      #: (Array[Integer]) -> void
+      def clean_up(groups)
         20.times do
           Watchdog.signal("KILL", groups.shift(groups.size) + Watchdog.marked(@token))
-          FileUtils.rm_rf(@dir)
-          break unless File.exist?(@dir) || Watchdog.marked(@token).any?
+          FileUtils.rm_rf(@folders)
+          left = @folders.select { |folder| File.exist?(folder) }
+          break if left.empty? && Watchdog.marked(@token).empty?
 
+          system("/bin/chmod", "-R", "u+rwX", *left) if left.any?
           sleep 0.1
         end
       end

@@ -10,12 +10,16 @@ module Paceline
     # The temporary folder and the processes of one experiment. A watchdog process
     # ends them all and removes the folder when Paceline ends, however it ends.
     class Workspace
+      # A socket's path holds about 100 bytes, and some programs need half of them.
+      SHORT_PATH = 50
+
       attr_reader :dir #: String
 
       # @rbs @token: String
       # @rbs @closers: Array[^() -> void]
       # @rbs @pipe: IO
       # @rbs @watchdog: Integer
+      # @rbs @links: String?
 
       #: [T] () { (Workspace) -> T } -> T
       def self.open
@@ -44,14 +48,16 @@ module Paceline
 
       # Starts a process in a group of its own, with its output going to a file.
       # `pipes` take the place of the file descriptors that they are listed under.
+      # Root can have it run as another `user`.
       #
-      #: (Array[String], env: Hash[String, String], dir: String, log: String, ?pipes: Hash[Integer, IO]) -> Child
-      def spawn(command, env:, dir:, log:, pipes: {})
+      #: (Array[String], env: Hash[String, String], dir: String, log: String,
+      #    ?pipes: Hash[Integer, IO], ?user: Integer?) -> Child
+      def spawn(command, env:, dir:, log:, pipes: {}, user: nil)
         program = command.fetch(0)
         mark = new_mark
         files = {0 => File::NULL, ([1, 2] - pipes.keys) => [log, "a"]}.reject { |numbers, _| numbers == [] }.merge(pipes)
         pid = Process.spawn(env.merge(Watchdog::MARK => mark), [program, program], *command.drop(1), # steep:ignore
-          files.merge(chdir: dir, pgroup: true, unsetenv_others: true))
+          files.merge({chdir: dir, pgroup: true, unsetenv_others: true, uid: user, gid: user}.compact))
         adopt(pid, mark, log)
       rescue SystemCallError => error
         raise Error, "Cannot start #{program}: #{error.message}."
@@ -77,6 +83,28 @@ module Paceline
         adopt(pid, mark, log)
       end
 
+      # One more private folder, which goes when the workspace does. It is for a
+      # process of another user, who cannot enter the workspace.
+      #
+      #: (Integer) -> String
+      def folder_for(user)
+        folder = temporary_folder(Dir.tmpdir)
+        File.chown(user, nil, folder)
+        folder
+      end
+
+      # A name for a folder that leaves room for the name of a socket in it.
+      #
+      #: (String) -> String
+      def short_path(folder)
+        return folder if folder.bytesize <= SHORT_PATH
+
+        links = @links ||= temporary_folder("/tmp").tap { |made| File.chmod(0o711, made) }
+        link = File.join(links, Seed.derive(folder).to_s(36)[0, 8].to_s)
+        File.symlink(folder, link) unless File.symlink?(link)
+        link
+      end
+
       # Has the block run at the end, before the processes are ended; the last given runs first.
       #
       #: () { () -> void } -> void
@@ -93,6 +121,13 @@ module Paceline
       end
 
       private
+
+      #: (String) -> String
+      def temporary_folder(parent)
+        folder = File.realpath(Dir.mktmpdir("paceline-", parent))
+        @pipe.puts(folder.dump)
+        folder
+      end
 
       #: () -> String
       def new_mark = "#{@token}-#{SecureRandom.hex(4)}"
