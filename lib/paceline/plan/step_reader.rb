@@ -97,10 +97,11 @@ module Paceline
         end
       end
 
-      # Nested keys become Rails' bracketed names.
+      # Nested keys become Rails' bracketed names. A list of maps lets a name come again.
       #
       #: (Node, String?) -> Array[[String, Node]]
       def leaves(node, name)
+        return node.items.flat_map { |item| leaves(item, nil) } if name.nil? && node.list?
         return node.entries.flat_map { |key, value| leaves(value, name ? "#{name}[#{key}]" : key) } if name.nil? || node.map?
         return node.items.flat_map { |item| leaves(item, "#{name.delete_suffix("[]")}[]") } if node.list?
 
