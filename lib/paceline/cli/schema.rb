@@ -63,7 +63,7 @@ module Paceline
       def app_shapes
         alike(%w[allow_hosts leave_out beside], VALUES).merge(
           "copies" => {"enum" => Plan::App::COPIES}, "keep_template" => {"enum" => ["auto", "yes", "no", true, false]},
-          "processes" => either(VALUES, named(VALUE))
+          "database_server" => {"enum" => %w[auto original]}, "processes" => either(VALUES, named(VALUE))
         )
       end
 

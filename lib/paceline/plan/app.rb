@@ -8,6 +8,7 @@ module Paceline
         "rails_env" => "The environment that the app runs in (default production)",
         "build" => "A command that runs once for each checkout, in its copy",
         "database" => "Where the data comes from: an environment or a URL",
+        "database_server" => "Whether copies stay on the original's server, in place of one of the run's own",
         "copies" => "A copy of the data for each round, one for each variant, or none",
         "setup" => "A command that runs once, on the copy of the data",
         "allow_hosts" => "Hosts that the app may connect to",
@@ -25,6 +26,7 @@ module Paceline
       attr_reader :rails_env #: String
       attr_reader :build #: String?
       attr_reader :database #: String?
+      attr_reader :database_server #: String?
       attr_reader :copies #: String
       attr_reader :setup #: String?
       attr_reader :allow_hosts #: Array[String]
@@ -47,6 +49,7 @@ module Paceline
         @command = keys["command"]&.text
         @setup = keys["setup"]&.text
         @database = keys["database"]&.text
+        @database_server = read_database_server(keys["database_server"])
         @copies = read_copies(keys["copies"])
         @allow_hosts = keys["allow_hosts"]&.items.to_a.map { |node| node.text.downcase }
         @beside = keys["beside"]&.items.to_a.map(&:text)
@@ -69,6 +72,13 @@ module Paceline
         return unless node
 
         node.text.match?(pattern) ? node.text : node.fail!("`#{node.text}` does not fit here. Write a name like #{example}.")
+      end
+
+      #: (Node?) -> String?
+      def read_database_server(node)
+        return if node.nil? || node.text == "auto"
+
+        (node.text == "original") ? node.text : node.fail!("`#{node.text}` does not fit here. Write auto or original.")
       end
 
       #: (Node?) -> String
