@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "fileutils"
+require "pathname"
 require "rbconfig"
 require "securerandom"
 require "tmpdir"
@@ -88,7 +89,8 @@ module Paceline
       #
       #: (Integer) -> String
       def folder_for(user)
-        folder = temporary_folder(Dir.tmpdir)
+        open = Pathname(Dir.tmpdir).realpath.ascend.all? { |path| path.stat.mode.anybits?(0o001) }
+        folder = temporary_folder((open || user == Process.euid) ? Dir.tmpdir : "/tmp")
         File.chown(user, nil, folder)
         folder
       end
