@@ -57,6 +57,7 @@ module Paceline
         text = TextFile.read(@path, limit_mb: 1).gsub(/^\s*#.*|<%#.*?%>/, "").gsub(/<%=(.*?)-?%>/m) { value($1.to_s) }
         raise Error, "#{@path} holds Ruby code, which doctor does not run." if text.include?("<%")
 
+        YamlLimits.check(text, @path)
         found = YAML.safe_load(text, aliases: true, permitted_classes: [Symbol])
         found.is_a?(Hash) ? found : raise(Error, "#{@path} names no environments.")
       rescue Psych::Exception # steep:ignore UnknownConstant

@@ -34,7 +34,7 @@ module Paceline
       #
       #: (String) -> ResultFile?
       def self.read(path)
-        data = JSON.parse(TextFile.read(path, limit_mb: LIMIT_MB))
+        data = Nesting.json(TextFile.read(path, limit_mb: LIMIT_MB), path)
         return unless data.is_a?(Hash) && data["requests"].is_a?(Hash)
 
         kind = [RailsRubyBench, Rsb].find { |candidate| candidate.versions.include?(data["version"]) }

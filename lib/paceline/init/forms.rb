@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require "nokogiri"
-
 module Paceline
   module Init
     # Reads the forms of a page, and finds selectors for them.
@@ -12,9 +10,13 @@ module Paceline
 
       # @rbs @document: untyped
 
+      # A page that is nested too deep has no forms.
+      #
       #: (String) -> void
       def initialize(html)
-        @document = Nokogiri::HTML5(html, max_tree_depth: -1, max_attributes: -1)
+        @document = Scenario::Page.parse(html)
+      rescue Wire::Failure
+        @document = Scenario::Page.parse("")
       end
 
       # The step that fills in the sign-in form, if there is one.

@@ -39,6 +39,7 @@ module Paceline
         #: (Node, Array[String]) -> String
         def base(link, seen)
           link.fail!("`extends` takes one file. That one may extend another.") if link.list?
+          link.fail!("`extends` goes more than #{Nesting::LIMIT} files deep. Merge some of them.") if seen.size > Nesting::LIMIT
           path = File.absolute_path(link.text.delete("\0").sub(%r{\A~(?=/)}) { Dir.home }, File.dirname(link.path))
           link.fail!("#{path} is a folder. Name the config file in it.") if File.directory?(path)
           link.fail!("there is no file #{path}. Give its path from this file's folder.") unless File.file?(path)

@@ -5,24 +5,18 @@ module Paceline
     # A place in a YAML file. Scalars stay as the user typed them, so `off` is not
     # false and `3.10` is not 3.1, and every complaint names the file and the line.
     class Node
-      MAX_DEPTH = 32
-
       # @rbs @node: untyped
       # @rbs @file: YamlFile
-      # @rbs @depth: Integer
 
       # The file's root, or nil if it holds nothing.
       #
       #: (String) -> Node?
       def self.load(path) = YamlFile.new(path).root
 
-      #: (untyped, YamlFile, Integer) -> void
-      def initialize(node, file, depth)
+      #: (untyped, YamlFile) -> void
+      def initialize(node, file)
         @node = node
         @file = file
-        @depth = depth
-        fail!("this is nested more than #{MAX_DEPTH} deep. Flatten it.") if depth > MAX_DEPTH
-        fail!("the file stands for more than #{YamlFile::MAX_NODES} values. Use fewer aliases.") if file.exhausted?
         @node = file.anchored(node) || fail!("there is no anchor &#{node.anchor}. Define it first.") if node.alias?
       end
 
@@ -110,7 +104,7 @@ module Paceline
       private
 
       #: (untyped) -> Node
-      def child(node) = Node.new(node, @file, @depth + 1)
+      def child(node) = Node.new(node, @file)
     end
   end
 end

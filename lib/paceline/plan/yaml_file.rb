@@ -4,37 +4,34 @@ require "psych"
 
 module Paceline
   module Plan
-    # A parsed YAML file: its anchors, and a limit on what they can expand to.
+    # A parsed YAML file, and its anchors.
     class YamlFile
       LIMIT_MB = 1
-      MAX_NODES = 300_000
 
       attr_reader :path #: String
 
       # @rbs @roots: Array[untyped]
       # @rbs @anchors: Hash[String, Array[untyped]]
-      # @rbs @visits: Integer
 
       #: (String) -> void
       def initialize(path)
         @path = path
-        @visits = 0
         # Text that is pasted from a web page has no-break spaces where YAML needs plain ones.
         text = TextFile.read(path, limit_mb: LIMIT_MB).gsub(/^[ \u00a0-]*([\w.]+:\u00a0+)?/) { |start| start.tr("\u00a0", " ") }
+        YamlLimits.check(text, path)
         @roots = Psych.parse_stream(text, filename: path).children.map(&:root)
-        @anchors = @roots.flat_map(&:to_a).reject(&:alias?).select(&:anchor).group_by(&:anchor)
+        @anchors = @roots.flat_map(&:to_a).reject(&:alias?).select(&:anchor)
+          .sort_by { |node| place(node) }.group_by(&:anchor)
       rescue Psych::SyntaxError => error
         raise InputError, "#{path}:#{error.line}: this is not valid YAML, here or in the lines below: #{[error.problem, error.context].compact.join(" ")}. " \
           "Indent with spaces, and put quotes round a value that holds `: `, `#` or `{{`."
-      rescue SystemStackError
-        raise InputError, "#{path}:1: this is nested more than #{Node::MAX_DEPTH} deep. Flatten it."
       end
 
       # Nil if the file holds nothing.
       #
       #: () -> Node?
       def root
-        first, second = @roots.map { |root| Node.new(root, self, 0) }.reject(&:blank?)
+        first, second = @roots.map { |root| Node.new(root, self) }.reject(&:blank?)
         second&.fail!("a second YAML document starts here. Remove the `---` above it.")
         first
       end
@@ -43,14 +40,15 @@ module Paceline
       #
       #: (untyped) -> untyped
       def anchored(name)
-        place = ->(node) { (node.start_line << 32) + node.start_column } #: ^(untyped) -> Integer
-        @anchors.fetch(name.anchor, []).select { |node| place.call(node) < place.call(name) }.max_by(&place)
+        same = @anchors.fetch(name.anchor, [])
+        above = same.bsearch_index { |node| place(node) > place(name) } || same.size
+        same[above - 1] if above.positive?
       end
 
-      # Counts a node that is read. A few lines of aliases can stand for billions.
-      #
-      #: () -> bool
-      def exhausted? = (@visits += 1) > MAX_NODES
+      private
+
+      #: (untyped) -> Integer
+      def place(node) = (node.start_line << 32) + node.start_column
     end
   end
 end

@@ -118,6 +118,7 @@ module Paceline
       #: (Box) -> void
       def write_config(box)
         own = File.join(box.root, ".bundle/config")
+        YamlLimits.check(TextFile.peek(own), own)
         config = (File.file?(own) && Psych.safe_load_file(own)) || {}
         config = config.reject { |key, _| key.match?(/\ABUNDLE_(PATH|BIN|CLEAN|DISABLE_SHARED_GEMS|GEMFILE)/) }.merge(
           "BUNDLE_PATH__SYSTEM" => "true", "BUNDLE_FROZEN" => "false", "BUNDLE_DEPLOYMENT" => "false", "BUNDLE_CLEAN" => "false"

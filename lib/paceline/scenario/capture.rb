@@ -44,8 +44,10 @@ module Paceline
           page.element(@query)&.then do |node|
             @attribute ? node[@attribute] : node["value"] || node["content"] || node.text.strip
           end
-        else dig(JSON.parse(page.text))
+        else dig(JSON.parse(page.text, max_nesting: Nesting::JSON_LIMIT))
         end
+      rescue JSON::NestingError
+        raise Wire::Failure, "cannot capture `#{name}`: the JSON is nested more than #{Nesting::JSON_LIMIT} deep; use `regex`"
       rescue JSON::ParserError
         raise Wire::Failure, "cannot capture `#{name}`: the response is not JSON"
       end

@@ -22,6 +22,8 @@ module Paceline
 
       #: (String) -> void
       def self.check_selector(selector)
+        raise InputError, "this selector is nested more than #{Nesting::LIMIT} deep. Flatten it." if Nesting.too_deep?(selector)
+
         require "nokogiri"
         begin
           Nokogiri::HTML5("").at_css(selector)
@@ -35,7 +37,9 @@ module Paceline
       #: (String) -> untyped
       def self.parse(html)
         require "nokogiri" unless defined?(Nokogiri)
-        Nokogiri::HTML5(html, max_tree_depth: -1, max_attributes: -1)
+        Nokogiri::HTML5(html, max_tree_depth: Nesting::HTML_LIMIT, max_attributes: -1)
+      rescue ArgumentError
+        raise Wire::Failure, "the page is nested more than #{Nesting::HTML_LIMIT} deep; look for a tag that is not closed"
       end
 
       #: (String, Wire::Response) -> void

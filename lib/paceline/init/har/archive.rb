@@ -10,6 +10,9 @@ module Paceline
       class Archive
         LIMIT_MB = 200
 
+        # A browser records the stack of the script that made each request.
+        DEPTH = 1000
+
         attr_reader :host #: String
 
         # Every request, in the order of time.
@@ -35,7 +38,7 @@ module Paceline
         #
         #: (Source) -> Array[untyped]
         def parse(source)
-          entries = JSON.parse(source.read(limit_mb: LIMIT_MB), max_nesting: 1000).dig("log", "entries")
+          entries = Nesting.json(source.read(limit_mb: LIMIT_MB), source.path, DEPTH).dig("log", "entries")
           return entries if entries.is_a?(Array)
 
           raise InputError, "#{source.path} has no `log.entries`. Save the HAR file from the browser again."

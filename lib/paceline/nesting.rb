@@ -1,0 +1,34 @@
+# frozen_string_literal: true
+
+require "json"
+
+module Paceline
+  # How deep the files that Paceline reads may be nested. Parsers take time by the square of
+  # the depth, or run out of stack, so each stops at its limit and not after reading all.
+  module Nesting
+    # For YAML, `extends` and CSS selectors.
+    LIMIT = 32
+    JSON_LIMIT = 100
+    HTML_LIMIT = 2000
+
+    class << self
+      #: (String, Integer) -> bot
+      def refuse(place, limit) = raise(InputError, "#{place}: this is nested more than #{limit} deep. Flatten it.")
+
+      #: (String, String, ?Integer) -> untyped
+      def json(text, place, limit = JSON_LIMIT)
+        JSON.parse(text, max_nesting: limit)
+      rescue JSON::NestingError
+        refuse(place, limit)
+      end
+
+      # Whether its brackets go deeper than the limit.
+      #
+      #: (String) -> bool
+      def too_deep?(text)
+        depth = 0
+        text.each_char.any? { |char| (depth += {"(" => 1, ")" => -1}.fetch(char, 0)) > LIMIT }
+      end
+    end
+  end
+end
