@@ -76,6 +76,7 @@ module Paceline
       def skipping
         yield
       rescue History::Unmeasurable => error
+        Disk.check(error)
         place = @line.index(error.commit).to_i
         raise if place.zero? || place == last
 

@@ -23,7 +23,8 @@ module Paceline
         #: (Array[String]) -> Integer
         def call(arguments)
           Encoding.default_external = Encoding::UTF_8 if Encoding.default_external == Encoding::US_ASCII
-          start(normal(arguments.map { |argument| argument.dup.force_encoding(Encoding::UTF_8).scrub }), debug: true)
+          words = arguments.map { |argument| argument.dup.force_encoding(Encoding::UTF_8).scrub }
+          naming_disk { start(normal(words), debug: true) }
           0
         rescue Thor::Error => error
           complain("#{error.message.sub(/\AERROR: /, "")}\nSee `#{["paceline help", *(arguments.first(1) & COMMANDS)].join(" ")}`.", 2)
@@ -33,7 +34,7 @@ module Paceline
           complain("Interrupted.", 128 + signal.signo)
         rescue SystemCallError => error
           complain("#{error.message}.", 3)
-        rescue => error
+        rescue StandardError, SystemStackError => error
           # Ruby's own status for this is 1, which would read as a failed gate.
           complain("This is a bug in Paceline #{VERSION}; please report it.\n#{error.full_message(highlight: false)}", 3)
         end
@@ -65,6 +66,14 @@ module Paceline
         def exit_on_failure? = true
 
         private
+
+        #: () { () -> void } -> void
+        def naming_disk
+          yield
+        rescue Errno::ENOSPC, Errno::EDQUOT => error
+          Disk.check(error) unless error.message.end_with?("<STDOUT>")
+          raise
+        end
 
         # Only the command that is asked for is loaded. The words after `--` are its --command, if it takes one.
         #

@@ -37,10 +37,12 @@ module Paceline
       end
 
       # The sizes of the logs tell a reader whether a copy of the round is whole.
+      # A round does not count if TMPDIR is full, as the app's own writes may have failed.
       #
       #: (Hash[String, untyped]) -> void
       def finish(record)
         close
+        Disk.check
         sizes = Dir.glob("*.requests", base: @dir).to_h { |name| [name, File.size(File.join(@dir, name))] }
         @writer.write_json(File.join(@dir, "round.json"), @record = record.merge("sizes" => sizes))
       end

@@ -64,9 +64,11 @@ module Paceline
       end
 
       # The cause, and the last lines with a long backtrace cut short.
+      # On a full disk the log lacks its end, and the disk is the cause.
       #
       #: () -> String
       def account
+        Disk.check
         lines = recent.lines.map(&:rstrip).reject(&:empty?).chunk { |line| line.match?(FRAME) }
           .flat_map { |frames, chunk| frames ? chunk.first(2) : chunk }
         return "It logged nothing." if lines.empty?

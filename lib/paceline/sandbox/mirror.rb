@@ -35,8 +35,6 @@ module Paceline
           path = File.join(@target, relative)
           stat.directory? ? FileUtils.mkdir_p(path) : copy_file(source, stat, path)
         end
-      rescue Errno::ENOSPC
-        raise Error, "The disk of #{@target} is full. Set TMPDIR to a larger one, or use `leave_out:` in paceline.yml."
       end
 
       private

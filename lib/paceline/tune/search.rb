@@ -113,6 +113,7 @@ module Paceline
       #
       #: (Dropout | FailedRequests, String, Array[String]) -> void
       def drop(error, name, parts)
+        Disk.check(error)
         raise error if error.variant == Candidate::PRESENT
 
         @space.ban(parts)

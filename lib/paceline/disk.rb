@@ -1,0 +1,97 @@
+# frozen_string_literal: true
+
+require "open3"
+require "tempfile"
+require "tmpdir"
+
+module Paceline
+  # A full disk shows as anything: an empty log, a 500, a database that will not start.
+  # This finds the disk behind such a failure, and names it.
+  module Disk
+    class Full < Error; end
+
+    NO_ROOM = [Errno::ENOSPC, Errno::EDQUOT].freeze #: Array[Class]
+
+    # What the system, SQLite and MySQL say. A program may have freed the room again by the time that it ends.
+    SAID = /No space left on device|Disk quota exceeded|dis[ck] (?:is )?full/i
+    TEST_BYTES = 256 << 10
+
+    class << self
+      # Runs the block, and blames a full disk for its failure if there is one.
+      #
+      #: [T] () { () -> T } -> T
+      def watch
+        yield
+      rescue => error
+        check(error)
+        raise
+      end
+
+      # Raises `Full` if TMPDIR has no room, or if the error came of a full disk.
+      #
+      #: (?Exception?) -> void
+      def check(error = nil)
+        causes = Enumerator.produce(error) { |one| one&.cause }.take_while(&:itself).compact
+        causes.grep(Full).each { |known| raise known, cause: nil }
+        refused = causes.find { |one| NO_ROOM.include?(one.class) }
+        path = refused&.message&.[](%r{ - \(?(/[^,\n]*)}, 1)
+        raise full(path) if path
+        raise full(workspaces) if full?(Dir.tmpdir)
+        return unless error && causes.any? { |one| one.message.scrub.match?(SAID) }
+
+        raise full?(Sandbox::Workspace.cache) ? full(Sandbox::Workspace.cache) : suspected(error)
+      end
+
+      private
+
+      # What the name of each of Paceline's temporary folders starts with.
+      #
+      #: () -> String
+      def workspaces = File.join(File.realpath(Dir.tmpdir), "paceline-")
+
+      # A write also finds a quota, and a disk that has bytes left but no inodes.
+      #
+      #: (String) -> bool
+      def full?(folder)
+        Tempfile.create("paceline-", folder) { |file| file.write("\0" * TEST_BYTES) && file.flush }
+        false
+      rescue SystemCallError => error
+        NO_ROOM.include?(error.class)
+      end
+
+      #: (String) -> Full
+      def full(path)
+        if path.start_with?(workspaces, File.join(Dir.tmpdir, "paceline-"))
+          Full.new("#{name(Dir.tmpdir)} is full, and the copies of the code and the data go there. #{remedy}")
+        elsif path.start_with?(Sandbox::Workspace.cache)
+          Full.new("#{name(Sandbox::Workspace.cache)} is full. Make room, or set XDG_CACHE_HOME to a folder on another disk.")
+        else
+          Full.new("#{name(File.dirname(path))} is full. Make room, or name a folder on another disk with --out.")
+        end
+      end
+
+      #: (Exception) -> Full
+      def suspected(error)
+        Full.new("#{error.message}\n#{name(Dir.tmpdir)} holds the copies of the code and the data, " \
+          "and seems to have run out of room. #{remedy}")
+      end
+
+      #: () -> String
+      def remedy = "Make room, set TMPDIR to a folder on a larger disk, or copy less with `leave_out:` in paceline.yml."
+
+      #: (String) -> String
+      def name(folder)
+        folder = File.dirname(folder) until File.exist?(folder)
+        blocks, mount = listing(folder).match(%r{(\d+) +\d+ +-?\d+ +\d+% +(/.*)})&.captures
+        "The disk of #{folder}#{" (#{blocks.to_i >> 10} MB, mounted on #{mount})" if mount}"
+      end
+
+      #: (String) -> String
+      def listing(folder)
+        Open3.capture2e("df", "-Pk", folder).first.scrub
+      rescue SystemCallError
+        ""
+      end
+    end
+  end
+end
