@@ -1,65 +1,172 @@
 # frozen_string_literal: true
 
 require "cgi/escape"
-require "set"
 require "uri"
 
 module Paceline
-  # Keeps passwords, cookies and keys out of run folders and messages. It masks
-  # the values that it was told of, and any value that follows a telling name.
+  # Keeps passwords, cookies and keys out of run folders and messages. Of what the user
+  # typed, `path`, `variable` and `command` give only what is plainly harmless, and they
+  # remember the rest. `scrub` is for text that others wrote, such as a log.
   class Secrets
     MASK = "[secret]"
+    MASKED = /\A\[secret(-\d+)?\]\W*\z/
     NAME = /
-      passw|passphrase|pwd|secret|token|credential|cookie|authorization|signature|salt|api.?key|
-      (?:\b|_)(?:key|pass|pw|pin|otp|dsn)(?:\b|_)
+      passw|passphrase|pwd|secret|token|credential|cookie|authorization|signature|salt|api.?key|session.?id|
+      (?:\b|_)(?:key|pass|pw|pin|otp|dsn|jwt|sig|hmac)(?:\b|_)|(?:\b|_)(?:auth|sid)\z
     /ix
-    ASSIGNMENT = /([\w.%\[\]-]{1,80})(\\?["']?(?:\s?=>\s?|=|:\s?)\\?["']?)((?<=")(?:[^"\\\n]|\\[^"\n])+|(?<=')[^'\n]+|[^\s"'&,;\\}]+)/
+    ASSIGNMENT = /(?<![\w.%\[\]-])([\w.%\[\]-]++)(\\?["']?(?:\s?=>\s?|=|:\s?)\\?["']?)((?<=")(?:[^"\\\n]|\\[^"\n])+|(?<=')[^'\n]+|[^\s"'&,;\\}]+)/
     HEADER = /((?:cookie|authorization)\\?["']?\s?(?:=>|:|=)\s?).+/i
-    URL_PASSWORD = %r{(://[^\s:/@]*:)[^\s@/]+(?=@)}
+    PUBLIC_HEADERS = /\A(accept|accept-\w+|cache-control|connection|content-type|host|user-agent|x-forwarded-proto)\z/i
+    URL_PASSWORD = %r{(://[^\s:/\[]{0,200}:)(?!\d+[/?#])(?:(?:(?!://)[^\s"'?]){1,200}|(?:(?!://)[^\s"']){1,200})(?=@)}
+
+    # The target of a request or a link in a log, without the full stop of a sentence.
+    TARGET = %r{(?:(?<=GET |PUT |POST |HEAD |PATCH |DELETE )"?/|\bhttps?://)[^\s"'<>`]*[^\s"'<>`.,:;)]}
+    RANDOM = /(?<![[:alnum:]])(?=[a-zA-Z\d]*?\d[a-zA-Z]+\d)(?=[a-z\d]*+[A-Z])(?=[A-Z\d]*+[a-z])[a-zA-Z\d]{20,}/
 
     # Masking a shorter value wherever it stands would shred ordinary text.
     SHORTEST = 4
 
-    # @rbs @values: Set[String]
+    # A word up to this size may also be a route, and a value from this size on stands nowhere by chance.
+    COMMON = 8
+    UNIQUE = 16
+
+    # What was typed and is not shown, in its order.
+    attr_reader :hidden #: Array[String]
+
+    # @rbs @filters: Array[Regexp]
+    # @rbs @patterns: Hash[String, Regexp?]
+    # @rbs @commands: Hash[String, String]
+    # @rbs @typed: Masking
+    # @rbs @written: Masking
 
     #: (String) -> bool
     def self.name?(name) = NAME.match?(name)
 
-    #: (?Hash[String, String]) -> void
-    def initialize(environment = ENV.to_h)
-      @values = Set.new
-      environment.each { |name, value| add(value) if Secrets.name?(name) && value.size >= 8 && !value.start_with?("/") }
+    # `filters` are the app's own filter_parameters.
+    #
+    #: (?Hash[String, String], ?Array[Regexp]) -> void
+    def initialize(environment = ENV.to_h, filters = [])
+      @filters = filters
+      @patterns = {}
+      @commands = {}
+      @hidden = []
+      @typed = Masking.new(self) { |value| hide(value) }
+      @written = Masking.new(self) { MASK }
+      environment.each do |name, value|
+        add(value) if Secrets.name?(name) && value.size >= 8 && !value.start_with?("/")
+      end
+    end
+
+    # Whether a parameter's value is a secret by its name. Rails filters `card[code]` as `card.code`.
+    #
+    #: (String) -> bool
+    def parameter?(name)
+      return true if Secrets.name?(name)
+
+      dotted = name.tr("[", ".").delete("]")
+      @filters.any? { |filter| filter.match?(dotted) || dotted.split(".").any?(filter) }
     end
 
     #: (String) -> void
     def add(value)
-      return if value.size < SHORTEST || @values.include?(value)
+      value = readable(value)
+      return if value.size < SHORTEST || @patterns.key?(value)
 
       in_query = CGI.escape(value)
       in_path = in_query.gsub("+", "%20")
-      @values.merge([value, CGI.escapeHTML(value), value.inspect[1..-2].to_s])
-      @values.merge([URI.encode_www_form_component(value), in_query, in_path, in_path.gsub("%2F", "/")])
+      forms = [value, CGI.escapeHTML(value), value.inspect[1..-2].to_s, URI.encode_www_form_component(value),
+        in_query, in_path, in_path.gsub("%2F", "/")]
+      forms.each { |form| @patterns[form] ||= nil }
+    end
+
+    # A path with its query, or a whole URL.
+    #
+    #: (String) -> String
+    def path(text) = setting(@typed.url(readable(text)))
+
+    #: (String, String) -> String
+    def variable(name, value) = @typed.variable(name, readable(value))
+
+    # A header's value is never stored.
+    #
+    #: (String, String) -> String
+    def header(name, value)
+      return value if name.match?(PUBLIC_HEADERS) || value.empty?
+
+      [value, *value.split(/[ ;=]/).select { |part| part.size >= 8 }].each { |part| add(part) }
+      MASK
+    end
+
+    #: (String) -> String
+    def command(text)
+      typed = readable(text)
+      shown = setting(@typed.command(typed))
+      @commands[typed] = shown unless shown == typed
+      shown
     end
 
     #: (String) -> String
     def scrub(text)
-      text = text.dup.force_encoding(Encoding::UTF_8).scrub
-      @values.to_a.select(&:valid_encoding?).sort_by { |value| -value.size }.each { |value| text.gsub!(value, MASK) }
-      text.gsub(HEADER, "\\1#{MASK}").gsub(URL_PASSWORD, "\\1#{MASK}").gsub(ASSIGNMENT) { |whole| mask(whole) }
+      text = readable(text)
+      @commands.each { |typed, shown| text = text.gsub(typed) { shown } }
+      text = by_name(known(text).gsub(HEADER, "\\1#{MASK}"))
+      text.gsub(TARGET) { |target| @written.url(target) }.gsub(RANDOM, MASK)
     end
+
+    # Masks the values that it knows, and those after a telling name.
+    #
+    #: (String) -> String
+    def setting(text) = by_name(known(readable(text)))
 
     private
 
-    # `Token::Invalid` and `CookieOverflow: too big` name errors, and stay readable.
+    #: (String) -> String
+    def readable(text) = text.dup.force_encoding(Encoding::UTF_8).scrub
+
+    # An app logs a value as it reads it, so without its escapes.
     #
     #: (String) -> String
-    def mask(assignment)
+    def hide(value)
+      hidden << value
+      [value, CGI.unescape(value, "UTF-8"), value.gsub(/\\(.)/, "\\1")].each { |form| add(form) }
+      MASK
+    end
+
+    #: (String) -> String
+    def known(text)
+      found = @patterns.keys.select { |value| text.include?(value) }.sort_by { |value| -value.size }
+      found.reduce(text) { |rest, value| rest.gsub(@patterns[value] ||= pattern(value), MASK) }
+    end
+
+    # A mask inside `/hottest`, or in place of `/admin`, would garble a route and give the password away.
+    #
+    #: (String) -> Regexp
+    def pattern(value)
+      text = Regexp.escape(value)
+      return /#{text}/ if value.size >= UNIQUE
+
+      if value.size <= COMMON && value.match?(/\A(?:[[:alpha:]]+|\d+)\z/)
+        %r{(?<![[:alnum:]_/\[-]|[[:alnum:]]\.)#{text}(?![[:alnum:]_]|[-./][[:alnum:]]|://)}
+      else
+        /(?:(?<![[:alnum:]])|(?<=%\h\h|\\[nrt]|\s-[[:alpha:]]))#{text}(?![[:alnum:]])/
+      end
+    end
+
+    #: (String) -> String
+    def by_name(text) = text.gsub(URL_PASSWORD, "\\1#{MASK}").gsub(ASSIGNMENT) { |whole| mask(whole) }
+
+    # `Token::Invalid` and `CookieOverflow: too big` name errors, and stay readable.
+    #
+    #: (String, ?Integer) -> String
+    def mask(assignment, depth = 0)
       name, sign, value = assignment.match(ASSIGNMENT)&.captures&.map(&:to_s)
       return assignment unless name && sign && value
-      return assignment if value.start_with?(":", "[FILTERED]", "{{")
+      return assignment if value.start_with?(":", "[FILTERED]", "{{") || value.match?(MASKED)
+      return assignment if value.match?(Masking::REFERENCE)
       return assignment if sign == ": " && name.match?(/\A[A-Z][a-z]+([A-Z][a-z]+)+\z/)
+      return "#{name}#{sign}#{MASK}" if parameter?(name) || depth > Nesting::LIMIT
 
-      "#{name}#{sign}#{Secrets.name?(name) ? MASK : value.gsub(ASSIGNMENT) { |inner| mask(inner) }}"
+      "#{name}#{sign}#{value.gsub(ASSIGNMENT) { |inner| mask(inner, depth + 1) }}"
     end
   end
 end

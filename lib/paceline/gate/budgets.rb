@@ -20,14 +20,16 @@ module Paceline
 
       # @rbs @node: Plan::Node?
       # @rbs @endpoints: Array[String]?
+      # @rbs @unmasked: Hash[String, String]
 
       #: (String) -> Float
       def self.share(text) = Quantity.fraction(text.strip.delete_prefix("+"), 0.0..1000.0)
 
-      # Without `endpoints`, an endpoint may have any name.
+      # Without `endpoints`, an endpoint may have any name. One with a mask also answers to its `unmasked` name.
       #
-      #: (Plan::Node?, Array[String]?) -> void
-      def initialize(node, endpoints)
+      #: (Plan::Node?, Array[String]?, ?Hash[String, String]) -> void
+      def initialize(node, endpoints, unmasked = {})
+        @unmasked = unmasked
         @node = node
         @endpoints = endpoints
       end
@@ -67,7 +69,10 @@ module Paceline
       #: (Plan::Node) -> Array[String]
       def endpoints(key)
         typed = key.text.strip.squeeze(" ").sub(%r{\A/}, "GET /")
-        known = @endpoints or return [typed]
+        masked = @unmasked.select { |_, name| name.casecmp?(typed) || name.downcase.end_with?(": #{typed.downcase}") }
+        return masked.keys if masked.any?
+
+        known = @endpoints or return [Secrets.new({}).scrub(typed)]
 
         steps = known.grep_v(/ \(redirected\)\z/)
         text = Regexp.escape(typed)

@@ -25,7 +25,9 @@ module Paceline
         @unread = (unread unless flags["config"])
         plan.keys["budget"]&.then { |node| node.fail!("`budget` is the time for a run. Write `budgets:` for limits.") if node.map? }
         endpoints = plan.scenario.endpoints if served? && !flags["path"]
-        budgets, @unchecked = Budgets.new(plan.keys["budgets"], endpoints).limits.partition { |limit| measured?(limit) }
+        unmasked = served? ? plan.scenario.unmasked : {} #: Hash[String, String]
+        limits = Budgets.new(plan.keys["budgets"], endpoints, unmasked).limits
+        budgets, @unchecked = limits.partition { |limit| measured?(limit) }
         own, others = budgets.partition { |limit| limit.metric.name == plan.settings.metric && !limit.endpoint && limit.share }
         text = flags["fail_if_slower"] || (default if own.empty?)
         found = @figure = text && figure(text)

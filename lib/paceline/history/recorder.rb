@@ -22,7 +22,7 @@ module Paceline
         raise InputError, "A history needs the spread of at least 2 rounds. Raise --rounds." if plan.settings.rounds == 1
 
         recorded = store.entries.select { |entry| entry.measurements.any? }.map { |entry| entry.values.fetch("subject") }
-        other = (recorded - [subject]).first
+        other = (recorded.uniq.map { |name| (name == subject) ? name : plan.secrets.scrub(name) } - [subject]).first
         raise InputError, "#{store.dir} is the history of #{other}, not of #{subject}. Name a new one with --series." if other
       end
 
@@ -70,6 +70,7 @@ module Paceline
         @progress.say("Measuring the new reference #{reference.short} against the old one, #{old.short}")
         add(lab, old, reference, 2 * rounds)
       rescue Unmeasurable => error
+        Disk.check(error)
         raise if error.commit.id == reference.id
 
         @progress.say("The old reference #{error.message}")
@@ -83,7 +84,7 @@ module Paceline
       #: () -> String
       def subject
         plan = @plan
-        return "`#{plan.secrets.scrub(plan.commands.fetch(0).text)}`" if plan.is_a?(Plan::Commands)
+        return "`#{plan.secrets.command(plan.commands.fetch(0).text)}`" if plan.is_a?(Plan::Commands)
 
         plan.is_a?(Plan::Startup) ? "the start-up" : "the app"
       end
@@ -104,6 +105,7 @@ module Paceline
         add(lab, reference, commit, rounds)
         nil
       rescue Unmeasurable => error
+        Disk.check(error)
         refuse(error) if error.commit.id == reference.id
 
         @progress.say("Skipped: #{error.message}")

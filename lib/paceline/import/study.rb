@@ -37,7 +37,7 @@ module Paceline
       #: (Array[String], Secrets) -> Hash[String, untyped]
       def conditions(named, secrets)
         @cohorts.transform_values do |files|
-          Conditions.of(files, named).transform_values { |values| values.map { |value| secrets.scrub(value) } }
+          Conditions.of(files, named).transform_values { |values| values.map { |value| secrets.command(value) } }
         end
       end
 

@@ -45,11 +45,8 @@ module Paceline
         side_effect(observed)
       end
 
-      #: () -> bool
-      def secret? = Secrets.name?(variable) && value.size >= Secrets::SHORTEST && !value.match?(/\A(true|false)\z/)
-
-      #: () -> String
-      def shown_value = super.gsub(Secrets::URL_PASSWORD, "\\1#{Secrets::MASK}")
+      #: (Secrets) -> String
+      def masked(secrets) = secrets.variable(variable, value)
 
       private
 

@@ -8,6 +8,9 @@ module Paceline
       attr_reader :name #: String
       attr_reader :value #: String
 
+      # Tells it from the knobs whose values are masked alike. The first has no number.
+      attr_writer :number #: Integer?
+
       class << self
         # Paths in the value are relative to `base`.
         #
@@ -74,11 +77,16 @@ module Paceline
       #: (Hash[String, untyped]) -> String?
       def mismatch(observed) = raise(NotImplementedError)
 
-      #: () -> bool
-      def secret? = false
+      # Its value as it may be stored. The `secrets` learn what is left out.
+      #
+      #: (Secrets) -> String
+      def masked(secrets) = value
 
       #: () -> String
-      def shown_value = secret? ? Secrets::MASK : value
+      def shown_value
+        shown = masked(Secrets.new({}))
+        @number ? shown.gsub(Secrets::MASK, "[secret-#{@number}]") : shown
+      end
 
       #: () -> String
       def to_s = "#{name}=#{shown_value}"

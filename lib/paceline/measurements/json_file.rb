@@ -12,7 +12,7 @@ module Paceline
       #: (String, String) -> void
       def initialize(path, text)
         @path = path
-        @data = JSON.parse(text)
+        @data = Nesting.json(text, path)
       rescue JSON::ParserError => error
         raise InputError, "#{path} is not whole JSON: #{error.message.lines.first.to_s.strip[0, 100]}. Export it again."
       end
@@ -35,7 +35,7 @@ module Paceline
       #
       #: (Hash[String, untyped]) -> Column
       def hyperfine(result)
-        name = Secrets.new.scrub(result["command"].to_s)
+        name = Secrets.new.command(result["command"].to_s)
         unless Array(result["exit_codes"]).all?(0)
           raise InputError, "#{@path}: runs of `#{name}` failed, so their times say nothing. Mend it, and measure again."
         end

@@ -59,6 +59,9 @@ module Paceline
         freeze
       end
 
+      #: () -> Array[String]
+      def commands = [build, setup, command, *processes.values].compact
+
       #: () -> Hash[String, untyped]
       def to_h
         shown = database&.then { |source| Stores::Config.shown(source) }

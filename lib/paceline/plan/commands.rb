@@ -42,6 +42,7 @@ module Paceline
         @iterations = count("iterations", 1)
         @settings = read_settings(flags, keys)
         @variants = read_variants(Matrix.new(flags, keys).then { |matrix| single ? matrix.single : matrix.variants })
+        conceal([*texts, build, *prepares].compact)
         check
         freeze
       end
@@ -116,13 +117,13 @@ module Paceline
 
       #: (Array[Variant]) -> Array[Variant]
       def read_variants(combinations)
-        combinations.flat_map(&:knobs).each { |knob| secrets.add(knob.value) if knob.secret? }
+        combinations.flat_map(&:knobs).each { |knob| knob.masked(secrets) }
         labels = each_command("name", shared: false)
         all = commands.each_index.to_a.product(combinations)
         raise InputError, "That makes #{all.size} variants, and the limit is #{Matrix::LIMIT}. Give fewer at once." if all.size > Matrix::LIMIT
 
         Variant.numbered(all.map do |index, combination|
-          label = labels[index] || secrets.scrub(commands.fetch(index).text)
+          label = labels[index] || secrets.command(commands.fetch(index).text)
           name = [(label if commands.size > 1 || combinations.size == 1 || labels.any?), (combination.name if combinations.size > 1)]
           Variant.new(name.compact.join(" with "), combination.knobs, command: index)
         end)

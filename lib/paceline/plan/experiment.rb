@@ -13,6 +13,9 @@ module Paceline
       attr_reader :scenario #: Scenario::Script
       attr_reader :secrets #: Secrets
 
+      # The values that its names and commands leave out.
+      attr_reader :masked #: Array[String]
+
       # The file's keys, for a capability that reads one of its own.
       attr_reader :keys #: Hash[String, Node]
 
@@ -26,12 +29,12 @@ module Paceline
         file = flags["config"] || FILES.map { |name| File.join(dir, name) }.find { |path| File.exist?(path) }
         @keys = read_keys(file)
         matrix = Matrix.new(flags, keys)
-        @secrets = Secrets.new
+        @secrets = Secrets.new(ENV.to_h, FilterParameters.of(dir))
         @app = App.new(dir, config_dir(file) || dir, keys)
         @settings = read_settings(flags, keys)
         @variants = variants || (single ? matrix.single : matrix.variants)
         @scenario = read_scenario(flags, keys)
-        @variants.flat_map(&:knobs).each { |knob| secrets.add(knob.value) if knob.secret? }
+        conceal(app.commands)
         check_metric
         freeze
       end
@@ -55,6 +58,13 @@ module Paceline
       end
 
       private
+
+      #: (Array[String]) -> void
+      def conceal(commands)
+        variants.flat_map(&:knobs).each { |knob| knob.masked(secrets) }
+        commands.each { |text| secrets.command(text) }
+        @masked = secrets.hidden.dup
+      end
 
       #: (Hash[String, untyped], Hash[String, Node]) -> Settings
       def read_settings(flags, keys) = Settings.read(flags, keys)

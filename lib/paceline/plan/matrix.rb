@@ -11,11 +11,13 @@ module Paceline
 
       # @rbs @flags: Hash[String, untyped]
       # @rbs @keys: Hash[String, Node]
+      # @rbs @values: Hash[String, Array[String]]
 
       #: (Hash[String, untyped], Hash[String, Node]) -> void
       def initialize(flags, keys)
         @flags = flags
         @keys = keys
+        @values = {}
       end
 
       # Every combination; the first is the baseline.
@@ -41,7 +43,7 @@ module Paceline
         axes = each_flag("vary") do |text|
           name, values = assignment(text, "jit=off,yjit")
           values = values.split(/(?<!\\),/, -1).map { |value| value.gsub("\\,", ",") }
-          axis((values.empty? ? [""] : values).map { |value| Knobs::Knob.build(name, value) })
+          axis((values.empty? ? [""] : values).map { |value| knob(name, value) })
         end
         [each_flag("variant") { |text| flag_variant(text) }, *axes].reject(&:empty?)
       end
@@ -69,7 +71,7 @@ module Paceline
       #: (Node, Node) -> Knobs::Knob
       def file_knob(key, value)
         key.locate { Knobs::Knob.kind(key.text) }
-        value.locate { Knobs::Knob.build(key.text, value.text, base: File.dirname(value.path)) }
+        value.locate { knob(key.text, value.text, File.dirname(value.path)) }
       end
 
       #: () -> Array[Knobs::Knob]
@@ -78,7 +80,18 @@ module Paceline
       #: (String, String) -> Knobs::Knob
       def flag_knob(text, example)
         name, value = assignment(text, example)
-        Knobs::Knob.build(name, value)
+        knob(name, value)
+      end
+
+      # Values that are masked alike are numbered in the order in which they are given.
+      #
+      #: (String, String, ?String) -> Knobs::Knob
+      def knob(name, value, base = Dir.pwd)
+        made = Knobs::Knob.build(name, value, base: base)
+        alike = @values[made.to_s] = @values[made.to_s].to_a | [made.value]
+        place = alike.index(made.value).to_i
+        made.number = place + 1 if place.positive?
+        made
       end
 
       #: (Array[Knobs::Knob]) -> Array[choice]

@@ -23,7 +23,8 @@ module Paceline
         written = @keys["actions"] if paths.empty?
         actions = written&.pairs.to_a.map { |name, node| action(name.text, node, sign_in) }
         actions = (paths.empty? ? ["/"] : paths).tally.map { |path, count| path_action(path, count) } if actions.empty?
-        Scenario::Script.new(sign_in: sign_in, actions: actions, data: @data.pools, endpoints: @steps.endpoints)
+        Scenario::Script.new(sign_in: sign_in, actions: actions, data: @data.pools,
+          endpoints: @steps.endpoints, unmasked: @steps.unmasked)
       end
 
       private

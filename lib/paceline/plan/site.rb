@@ -10,7 +10,6 @@ module Paceline
       URL = %r{\A(?<scheme>https?)://(?:(?<user>[^/?#]*)@)?(?<host>\[[\h:.]+\]|[\w.-]+)(?::(?<port>\d{1,5}))?(?<path>[/?][^#]*)?(?:\#|\z)}i
       LOOPBACK = /\A(127(\.(25[0-5]|2[0-4]\d|1?\d?\d)){3}|[0:]*:0{0,3}1)\z/
       PORTS = {"http" => 80, "https" => 443}.freeze #: Hash[String, Integer]
-      PUBLIC_HEADERS = /\A(accept|accept-\w+|cache-control|connection|content-type|host|user-agent|x-forwarded-proto)\z/i
 
       attr_reader :hostname #: String
       attr_reader :port #: Integer
@@ -97,7 +96,7 @@ module Paceline
 
         earlier = headers.keys.find { |other| other.casecmp?(name) }
         headers[earlier || name] = (earlier && name.casecmp?("cookie")) ? "#{headers[earlier]}; #{value}" : value
-        [value, *value.split(/[ ;=]/).select { |part| part.size >= 8 }].each { |part| @secrets.add(part) } unless name.match?(PUBLIC_HEADERS)
+        @secrets.header(name, value)
       end
     end
   end

@@ -12,9 +12,13 @@ module Paceline
       # Two for each step: its own request, then those that redirects lead to.
       attr_reader :endpoints #: Array[String]
 
+      # The name that each endpoint with a mask would have without it.
+      attr_reader :unmasked #: Hash[String, String]
+
       # @rbs @data: DataReader
       # @rbs @secrets: Secrets
       # @rbs @captured: Array[String]
+      # @rbs @uses: Hash[String, Integer]
       # @rbs @values: Integer
       # @rbs @leaves: Integer
 
@@ -23,6 +27,8 @@ module Paceline
         @data = data
         @secrets = secrets
         @endpoints = []
+        @unmasked = {}
+        @uses = {}
         @captured = []
         @values = @leaves = 0
       end
@@ -38,7 +44,7 @@ module Paceline
       def get(path)
         @captured = []
         path = "/#{path}" unless path.match?(%r{\A(/|\w+://)})
-        Scenario::Step.new(verb: "get", target: target("get", path), endpoint: endpoint("GET #{@secrets.scrub(path)}"))
+        Scenario::Step.new(verb: "get", target: target("get", path), endpoint: endpoint("GET ", path, @secrets.path(path)))
       end
 
       private
@@ -58,7 +64,7 @@ module Paceline
         where = keys.fetch(verb)
         Scenario::Step.new(
           verb: verb, target: where.locate { target(verb, where.text) },
-          endpoint: node.locate { endpoint("#{action}: #{(verb == "submit") ? verb : verb.upcase} #{@secrets.scrub(where.text)}") },
+          endpoint: node.locate { step_endpoint(action, verb, where.text) },
           with: keys["with"]&.then { |with| fields(with) } || [], json: keys["json"]&.then { |json| tree(json, "") },
           headers: headers(keys["headers"]), expectation: expectation(keys["expect"]), captures: captures(keys["capture"]),
           files: keys["files"]&.then { |files| uploads(files) } || []
@@ -75,15 +81,23 @@ module Paceline
         @data.template(text, @captured)
       end
 
-      #: (String) -> Integer
-      def endpoint(name)
+      #: (String, String, String) -> Integer
+      def step_endpoint(action, verb, text)
+        return endpoint("#{action}: submit ", text, @secrets.scrub(text)) if verb == "submit"
+
+        endpoint("#{action}: #{verb.upcase} ", text, @secrets.path(text))
+      end
+
+      #: (String, String, String) -> Integer
+      def endpoint(prefix, typed, shown)
         if endpoints.size >= 2 * MAX_STEPS
           raise InputError, "there are more than #{MAX_STEPS} steps. Use `data:` for what varies."
         end
 
-        if endpoints.include?(name)
-          name = (2..).lazy.map { |number| "#{name} (#{number})" }.find { |other| !endpoints.include?(other) }.to_s
-        end
+        name = wanted = prefix + shown
+        name = "#{wanted} (#{@uses[wanted] += 1})" while @uses.key?(name)
+        @uses[name] = @uses["#{name} (redirected)"] = 1
+        unmasked[name] = prefix + typed unless typed == shown
         endpoints.push(name, "#{name} (redirected)").size - 2
       end
 
@@ -132,6 +146,7 @@ module Paceline
           unless key.text.match?(Wire::Request::TOKEN)
             key.fail!("`#{key.text}` is no header name. Use letters, digits and dashes.")
           end
+          @secrets.header(key.text, value.text) unless value.text.include?("{{") || Harmless.value?(value.text)
           [key.text, template(value, key.text)]
         end
       end
@@ -162,7 +177,7 @@ module Paceline
       #: (Node, String) -> Scenario::Template
       def template(node, name)
         node.fail!("the scenario holds more than #{MAX_VALUES} values. Send less.") if (@values += 1) > MAX_VALUES
-        node.locate { @data.template(node.text, @captured, secret: Secrets.name?(name)) }
+        node.locate { @data.template(node.text, @captured, secret: @secrets.parameter?(name)) }
       end
     end
   end

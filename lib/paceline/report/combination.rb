@@ -63,7 +63,9 @@ module Paceline
         return run.dir unless MERGED.include?(run.head["command"])
 
         spread = run.variants.size > 1 || run.head["shards"]
-        [Run::Identity.new(run.head).parts.compact, (run.machine unless spread)]
+        identity = Run::Identity.new(run.head)
+        sealed = Run::Seal.comparable?(@runs.filter_map { |one| Run::Identity.new(one.head).seal })
+        [identity.parts.compact, (identity.seal if sealed), (run.machine unless spread)]
       end
     end
   end

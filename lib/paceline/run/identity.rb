@@ -11,6 +11,9 @@ module Paceline
       # Each by what a message calls it.
       attr_reader :parts #: Hash[String, untyped]
 
+      # Its `Seal`, if it has one.
+      attr_reader :seal #: untyped
+
       # `head` is what run.json holds.
       #
       #: (Hash[String, untyped]) -> void
@@ -19,11 +22,16 @@ module Paceline
         @parts = {"the command" => head["command"]}
         plan.except("app", "dir", "settings").each { |key, value| parts["the #{key}"] = value }
         plan["app"].to_h.except("dir").merge(plan["settings"].to_h.except(*FREE)).each { |key, value| parts["`#{key}`"] = value }
+        @seal = head["sources"].to_h["masked"]
         add_sources(head["sources"].to_h, plan["variants"].to_a)
       end
 
       #: (Identity) -> Array[String]
-      def differences(other) = (parts.keys | other.parts.keys).reject { |name| parts[name] == other.parts[name] }
+      def differences(other)
+        changed = (parts.keys | other.parts.keys).reject { |name| parts[name] == other.parts[name] }
+        broken = Seal.comparable?([seal, other.seal]) && seal != other.seal
+        (broken && changed.empty?) ? ["a masked value"] : changed
+      end
 
       private
 

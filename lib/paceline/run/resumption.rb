@@ -30,7 +30,8 @@ module Paceline
 
       #: (Hash[String, untyped]) -> void
       def check(now)
-        changed = Identity.new(@writer.head).differences(Identity.new(@writer.as_stored(now)))
+        before = Identity.new(@writer.as_stored(@writer.head))
+        changed = before.differences(Identity.new(@writer.as_stored(now)))
         return if changed.empty?
 
         raise InputError, "#{@writer.dir} cannot go on, as what it measured has changed: #{Figures.list(changed)}. " \

@@ -22,7 +22,9 @@ module Paceline
       #: () -> Hash[String, untyped]
       def to_h
         launched = @subjects.select { |subject| subject.respond_to?(:launch) }
-        {"scenario" => scenario, "named" => named, "variants" => launched.map { |subject| variant(subject.launch) }}
+        variants = launched.map { |subject| variant(subject.launch) }
+        sealed = {"masked" => Seal.of(@plan.masked.to_a)}.compact
+        {"scenario" => scenario, "named" => named, "variants" => variants}.merge(sealed)
       end
 
       private

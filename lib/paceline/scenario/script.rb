@@ -9,8 +9,13 @@ module Paceline
       attr_reader :data #: Hash[String, Pool]
       attr_reader :endpoints #: Array[String]
 
-      #: (sign_in: SignIn?, actions: Array[Action], data: Hash[String, Pool], endpoints: Array[String]) -> void
-      def initialize(sign_in:, actions:, data:, endpoints:)
+      # The name that each endpoint with a mask would have without it. A run does not keep these.
+      attr_reader :unmasked #: Hash[String, String]
+
+      #: (sign_in: SignIn?, actions: Array[Action], data: Hash[String, Pool],
+      #    endpoints: Array[String], ?unmasked: Hash[String, String]) -> void
+      def initialize(sign_in:, actions:, data:, endpoints:, unmasked: {})
+        @unmasked = unmasked
         @sign_in = sign_in
         @actions = actions
         @data = data

@@ -1,0 +1,49 @@
+# frozen_string_literal: true
+
+require "digest"
+require "fileutils"
+require "json"
+require "securerandom"
+
+module Paceline
+  module Run
+    # Tells whether two runs had the same masked values. A plain digest would let a short
+    # password be guessed, so this one takes a key that stays in the user's cache.
+    module Seal
+      class << self
+        # Nil if nothing was masked, or the cache cannot keep a key.
+        #
+        #: (Array[String]) -> Hash[String, String]?
+        def of(values)
+          return if values.empty?
+
+          own = key
+          {"key" => digest(own), "values" => digest(own + digest(JSON.generate(values)))}
+        rescue SystemCallError
+          nil
+        end
+
+        # Seals of different keys, as from two machines, say nothing about each other.
+        #
+        #: (Array[untyped]) -> bool
+        def comparable?(seals) = seals.all?(Hash) && seals.uniq { |seal| seal["key"] }.one?
+
+        private
+
+        #: (String) -> String
+        def digest(text) = Digest::SHA256.hexdigest(text)[0, 32].to_s
+
+        #: () -> String
+        def key
+          FileUtils.mkdir_p(Sandbox::Workspace.cache)
+          File.open(File.join(Sandbox::Workspace.cache, "seal.key"), File::RDWR | File::CREAT, 0o600) do |file|
+            file.flock(File::LOCK_EX)
+            file.write(SecureRandom.hex(32)) if file.size.zero?
+            file.rewind
+            file.read.to_s
+          end
+        end
+      end
+    end
+  end
+end
