@@ -129,14 +129,14 @@ module Paceline
         while (reads += 1) <= READS_AT_ONCE
           came_at = link.arrival if late
           bytes = link.read(scratch)
-          return if bytes == :wait_readable || bytes == :wait_writable
+          return link.acknowledge if bytes == :wait_readable || bytes == :wait_writable
 
           came_at ||= Clock.now
           @may_retry = false if bytes
           response = bytes ? @parser.feed(scratch) : @parser.close
           return finish(exchange, response, came_at) if response
           raise EOFError, "the server closed the connection" unless bytes
-          return unless link.more?(scratch)
+          return link.acknowledge unless link.more?(scratch)
 
           came_at = nil
         end

@@ -7,6 +7,7 @@ module Paceline
     # A socket to the target, with TLS where that is asked for, under the eye of the selector.
     class Link
       STAMPS = Socket.const_defined?(:SO_TIMESTAMPNS)
+      QUICK_ACKS = Socket.const_defined?(:TCP_QUICKACK)
 
       # Whether it has connected, and shaken hands.
       attr_reader :up #: bool
@@ -58,6 +59,16 @@ module Paceline
       #
       #: (String) -> bool
       def more?(bytes) = @tls ? true : bytes.bytesize == Connection::READ_SIZE
+
+      # A server without TCP_NODELAY holds the rest of a response back until its first part is
+      # acknowledged (Nagle's algorithm), and the kernel delays that by 40 ms. Linux can be told
+      # to acknowledge now. It forgets that, so it is told after each part.
+      #
+      #: () -> nil
+      def acknowledge
+        @socket.setsockopt(:TCP, :QUICKACK, 1) if QUICK_ACKS
+        nil
+      end
 
       # An idle link that can be read from has been closed by the server.
       #

@@ -48,6 +48,14 @@ class ConnectionTest < Minitest::Test
     assert_predicate request("post: /"), :ok?
   end
 
+  # A delayed acknowledgement takes 40 ms or more each time, so the quickest of many tells.
+  def test_a_server_that_writes_head_and_body_apart_is_not_kept_waiting
+    serve(->(client) { ANSWER.partition("ok").first(2).each { client.write(_1) } while client.gets("\r\n\r\n") })
+    20.times { request("get: /") }
+
+    assert 100.times.any? { Array.new(3) { request("get: /").seconds }.max < 0.03 }
+  end
+
   def test_silence_times_out
     serve(:read.to_proc)
     sample = request("get: /", timeout: 0.05)
