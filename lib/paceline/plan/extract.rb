@@ -6,7 +6,15 @@ module Paceline
     class Extract
       NUMBER = /[-+]?(?:\d{1,3}(?:[,_]\d{3})+|\d+|(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?/i
 
+      COLOUR = /\e\[[\d;]*m/
+
+      # What stands before the seconds of `2m3.5s`, and of `2:03.5`.
+      MINUTES = /(?<![\d.])0*[1-9]\d* ?(?:m|mins?|minutes?|h) ?\z/
+      CLOCK = /[1-9]\d*:(?:00:)?\z/
+
       # @rbs @pattern: Regexp
+      # @rbs @round: Integer?
+      # @rbs @first: PrintedNumber?
 
       #: (String) -> void
       def initialize(source)
@@ -16,16 +24,18 @@ module Paceline
       end
 
       # The number in the last match: in its first group, if it has one. The block says why there is none.
+      # The numbers of one `round` are compared, so their units must fit together.
       #
-      #: (String) { (String) -> bot } -> Float
-      def value(output)
+      #: (String, ?round: Integer?) { (String) -> bot } -> Float
+      def value(output, round: nil, &refuse)
         found = nil #: MatchData?
         output.scan(@pattern) { found = Regexp.last_match }
-        text = whole(found || yield("printed nothing that matches #{self}")) { |why| yield why }
-        numbers = text.scan(NUMBER).flatten
-        yield "printed `#{text[0, 60]}` where #{self} should find one number" unless numbers.size == 1
-        number = numbers.fetch(0).delete(",_").to_f
-        (number.positive? && number.finite?) ? number : yield("printed #{numbers.fetch(0)}, and a change in percent needs numbers above zero")
+        number = read(found || yield("printed nothing that matches #{self}"), &refuse)
+        unless number.value.positive? && number.value.finite?
+          yield "printed #{format("%g", number.value)}, and a change in percent needs numbers above zero"
+        end
+        check_unit(number, round, &refuse) if round
+        number.value
       end
 
       # The output without the lines that hold the number.
@@ -38,16 +48,45 @@ module Paceline
 
       private
 
-      # A pattern such as [\d.]+ stops short of an exponent, which belongs to the number all the same.
+      # A pattern such as [\d.]+ stops short of an exponent or a unit, which belong to the number all the same.
       #
-      #: (MatchData) { (String) -> bot } -> String
-      def whole(match)
+      #: (MatchData) { (String) -> bot } -> PrintedNumber
+      def read(match)
         group = (1...match.size).find { |index| match[index] } || 0
         text = match[group].to_s
-        before = match.string[0, match.begin(group).to_i].to_s.rjust(4)[-4..].to_s + text[0, 1].to_s
-        after = text[-1..].to_s + match.string[match.end(group).to_i, 40].to_s
-        yield "printed a number that #{self} takes only a part of" if before.match?(/\d(\.|e[-+])\d\z/i) || after.match?(/\A\d,\d{3}\b/)
-        text + after[/\A\d(\d*(\.\d+)?(e[-+]?\d+)?)/i, 1].to_s
+        start = match.begin(group).to_i
+        offset = text.index(NUMBER) or yield not_one(text)
+        before = match.string[[start - 20, 0].max...start].to_s + text[0, offset].to_s
+        line = match.string[start + offset, text.size + 80].to_s.gsub(COLOUR, "")
+        digits, rest = line.partition(NUMBER).drop(1).map(&:to_s) #: [String, String]
+        number = PrintedNumber.new(digits.delete(",_").to_f, rest)
+        yield not_one(text) unless text.scan(NUMBER).one? || (number.time? && text.match?(/\d(:| ?[mh])/))
+        yield "printed a number that #{self} takes only a part of" if part?(before, digits, rest, number)
+        number
+      end
+
+      #: (String) -> String
+      def not_one(text) = "printed `#{text[0, 60]}` where #{self} should find one number"
+
+      #: (String, String, String, PrintedNumber) -> bool
+      def part?(before, digits, rest, number)
+        return true if "#{before}#{digits[0]}".match?(/\d(\.|e[-+])\d\z/i)
+        return true if rest.match?(/\A,\d{3}\b/)
+        return true if rest.match?(/\A,\d/) && PrintedNumber.new(1.0, rest.sub(/\A,\d+/, "")).known_unit?
+
+        before.match?(CLOCK) ? digits.match?(/\A[0-5]\d\.\d/) : number.time? && before.match?(MINUTES)
+      end
+
+      #: (PrintedNumber, Integer) { (String) -> bot } -> void
+      def check_unit(number, round)
+        @first = nil unless round == @round
+        @round = round
+        first = (@first ||= number)
+        return if first.kind == number.kind
+
+        now, earlier = [number, first].map { |one| one.unit.empty? ? "no unit" : "`#{one.unit}`" }
+        yield "printed #{now} after its number, and another run #{earlier}. " \
+          "Paceline cannot convert between those, so print the same unit each time"
       end
     end
   end

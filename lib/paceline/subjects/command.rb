@@ -14,6 +14,7 @@ module Paceline
       # @rbs @stopwatch: Sandbox::Stopwatch
       # @rbs @counter: Sandbox::Counter?
       # @rbs @endpoint: Integer
+      # @rbs @seed: Integer?
       # @rbs @words: Array[String]
       # @rbs @env: Hash[String, String]
       # @rbs @runs: Array[Hash[String, untyped]]
@@ -42,17 +43,20 @@ module Paceline
       #
       #: () -> void
       def prepare
-        program.try do |env|
-          @words = program.words
-          @env = env
-          program.workshop.progress.step("Trying #{name}")
-          [@plan.warmup_runs, variant.knobs.first(1).size].max.to_i.times { run }
+        Error.blame(name) do
+          program.try do |env|
+            @words = program.words
+            @env = env
+            program.workshop.progress.step("Trying #{name}")
+            [@plan.warmup_runs, variant.knobs.first(1).size].max.to_i.times { run }
+          end
         end
       end
 
       #: (Experiment::Round::Key) { (Run::Sample, untyped) -> void } -> void
       def start(round)
         @env = program.environment(round)
+        @seed = round.seed
         @runs.clear
       end
 
@@ -112,7 +116,7 @@ module Paceline
       #: () -> Float?
       def extracted
         printed = [@stopwatch.errors, @stopwatch.output].map { |path| Sandbox::Log.new(path).recent(SameOutput::LIMIT) } if @plan.extract
-        @plan.extract&.value(printed.to_a.join("\n")) do |why|
+        @plan.extract&.value(printed.to_a.join("\n"), round: @seed) do |why|
           raise Error, "#{title} #{why}. Mend --extract. Its output ended with: #{printed.to_a.join.lines.last.to_s.strip[0, 200].inspect}"
         end
       end

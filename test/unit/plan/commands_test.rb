@@ -30,7 +30,7 @@ class CommandsTest < Minitest::Test
     extract = Paceline::Plan::Extract.new('fps: (\S+)')
 
     assert_equal [1200.5, 0.0015], ["fps: 3\nfps: 1,200.5\n", "fps: 1.5e-3"].map { |text| extract.value(text) { flunk _1 } }
-    assert_equal 9e-5, Paceline::Plan::Extract.new("took ([0-9.]+)").value("took 9.0e-05 s") { flunk _1 }
+    assert_equal 9e-5, Paceline::Plan::Extract.new("took ([0-9.]+)").value("took 9.0e-05") { flunk _1 }
     assert_match(/only a part/, catch(:why) { Paceline::Plan::Extract.new("([0-9.]+)").value("9.0e-05") { throw :why, _1 } })
     assert_match(/`59,94` where .* should find one number/, catch(:why) { extract.value("fps: 59,94") { throw :why, _1 } })
   end

@@ -1,0 +1,97 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Plan
+    # A number with the unit that a tool printed after it. Tools scale their units, so times
+    # become milliseconds and sizes megabytes, and `k` or `M` is multiplied out.
+    class PrintedNumber
+      MILLISECONDS = {
+        %w[ns nsec nanosecond] => 1e-6, %w[us µs μs usec microsecond] => 1e-3,
+        %w[ms msec millisecond milli] => 1.0, %w[s sec second] => 1e3,
+        %w[m min minute] => 6e4, %w[h hr hour] => 3.6e6
+      }.flat_map { |names, size| names.product([size]) }.to_h.freeze #: Hash[String, Float]
+      MULTIPLES = {
+        "k" => 1e3, "K" => 1e3, "thousand" => 1e3, "M" => 1e6, "million" => 1e6,
+        "G" => 1e9, "billion" => 1e9, "T" => 1e12
+      }.freeze #: Hash[String, Float]
+      SIZE = /\A(?:([kmgt])i?|(k)ilo|(m)ega|(g)iga|(t)era)?(?:b|bytes?)\z/i
+
+      # A unit, and what it is per, as in `MB/s`.
+      UNIT = %r{\A[[:blank:]]*([[:alpha:]]+|%|(?=/[[:alpha:]]))(/[[:alpha:]]+)?}
+
+      # What follows the 1 in `1:02.5`, and in `1m2.5s` after the `m`.
+      CLOCK = /\A(?::\d\d){1,2}(?:\.\d+)?(?!\d)/
+      NEXT_PART = /\A[[:blank:]]*(\d+(?:\.\d+)?)(?=[[:blank:]]*[[:alpha:]])/
+
+      attr_reader :value #: Float
+
+      # Numbers can be compared only if this is the same. A unit that is not known stands for itself.
+      attr_reader :kind #: String
+
+      # The unit as it was printed.
+      attr_reader :unit #: String
+
+      # `rest` is the text after the number.
+      #
+      #: (Float, String) -> void
+      def initialize(number, rest)
+        @unit = rest[CLOCK] || rest[UNIT].to_s.strip
+        @value, @kind = rest.match?(CLOCK) ? clock(number) : convert(number, rest)
+      end
+
+      #: () -> bool
+      def time? = kind == "(time)"
+
+      # Whether its unit is one that is converted.
+      #
+      #: () -> bool
+      def known_unit? = kind.start_with?("(") || MULTIPLES.key?(unit)
+
+      private
+
+      #: (Float) -> [Float, String]
+      def clock(number)
+        seconds = unit.split(":").drop(1).reduce(number) { |sum, part| sum * 60 + part.to_f }
+        [seconds * 1000, "(time)"]
+      end
+
+      #: (Float, String) -> [Float, String]
+      def convert(number, rest)
+        match = UNIT.match(rest) or return [number, ""]
+        word, per = match[1].to_s, match[2].to_s
+        multiple = MULTIPLES[word.size == 1 ? word : word.downcase]
+        return convert(number * multiple, per + match.post_match) if multiple
+
+        step = milliseconds(word)
+        return [number * step + smaller_parts(match.post_match, step), "(time)#{per}"] if step
+
+        size = megabytes(word)
+        size ? [number * size, "(size)#{per}"] : [number, word.downcase.delete_suffix("s") + per]
+      end
+
+      # Seconds follow minutes, but what follows seconds is another figure.
+      #
+      #: (String, Float) -> Float
+      def smaller_parts(rest, step)
+        match = (NEXT_PART.match(rest) if step > 1000) or return 0.0
+        unit = UNIT.match(match.post_match) or return 0.0
+        smaller = milliseconds(unit[1].to_s)
+        return 0.0 unless smaller && smaller < step
+
+        match[1].to_f * smaller + smaller_parts(unit.post_match, smaller)
+      end
+
+      #: (String) -> Float?
+      def milliseconds(word) = MILLISECONDS[word.downcase] || MILLISECONDS[word.downcase.delete_suffix("s")]
+
+      # A megabyte is 1024 kilobytes, as in `memory_mb`.
+      #
+      #: (String) -> Float?
+      def megabytes(word)
+        match = SIZE.match(word) or return
+        prefix = match.captures.compact.first || "b"
+        (1024.0**("bkmgt".index(prefix.downcase).to_i - 2)).to_f
+      end
+    end
+  end
+end
