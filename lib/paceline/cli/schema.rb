@@ -108,7 +108,7 @@ module Paceline
       def step
         verbs = Plan::StepReader::VERBS
         fields(alike(verbs, {"type" => "string"}).merge(
-          "with" => {"type" => "object", "description" => "Form fields, or the query of a get"},
+          "with" => about("Form fields, or the query of a get", either({"type" => "object"}, list({"type" => "object"}))),
           "json" => {"description" => "A JSON body"}, "files" => {"type" => "object", "description" => "Files to upload"},
           "headers" => named(VALUE), "expect" => fields(alike(%w[status text], VALUES)),
           "capture" => named(fields(alike([*Scenario::Capture::SOURCES, "attr"], VALUE)))

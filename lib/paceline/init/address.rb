@@ -6,8 +6,19 @@ module Paceline
     module Address
       # Besides what a URL may not hold, what would read as a route's parameter.
       UNSAFE = /[^\x21-\x7e]|["'<>\\^`{|}:*()]|%(?!\h{2})/n
+      ORIGIN = %r{\Ahttps?://[^/?#]*}in
 
       class << self
+        # The path and query of a request's target, which HTTP also allows to be a whole URL.
+        # Like Rails, it takes several slashes at the start for one. `*` and `host:port` stay as they are.
+        #
+        #: (String) -> String
+        def origin_form(target)
+          return target if target.start_with?("/") && !target.start_with?("//") && !target.include?("#")
+
+          target.b.sub(ORIGIN, "/").sub(%r{\A/+}n, "/").sub(/#.*/mn, "")
+        end
+
         #: (String) -> String
         def escape(text) = text.b.gsub(UNSAFE) { |byte| format("%%%02X", byte.ord) }.force_encoding(Encoding::UTF_8)
 

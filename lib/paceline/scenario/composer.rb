@@ -63,15 +63,15 @@ module Paceline
         frame ? headers.merge("Turbo-Frame" => frame) : headers
       end
 
-      # With `files`, even none, the body is multipart.
+      # With `files`, even none, the body is multipart. So it is if the step's header asks for that.
       #
       #: (String, String, Hash[String, String], Array[[String, String]], Array[[String, Upload]]?) -> Wire::Request
       def with_fields(verb, path, headers, fields, files)
         if Wire::Request::READS.include?(verb)
           separator = path.include?("?") ? "&" : "?"
           build(verb, fields.empty? ? path : path + separator + FormData.urlencoded(fields), headers, nil)
-        elsif files
-          build(verb, path, FormData::MULTIPART.merge(headers), FormData.multipart(fields, files))
+        elsif files || @step.multipart?
+          build(verb, path, FormData::MULTIPART.merge(headers), FormData.multipart(fields, files.to_a))
         else
           build(verb, path, FormData::URLENCODED.merge(headers), FormData.urlencoded(fields))
         end

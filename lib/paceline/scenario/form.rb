@@ -56,8 +56,7 @@ module Paceline
       #: (Array[[String, String]]) -> Array[[String, String]]
       def fields(changes)
         changes = changes.map { |name, value| [full_name(name), value] } #: Array[[String, String]]
-        changed = changes.to_h
-        @defaults.reject { |name, _| changed.key?(name) } + changes # standard:disable Style/HashExcept -- These are pairs.
+        FieldMerge.new(@defaults, changes).to_a
       end
 
       # Where a name is `issue[subject]`, `subject` will do.

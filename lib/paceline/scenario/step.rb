@@ -22,6 +22,7 @@ module Paceline
 
       # @rbs @with: Array[[String, Template]]
       # @rbs @repeats: bool
+      # @rbs @multipart: bool
       # @rbs @json: json
       # @rbs @headers: Hash[String, Template]
 
@@ -35,7 +36,8 @@ module Paceline
         @endpoint = endpoint
         @with = with
         @json = json
-        @headers = headers
+        @headers = headers.reject { |name, value| json.nil? && multipart_type?(name, value) }
+        @multipart = @headers.size < headers.size
         @expectation = expectation
         @captures = captures
         @files = files
@@ -51,6 +53,11 @@ module Paceline
       #: () -> bool
       def repeats? = @repeats
 
+      # Whether its Content-Type asks for a multipart body. The header that is sent also names the boundary.
+      #
+      #: () -> bool
+      def multipart? = @multipart
+
       #: (Draws) -> Array[[String, String]]
       def fields(draws) = @with.map { |name, template| [name, template.text(draws)] }
 
@@ -61,6 +68,13 @@ module Paceline
       def json(draws) = (JSON.generate(fill(@json, draws)) unless @json.nil?)
 
       private
+
+      #: (String, Template) -> bool
+      def multipart_type?(name, value)
+        return false unless name.casecmp?("content-type") && value.placeholders.empty?
+
+        value.text(Draws.new({}, 0)).match?(%r{\A\s*multipart/form-data}i)
+      end
 
       #: (json, Draws) -> untyped
       def fill(tree, draws)

@@ -79,8 +79,29 @@ class InitHarTest < Minitest::Test
       "--b\r\nContent-Disposition: form-data; name=\"photo\"; filename=\"a.png\"\r\n\r\nPNG\r\n--b--\r\n"
     upload = entry("POST", "/photos").tap { _1[:request][:postData] = {mimeType: "multipart/form-data; boundary=b", text: body} }
 
-    assert_equal [{"post" => "/photos", "with" => {"tags[]" => ["red"]}}], steps(import(har(upload)))
+    assert_equal [{"post" => "/photos", "with" => {"tags[]" => ["red"]}, "headers" => {"Content-Type" => "multipart/form-data"}}], steps(import(har(upload)))
     assert_includes notes, "Uploaded files are left out"
+  end
+
+  def test_fields_are_sent_in_the_order_of_the_recording
+    row = "<input name='lines[][sku]' value=a><input name='lines[][count]' value=1>"
+    pages = ["", row, row * 2, row * 3, "#{row}<input type=checkbox name='lines[][gift]' checked>"]
+    rows = [%w[lines[][sku] a], %w[lines[][count] 1], %w[lines[][tags][] x], %w[lines[][tags][] y], %w[lines[][sku] b], %w[lines[][count] 2]]
+    [rows, rows.values_at(0, 1, 0, 5), rows + [%w[id 1], %w[ids[] 1], %w[id 2], %w[ids[] 2]]].product(pages) do |form, inputs|
+      html = "<form method=post action=/orders>#{inputs}</form>"
+      import(har(entry("GET", "/new", answer: html), entry("POST", "/orders", form: form)))
+
+      assert_equal form, URI.decode_www_form(last_request(html).partition("\r\n\r\n").last), text
+    end
+  end
+
+  def test_a_multipart_form_without_a_file_stays_multipart
+    post = entry("POST", "/notes").tap { _1[:request][:postData] = {mimeType: "multipart/form-data; boundary=b", params: [{name: "text", value: "hi"}]} }
+    ["", "<form method=post action=/notes></form>", "<form method=post action=/notes enctype=multipart/form-data></form>"].each do |html|
+      import(har(entry("GET", "/new", answer: html), post))
+
+      assert_match(%r{multipart/form-data; boundary=(\S+).*name="text"\r\n\r\nhi\r\n--\1--}m, last_request(html))
+    end
   end
 
   def test_any_text_is_sent_as_it_was_recorded
@@ -117,6 +138,15 @@ class InitHarTest < Minitest::Test
   private
 
   def steps(scenario) = scenario["actions"].values.first["steps"]
+
+  # What the second step sends, when the first has got that page.
+  def last_request(html)
+    user = Paceline::Scenario::User.new(Paceline::Wire::Target.new(1, host: "app.example"))
+    visit = Paceline::Scenario::Visit.new("visit", plan.scenario.actions.first.steps, user, Paceline::Scenario::Draws.new(plan.scenario.data, 0))
+    answer = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: #{html.bytesize}\r\n\r\n#{html}"
+    visit.receive(visit.request, Paceline::Wire::ResponseParser.new.feed(answer.b))
+    Paceline::Load::Exchange.new(visit).wire
+  end
 
   def har(*entries) = JSON.generate(log: {entries: entries})
 

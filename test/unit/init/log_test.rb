@@ -116,6 +116,23 @@ class InitLogTest < Minitest::Test
     end
   end
 
+  def test_a_query_keeps_its_order
+    query = "sort%5Bz%5D=1&sort%5Ba%5D=2&lines[][sku]=a&lines[][count]=1&lines[][sku]=b&lines[][count]=2"
+
+    assert_equal [{"get" => "/quote?#{query}"}], import(access(["/quote?#{query}"]))["actions"].values.first["steps"]
+  end
+
+  def test_a_target_may_be_a_whole_url
+    targets = ["http://app.example/a?q=1", "HTTPS://ann:hunter2@[::1]:8443/a?q=1", "//a?q=1", "/a?q=1#top", "http://app.example", "*"]
+    logs = [access(targets), targets.map { started(_1) }.join("\n"), targets.map { "method=GET path=#{_1} status=200\n" }.join,
+      targets.map { %({"method":"GET","path":"#{_1.gsub("/", "\\/")}","status":200}\n) }.join]
+    logs.each do |log|
+      assert_equal({"/a?q" => 4, "/" => 1}, import(log)["actions"].transform_values { _1["weight"] }, log)
+      assert_includes notes, "unusable paths 1 "
+      refute_includes text, "hunter2"
+    end
+  end
+
   def test_damaged_logs_give_a_scenario_or_a_message
     random = Random.new(2)
     %w[rails.log nginx.log lograge.log lograge.json].product([*1..25]) do |name, _|

@@ -30,7 +30,23 @@ class FormTest < Minitest::Test
   def test_a_short_name_will_do_where_it_is_clear
     html = "<input name='post[title]' value=old><input name='a[id]' value=1><input name='b[id]' value=2>"
 
-    assert_equal [["a[id]", "1"], ["b[id]", "2"], ["post[title]", "new"]], fields(html, [%w[title new]])
+    assert_equal [["post[title]", "new"], ["a[id]", "1"], ["b[id]", "2"]], fields(html, [%w[title new]])
+  end
+
+  def test_rows_stay_rows
+    html = %w[a b].map { "<input name='lines[][sku]' value=#{_1}><input name='lines[][count]' value=0>" }.join
+    sent = ->(*changes) { fields(html, changes.map { |name, value| ["lines[][#{name}]", value] }).map(&:last).join }
+
+    assert_equal "a1b2", sent.call(%w[count 1], %w[count 2])
+    assert_equal "a1b0", sent.call(%w[count 1])
+    assert_equal "x1!y2z3", sent.call(%w[sku x], %w[count 1], %w[gift !], %w[sku y], %w[count 2], %w[sku z], %w[count 3])
+  end
+
+  def test_a_header_asks_for_multipart_without_a_file
+    sent = wire(visit("post: /, with: { a: 1 }, headers: { content-type: multipart/form-data }"))
+    boundary = sent[%r{^Content-Type: multipart/form-data; boundary=(\S+)}i, 1]
+
+    assert sent.end_with?("name=\"a\"\r\n\r\n1\r\n--#{boundary}--\r\n"), sent
   end
 
   def test_the_chosen_button_is_pressed

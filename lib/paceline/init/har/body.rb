@@ -15,6 +15,7 @@ module Paceline
         attr_reader :json #: untyped
 
         # @rbs @upload: bool
+        # @rbs @multipart: bool
         # @rbs @unknown: bool
 
         # The names and values of a JSON tree, each with the path that leads to it.
@@ -40,6 +41,7 @@ module Paceline
         #: (String, String, Array[Hash[String, untyped]]) -> void
         def initialize(type, text, params)
           @upload = false
+          @multipart = type.match?(%r{multipart/form-data}i)
           @json = Body.parse(text) if type.match?(/json/i)
           @fields = read_fields(type, text, params).map { |name, value| [name.scrub, value.scrub] }
           @unknown = !text.empty? && json.nil? && !type.match?(/form/i)
@@ -49,6 +51,9 @@ module Paceline
         #
         #: () -> bool
         def upload? = @upload
+
+        #: () -> bool
+        def multipart? = @multipart
 
         # Whether a scenario can send it.
         #

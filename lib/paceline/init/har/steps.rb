@@ -30,7 +30,8 @@ module Paceline
           return false if entry.intent == "DELETE" && entry.path.match?(%r{/\d+}) && !@values.path(entry.path).include?("{{")
 
           step = entry.read? ? {entry.verb.downcase => @values.target(entry)} : submit(entry) || send_directly(entry)
-          headers(entry).then { |headers| step["headers"] = headers if headers.any? }
+          headers = step["headers"].to_h.merge(headers(entry))
+          step["headers"] = headers if headers.any?
           step["expect"] = {"status" => entry.last.status} if entry.last.redirect&.then { |host, _| host != entry.host }
           list << step
           Offers.new(@values, entry, step).make(@paths)
@@ -51,12 +52,34 @@ module Paceline
           @pages.reverse_each do |page|
             form = page.forms.posting_to(entry.path, method) or next
             selector = page.forms.selector(form) or next
+            live = Scenario::Form.new(form, form)
+            changed = changes(live.fields([]), entry.body.fields)
+            next unless rows(live.fields(changed)) == rows(entry.body.fields)
+
             visit(page) unless page == @pages.last
-            defaults = Scenario::Form.new(form, form).fields([]).group_by(&:first)
-            changed = entry.body.fields.group_by(&:first).reject { |name, same| defaults[name] == same }.values.flatten(1)
-            return with({"submit" => selector.sub(entry.path) { @values.path(entry.path) }}, changed)
+            step = with({"submit" => selector.sub(entry.path) { @values.path(entry.path) }}, changed)
+            return live.multipart? ? step : encoded(step, entry)
           end
           blind_sign_in(entry)
+        end
+
+        # The fields that differ from the form's own. If one cell of a table does, all its rows are kept.
+        #
+        #: (Array[[String, String]], Array[[String, String]]) -> Array[[String, String]]
+        def changes(defaults, sent)
+          before, after = [defaults, sent].map { |fields| fields.group_by { |name, _| group(name) } } #: [untyped, untyped]
+          sent.reject { |name, _| before[group(name)] == after[group(name)] }
+        end
+
+        #: (String) -> String
+        def group(name) = Scenario::FieldMerge.table(name) || name
+
+        #: (Array[[String, String]]) -> Hash[String?, Array[[String, String]]]
+        def rows(fields) = fields.group_by { |name, _| Scenario::FieldMerge.table(name) }.except(nil)
+
+        #: (Draft::step, Entry) -> Draft::step
+        def encoded(step, entry)
+          entry.body.multipart? ? step.merge("headers" => {"Content-Type" => "multipart/form-data"}) : step
         end
 
         # A HAR file may hold no pages, but a sign-in form is easy to find.
@@ -78,7 +101,9 @@ module Paceline
             visit((referrer.host == entry.host) ? referrer : Entry.new({}))
           end
           step = {entry.verb.downcase => @values.target(entry)} #: Draft::step
-          entry.body.json.nil? ? with(step, entry.body.fields) : step.merge("json" => @values.json(entry.body.json))
+          return step.merge("json" => @values.json(entry.body.json)) unless entry.body.json.nil?
+
+          encoded(with(step, entry.body.fields), entry)
         end
 
         #: (Entry) -> void
@@ -87,15 +112,19 @@ module Paceline
           @pages << page
         end
 
-        # Of fields with one name, Rails takes the last, unless the name ends in [].
+        # The fields keep their order. A map holds a name once, so a name that comes again starts another.
         #
         #: (Draft::step, Array[[String, String]]) -> Draft::step
         def with(step, fields)
-          named = fields.reject { |name, _| name.match?(Values::CSRF) }.group_by(&:first).to_h do |name, same|
+          maps = [] #: Array[Hash[String, untyped]]
+          kept = fields.reject { |name, _| name.match?(Values::CSRF) }
+          kept.chunk_while { |(one, _), (other, _)| one == other && one.end_with?("[]") }.each do |same|
+            name = same.fetch(0).first
             texts = same.map { |_, value| @values.text(name, value) }
-            [name, name.end_with?("[]") ? texts : texts.last]
+            maps << {} if maps.empty? || maps.fetch(-1).key?(name)
+            maps.fetch(-1)[name] = name.end_with?("[]") ? texts : texts.first
           end
-          named.empty? ? step : step.merge("with" => named)
+          maps.empty? ? step : step.merge("with" => maps.one? ? maps.first : maps)
         end
 
         # Only those that change the answer. Cookies come from the live session.

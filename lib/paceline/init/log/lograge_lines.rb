@@ -8,8 +8,9 @@ module Paceline
       # Reads Lograge's lines, as key=value or as JSON. They may follow a logger's
       # prefix or be cut short, so the three fields are picked out, not parsed.
       class LogrageLines
-        VERB = /(?:(?<![\w.])method=|"(?:request_)?method"\s*:\s*)"?([A-Z]{3,7})\b/n
-        PATH = %r{(?:(?<![\w.])path=|"(?:path|request_uri)"\s*:\s*)(?:"(\\?/(?:[^"\\]|\\.)*+)"|(/\S*))}n
+        VERB = /(?:(?<![\w.])method=|"(?:request_)?method"\s*:\s*)"?([A-Z-]{3,20})\b/n
+        START = %r{\\?/|(?i:https?):|\*}n
+        PATH = /(?:(?<![\w.])path=|"(?:path|request_uri)"\s*:\s*)(?:"(#{START}(?:[^"\\]|\\.)*+)"|(#{START}\S*))/n
         STATUS = /(?:(?<![\w.])status=|"status"\s*:\s*)"?(\d{1,3})\b/n
 
         # @rbs @tally: Tally

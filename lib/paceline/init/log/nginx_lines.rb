@@ -5,7 +5,7 @@ module Paceline
     module Log
       # Reads an access log in the common or the combined format.
       class NginxLines
-        REQUEST = %r{"([A-Z]{3,7}) ([^"]+) HTTP/[\d.]+"\s+"?(\d{3})}n
+        REQUEST = %r{"([A-Z-]{3,20}) ([^"]+) HTTP/[\d.]+"\s+"?(\d{3})}n
 
         # @rbs @tally: Tally
 

@@ -6,7 +6,7 @@ module Paceline
       # Reads Rails' own log, where a request's path and status are on different
       # lines, with those of other requests between them.
       class RailsLines
-        STARTED = /Started ([A-Z]{3,7}) "(.*?)" for /n
+        STARTED = /Started ([A-Z-]{3,20}) "(.*?)" for /n
         EVENT = /#{STARTED}|Completed (\d{3}) |No route matches \[[A-Z]+\] "(.*?)"/n
 
         # What tells writers apart: a request's id, or else the process and the tags.

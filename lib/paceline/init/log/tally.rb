@@ -57,11 +57,10 @@ module Paceline
         #
         #: (String, String, Integer) -> Symbol?
         def place(verb, target, status)
+          target = Address.origin_form(target)
           target = Address.escape(target) if target.match?(Address::UNSAFE)
           path, _, query = target.force_encoding(Encoding::UTF_8).partition("?")
-          if !path.start_with?("/") || path.start_with?("//") || target.include?("#") || target.bytesize > LONGEST
-            return :odd
-          end
+          return :odd if !path.start_with?("/") || target.bytesize > LONGEST
           return :asset if path.match?(Caution::ASSET)
           return :health if path.match?(Caution::HEALTH)
           return :failed if status >= 400 || status < 200
@@ -95,19 +94,18 @@ module Paceline
           :secret if route.secret?
         end
 
-        # The query without its secrets, by name. Values of one name keep their order.
+        # The query without its secrets, and in its own order: that says which row a value is in.
         #
         #: (String) -> Array[[String, String]]
         def fields(query)
           return [] if query.empty?
 
-          kept = query.split("&").filter_map do |field|
+          query.split("&").filter_map do |field|
             name, _, value = field.partition("=")
             next unless remember(@wanted, name) { wanted?(Address.decode(name).scrub) }
 
             [name, value] unless Caution.secret_value?(value.include?("%") ? Address.decode(value).scrub : value)
           end #: Array[[String, String]]
-          (kept.size > 1) ? kept.sort_by.with_index { |(name, _), index| [name, index] } : kept
         end
 
         #: (String) -> bool
