@@ -57,6 +57,22 @@ class InitAppsTest < EndToEnd
     check(shop, env: env)
   end
 
+  def test_ordinary_users_are_chosen_over_devises_administrators
+    env = {"GEM_HOME" => File.join(CACHE, "devise"), "BUNDLE_PATH" => nil, "BUNDLE_FROZEN" => nil}
+    add_administrators
+    execute!("bundle", "install", env: env, chdir: shop)
+    paceline("init", shop, env: env.merge("PACELINE_LOGIN" => "ann@example.com", "PACELINE_PASSWORD" => "open sesame"))
+
+    assert_equal({"get" => "/login"}, scenario["sign_in"].first)
+    assert_includes scenario["actions"].keys, "/products/:product_id/orders/:id"
+    add_sessions_of_the_generator
+    run = paceline("init", shop, "--force", env: env)
+
+    assert_equal({"as" => "Customer.first"}, scenario["sign_in"])
+    assert_includes scenario["actions"].keys, "/products/:product_id/orders/:id"
+    assert_includes run.out, "can also sign in `Admin.first`"
+  end
+
   def test_redmine_gets_a_scenario_that_works
     FileUtils.cp(Dir.glob("#{ROOT}/examples/redmine/*"), tmp)
     account = CSV.read(File.join(tmp, "accounts.csv"), headers: true).first
@@ -65,5 +81,27 @@ class InitAppsTest < EndToEnd
 
     assert_empty %w[/issues /issues/:id /projects/:id] - scenario(tmp)["actions"].keys
     check("/usr/share/redmine", "--config", "paceline.yml", env: env)
+  end
+
+  private
+
+  def change(file, old, new) = File.write("#{shop}/#{file}", File.read("#{shop}/#{file}").sub(old, new))
+
+  def add_administrators
+    File.write("#{shop}/Gemfile", "gem \"devise\", group: :devise\n", mode: "a")
+    File.write("#{shop}/app/models/admin.rb", "class Admin < ActiveRecord::Base\n  devise :database_authenticatable\nend\n")
+    change("app/models/customer.rb", /devise .*/, "")
+    change("app/controllers/application_controller.rb", /defined.* : /, "")
+    change("app/controllers/orders_controller.rb", /defined.* : /, "")
+    change("config/routes.rb", /if defined.*?else/m, "devise_for :admins\n  begin")
+    change("db/schema.rb", /^end/, "create_table(:admins) { |table| table.string :email, :encrypted_password }\nend")
+    change("db/seeds.rb", /\z/, "Admin.create!(email: 'root@example.com', encrypted_password: 'x' * 60)\n")
+  end
+
+  def add_sessions_of_the_generator
+    File.write("#{shop}/app/models/session.rb", "class Session < ActiveRecord::Base\n  belongs_to :customer\nend\n")
+    change("app/models/customer.rb", /^end/, "has_many :sessions\nend")
+    change("app/controllers/application_controller.rb", /Customer.find_by.*/, "Session.find_by(id: cookies.signed[:session_id])&.customer")
+    change("db/schema.rb", /^end/, "create_table(:sessions) { |table| table.integer :customer_id }\nend")
   end
 end

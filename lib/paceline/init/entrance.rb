@@ -19,14 +19,16 @@ module Paceline
         @draft = draft
       end
 
+      # An administrator's account is the last choice, as most traffic is not theirs.
+      #
       #: () { (Trial) -> void } -> void
       def enter(&block)
-        @draft.sign_in = @workshop.account
-        return if @draft.sign_in && signed_in(&block)
+        account = @workshop.accounts.first
+        return if account && !(account.staff && form_for_users?) && as(account, &block)
 
         @draft.sign_in = nil
         @workshop.boot do |trial|
-          @draft.sign_in = form(trial)
+          @draft.sign_in = form(trial, doors)
           next if @draft.sign_in && [LOGIN, PASSWORD].none? { |name| ENV[name].to_s.empty? }
 
           ask_for_account if @draft.sign_in
@@ -37,19 +39,46 @@ module Paceline
 
       private
 
-      # Whether the sign-in worked. An app that does not boot fails again as a guest.
-      #
-      #: () { (Trial) -> void } -> bool
-      def signed_in
-        entered = false
-        @workshop.boot do |trial|
-          entered = true
-          yield trial
+      #: (Account) { (Trial) -> void } -> bool
+      def as(account, &block)
+        @draft.sign_in = account.code
+        return false unless signed_in(&block)
+
+        others = (@workshop.accounts - [account]).map { |other| "`#{other.code}`" }
+        if others.any?
+          @draft.notes << "The users are signed in as `#{account.code}`. The app can also sign in #{Figures.list(others)}."
+        elsif account.staff
+          @draft.notes << "The users are signed in as `#{account.code}`, who may see more than an ordinary user."
         end
         true
-      rescue Error => error
-        raise if entered || !error.message.match?(/sign.in/)
+      end
 
+      # The routes that may have a sign-in form, the likeliest for ordinary users first.
+      #
+      #: () -> Array[Route]
+      def doors
+        found = @workshop.routes.select(&:sign_in?)
+        found.sort_by.with_index { |route, index| [route.staff? ? 1 : 0, route.passwordless? ? 1 : 0, index] }
+      end
+
+      # Whether ordinary users have a form of the app's own.
+      #
+      #: () -> bool
+      def form_for_users?
+        own = doors.reject { |route| route.staff? || route.passwordless? }
+        return false if own.empty?
+
+        @draft.sign_in = nil
+        @workshop.boot { |trial| !form(trial, own).nil? }
+      end
+
+      # Whether the sign-in worked.
+      #
+      #: () { (Trial) -> void } -> bool
+      def signed_in(&block)
+        @workshop.boot(&block)
+        true
+      rescue Subjects::SignIns::Failed => error
         reason = @workshop.plan.secrets.scrub(error.message).lines.first.to_s.strip
         @draft.notes << "The sign-in failed, so it is left out. #{reason}"
         false
@@ -68,9 +97,9 @@ module Paceline
           "export #{LOGIN} and #{PASSWORD}, and run this again with --force."
       end
 
-      #: (Trial) -> Array[Draft::step]?
-      def form(trial)
-        @workshop.routes.select(&:sign_in?).first(5).each do |route|
+      #: (Trial, Array[Route]) -> Array[Draft::step]?
+      def form(trial, routes)
+        routes.first(5).each do |route|
           page = trial.show(route.pattern) or next
           submit = Forms.new(page.text).sign_in("{{env.#{LOGIN}}}", "{{env.#{PASSWORD}}}")
           return [{"get" => (@path = route.pattern)}, submit] if submit

@@ -39,6 +39,16 @@ module Paceline
       #: () -> bool
       def sign_in? = !harmful? && parameters.empty? && (spec.match?(Caution::SIGN_IN) || handler.match?(SIGN_IN))
 
+      # Whether it is named like a page for administrators.
+      #
+      #: () -> bool
+      def staff? = !!@facts["staff"]
+
+      # Whether it is the form of a system that `sign_in: { as: }` knows.
+      #
+      #: () -> bool
+      def passwordless? = !!@facts["passwordless"]
+
       #: () -> bool
       def entrance? = sign_in? || Caution.entrance?(fixed)
 

@@ -55,10 +55,10 @@ module Paceline
       #: () -> Array[Route]
       def routes = (@routes ||= facts.fetch("routes").map { |route| Route.new(route.fetch("spec"), route) })
 
-      # The Ruby that finds an account for `sign_in: { as: }`.
+      # One for each sign-in system that needs no password, that of ordinary users first.
       #
-      #: () -> String?
-      def account = facts["account"]
+      #: () -> Array[Account]
+      def accounts = facts.fetch("accounts").map { |account| Account.new(account.fetch("code"), account.fetch("staff")) }
 
       # Boots the app with the draft's sign-in, for the length of the block.
       #

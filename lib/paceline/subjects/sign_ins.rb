@@ -6,6 +6,9 @@ module Paceline
     class SignIns
       RATE_LIMIT = /rate.?limit|try again later|too many (requests|attempts|sign|log)|throttl|retry later/i
 
+      # A user was not let in.
+      class Failed < Error; end
+
       # @rbs @plan: Plan::Experiment
       # @rbs @server: AppServer?
       # @rbs @target: Wire::Target
@@ -43,7 +46,7 @@ module Paceline
         server = @server or raise "`as:` needs a probe"
         answer = server.channel.ask(server.workers.fetch(0), "session", code, @target.host)
         if answer["error"]
-          raise Error, "Cannot sign in as `#{code}`: #{answer["error"]}. " \
+          raise Failed, "Cannot sign in as `#{code}`: #{answer["error"]}. " \
             "Mend that, or give `sign_in:` the steps of the form."
         end
 
@@ -57,7 +60,7 @@ module Paceline
           exchange = Load::Reactor.new(@plan.settings.timeout).complete(@lines.next, Load::Exchange.new(visit))
           sample = exchange.conclude(:sign_in)
           yield sample, exchange
-          raise Error, complaint(sample, exchange, index) unless sample.ok?
+          raise Failed, complaint(sample, exchange, index) unless sample.ok?
         end
       end
 

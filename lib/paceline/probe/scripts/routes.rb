@@ -1,18 +1,21 @@
 # frozen_string_literal: true
 
-# Reports a Rails app's GET routes, values for their parameters, and an account
-# that can be signed in without its password.
+# Reports a Rails app's GET routes, values for their parameters, and the accounts
+# that can be signed in without a password.
 require "bundler/setup" if ENV["BUNDLE_GEMFILE"]
 %w[account records table].each { |part| require_relative "routes/#{part}" }
 
 require File.expand_path("config/environment") if File.exist?("config/application.rb") && File.exist?("config/environment.rb")
 
-facts = {"routes" => []} #: Hash[String, untyped]
+facts = {"routes" => [], "accounts" => []} #: Hash[String, untyped]
 if (app = PacelineProbe::RailsApp.application)
   app.reload_routes_unless_loaded if app.respond_to?(:reload_routes_unless_loaded)
-  account = PacelineProbe::Account.find
-  facts["account"] = account && PacelineProbe::Account.code(account)
-  facts["routes"] = PacelineProbe::RouteTable.new(PacelineProbe::Records.new(account, ARGV.fetch(0).to_i)).read(app.routes, "")
+  accounts = PacelineProbe::Account.all
+  facts["accounts"] = accounts.map do |account|
+    {"code" => PacelineProbe::Account.code(account), "staff" => PacelineProbe::Account.staff?(account)}
+  end
+  records = PacelineProbe::Records.new(accounts.first, ARGV.fetch(0).to_i)
+  facts["routes"] = PacelineProbe::RouteTable.new(records).read(app.routes, "")
 end
 
 PacelineProbe.publish("routes", facts)

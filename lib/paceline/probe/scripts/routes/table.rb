@@ -42,6 +42,8 @@ module PacelineProbe
       own = shortest && own?(handler)
       patterns = route.requirements.select { |_, value| value.is_a?(Regexp) }.map { |name, value| [name.to_s, value.to_s] }
       {"spec" => spec, "controller" => controller, "action" => action, "own" => own, "patterns" => patterns.to_h,
+       "staff" => Account::STAFF === "#{spec} #{controller}",
+       "passwordless" => action == "new" && Account.controller?(handler),
        "code" => own ? code(handler, action) : "", "rows" => own ? @records.rows(spec, controller) : []}
     end
 
