@@ -33,6 +33,37 @@ class MergeBaseTest < EndToEnd
     assert_equal id("c1"), base(clone_of("feature"), github(event, "GITHUB_BASE_REF" => "trunk"))
   end
 
+  def test_a_checkout_without_the_change_that_the_job_is_about_is_refused
+    dir = clone_of("trunk")
+    env = {"GITHUB_SHA" => id("c2"), "GITHUB_BASE_REF" => "trunk", "GITHUB_EVENT_NAME" => "pull_request_target"}
+    events = [{pull_request: {head: {sha: id("c4")}}}, {workflow_run: {head_sha: id("c4")}}, {issue: {pull_request: {}}},
+      {pull_request: {head: {sha: id("c1")}}}]
+
+    events.each { |event| assert_match(/would not be measured.*on: pull_request/, refusal(dir, github(event, env))) }
+    assert_match(/would not be measured/, refusal(dir, github(events.first, env), asked: id("c0")))
+    assert_match(/would not be measured/, refusal(dir, {"GITLAB_CI" => "true", "CI_MERGE_REQUEST_IID" => "1", "CI_COMMIT_SHA" => id("c4")}))
+    assert_equal id("c1"), base(clone_of("feature"), github({pull_request: {head: {sha: id("c3")}}}, env))
+  end
+
+  def test_what_a_job_has_changed_does_not_stand_in_for_its_commit
+    write("repo/cost", "2")
+    squashed = {pull_request: {head: {sha: id("c4")}, merged: true, merge_commit_sha: id("c2")}}
+
+    assert_equal id("c1"), base(repo, github(squashed, "GITHUB_BASE_REF" => "trunk"))
+    assert_equal id("c1"), base(repo, github({}, "GITHUB_EVENT_NAME" => "push"), asked: "trunk")
+  end
+
+  def test_a_command_that_leads_both_sides_into_the_checkout_is_refused
+    top = File.realpath(repo)
+    write("repo/untracked", "")
+    paths = Paceline::Ci::CommandPaths.new(Paceline::Sandbox::Repository.new(repo), {"GITHUB_WORKSPACE" => top, "PWD" => top})
+
+    ["sh #{top}/bench", 'sh "${GITHUB_WORKSPACE}/bench"', "cd $GITHUB_WORKSPACE && sh bench"].each do |command|
+      assert_match(/relative/, assert_raises(Paceline::InputError) { paths.check("--command", command) }.message)
+    end
+    assert_nil paths.check("--command", "sh $PWD/bench #{top}/untracked #{top}-data/bench")
+  end
+
   def test_a_push_to_the_default_branch_is_compared_with_what_was_there
     push = ->(before) { github({before: before, repository: {default_branch: "trunk"}}, "GITHUB_REF_NAME" => "trunk") }
     dir = clone_of("trunk")

@@ -90,6 +90,15 @@ class CiTest < EndToEnd
     refute_stored run.json["run"], "hooksecret123", Services::TOKEN
   end
 
+  def test_the_side_that_fails_is_blamed_whatever_the_names
+    {%w[100 broken] => /The head fails/, %w[100 crash] => /The head fails/, %w[broken 100] => /The base fails/}.each do |costs, blame|
+      commits(*costs)
+      run = ci("--command", "sh bench base", "--build", "sh build knowledge-base", "--base", "HEAD~", status: 3)
+
+      assert_equal [true], run.err.lines.grep(/nothing can be compared/).map { _1.match?(blame) }
+    end
+  end
+
   def test_the_action_and_its_example_pass_actionlint
     write("user/action.yml", File.read(File.join(ROOT, "action.yml")))
     workflow = write("user/.github/workflows/paceline.yml", File.read(File.join(ROOT, "examples/ci/github.yml")).sub("OWNER/paceline@main", "./"))

@@ -23,21 +23,36 @@ module Paceline
       #
       #: (String?, Service) -> [String, String]
       def find(asked, service)
-        name = asked || service.target(parents)
-        target = name ? resolve(name, own_first: !asked.nil?) : usual
-        shown = name&.sub(/\A(\h{10})\h{30,}\z/, "\\1") || "the default branch"
-        found = parents.first(1).include?(target) ? target : merge_base(target, shown)
-        return [found, "the merge base with #{shown}"] unless found == @head
-        return [found, "the commit under the uncommitted changes"] if changed?
-
-        parent = parents.first or raise InputError, "The head is the first commit, with nothing to compare it with. Add one."
-        [resolve(parent), "the head's parent, as the head is already part of #{shown}"]
+        base, role = choose(asked, service)
+        service.check_checkout(@head) { |commit| holds?(commit) && !ancestor?(commit, base) }
+        [base, role]
       end
 
       #: () -> bool
       def changed? = !@repository.git("status", "--porcelain", "--untracked-files=no").empty?
 
       private
+
+      #: (String?, Service) -> [String, String]
+      def choose(asked, service)
+        name = asked || service.target(parents)
+        target = name ? resolve(name, own_first: !asked.nil?) : usual
+        shown = name&.sub(/\A(\h{10})\h{30,}\z/, "\\1") || "the default branch"
+        found = parents.first(1).include?(target) ? target : merge_base(target, shown)
+        return [found, "the merge base with #{shown}"] unless found == @head
+        return [found, "the commit under the uncommitted changes"] if changed? && !service.for_commit?
+
+        parent = parents.first or raise InputError, "The head is the first commit, with nothing to compare it with. Add one."
+        [resolve(parent), "the head's parent, as the head is already part of #{shown}"]
+      end
+
+      #: (String) -> bool
+      def holds?(commit) = parents.include?(commit) || ancestor?(commit, @head)
+
+      #: (String, String) -> bool
+      def ancestor?(commit, other)
+        !@repository.git?("merge-base", "--is-ancestor", "--end-of-options", commit, other).nil?
+      end
 
       # The commit itself names its parents, even where a shallow clone hides them.
       #

@@ -17,6 +17,18 @@ module Paceline
           @env["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] || pushed || default
       end
 
+      #: () -> bool
+      def for_commit? = %w[push merge_request_event].include?(@env["CI_PIPELINE_SOURCE"])
+
+      #: (String) { (String) -> bool } -> void
+      def check_checkout(head)
+        proposed = @env["CI_COMMIT_SHA"] if @env["CI_MERGE_REQUEST_IID"]
+        return if proposed.nil? || yield(proposed)
+
+        raise InputError, "This job is about #{proposed[0, 10]}, but the checkout is #{head[0, 10]}, " \
+          "so that change would not be measured. Do not check out another branch before Paceline runs."
+      end
+
       #: () -> String?
       def job_url = @env["CI_JOB_URL"]
 

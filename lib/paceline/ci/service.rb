@@ -25,6 +25,17 @@ module Paceline
       #: (Array[String]) -> String?
       def target(parents) = nil
 
+      # Whether a commit started the job. Uncommitted changes are then only left by its earlier steps.
+      #
+      #: () -> bool
+      def for_commit? = false
+
+      # Raises if the job is about a change that is not among the commits to be measured.
+      # The block says whether a commit is among them.
+      #
+      #: (String) { (String) -> bool } -> void
+      def check_checkout(head, &) = nil
+
       # The file whose Markdown the job's page shows.
       #
       #: () -> String?

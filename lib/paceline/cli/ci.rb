@@ -5,8 +5,11 @@ module Paceline
     # `paceline ci`: the gate between a checkout and its merge base, with reports for the job.
     class Ci < Compare
       LIMIT = "3%"
-      ONE_SIDED = "The base fails the head's scenario, so nothing can be compared. If the head adds that page or command, " \
-        "merge it first and add it to the scenario afterwards."
+      BY_SIDE = {
+        "base" => "The base fails the head's scenario, so nothing can be compared. If the head adds that page or command, " \
+          "merge it first and add it to the scenario afterwards.",
+        "head" => "The head fails, so nothing can be compared."
+      }.freeze #: Hash[String, String]
 
       # @rbs @service: Paceline::Ci::Service
       # @rbs @publisher: Paceline::Ci::Publisher
@@ -71,7 +74,10 @@ module Paceline
         raise InputError, "There is no folder #{dir}. Name the app's folder, and the branch with --base." unless File.directory?(dir)
 
         progress = Experiment::Progress.new($stderr)
-        base = Paceline::Ci::Base.new(Sandbox::Repository.new(dir), progress)
+        repository = Sandbox::Repository.new(dir)
+        paths = Paceline::Ci::CommandPaths.new(repository, ENV.to_h)
+        flags.slice("command", "build").each { |flag, text| paths.check("--#{flag}", text) }
+        base = Paceline::Ci::Base.new(repository, progress)
         commit, role = base.find(flags["base"], @service)
         progress.say(Figures.printable("The base is #{commit[0, 10]}, #{role}."))
         ["base:ref=#{commit}", "head:ref=#{(flags["command"] && !base.changed?) ? "HEAD" : "."}"]
@@ -95,8 +101,7 @@ module Paceline
       #: (Hash[String, untyped]) -> String?
       def complaint(ending)
         message = ending["message"] or return
-        of_base = ending["failed"] ? ending.fetch("failed").key?("base") : message.lines.first.match?(/\bbase\b|the ref \h{40}/)
-        of_base ? "#{message}\n#{ONE_SIDED}" : message
+        [message, BY_SIDE[ending["variant"]]].compact.join("\n")
       end
 
       # A job that could not measure says so wherever an earlier one may have said that all is well.

@@ -31,12 +31,12 @@ module Paceline
         conduct
         finish({"status" => "done"})
       rescue FailedRequests => error
-        finish({"status" => "failed", "message" => error.message, "failed" => {error.variant => error.count}})
+        finish(failure(error).merge("failed" => {error.variant => error.count}))
         raise unless %w[compare bench audit profile memory noise].include?(name) && !error.message.match?(CRASH)
 
         raise error.exception("#{error.message}\n#{ALLOW_ERRORS}")
       rescue Error => error
-        finish({"status" => "failed", "message" => error.message, "dropout" => (error.variant if error.is_a?(Dropout))}.compact, always: false)
+        finish(failure(error).merge({"dropout" => (error.variant if error.is_a?(Dropout))}.compact), always: false)
         raise
       rescue SignalException
         finish({"status" => "interrupted"})
@@ -48,6 +48,9 @@ module Paceline
 
       #: () -> String
       def name = raise(NotImplementedError)
+
+      #: (Error) -> Hash[String, untyped]
+      def failure(error) = {"status" => "failed", "message" => error.message, "variant" => error.variant}.compact
 
       # The policy where --rounds is not given.
       #
@@ -69,6 +72,7 @@ module Paceline
       def conduct
         shard
         @cluster = Fleet::Cluster.for(@flags, @plan, @progress)&.tap(&:check)
+        Subjects::Workshop.check(@plan) unless @cluster
         with_subjects { |subjects, writer| run_rounds(subjects, writer, stopping_policy) }
       end
 

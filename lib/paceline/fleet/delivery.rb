@@ -69,8 +69,9 @@ module Paceline
         dropout = @head.dig("ending", "dropout")
         message = "On #{@node}: #{@head.dig("ending", "message").gsub(Order::NAME) { |own| renamed.fetch(own, own).to_s }}"
         return Dropout.new(renamed.fetch(dropout).to_s, message) if dropout
+        return FailedRequests.new(renamed.fetch(name).to_s, count, "").exception(message) if name
 
-        name ? FailedRequests.new(renamed.fetch(name).to_s, count, "").exception(message) : Error.new(message)
+        Error.new(message).tap { |error| error.variant = renamed[@head.dig("ending", "variant")] }
       end
 
       #: (Run::Writer, bool) -> void

@@ -45,8 +45,9 @@ module Paceline
       def flaw
         failing = (1...result.names.size).find { |variant| result.fails_more?(variant, 0) }
         return "requests to #{result.names.fetch(failing)} failed" if failing
+        return "the run did not finish" unless result.run.head.dig("ending", "status") == "done"
 
-        "the run did not finish" unless result.run.head.dig("ending", "status") == "done"
+        "nothing that it limits was measured" if checks.none?(&:verdict)
       end
 
       #: () -> String

@@ -22,6 +22,12 @@ class GateTest < Minitest::Test
     assert_predicate found, :passes?
   end
 
+  def test_a_gate_that_measured_nothing_does_not_pass
+    found = gate({"old" => 10, "new" => 10}, metric: "allocations")
+
+    assert_equal [:void, false], [found.outcome, found.passes?]
+  end
+
   def test_an_estimate_beyond_the_figure_is_not_enough
     noisy = {"old" => 10, "new" => wobbling(10.5, 0.04)}
     found = gate(noisy, budget: "4s")
