@@ -20,6 +20,8 @@ module Paceline
         @blocks = []
         @settings = Plan::Settings.read({"round_time" => "500ms", "timeout" => "10m"}.merge(flags(options)), {})
         raise ArgumentError, "Blocks are judged by #{METRICS.join(", ")}." unless METRICS.include?(@settings.metric)
+
+        Sandbox::PsTree.check(@settings.metric)
       rescue InputError => error
         raise ArgumentError, error.message.delete_prefix("--")
       end

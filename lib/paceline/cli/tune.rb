@@ -80,6 +80,8 @@ module Paceline
       #: () -> void
       def conduct
         cluster = Fleet::Cluster.for(@flags, @plan, @progress)&.tap(&:check)
+        # Whatever the goal, an app's candidates are weighed by their memory too.
+        Sandbox::PsTree.check("memory_mb") if @plan.app? && !cluster
         with_workshop(run_dir: @flags["out"]&.then { |dir| File.expand_path(dir) }) do |workshop|
           writer = begin_run([Paceline::Tune::Candidate.new.variant(@plan.variants.fetch(0))])
           journal = Paceline::Tune::Journal.new(writer, @plan, @goal)

@@ -17,6 +17,7 @@ module Paceline
       #
       #: (untyped, Run::Writer, Fleet::Cluster?) -> void
       def initialize(workshop, writer, cluster)
+        Subjects::Workshop.check(workshop.plan) unless cluster
         @cluster = cluster
         @workshop = workshop
         @plan = workshop.plan

@@ -56,7 +56,8 @@ module Paceline
       def perform(slice, &)
         cpu = cpu_seconds
         reply = ask
-        amounts = {"cpu_ms" => (cpu_seconds - cpu) * 1000 / @iterations, @metric => mean(reply),
+        used = cpu_seconds
+        amounts = {"cpu_ms" => ((used - cpu) * 1000 / @iterations if used.positive?), @metric => mean(reply),
                    "allocations" => reply.allocations&.fdiv(@iterations)&.round(2)&.to_f}
         sample = Run::Sample.new(@endpoint, slice.phase, reply.start, reply.seconds / @iterations)
         fit(reply) if slice.phase == :warmup

@@ -34,10 +34,10 @@ class ProcessTreeTest < Minitest::Test
     before = @tree.memory_mb
     worker = ask('r, w = IO.pipe; fork { held = "x" * (40 << 20); w.puts; sleep }.tap { r.gets }').to_i
 
-    [@tree, Paceline::Sandbox::PsTree.new(@child.pid)].each do |tree|
-      assert_equal [@child.pid, worker], tree.pids
-      assert_includes (before + 35)..(before + 120), tree.memory_mb
-    end
+    assert_equal [[@child.pid, worker]] * 2, [@tree, Paceline::Sandbox::PsTree.new(@child.pid)].map(&:pids)
+    assert_includes (before + 35)..(before + 120), @tree.memory_mb
+    assert_includes 40..120, Paceline::Sandbox::PsTree.new(worker).memory_mb
+    assert_nil Paceline::Sandbox::PsTree.new(@child.pid).memory_mb
   end
 
   def test_cpu_time_holds_threads_and_children_that_have_ended
