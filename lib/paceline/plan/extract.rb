@@ -60,7 +60,8 @@ module Paceline
         line = match.string[start + offset, text.size + 80].to_s.gsub(COLOUR, "")
         digits, rest = line.partition(NUMBER).drop(1).map(&:to_s) #: [String, String]
         number = PrintedNumber.new(digits.delete(",_").to_f, rest)
-        yield not_one(text) unless text.scan(NUMBER).one? || (number.time? && text.match?(/\d(:| ?[mh])/))
+        in_parts = number.time? && text.match?(/\d(:| ?(m|min\w*|h\w*)(?![[:alpha:]]))/)
+        yield not_one(text) unless text.scan(NUMBER).one? || in_parts
         yield "printed a number that #{self} takes only a part of" if part?(before, digits, rest, number)
         number
       end

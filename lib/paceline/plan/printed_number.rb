@@ -59,7 +59,7 @@ module Paceline
       def convert(number, rest)
         match = UNIT.match(rest) or return [number, ""]
         word, per = match[1].to_s, match[2].to_s
-        multiple = MULTIPLES[word.size == 1 ? word : word.downcase]
+        multiple = MULTIPLES[(word.size == 1) ? word : word.downcase]
         return convert(number * multiple, per + match.post_match) if multiple
 
         step = milliseconds(word)

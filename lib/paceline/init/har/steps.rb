@@ -124,7 +124,9 @@ module Paceline
             maps << {} if maps.empty? || maps.fetch(-1).key?(name)
             maps.fetch(-1)[name] = name.end_with?("[]") ? texts : texts.first
           end
-          maps.empty? ? step : step.merge("with" => maps.one? ? maps.first : maps)
+          return step if maps.empty?
+
+          step.merge("with" => maps.one? ? maps.first : maps)
         end
 
         # Only those that change the answer. Cookies come from the live session.
