@@ -59,16 +59,19 @@ module Paceline
         when "max_ms" then times.max
         when /\Ap(\d+)_ms\z/ then times.percentile($1.to_i)
         when "throughput_rps" then self["done"] / self["busy_s"]
-        when "cpu_ms" then per_request(cpu_seconds * 1000) if cpu_seconds.positive?
+        when "cpu_ms" then per_request(cpu_seconds * 1000) if cpu_seen?
         when "allocations" then record["allocations"]&.then { |count| per_request(count.to_f) }
         else record[metric.name]
         end
       end
 
-      # Zero where it cannot be seen: at a URL, and without /proc.
-      #
       #: () -> Float
       def cpu_seconds = self["working_cpu_s"] + self["resting_cpu_s"]
+
+      # It is not at a URL, nor without /proc, where the clock stands still in every round.
+      #
+      #: () -> bool
+      def cpu_seen? = !record.dig("observed", "url") && (cpu_seconds.positive? || !record.key?("parts"))
 
       # The value to compare with another variant's. It is for each step, not each
       # request, or a variant could lower its mean by adding quick redirects.
