@@ -26,6 +26,9 @@ module Paceline
         FileUtils.mkdir_p(dir)
       end
 
+      #: () -> Secrets
+      def secrets = @writer.secrets
+
       # Variants count from zero here, and from one in file names.
       #
       #: (Integer) -> RequestLog

@@ -13,11 +13,11 @@ module Paceline
       FREE_TEXT = %w[message first_failure notes command commands prepare setup build database].freeze #: Array[String]
 
       attr_reader :dir #: String
+      attr_reader :secrets #: Secrets
 
       # What run.json holds, before the filter.
       attr_reader :head #: Hash[String, untyped]
 
-      # @rbs @secrets: Secrets
       # @rbs @lock: Lock
 
       # A new folder under .paceline, which keeps itself out of git. Where the
