@@ -3,7 +3,6 @@
 require "support/end_to_end"
 
 class NoTraceTest < EndToEnd
-  NOBODY = 65_534
   WRITER = 'File.write("data.txt", "changed"); File.write(__dir__ + "/uploads/new.txt", "new"); "ok"'
   CALLER = 'begin; TCPSocket.new("127.0.0.1", ENV["PEER"]).close; rescue SystemCallError; end if count == 1; "ok"'
 
@@ -31,7 +30,7 @@ class NoTraceTest < EndToEnd
     write("app/data.txt", "original")
     write("app/uploads/old.txt")
     FileUtils.chmod_R("a=rX", app)
-    run = assert_unchanged(app) { bench(chdir: app, **ordinary_user) }
+    run = assert_unchanged(app) { bench(chdir: app, **plain_user) }
 
     assert_equal [0], run.variants("errors")
     assert_path_exists "#{run.json["run"]}/rounds/0001/round.json"
@@ -94,27 +93,5 @@ class NoTraceTest < EndToEnd
     assert_includes File.read("#{tmp}/run/rounds/0001/1.log"), "saw"
     refute_stored "#{tmp}/run", *secrets
     secrets.each { |secret| refute_includes run.out + run.err, secret }
-  end
-
-  private
-
-  # Root can write anywhere, so it hands the run to a user who cannot.
-  def ordinary_user
-    home = File.dirname(write("home/.keep"))
-    env = {"HOME" => home, "XDG_CACHE_HOME" => nil}
-    return {env: env} unless Process.uid.zero?
-
-    File.chmod(0o755, tmp)
-    FileUtils.chown(NOBODY, NOBODY, [home, scratch])
-    user = {uid: NOBODY, gid: NOBODY}
-    root = execute("test", "-r", "#{ROOT}/bin/paceline", **user).status.zero? ? ROOT : public_copy
-    user.merge(root: root, env: env.merge("GEM_PATH" => Bundler.bundle_path.to_s.sub(ROOT, root), "PATH" => "#{RbConfig::CONFIG["bindir"]}:/bin"))
-  end
-
-  def public_copy
-    File.dirname(write("paceline/.keep")).tap do |copy|
-      execute!("cp", "-R", *%w[.bundle Gemfile Gemfile.lock paceline.gemspec bin exe lib vendor], copy, chdir: ROOT)
-      execute!("chmod", "-R", "a+rX", copy)
-    end
   end
 end

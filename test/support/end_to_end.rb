@@ -4,6 +4,7 @@ require "test_helper"
 require "bundler"
 require_relative "execution"
 require_relative "rack_apps"
+require_relative "systems"
 require_relative "traces"
 
 Minitest.parallel_executor = Minitest::Parallel::Executor.new(2)
@@ -11,6 +12,7 @@ Minitest.parallel_executor = Minitest::Parallel::Executor.new(2)
 # A test that starts the real executable. Two run at a time, each in a folder of its own.
 class EndToEnd < Minitest::Test
   include RackApps
+  include Systems
   include Traces
 
   ROOT = File.expand_path("../..", __dir__)
@@ -37,8 +39,10 @@ class EndToEnd < Minitest::Test
 
   def check(*arguments, **options) = paceline("check", *arguments, **options)
 
-  # Starts Paceline and returns at once.
-  def start(*arguments, root: ROOT, **options) = execute(RbConfig.ruby, File.join(root, "bin/paceline"), *arguments, **options)
+  # Starts Paceline and returns at once. `under` is a command that starts it in turn.
+  def start(*arguments, root: ROOT, under: [], **options)
+    execute(*under, RbConfig.ruby, File.join(root, "bin/paceline"), *arguments, **options)
+  end
 
   # Starts any program. A variable that is nil in `env` is unset.
   def execute(*command, env: {}, **options)
@@ -57,9 +61,15 @@ class EndToEnd < Minitest::Test
   # Paceline's TMPDIR.
   def scratch = (@scratch ||= File.join(tmp, "scratch").tap { |dir| FileUtils.mkdir_p(dir) })
 
+  # A folder that a confined app can really write to, as it is in Paceline's cache.
+  def open_folder
+    @open_folder ||= File.join(CACHE, "paceline/tests", File.basename(tmp)).tap { |dir| FileUtils.mkdir_p(dir) }
+  end
+
   def before_teardown
     executions.select(&:running?).each { |run| run.signal("KILL") }
     Execution.await("the test's processes to end") { processes.tap { Paceline::Sandbox::Watchdog.signal("KILL", _1) }.empty? }
+    FileUtils.rm_rf(@open_folder) if @open_folder
     super
   end
 

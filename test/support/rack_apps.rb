@@ -34,7 +34,7 @@ module RackApps
   # The lines that the app has noted, as lists of words.
   def journal = File.exist?(journal_path) ? File.readlines(journal_path).map(&:split) : []
 
-  def journal_path = File.join(tmp, "journal")
+  def journal_path = (@journal_path ||= File.join(open_folder, "journal"))
 
   # Points an app's Bundler at the gems of bin/setup.
   def share_gems(app) = write("#{app}/.bundle/config", "BUNDLE_PATH: #{GEMS.to_json}\n")

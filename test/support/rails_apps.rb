@@ -57,5 +57,5 @@ module RailsApps
 
   private
 
-  def environment = super.merge("OUTSIDE" => outside, "BOOTSNAP_CACHE_DIR" => File.join(EndToEnd::CACHE, "notes"))
+  def environment = super.merge("OUTSIDE" => outside, "BOOTSNAP_CACHE_DIR" => File.join(EndToEnd::CACHE, "paceline/notes"))
 end

@@ -18,6 +18,7 @@ module Paceline
         TEXT
         Flags.variants(thor)
         Flags.set(thor)
+        Flags.unconfined(thor)
         Flags.settings(thor, Plan::Setting::ALL.map(&:name), "budget" => BUDGET)
         Flags.output(thor)
       end

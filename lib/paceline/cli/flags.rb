@@ -20,6 +20,12 @@ module Paceline
           thor.option :config, banner: "FILE", desc: "The config file (default: paceline.yml in APP); flags win over it"
           thor.option :path, repeatable: true, banner: "PATH",
             desc: "A path to GET, in place of the scenario's actions; repeatable (default /)"
+          unconfined(thor)
+        end
+
+        #: (singleton(Thor)) -> void
+        def unconfined(thor)
+          thor.option :unconfined, type: :boolean, desc: "Run the app without the kernel's confinement, where there is none"
         end
 
         # For a command that measures either an app or a shell command.

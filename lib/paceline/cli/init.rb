@@ -25,6 +25,7 @@ module Paceline
         thor.option :from, banner: "FILE", desc: "A HAR file, or a Rails, Lograge or nginx log; plain or gzipped"
         thor.option :config, banner: "FILE", desc: "The file to write (default: paceline.yml in APP)"
         thor.option :force, type: :boolean, desc: "Replace the file if it exists"
+        Flags.unconfined(thor)
       end
 
       #: (String?, Hash[String, untyped]) -> void
@@ -38,6 +39,7 @@ module Paceline
         @destination = Paceline::Init::Destination.new(@dir, flags["config"], force: !!flags["force"])
         @destination.check(flags["from"])
         @draft = Paceline::Init::Draft.new(@destination.inherited_keys)
+        @draft.keys["unconfined"] = "true" if flags["unconfined"]
         @progress = Experiment::Progress.new($stderr)
       end
 

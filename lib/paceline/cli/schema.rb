@@ -61,7 +61,8 @@ module Paceline
 
       #: () -> Hash[String, untyped]
       def app_shapes
-        alike(%w[allow_hosts leave_out beside], VALUES).merge(
+        alike(%w[allow_hosts allow_writes leave_out beside], VALUES).merge(
+          "unconfined" => {"enum" => ["yes", "no", true, false]},
           "copies" => {"enum" => Plan::App::COPIES}, "keep_template" => {"enum" => ["auto", "yes", "no", true, false]},
           "database_server" => {"enum" => %w[auto original]}, "processes" => either(VALUES, named(VALUE))
         )

@@ -16,6 +16,7 @@ module Paceline
         TEXT
         Flags.variants(thor)
         Flags.set(thor)
+        Flags.unconfined(thor)
         thor.option :config, banner: "FILE", desc: "A config file to take variants from"
         thor.option :only, banner: "A,B", desc: "Run only these benchmarks"
         thor.option :except, banner: "A,B", desc: "Leave these benchmarks out"

@@ -12,6 +12,8 @@ module Paceline
         "copies" => "A copy of the data for each round, one for each variant, or none",
         "setup" => "A command that runs once, on the copy of the data",
         "allow_hosts" => "Hosts that the app may connect to",
+        "allow_writes" => "Folders outside its copy that the app may really change",
+        "unconfined" => "Whether the app may run without the kernel's confinement",
         "host" => "The Host header",
         "leave_out" => "Paths in the app that need not be copied",
         "beside" => "Paths outside the app that must be copied too",
@@ -30,6 +32,8 @@ module Paceline
       attr_reader :copies #: String
       attr_reader :setup #: String?
       attr_reader :allow_hosts #: Array[String]
+      attr_reader :allow_writes #: Array[String]?
+      attr_reader :unconfined #: true?
       attr_reader :command #: String?
       attr_reader :host #: String?
       attr_reader :beside #: Array[String]
@@ -39,8 +43,10 @@ module Paceline
       # The commands that run beside each variant's server, by name.
       attr_reader :processes #: Hash[String, String]
 
-      #: (String, String, Hash[String, Node]) -> void
-      def initialize(dir, config_dir, keys)
+      # `unconfined` is the flag, which wins over the key.
+      #
+      #: (String, String, Hash[String, Node], ?unconfined: bool?) -> void
+      def initialize(dir, config_dir, keys, unconfined: nil)
         @dir = dir
         @config_dir = config_dir
         @rails_env = word(keys["rails_env"], /\A[\w-]+\z/, "production") || "production"
@@ -51,7 +57,9 @@ module Paceline
         @database = keys["database"]&.text
         @database_server = read_database_server(keys["database_server"])
         @copies = read_copies(keys["copies"])
-        @allow_hosts = keys["allow_hosts"]&.items.to_a.map { |node| node.text.downcase }
+        @allow_hosts = keys["allow_hosts"]&.items.to_a.map { |node| node.text.start_with?("/") ? node.text : node.text.downcase }
+        @allow_writes = keys["allow_writes"]&.items&.map { |node| read_folder(node) }
+        @unconfined = (true if unconfined.nil? ? read_switch(keys["unconfined"]) : unconfined)
         @beside = keys["beside"]&.items.to_a.map(&:text)
         @leave_out = keys["leave_out"]&.items.to_a.map { |node| node.text.delete_prefix("./").delete_suffix("/") }
         @keep_template = read_keep_template(keys["keep_template"])
@@ -82,6 +90,21 @@ module Paceline
         return if node.nil? || node.text == "auto"
 
         (node.text == "original") ? node.text : node.fail!("`#{node.text}` does not fit here. Write auto or original.")
+      end
+
+      #: (Node) -> String
+      def read_folder(node)
+        path = File.expand_path(node.text, File.dirname(node.path))
+        return path if File.exist?(path) && !node.text.empty?
+
+        node.fail!("there is no folder `#{node.text}`. Make it first.")
+      end
+
+      #: (Node?) -> bool
+      def read_switch(node)
+        return false if node.nil? || %w[false no off].include?(node.text.downcase)
+
+        %w[true yes on].include?(node.text.downcase) || node.fail!("`#{node.text}` does not fit here. Write true or false.")
       end
 
       #: (Node?) -> String

@@ -11,6 +11,9 @@ module Paceline
     #     tree/     the copy of the checkout
     #     data/     its databases
     #     outside/  stand-ins for databases, caches and uploads that it keeps elsewhere
+    #     tmp/      its TMPDIR
+    #
+    # What it writes to the rest of the disk goes to the box's Layer.
     class Box
       # An app may read from beside its folder, as with `gem "x", path: "../x"`. So
       # this many folders above it are rebuilt, to hold its neighbours.
@@ -34,6 +37,12 @@ module Paceline
       #: () -> String
       def data = File.join(dir, "data")
 
+      #: () -> String
+      def tmp = File.join(dir, "tmp")
+
+      #: () -> Layer
+      def layer = Layer.new("#{dir}.layer")
+
       # `leave_out` are patterns relative to the app, or absolute paths. `beside`
       # are more neighbours than those that can be found.
       #
@@ -42,7 +51,7 @@ module Paceline
         neighbours = Neighbours.new(origin)
         neighbours.to_copy(beside).each { |path| copy_neighbour(path, leave_out) }
         Mirror.new(Listing.new(origin, leave_out: leave_out), root).sync
-        FileUtils.mkdir_p([data, *%w[log tmp/pids tmp/cache tmp/sockets].map { |name| File.join(root, name) }])
+        FileUtils.mkdir_p([data, tmp, *%w[log tmp/pids tmp/cache tmp/sockets].map { |name| File.join(root, name) }])
         neighbours.bundle(ENV["BUNDLE_PATH"])&.then { |path| link_neighbour(path) }
       end
 
@@ -51,7 +60,11 @@ module Paceline
       #: (Box, ?except: Array[String]) -> void
       def reset_to(template, except: [])
         Mirror.new(Listing.new(template.dir, leave_out: except, verbatim: true), dir).sync
+        layer.reset_to(template.layer)
       end
+
+      #: () -> void
+      def remove = FileUtils.rm_rf([dir, "#{dir}.bootsnap", layer.dir])
 
       # A build may install packages, so it gets copies of these folders, at any depth, in place of the links.
       #

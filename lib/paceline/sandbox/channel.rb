@@ -22,7 +22,7 @@ module Paceline
       #
       #: (Hash[String, untyped]) -> String
       def configure(settings)
-        bytes = Marshal.dump(settings.merge("folder" => folder, "events" => path("events")))
+        bytes = Marshal.dump(settings.merge("folder" => folder, "events" => events_file))
         path("settings").tap { |file| File.binwrite(file, bytes) }
       end
 
@@ -49,14 +49,21 @@ module Paceline
       #: () -> Hash[Integer, Integer]
       def standbys = Dir.glob("*.standby", base: folder).to_h { |name| [name.to_i, read(name)] }
 
+      # The probe and the wardens add a line to it for each event.
+      #
+      #: () -> String
+      def events_file = path("events")
+
       # The details of the events so far, by kind.
       #
       #: () -> Hash[String, Array[String]]
       def events
-        text = File.exist?(path("events")) ? File.read(path("events"), encoding: "UTF-8") : ""
+        text = File.exist?(events_file) ? File.read(events_file, encoding: "UTF-8") : ""
         lines = text.scrub.lines(chomp: true).uniq
-        lines.group_by { |line| line.partition("\t").first }
+        found = lines.group_by { |line| line.partition("\t").first }
           .transform_values { |same| same.map { |line| line.partition("\t").last } }
+        writes = found["write"].to_a | refused_writes(found["denied"].to_a)
+        writes.empty? ? found : found.merge("write" => writes)
       end
 
       #: (Integer, *untyped) -> Hash[String, untyped]
@@ -75,6 +82,14 @@ module Paceline
       end
 
       private
+
+      # The probe reports what Ruby was denied, and other programs complain in the logs.
+      #
+      #: (Array[String]) -> Array[String]
+      def refused_writes(denied)
+        logs = Dir.glob("{,*.}log", base: folder).map { |name| Log.new(path(name)).recent }
+        RefusedWrites.in([*denied, *logs].join("\n"), inside: File.dirname(folder))
+      end
 
       #: (String) -> String
       def path(name) = File.join(folder, name)

@@ -9,13 +9,13 @@ module Paceline
     class Extensions
       BUILT = "**/*.{so,bundle,o}"
 
-      # @rbs @workspace: Workspace
+      # @rbs @confinement: Confinement
       # @rbs @launch: Launch
       # @rbs @home: String
 
-      #: (Workspace, Launch, String) -> void
-      def initialize(workspace, launch, home)
-        @workspace = workspace
+      #: (Confinement, Launch, String) -> void
+      def initialize(confinement, launch, home)
+        @confinement = confinement
         @launch = launch
         @home = home
       end
@@ -46,7 +46,8 @@ module Paceline
       #: (String, String, String, String) -> void
       def compile(name, source, dir, library)
         [[@launch.ruby.path, "extconf.rb"], ["make", "install", "sitearchdir=#{library}", "sitelibdir=#{library}"]].each do |command|
-          child = @workspace.spawn(command, env: @launch.plain_environment, dir: dir, log: "#{@home}.log")
+          env = @launch.plain_environment.merge("TMPDIR" => @home)
+          child = @confinement.spawn(command, env: env, dir: dir, log: "#{@home}.log")
           raise Error, "#{name} in #{source} does not build with #{@launch.ruby}. Mend it there.\n#{child.log.account}" unless child.wait
         end
       end

@@ -94,9 +94,10 @@ module Paceline
 
       #: () -> void
       def refresh
-        @pids = @roots.flat_map { |root| family(root) }
-        @reaped = @pids.sum { |pid| fields(pid)[13, 2].to_a.sum(&:to_i) } * TICK
-        paths = @pids.flat_map { |pid| tasks(pid).map { |task| "#{task}/stat" } }
+        all = @roots.flat_map { |root| family(root) }
+        @pids = all - @roots.select { |root| warden?(root) }
+        @reaped = all.sum { |pid| fields(pid)[13, 2].to_a.sum(&:to_i) } * TICK
+        paths = all.flat_map { |pid| tasks(pid).map { |task| "#{task}/stat" } }
         (@threads.keys - paths).each { |path| @threads.delete(path)&.close }
         (paths - @threads.keys).each do |path|
           @threads[path] = File.open(path)
@@ -104,6 +105,11 @@ module Paceline
           next
         end
       end
+
+      # A warden's own time and memory are Paceline's. Those of the orphans that it adopts are not.
+      #
+      #: (Integer) -> bool
+      def warden?(pid) = TextFile.peek("/proc/#{pid}/comm").chomp == Warden::Main::NAME
 
       #: (Integer) -> Array[Integer]
       def family(pid) = [pid, *children(pid).flat_map { |child| family(child) }]

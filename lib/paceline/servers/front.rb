@@ -14,7 +14,7 @@ module Paceline
       #: (Sandbox::Workspace, Proxies::Proxy, Site) -> void
       def initialize(workspace, proxy, upstream)
         @proxy = proxy
-        @site = Site.new(name, upstream.root, upstream.scratch)
+        @site = Site.new(name, upstream.root, upstream.scratch, workspace)
         command = proxy.command(site, upstream)
         @child = workspace.spawn(command, env: proxy.environment(site, upstream), dir: site.scratch, log: site.log)
       end

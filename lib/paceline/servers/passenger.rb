@@ -19,17 +19,14 @@ module Paceline
 
       ANSWERS = {} #: Hash[Array[String], String?]
 
-      # @rbs @folder: File?
-
       #: () -> Array[String]
       def gems = ["rack"]
 
       #: (Site) -> Array[String]
       def command(site)
-        scratch = short_path(site.scratch)
         [
           agent.to_s, "watchdog", "--passenger-root", ask("--root").to_s, *same_user, "--disable-log-prefix",
-          "--instance-registry-dir", scratch, "--spawn-dir", site.scratch,
+          "--instance-registry-dir", site.short_scratch, "--spawn-dir", site.scratch,
           "--BC", "--listen", "tcp://#{site.address}", "--environment", rails_env, "--ruby", launch.ruby.path,
           "--app-type", "rack", "--startup-file", site.rackup, "--data-buffer-dir", site.scratch,
           *OFFLINE, *STEADY, *pool, site.root, "--EC"
@@ -105,17 +102,6 @@ module Paceline
           answer, status = Open3.capture2e(Sandbox::Launch.user_env, program, *question, unsetenv_others: true)
           answer.lines.last.to_s.strip if status.success?
         end
-      end
-
-      # A socket's path holds about 100 bytes, and Passenger needs half of them.
-      # On Linux, an open folder has a short name.
-      #
-      #: (String) -> String
-      def short_path(folder)
-        return folder unless File.directory?("/proc/self/fd")
-
-        @folder = File.open(folder)
-        "/proc/#{Process.pid}/fd/#{@folder&.fileno}"
       end
     end
   end

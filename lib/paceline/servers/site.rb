@@ -13,8 +13,11 @@ module Paceline
       attr_reader :port #: Integer
       attr_reader :log #: String
 
-      #: (String, String, String) -> void
-      def initialize(name, root, scratch)
+      # @rbs @workspace: Sandbox::Workspace
+
+      #: (String, String, String, Sandbox::Workspace) -> void
+      def initialize(name, root, scratch, workspace)
+        @workspace = workspace
         @root = root
         @scratch = scratch
         @log = path("#{name}.log")
@@ -29,6 +32,11 @@ module Paceline
 
       #: (String) -> String
       def path(name) = File.join(scratch, name)
+
+      # A name of the private folder that is short enough for sockets.
+      #
+      #: () -> String
+      def short_scratch = @workspace.short_path(scratch)
 
       # Writes a file into the private folder, and gives its path.
       #

@@ -164,7 +164,7 @@ module Paceline
       def discard
         @template&.data&.release(name)
         @template&.data&.drop(@box)
-        FileUtils.rm_rf([@box.dir, "#{@box.dir}.bootsnap"])
+        @box.remove
       end
 
       private
@@ -184,7 +184,7 @@ module Paceline
       def boot(round)
         @companions = Companions.new(name, @workshop, launch, @box)
         env = {} #: Hash[String, String]
-        @server = AppServer.new(@workshop.workspace, launch, @box) do |channel, port|
+        @server = AppServer.new(@workshop.workspace, @template, launch, @box) do |channel, port|
           probe = companions.probe.merge("port" => port)
           env = @template.environment(launch, @box, channel, probe, services: companions.services)
           env.merge(round.padding(name))

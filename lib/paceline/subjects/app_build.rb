@@ -27,7 +27,8 @@ module Paceline
         @assets = assets && Dir.glob(MANIFESTS, File::FNM_DOTMATCH, base: @box.root).empty?
       end
 
-      # Other Rake tasks share the boot that compiles the assets.
+      # Other Rake tasks, such as migrations, run after `build:` and before the assets.
+      # They have a boot of their own, as they must not get the network.
       #
       #: (Array[String]) -> void
       def run(tasks)
@@ -45,14 +46,15 @@ module Paceline
       #: (Array[String]) -> void
       def build(tasks)
         @box.own_packages(["node_modules"])
-        @app.build&.then { |command| @template.run("Running `build:`", ["/bin/sh", "-c", command]) }
-        rake(@assets ? tasks + ["assets:precompile"] : tasks)
+        @app.build&.then { |command| @template.run("Running `build:`", ["/bin/sh", "-c", command], online: true) }
+        rake(tasks)
+        rake(["assets:precompile"], online: true) if @assets
       end
 
-      #: (Array[String]) -> void
-      def rake(tasks)
+      #: (Array[String], ?online: bool) -> void
+      def rake(tasks, online: false)
         names = tasks.map { |task| task[/\A[^|]*/] }.join(", ")
-        @template.inquire("Preparing the app (#{names})", "tasks", *tasks) if tasks.any?
+        @template.inquire("Preparing the app (#{names})", "tasks", *tasks, online: online) if tasks.any?
       end
 
       #: () -> String?
@@ -64,9 +66,12 @@ module Paceline
       end
 
       # The folder appears whole or not at all, also when two runs build at once.
+      # A build that may have left files outside the app is done again each time.
       #
       #: (Array[String], String) -> void
       def keep(files, cache)
+        return unless @box.layer.empty?
+
         part = "#{cache}.#{Process.pid}"
         FileUtils.mkdir_p(part, mode: 0o700)
         Sandbox::Mirror.new(Sandbox::Listing.new(@box.root, verbatim: true), part).copy(files.grep_v(NOT_BUILT))

@@ -58,15 +58,19 @@ module Paceline
       def overlay(missing, found)
         what = found["problem"] ? "the gems of #{@launch.label} for #{@launch.ruby}" : [*missing, *@launch.pins.map { |pin| pin.join(" ") }].join(", ")
         @workshop.progress.step("Adding #{what}, outside the app")
-        pins = Sandbox::Extensions.new(@workshop.workspace, @launch, "#{@template.box.dir}.gems").pins
+        box = @template.box
+        channel = Sandbox::Channel.new("#{box.dir}.install")
+        confinement = @workshop.confinement.installing(channel)
+        pins = Sandbox::Extensions.new(confinement, @launch, "#{box.dir}.gems").pins
         overlay = Sandbox::Overlay.new(@launch, @gemfile, missing, found, pins)
-        log = Sandbox::Log.new("#{@template.box.dir}.bundle.log")
-        installed = overlay.install(@template.box) do |env, arguments|
+        log = Sandbox::Log.new(File.join(channel.folder, "log"))
+        installed = overlay.install(box) do |env, arguments|
           log.mark
-          env = @launch.plain_environment.merge(env)
-          @workshop.workspace.spawn([@launch.ruby.path, *arguments], env: env, dir: @template.box.root, log: log.path).wait
+          env = @launch.plain_environment.merge(AppConfinement.caches, {"TMPDIR" => box.tmp}, env)
+          confinement.spawn([@launch.ruby.path, *arguments], env: env, dir: box.root, log: log.path).wait
         end
-        raise Error, "Could not install #{what}. #{remedy(log.recent)}\n#{log.account}" unless installed
+        hint = Refusals.new(channel.events).hint
+        raise Error, "Could not install #{what}. #{hint}#{remedy(log.recent)}\n#{log.account}" unless installed
 
         @overlay = overlay
       end

@@ -5,6 +5,7 @@ module Paceline
     # One boot of an app's server and its proxy, from their start to their end.
     class AppServer
       attr_reader :channel #: Sandbox::Channel
+      attr_reader :confinement #: Sandbox::Confinement
       attr_reader :tree #: Sandbox::ProcessTree | Sandbox::PsTree
       attr_reader :idle #: Sandbox::Idle
       attr_reader :startup #: Float
@@ -19,13 +20,15 @@ module Paceline
 
       # The block gives the server's environment.
       #
-      #: (Sandbox::Workspace, Sandbox::Launch, Sandbox::Box) { (Sandbox::Channel, Integer) -> Hash[String, String] } -> void
-      def initialize(workspace, launch, box)
+      #: (Sandbox::Workspace, AppTemplate, Sandbox::Launch, Sandbox::Box)
+      #    { (Sandbox::Channel, Integer) -> Hash[String, String] } -> void
+      def initialize(workspace, template, launch, box)
         @server = Servers::Server.for(launch)
         @channel = Sandbox::Channel.new("#{box.dir}.probe")
-        @site = Servers::Site.new("server", box.root, channel.folder)
+        @site = Servers::Site.new("server", box.root, channel.folder, workspace)
         @roster = Servers::Roster.new(channel, @server)
         env = @server.environment(@site, yield(channel, @site.port))
+        @confinement = template.confinement(box, channel)
         start(workspace, env, Servers::Proxies::Proxy.for(launch))
         children = [@child, @front&.child].compact
         @tree = Sandbox::ProcessTree.of(*children.map(&:pid))
@@ -49,7 +52,8 @@ module Paceline
         return "#{reason}.#{"\n#{explanation}" if explanation}\n#{account}" if reason
 
         @front&.await_boot&.then { |complaint| return complaint }
-        @startup = Clock.now - @spawned_at - waited
+        program, began = confinement.started(@child) || [@child.pid, @spawned_at]
+        @startup = Clock.now - began - waited(program)
         @logs += Dir.glob("**/log/*.log", base: @site.root).map { |path| Sandbox::Log.new(File.join(@site.root, path)) }
         nil
       end
@@ -132,15 +136,15 @@ module Paceline
         command = @server.command(@site)
         @front = proxy && Servers::Front.new(workspace, proxy, @site)
         @spawned_at = Clock.now
-        @child = workspace.spawn(command, env: env, dir: @site.root, log: @site.log)
+        @child = confinement.spawn(command, env: env, dir: @site.root, log: @site.log)
       end
 
       # Variants boot at the same time, and the wait for a core is not theirs to answer for.
       #
-      #: () -> Float
-      def waited
-        slowest = (workers - [@child.pid]).map { |pid| Sandbox::Cores.waited(pid) }.max
-        Sandbox::Cores.waited(@child.pid) + slowest.to_f
+      #: (Integer) -> Float
+      def waited(program)
+        slowest = (workers - [program]).map { |pid| Sandbox::Cores.waited(pid) }.max
+        Sandbox::Cores.waited(program) + slowest.to_f
       end
 
       #: () -> String?

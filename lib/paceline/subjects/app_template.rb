@@ -57,7 +57,7 @@ module Paceline
       #: () -> void
       def discard
         data.drop(box)
-        FileUtils.rm_rf([box.dir, "#{box.dir}.bootsnap"])
+        box.remove
       end
 
       # The environment of a process in `place`, which is this template's box or a copy.
@@ -67,30 +67,43 @@ module Paceline
       def environment(launch, place, channel, probe = {}, services: nil)
         settings = launch.probe.merge(
           {"box" => place.dir, "rails_env" => @app.rails_env, "allow_hosts" => @app.allow_hosts},
+          {"warden" => @workshop.confinement.connections?},
           @data&.probe(place).to_h, services&.probe.to_h, probe
         )
         stores = Stores::Variables.of(settings.fetch("databases", []), launch.env).merge(services&.variables.to_h)
+        folders = {"PWD" => place.root, "TMPDIR" => @workshop.workspace.short_path(place.tmp)}
         {"BOOTSNAP_CACHE_DIR" => "#{place.dir}.bootsnap"}
-          .merge(launch.environment(channel.configure(settings)), @bundle.env(place), stores, {"PWD" => place.root})
+          .merge(launch.environment(channel.configure(settings)), @bundle.env(place), stores, folders)
+      end
+
+      # What starts the processes in `place`, once `environment` has set their channel up.
+      #
+      #: (Sandbox::Box, Sandbox::Channel) -> Sandbox::Confinement
+      def confinement(place, channel)
+        settings = channel.read("settings")
+        ports = [*settings["port"], *settings["services"].to_h.values]
+        own = ports.map { |port| "127.0.0.1:#{port}" } + @data&.reachable.to_a
+        @workshop.confinement.for(place, channel, own: own, originals: @data&.originals.to_a, online: !!settings["online"])
       end
 
       # Runs one of the probe's scripts in the copy, and gives what it published under its own name.
       #
-      #: (String, String, *String) -> untyped
-      def inquire(what, script, *arguments)
-        run(what, [launch.ruby.path, File.join(SCRIPTS, "#{script}.rb"), *arguments]).read(script)
+      #: (String, String, *String, ?online: bool) -> untyped
+      def inquire(what, script, *arguments, online: false)
+        run(what, [launch.ruby.path, File.join(SCRIPTS, "#{script}.rb"), *arguments], online: online).read(script)
       end
 
       # Runs a command in the copy, under the probe. Rails' check against changing a
-      # production database has nothing to protect there.
+      # production database has nothing to protect there. A build is `online`.
       #
-      #: (String, Array[String]) -> Sandbox::Channel
-      def run(what, command)
+      #: (String, Array[String], ?online: bool) -> Sandbox::Channel
+      def run(what, command, online: false)
         @workshop.progress.step(what)
         channel = Sandbox::Channel.new("#{box.dir}.probe")
         services = Stores::Services.new(@workshop.workspace, box, launch.env)
-        env = environment(launch, box, channel, services: services).merge("DISABLE_DATABASE_ENVIRONMENT_CHECK" => "1")
-        child = @workshop.workspace.spawn(command, env: env, dir: box.root, log: File.join(channel.folder, "log"))
+        env = environment(launch, box, channel, {"online" => online}, services: services)
+          .merge({"DISABLE_DATABASE_ENVIRONMENT_CHECK" => "1"}, online ? AppConfinement.caches : {})
+        child = confinement(box, channel).spawn(command, env: env, dir: box.root, log: File.join(channel.folder, "log"))
         succeeded = child.wait
         services.stop
         refusals = Refusals.new(channel.events).tap(&:check)
@@ -117,6 +130,8 @@ module Paceline
       #: (AppTemplate) -> void
       def adopt_data(donor)
         data.adopt(donor.box)
+        box.layer.reset_to(donor.box.layer)
+        FileUtils.cp_r(donor.box.tmp, box.dir, preserve: true, remove_destination: true)
         Sandbox::Mirror.new(Sandbox::Listing.new(donor.box.root, verbatim: true), box.root).copy(donor.data_files)
       end
 

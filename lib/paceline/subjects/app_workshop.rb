@@ -10,6 +10,7 @@ module Paceline
       attr_reader :plan #: Plan::Experiment
       attr_reader :workspace #: Sandbox::Workspace
       attr_reader :progress #: Experiment::Progress
+      attr_reader :confinement #: AppConfinement
 
       # One for each variant that is possible.
       attr_reader :subjects #: Array[App]
@@ -30,6 +31,7 @@ module Paceline
         @plan = plan
         @workspace = workspace
         @progress = progress
+        @confinement = AppConfinement.new(workspace, plan.app)
         @templates = {}
         @exports = Sandbox::Exports.new(workspace)
         @leave_out = [*plan.app.leave_out, workspace.dir, *run_dir]
@@ -73,7 +75,7 @@ module Paceline
       # Warnings that came up while the variants were made ready.
       #
       #: () -> Array[[String, String]]
-      def notes = @possible.notes + @templates.values.flat_map(&:notes).uniq
+      def notes = @possible.notes + confinement.notes + @templates.values.flat_map(&:notes).uniq
 
       private
 

@@ -42,7 +42,7 @@ module Paceline
       def join(server, env)
         @commands.each_with_index do |(name, command), index|
           log = File.join(server.channel.folder, "process-#{index}.log")
-          @children[name] = @workshop.workspace.spawn(["/bin/sh", "-c", command], env: env, dir: @box.root, log: log)
+          @children[name] = server.confinement.spawn(["/bin/sh", "-c", command], env: env, dir: @box.root, log: log)
         end
         await_rest(server) if @children.any?
         (services.pids + @children.values.map(&:pid)).each { |pid| server.tree.adopt(pid) }

@@ -2,7 +2,7 @@
 
 module Paceline
   module Subjects
-    # What the probe kept an app from doing, or did for it, in words.
+    # What the probe or the kernel kept an app from doing, or did for it, in words.
     class Refusals
       # @rbs @events: Hash[String, Array[String]]
 
@@ -20,6 +20,9 @@ module Paceline
           raise Error, "The app tried to reach #{database}. That is none of this variant's copies, so Paceline stopped it. " \
             "Paceline copies the databases of `rails_env` in database.yml, or the one that `database:` in paceline.yml names; " \
             "an app without Rails finds that copy in DATABASE_URL."
+        elsif (place = @events["original"]&.first)
+          raise Error, "The app, or a command of paceline.yml, tried to reach #{place}. Your own databases are there, " \
+            "so Paceline did not let it connect. The copy is in DATABASE_URL, as in `psql \"$DATABASE_URL\"`."
         elsif (place = @events["store"]&.first)
           raise Error, "The app tried to reach a data store at #{place}, so Paceline did not connect. " \
             "Each variant gets a Redis or Memcached of its own if redis-server or memcached is on the PATH, " \
@@ -31,12 +34,11 @@ module Paceline
       # A sentence for the message of a failure that a refusal may have caused.
       #
       #: () -> String
-      def hint = @events["connection"] ? "#{refused} " : ""
+      def hint = refusals.map { |_, sentence| "#{sentence} " }.join
 
       #: () -> Array[[String, String]]
       def notes
-        found = [] #: Array[[String, String]]
-        found << ["connections_refused", refused] if @events["connection"]
+        found = refusals
         @events["pool"]&.each do |sizes|
           found << ["pool_raised",
             "The database pool was raised from #{sizes}, the number of threads. Do that in production too."]
@@ -46,11 +48,21 @@ module Paceline
 
       private
 
-      #: () -> String
-      def refused
-        places = @events.fetch("connection").sort.first(10).join(", ")
-        "The app's connections to #{places} were refused; `allow_hosts:` lets them through."
+      #: () -> Array[[String, String]]
+      def refusals
+        found = [] #: Array[[String, String]]
+        if (places = listed("connection"))
+          found << ["connections_refused", "The app's connections to #{places} were refused; `allow_hosts:` lets them through."]
+        end
+        if (paths = listed("write"))
+          found << ["writes_refused", "The app's writes to #{paths} were refused, as that is outside its copy. " \
+            "Have it write below its own folder or TMPDIR, or name a folder of no value in `allow_writes:`."]
+        end
+        found
       end
+
+      #: (String) -> String?
+      def listed(kind) = @events[kind]&.sort&.first(10)&.join(", ")
     end
   end
 end

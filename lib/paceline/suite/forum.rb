@@ -13,7 +13,8 @@ module Paceline
       #
       #: (Subjects::CommandWorkshop, Integer) -> Array[Experiment::Subject::_Api]?
       def self.all(workshop, endpoint)
-        plan = Plan::Experiment.new(Sandbox::Launch::FORUM, {}, variants: workshop.subjects.map(&:variant))
+        flags = {"unconfined" => workshop.plan.app.unconfined}
+        plan = Plan::Experiment.new(Sandbox::Launch::FORUM, flags, variants: workshop.subjects.map(&:variant))
         apps = Subjects::AppWorkshop.new(plan, workshop.workspace, workshop.progress)
         apps.subjects.map { |app| new(app, apps, endpoint).tap(&:prepare) }
       rescue Error => error
@@ -43,9 +44,11 @@ module Paceline
       #: (Experiment::Round::Key) -> Subjects::Conversation
       def spawn_for(round)
         channel = Sandbox::Channel.new("#{@app.box.dir}.probe")
-        env = @workshop.template(@app.launch).environment(@app.launch, @app.box, channel).merge(round.padding(name))
+        template = @workshop.template(@app.launch)
+        env = template.environment(@app.launch, @app.box, channel).merge(round.padding(name))
+        confinement = template.confinement(@app.box, channel)
         Subjects::Conversation.new(name, round.settings&.timeout) do |input, output|
-          @workshop.workspace.spawn([@app.launch.ruby.path, Benchmark::RUNNER, SCRIPT], env: env.merge("RAILS_LOG_LEVEL" => "error"),
+          confinement.spawn([@app.launch.ruby.path, Benchmark::RUNNER, SCRIPT], env: env.merge("RAILS_LOG_LEVEL" => "error"),
             dir: @app.box.root, log: File.join(channel.folder, "log"), pipes: {0 => input, 1 => output})
         end
       end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # Keeps the app's databases, caches and uploads inside its box, also where it
+  # Keeps the app's databases and caches inside its box, also where it
   # names them by an absolute path.
   module Files
     BOX = SETTINGS["box"] #: String
@@ -71,10 +71,6 @@ module PacelineProbe
 
     Hooks.on("ActiveSupport::Cache::FileStore") do |store|
       Hooks.before(store, :initialize) { |arguments| arguments[0] = Files.inside(arguments[0]) }
-    end
-
-    Hooks.on("ActiveStorage::Service::DiskService") do |service|
-      Hooks.before(service, :initialize) { |arguments| arguments[0][:root] = Files.inside(arguments[0][:root]) }
     end
   end
 end

@@ -2,7 +2,8 @@
 
 module PacelineProbe
   # Refuses the connections that the app opens through Ruby's sockets, and
-  # lists them. Loopback is no exception: a local Redis holds someone's data.
+  # lists them by name. Loopback is no exception: a local Redis holds someone's data.
+  # A warden, where there is one, holds all other connections too.
   module Network
     LOOPBACK = /\A(localhost|127\.\d+\.\d+\.\d+|::1|0\.0\.0\.0|)\z/
     DATA_CLIENT = %r{/(redis|redis_client|dalli|mongo)[/.]}
@@ -22,22 +23,25 @@ module PacelineProbe
         Thread.current[:paceline_unguarded] = nil
       end
 
-      #: (untyped, untyped) -> void
-      def check(host, port)
+      # Only a warden can tell whether a local server is one that the variant has started.
+      # That costs time, so it is not asked about each message without a connection.
+      #
+      #: (untyped, untyped, ?bool) -> void
+      def check(host, port, stream = true)
         return if Thread.current[:paceline_unguarded]
 
         host = host.to_s.downcase
         return if allowed?(host, port) || (host.match(LOOPBACK) && OWN_PORTS.include?(port.to_i))
 
-        refuse("#{host}:#{port}", DATA_PORTS.include?(port.to_i))
+        refuse("#{host}:#{port}", DATA_PORTS.include?(port.to_i), stream && !host.match(LOOPBACK).nil?)
       end
 
       #: (untyped) -> void
       def check_path(path)
-        return if Thread.current[:paceline_unguarded] || SETTINGS["allow_hosts"].include?(path.to_s.downcase)
+        return if Thread.current[:paceline_unguarded] || SETTINGS["allow_hosts"].include?(path.to_s)
         return if Files.resolve(File.expand_path(path.to_s)).start_with?("#{Files::BOX}/")
 
-        refuse(path.to_s, false)
+        refuse(path.to_s, false, true)
       end
 
       #: (untyped) -> void
@@ -64,9 +68,11 @@ module PacelineProbe
         []
       end
 
-      #: (String, bool) -> bot
-      def refuse(place, data_port)
+      #: (String, bool, bool) -> void
+      def refuse(place, data_port, local)
         data = data_port || caller.to_a.any? { |frame| frame.match(DATA_CLIENT) }
+        return if !data && (SETTINGS["online"] || (local && SETTINGS["warden"]))
+
         PacelineProbe.report(data ? "store" : "connection", place)
         raise Errno::ECONNREFUSED, "Paceline refused a connection to #{place} (see allow_hosts)"
       end
@@ -87,9 +93,9 @@ module PacelineProbe
       Hooks.before(UNIXSocket, :initialize) { |arguments| Network.check_path(arguments[0]) }
       Hooks.before(socket.singleton_class, :tcp) { |arguments| Network.check(arguments[0], arguments[1]) }
       Hooks.before(socket, :connect, :connect_nonblock) { |arguments| Network.check_address(arguments[0]) }
-      Hooks.before(UDPSocket, :connect) { |arguments| Network.check(arguments[0], arguments[1]) unless arguments[1].to_i == 53 }
+      Hooks.before(UDPSocket, :connect) { |arguments| Network.check(arguments[0], arguments[1], false) unless arguments[1].to_i == 53 }
       Hooks.before(UDPSocket, :send) do |arguments|
-        Network.check(arguments[2], arguments[3]) if arguments.size == 4 && arguments[3].to_i != 53
+        Network.check(arguments[2], arguments[3], false) if arguments.size == 4 && arguments[3].to_i != 53
         Network.check_address(arguments[2]) if arguments.size == 3 && !arguments[0].is_a?(Symbol)
       end
     end

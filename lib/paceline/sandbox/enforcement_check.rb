@@ -1,0 +1,82 @@
+# frozen_string_literal: true
+
+require "fileutils"
+require "rbconfig"
+require "socket"
+
+module Paceline
+  module Sandbox
+    # Finds how this system can confine processes. It believes no way until a confined
+    # process has failed to change a file and to reach a listener, both made for the purpose.
+    class EnforcementCheck
+      ATTEMPTS = <<~RUBY
+        require "socket"
+        allowed, forbidden, *ports = ARGV
+        File.write(allowed, "written")
+        File.write(forbidden, "changed") rescue nil
+        ports.each { |port| TCPSocket.new("127.0.0.1", port).close rescue nil }
+      RUBY
+
+      # @rbs @workspace: Workspace
+      # @rbs @channel: Channel
+      # @rbs @log: Log
+
+      #: (Workspace) -> void
+      def initialize(workspace)
+        @workspace = workspace
+        @channel = Channel.new(File.join(workspace.dir, "check"))
+        @log = Log.new(File.join(@channel.folder, "log"))
+      end
+
+      #: () -> Enforcement
+      def best
+        Enforcement.candidates.find { |enforcement| holds?(enforcement) } or raise Error, <<~TEXT.chomp
+          This system cannot keep the app from writing to your files, so Paceline did not start it.
+          #{cause}
+          To go on with only the guard inside Ruby, give --unconfined, or put `unconfined: true` into paceline.yml.
+        TEXT
+      end
+
+      private
+
+      #: (Enforcement) -> bool
+      def holds?(enforcement)
+        allowed = File.join(@channel.folder, "allowed")
+        forbidden = File.join(@workspace.dir, "forbidden")
+        FileUtils.rm_f(allowed)
+        File.write(forbidden, "")
+        reached = with_listeners { |ports| attempt(enforcement, [allowed, forbidden], ports) }
+        File.exist?(allowed) && File.empty?(forbidden) && (reached == [true, false] || !enforcement.connections?)
+      end
+
+      # Whether each of two listeners was reached.
+      #
+      #: () { (Array[Integer]) -> void } -> Array[bool]
+      def with_listeners
+        listeners = Array.new(2) { TCPServer.new("127.0.0.1", 0) }
+        yield listeners.map { |listener| listener.local_address.ip_port }
+        listeners.map { |listener| !listener.wait_readable(0).nil? }
+      ensure
+        listeners&.each(&:close)
+      end
+
+      #: (Enforcement, Array[String], Array[Integer]) -> void
+      def attempt(enforcement, files, ports)
+        reach = Warden::Reach.new(["127.0.0.1:#{ports.first}"], originals: [], open: false)
+        confinement = Confinement.new(@workspace, enforcement, @channel, writable: [@channel.folder], reach: reach)
+        command = [RbConfig.ruby, "--disable-gems", "-e", ATTEMPTS, *files, *ports.map(&:to_s)]
+        @log.mark
+        confinement.spawn(command, env: ENV.slice("LD_LIBRARY_PATH"), dir: "/", log: @log.path).wait
+      rescue Error => error
+        File.write(@log.path, error.message, mode: "a")
+      end
+
+      #: () -> String
+      def cause
+        said = @log.recent.lines.last&.strip
+        needs = "That needs Linux 5.13 or later with Landlock, or the right to make namespaces, or macOS's sandbox-exec."
+        "#{needs} The last try ended with: #{said || "a write that went through."}"
+      end
+    end
+  end
+end

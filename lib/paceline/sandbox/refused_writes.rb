@@ -1,0 +1,35 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Sandbox
+    # Finds the paths that confinement kept a program from writing to. The kernel tells only
+    # the program, so they are taken from its complaints: those about a path that the user may write to.
+    module RefusedWrites
+      COMPLAINT = /Permission denied|Read-only file system|Value too large for defined data type/i
+      PATH = %r{(?<=['"‘])/[^'"’\n]+|(?<=\ -\ )/[^\n]+?(?=\ \(|\)?:?$)|(?<=[\s(])/[^\s:,)]+}
+      MOST_LINES = 50
+
+      class << self
+        # `inside` is a folder that may be written to, so that complaints about it have another cause.
+        #
+        #: (String, inside: String) -> Array[String]
+        def in(text, inside:)
+          lines = text.lines.grep(COMPLAINT).uniq.first(MOST_LINES)
+          paths = lines.filter_map { |line| line[0, 2000].to_s.gsub(/\S+:\d+:in /, "")[PATH] }
+          paths.uniq.select { |path| !path.start_with?("#{inside}/", "/proc/") && writable?(path) }
+        end
+
+        private
+
+        #: (String) -> bool
+        def writable?(path)
+          return writable?(File.dirname(path)) unless File.exist?(path)
+
+          File.readable?(path) && File.writable?(path)
+        rescue ArgumentError
+          false
+        end
+      end
+    end
+  end
+end

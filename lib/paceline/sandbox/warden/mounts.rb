@@ -1,0 +1,96 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Sandbox
+    module Warden
+      # Arranges a new mount namespace: all is read-only, but for the writable places and
+      # the overlays, whose writes go to a folder of the variant's.
+      class Mounts
+        BIND = 4096
+        RECURSIVE_BIND = BIND | 16_384
+        AT_RECURSIVE = 0x8000
+        READ_ONLY = 1
+
+        # `volatile` spares the end of each boot a flush of the whole disk.
+        OVERLAY = "userxattr,volatile"
+
+        # @rbs @overlays: Hash[String, String]
+        # @rbs @writable: Array[String]
+        # @rbs @sockets: Array[String]
+
+        # A socket cannot be reached through an overlay, so `sockets` are put back on top.
+        #
+        #: (Hash[String, String], writable: Array[String], sockets: Array[String]) -> void
+        def initialize(overlays, writable:, sockets:)
+          @overlays = overlays
+          @writable = writable.select { |path| File.exist?(path) }
+          @sockets = sockets.select { |path| File.socket?(path) }
+        end
+
+        # All is opened first, as each mount hides what lies below it.
+        #
+        #: () -> void
+        def arrange
+          layers = @overlays.to_h { |folder, layer| [folder, open_layers(folder, layer)] }.compact
+          kept = (@writable + @sockets).to_h { |path| [path, Linux.open(path)] }
+          covered = layers.select { |folder, handles| cover(folder, handles) }.keys
+          kept.each { |path, handle| mount(name(handle), path, "none", RECURSIVE_BIND) }
+          set("/", AT_RECURSIVE, add: READ_ONLY)
+          (covered + @writable).each { |path| open_up(path) }
+          [*layers.values.flatten, *kept.values].each(&:close)
+        end
+
+        private
+
+        # Other programs' temporary folders come and go.
+        #
+        #: (String, String) -> Array[File]?
+        def open_layers(folder, layer)
+          [folder, "#{layer}/upper", "#{layer}/work"].map { |path| Linux.open(path) }
+        rescue SystemCallError
+          nil
+        end
+
+        # A folder that cannot be covered, as on some file systems, stays read-only.
+        # An overlay makes folders that their owner could not remove.
+        #
+        #: (String, Array[File]) -> bool
+        def cover(folder, handles)
+          lower, upper, work = handles.map { |handle| name(handle) }
+          mount("overlay", folder, "overlay", 0, "lowerdir=#{lower},upperdir=#{upper},workdir=#{work},#{OVERLAY}")
+          FileUtils.chmod_R(0o700, "#{work}/work")
+          true
+        rescue SystemCallError
+          false
+        end
+
+        # A mount that is hidden or gone, or that was read-only from the start, stays as it is.
+        #
+        #: (String) -> void
+        def open_up(path)
+          set(path, 0, remove: READ_ONLY)
+        rescue Errno::EINVAL, Errno::EPERM, Errno::ENOENT
+          nil
+        end
+
+        # This name needs no escaping among a mount's options.
+        #
+        #: (File) -> String
+        def name(handle) = "/proc/self/fd/#{handle.fileno}"
+
+        #: (String, String, String, Integer, ?String) -> void
+        def mount(source, target, type, flags, options = "")
+          Linux.call(:mount, source, target, type, flags, options)
+        end
+
+        #: (String, Integer, ?add: Integer, ?remove: Integer) -> void
+        def set(path, flags, add: 0, remove: 0)
+          attributes = [add, remove, 0, 0].pack("Q4")
+          Linux.call(:mount_setattr, Linux::AT_FDCWD, path, flags, attributes, attributes.bytesize)
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Sandbox
+    module Warden
+      # What a warden is to start, and under which limits. It reads them from a file.
+      class Orders
+        attr_accessor :command #: Array[String]
+        attr_accessor :env #: Hash[String, String]
+        attr_accessor :dir #: String
+        attr_accessor :user #: Integer?
+
+        # File descriptors that belong to the command alone.
+        attr_accessor :pipes #: Array[Integer]
+
+        # Where the wardens of one confinement leave word of themselves.
+        attr_accessor :folder #: String
+
+        # The file that refusals are added to.
+        attr_accessor :events #: String
+
+        # The places that may be written to, or nil if writes are not confined.
+        attr_accessor :writable #: Array[String]?
+
+        # Folders that are copy-on-write, each with the folder that takes its writes.
+        attr_accessor :overlays #: Hash[String, String]
+
+        # :new in a new mount namespace, :joined in that of another warden, and otherwise nil.
+        attr_accessor :namespace #: Symbol?
+
+        # The connections that may be opened, or nil if the warden is not to see them.
+        attr_accessor :reach #: Reach?
+
+        # For a warden that cannot see connections: the only TCP ports to allow.
+        attr_accessor :ports #: Array[Integer]?
+
+        #: (Array[String], Hash[String, String], String) -> void
+        def initialize(command, env, dir)
+          @command = command
+          @env = env
+          @dir = dir
+          @pipes = []
+          @overlays = {}
+        end
+
+        #: (String, String) -> void
+        def report(kind, detail)
+          File.write(events, "#{kind}\t#{detail.b.tr("\t\n", "  ")}\n", mode: "ab")
+        rescue SystemCallError
+          nil
+        end
+      end
+    end
+  end
+end

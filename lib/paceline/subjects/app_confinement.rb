@@ -1,0 +1,80 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Subjects
+    # The limits under which the code of a run's apps is started.
+    class AppConfinement
+      # Package managers get caches of their own, as the user's cannot be written to.
+      CACHES = %w[
+        XDG_CACHE_HOME BUNDLE_USER_CACHE GEM_SPEC_CACHE npm_config_cache YARN_CACHE_FOLDER
+        YARN_GLOBAL_FOLDER pnpm_config_store_dir BUN_INSTALL_CACHE_DIR CARGO_HOME
+      ].freeze #: Array[String]
+
+      # @rbs @workspace: Sandbox::Workspace
+      # @rbs @app: Plan::App
+      # @rbs @enforcement: Sandbox::Enforcement?
+
+      # The variables for a process that is online.
+      #
+      #: () -> Hash[String, String]
+      def self.caches = CACHES.to_h { |name| [name, File.join(Sandbox::Workspace.cache, "packages", name.downcase)] }
+
+      #: (Sandbox::Workspace, Plan::App) -> void
+      def initialize(workspace, app)
+        @workspace = workspace
+        @app = app
+      end
+
+      # For the processes of one boot or one task in a box. `own` are the addresses of the variant's
+      # servers, and `originals` those of the user's databases. Builds are `online`.
+      #
+      #: (Sandbox::Box, Sandbox::Channel, own: Array[String], originals: Array[String], ?online: bool) -> Sandbox::Confinement
+      def for(box, channel, own:, originals:, online: false)
+        Sandbox::Confinement.new(@workspace, enforcement, channel,
+          writable: writable, reach: reach(own, originals, online), layer: box.layer)
+      end
+
+      # Gems are installed before the app's databases are known. Their usual ports and all sockets are closed anyway.
+      #
+      #: (Sandbox::Channel) -> Sandbox::Confinement
+      def installing(channel)
+        Sandbox::Confinement.new(@workspace, enforcement, channel, writable: writable, reach: reach([], [], true))
+      end
+
+      # Whether the kernel shows Paceline every connection.
+      #
+      #: () -> bool
+      def connections? = enforcement.connections?
+
+      #: () -> Array[[String, String]]
+      def notes = @enforcement&.notes || []
+
+      private
+
+      # Gems and packages from git may need the user's SSH agent.
+      #
+      #: (Array[String], Array[String], bool) -> Sandbox::Warden::Reach
+      def reach(own, originals, online)
+        allowed = [@workspace.dir, *own, *@app.allow_hosts, *(ENV["SSH_AUTH_SOCK"] if online)]
+        Sandbox::Warden::Reach.new(allowed, originals: originals, open: online)
+      end
+
+      #: () -> Sandbox::Enforcement
+      def enforcement
+        @enforcement ||= @app.unconfined ? Sandbox::Enforcement.none : Sandbox::EnforcementCheck.new(@workspace).best
+      end
+
+      # Where the cache cannot be made, only an app that needs it fails.
+      #
+      #: () -> Array[String]
+      def writable
+        FileUtils.mkdir_p(Sandbox::Workspace.cache)
+        [@workspace.dir, Sandbox::Workspace.cache, *@app.allow_writes]
+      rescue SystemCallError
+        [@workspace.dir, *@app.allow_writes]
+      end
+    end
+  end
+end
