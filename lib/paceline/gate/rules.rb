@@ -26,8 +26,8 @@ module Paceline
         plan.keys["budget"]&.then { |node| node.fail!("`budget` is the time for a run. Write `budgets:` for limits.") if node.map? }
         endpoints = plan.scenario.endpoints if served? && !flags["path"]
         unmasked = served? ? plan.scenario.unmasked : {} #: Hash[String, String]
-        limits = Budgets.new(plan.keys["budgets"], endpoints, unmasked).limits
-        budgets, @unchecked = limits.partition { |limit| measured?(limit) }
+        listed = Budgets.new(plan.keys["budgets"], endpoints, unmasked).limits
+        budgets, @unchecked = listed.partition { |limit| measured?(limit) }
         own, others = budgets.partition { |limit| limit.metric.name == plan.settings.metric && !limit.endpoint && limit.share }
         text = flags["fail_if_slower"] || (default if own.empty?)
         found = @figure = text && figure(text)
