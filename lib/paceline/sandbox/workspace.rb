@@ -25,7 +25,7 @@ module Paceline
       #: [T] () { (Workspace) -> T } -> T
       def self.open
         workspace = new
-        yield workspace
+        Disk.watch { yield workspace }
       ensure
         workspace&.close
       end
