@@ -15,7 +15,7 @@ Gem::Specification.new do |spec|
 
   # The forum is for `paceline demo` and `paceline suite`, without what running it leaves behind.
   forum = %w[{app,bin,config,db,lib,storage/attachments}/**/* public/*.html Gemfile* Rakefile config.ru *.{csv,md,yml}]
-  spec.files = Dir.glob(%w[lib/**/* exe/* suite/* docs/* README.md LICENSE] + forum.map { |glob| "examples/forum/#{glob}" }, base: __dir__)
+  spec.files = Dir.glob(%w[lib/**/* exe/* suite/* docs/* README.md CHANGELOG.md LICENSE] + forum.map { |glob| "examples/forum/#{glob}" }, base: __dir__)
     .select { |path| File.file?(File.join(__dir__, path)) }
   spec.bindir = "exe"
   spec.executables = Dir.glob("*", base: File.join(__dir__, "exe"))

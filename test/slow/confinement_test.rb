@@ -49,6 +49,37 @@ class ConfinementTest < EndToEnd
     end
   end
 
+  def test_no_client_changes_a_sqlite_database_outside
+    database = "#{tmp}/srv/shop.sqlite3"
+    write("srv/.keep")
+    execute!(RbConfig.ruby, "-rsqlite3", "-e", "SQLite3::Database.new(ARGV[0]).execute('CREATE TABLE orders AS SELECT 1')", database)
+    app = rack_app(<<~RUBY, boot: 'require "sqlite3"')
+      client = SQLite3::Database.new(":memory:")
+      note((client.execute_batch("ATTACH '#{database}' AS shop; DELETE FROM shop.orders;") rescue $!.class))
+    RUBY
+    assert_unchanged("#{tmp}/srv") { [[], [:namespaces]].each { |missing| check(app, **without(*missing)) } }
+    options = plain_user("#{tmp}/srv")
+    assert_unchanged("#{tmp}/srv") { [[], [:namespaces]].each { |missing| check(app, **without(*missing, **options)) } }
+
+    assert_equal [[], ["SQLite3::ReadOnlyException"]], journal
+  end
+
+  def test_an_active_storage_disk_outside_shows_its_blobs_and_keeps_them
+    write("srv/blobs/ab/cd/abcdef", "portrait")
+    app = rack_app(<<~RUBY, boot: <<~BOOT)
+      note DISK.download("abcdef")
+      DISK.delete("abcdef")
+      DISK.upload("ghijkl", StringIO.new("landscape"))
+      note DISK.exist?("abcdef"), DISK.download("ghijkl")
+    RUBY
+      %w[logger active_support/all active_record active_storage active_storage/service/disk_service].each { require _1 }
+      DISK = ActiveStorage::Service::DiskService.new(root: "#{tmp}/srv/blobs")
+    BOOT
+    assert_unchanged("#{tmp}/srv") { [[], [:namespaces]].each { |missing| check(app, **without(*missing)) } }
+
+    assert_equal [%w[portrait], %w[false landscape]] * 2, journal
+  end
+
   def test_mounts_alone_hold_writes_where_there_is_no_landlock
     vandalize(false, :landlock)
 

@@ -34,15 +34,13 @@ module Paceline
       end
 
       # Bundler goes first, as under --preload-bundler, or Passenger's loader would
-      # activate other versions of default gems than the app's. A failed boot leaves a
-      # page with the environment's secrets in TMPDIR, so that is the private folder.
+      # activate other versions of default gems than the app's.
       #
       #: (Site, Hash[String, String]) -> Hash[String, String]
       def environment(site, env)
         env.merge(
           "RUBYOPT" => [env["RUBYOPT"], ("-rbundler/setup" if env["BUNDLE_GEMFILE"])].compact.join(" "),
-          "PASSENGER_DOWNLOAD_NATIVE_SUPPORT_BINARY" => "0", "PASSENGER_COMPILE_NATIVE_SUPPORT_BINARY" => "0",
-          "TMPDIR" => site.scratch
+          "PASSENGER_DOWNLOAD_NATIVE_SUPPORT_BINARY" => "0", "PASSENGER_COMPILE_NATIVE_SUPPORT_BINARY" => "0"
         )
       end
 

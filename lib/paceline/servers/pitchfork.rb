@@ -4,11 +4,6 @@ module Paceline
   module Servers
     # Unicorn's descendant. Workers are forked from a mold that has loaded the app.
     class Pitchfork < Unicorn
-      # Unless it stops in good order, it leaves a lock file in TMPDIR.
-      #
-      #: (Site, Hash[String, String]) -> Hash[String, String]
-      def environment(site, env) = env.merge("TMPDIR" => site.scratch)
-
       #: () -> Hash[String, String?]
       def conflicts
         super.merge("preload" => ("Pitchfork always preloads the app. Use preload=on." if launch.preload == false))
