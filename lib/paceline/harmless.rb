@@ -35,7 +35,7 @@ module Paceline
       def value?(text)
         return false if text.size > LONGEST_VALUE || text.count("0-9") > 14 || text.match?(TELLING)
 
-        text.gsub(/(?<=\d):(?=\d)|:(?=\d{1,5}(?:,|\z))/, "-").match?(%r{\A[[:alnum:] _.,/+*%-]*\z}) && words?(text)
+        text.gsub(/(?<=\d):(?=\d)|:(?=\d{1,5}(?:,|\z))/, "-").match?(%r{\A[[:alnum:]\p{M} _.,/+*%-]*\z}) && words?(text)
       end
 
       # A part of a URL's path. A slug may be long, and may hold a short id.
@@ -62,7 +62,7 @@ module Paceline
       private
 
       #: (String) -> Array[String]
-      def pieces(text) = text.split(/[^[:alnum:]]+/).reject(&:empty?)
+      def pieces(text) = text.gsub(/\p{M}/, "").split(/[^[:alnum:]]+/).reject(&:empty?)
 
       #: (String) -> bool
       def piece?(piece) = piece.size <= 40 && piece.match?(piece.ascii_only? ? PIECE : FOREIGN)

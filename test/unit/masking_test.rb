@@ -14,7 +14,7 @@ class MaskingTest < Minitest::Test
     "/feed?jwt=«abc»&sig=«def»&page=2", "/feed?t=«x7Kq92Lm»&sort=created_at", "/a?to=«me%40example.com»",
     "/reset/«kJ8sD2nQ0pXw4zTy».json", "/users/«#{UUID}»/posts", "/a?«kJ8sD2nQ0pXw4zTy»", "/pay?n=«4111-1111-1111-1111»",
     "/a?user%5Bpassword%5D=«pw»", "/api/v2/oauth2/projects/my-project/wiki/Getting_Started", "/users/user12",
-    "/search?q=ruby+on+rails&from=2024-01-31&ids=1,2,3", "/in?token={{token}}&q={{words 3}}", "/straße/記事",
+    "/search?q=ruby+on+rails&from=2024-01-31&ids=1,2,3", "/in?token={{token}}&q={{words 3}}", "/straße/記事", "/a?q=Ro\u0327cfa\u0308lo\u0308",
     "https://me:«p@ss/w0rd»@example.com/a?b=1", "https://«kJ8sD2nQ0pXw4zTy»@example.com", "http://localhost:3000/@me"
   ].freeze
   VARIABLES = [
