@@ -12,17 +12,21 @@ module Paceline
 
     NO_ROOM = [Errno::ENOSPC, Errno::EDQUOT].freeze #: Array[Class]
 
-    # What the system, SQLite and MySQL say. A program may have freed the room again by the time that it ends.
-    SAID = /No space left on device|Disk quota exceeded|dis[ck] (?:is )?full/i
+    # What the system, Bundler, SQLite and MySQL say. A program may have freed the room again by the time that it ends.
+    SAID = /No space left on device|Disk quota exceeded|insufficient space|dis[ck] (?:is )?full/i
     TEST_BYTES = 256 << 10
+    SCARCE_MB = 500
 
     class << self
       # Runs the block, and blames a full disk for its failure if there is one.
+      # `folder` is where the block writes, beside TMPDIR.
       #
-      #: [T] () { () -> T } -> T
-      def watch
+      #: [T] (?String?) { () -> T } -> T
+      def watch(folder = nil)
         yield
       rescue => error
+        raise full(File.join(folder, "run.json")) if folder && full?(folder)
+
         check(error)
         raise
       end
@@ -40,6 +44,14 @@ module Paceline
         return unless error && causes.any? { |one| one.message.scrub.match?(SAID) }
 
         raise full?(Sandbox::Workspace.cache) ? full(Sandbox::Workspace.cache) : suspected(error)
+      end
+
+      # For a failure that gave no reason. The process may have filled the disk, and then cleaned up.
+      #
+      #: () -> String?
+      def doubt
+        _, free, = space(Dir.tmpdir)
+        "#{name(Dir.tmpdir)} has only #{free} MB free, and may have been full. #{remedy}" if free && free < SCARCE_MB
       end
 
       private
@@ -82,15 +94,18 @@ module Paceline
       #: (String) -> String
       def name(folder)
         folder = File.dirname(folder) until File.exist?(folder)
-        blocks, mount = listing(folder).match(%r{(\d+) +\d+ +-?\d+ +\d+% +(/.*)})&.captures
-        "The disk of #{folder}#{" (#{blocks.to_i >> 10} MB, mounted on #{mount})" if mount}"
+        size, _, mount = space(folder)
+        "The disk of #{folder}#{" (#{size} MB, mounted on #{mount})" if mount}"
       end
 
-      #: (String) -> String
-      def listing(folder)
-        Open3.capture2e("df", "-Pk", folder).first.scrub
+      # Its size and its free room in MB, and where it is mounted.
+      #
+      #: (String) -> [Integer, Integer, String]?
+      def space(folder)
+        found = Open3.capture2e("df", "-Pk", folder).first.scrub.match(%r{(\d+) +\d+ +(-?\d+) +\d+% +(/.*)})
+        [found[1].to_i >> 10, found[2].to_i >> 10, found[3].to_s] if found
       rescue SystemCallError
-        ""
+        nil
       end
     end
   end

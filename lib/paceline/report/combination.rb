@@ -36,6 +36,13 @@ module Paceline
         check
         groups = unpaired ? @runs.each_slice(1).to_a : @runs.group_by { |run| experiment(run) }.values
         target = dir || Run::Writer.default_dir(HOME)
+        Disk.watch(target) { combine(groups, target) }
+      end
+
+      private
+
+      #: (Array[Array[Run::Folder]], String) -> Run::Folder
+      def combine(groups, target)
         return Run::Merge.new(@runs).write(target) if groups.size == 1 && MERGED.include?(@runs.fetch(0).head["command"])
 
         names = Combination.labels(groups.map { |group| group.fetch(0).dir })
@@ -46,8 +53,6 @@ module Paceline
           Unpaired.new(runs).write(target)
         end
       end
-
-      private
 
       #: () -> void
       def check

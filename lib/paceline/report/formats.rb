@@ -27,7 +27,8 @@ module Paceline
         #: (Result) -> String?
         def leave_page(result)
           path = File.join(result.run.dir, PAGE)
-          File.write("#{path}.part", Html.render(result))
+          page = Html.render(result)
+          Disk.watch(result.run.dir) { File.write("#{path}.part", page) }
           File.rename("#{path}.part", path)
           path
         rescue StandardError, ScriptError => error

@@ -71,7 +71,7 @@ module Paceline
         Disk.check
         lines = recent.lines.map(&:rstrip).reject(&:empty?).chunk { |line| line.match?(FRAME) }
           .flat_map { |frames, chunk| frames ? chunk.first(2) : chunk }
-        return "It logged nothing." if lines.empty?
+        return ["It logged nothing.", *Disk.doubt].join("\n") if lines.empty?
 
         ending = lines.last(15).map { |line| "  #{line[0, 300]}" }.join("\n")
         "#{"Cause: #{exception}\n" if exception}The last lines of its log:\n#{ending}"

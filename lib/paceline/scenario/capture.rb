@@ -24,7 +24,7 @@ module Paceline
         @pattern = Regexp.new(query) if source == "regex"
         Page.check_selector(query) if source == "css"
       rescue RegexpError => error
-        raise InputError, "this is no regular expression: #{error.message}. Put it in single quotes, and mend it."
+        raise InputError, "this is no regular expression: #{error.message[0, 200]}. Put it in single quotes, and mend it."
       end
 
       #: (Page) -> untyped

@@ -37,7 +37,7 @@ class LogTest < Minitest::Test
 
     assert_match(/\ACause: boom . \(RuntimeError\)$/, account)
     assert_equal 2, account.scan("from b.rb").size
-    assert_equal "It logged nothing.", Paceline::Sandbox::Log.new("#{tmp}/none").account
+    assert_equal "It logged nothing.", Paceline::Sandbox::Log.new("#{tmp}/none").account.lines.first.chomp
   end
 
   def test_a_long_log_is_cut_between_lines
