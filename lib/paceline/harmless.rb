@@ -35,7 +35,7 @@ module Paceline
       def value?(text)
         return false if text.size > LONGEST_VALUE || text.count("0-9") > 14 || text.match?(TELLING)
 
-        text.gsub(/(?<=\d):(?=\d)|:(?=\d{1,5}(?:,|\z))/, "-").match?(%r{\A[[:alnum:]\p{M} _.,/+*%-]*\z}) && words?(text)
+        text.gsub(/(?<=\d):(?=\d)|:(?=\d{1,5}(?:,|\z))/, "-").match?(%r{\A[\p{L}\p{M}\d _.,/+*%-]*\z}) && words?(text)
       end
 
       # A part of a URL's path. A slug may be long, and may hold a short id.
