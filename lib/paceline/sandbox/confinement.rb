@@ -12,7 +12,7 @@ module Paceline
       CODE = %w[
         warden/linux warden/orders warden/landlock warden/mounts warden/filter warden/call warden/attributes
         warden/reach warden/connections warden/main watchdog listeners process_tree ../clock ../text_file
-      ].map { |name| "-r#{File.expand_path(name, __dir__)}.rb" }.freeze #: Array[String]
+      ].map { |name| "-r#{__dir__}/#{name}.rb" }.freeze #: Array[String]
 
       # @rbs @workspace: Workspace
       # @rbs @enforcement: Enforcement

@@ -53,7 +53,7 @@ module Paceline
         FileUtils.mkdir_p(folder)
         CLIENTS.each do |name|
           real = Executable.find(name, path) or next
-          File.write(File.join(folder, name), stand_in(name, real), perm: 0o755)
+          File.open(File.join(folder, name), "w", 0o755) { |file| file.write(stand_in(name, real)) }
         end
         folder
       end

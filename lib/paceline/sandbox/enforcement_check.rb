@@ -55,7 +55,7 @@ module Paceline
       def with_listeners
         listeners = Array.new(2) { TCPServer.new("127.0.0.1", 0) }
         yield listeners.map { |listener| listener.local_address.ip_port }
-        listeners.map { |listener| !listener.wait_readable(0).nil? }
+        listeners.map { |listener| listener.wait_readable(0) ? true : false }
       ensure
         listeners&.each(&:close)
       end

@@ -57,7 +57,8 @@ module Paceline
       #
       #: (Array[String], Array[String], bool) -> Sandbox::Warden::Reach
       def reach(own, originals, online)
-        allowed = [@workspace.dir, *own, *@app.allow_hosts, *(ENV["SSH_AUTH_SOCK"] if online)]
+        agent = ENV["SSH_AUTH_SOCK"] if online
+        allowed = [@workspace.dir, agent].compact + own + @app.allow_hosts
         Sandbox::Warden::Reach.new(allowed, originals: originals, open: online)
       end
 
@@ -71,9 +72,9 @@ module Paceline
       #: () -> Array[String]
       def writable
         FileUtils.mkdir_p(Sandbox::Workspace.cache)
-        [@workspace.dir, Sandbox::Workspace.cache, *@app.allow_writes]
+        [@workspace.dir, Sandbox::Workspace.cache] + @app.allow_writes.to_a
       rescue SystemCallError
-        [@workspace.dir, *@app.allow_writes]
+        [@workspace.dir] + @app.allow_writes.to_a
       end
     end
   end

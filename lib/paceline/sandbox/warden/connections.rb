@@ -73,7 +73,7 @@ module Paceline
 
         #: (String, Call) -> bool
         def pass?(bytes, call)
-          case (family = bytes.unpack1("S"))
+          case (family = bytes.unpack1("S").to_s.to_i)
           when Socket::AF_INET, Socket::AF_INET6 then pass_ip?(Addrinfo.new(bytes))
           when Socket::AF_UNIX then pass_unix?(bytes.byteslice(2..).to_s, call)
           else HARMLESS_FAMILIES.include?(family)
