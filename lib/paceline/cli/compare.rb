@@ -61,6 +61,9 @@ module Paceline
       #: () -> bool
       def elsewhere? = !!(@flags["shard"] || @flags["on"])
 
+      #: () -> Plan::Settings
+      def round_settings = (elsewhere? || @flags["node"]) ? super : super.with("old_boots" => true)
+
       # Whether to profile, given the result of the timed rounds.
       #
       #: (Report::Result) -> bool

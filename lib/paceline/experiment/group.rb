@@ -25,20 +25,21 @@ module Paceline
       end
 
       # `files` has each subject, the baseline first, with the number of its files
-      # in the round's folder. Gives what the round's file keeps.
+      # in the round's folder. Gives what the round's file keeps. `old_boots` may keep the subjects up.
       #
-      #: (Hash[Subject::_Api, Integer]) -> Hash[String, untyped]
-      def run(files)
+      #: (Hash[Subject::_Api, Integer], ?OldBoots?) -> Hash[String, untyped]
+      def run(files, old_boots = nil)
         @lanes = files.map { |subject, file| Lane.new(subject, @writer.requests(file), @settings.allow_errors) }
         lockstep = Lockstep.new(@lanes, @key.seed, @progress, shuffled: @settings.shuffled?)
         record = boot.merge(warm_up(lockstep))
         time_slices(lockstep)
-        variants = @lanes.zip(lockstep.twins.tallies).map do |lane, twins|
-          lane.finish.merge("twins" => twins, "slices" => lockstep.count(:timed), "file" => files.fetch(lane.subject) + 1)
-        end
+        variants = @lanes.map { |lane| lane.finish.merge("slices" => lockstep.count(:timed), "file" => files.fetch(lane.subject) + 1) }
+        write_logs(files)
+        variants.each_with_index { |variant, index| variant.merge!(checks(lockstep, index)) }
+        kept = old_boots&.keep(lockstep, @pinning, variants)
         record.merge("slices" => lockstep.count(:timed), "quiet_s" => lockstep.quiet.seconds, "variants" => variants)
       ensure
-        stop(files)
+        stop(files, kept: kept, logged: !variants.nil?)
       end
 
       private
@@ -57,12 +58,26 @@ module Paceline
         {"boot_order" => order.map { |lane| lane.subject.name }}
       end
 
+      # The baseline may be asked for some pages again, so every lane must be finished. The logs
+      # come first too, as a subject makes its cookies known to the secrets with its log.
+      #
+      #: (Lockstep, Integer) -> Hash[String, untyped]
+      def checks(lockstep, variant)
+        pages = lockstep.twins.to_h(variant, @writer.secrets)
+        return pages if variant.zero?
+
+        pages.merge("ages" => lockstep.timings.ages(variant, 2), "visits" => lockstep.timings.visits(variant))
+      end
+
       #: (Hash[Subject::_Api, Integer]) -> void
-      def stop(files)
-        files.each { |subject, file| @writer.log(file, subject.log) }
+      def write_logs(files) = files.each { |subject, file| @writer.log(file, subject.log) }
+
+      #: (Hash[Subject::_Api, Integer], kept: bool?, logged: bool) -> void
+      def stop(files, kept:, logged:)
+        write_logs(files) unless logged
       ensure
         @pinning&.release
-        files.each_key(&:stop)
+        files.each_key(&:stop) unless kept
       end
 
       #: (Lockstep) -> Hash[String, untyped]

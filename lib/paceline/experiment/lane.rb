@@ -43,7 +43,7 @@ module Paceline
       #: (Round::Key) -> void
       def start(round)
         @kind = round.kind
-        subject.start(round) { |sample| @log << sample }
+        Error.blame(subject.name) { subject.start(round) { |sample| @log << sample } }
         subject.settle(0.0)
         @rested_at = subject.cpu_seconds
       end
@@ -54,7 +54,7 @@ module Paceline
       #: (Slice, Float) -> Work
       def perform(slice, quiet)
         woke_at = subject.cpu_seconds
-        work = drive(slice)
+        work = Error.blame(subject.name) { drive(slice) }
         tail = subject.settle(quiet)
         totals["resting_cpu_s"] += woke_at - @rested_at
         totals["working_cpu_s"] += (@rested_at = subject.cpu_seconds) - woke_at
@@ -67,7 +67,7 @@ module Paceline
       #
       #: () -> Observation
       def observe
-        subject.observe.tap do |now|
+        Error.blame(subject.name) { subject.observe }.tap do |now|
           counts = now.counters.values_at("minor_gc_count", "major_gc_count", "time")
           @timeline[@requests] = [@requests, now.memory_mb&.round(2), *counts] if counts.first
           subject.settle(0.0)
@@ -110,6 +110,13 @@ module Paceline
           "gc_ms" => gained(now, "time"), "allocations" => gained(now, "total_allocated_objects"),
           "first_failure" => @failures.first&.complaint, "amounts" => @amounts, "timeline" => @timeline.values
         }.merge(totals, @facts)
+      end
+
+      # Later slices are no part of the round.
+      #
+      #: () -> void
+      def close_log
+        @log = Run::RequestLog.new(File::NULL, 0.0)
       end
 
       private

@@ -7,6 +7,7 @@ module Paceline
     class Lockstep
       attr_reader :lanes #: Array[Lane]
       attr_reader :twins #: Twins
+      attr_reader :timings #: Timings
       attr_reader :quiet #: Quiet
 
       # For each slice of the warm-up, the seconds that a request took each variant.
@@ -25,6 +26,7 @@ module Paceline
         @seed = seed
         @progress = progress
         @twins = Twins.new(lanes.size)
+        @timings = Timings.new
         @quiet = Quiet.new(lanes)
         @order = Hash.new { |orders, phase| orders[phase] = Seed.random(seed, "order", phase) }
         @counts = Hash.new(0)
@@ -40,6 +42,7 @@ module Paceline
         works = (@shuffled ? lanes.shuffle(random: @order[phase]) : lanes).to_h { |lane| [lane, lane.perform(slice, quiet.seconds)] }
         in_order = works.fetch_values(*lanes)
         (phase == :timed) ? twins.compare(in_order) : warmup_costs << in_order.map { |work| work.seconds / [work.done, 1.0].max }
+        timings.add(in_order, timed: phase == :timed) if lanes.size > 1
         quiet.adjust
         @progress.tick
       end

@@ -51,14 +51,14 @@ module Paceline
       # `without` names the variants that have dropped out, and `size_mb` is the
       # memory of the largest so far.
       #
-      #: (?without: Array[String], ?size_mb: Float?) -> void
-      def run(without: [], size_mb: nil)
+      #: (?without: Array[String], ?size_mb: Float?, ?old_boots: OldBoots?) -> void
+      def run(without: [], size_mb: nil, old_boots: nil)
         began = Clock.now
         pressure = Host::Pressure.new
         others = @subjects.drop(1).reject { |subject| without.include?(subject.name) }
         time = RoundTime.new(@settings, others.size + 1)
         groups = others.shuffle(random: Seed.random(@key.seed, "groups")).each_slice(at_once(size_mb) - 1).to_a
-        records = (groups.empty? ? [others] : groups).each_with_index.map { |members, number| run_group(members, number, time) }
+        records = (groups.empty? ? [others] : groups).each_with_index.map { |members, number| run_group(members, number, time, old_boots) }
         about = {"index" => @key.index, "seed" => @key.seed, "kind" => @key.kind, "seconds" => Clock.now - began}
         @writer.finish(about.merge(pressure.since).merge(combine(records)))
       ensure
@@ -76,11 +76,11 @@ module Paceline
 
       # Files are numbered by the plan's order, and the baseline's go on from there in later groups.
       #
-      #: (Array[Subject::_Api], Integer, RoundTime) -> Hash[String, untyped]
-      def run_group(members, number, time)
+      #: (Array[Subject::_Api], Integer, RoundTime, OldBoots?) -> Hash[String, untyped]
+      def run_group(members, number, time, old_boots)
         files = {@subjects.fetch(0) => number * @subjects.size}
         @subjects.each_with_index { |subject, index| files[subject] = index if members.include?(subject) }
-        Group.new(@key, @settings, time, @writer, @progress).run(files).tap do |record|
+        Group.new(@key, @settings, time, @writer, @progress).run(files, old_boots).tap do |record|
           record.fetch("variants").each { |variant| variant["group"] = number }
         end
       end

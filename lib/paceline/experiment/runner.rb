@@ -40,15 +40,19 @@ module Paceline
         @progress.say(COMPLETE) if left <= 0 && kind == :timed
         return if left <= 0
 
+        old = OldBoots.for(@subjects, @settings, @writer, @progress) if kind == :timed
         indexes = shard.indexes.lazy.reject { |index| finished.include?(index) }
         indexes.each_with_index do |index, place|
           @progress.round = index
-          elsewhere ? elsewhere.call(indexes.drop(place), dropped) : measure(index, kind, dropped, folder)
+          elsewhere ? elsewhere.call(indexes.drop(place), dropped) : measure(index, kind, dropped, folder, (old if place.zero?))
+          old&.take_turn(folder.reload.rounds.fetch(-1))
           result = Report::Result.new(folder.reload)
           dropped, left = look(policy, result)
           @progress.round_done(result, left)
           break if left <= 0
         end
+      ensure
+        old&.stop
       end
 
       private
@@ -56,11 +60,11 @@ module Paceline
       #: (_Policy, Report::Result) -> [Array[String], Integer]
       def look(policy, result) = [policy.dropped(result), policy.rounds_left(result)]
 
-      #: (Integer, Symbol, Array[String], Run::Folder) -> void
-      def measure(index, kind, dropped, folder)
+      #: (Integer, Symbol, Array[String], Run::Folder, OldBoots?) -> void
+      def measure(index, kind, dropped, folder, old_boots)
         size_mb = folder.rounds.flat_map(&:measurements).filter_map { |part| part.record["memory_mb"] }.max
-        Round.new(index, @subjects, @settings, @writer.round(index, kind), @progress, kind: kind)
-          .run(without: dropped, size_mb: size_mb)
+        Round.new(index, old_boots&.subjects || @subjects, @settings, @writer.round(index, kind), @progress, kind: kind)
+          .run(without: dropped, size_mb: size_mb, old_boots: old_boots)
       end
     end
   end

@@ -58,6 +58,17 @@ module Paceline
       #: () -> bool
       def over? = @finished > 0.0
 
+      # The same bytes, to be sent once more outside the visit.
+      #
+      #: () -> Exchange
+      def copy = dup.tap(&:reopen)
+
+      #: () -> void
+      def reopen
+        @finished = 0.0
+        @response = @failure = nil
+      end
+
       # Hands the answer to the visit. This is where pages are parsed, so it is
       # kept apart from `finish`, which stops the clock.
       #

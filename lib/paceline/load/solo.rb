@@ -21,11 +21,21 @@ module Paceline
           exchanges << @reactor.complete(@lines.next, Exchange.new(visit))
           samples << exchanges.fetch(-1).conclude(slice.phase)
         end
+        last = exchanges.last
+        url = exchanges.first&.request&.path if exchanges.all? { |exchange| exchange.request.read? }
         Experiment::Work.new(samples, seconds: samples.sum(0.0, &:seconds), done: samples.count(&:ok?).to_f,
-          answer: exchanges.last&.response&.body)
+          answer: last&.response&.body, url: url, again: (-> { repeat(last) } if last&.request&.read?))
       end
 
       private
+
+      #: (Exchange) -> String?
+      def repeat(exchange)
+        response = @reactor.complete(@lines.next, exchange.copy).response
+        response.body if response && response.status == exchange.response&.status
+      rescue Wire::Failure
+        nil
+      end
 
       #: (Experiment::Slice) -> Scenario::Visit
       def current_visit(slice)

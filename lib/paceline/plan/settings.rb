@@ -95,6 +95,11 @@ module Paceline
       #: () -> bool
       def brief_rounds? = @values.key?("brief_rounds")
 
+      # Whether the first round's boots stay up through the run, to show how they age.
+      #
+      #: () -> bool
+      def old_boots? = @values.key?("old_boots")
+
       #: () -> bool
       def steady? = @values.key?("steady")
 

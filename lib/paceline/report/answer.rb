@@ -8,6 +8,9 @@ module Paceline
       SPELLED_OUT = 3
       STANDINGS = {better: "better", same: "the same", worse: "worse", undecided: "undecided"}.freeze #: Hash[Symbol, String]
 
+      # The metrics of time, in the order in which a loss in one speaks for the rest.
+      TIMES = %w[mean_ms geomean_ms p50_ms p95_ms p99_ms throughput_rps].freeze #: Array[String]
+
       # @rbs @result: Result
       # @rbs @settings: Hash[String, untyped]
 
@@ -90,9 +93,9 @@ module Paceline
           return "#{baseline} starts in #{Figures.number(value("startup_s"))} s, and in #{Figures.number(cold)} s when its caches are cold."
         end
 
+        memory = value("memory_mb")&.then { |size| ", and uses #{Figures.number(size)} MB of memory" }
         "#{baseline} takes #{Figures.number(value("mean_ms"))} ms a request (p95: #{Figures.number(value("p95_ms"))} ms), " \
-          "serves #{Figures.number(value("throughput_rps"))} requests a second, " \
-          "and uses #{Figures.number(value("memory_mb"))} MB of memory."
+          "#{"and " unless memory}serves #{Figures.number(value("throughput_rps"))} requests a second#{memory}."
       end
 
       #: (Comparison) -> String
@@ -131,6 +134,7 @@ module Paceline
         size = Figures.percent(comparison.verdict.change, decimals)
         up = comparison.verdict.change.positive?
         case comparison.metric.name
+        when ("mean_ms" if @result.run.head["command"] == "startup") then "has a #{size} #{up ? "slower" : "faster"} first request"
         when "mean_ms", "geomean_ms" then "is #{size} #{up ? "slower" : "faster"}"
         when "throughput_rps" then "serves #{size} #{up ? "more" : "fewer"} requests a second"
         when "allocations" then "allocates #{size} #{up ? "more" : "fewer"} objects"
@@ -143,28 +147,55 @@ module Paceline
         end
       end
 
-      # Memory, and CPU where it tells another story than the primary metric.
+      # All that stands after the verdict itself. What speaks against a gain or a tie begins with "but".
       #
       #: (Comparison) -> String
       def side_effects(primary)
-        others = @result.comparisons.secondary.select do |other|
-          next false unless other.variant == primary.variant && %i[better worse].include?(@result.outcome(other))
+        effects = other_effects(primary)
+        against = [*lost_time(primary, effects)&.then { |loss| "it #{phrase(loss)}" }, *Reservations.new(@result, primary).to_a]
+        joint = %i[better same].include?(@result.outcome(primary)) ? "but" : "and"
+        undecided = @result.outcome(primary) == :undecided
+        [*effects.map { |other| ", and #{"it " if undecided}#{phrase(other)}" }, *(", #{joint} #{against.join(", and ")}" if against.any?)].join
+      end
 
+      #: (Comparison, Array[Symbol]) -> Array[Comparison]
+      def proven(primary, outcomes)
+        @result.comparisons.secondary.select { |other| other.variant == primary.variant && outcomes.include?(@result.outcome(other)) }
+      end
+
+      # Memory, and CPU where it tells another story than the primary metric. Without a verdict, only a loss of memory.
+      #
+      #: (Comparison) -> Array[Comparison]
+      def other_effects(primary)
+        return proven(primary, %i[worse]).select { |other| other.metric.name == "memory_mb" } if @result.outcome(primary) == :undecided
+
+        proven(primary, %i[better worse]).select do |other|
           other.metric.name == "memory_mb" || (other.metric.name == "cpu_ms" && other.verdict.outcome != primary.verdict.outcome)
         end
-        others.map { |other| ", and #{phrase(other)}" }.join
+      end
+
+      # A proven loss in time, unless the sentence tells of one already. Work after the response
+      # lowers the throughput, and is told as CPU.
+      #
+      #: (Comparison, Array[Comparison]) -> Comparison?
+      def lost_time(primary, told)
+        return if @result.outcome(primary) == :worse && TIMES.include?(primary.metric.name)
+
+        more_cpu = told.any? { |other| other.metric.name == "cpu_ms" && other.verdict.outcome == :worse }
+        losses = proven(primary, %i[worse]).to_h { |other| [other.metric.name, other] }
+        losses.values_at(*(more_cpu ? TIMES - ["throughput_rps"] : TIMES)).compact.first
       end
 
       #: (Comparison) -> String
       def undecided(comparison)
         verdict = comparison.verdict
         opening = "#{name(comparison)} against #{baseline} is undecided after #{Figures.count(verdict.rounds, noun)}"
-        return "#{opening}, because #{@result.doubt(comparison)}." if @result.doubt(comparison)
+        return "#{opening}, because #{@result.doubt(comparison)}#{side_effects(comparison)}." if @result.doubt(comparison)
 
         interval = Figures.interval(verdict)
         measured = interval ? Figures.change(verdict.change) : both_figures(comparison)
         range = interval ? "#{level}: #{interval}" : "too few #{noun}s for an interval"
-        "#{opening}: #{comparison.metric.label} #{measured} so far (#{range}). #{Outlook.new(@result, comparison)}"
+        "#{opening}: #{comparison.metric.label} #{measured} so far (#{range})#{side_effects(comparison)}. #{Outlook.new(@result, comparison)}"
       end
 
       # As in the tables, no change is given that has no interval.

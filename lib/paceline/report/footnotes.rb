@@ -2,7 +2,7 @@
 
 module Paceline
   module Report
-    # What a reader would otherwise take for a mistake in the tables.
+    # How far a verdict reaches, and what a reader would otherwise take for a mistake in the tables.
     class Footnotes
       # How far a change may lie from the ratio of its figures unexplained, and how far if it points the other way.
       GAP = 0.05
@@ -22,10 +22,15 @@ module Paceline
       def to_a
         return [] unless @result.rounds.positive?
 
-        [pooling, (BOOT if BootTables.of(@result.run).any?)].compact
+        [*reaches, pooling, (BOOT if BootTables.of(@result.run).any?)].compact
       end
 
       private
+
+      #: () -> Array[String]
+      def reaches
+        Ranking.new(@result).comparisons.first(Tables::DETAILED).filter_map { |comparison| Reservations.new(@result, comparison).reach }
+      end
 
       #: () -> String?
       def pooling

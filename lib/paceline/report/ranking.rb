@@ -13,10 +13,14 @@ module Paceline
         @metric = Metric.fetch(result.run.settings.fetch("metric"))
       end
 
-      # The baseline is among them, at no change.
+      # The baseline is among them, at no change. Those with broken pages come last.
       #
       #: () -> Array[Integer]
-      def variants = [0, *@result.comparisons.primary.map(&:variant)].sort_by { |variant| [cost(verdict(variant)&.change.to_f), variant] }
+      def variants
+        [0, *@result.comparisons.primary.map(&:variant)].sort_by do |variant|
+          [@result.responses(variant).breakage ? 1 : 0, cost(verdict(variant)&.change.to_f), variant]
+        end
+      end
 
       # Without the baseline.
       #

@@ -22,6 +22,7 @@ module Paceline
       attr_reader :comparisons #: Comparisons
 
       # @rbs @totals: Array[Run::Measurement]?
+      # @rbs @responses: Hash[Integer, Responses]
       # @rbs @sections: Array[Section]?
 
       # The kind of result that the run's command has.
@@ -33,6 +34,7 @@ module Paceline
       def initialize(run)
         @run = run
         @comparisons = Comparisons.new(run)
+        @responses = {}
       end
 
       #: () -> Integer
@@ -56,6 +58,9 @@ module Paceline
         totals.fetch(variant).tally.counts[:errors] + run.head.dig("ending", "failed", names.fetch(variant)).to_i
       end
 
+      #: (Integer) -> Responses
+      def responses(variant) = (@responses[variant] ||= Responses.new(self, variant))
+
       # The verdict's outcome, unless the experiment itself casts doubt on it.
       #
       #: (Comparison) -> Symbol
@@ -67,6 +72,8 @@ module Paceline
       #: (Comparison) -> String?
       def doubt(comparison)
         outcome = comparison.verdict.outcome
+        breakage = responses(comparison.variant).breakage(comparison.endpoint)
+        return breakage if breakage && (comparison.primary || outcome != :worse)
         return "a few values lie so far out that the plain means tell otherwise" if outcome != :undecided && means_differ?(comparison)
 
         sides = [[comparison.variant, 0, :worse], [0, comparison.variant, :better]] #: Array[[Integer, Integer, Symbol]]
@@ -107,10 +114,14 @@ module Paceline
       #: () -> String
       def extent = Tables.new(self).extent
 
-      # Texts to copy as they are, each with a title.
+      # Texts to show as they are, each with a title.
       #
       #: () -> Array[[String, String]]
-      def listings = []
+      def listings
+        return [] unless instance_of?(Result)
+
+        Ranking.new(self).candidates.first(Tables::DETAILED).filter_map { |variant| responses(variant).listing }
+      end
 
       # Lines that go under the tables. Other kinds of result have tables of their own.
       #
@@ -129,6 +140,8 @@ module Paceline
           **run.settings.slice("seed", "confidence", "margin"), "answer" => sentences,
           "variants" => names.each_index.map { |variant| variant_hash(variant) },
           "comparisons" => comparisons.all.map { |comparison| comparison_hash(comparison) },
+          "responses" => names.each_index.flat_map { |variant| responses(variant).to_a },
+          "checks" => comparisons.primary.map { |comparison| Reservations.new(self, comparison).to_h },
           "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
         }.merge(*sections.map(&:to_h))
       end

@@ -65,7 +65,7 @@ module Paceline
       #: () -> Array[String]
       def responses_differ
         each_variant do |name, _, index|
-          endpoints = Responses.new(@result).unlike(index)
+          endpoints = @result.responses(index).endpoints
           if endpoints.any?
             "#{name} answers otherwise than #{@result.names.first} at #{Figures.list(endpoints)}. " \
               "They may not do the same work."
@@ -192,7 +192,8 @@ module Paceline
       #: () -> String?
       def no_proc
         unless @run.head.dig("host", "proc")
-          "This system has no /proc: CPU and memory come from ps, and work after a response is not waited for."
+          "This system has no /proc: CPU time and the memory of several processes are not measured, " \
+            "and work after a response is not waited for."
         end
       end
     end

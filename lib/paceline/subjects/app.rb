@@ -10,6 +10,9 @@ module Paceline
       ].freeze #: Array[String]
       LOG_BYTES = 128 << 10
 
+      # Data that takes longer to copy is too large for one more copy than the user was told of.
+      SPARE_COPY_SECONDS = 2.0
+
       attr_reader :variant #: Plan::Variant
       attr_reader :launch #: Sandbox::Launch
       attr_reader :box #: Sandbox::Box
@@ -20,6 +23,8 @@ module Paceline
       # @rbs @server: AppServer?
       # @rbs @companions: Companions?
       # @rbs @used: bool
+      # @rbs @holder: String
+      # @rbs @copy_seconds: Float
       # @rbs @lines: Load::Lines?
       # @rbs @users: Array[Scenario::User]
       # @rbs @driver: Load::Driver
@@ -35,18 +40,48 @@ module Paceline
         @plan = workshop.plan
         @box = Sandbox::Box.new(File.join(workshop.workspace.dir, folder), launch.dir)
         @users = []
+        @holder = name
         variant.check(launch)
       end
 
       #: () -> String
       def name = @variant.name
 
-      #: () -> void
-      def prepare
+      # Its connections to a database server are counted under the `holder`'s name.
+      #
+      #: (?String) -> void
+      def prepare(holder = name)
+        @holder = holder
         @template = @workshop.template(launch)
-        @template.data.reserve(name, launch.workers, launch.threads)
+        @template.data.reserve(@holder, launch.workers, launch.threads)
+        began = Clock.now
         @template.data.reset(@box)
+        @copy_seconds = Clock.now - began
         @used = false
+      end
+
+      # The same variant once more, prepared, which can be up beside this one. Nil where there is no room for it.
+      #
+      #: () -> App?
+      def spare
+        return if @plan.app.copies == "reuse" || @copy_seconds > SPARE_COPY_SECONDS
+
+        other = @workshop.subject(variant, launch)
+        other.prepare("#{name} (spare)")
+        other
+      rescue Error
+        other&.discard
+        nil
+      end
+
+      # Of a running spare: whether the database servers have connections for its original too.
+      #
+      #: () -> bool
+      def room_for_another?
+        @template.data.reserve(name, server.workers.size, facts["threads"])
+        true
+      rescue Error
+        false
       end
 
       # Boots it, confirms its knobs and signs the users in. The block sees each request.
@@ -58,7 +93,7 @@ module Paceline
         @used = true
         boot(round)
         confirm
-        @template.data.reserve(name, server.workers.size, @observed.fetch(0)["threads"])
+        @template.data.reserve(@holder, server.workers.size, @observed.fetch(0)["threads"])
         hosts = @observed.fetch(0).fetch("hosts")
         host = @plan.app.host || hosts["allowed"].first || "localhost"
         target = Wire::Target.new(server.port, host: host, aliases: hosts.values.flatten)
@@ -155,14 +190,14 @@ module Paceline
         @server&.stop
         @companions&.stop
         @server = @companions = nil
-        @template&.data&.release(name)
+        @template&.data&.release(@holder)
       end
 
       # Frees its files and databases. It cannot be started again.
       #
       #: () -> void
       def discard
-        @template&.data&.release(name)
+        @template&.data&.release(@holder)
         @template&.data&.drop(@box)
         @box.remove
       end

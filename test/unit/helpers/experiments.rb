@@ -16,7 +16,8 @@ module Experiments
   def progress = (@progress ||= StringIO.new)
 
   # Each variant is a name, with its milliseconds or a block for MadeUpSubject. No `rounds` means until decided.
-  def experiment(variants, **flags)
+  def experiment(variants, old_boots: false, **flags)
+    @old_boots = old_boots
     time = MadeUpSubject::Time.new(0.0)
     planned = plan(**DEFAULTS.merge(flags).compact, variant: variants.keys)
     subjects = variants.map do |name, replies|
@@ -57,7 +58,7 @@ module Experiments
   end
 
   def run_rounds(planned, subjects)
-    settings = planned.settings
+    settings = @old_boots ? planned.settings.with("old_boots" => true) : planned.settings
     @writer = Paceline::Run::Writer.new(Dir.mktmpdir("run", tmp), planned.secrets)
     @writer.begin("compare", planned.to_h)
     budget = Paceline::Experiment::Budget.new(settings.budget)

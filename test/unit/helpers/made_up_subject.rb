@@ -5,11 +5,11 @@ class MadeUpSubject
   Time = Struct.new(:now)
 
   # One request of a slice. `tail` is the milliseconds of work after its response.
-  Reply = Struct.new(:ms, :endpoint, :status, :redirected, :body, :tail, keyword_init: true)
+  Reply = Struct.new(:ms, :endpoint, :status, :redirected, :body, :tail, :url, keyword_init: true)
 
   attr_reader :name, :cpu_seconds
 
-  # The block is given the slice and the round's index, and answers with milliseconds, a Reply's fields or a list of those.
+  # The block is given the slice, the round's index and the slices since the boot. It answers with milliseconds, a Reply's fields or a list of those.
   def initialize(name, time, events, &replies)
     @name = name
     @time = time
@@ -21,17 +21,24 @@ class MadeUpSubject
 
   def start(round)
     @round = round.index
+    @served = 0
     @events << [:start, name, @round]
   end
 
   def perform(slice, &)
     @events << [:perform, name, @round, slice]
-    replies = [@replies.call(slice, @round)].flatten.map { |reply| Reply.new(**(reply.is_a?(Hash) ? reply : {ms: reply})) }
+    replies = replies(slice)
     samples = replies.map { |reply| sample(reply, slice) }
     @tail = replies.sum { |reply| reply.tail.to_f } / 1000
     Paceline::Experiment::Work.new(samples, seconds: samples.sum(&:seconds), done: samples.count(&:ok?).to_f,
-      answer: replies.last.body || "ok")
+      answer: replies.last.body || "ok", url: replies.first.url, again: (-> { replies(slice).last.body } if replies.first.url))
   end
+
+  def spare = MadeUpSubject.new(name, @time, @events, &@replies)
+
+  def room_for_another? = true
+
+  def discard = nil
 
   def settle(_quiet) = spend(@tail).tap { @tail = 0.0 }
 
@@ -48,6 +55,10 @@ class MadeUpSubject
   def log = "#{name} booted\n"
 
   private
+
+  def replies(slice)
+    [@replies.call(slice, @round, @served += 1)].flatten.map { |reply| Reply.new(**(reply.is_a?(Hash) ? reply : {ms: reply})) }
+  end
 
   def spend(seconds)
     @time.now += seconds

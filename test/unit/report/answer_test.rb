@@ -74,6 +74,28 @@ class AnswerTest < Minitest::Test
     assert_match(/20% faster .*, and uses 50% more CPU, and uses 19% more memory\.\z/, sentence(found))
   end
 
+  def test_a_proven_loss_in_time_is_told_whatever_the_metric
+    experiment({"old" => 10, "new" => wobbling(50)}, rounds: "6", metric: "cpu_ms")
+    found = rewrite_rounds { |_, variant| variant["working_cpu_s"] *= 0.03 }
+
+    assert_match(/\Anew uses 85(\.\d+)?% less CPU than old \(.*\), but it is 400% slower\.\z/, sentence(found))
+  end
+
+  def test_a_longer_tail_is_told_with_a_gain_in_the_mean
+    spiky = proc { |slice, round| ((slice.index % 10 == 3) ? 20 : 5) + round / 1000.0 }
+
+    assert_match(/% faster .*, but it has a 100% longer p95 time\.\z/, against(spiky))
+  end
+
+  def test_proven_losses_are_told_without_a_verdict_too
+    experiment({"old" => 10, "new" => wobbling(20)}, rounds: "6", metric: "startup_s")
+    found = rewrite_rounds do |round, variant|
+      variant.merge!("startup_s" => round["index"].even? ? 0.5 : 2.0, "memory_mb" => 150 + round["index"] / 100.0)
+    end
+
+    assert_match(/\A[^\n]*undecided.*\), and it uses 50% more memory, and it is 100% slower\. /, sentence(found))
+  end
+
   def test_a_variant_that_ended_the_run_by_failing_is_not_called_faster
     experiment({"old" => 10, "new" => wobbling(5)}, rounds: "6")
     @writer.amend("ending" => {"status" => "failed", "failed" => {"new" => 3}})

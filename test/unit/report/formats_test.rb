@@ -34,7 +34,7 @@ class FormatsTest < Minitest::Test
 
     [Paceline::Report::Text.render(found), Paceline::Report::Markdown.render(found), Paceline::Report::Html::Page.new(found).to_markup.to_s]
       .each { |output| assert_equal 1, output.scan(/can disagree with the figures.*geometric mean of the rounds/).size }
-    assert_empty experiment({"old" => 10, "new" => wobbling(8)}, rounds: "6").footnotes
+    assert_empty experiment({"old" => 10, "new" => wobbling(8)}, rounds: "6").footnotes.grep(/can disagree/)
   end
 
   def test_zeros_are_named_as_the_reason_for_no_interval

@@ -103,7 +103,7 @@ class WarningsTest < Minitest::Test
     run_with
     @writer.amend("host" => {"proc" => false})
 
-    assert_warns "no_proc", "come from ps", result
+    assert_warns "no_proc", "are not measured", result
   end
 
   def test_a_note_of_every_round_is_told_once_in_every_format

@@ -1,0 +1,122 @@
+# frozen_string_literal: true
+
+require "json"
+require "nokogiri"
+require "zlib"
+
+module Paceline
+  module Experiment
+    # A response, taken apart for comparing. Each text has a place: the path of an HTML
+    # element or attribute, or of a JSON key. The rows of a list share their places.
+    class Page
+      MASK = "[masked]"
+
+      # What differs between any two responses: tokens, digests, ports and times.
+      LONG = %r{[\w+/=%-]{20,}}
+      VOLATILE = /
+        \h{8,128} | (?:localhost|127\.0\.0\.1):\d+ | \d{1,2}:\d\d(?::\d\d)?(?:\.\d+)? | \d+\.\d+\s?m?s\b |
+        \b(?:less\sthan\s|about\s|half\s)?(?:an?|\d+)\s(?:second|minute|hour)s?\b
+      /x
+      WORD = /[[:alnum:]]+|[^[:space:]]/
+
+      # A larger body is compared as a whole, as one that is no text is.
+      LARGEST = 1 << 20
+
+      attr_reader :statuses #: Array[Integer]
+
+      # @rbs @body: String
+      # @rbs @masked: String?
+      # @rbs @texts: Hash[String, Array[String]]?
+      # @rbs @words: Hash[String, Array[String]]?
+
+      # A long run of small letters is a path, and no token. A very long one keeps its rough size.
+      #
+      #: (String) -> String
+      def self.mask(text)
+        text.gsub(LONG) { |run| run.match?(/[A-Z\d]/) ? MASK * (1 + run.size / 1000) : run }.gsub(VOLATILE, MASK)
+      end
+
+      # `statuses` are those of the request and of its redirects.
+      #
+      #: (Array[Integer], String) -> void
+      def initialize(statuses, body)
+        @statuses = statuses
+        @body = body.dup.force_encoding(Encoding::UTF_8)
+        @body = binary? ? "#{body.bytesize} bytes with the checksum #{Zlib.crc32(body).to_s(36)}" : @body.scrub
+      end
+
+      #: () -> String
+      def masked = (@masked ||= Page.mask(@body))
+
+      # The quick test, which needs no parsing.
+      #
+      #: (Page) -> bool
+      def like?(other) = statuses == other.statuses && masked == other.masked
+
+      # By place, as they were sent.
+      #
+      #: () -> Hash[String, Array[String]]
+      def texts
+        @texts ||= {"status" => [statuses.join(" then ")]}.tap do |found|
+          each_text { |place, text| (found[place] ||= []) << text }
+        end
+      end
+
+      # By place, masked.
+      #
+      #: () -> Hash[String, Array[String]]
+      def words = (@words ||= texts.transform_values { |own| Page.mask(own.join("\n")).scan(WORD).flatten })
+
+      #: (String) -> Array[String]
+      def at(place) = words[place] || []
+
+      # The places at which the two differ.
+      #
+      #: (Page) -> Array[String]
+      def differences(other) = (words.keys | other.words.keys).reject { |place| at(place) == other.at(place) }
+
+      private
+
+      #: () -> bool
+      def binary? = @body.bytesize > LARGEST || @body.b.include?("\0")
+
+      #: () { (String, String) -> void } -> void
+      def each_text(&found)
+        if @body.match?(/\A\s*</)
+          Nokogiri::HTML4(@body, nil, "UTF-8").root&.then { |root| walk_html(root, "", &found) }
+        elsif @body.match?(/\A\s*[\[{]/)
+          walk_json(JSON.parse(@body), "json", &found)
+        else
+          yield "text", @body
+        end
+      rescue JSON::ParserError
+        yield "text", @body
+      end
+
+      #: (untyped, String) { (String, String) -> void } -> void
+      def walk_html(element, parent, &found)
+        place = "#{parent}/#{element.name}"
+        secret = Secrets.name?("#{element["name"]} #{element["type"]}")
+        yield "#{place}/<>", element.name
+        element.each do |name, value|
+          yield "#{place}/@#{name}", (secret && %w[value content].include?(name)) ? MASK : value.to_s
+        end
+        element.children.each do |child|
+          walk_html(child, place, &found) if child.element?
+          yield place, secret ? MASK : child.text if (child.text? || child.cdata?) && !child.blank?
+        end
+      end
+
+      # Keys that are ids share one place.
+      #
+      #: (untyped, String) { (String, String) -> void } -> void
+      def walk_json(value, place, &found)
+        case value
+        when Hash then value.each { |key, inner| walk_json(inner, "#{place}/#{Page.mask(key.scrub).gsub(/\d+/, "N")}", &found) }
+        when Array then value.each { |inner| walk_json(inner, place, &found) }
+        else yield place, value.nil? ? "null" : value.to_s.scrub
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,87 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # Finds a gain that only repeated requests have, as a cache by URL gives. A scenario
+    # has few URLs and repeats them far more often than real users do.
+    class FirstVisits
+      # Of an endpoint's time, the least that a cache saves.
+      LEAST_GAIN = 0.1
+
+      # @rbs @result: Result
+      # @rbs @variant: Integer
+
+      #: (Result, Integer) -> void
+      def initialize(result, variant)
+        @result = result
+        @variant = variant
+      end
+
+      # The change for first visits at such endpoints. Nil unless they make up half of the whole gain.
+      #
+      #: () -> Stats::Verdict?
+      def verdict
+        cached = rounds.flat_map(&:keys).uniq.select { |endpoint| cached?(rounds.filter_map { |round| round[endpoint] }) }
+        return if cached.empty? || repeated_gain(cached) < whole_gain / 2
+
+        pairs = rounds.map { |round| first_times(round.slice(*cached).values) }.select { |pair| pair.all?(&:positive?) }
+        judge = Stats::Judge.new(confidence: @result.run.settings.fetch("confidence"), margin: 0.0)
+        judge.paired(pairs.map(&:first), pairs.map(&:last)) if pairs.any?
+      end
+
+      private
+
+      # A JIT is cold on the visits of the warm-up, so these count only where both sides have the same.
+      #
+      #: () -> Array[Hash[String, untyped]]
+      def rounds
+        same_jit = [0, @variant].map { |side| @result.totals.fetch(side).record.dig("observed", "jit") }.uniq.one?
+        @result.run.measurements(@variant).map do |part|
+          part.record["visits"].to_h.select { |_, visits| same_jit || visits.dig("first", "warm") }
+        end
+      end
+
+      # The first visits of a boot can be noisy, so they must agree with each other more closely than the gain is large.
+      #
+      #: (Array[Hash[String, untyped]]) -> bool
+      def cached?(visits)
+        return false if visits.size < [@result.rounds / 2, 2].max
+
+        gain = -median(visits, "repeated", "extra_ms")
+        return false unless gain > median(visits, "repeated", "baseline_ms") * LEAST_GAIN
+
+        extras = visits.map { |own| own.dig("first", "extra_ms") } #: Array[Float]
+        usual = Stats::Summary.median(extras)
+        -usual < gain / 3 && extras.count { |extra| -extra < gain / 2 } >= extras.size * 0.75 &&
+          Stats::Summary.median(extras.map { |extra| (extra - usual).abs }) < gain / 3
+      end
+
+      #: (Array[Hash[String, untyped]], String, String) -> Float
+      def median(visits, kind, key) = Stats::Summary.median(visits.map { |own| own.dig(kind, key) })
+
+      # In milliseconds, over all rounds.
+      #
+      #: (Array[String]) -> Float
+      def repeated_gain(endpoints)
+        repeated = rounds.flat_map { |round| round.slice(*endpoints).values }.map { |visits| visits.fetch("repeated") }
+        -repeated.sum(0.0) { |own| own.fetch("extra_ms") * own.fetch("count") }
+      end
+
+      #: () -> Float
+      def whole_gain
+        before, after = [0, @variant].map { |side| @result.totals.fetch(side).tally.times }
+        (before&.mean.to_f - after&.mean.to_f) * after&.count.to_i
+      end
+
+      # The baseline's and the variant's, with each endpoint weighed by its requests.
+      #
+      #: (Array[Hash[String, untyped]]) -> [Float, Float]
+      def first_times(endpoints)
+        before, extra = %w[baseline_ms extra_ms].map do |key|
+          endpoints.sum(0.0) { |visits| visits.dig("first", key) * visits.dig("repeated", "count") }
+        end
+        [before.to_f, before.to_f + extra.to_f]
+      end
+    end
+  end
+end
