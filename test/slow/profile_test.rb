@@ -43,6 +43,22 @@ class ProfileTest < EndToEnd
     end
   end
 
+  def test_a_command_is_followed_through_every_kind_of_exec
+    script(<<~RUBY)
+      case ARGV.shift
+      when "bare" then exec("ruby", "script.rb", "process")
+      when "process" then Process.exec("ruby", "script.rb", "failing", close_others: false)
+      when "failing" then exec("./missing") rescue Shop.new.work
+      end
+    RUBY
+    write("Gemfile", "")
+    %w[wall cpu].each do |mode|
+      found = command(*SAMPLERS["stackprof"], "--mode", mode, "--", "bundle", "exec", "ruby", "script.rb", "bare")
+
+      assert_operator row(found, "Shop#work")["total"], :>, 0
+    end
+  end
+
   def test_exact_counts_the_calls_on_both_sides_of_a_fork_and_callgrind_agrees
     script("Shop.new.fib(10); Process.wait(fork { Shop.new.fib(5) }); Shop.new.litter")
     found = command("--exact", "--mode", "allocations", "--", "ruby", "script.rb")

@@ -108,8 +108,8 @@ module PacelineProbe
     if SETTINGS["boot_profile"]
       Object.include(Requiring)
       Hooks.on("Bundler::Runtime") { |runtime| Hooks.before(runtime, :require) { BootProfile.wrap_kernel } }
-      Hooks.on("Rails::Initializable::Initializer") { |initializer| initializer.prepend(Initializing) }
-      Hooks.on("Rails::Engine") { |engine| engine.prepend(Configuring) }
+      Hooks.on("Rails::Initializable::Initializer") { |initializer| Hooks.patch(initializer, Initializing) }
+      Hooks.on("Rails::Engine") { |engine| Hooks.patch(engine, Configuring) }
     end
   end
 end

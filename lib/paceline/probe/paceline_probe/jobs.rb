@@ -57,9 +57,9 @@ module PacelineProbe
     end
 
     if SETTINGS["jobs"]
-      Hooks.on("ActiveJob::Enqueuing") { |enqueuing| enqueuing.prepend(Enqueuing) }
-      Hooks.on("ActiveJob::Execution::ClassMethods") { |execution| execution.prepend(Execution) }
-      Hooks.on("Sidekiq::Processor") { |processor| processor.prepend(Processor) }
+      Hooks.on("ActiveJob::Enqueuing") { |enqueuing| Hooks.patch(enqueuing, Enqueuing) }
+      Hooks.on("ActiveJob::Execution::ClassMethods") { |execution| Hooks.patch(execution, Execution) }
+      Hooks.on("Sidekiq::Processor") { |processor| Hooks.patch(processor, Processor) }
 
       Hooks.on("Sidekiq::Client") do |client|
         Hooks.before(client, :raw_push) do |arguments|

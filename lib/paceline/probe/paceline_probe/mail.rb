@@ -24,6 +24,6 @@ module PacelineProbe
       end
     end
 
-    Hooks.on("Mail::Message") { |message| message.prepend(Message) }
+    Hooks.on("Mail::Message") { |message| Hooks.patch(message, Message) }
   end
 end

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "hooks"
 require_relative "samplers/sampler"
 
 module PacelineProbe
@@ -36,16 +37,41 @@ module PacelineProbe
         File.rename("#{path}.part", "#{path}.recording")
         true
       end
+
+      # Ends the stretch before the block, and begins another after it.
+      #
+      #: () { () -> untyped } -> untyped
+      def pause
+        resume = finish
+        yield
+      ensure
+        start if resume
+      end
     end
 
     # No profiler survives a fork, so each side begins anew.
     module Forking
       #: () -> Integer
       def _fork
-        resume = Profiler.finish
-        super # steep:ignore
-      ensure
-        Profiler.start if resume
+        Profiler.pause { super } # steep:ignore
+      end
+    end
+
+    # StackProf's timer would outlive an exec, and its signal would kill the new program.
+    module Replacing
+      #: (*untyped) -> void
+      def exec(*_arguments)
+        Profiler.pause { super } # steep:ignore
+      end
+    end
+
+    # The same for a bare `exec`. It stands between every object and Kernel.
+    module BareReplacing
+      private
+
+      #: (*untyped) -> void
+      def exec(*_arguments)
+        Profiler.pause { super } # steep:ignore
       end
     end
 
@@ -60,7 +86,9 @@ module PacelineProbe
         {"running" => !running.nil?}
       end
     elsif OPTIONS["ruby"] == RUBY_VERSION # The profiler is compiled for one Ruby, and a command may start others.
-      Process.singleton_class.prepend(Forking) if Process.respond_to?(:_fork)
+      Hooks.patch(Process.singleton_class, Forking) if Process.respond_to?(:_fork)
+      [Kernel, Process].each { |owner| Hooks.patch(owner.singleton_class, Replacing) }
+      Object.include(BareReplacing)
       (OPTIONS["scope"] == "boot") ? Worker::AT_START << -> { finish } : at_exit { finish }
       start
     end

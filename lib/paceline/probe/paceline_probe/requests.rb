@@ -51,6 +51,8 @@ module PacelineProbe
       end
     end
 
-    %w[Rack::Builder Puma::Rack::Builder].each { |name| Hooks.on(name) { |builder| builder.prepend(Building) } }
+    %w[Rack::Builder Puma::Rack::Builder].each do |name|
+      Hooks.on(name) { |builder| Hooks.patch(builder, Building) }
+    end
   end
 end

@@ -42,8 +42,8 @@ module PacelineProbe
     end
 
     if PORTS["redis"]
-      Hooks.on("RedisClient::Config") { |config| config.prepend(RedisConfig) }
-      Hooks.on("Redis::Client") { |client| client.prepend(RedisOptions) }
+      Hooks.on("RedisClient::Config") { |config| Hooks.patch(config, RedisConfig) }
+      Hooks.on("Redis::Client") { |client| Hooks.patch(client, RedisOptions) }
     end
 
     if PORTS["memcached"]

@@ -38,7 +38,7 @@ module PacelineProbe
 
     if SETTINGS["standby"]
       Hooks.on("Rack::Builder") { |builder| Hooks.after(builder, :to_app) { Standby.announce } }
-      Process.singleton_class.prepend(Forks) if Process.respond_to?(:_fork)
+      Hooks.patch(Process.singleton_class, Forks) if Process.respond_to?(:_fork)
     end
   end
 end

@@ -47,7 +47,7 @@ module PacelineProbe
     end
 
     Observation.singleton_class.prepend(Facts)
-    Process.singleton_class.prepend(Calls) if Process.respond_to?(:warmup)
+    Hooks.patch(Process.singleton_class, Calls) if Process.respond_to?(:warmup)
     Hooks.on("Rack::Builder") { |builder| Hooks.after(builder, :to_app) { Warmup.built = true } }
   end
 end

@@ -5,6 +5,9 @@ module PacelineProbe
   # Puma builds an answer in a buffer that belongs to the connection. A thread clears it after it has passed
   # the connection on, when another may be writing the next answer there. So each thread gets its own.
   module PumaBuffer
+    # Before this version the buffer was the thread's. No release has mended it, up to 8.2.1.
+    SINCE = "6.0.1"
+
     #: () -> untyped
     def io_buffer
       thread = Thread.current
@@ -12,9 +15,11 @@ module PacelineProbe
     end
   end
 
-  Hooks.on("Puma::Client") { |client| client.prepend(PumaBuffer) }
-
   Hooks.on("Puma::Server") do |server|
+    if Gem::Version.new(Puma::Const::PUMA_VERSION) >= Gem::Version.new(PumaBuffer::SINCE)
+      Hooks.on("Puma::Client") { |client| client.prepend(PumaBuffer) }
+    end
+
     Hooks.before(server, :run) do
       addresses = binder.ios.map { |io| io.to_io.local_address } # steep:ignore NoMethod
       next unless addresses.any? { |address| address.ip? && address.ip_port == SETTINGS["port"] }
