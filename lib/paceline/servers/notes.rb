@@ -14,9 +14,18 @@ module Paceline
       end
 
       #: () -> Array[[String, String]]
-      def to_a = [*bridged, *sendfile_off, *replaced, *gc_capped]
+      def to_a = [*bridged, *sendfile_off, *replaced, *gc_capped, *instruments]
 
       private
+
+      #: () -> Array[[String, String]]
+      def instruments
+        @events["instrument"].to_a.sort.map do |name|
+          ["other_instruments", "The app records these requests with #{name}. That work is in every figure, " \
+            "and makes queries and partials look dearer than they are. Unless your users' requests " \
+            "are recorded too, switch it off, or sign in with an account that does not have it."]
+        end
+      end
 
       #: () -> Array[[String, String]]
       def gc_capped
