@@ -10,7 +10,7 @@ class AuditTest < EndToEnd
     findings = run.json.fetch("findings")
 
     assert_finds_the_librarys_pitfalls(run)
-    assert_equal "authors: GET /authors", findings.find { |finding| finding["message"].include?("preload(:author)") }["endpoint"]
+    assert_equal "authors: GET /authors", findings.find { |finding| finding["code"] == "n_plus_one" && finding["line"] == 4 }["endpoint"]
     assert_operator findings.find { |finding| finding["code"] == "unbatched_load" }["cost_mb"], :>, 0.5
     assert_includes File.read("#{tmp}/run/report.html"), "Add preload(:author)"
     refute_stored "#{tmp}/run", "private-7"

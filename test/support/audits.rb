@@ -16,6 +16,23 @@ module Audits
     File.dirname(write("library/Gemfile", %(source "https://rubygems.org"\ngem "rails", "#{rails}"\ngem "sqlite3"\n)))
   end
 
+  # A copy of the library with more in its schema, whose /page runs the code.
+  def library_with(code, schema: "", rails: nil)
+    rails ? library_on(rails) : FileUtils.cp_r(LIBRARY, "#{tmp}/library")
+    write("library/app/controllers/pages_controller.rb",
+      "class PagesController < ActionController::Base\ndef show\n#{code}head :ok\nend\nend\n")
+    write("library/config/routes.rb", %(Rails.application.routes.draw { get "page", to: "pages#show" }\n))
+    write("library/db/schema.rb", File.read("#{LIBRARY}/db/schema.rb").sub(/^end\n\z/) { "#{schema}end\n" })
+    "#{tmp}/library"
+  end
+
+  def assert_finds_on_the_page(app, run)
+    marked = marks(app).select { |_, file| file.end_with?("pages_controller.rb") }
+
+    assert_equal marked.sort, places(run).reject { |code, *| code == "settings" }.sort, messages(run)
+    refute_includes run.warnings.keys, "audit_incomplete"
+  end
+
   # The name, the file and the line of each mark.
   def marks(app)
     Dir.glob("{app,config}/**/*.{rb,erb,yml}", base: app).flat_map do |file|
@@ -35,7 +52,8 @@ module Audits
     refute_includes run.warnings.keys, "audit_incomplete"
     [
       "Book#author is loaded for each of 12 records. Add preload(:author)", "Author#books is counted for each of 5 records",
-      "Use pluck(:year)", "Author.life is fetched for 20 records", "Book#author is preloaded for 12 records and never used",
+      "Use pluck(:year)", "Author.life is fetched for 20 records", "Book#author is preloaded for 12 records, and was not used in",
+      "requests by one visitor, with no `sign_in`. Check whether another user, setting or record needs it",
       "add_index :books, [:code", "add_index :books, [:year]", "has 2 connections for 3 threads", "at once, with `group`"
     ].each { |words| assert_includes messages(run), words }
   end

@@ -14,11 +14,11 @@ module Paceline
       # @rbs @tally: Tally
       # @rbs @notes: Array[[String, String]]
 
-      #: (Subjects::App, Array[Scenario::Action]) -> void
-      def initialize(app, actions)
+      #: (Subjects::App, Scenario::Script) -> void
+      def initialize(app, scenario)
         @app = app
-        @actions = actions
-        @tally = Tally.new
+        @actions = scenario.actions
+        @tally = Tally.new(user(scenario.sign_in))
         @notes = []
         app.launch.probe["parts"] = [*app.launch.probe["parts"], "audit"]
       end
@@ -73,6 +73,16 @@ module Paceline
       def stop = @app.stop
 
       private
+
+      # Placeholders stay as they are, since their values may be private.
+      #
+      #: (Scenario::SignIn?) -> String
+      def user(sign_in)
+        return "one visitor, with no `sign_in`" unless sign_in
+
+        code = sign_in.as
+        code ? "one user, signed in as `#{code}`" : "the one user that `sign_in` signed in"
+      end
 
       #: (String?) -> void
       def check_rails(version)

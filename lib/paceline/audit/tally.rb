@@ -11,12 +11,16 @@ module Paceline
       # A finding shows this many of the lines that led to its own.
       CALLERS = 3
 
+      # @rbs @user: String
       # @rbs @requests: Hash[Integer, Integer]
       # @rbs @hits: Hash[Array[untyped], Array[hit]]
       # @rbs @acquitted: Hash[Array[untyped], bool]
 
-      #: () -> void
-      def initialize
+      # `user` says who makes the requests, in words that follow "by".
+      #
+      #: (String) -> void
+      def initialize(user)
+        @user = user
         @requests = Hash.new(0)
         @hits = {}
         @acquitted = {}
@@ -57,10 +61,21 @@ module Paceline
         typical = requests.sort_by { |hits| hits.sum { |hit| hit["ms"].to_f } }.fetch(requests.size / 2).fetch(0)
         (file, line), *callers = typical.fetch("lines").uniq
         share = requests.size.fdiv(@requests.fetch(endpoint))
-        typical.slice("code", "subject", "message").merge(
+        typical.slice("code", "subject").merge(
+          "message" => message(typical, requests.size),
           "endpoint" => endpoint, "file" => file, "line" => line, "callers" => callers.first(CALLERS).map { |place| place.join(":") },
           "cost_ms" => cost(requests, "ms", share), "cost_mb" => cost(requests, "mb", share)
         )
+      end
+
+      # That something was not used holds only for the requests that were seen.
+      #
+      #: (hit, Integer) -> String
+      def message(hit, requests)
+        return hit.fetch("message") unless hit["remedy"]
+
+        "#{hit["message"]} in #{Figures.count(requests, "request")} by #{@user}. " \
+          "Check whether another user, setting or record needs it. #{hit["remedy"]}"
       end
 
       # For the endpoint's average request. The median keeps a stall of the machine out of it.

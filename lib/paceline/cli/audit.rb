@@ -37,7 +37,7 @@ module Paceline
 
       #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
       def prepare(workshop, writer)
-        workshop.subjects.map { |app| Paceline::Audit::Subject.new(app, @plan.scenario.actions).tap(&:prepare) }
+        workshop.subjects.map { |app| Paceline::Audit::Subject.new(app, @plan.scenario).tap(&:prepare) }
       end
 
       #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void

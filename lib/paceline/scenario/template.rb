@@ -37,6 +37,11 @@ module Paceline
         @parts.map { |part| part.is_a?(String) ? part : draws[part].to_s }.join
       end
 
+      # As it was written.
+      #
+      #: () -> String
+      def to_s = @text
+
       # For JSON: a placeholder that stands alone keeps its type.
       #
       #: (Draws) -> untyped

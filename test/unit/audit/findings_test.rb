@@ -9,7 +9,7 @@ class AuditFindingsTest < Minitest::Test
     {"code" => code, "subject" => "s", "lines" => lines, "message" => "took #{ms}", "ms" => ms, **more.transform_keys(&:to_s)}
   end
 
-  def tally(*requests) = Paceline::Audit::Tally.new.tap { |all| requests.each { |endpoint, *hits| all.add(endpoint, hits, warm: true) } }
+  def tally(*requests) = Paceline::Audit::Tally.new("a visitor").tap { |all| requests.each { |endpoint, *hits| all.add(endpoint, hits, warm: true) } }
 
   def silences(text) = Paceline::Audit::Silences.read(Paceline::Plan::Node.load(write("audit.yml", text)))
 

@@ -23,7 +23,7 @@ module PacelineProbe
       #
       #: (String, *Symbol) { (Trace, untyped, Array[untyped], ^() -> untyped, untyped) -> untyped } -> void
       def around(owner, *names, &advice)
-        Hooks.on(owner) { |opened| opened.prepend(patch(*names, &advice)) }
+        Hooks.on(owner) { |opened| Hooks.patch(opened, patch(*names, &advice)) }
       end
 
       # The module that does so, for a class that is there already.
@@ -51,9 +51,8 @@ module PacelineProbe
         TRACES << trace
         begin
           status, headers, body = yield
-          response = [status, headers, Rack::BodyProxy.new(body) { trace.finish }]
+          response = [status, headers, Body.new(body, trace)]
         ensure
-          Trace.current = nil
           trace.finish unless response
         end
       end
@@ -65,8 +64,9 @@ module PacelineProbe
         traces = TRACES.shift(TRACES.size)
         deadline = Trace.clock + PATIENCE_MS
         sleep 0.001 until traces.all?(&:finished_at) || Trace.clock > deadline
+        unclosed = traces.reject(&:finished_at).each(&:finish)
         problems = [] #: Array[String]
-        hits = traces.select(&:finished_at).product(CHECKS).flat_map { |trace, check| examine(trace, check, problems) }
+        hits = (traces - unclosed).product(CHECKS).flat_map { |trace, check| examine(trace, check, problems) }
         {"hits" => hits, "problems" => problems, "trials" => Trial.allowed?}
       end
 
@@ -94,9 +94,11 @@ module PacelineProbe
 end
 
 require_relative "query"
-%w[call step trace loop records statement trial scans check].each { |name| require_relative "audit/#{name}" }
+%w[call step trace body loop records statement trial scans check].each { |name| require_relative "audit/#{name}" }
 require_relative "audit/active_record"
 Dir.entries("#{__dir__}/audit/checks").grep(/\.rb\z/).sort.each { |name| require_relative "audit/checks/#{name}" }
 
-PacelineProbe::Hooks.on("Rails::Application") { |application| application.prepend(PacelineProbe::Audit::Application) }
+PacelineProbe::Hooks.on("Rails::Application") do |application|
+  PacelineProbe::Hooks.patch(application, PacelineProbe::Audit::Application)
+end
 PacelineProbe::Worker::QUESTIONS["audit"] = ->(*) { PacelineProbe::Audit.answer }

@@ -24,6 +24,9 @@ module PacelineProbe
     # When the statement had ended and the watching began, in milliseconds.
     attr_reader :noticed_at #: Float
 
+    # Tells shards, replicas and tenants' schemas apart. Compare it, and never store it.
+    attr_reader :database #: Array[untyped]
+
     # @rbs @fingerprint: String?
 
     # Calls the block after each statement, on its thread, but not for those that
@@ -47,6 +50,8 @@ module PacelineProbe
       @ms = ms
       @frames = caller_locations.to_a
       @lines = code.lines(frames)
+      connection = payload[:connection]
+      @database = [connection&.pool, connection&.instance_variable_get(:@schema_search_path)]
     end
 
     #: () -> String

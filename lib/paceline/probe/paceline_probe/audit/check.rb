@@ -38,6 +38,13 @@ module PacelineProbe
         {"code" => code, "lines" => lines, "subject" => subject, "message" => message, "ms" => ms && [ms, 0.0].max}
       end
 
+      # What another user or setting may disprove. Paceline adds whose requests it saw, and then the remedy.
+      #
+      #: (lines, String, String, String, Float?) -> hit
+      def suspicion(lines, subject, seen, remedy, ms)
+        hit(lines, subject, seen, ms).merge("remedy" => remedy)
+      end
+
       # Says that this request shows a hit of any other, with the same lines and subject, to be wrong.
       #
       #: (lines, String) -> hit

@@ -2,14 +2,15 @@
 
 module PacelineProbe
   module Audit
-    # The reads of one shape that came down the same lines of the app. It needs
-    # no hooks, so an app's own tests use it too.
+    # The reads of one shape that came down the same lines of the app to one
+    # database. It needs no hooks, so an app's own tests use it too.
     class Loop
       attr_reader :steps #: Array[Step]
 
       #: (Array[Step]) -> Array[Loop]
       def self.among(steps)
-        groups = steps.select(&:own_read?).group_by { |step| [step.query.fingerprint, step.query.lines] }.values
+        reads = steps.select(&:own_read?)
+        groups = reads.group_by { |step| [step.query.fingerprint, step.query.lines, step.query.database] }.values
         batches = steps.select { |step| step.from?(:batches) }
         groups.reject { |same| once_a_batch?(same, batches) }.map { |same| new(same) }
       end
@@ -65,7 +66,9 @@ module PacelineProbe
       #: () -> String
       def advice
         name = first.call.association&.reflection&.name
-        if first.call.whole
+        if first.from?(:solid_cache)
+          cache_advice
+        elsif first.call.whole
           "#{association} is loaded for each of #{records} records. Add preload(:#{name}) where they are fetched."
         elsif name && first.query.fingerprint.start_with?("SELECT COUNT(")
           "#{association} is counted for each of #{records} records. #{counting_remedy}"
@@ -77,6 +80,16 @@ module PacelineProbe
       end
 
       private
+
+      #: () -> String
+      def cache_advice
+        if first.from?(:cache_block)
+          "A `cache` block reads the cache for each of #{records} keys. " \
+            "Render its partial with `collection:` and `cached: true`, which reads them all at once."
+        else
+          "The cache is read for each of #{records} keys. Read them all at once, with `fetch_multi` or `read_multi`."
+        end
+      end
 
       #: () -> String
       def counting_remedy

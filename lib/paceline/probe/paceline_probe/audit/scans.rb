@@ -16,6 +16,20 @@ module PacelineProbe
           end
         end
 
+        # Whether the database can answer with this index. It never can with a partial one that lacks rows.
+        #
+        #: (Trial, String) -> bool
+        def can_use?(trial, index)
+          text = trial.statement.text
+          name = /\b(?:using|Index Scan on|INDEX) "?#{Regexp.escape(index)}"?(?: |\z)/
+          return trial.run("EXPLAIN QUERY PLAN #{text}").any? { |row| row["detail"].match?(name) } if trial.engine == :sqlite
+
+          trial.connection.execute("SET LOCAL enable_seqscan = off", "SCHEMA")
+          plan = trial.run("EXPLAIN #{text}").rows.flatten
+          trial.connection.execute("SET LOCAL enable_seqscan TO DEFAULT", "SCHEMA")
+          plan.any? { |line| line.match?(name) }
+        end
+
         private
 
         # A walk along an index with no condition on it reads every row too.

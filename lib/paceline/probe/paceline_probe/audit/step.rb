@@ -7,7 +7,8 @@ module PacelineProbe
       # The parts of Rails that a check has to tell apart, by their files.
       ORIGINS = {
         batches: "/active_record/relation/batches", preloader: "/active_record/associations/preloader",
-        validation: "/active_record/validations/uniqueness", dynamic_finder: "/active_record/dynamic_matchers"
+        validation: "/active_record/validations/uniqueness", dynamic_finder: "/active_record/dynamic_matchers",
+        solid_cache: "/solid_cache/store/", cache_block: "/action_view/helpers/cache_helper"
       }.freeze #: Hash[Symbol, String]
 
       attr_reader :query #: Query
@@ -50,6 +51,8 @@ module PacelineProbe
       #
       #: () -> String
       def to_s
+        return "a #{query.kind} of the cache" if from?(:solid_cache)
+
         text = query.fingerprint.delete('"`').sub(/\ASELECT (?:(?!\bFROM\b).){60,}? FROM /, "SELECT ... FROM ")
         (text.size > 160) ? "#{text[0, 157]}..." : text
       end

@@ -15,14 +15,21 @@ module PacelineProbe
       # @rbs @notes: Hash[Symbol, Array[untyped]]
 
       class << self
+        # A trace lasts until the body is closed, as a streamed one does its work after the app's
+        # `call`. Streamed templates run in fibers, which share the thread's variables, and
+        # ActionController::Live runs on a thread that is given the fiber's.
+        #
         #: () -> Trace?
         def current
-          Thread.current[:paceline_trace]
+          thread = Thread.current
+          trace = thread.thread_variable_get(:paceline_trace) || thread[:paceline_trace]
+          trace unless trace&.finished_at
         end
 
-        #: (Trace?) -> void
+        #: (Trace) -> void
         def current=(trace)
           Thread.current[:paceline_trace] = trace
+          Thread.current.thread_variable_set(:paceline_trace, trace)
         end
 
         #: () -> Float

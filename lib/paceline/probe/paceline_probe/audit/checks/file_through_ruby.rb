@@ -15,7 +15,7 @@ module PacelineProbe
         began = trace.now
         proceed.call.tap { |content| trace.notes(:files) << [content, began] if content.to_s.bytesize >= LARGE }
       end
-      IO.singleton_class.prepend(reading)
+      Hooks.patch(IO.singleton_class, reading)
 
       Audit.around("ActionController::DataStreaming", :send_data) do |trace, _, arguments, proceed|
         content, began = trace.notes(:files).find { |read, _| read.equal?(arguments.first) }

@@ -13,21 +13,23 @@ module PacelineProbe
       # Counting stops here, so that a huge table does not hold up the audit.
       SAMPLE = 200_000
 
-      # By fingerprint: the table, the columns to index, its rows, and the share of those that is wanted.
-      VERDICTS = {} #: Hash[String, untyped]
+      # By fingerprint, database and line: the table, the columns to index, its rows, the share of
+      # those that is wanted, and a partial index that looks as if it should serve.
+      VERDICTS = {} #: Hash[Array[untyped], untyped]
 
       #: (Trace) -> Array[Check::hit]
       def hits(trace)
         reads = trace.steps.map(&:query).select { |query| query.kind == "read" && !query.cached? }
-        reads.group_by { |query| [query.fingerprint, query.lines.first] }.values.flat_map do |same|
+        reads.group_by { |query| [query.fingerprint, query.database, query.lines.first] }.flat_map do |key, same|
           query = same.fetch(0)
-          table, columns, rows, share = VERDICTS.fetch(query.fingerprint) do
-            VERDICTS[query.fingerprint] = Trial.on(query) { |trial| filtered(trial) || sorted(trial) }
+          table, columns, rows, share, partial = VERDICTS.fetch(key) do
+            VERDICTS[key] = Trial.on(query) { |trial| filtered(trial) || sorted(trial) }
           end
           next [] unless table
 
           message = "A query scans #{"over " if rows == SAMPLE}#{rows} rows of #{table} to find a few. " \
             "Add an index: add_index :#{table}, #{columns.map(&:to_sym).inspect}"
+          message += ", with a name of its own. The partial index #{partial} does not fit this query." if partial
           [hit(query.lines, "#{table} #{columns}", message, same.sum(0.0, &:ms) * (1 - share))]
         end
       end
@@ -43,7 +45,7 @@ module PacelineProbe
           next if useful.empty? || useful.any? { |found| indexed?(trial, table, found.fetch(1)) }
 
           share = count(trial, table, useful).fdiv(rows)
-          return [table, in_index_order(useful), rows, share] if share <= SELECTIVE
+          return verdict(trial, table, in_index_order(useful), rows, share) if share <= SELECTIVE
         end
         nil
       end
@@ -54,7 +56,15 @@ module PacelineProbe
         rows = table && scanned_rows(trial, table)
         return unless table && column && rows && trial.connection.column_exists?(table, column)
 
-        [table, [column], rows, 0.0] unless indexed?(trial, table, column)
+        verdict(trial, table, [column], rows, 0.0) unless indexed?(trial, table, column)
+      end
+
+      #: (Trial, String, Array[String], Integer, Float) -> Array[untyped]
+      def verdict(trial, table, columns, rows, share)
+        partial = trial.connection.indexes(table).find do |index|
+          index.where && columns.include?(Array(index.columns).first.to_s)
+        end
+        [table, columns, rows, share, partial&.name]
       end
 
       # The rows of a table, if it is large and the plan scans it.
@@ -76,12 +86,19 @@ module PacelineProbe
         trial.run("SELECT COUNT(*) FROM (#{sample}) paceline_sample WHERE #{where}").rows.dig(0, 0).to_i
       end
 
-      # A database may pass over an index that is there, for reasons of its own.
+      # A database may pass over an index that is there, for reasons of its own. A partial
+      # index counts only if it fits the query, and then also for the columns that choose its rows.
       #
       #: (Trial, String, String) -> bool
       def indexed?(trial, table, column)
-        keys = trial.connection.indexes(table).map(&:columns) << trial.connection.primary_keys(table)
-        keys.any? { |columns| Array(columns).first == column }
+        return true if trial.connection.primary_keys(table).first == column
+
+        trial.connection.indexes(table).any? do |index|
+          leads = Array(index.columns).first == column
+          next leads unless index.where
+
+          (leads || index.where.match?(/\b#{Regexp.escape(column)}\b/)) && Scans.can_use?(trial, index.name)
+        end
       end
 
       # An index serves any number of equalities, and then one range.

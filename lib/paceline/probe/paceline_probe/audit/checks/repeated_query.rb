@@ -37,12 +37,15 @@ module PacelineProbe
         end
       end
 
-      # The reads that their line has made before. After a write, the answer may be another.
+      # The reads that their line has made before. After a write, or a statement such
+      # as SET or USE that may choose another tenant, the answer may be another.
       #
       #: (Array[Step]) -> Array[Step]
       def needless(steps)
-        steps.slice_before { |step| step.query.kind == "write" }.flat_map do |stretch|
-          reads = stretch.select(&:own_read?).group_by { |step| [step.query.identity, step.query.lines.first] }
+        steps.slice_before { |step| %w[write other].include?(step.query.kind) }.flat_map do |stretch|
+          reads = stretch.select(&:own_read?).group_by do |step|
+            [step.query.identity, step.query.database, step.query.lines.first]
+          end
           reads.values.flat_map { |same| same.drop(1) }
         end
       end

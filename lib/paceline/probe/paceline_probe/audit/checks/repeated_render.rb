@@ -62,7 +62,7 @@ module PacelineProbe
       #
       #: () -> bool
       def self.called_by_app?
-        frame = caller_locations(1, 12).to_a.find { |found| !found.path.to_s.start_with?(AppCode::OURS) }
+        frame = caller_locations(1, 16).to_a.find { |found| !found.path.to_s.start_with?(AppCode::OURS) }
         !Audit.code.relative(frame&.path).nil?
       end
 

@@ -10,16 +10,30 @@ module PacelineProbe
 
       #: (Trace) -> Array[Check::hit]
       def hits(trace)
-        loops = commits(trace.steps).group_by { |steps| steps.fetch(-1).query.lines }
-        loops.select { |_, same| same.size >= FEWEST }.map do |lines, same|
+        loops = commits(trace.steps).group_by do |steps|
+          last = steps.fetch(-1).query
+          [last.lines, last.database]
+        end
+        loops.values.select { |same| same.size >= FEWEST }.map do |same|
+          lines = same.fetch(0).fetch(-1).query.lines
           write = same.fetch(0).find { |step| step.query.kind == "write" }
-          message = "#{same.size} writes are committed one by one: #{write}. Put one transaction round the loop. " \
-            "Where no callback is needed, insert_all or update_all gains more."
-          hit(lines, "commits", message, same.drop(1).sum(0.0) { |steps| committing_ms(steps) })
+          hit(lines, "commits", message(write, same.size), same.drop(1).sum(0.0) { |steps| committing_ms(steps) })
         end
       end
 
       private
+
+      #: (Step?, Integer) -> String
+      def message(write, count)
+        if write&.from?(:solid_cache)
+          remedy = "Use `fetch_multi`, `write_multi` or `delete_multi`."
+          remedy = "Render the partial with `collection:` and `cached: true`." if write.from?(:cache_block)
+          return "The cache is written #{count} times, one key at a time. #{remedy}"
+        end
+
+        "#{count} writes are committed one by one: #{write}. Put one transaction round the loop. " \
+          "Where no callback is needed, insert_all or update_all gains more."
+      end
 
       # The steps of each transaction that wrote and was committed. A write outside any is one by itself.
       # Committing batch by batch is the remedy for a transaction that is too large, so that is left alone.

@@ -59,9 +59,10 @@ module PacelineProbe
 
           before, after = records.fetching_ms(model.column_names - [name])
           bytes = records.bytes(name)
-          message = "#{model}.#{name} is fetched for #{records.all.size} records (#{(bytes / 1024).round} KB) and never read. " \
-            "Leave it out with select."
-          hit(lines, "#{model}.#{name}", message, after && before.to_f - after).merge("mb" => bytes / 1_048_576)
+          seen = "#{model}.#{name} is fetched for #{records.all.size} records (#{(bytes / 1024).round} KB), " \
+            "and was not read"
+          remedy = "If so, select it only then; if not, leave it out with select."
+          suspicion(lines, "#{model}.#{name}", seen, remedy, after && before.to_f - after).merge("mb" => bytes / 1_048_576)
         end
       end
 
@@ -74,8 +75,9 @@ module PacelineProbe
           next acquittal(lines, subject) if loaded.any? { |association| used?(association) }
 
           share = (loaded.size < FEWEST_OWNERS) ? 0.0 : share(loaded.fetch(0), steps)
-          message = "#{subject} is preloaded for #{loaded.size} records and never used. Drop it from the preload."
-          hit(lines, subject, message, ms * share) if share > 0
+          seen = "#{subject} is preloaded for #{loaded.size} records, and was not used"
+          remedy = "If so, preload it only then; if not, drop it from the preload."
+          suspicion(lines, subject, seen, remedy, ms * share) if share > 0
         end.compact
       end
 
