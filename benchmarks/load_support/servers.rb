@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "fileutils"
 require "socket"
 
 # The servers that the load benchmarks aim at. Each yields its URL, on loopback.
@@ -24,6 +25,8 @@ module Servers
       {"topic" => "post-form", "sign-in" => "sign-in"}.each do |name, id|
         File.write("#{dir}/#{name}.html", page('<!--# echo var="request_id" -->', id).sub("/posts", (name == "topic") ? "/posts" : "/session"))
       end
+      File.write("#{dir}/page.html", page("token", "post-form"))
+      FileUtils.cp("#{__dir__}/rails_headers.conf", dir)
       File.write("#{dir}/nginx.conf", File.read("#{__dir__}/nginx.conf").gsub(/\bPORT\b/, port.to_s))
       Paceline::Load::OpenFiles.allow(4096, needed: 2100)
       running(Process.spawn("nginx", "-p", dir, "-c", "nginx.conf", "-e", "stderr"), port) { |url| yield url }
@@ -33,11 +36,12 @@ module Servers
   # Answers every request after so many seconds.
   def slow(seconds)
     body = page("token", "post-form")
-    response = "HTTP/1.1 200 OK\r\ncontent-type: text/html\r\ncontent-length: #{body.bytesize}\r\n\r\n#{body}"
+    response = "HTTP/1.1 200 OK\r\nx-request-id: #{"0" * 16}\r\ncontent-type: text/html\r\n" \
+      "content-length: #{body.bytesize}\r\n\r\n#{body}"
     TCPServer.open("127.0.0.1", 0) do |server|
       pid = fork do
         GC.disable
-        loop { Thread.new(server.accept) { |client| answer(client, seconds, response) } }
+        loop { Thread.new(server.accept) { |client| answer(client, seconds, response.b) } }
       ensure
         exit!
       end
@@ -47,7 +51,12 @@ module Servers
 
   def answer(client, seconds, response)
     request = +""
-    client.write(response) while client.readpartial(4096, request) && sleep(seconds)
+    id_at = response.index("0" * 16)
+    while client.readpartial(4096, request)
+      response[id_at, 16] = format("%016x", rand(1 << 60))
+      sleep(seconds)
+      client.write(response)
+    end
   rescue IOError, SystemCallError
     client.close
   end

@@ -17,8 +17,6 @@ module Paceline
       attr_accessor :signed_in #: bool
 
       # @rbs @requests: Hash[Step, Wire::Request]
-      # @rbs @passed: Page?
-      # @rbs @passed_request: Wire::Request?
 
       #: (Wire::Target) -> void
       def initialize(target)
@@ -52,18 +50,6 @@ module Paceline
       #
       #: (Step) { () -> Wire::Request } -> Wire::Request
       def request_for(step) = (@requests[step] ||= yield)
-
-      # The page that this very request and response made, if they were the last to pass their checks.
-      #
-      #: (Wire::Request, Wire::Response) -> Page?
-      def passed(request, response) = (@passed if request.equal?(@passed_request) && response.equal?(@passed&.response))
-
-      #: (Wire::Request, Page) -> void
-      def pass(request, page)
-        @passed_request = request
-        @passed = page
-        see(page)
-      end
     end
   end
 end

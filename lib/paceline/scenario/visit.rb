@@ -63,7 +63,7 @@ module Paceline
       #
       #: (Wire::Request, Wire::Response) -> void
       def receive(request, response)
-        page = @user.passed(request, response) || examine(request, response) or return
+        page = examine(request, response) or return
         @page = page
         @position += 1
         @redirects = 0
@@ -99,7 +99,7 @@ module Paceline
         page = @page = Page.new(request.path, response)
         check(page)
         step.captures.each { |capture| draws.values[capture.name] = capture.take(page) }
-        user.pass(request, page)
+        user.see(page)
         page
       end
 

@@ -9,7 +9,6 @@ module Paceline
       # All of a response's heads and trailers together, and any one line.
       MAX_HEAD = 256 << 10
       MAX_BODY = 1 << 30
-      MAX_REMEMBERED = 16 << 10
       STATUS_LINE = %r{\AHTTP/1\.[01] [1-9]\d\d[ \r\n]}n
 
       # @rbs @bodiless: bool
@@ -19,7 +18,6 @@ module Paceline
       # @rbs @state: Symbol
       # @rbs @left: Integer
       # @rbs @head_bytes: Integer
-      # @rbs @known: String?
       # @rbs @reusable: bool
 
       # The answer to a HEAD is `bodiless`, whatever its headers say.
@@ -36,25 +34,17 @@ module Paceline
       #
       #: (bool) -> void
       def reset(bodiless)
-        @known = nil unless bodiless == @bodiless
         @bodiless = bodiless
         @state = :new
       end
 
-      # The response, once it is whole. One that repeats the last byte for byte is
-      # not parsed again, and is the same object.
+      # The response, once it is whole.
       #
       #: (String) -> Response?
       def feed(bytes)
-        first = @state == :new
-        if first && bytes == @known
-          @state = :done
-          return @response
-        end
-
-        first ? begin_response(bytes) : append(bytes)
+        (@state == :new) ? begin_response(bytes) : append(bytes)
         nil while @state != :done && advance
-        end_response(first) if @state == :done
+        end_response if @state == :done
       end
 
       # The response, if the end of the connection completes it.
@@ -78,7 +68,6 @@ module Paceline
       def begin_response(bytes)
         @buffer = Response::EMPTY + bytes
         @at = @head_bytes = 0
-        @known = nil
         @state = :head
       end
 
@@ -93,13 +82,11 @@ module Paceline
         @at = 0
       end
 
-      # A cookie that is set again lives longer, so such a response is never a mere repeat.
-      #
-      #: (bool) -> Response
-      def end_response(in_one_piece)
+      #: () -> Response
+      def end_response
         @reusable = @at == @buffer.bytesize && response.keep_alive?
-        (in_one_piece && @at <= MAX_REMEMBERED && response.cookies.empty?) ? @known = @buffer : @buffer.clear
-        @at = @buffer.bytesize
+        @buffer.clear
+        @at = 0
         response
       end
 
