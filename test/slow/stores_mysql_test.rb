@@ -6,8 +6,15 @@ class StoresMysqlTest < EndToEnd
   include StoreExamples
 
   NOTES = "CREATE TABLE notes (id int AUTO_INCREMENT PRIMARY KEY, body text);"
+  BUSY = "SELECT benchmark(300000, md5(rand()))"
 
   def server(...) = mariadb(...)
+
+  def forbid_copies = server.admin("REVOKE ALL ON `paceline\\_%`.* FROM app;")
+
+  def tls = %w[ssl-cert=CERTIFICATE ssl-key=CERTIFICATE require-secure-transport]
+
+  def client(sql, database = nil) = "mariadb -e '#{sql}' #{database}"
 
   # The Rails app of the shared examples uses mysql2.
   def tiny_app(code, config)
@@ -25,9 +32,21 @@ class StoresMysqlTest < EndToEnd
 
   def test_a_statement_cannot_name_the_original
     original
-    app = tiny_app("value('DELETE FROM shop.notes')", "database: #{server.url("shop")}")
+    app = ->(home) { tiny_app("value('DELETE FROM shop.notes') rescue note($!.message)", "database: #{server.url("shop")}\n#{home}") }
+    assert_only_read(server, "shop") do
+      check(app.call(""))
+      assert_includes journal.first, "denied"
+      assert_includes bench(app.call(RELAY), status: 3).err, "Paceline refused the database `shop`"
+    end
+  end
 
-    assert_includes assert_only_read(server, "shop") { bench(app, status: 3) }.err, "the database `shop` through trilogy"
+  def test_the_run_s_own_server_has_the_original_s_settings
+    server("sql-mode=ANSI_QUOTES", "sort-buffer-size=1048576", "default-time-zone=+09:00", "log-bin=log", "collation-server=utf8mb4_bin")
+    original
+    names = %w[sql_mode sort_buffer_size time_zone log_bin collation_server innodb_flush_log_at_trx_commit skip_networking]
+    check(tiny_app("note(*#{names}.map { |name| value('SELECT @@' + name) })", "database: #{server.url("shop")}"))
+
+    assert_equal %w[ANSI_QUOTES 1048576 +09:00 1 utf8mb4_bin 0 1], journal.first
   end
 
   def test_the_knob_gives_the_same_rows_to_each_driver_and_to_sqlite
@@ -43,7 +62,7 @@ class StoresMysqlTest < EndToEnd
   def test_without_an_address_each_driver_reaches_the_clients_default_server
     original
     databases = {production: server.config.except("host", "port").merge("database" => "shop", "adapter" => "trilogy")}
-    app = multi_db_app('ActiveRecord::Base.with_connection { |db| note db.select_value("SELECT @@socket") }', databases:)
+    app = multi_db_app('ActiveRecord::Base.with_connection { |db| note db.select_value("SELECT @@socket") }', databases:, config: RELAY)
     check(app, env: {"MYSQL_UNIX_PORT" => server.socket})
 
     assert_equal [[server.socket]], journal.uniq

@@ -6,8 +6,15 @@ class StoresPostgresqlTest < EndToEnd
   include StoreExamples
 
   NOTES = "CREATE TABLE notes (id serial PRIMARY KEY, body text);"
+  BUSY = "SELECT count(*) FROM generate_series(1, 400000)"
 
   def server(...) = postgresql(...)
+
+  def forbid_copies = server.admin("ALTER ROLE app NOCREATEDB;")
+
+  def tls = %w[ssl=on ssl_cert_file=CERTIFICATE ssl_key_file=CERTIFICATE]
+
+  def client(sql, database = nil) = "psql -c '#{sql}' #{database}"
 
   def tiny_app(code, config)
     rack_app(code, config:, boot: <<~RUBY)
@@ -27,6 +34,37 @@ class StoresPostgresqlTest < EndToEnd
     assert_equal ["1", '"$user",', "extra,", "public"], journal.first
   end
 
+  def test_the_run_s_own_server_has_the_original_s_settings_extensions_and_rights
+    server("work_mem=7MB", "random_page_cost=1.5", "timezone=Asia/Tokyo", "archive_command=false")
+    original
+    server.admin(<<~SQL, "shop")
+      CREATE EXTENSION dblink;
+      ALTER DATABASE shop SET shop.tenant = 'it''s';
+      ALTER DATABASE shop SET jit = on;
+      ALTER ROLE app SET jit = off;
+    SQL
+    link = server.url("shop").gsub("'", "''")
+    app = tiny_app(<<~RUBY, "database: #{server.url("shop")}")
+      note(*%w[work_mem random_page_cost timezone fsync shop.tenant jit is_superuser].map { |name| value("SHOW \#{name}") })
+      value("SELECT dblink_exec('#{link}', 'DELETE FROM notes')") rescue note($!.class)
+    RUBY
+    assert_only_read(server, "shop") { check(app) }
+
+    assert_equal %w[7MB 1.5 Asia/Tokyo off it's off off], journal.first
+    assert_match(/\APG::/, journal.dig(1, 0))
+  end
+
+  def test_work_that_the_server_does_after_the_response_counts
+    original
+    app = tiny_app(<<~RUBY, "database: #{server.url("shop")}")
+      value("SELECT 1")
+      $db.send_query("#{BUSY}") if ENV["LATE"] == "1"
+    RUBY
+    prompt, late = compare(app, "--vary", "env.LATE=0,1", "--metric", "cpu_ms").variants("metrics", "cpu_ms")
+
+    assert_operator late, :>, prompt * 3
+  end
+
   def test_the_server_s_disk_is_found_without_a_superuser
     config = Paceline::Stores::Config.new("production", "primary", server.config.merge("database" => "postgres"))
 
@@ -37,24 +75,33 @@ class StoresPostgresqlTest < EndToEnd
     original
     app = counting_app("keep_template: yes")
     assert_match(/has \d+ MB. Its copies need \d+ MB of disk and roughly \d+ s/, check(app).err)
-    kept = server.copies
-    assert_equal 1, kept.size
-
     assert_includes check(app).err, "from its kept template"
-    assert_equal kept, server.copies
 
     server.sql("shop", "#{ROWS} SELECT pg_stat_force_next_flush();")
-    refute_includes check(app).err, "from its kept template"
-    assert_equal [1, []], [server.copies.size, server.copies & kept]
+    run = check(app)
+    refute_includes run.err, "from its kept template"
+    assert_path_exists shelf = run.err[/The template stays in (\S+)/, 1]
 
     check(counting_app("keep_template: no"))
+    refute_path_exists shelf
     assert_equal [[], [2, 2, 4, 4]], [server.copies, counts.map(&:first)]
+  end
+
+  def test_behind_the_relay_a_kept_template_is_on_the_server
+    original
+    app = counting_app("#{RELAY}\nkeep_template: yes")
+    check(app)
+    assert_includes check(app).err, "from its kept template"
+    assert_equal 1, server.copies.size
+
+    check(counting_app("#{RELAY}\nkeep_template: no"))
+    assert_empty server.copies
   end
 
   def test_a_user_who_may_not_create_databases_is_told_how_to
     original
-    server.admin("ALTER ROLE app NOCREATEDB;")
+    forbid_copies
 
-    assert_includes check(counting_app, status: 3).err, "ALTER ROLE app CREATEDB"
+    assert_includes check(counting_app(RELAY), status: 3).err, "ALTER ROLE app CREATEDB"
   end
 end

@@ -2,6 +2,7 @@
 
 require "etc"
 require "open3"
+require "openssl"
 require "socket"
 require "uri"
 require "yaml"
@@ -40,6 +41,21 @@ module StoreServers
     end
 
     private
+
+    # With `CERTIFICATE` in a setting, the server gets a file with a key and its own certificate.
+    def with_certificate(settings, owner = nil)
+      return settings if settings.grep(/CERTIFICATE/).empty?
+
+      key = OpenSSL::PKey::RSA.new(2048)
+      certificate = OpenSSL::X509::Certificate.new
+      certificate.subject = certificate.issuer = OpenSSL::X509::Name.parse("/CN=127.0.0.1")
+      certificate.not_before = Time.now - 60
+      certificate.not_after = Time.now + 3600
+      certificate.public_key = key
+      File.write("#{@dir}/server.pem", key.to_pem + certificate.sign(key, "SHA256").to_pem, perm: 0o600)
+      File.chown(owner, nil, "#{@dir}/server.pem")
+      settings.map { |setting| setting.sub("CERTIFICATE", "#{@dir}/server.pem") }
+    end
 
     def up?
       admin("SELECT 1;")
@@ -88,6 +104,8 @@ module StoreServers
       File.chown(user[:uid], user[:gid], @dir)
       access = %w[--username=postgres --auth-local=trust --auth-host=scram-sha-256]
       run("#{BIN}/initdb", "--no-sync", "--locale=C.UTF-8", *access, "#{@dir}/data", **user)
+      settings = with_certificate(settings, user[:uid])
+      File.write("#{@dir}/data/pg_hba.conf", "local all all trust\nhostssl all all all scram-sha-256\n") if settings.include?("ssl=on")
       flags = ["listen_addresses=127.0.0.1", "port=#{port}", "unix_socket_directories=#{@dir}", "fsync=off", *settings]
       Process.spawn("#{BIN}/postgres", "-D", "#{@dir}/data", *flags.flat_map { ["-c", _1] },
         :chdir => "/", %i[out err] => "#{@dir}/log", **user)
@@ -129,7 +147,7 @@ module StoreServers
       run("mariadb-install-db", *flags, "--auth-root-authentication-method=normal", "--skip-test-db", env: {"TMPDIR" => @dir})
       Process.spawn("/usr/sbin/mariadbd", *flags, "--bind-address=127.0.0.1", "--port=#{port}", "--socket=#{socket}",
         "--tmpdir=#{@dir}", "--skip-name-resolve", "--character-set-server=utf8mb4", "--innodb-flush-log-at-trx-commit=0",
-        *settings.map { "--#{_1}" }, %i[out err] => "#{@dir}/log")
+        *with_certificate(settings).map { "--#{_1}" }, %i[out err] => "#{@dir}/log")
     end
 
     def add_account

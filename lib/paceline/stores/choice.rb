@@ -87,7 +87,7 @@ module Paceline
 
       #: (String, String) -> Config
       def from_url(url, name)
-        config = Config.from_url(url, @app.rails_env, name)
+        config = Config.from_url(url, @app.rails_env, name).with("driver" => true)
         problem = @engines.of(config).absence(config)
         problem ? raise(InputError, "`database:` #{problem}") : config
       end

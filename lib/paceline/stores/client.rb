@@ -43,11 +43,11 @@ module Paceline
         output.force_encoding(Encoding::UTF_8)
       end
 
-      # Feeds one command's output to another, between two texts.
+      # Feeds one command's output to a command of the other client's, between two texts.
       #
-      #: (Array[String], Array[String], ?before: String, ?after: String) -> void
-      def pipe(dump, restore, before: "", after: "")
-        start(restore) do |into, from|
+      #: (Array[String], Client, Array[String], ?before: String, ?after: String) -> void
+      def pipe(dump, other, restore, before: "", after: "")
+        other.start(restore) do |into, from|
           drain = Thread.new { from.read }
           into.write(before)
           start(dump, rescuing: false) { |_, output| IO.copy_stream(output, into) }
@@ -66,8 +66,6 @@ module Paceline
         session.gets or raise Error, "#{File.basename(command.fetch(0))} could not keep a session open. Check the server's log."
         session
       end
-
-      private
 
       # A command that has failed closes its input, and then its own complaint says why.
       #

@@ -62,18 +62,22 @@ module Paceline
       #: (String) -> void
       def release(variant) = @configs.each_value { |config| engine(config).release(variant) }
 
+      #: () -> Array[Server]
+      def servers = distinct.map { |config| engine(config) }.grep(Server).uniq
+
       #: (Sandbox::Box) -> void
       def drop(box) = distinct.each { |config| engine(config).remove(place(config, box)) }
 
-      # For the probe: each database's name, whose settings it takes, and where its
-      # copy is. With `shared`, the primary database is that box's, and is only read.
+      # For the probe: each database's name, whose data it has, where its copy is, and whether the
+      # user has named its driver.
+      # With `shared`, the primary database is that box's, and is only read.
       #
       #: (Sandbox::Box, ?shared: Sandbox::Box?) -> Array[Hash[String, untyped]]
       def plan(box, shared: nil)
         @configs.map do |name, config|
           owner = shared if slot(config) == primary&.name
           engine(config).plan(config, place(config, owner || box))
-            .merge("name" => name, "like" => [config.env, config.name], "shared" => !owner.nil?)
+            .merge("name" => name, "like" => [config.env, config.name], "shared" => !owner.nil?, "driver" => !!config["driver"])
         end
       end
 
@@ -81,7 +85,7 @@ module Paceline
       #
       #: (Config) -> Copies
       def through(driver)
-        configs = @configs.transform_values { |own| (own.engine == driver.engine) ? own.with("adapter" => driver.adapter) : own }
+        configs = @configs.transform_values { |own| (own.engine == driver.engine) ? own.with("adapter" => driver.adapter, "driver" => true) : own }
         Copies.new(configs, @engines)
       end
 
@@ -89,7 +93,8 @@ module Paceline
       #
       #: (Config) -> Copies
       def beside(other)
-        Copies.new(@configs.transform_values { |own| own.with("writer" => slot(own)).beside(other) }, @engines, "_moved")
+        configs = @configs.transform_values { |own| own.with("writer" => slot(own)).beside(other).with("driver" => true) }
+        Copies.new(configs, @engines, "_moved")
       end
 
       private

@@ -33,18 +33,18 @@ module Paceline
 
       # @rbs @workspace: Sandbox::Workspace
       # @rbs @env: Hash[String, String]
-      # @rbs @allow_hosts: Array[String]
+      # @rbs @app: Plan::App
       # @rbs @secrets: Secrets
       # @rbs @servers: Hash[untyped, Server]
 
       # Paths are those of the app in `box`, and `env` is its environment.
       #
-      #: (Sandbox::Box, Sandbox::Workspace, Hash[String, String], Array[String], Secrets) -> void
-      def initialize(box, workspace, env, allow_hosts, secrets)
+      #: (Sandbox::Box, Sandbox::Workspace, Hash[String, String], Plan::App, Secrets) -> void
+      def initialize(box, workspace, env, app, secrets)
         @sqlite = Sqlite.new(box)
         @workspace = workspace
         @env = env
-        @allow_hosts = allow_hosts
+        @app = app
         @secrets = secrets
         @servers = {}
       end
@@ -57,17 +57,21 @@ module Paceline
         kind = SERVERS[config.engine || :other] or raise InputError, "The #{config} is #{config.adapter}. Paceline measures " \
           "only on copies, and can copy only SQLite, PostgreSQL and MySQL, so it did not connect. " \
           "Name other data with `database:` in paceline.yml."
-        @servers[[kind, config.connection.transform_values(&:to_s)]] ||= kind.new(config, @env, @workspace).tap do |server|
-          check(config, server)
-        end
+        @servers[[kind, config.connection.transform_values(&:to_s)]] ||=
+          kind.new(config, @env, @workspace, stay: @app.database_server == "original").tap { |server| check(config, server) }
       end
+
+      # Those that have copies.
+      #
+      #: () -> Array[Server]
+      def servers = @servers.values.select(&:open?)
 
       private
 
       #: (Config, Server) -> void
       def check(config, server)
         host = server.hosts.find do |name|
-          !name.match?(LOCAL) && (@allow_hosts & [name.downcase, "#{name.downcase}:#{server.port}"]).empty?
+          !name.match?(LOCAL) && (@app.allow_hosts & [name.downcase, "#{name.downcase}:#{server.port}"]).empty?
         end
         return unless host
 

@@ -31,15 +31,15 @@ module Paceline
       #: (String, Experiment::Progress) -> void
       def run(place, progress)
         engine = @engine
+        engine.open if engine.is_a?(Server)
         kept = engine.is_a?(Postgresql) && keep? && engine.kept?(@config)
-        engine.begin_session if engine.is_a?(Server)
         check_disk(kept, progress) if @bytes >= LARGE
         progress.say(estimate(kept)) if @bytes >= LARGE || keep?
         progress.step("Copying the #{@config}#{" from its kept template" if kept}")
         return engine.import(@config, place) unless engine.is_a?(Postgresql)
 
-        name = engine.import_kept(@config, place, keep: keep?)
-        progress.say("The template #{name} stays on the server for the next run; `keep_template: no` drops it.") if name
+        where = engine.import_kept(@config, place, keep: keep?)
+        progress.say("The template stays #{where} for the next run; `keep_template: no` drops it.") if where
       end
 
       private

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../probe/paceline_probe/sql_reach"
+require "fileutils"
 
 module Paceline
   module Stores
@@ -10,9 +10,19 @@ module Paceline
       MARK_TABLE = "paceline_mark"
       SYSTEM = %w[information_schema performance_schema mysql sys].freeze #: Array[String]
 
-      # @rbs @client: MysqlClient?
-      # @rbs @others: Array[String]?
-      # @rbs @socket: String?
+      PARTS = <<~SQL
+        SELECT table_schema, table_name FROM information_schema.tables;
+        SELECT routine_schema, routine_name FROM information_schema.routines;
+      SQL
+
+      # The drivers' names for the modes of TLS, and the relay's.
+      TLS = {
+        /disabled|\A0/i => "disable", /required|\A3/i => "require",
+        /verify_ca|\A2/i => "verify-ca", /verify_identity|\A1/i => "verify-full"
+      }.freeze #: Hash[Regexp, String]
+
+      # @rbs @original: MysqlClient?
+      # @rbs @others: Hash[String, Array[String]]?
 
       #: () -> Array[String]
       def hosts = [@config["host"] || @config["socket"]].compact
@@ -21,30 +31,78 @@ module Paceline
       def port = @config["port"] || "3306"
 
       #: (Config) -> Integer
-      def bytes(config) = listed("sum(data_length + index_length)", source(config).to_s).first.to_i
+      def bytes(config) = listed(original, "sum(data_length + index_length)", source(config).to_s).first.to_i
 
       #: (Config, String, String) -> void
       def duplicate(config, from, to)
-        make(to) { create_database(to, from) }
-        copy(from, to)
+        make(to) { create_like(to, client, from) }
+        copy_from(client, from, to)
       end
 
       #: (String, bool) -> void
-      def seal(place, read_only) = analyze(place)
+      def seal(place, read_only)
+        analyze(place)
+        super
+      end
 
-      # A connection to one database can reach all others, so the probe watches for their names.
-      # Each driver has a default socket of its own, so all are told the one that the client found.
+      # The client programs take the system's option files over their variables, so each copy has one of its own.
       #
       #: (Config, String) -> Hash[String, untyped]
-      def plan(config, place) = super(hosts.empty? ? config.with("socket" => socket) : config, place).merge("others" => others)
+      def plan(config, place)
+        folder = File.join(@workspace.dir, "#{place}.options")
+        unless File.exist?(folder)
+          lines = connection.map { |key, value| MysqlClient.option(key.sub("username", "user"), value) }
+          FileUtils.mkdir_p(folder)
+          File.write("#{folder}/my.cnf", "[client]\n#{lines.join("\n")}\n[mysql]\ndatabase=#{place}\n")
+        end
+        super.merge("options" => folder)
+      end
 
       private
 
       #: () -> MysqlClient
-      def client = @client ||= MysqlClient.new(@config, @env, @workspace.dir)
+      def original = @original ||= MysqlClient.new(@config, @env, @workspace.dir)
 
-      #: () -> String?
-      def socket = @socket ||= client.run("SELECT @@socket;").first
+      # For the server that the copies are on.
+      #
+      #: () -> MysqlClient
+      def client = @own.then { |own| own.is_a?(OwnMysql) ? own.client : original }
+
+      #: () -> OwnServer
+      def own_server = OwnMysql.new(@config, @env, @workspace, original)
+
+      #: () -> String
+      def socket_name = "mysql.sock"
+
+      # The client knows which way it went.
+      #
+      #: () -> Hash[String, untyped]
+      def relay_settings
+        status = original.run("status").join("\n")
+        mode = TLS.find { |pattern, _| @config["ssl_mode"]&.match?(pattern) }&.last
+        mode ||= ("verify-full" if @config["sslverify"] == "true") || (@config["sslca"] ? "require" : "prefer")
+        files = %w[ca cert key].to_h { |name| [name, @config["ssl#{name}"] || @config["ssl_#{name}"]] }
+        {"engine" => "mysql", "path" => status[/^UNIX socket:\s*(.+)/, 1], "host" => @config["host"],
+         "port" => status[/^TCP port:\s*(\d+)/, 1], "others" => others,
+         "tls" => files.merge("mode" => mode, "name" => @config["host"])}
+      end
+
+      #: () -> Config
+      def relayed
+        account = @config.values.slice("username", "password")
+        Config.new("", "", account.merge("adapter" => "mysql2", "host" => "localhost", "socket" => socket))
+      end
+
+      #: (Config, String, Integer) -> Array[String]
+      def clock(config, place, count)
+        MysqlClient.new(config, @env, @workspace.dir).run("SELECT unix_timestamp(now(6));\n" * count, place)
+      end
+
+      #: () -> Integer?
+      def find_process
+        uptime, *paths = original.run("SHOW GLOBAL STATUS LIKE 'Uptime'; SELECT @@socket; SELECT @@datadir;")
+        ServerProcess.mysql(uptime.to_s[/\d+/].to_i, paths.map { |path| path.chomp("/") })
+      end
 
       #: () -> String
       def title = "MySQL"
@@ -53,10 +111,17 @@ module Paceline
       def grant = "GRANT ALL ON `paceline\\_%`.* TO #{@config["username"] || "NAME"}@localhost;"
 
       #: () -> Array[String]
-      def databases = client.run("SHOW DATABASES;")
+      def databases = original.run("SHOW DATABASES;")
 
-      #: () -> Array[String]
-      def others = @others ||= (databases - SYSTEM).grep_v(COPY)
+      # The user's databases, with their tables and routines.
+      #
+      #: () -> Hash[String, Array[String]]
+      def others
+        @others ||= begin
+          parts = original.run(PARTS).map { |line| line.partition("\t") }.group_by(&:first)
+          (databases - SYSTEM).grep_v(COPY).to_h { |name| [name, parts[name].to_a.map(&:last)] }
+        end
+      end
 
       #: () -> Array[String]
       def marked
@@ -67,11 +132,11 @@ module Paceline
       end
 
       #: (String) -> Array[String]
-      def tables(database) = listed("table_name", database)
+      def tables(database) = listed(original, "table_name", database)
 
-      #: (String, String) -> Array[String]
-      def listed(what, database)
-        client.run(<<~SQL, database)
+      #: (MysqlClient, String, String) -> Array[String]
+      def listed(server, what, database)
+        server.run(<<~SQL, database)
           SELECT #{what} FROM information_schema.tables WHERE table_schema = database() AND table_type <> 'VIEW';
         SQL
       end
@@ -99,8 +164,11 @@ module Paceline
       def held?(name) = client.run("SELECT is_free_lock('#{name}');") != ["1"]
 
       #: (String, String?) -> void
-      def create_database(name, model)
-        collation = client.run("SELECT @@collation_database;", model).first if model && databases.include?(model)
+      def create_database(name, model) = create_like(name, original, (model if model && databases.include?(model)))
+
+      #: (String, MysqlClient, String?) -> void
+      def create_like(name, server, model)
+        collation = server.run("SELECT @@collation_database;", model).first if model
         client.run(<<~SQL)
           CREATE DATABASE #{name} #{collation&.match?(/\A\w+\z/) ? "COLLATE #{collation}" : "CHARACTER SET utf8mb4"};
           CREATE TABLE #{name}.#{MARK_TABLE} (id int PRIMARY KEY) COMMENT '#{MARK}#{name}';
@@ -119,14 +187,17 @@ module Paceline
         client.run("SET SESSION lock_wait_timeout = 60; DROP DATABASE IF EXISTS #{name};")
       end
 
+      #: (String, String) -> void
+      def copy(from, to) = copy_from(original, from, to)
+
       # Triggers come last, or they would fire for every row.
       #
-      #: (String, String) -> void
-      def copy(from, to)
+      #: (MysqlClient, String, String) -> void
+      def copy_from(server, from, to)
         flags = ["--ignore-table=#{from}.#{MARK_TABLE}"]
-        schema = harmless(client.dump(from, *flags, "--no-data", "--skip-triggers", "--routines"))
-        triggers = harmless(client.dump(from, *flags, "--no-data", "--no-create-info", "--triggers"))
-        client.copy(from, to, flags + %w[--no-create-info --skip-triggers], before: schema, after: triggers)
+        schema = harmless(server.dump(from, *flags, "--no-data", "--skip-triggers", "--routines"))
+        triggers = harmless(server.dump(from, *flags, "--no-data", "--no-create-info", "--triggers"))
+        server.copy(from, client, to, flags + %w[--no-create-info --skip-triggers], before: schema, after: triggers)
         analyze(to)
       end
 
@@ -135,7 +206,10 @@ module Paceline
       #: (String) -> String
       def harmless(dump)
         text = dump.b.gsub(/^ALTER DATABASE .*\n/n, "").gsub(/DEFINER=`[^`]*`(@`[^`]*`)?/n, "")
-        other = PacelineProbe::SqlReach.new(others).find(text)
+        reach = MysqlReach.new(prefix, others)
+        raise Error, "One of its tables stands for a table on some server, which a copy would write to. Use data without it." if reach.linked?(text)
+
+        other = reach.database_in(text)
         return text unless other
 
         raise Error, "One of its triggers, views, routines or foreign keys names the database `#{other}`, " \
@@ -146,7 +220,8 @@ module Paceline
       #
       #: (String) -> void
       def analyze(database)
-        client.run("ANALYZE TABLE #{tables(database).map { |name| "`#{name.gsub("`", "``")}`" }.join(", ")};", database)
+        names = listed(client, "table_name", database).map { |name| "`#{name.gsub("`", "``")}`" }
+        client.run("ANALYZE TABLE #{names.join(", ")};", database)
       end
     end
   end

@@ -15,13 +15,23 @@ module Paceline
         --single-transaction --skip-lock-tables --skip-add-locks --skip-comments --no-tablespaces --hex-blob
       ].freeze #: Array[String]
 
-      # @rbs @config: Config
-      # @rbs @client: Client
-      # @rbs @file: String
+      attr_reader :client #: Client
 
-      #: (Config, Hash[String, String], String) -> void
-      def initialize(config, env, folder)
+      # @rbs @config: Config
+      # @rbs @file: String
+      # @rbs @first: String?
+
+      # A line of an option file.
+      #
+      #: (String, untyped) -> String
+      def self.option(key, value) = %(#{key}="#{value.to_s.gsub(/["\\]/) { |sign| "\\#{sign}" }.gsub("\n") { "\\n" }}")
+
+      # Each session begins with the statement `first`.
+      #
+      #: (Config, Hash[String, String], String, ?first: String?) -> void
+      def initialize(config, env, folder, first: nil)
         @config = config
+        @first = first
         @client = Client.new(env.except("MYSQL_HOST").merge("MYSQL_TEST_LOGIN_FILE" => File::NULL), "mariadb-client")
         @file = File.join(folder, "mysql-#{SecureRandom.hex(4)}.cnf")
         File.open(@file, "w", 0o600) { |file| file.write(options) }
@@ -35,22 +45,25 @@ module Paceline
       #: (String, *String) -> String
       def dump(database, *flags) = @client.run(mysqldump(database, flags))
 
-      # Copies the rows, between two pieces of the schema.
+      # Copies the rows into a database of the other's, between two pieces of the schema.
       #
-      #: (String, String, Array[String], before: String, after: String) -> void
-      def copy(from, to, flags, before:, after:) = @client.pipe(mysqldump(from, flags), mysql(to), before: before, after: after)
+      #: (String, MysqlClient, String, Array[String], before: String, after: String) -> void
+      def copy(from, other, to, flags, before:, after:)
+        @client.pipe(mysqldump(from, flags), other.client, other.mysql(to), before: before, after: after)
+      end
 
       #: (String) -> IO
       def hold(sql) = @client.hold(mysql(nil), sql)
-
-      private
 
       #: (String?) -> Array[String]
       def mysql(database)
         flags = %w[--batch --raw --skip-column-names --unbuffered --connect-timeout=30]
         flags << "--database=#{database}" if database
+        flags << "--init-command=#{@first}" if @first
         [@client.program("mariadb", "mysql"), "--defaults-file=#{@file}", *flags]
       end
+
+      private
 
       #: (String, Array[String]) -> Array[String]
       def mysqldump(database, flags)
@@ -65,7 +78,7 @@ module Paceline
         values["host"] = @config["host"] || "localhost"
         values["protocol"] = "tcp" if @config.adapter == "trilogy" && @config["host"] && !@config["socket"]
         values["host"] = "localhost" if @config.adapter == "trilogy" && @config["socket"]
-        lines = values.map { |key, value| %(#{key}="#{value.to_s.gsub(/["\\]/) { |sign| "\\#{sign}" }.gsub("\n") { "\\n" }}") }
+        lines = values.map { |key, value| MysqlClient.option(key, value) }
         <<~TEXT
           [client]
           #{lines.join("\n")}

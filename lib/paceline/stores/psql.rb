@@ -10,8 +10,9 @@ module Paceline
         --no-owner --no-privileges --no-comments --no-tablespaces --no-security-labels --no-publications --no-subscriptions
       ].freeze #: Array[String]
 
+      attr_reader :client #: Client
+
       # @rbs @config: Config
-      # @rbs @client: Client
 
       #: (String) -> String
       def self.text(value) = "E'#{value.gsub(/['\\]/) { |sign| sign * 2 }}'"
@@ -33,22 +34,22 @@ module Paceline
       #: (String, String) -> Array[String]
       def read(sql, database) = run("SET default_transaction_read_only = on;\n#{sql}", database)
 
-      # pg_dump reads one snapshot, while others go on writing.
+      # Copies into a database of the other's, between two pieces of SQL. pg_dump reads one
+      # snapshot, while others go on writing.
       #
-      #: (String, String) -> void
-      def copy(from, to)
-        @client.pipe([@client.program("pg_dump"), *DUMP, *target(from)], psql(to), before: "SET synchronous_commit = off;\n")
+      #: (String, Psql, String, before: String, after: String) -> void
+      def copy(from, other, to, before:, after:)
+        dump = [@client.program("pg_dump"), *DUMP, *target(from)]
+        @client.pipe(dump, other.client, other.psql(to), before: "SET synchronous_commit = off;\n#{before}", after: after)
       end
 
       #: (String) -> IO
       def hold(sql) = @client.hold(psql("postgres"), sql)
 
-      private
-
       #: (String) -> Array[String]
-      def psql(database)
-        [@client.program("psql"), *FLAGS, *target(database)]
-      end
+      def psql(database) = [@client.program("psql"), *FLAGS, *target(database)]
+
+      private
 
       # The name goes in the arguments, as a service file would win over PGDATABASE.
       #

@@ -4,8 +4,9 @@ require "securerandom"
 
 module Paceline
   module Stores
-    # A database server, on which copies are databases beside the original. This
-    # class holds the rules of ownership, and its subclasses hold the SQL.
+    # A database server that holds originals, and the home of their copies: a server of the
+    # run's own where one can stand in, or else this one, behind a relay. This class holds
+    # the rules of ownership, and its subclasses hold the SQL.
     #
     # A copy has Paceline's prefix and a mark that repeats its name, so a user's copy
     # of one has no valid mark. The token in the name is that of a session which
@@ -16,6 +17,9 @@ module Paceline
       MARK = "Made by Paceline as "
       RAILS_TABLES = %w[schema_migrations ar_internal_metadata].freeze #: Array[String]
 
+      # Nil where the server's processes cannot be seen.
+      attr_reader :meter #: Meter?
+
       # @rbs @config: Config
       # @rbs @env: Hash[String, String]
       # @rbs @workspace: Sandbox::Workspace
@@ -25,11 +29,17 @@ module Paceline
       # @rbs @slots: Hash[String, Integer]
       # @rbs @reserved: Hash[String, Integer]
       # @rbs @free: Integer?
+      # @rbs @stay: bool
+      # @rbs @own: OwnServer?
+      # @rbs @relay: Relay?
+      # @rbs @why_relay: String
+      # @rbs @delay: Float?
 
-      # It does not connect yet.
+      # It does not connect yet. With `stay`, the copies get no server of their own.
       #
-      #: (Config, Hash[String, String], Sandbox::Workspace) -> void
-      def initialize(config, env, workspace)
+      #: (Config, Hash[String, String], Sandbox::Workspace, ?stay: bool) -> void
+      def initialize(config, env, workspace, stay: false)
+        @stay = stay
         @config = config
         @env = env
         @workspace = workspace
@@ -63,26 +73,46 @@ module Paceline
       #: (Config) -> Integer
       def bytes(config) = raise(NotImplementedError)
 
-      # Where the server keeps its data, if that is on this machine and it tells.
+      # Where the copies are kept, if that is on this machine and the server tells.
       #
       #: () -> String?
-      def folder = (data_folder if hosts.all?(Engines::LOCAL))
+      def folder = @own&.dir || (data_folder if local?)
 
-      # Drops what crashed runs have left. A run has its session before it has a copy, so the copies are listed first.
+      # Gives the copies their home.
       #
       #: () -> void
-      def begin_session
-        return if @session
+      def open
+        return if open?
 
-        @session = hold("paceline_#{@token}")
-        @workspace.at_close { close }
-        marked.grep(COPY).group_by { |name| name[COPY, 1].to_s }.each do |token, names|
-          names.each { |name| discard(name) } unless held?("paceline_#{token}")
-        end
+        start_own || start_relay
+        pid = @own&.pid || (find_process if local?)
+        @meter = Meter.new(pid) if pid && File.exist?("/proc/#{pid}/task")
+      end
+
+      #: () -> bool
+      def open? = !(@own || @relay).nil?
+
+      # The socket at which the app reaches the copies.
+      #
+      #: () -> String?
+      def socket = (@own || @relay)&.socket
+
+      # How the copies' server or the relay has failed, or what the relay has refused.
+      #
+      #: () -> String?
+      def trouble = (@own || @relay)&.trouble
+
+      # Warnings for the result, each a code and a message.
+      #
+      #: () -> Array[[String, String]]
+      def notes
+        delay = @delay or return []
+        [["database_relay", "The copies are on the original's server (#{self}), as #{@why_relay}. " \
+          "The app reached them through a relay, which adds about #{Figures.number(delay * 1000)} ms to each query."]]
       end
 
       #: (Sandbox::Box, String) -> String
-      def place(box, slot) = "paceline_#{@token}_#{File.basename(box.dir).gsub(/\W/, "_")}_#{@slots[slot] ||= @slots.size}"
+      def place(box, slot) = "#{prefix}#{File.basename(box.dir).gsub(/\W/, "_")}_#{@slots[slot] ||= @slots.size}"
 
       #: (Config, String) -> void
       def create(config, place) = make(place) { create_database(place, source(config)) }
@@ -92,7 +122,8 @@ module Paceline
         create(config, place)
         copy(source(config).to_s, place)
       rescue Error => error
-        raise error.exception("Could not copy the #{config}. #{error.message}")
+        remedy = "\nIf it needs something that only its own server has, set `database_server: original`." if @own
+        raise error.exception("Could not copy the #{config}. #{error.message}#{remedy}")
       end
 
       #: (Config, String, String) -> void
@@ -101,7 +132,10 @@ module Paceline
       # Called once a template's data is complete.
       #
       #: (String, bool) -> void
-      def seal(place, read_only) = nil
+      def seal(place, read_only)
+        relay = @relay or return
+        @delay ||= relay.delay(->(count) { clock(@config, place, count) }, ->(count) { clock(relayed, place, count) })
+      end
 
       # The connections that this account could open when it was first asked.
       #
@@ -133,12 +167,48 @@ module Paceline
       # What the probe needs to know of a copy.
       #
       #: (Config, String) -> Hash[String, untyped]
-      def plan(config, place) = {"settings" => config.connection.merge("adapter" => config.adapter, "database" => place)}
+      def plan(config, place) = {"settings" => connection.merge("adapter" => config.adapter, "database" => place)}
 
       #: () -> String
       def to_s = "#{title} at #{hosts.first || "its default socket"}#{", port #{port}" if @config["port"]}"
 
       private
+
+      #: () -> bool
+      def local? = hosts.all?(Engines::LOCAL)
+
+      #: () -> String
+      def prefix = "paceline_#{@token}_"
+
+      # How the app connects.
+      #
+      #: () -> Hash[String, untyped]
+      def connection = @own&.connection || relayed.connection
+
+      #: () -> OwnServer?
+      def start_own
+        raise OwnServer::Unfit, "`database_server: original` asks for that" if @stay
+        raise OwnServer::Unfit, "it is on another host" unless local?
+
+        own = own_server.tap(&:start)
+        @workspace.at_close { close_own(own) }
+        @own = own
+      rescue OwnServer::Unfit => error
+        @why_relay = error.message
+        nil
+      end
+
+      # Drops what crashed runs have left. A run has its session before it has a copy, so the copies are listed first.
+      #
+      #: () -> void
+      def start_relay
+        @session = hold("paceline_#{@token}")
+        @workspace.at_close { close }
+        marked.grep(COPY).group_by { |name| name[COPY, 1].to_s }.each do |token, names|
+          names.each { |name| discard(name) } unless held?("paceline_#{token}")
+        end
+        @relay = Relay.new(@workspace, @env, socket_name, relay_settings.merge("prefix" => prefix))
+      end
 
       #: (Config) -> bool
       def exist?(config)
@@ -152,19 +222,29 @@ module Paceline
       #
       #: (String) { () -> void } -> void
       def make(name)
-        begin_session
+        open
         @made.include?(name) ? drop(name) : @made << name
         yield
       rescue Error => error
-        remedy = "\nLet the user make copies: #{grant}" if error.message.match?(/denied/i)
+        raise Error, "Cannot create a database in the run's own #{title} server. #{error.message} #{trouble}" if @own
+
+        remedy = "\nThe copies have to be there, as #{@why_relay}. Let the user make them: #{grant}" if error.message.match?(/denied/i)
         raise Error, "Cannot create a database in #{self}. #{error.message}#{remedy}"
       end
 
       #: () -> void
       def close
+        @meter&.close
+        @relay&.stop
         @made.each { |name| discard(name) }
       ensure
         @session&.close
+      end
+
+      #: (OwnServer) -> void
+      def close_own(own)
+        @meter&.close
+        own.stop
       end
 
       # What cannot be dropped now is no reason to lose a result.
@@ -187,6 +267,12 @@ module Paceline
       #
       # @rbs!
       #   def title: () -> String
+      #   def own_server: () -> OwnServer
+      #   def socket_name: () -> String
+      #   def relay_settings: () -> Hash[String, untyped]
+      #   def relayed: () -> Config
+      #   def clock: (Config, String, Integer) -> Array[String]
+      #   def find_process: () -> Integer?
       #   def grant: () -> String
       #   def databases: () -> Array[String]
       #   def marked: () -> Array[String]

@@ -16,12 +16,27 @@ module Paceline
             names = ["#{config.name.upcase}_DATABASE_URL"].select { |name| env[name] }
             names << "DATABASE_URL" if index.zero? && (config.engine != :sqlite || env["DATABASE_URL"]&.match?(/\A(?!sqlite)/))
             names.each { |name| found[name] = url(config, env[name].to_s) }
-            found["PGDATABASE"] ||= config.database.to_s if config.engine == :postgresql
+            found = clients(config, plan["options"], env).merge(found)
           end
           found
         end
 
         private
+
+        # For the client programs and libraries. `options` is the folder of MySQL's option file.
+        #
+        #: (Config, String?, Hash[String, String]) -> Hash[String, String]
+        def clients(config, options, env)
+          case config.engine
+          when :postgresql
+            {"PGHOST" => config["host"], "PGPORT" => config["port"], "PGUSER" => config["username"],
+             "PGPASSWORD" => config["password"], "PGDATABASE" => config.database, "PGHOSTADDR" => ("" if env["PGHOSTADDR"])}.compact
+          when :mysql
+            {"MYSQL_HOST" => config["host"], "MYSQL_UNIX_PORT" => config["socket"],
+             "MYSQL_HOME" => options, "MARIADB_HOME" => options}.compact
+          else {}
+          end
+        end
 
         # Options of the URL that it replaces, such as the pool's size, stay.
         #

@@ -156,7 +156,7 @@ module Paceline
       def settle(quiet) = companions.settle(server.idle, quiet)
 
       #: () -> Float
-      def cpu_seconds = server.tree.cpu_seconds
+      def cpu_seconds = server.tree.cpu_seconds + companions.database_seconds
 
       #: () -> Array[Integer]
       def pids = server.tree.pids

@@ -26,7 +26,7 @@ module Paceline
         @app = workshop.plan.app
         @configs = survey.map { |found| Stores::Config.new(found.fetch("env"), found.fetch("name"), found.fetch("values")) }
         @engines = donor&.engines ||
-          Stores::Engines.new(box, workshop.workspace, template.launch.env, @app.allow_hosts, workshop.plan.secrets)
+          Stores::Engines.new(box, workshop.workspace, template.launch.env, @app, workshop.plan.secrets)
         @copies = @native = donor&.native || choose
       end
 
@@ -77,7 +77,21 @@ module Paceline
       end
 
       #: () -> void
-      def seal = @copies.seal(box, read_only: read_only?)
+      def seal
+        @copies.seal(box, read_only: read_only?)
+        check
+        @template.notes.concat(@copies.servers.flat_map(&:notes), uncounted)
+      end
+
+      # Fails if a server of the copies has, or if the relay had to refuse something.
+      #
+      #: () -> void
+      def check = engines.servers.filter_map(&:trouble).first&.then { |trouble| raise Error, trouble }
+
+      # Of the copies' servers, as far as they are on this machine.
+      #
+      #: () -> Array[Stores::Meter]
+      def meters = @copies.servers.filter_map(&:meter)
 
       # Makes a variant's box and its databases like the template's again.
       #
@@ -108,23 +122,38 @@ module Paceline
       # Settings for the probe in a box.
       #
       #: (Sandbox::Box) -> Hash[String, untyped]
-      def probe(place) = {"databases" => plan(place), "sources" => @sources&.plan(box).to_a}
-
-      # Where the copies are reached: each a `host:port`, or a socket's path.
-      #
-      #: () -> Array[String]
-      def reachable
-        probe(box).values.flatten.flat_map do |entry|
-          Stores::Addresses.of(Stores::Config.new("", "", entry.fetch("settings")), @template.launch.env)
-        end.uniq
+      def probe(place)
+        plans = plan(place)
+        plans.filter_map { |entry| entry.dig("settings", "password") }.each { |password| @workshop.plan.secrets.add(password.to_s) }
+        {"databases" => plans, "sources" => @sources&.plan(box).to_a}
       end
 
-      # The addresses of the user's own database servers, which nothing may reach.
+      # The paths of the sockets at which the copies are reached.
       #
       #: () -> Array[String]
-      def originals = []
+      def reachable = engines.servers.filter_map(&:socket).flat_map { |path| [path, File.realpath(path)] }.uniq
+
+      # The addresses of the user's own database servers, which nothing may reach: each a `host:port`, or a socket's path.
+      #
+      #: () -> Array[String]
+      def originals
+        env = @template.launch.env
+        urls = [@app.database, @template.launch.database].compact.grep(%r{\A\w+://})
+        named = urls.map { |url| Stores::Config.from_url(url, "", "") }
+        (@configs + named).flat_map { |config| Stores::Addresses.of(config, env) }.uniq
+      end
 
       private
+
+      #: () -> Array[[String, String]]
+      def uncounted
+        return [] unless @workshop.plan.settings.metric == "cpu_ms"
+
+        @copies.servers.reject(&:meter).map do |server|
+          ["database_cpu_missing", "The CPU time of #{server} is not counted, as its processes cannot be seen from here. " \
+            "Work that moves into the database looks like a saving, so judge by time too."]
+        end
+      end
 
       #: () -> bool
       def read_only? = @app.copies == "read_only"

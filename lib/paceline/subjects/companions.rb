@@ -3,7 +3,7 @@
 module Paceline
   module Subjects
     # What runs beside one boot of a variant's server and counts as part of it: its
-    # own Redis and Memcached, and the `processes:` of paceline.yml.
+    # own Redis and Memcached, the `processes:` of paceline.yml, and its share of the database server.
     class Companions
       # A process has started once it has mostly rested for this long.
       REST = 0.5
@@ -11,12 +11,17 @@ module Paceline
 
       attr_reader :services #: Stores::Services
 
+      # The CPU time that database servers have used in this variant's turns.
+      attr_reader :database_seconds #: Float
+
       # @rbs @variant: String
       # @rbs @workshop: AppWorkshop
       # @rbs @box: Sandbox::Box
       # @rbs @commands: Hash[String, String]
       # @rbs @children: Hash[String, Sandbox::Child]
       # @rbs @jobs: JobLog?
+      # @rbs @data: AppData
+      # @rbs @meters: Array[Stores::Meter]
 
       # Starts the stores, which the app may need in order to boot.
       #
@@ -27,6 +32,9 @@ module Paceline
         @box = box
         @commands = workshop.plan.app.processes
         @children = {}
+        @data = workshop.template(launch).data
+        @meters = @data.meters
+        @database_seconds = 0.0
         @jobs = JobLog.new("#{box.dir}.jobs", workshop.plan.settings.timeout) if @commands.any?
         @services = Stores::Services.new(workshop.workspace, box, launch.env)
       end
@@ -52,13 +60,16 @@ module Paceline
       #
       #: (Sandbox::Idle, Float) -> Float
       def settle(idle, quiet)
-        tail = idle.wait(quiet)
+        tail = await_idle(idle, quiet)
         jobs = @jobs
-        jobs&.pending? ? tail + jobs.wait { check } + idle.wait(quiet) : tail
+        tail += jobs.wait { check } + await_idle(idle, quiet) if jobs&.pending?
+        @database_seconds += @meters.sum(0.0, &:take)
+        tail
       end
 
       #: () -> void
       def check
+        @data.check
         name, child = @children.find { |_, process| process.status }
         crash = child ? "The process `#{name}` #{child.ending}, and it has to keep running. #{child.log.account}" : services.crash
         raise Error, "#{@variant} failed. #{crash}" if crash
@@ -83,6 +94,18 @@ module Paceline
       end
 
       private
+
+      # An app that waits for a query looks idle, and works on once it has the answer.
+      #
+      #: (Sandbox::Idle, Float) -> Float
+      def await_idle(idle, quiet)
+        tail = idle.wait(quiet)
+        while (busy = @meters.sum(0.0, &:wait)).positive?
+          tail += busy + idle.wait(0.0)
+          break if tail > Sandbox::Idle::PATIENCE || idle.restless || @meters.any?(&:restless?)
+        end
+        tail
+      end
 
       # A worker that polls never rests for good.
       #

@@ -27,7 +27,7 @@ class ChoiceTest < Minitest::Test
     box.fill([])
     app = plan(yaml).app
     Paceline::Sandbox::Workspace.open do |workspace|
-      engines = Paceline::Stores::Engines.new(box, workspace, env, app.allow_hosts, Paceline::Secrets.new)
+      engines = Paceline::Stores::Engines.new(box, workspace, env, app, Paceline::Secrets.new)
       choice = Paceline::Stores::Choice.new(configs, app, engines)
       copies = Paceline::Stores::Copies.new(choice.configs, engines)
       copies.make(box) { |engine, config, place| engine.import(config, place) }

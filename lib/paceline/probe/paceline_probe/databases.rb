@@ -74,15 +74,24 @@ module PacelineProbe
       #: (Hash[String, untyped], Array[untyped]) -> untyped
       def planned_config(plan, configs)
         settings = plan["settings"].map { |key, value| [key.to_sym, value] }.to_h
-        model = configs.find { |config| [config.env_name, name(config)] == plan["like"] }
-        own = model ? values(model) : {} #: Hash[Symbol, untyped]
-        unless engine(own[:adapter]) == engine(settings[:adapter])
-          own = own.slice(*PORTABLE)
-          own[:timeout] = 5000 if sqlite?(settings[:adapter])
-        end
+        own = own_settings(plan, configs, settings[:adapter])
+        settings.delete(:adapter) if own[:adapter] && !plan["driver"]
         own = own.reject { |key, _| key.to_s =~ PLACE }.merge(settings)
-        own[:readonly] = true if plan["shared"] && sqlite?(settings[:adapter])
+        own[:readonly] = true if plan["shared"] && sqlite?(own[:adapter])
         build(SETTINGS["rails_env"], plan["name"], with_pool(own))
+      end
+
+      # The settings are those of the environment that runs, wherever the data is from. If that
+      # environment has another engine, only those hold that mean the same to every engine.
+      #
+      #: (Hash[String, untyped], Array[untyped], String) -> Hash[Symbol, untyped]
+      def own_settings(plan, configs, adapter)
+        models = [[SETTINGS["rails_env"], plan["name"]], plan["like"]].map do |wanted|
+          configs.find { |config| [config.env_name, name(config)] == wanted }
+        end.compact.map { |config| values(config) }
+        fitting = models.find { |model| model[:adapter].nil? || engine(model[:adapter]) == engine(adapter) }
+        fitting ||= sqlite?(adapter) ? {timeout: 5000} : {} #: Hash[Symbol, untyped]
+        fitting.reject { |key, _| PORTABLE.include?(key) }.merge(models.first.to_h.slice(*PORTABLE))
       end
 
       # Programs that a task starts, such as psql, also get their database's name from here.

@@ -5,7 +5,6 @@ module PacelineProbe
   # to nothing else. They connect from C, and so pass the network guard.
   module Drivers
     PLANS = SETTINGS.fetch("databases", []) + SETTINGS.fetch("sources", []) #: Array[Hash[String, untyped]]
-    OTHERS = SqlReach.new(PLANS.flat_map { |plan| plan.fetch("others", []) }.uniq) #: SqlReach
 
     class << self
       # The plan of the copy that has this name, which is random and so no other server's.
@@ -18,12 +17,6 @@ module PacelineProbe
       #: (untyped) -> Hash[String, untyped]?
       def find(database)
         PLANS.find { |plan| plan["settings"]["database"] == database.to_s }
-      end
-
-      #: (String, untyped) -> void
-      def check_sql(driver, sql)
-        other = OTHERS.find(sql.to_s)
-        refuse(driver, other) if other
       end
 
       #: (String, untyped) -> bot
@@ -47,19 +40,26 @@ module PacelineProbe
         named || (ENV["PGDATABASE"] unless options["service"] || ENV["PGSERVICE"] || text.include?("service"))
       end
 
-      # `statements` are the methods that take SQL, and `switches` those that change the database.
+      # An app may take only a host and a port from its URL, or ask for TLS, and a copy is behind a socket.
       #
-      #: (untyped, String, Array[Symbol], Array[Symbol]) -> void
-      def guard_mysql(client, driver, statements, switches)
+      #: (Hash[String, untyped], Hash[String, untyped]) -> Hash[Symbol, untyped]
+      def through_socket(options, plan)
+        kept = options.reject { |key, _| key =~ /\A(host|hostname|port|path|sock|ssl\w*|tls\w*)\z/ }
+        kept.merge("socket" => plan["settings"]["socket"]).map { |key, value| [key.to_sym, value] }.to_h
+      end
+
+      # `switches` are the methods that change the database.
+      #
+      #: (untyped, String, Array[Symbol]) -> void
+      def guard_mysql(client, driver, switches)
         guard = Module.new #: untyped
         guard.send(:define_method, :initialize) do |given = {}|
           options = given.to_h.map { |key, value| [key.to_s, value] }.to_h
           plan = Drivers.check(driver, options["database"] || options["dbname"] || options["db"])
-          Network.unguarded { super(given) } # steep:ignore
+          Network.unguarded { super(Drivers.through_socket(options, plan)) } # steep:ignore
           query("SET SESSION TRANSACTION READ ONLY") if plan["shared"] # steep:ignore NoMethod
         end
         client.prepend(guard)
-        Hooks.before(client, *statements) { |arguments| Drivers.check_sql(driver, arguments[0]) }
         Hooks.before(client, *switches) { |arguments| Drivers.check(driver, arguments[0]) }
       end
     end
@@ -71,8 +71,8 @@ module PacelineProbe
       end
     end
 
-    Hooks.on("Mysql2::Client") { |client| Drivers.guard_mysql(client, "mysql2", [:query, :prepare], [:select_db]) }
-    Hooks.on("Trilogy") { |client| Drivers.guard_mysql(client, "trilogy", [:query], [:select_db, :change_db]) }
+    Hooks.on("Mysql2::Client") { |client| Drivers.guard_mysql(client, "mysql2", [:select_db]) }
+    Hooks.on("Trilogy") { |client| Drivers.guard_mysql(client, "trilogy", [:select_db, :change_db]) }
     Hooks.on("TinyTds::Client") { |client| Hooks.before(client, :initialize) { Drivers.refuse("tiny_tds", nil) } }
   end
 end
