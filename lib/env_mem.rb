@@ -17,7 +17,8 @@ module EnvMem
   #
   #: (String) -> String
   def self.gc_stat_to_shell(text)
-    %w[error input_error memory/variables memory/dump].each { |file| require_relative "paceline/#{file}" }
+    %w[error input_error].each { |file| require_relative "paceline/support/#{file}" }
+    %w[variables dump].each { |file| require_relative "paceline/features/memory/#{file}" }
     Paceline::Memory::Dump.new(text).to_shell
   end
 end

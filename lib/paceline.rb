@@ -17,9 +17,9 @@ module Paceline
   #
   #   Paceline.compare { |x| x.report("a") { ... }; x.report("b") { ... } }
   #
-  #: (?out: String?, ?quiet: bool, **untyped) { (Blocks::Comparison) -> void } -> Blocks::Outcome
+  #: (?out: String?, ?quiet: bool, **untyped) { (Suite::BlockComparison) -> void } -> Suite::BlockOutcome
   def self.compare(out: nil, quiet: false, **options, &reports)
-    Blocks::Comparison.new(options).tap(&reports).run(out, ($stderr unless quiet)).tap { |outcome| $stdout.write(outcome) unless quiet }
+    Suite::BlockComparison.new(options).tap(&reports).run(out, ($stderr unless quiet)).tap { |outcome| $stdout.write(outcome) unless quiet }
   end
 end
 
@@ -28,6 +28,7 @@ Zeitwerk::Loader.new.tap do |loader|
   loader.push_dir("#{__dir__}/paceline", namespace: Paceline)
   loader.ignore("#{__dir__}/paceline/probe", "#{__dir__}/paceline/version.rb")
   loader.ignore("#{__dir__}/paceline/minitest.rb", "#{__dir__}/paceline/rspec.rb")
+  loader.collapse("#{__dir__}/paceline/{support,traffic,system,planning,results,engine,features}")
   loader.inflector.inflect("cli" => "CLI", "gc" => "GC")
   loader.setup
 end

@@ -24,16 +24,16 @@ module ABProf
     #: () -> void
     def prepare = nil
 
-    #: (Paceline::Experiment::Round::Key) { (Paceline::Run::Sample, untyped) -> void } -> void
+    #: (Paceline::Experiment::Round::Key) { (Paceline::Load::Sample, untyped) -> void } -> void
     def start(round)
       @samples = []
       @process.run_iters(@burnin) if @burnin.positive?
     end
 
-    #: (Paceline::Experiment::Slice) ?{ () -> Paceline::Run::RequestLog } -> Paceline::Experiment::Work
+    #: (Paceline::Load::Slice) ?{ () -> Paceline::Load::RequestLog } -> Paceline::Load::Work
     def perform(slice, &)
       samples.concat(@process.run_iters(@batch))
-      Paceline::Experiment::Work.new([], seconds: 0.0, done: 1.0)
+      Paceline::Load::Work.new([], seconds: 0.0, done: 1.0)
     end
 
     #: (Float) -> Float

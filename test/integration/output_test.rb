@@ -99,7 +99,7 @@ class OutputTest < EndToEnd
     assert_equal run.json, JSON.parse(Paceline::Report::Json.render(Paceline::Report::Result.new(folder)))
     assert_includes File.read("#{folder.dir}/rounds/0006/2.log"), "the app has booted"
 
-    timed = folder.rounds.flat_map { |round| Paceline::Run::RequestLog.to_enum(:each, "#{round.dir}/2.requests").to_a }
+    timed = folder.rounds.flat_map { |round| Paceline::Load::RequestLog.to_enum(:each, "#{round.dir}/2.requests").to_a }
       .select { |sample| sample.phase == :timed }
     assert_equal run.variants("requests").last, timed.size
     assert_equal [[200, 2]], timed.map { |sample| [sample.status, sample.bytes] }.uniq

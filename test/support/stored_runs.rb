@@ -54,7 +54,7 @@ class StoredRuns
       endpoint = index % @endpoints.size
       cold = index.negative? ? 1 + 3.0 / (index + WARMUP + 1) : 1
       seconds = milliseconds / 1000.0 * cold * (0.6 + 0.2 * (endpoint % 3) - 0.3 * Math.log(1 - draws.rand))
-      log << Run::Sample.new(endpoint, index.negative? ? :warmup : :timed, start += seconds, seconds).tap { |sample| sample.status = 200 }
+      log << Paceline::Load::Sample.new(endpoint, index.negative? ? :warmup : :timed, start += seconds, seconds).tap { |sample| sample.status = 200 }
       index.negative? ? 0 : seconds
     end
   end

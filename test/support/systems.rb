@@ -20,7 +20,7 @@ module Systems
     return options if missing.empty?
 
     calls = CALLS.fetch_values(*missing).join(",")
-    code = %w[linux filter].map { |name| "-r#{options.fetch(:root, EndToEnd::ROOT)}/lib/paceline/sandbox/warden/#{name}" }
+    code = %w[linux filter].map { |name| "-r#{options.fetch(:root, EndToEnd::ROOT)}/lib/paceline/system/sandbox/warden/#{name}" }
     options.merge(under: [RbConfig.ruby, "--disable-gems", *code, "-e", DENY, calls])
   end
 

@@ -8,16 +8,19 @@ class LayersTest < Minitest::Test
   LIB = File.join(ROOT, "lib/paceline")
 
   # In the order of the manual's table.
-  FOLDERS = File.read("#{ROOT}/docs/internals.md").scan(/^\| (`\w+\/`.*?) \|/).join.scan(/`(\w+)\/`/).flatten
+  LAYERS = File.read("#{ROOT}/docs/internals.md").scan(/^\| `(\w+)\/` \|/).flatten
 
-  def test_the_manual_lists_every_folder
-    assert_equal Dir.glob("*/", base: LIB).map(&:chop).sort, FOLDERS.sort
+  def test_the_manual_lists_every_layer
+    assert_equal Dir.glob("*/", base: LIB).map(&:chop).sort, LAYERS.sort
   end
 
-  def test_a_folder_uses_only_those_before_it
-    upward = FOLDERS.each_with_index.flat_map do |folder, place|
-      later = FOLDERS.drop(place + 1) - Dir.glob("**/*.rb", base: "#{LIB}/#{folder}").map { File.basename(_1, ".rb") }
-      Dir.glob("#{LIB}/#{folder}/**/*.rb").flat_map { |file| (namespaces(file) & later).map { "#{file} uses #{_1}/" } }
+  def test_a_layer_uses_only_those_above_it
+    upward = (LAYERS - ["probe"]).flat_map do |layer|
+      forbidden = LAYERS.drop(LAYERS.index(layer) + 1).flat_map { |later| constants_of(later) }
+      Dir.glob("#{LIB}/#{layer}/**/*.rb").flat_map do |file|
+        used = constants_in(file) - neighbours(file)
+        (used & forbidden).map { |constant| "#{file} uses #{constant}" }
+      end
     end
 
     assert_empty upward
@@ -25,9 +28,20 @@ class LayersTest < Minitest::Test
 
   private
 
-  # The first parts of the names that its code holds, as `run` in `Run::Folder`.
-  def namespaces(file)
-    code = Ripper.lex(File.read(file, encoding: "UTF-8")).map { |_, kind, text| %i[on_comment on_tstring_content].include?(kind) ? " " : text }
-    code.join.scan(/(?<![\w:])(?:Paceline::)?([A-Z]\w*)::[A-Z]/).flatten.map(&:downcase)
+  # What a layer defines directly under Paceline.
+  def constants_of(layer) = (layer == "cli") ? ["CLI"] : constants_at("#{LIB}/#{layer}")
+
+  def constants_at(folder)
+    Dir.children(folder).map { |name| File.basename(name, ".rb").split("_").map(&:capitalize).join }
+  end
+
+  # The constants beside a file, which hide those of the same name under Paceline.
+  def neighbours(file) = constants_at(File.dirname(file))
+
+  # The first part of each constant in the code, such as `Run` in `Run::Folder`.
+  def constants_in(file)
+    tokens = Ripper.lex(File.read(file, encoding: "UTF-8"))
+    code = tokens.map { |_, kind, text| %i[on_comment on_tstring_content].include?(kind) ? " " : text }
+    code.join.scan(/(?<![\w:.])(?:Paceline::)?([A-Z]\w*)/).flatten
   end
 end

@@ -72,7 +72,7 @@ class MaskingTest < Minitest::Test
   def test_a_budget_finds_a_masked_endpoint_by_its_path
     other = UUID.reverse
     made = plan("budgets: {endpoints: {/users/#{other}: {time: 5%}}}", path: ["/users/#{UUID}", "/users/#{other}"])
-    limits = Paceline::Gate::Budgets.new(made.keys["budgets"], nil, made.scenario.unmasked).limits
+    limits = Paceline::Ci::Budgets.new(made.keys["budgets"], nil, made.scenario.unmasked).limits
 
     assert_equal ["GET /users/[secret] (2)"], limits.map(&:endpoint)
   end

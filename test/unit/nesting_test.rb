@@ -38,7 +38,7 @@ class NestingTest < Minitest::Test
   end
 
   def test_database_yml_has_a_limit
-    file = Paceline::Doctor::DatabaseFile.new(write("database.yml", "[" * DEEP), {})
+    file = Paceline::Machine::DatabaseFile.new(write("database.yml", "[" * DEEP), {})
 
     assert_refused("database.yml:1: this is nested more than 32 deep") { file.configs(["production"]) }
   end
@@ -46,7 +46,7 @@ class NestingTest < Minitest::Test
   def test_json_has_a_limit
     path = write("a.json", "[" * DEEP)
 
-    assert_refused("a.json: this is nested more than 100 deep") { Paceline::Measurements::JsonFile.new(path, "[" * DEEP) }
+    assert_refused("a.json: this is nested more than 100 deep") { Paceline::Import::JsonFile.new(path, "[" * DEEP) }
     assert_refused("a.json: this is nested more than 100 deep") { Paceline::Import::ResultFile.read(path) }
   end
 

@@ -49,10 +49,10 @@ module Paceline
 
       # The block is given the lab. However it ends, what was found so far is printed.
       #
-      #: (Run::Writer) { (Paceline::History::Lab) -> void } -> void
+      #: (Run::Writer) { (History::Lab) -> void } -> void
       def with_lab(writer)
         ending = {"status" => "interrupted"}
-        with_workshop(run_dir: writer.dir) { |workshop| yield Paceline::History::Lab.new(workshop, writer, @cluster) }
+        with_workshop(run_dir: writer.dir) { |workshop| yield History::Lab.new(workshop, writer, @cluster) }
         ending = {"status" => "done"}
       rescue Error => error
         ending = {"status" => "failed", "message" => error.message}

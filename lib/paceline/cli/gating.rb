@@ -8,7 +8,7 @@ module Paceline
     module Gating
       FLAGS = %w[fail_if_slower gate strict].freeze #: Array[String]
 
-      # @rbs @rules: Gate::Rules?
+      # @rbs @rules: Ci::GateRules?
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -21,21 +21,21 @@ module Paceline
       def run
         @rules = read_rules
         super
-        gate = @result&.then { |result| Gate::Section.of(result) }
+        gate = @result&.then { |result| Ci::GateSection.of(result) }
         return if gate.nil? || gate.passes?
 
-        raise (gate.outcome == :void) ? Error : Gate::Failed, gate.sentence
+        raise (gate.outcome == :void) ? Error : Ci::GateFailed, gate.sentence
       end
 
       private
 
-      #: () -> Gate::Rules?
+      #: () -> Ci::GateRules?
       def read_rules
         unless FLAGS.any? { |flag| @flags[flag] }
           @progress.say("`budgets:` is not checked in this run. Add --gate for that.") if @plan.keys["budgets"]
           return
         end
-        return Gate::Rules.new(@plan, @flags) if @plan.variants.size > 1
+        return Ci::GateRules.new(@plan, @flags) if @plan.variants.size > 1
 
         raise InputError, "A gate needs something to compare with. Give two variants, as in --vary ref=main,HEAD."
       end
@@ -44,7 +44,7 @@ module Paceline
       def until_settled? = !@rules.nil? && !@plan.settings.rounds
 
       #: () -> Experiment::Runner::_Policy
-      def stopping_policy = until_settled? ? Gate::Policy.new(Experiment::Budget.new(@plan.settings.budget)) : super
+      def stopping_policy = until_settled? ? Ci::GatePolicy.new(Experiment::Budget.new(@plan.settings.budget)) : super
 
       # Twelve rounds give as narrow an interval as six that each measure three times as long,
       # and a gate wants no more than the side of its limit.
@@ -64,7 +64,7 @@ module Paceline
       #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
       def run_rounds(subjects, writer, policy)
         counted = @rules&.limits.to_a.select(&:counted?).map(&:metric).uniq
-        counted.each { |metric| Gate::Counts.new(writer.dir, metric).take(@plan, subjects, @progress) }
+        counted.each { |metric| Ci::Counts.new(writer.dir, metric).take(@plan, subjects, @progress) }
         super
       end
     end

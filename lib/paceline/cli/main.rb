@@ -42,7 +42,7 @@ module Paceline
         # A class named Report would hide the module of that name from all the others.
         #
         #: (String) -> untyped
-        def command(name) = (name == "report") ? ReportCommand : CLI.const_get(name.capitalize, false)
+        def command(name) = CLI.const_get("#{name.capitalize}Command", false)
 
         # Thor's record of each command that the help lists, by name.
         #

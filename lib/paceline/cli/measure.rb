@@ -40,7 +40,7 @@ module Paceline
         raise
       rescue SignalException
         finish({"status" => "interrupted"})
-        @result&.then { |result| @progress.say("To go on: paceline resume #{result.run.dir.shellescape}") } if Resume::COMMANDS.include?(name)
+        @result&.then { |result| @progress.say("To go on: paceline resume #{result.run.dir.shellescape}") } if ResumeCommand::COMMANDS.include?(name)
         raise
       end
 

@@ -3,8 +3,8 @@
 module Paceline
   module CLI
     # What a node runs for a round of `tune --on nomad`: a comparison whose variants are guarded as a search's are.
-    class Trial < Compare
-      # @rbs @sentry: Paceline::Tune::Sentry
+    class Trial < CompareCommand
+      # @rbs @sentry: Tune::Sentry
 
       private
 
@@ -12,8 +12,8 @@ module Paceline
       #
       #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
       def prepare(workshop, writer)
-        @sentry = Paceline::Tune::Sentry.new(Float::INFINITY, @flags.fetch("ceiling_mb").to_f)
-        @sentry.watch { workshop.subjects.map { |subject| Paceline::Tune::Guard.new(subject, @sentry).tap(&:prepare) } }
+        @sentry = Tune::Sentry.new(Float::INFINITY, @flags.fetch("ceiling_mb").to_f)
+        @sentry.watch { workshop.subjects.map { |subject| Tune::Guard.new(subject, @sentry).tap(&:prepare) } }
       end
 
       #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void

@@ -19,7 +19,7 @@ class AuditFindingsTest < Minitest::Test
       "variants" => [{"name" => "app"}], "scenario" => {"endpoints" => ["GET /a", "GET /b"]}, "audit" => {"ignore" => ignore})
     writer.amend("ending" => {"status" => "done"})
     round = writer.round(1, :diagnostic)
-    round.requests(0) << Paceline::Run::Sample.new(0, :timed, Paceline::Clock.now, 0.01)
+    round.requests(0) << Paceline::Load::Sample.new(0, :timed, Paceline::Clock.now, 0.01)
     round.finish("index" => 1, "variants" => [{"name" => "app", "notes" => [], "findings" => findings}])
     Paceline::Report::Result.of(Paceline::Run::Folder.new(writer.dir))
   end

@@ -4,8 +4,8 @@ require "test_helper"
 
 class TwinsTest < Minitest::Test
   def work(body, status = 200)
-    sample = Paceline::Run::Sample.new(0, :timed, 0.0, 0.01).tap { |made| made.status = status }
-    Paceline::Experiment::Work.new([sample], seconds: 0.01, done: 1.0, answer: body)
+    sample = Paceline::Load::Sample.new(0, :timed, 0.0, 0.01).tap { |made| made.status = status }
+    Paceline::Load::Work.new([sample], seconds: 0.01, done: 1.0, answer: body)
   end
 
   def record(*works, times: 1, secrets: {})

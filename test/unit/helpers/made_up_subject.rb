@@ -30,7 +30,7 @@ class MadeUpSubject
     replies = replies(slice)
     samples = replies.map { |reply| sample(reply, slice) }
     @tail = replies.sum { |reply| reply.tail.to_f } / 1000
-    Paceline::Experiment::Work.new(samples, seconds: samples.sum(&:seconds), done: samples.count(&:ok?).to_f,
+    Paceline::Load::Work.new(samples, seconds: samples.sum(&:seconds), done: samples.count(&:ok?).to_f,
       answer: replies.last.body || "ok", url: replies.first.url, again: (-> { replies(slice).last.body } if replies.first.url))
   end
 
@@ -67,7 +67,7 @@ class MadeUpSubject
   end
 
   def sample(reply, slice)
-    Paceline::Run::Sample.new(reply.endpoint || 0, slice.phase, @time.now, spend(reply.ms / 1000.0)).tap do |sample|
+    Paceline::Load::Sample.new(reply.endpoint || 0, slice.phase, @time.now, spend(reply.ms / 1000.0)).tap do |sample|
       sample.status = reply.status || 200
       sample.redirected = reply.redirected || false
       sample.bytes = reply.body.to_s.bytesize

@@ -140,7 +140,7 @@ class ImportTest < Minitest::Test
   def import(*paths, **flags)
     @imports = @imports.to_i + 1
     flags = {"format" => "json", "out" => "#{tmp}/run#{@imports}"}.merge(flags.transform_keys(&:to_s))
-    output, complaints = capture_io { Paceline::CLI::Import.new(paths.map { File.expand_path(_1, tmp) }, flags).run }
+    output, complaints = capture_io { Paceline::CLI::ImportCommand.new(paths.map { File.expand_path(_1, tmp) }, flags).run }
     assert_empty complaints
     JSON.parse(output)
   end

@@ -7,7 +7,7 @@ require_relative "../helpers/properties"
 class ExplanationTest < Minitest::Test
   include Properties
 
-  Explain = Paceline::Explain
+  Profile = Paceline::Profile
 
   # Sixty methods that share five seconds, as those of a real app do.
   METHODS = (1..60).to_h { |rank| ["show;method_#{rank}", 1070.0 / rank] }.freeze
@@ -16,8 +16,8 @@ class ExplanationTest < Minitest::Test
 
   def test_an_app_against_itself_lists_nothing_at_any_look
     listed = Array.new(12) do
-      pairs = Array.new(Explain::Policy::MOST) { round.map { Explain::Ledger.new(_1) } }
-      [6, 9, 12].flat_map { Explain::Difference.new("new", pairs.first(_1), alpha: 0.05, interval: 1.0).moved }
+      pairs = Array.new(Profile::ExplainPolicy::MOST) { round.map { Profile::Ledger.new(_1) } }
+      [6, 9, 12].flat_map { Profile::Difference.new("new", pairs.first(_1), alpha: 0.05, interval: 1.0).moved }
     end
 
     assert_empty listed.flatten
@@ -84,7 +84,7 @@ class ExplanationTest < Minitest::Test
 
   def rounds_left(rounds)
     dir = explained(rounds).run.dir
-    policy = Explain::Policy.new(Explain::Analysis.new(dir), Paceline::Experiment::Budget.new(1e6))
+    policy = Profile::ExplainPolicy.new(Profile::ExplainAnalysis.new(dir), Paceline::Experiment::Budget.new(1e6))
     policy.rounds_left(Paceline::Report::Result.new(Paceline::Run::Folder.new(dir, kind: :diagnostic)))
   end
 end

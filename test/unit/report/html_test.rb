@@ -105,7 +105,7 @@ class HtmlTest < Minitest::Test
 
   def test_quantiles_agree_with_percentiles
     forall(G.array(G.choose(1..100_000), min: 1), G.choose(1..100)) do |values, percent|
-      times = Paceline::Stats::Distribution.new
+      times = Paceline::Load::Distribution.new
       values.each { |value| times.add(value / 10.0) }
 
       assert_equal [times.percentile(percent)], Report::Html::Quantiles.new(times).at([percent / 100.0])

@@ -6,10 +6,10 @@ require "unit/helpers/properties"
 class RequestLogTest < Minitest::Test
   include Properties
 
-  Sample = Paceline::Run::Sample
+  Sample = Paceline::Load::Sample
 
   def round_trip(samples)
-    log = Paceline::Run::RequestLog.new(path, 100.0)
+    log = Paceline::Load::RequestLog.new(path, 100.0)
     samples.each { |sample| log << sample }
     log.close
     read
@@ -17,7 +17,7 @@ class RequestLogTest < Minitest::Test
 
   def path = "#{tmp}/1.requests"
 
-  def read = Paceline::Run::RequestLog.to_enum(:each, path).to_a
+  def read = Paceline::Load::RequestLog.to_enum(:each, path).to_a
 
   def test_every_field_comes_back
     ranges = [0..65_535, 0..3, 0..5, 0..599, 0..(256 << 20), 1..600_000_000]

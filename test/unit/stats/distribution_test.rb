@@ -8,7 +8,7 @@ class DistributionTest < Minitest::Test
 
   VALUES = G.array(G.choose(-6000..12_000).map { |power| Math.exp(power / 997.0) }, min: 1, max: 200)
 
-  def of(values) = values.each_with_object(Paceline::Stats::Distribution.new) { |value, all| all.add(value) }
+  def of(values) = values.each_with_object(Paceline::Load::Distribution.new) { |value, all| all.add(value) }
 
   def test_percentiles_are_close_to_the_exact_ones
     forall(VALUES, G.choose(1..100)) do |values, percent|

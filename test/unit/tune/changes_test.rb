@@ -58,7 +58,7 @@ class TuneChangesTest < Minitest::Test
     {
       {"goal" => "speed"} => /--goal: `speed` is no goal/, {"memory" => "lots"} => /--memory: `lots`.*512MB/, {"slo" => ["p99=300"]} => /unit/,
       {"goal" => "throughput", "rate" => "5"} => /fixed rate/, {"goal" => "throughput", "command" => "true"} => /for apps/
-    }.each { |flags, message| assert_refused(message) { Paceline::CLI::Tune.new(tmp, flags) } }
+    }.each { |flags, message| assert_refused(message) { Paceline::CLI::TuneCommand.new(tmp, flags) } }
   end
 
   private

@@ -1,0 +1,86 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # `paceline check`: one boot, each action once, and every request shown.
+    class CheckCommand < AppCommand
+      # @rbs @failures: Integer
+
+      #: (singleton(Thor)) -> void
+      def self.declare(thor)
+        thor.desc "check [APP]", "Walk each action once, and show it"
+        thor.long_desc <<~TEXT, wrap: false
+          Use it to get a scenario right before you measure. It stores nothing.
+
+            paceline check --config perf/paceline.yml
+        TEXT
+        Flags.app(thor)
+        Flags.settings(thor, %w[seed timeout])
+      end
+
+      #: (String?, Hash[String, untyped]) -> void
+      def initialize(app, flags)
+        super(app, flags.merge("users" => "1"))
+        @failures = 0
+      end
+
+      #: () -> void
+      def run
+        with_workshop do |workshop|
+          subject = workshop.subjects.fetch(0).tap(&:prepare)
+          walk(subject)
+          (workshop.notes + subject.observe.notes).uniq.each { |code, message| show("Warning (#{code}): #{message}") }
+        ensure
+          subject&.stop
+        end
+        if @failures.positive?
+          names = @plan.scenario.actions.map(&:name)
+          hint = " To try other pages than /, give --path, or run `paceline init`." if names == ["GET /"]
+          raise Error, "#{@failures} of #{Figures.count(names.size, "action")} failed.#{hint}"
+        end
+
+        show("Every action works.")
+      end
+
+      private
+
+      #: (Subjects::App) -> void
+      def walk(subject)
+        seed = @plan.settings.seed
+        @progress.step("Booting the app")
+        heading = true
+        subject.start(Experiment::Round::Key.new(1, seed, :diagnostic)) do |sample, exchange|
+          show("sign in") if heading
+          heading = false
+          show_request(sample, exchange)
+        end
+        @plan.scenario.actions.each do |action|
+          show(action.name)
+          subject.walk(action, Seed.derive(seed, action.name)) { |sample, exchange| show_request(sample, exchange) }
+        end
+      end
+
+      #: (Load::Sample, Load::Exchange) -> void
+      def show_request(sample, exchange)
+        response = exchange.response
+        about = response&.header("location")&.then { |to| "to #{to}" } ||
+          response&.body&.[](%r{<title>\s*([^<]*?)\s*</title>}n, 1)&.then { |title| "\"#{title}\"" }
+        facts = [sample.status, response&.header("content-type")&.[](/[^;]*/), "#{sample.bytes} bytes",
+          "#{Figures.number(sample.seconds * 1000)} ms", about]
+        answer = response ? facts.compact.join(", ").force_encoding(Encoding::UTF_8) : "no answer"
+        show("  #{sample.ok? ? "ok    " : "FAILED"} #{exchange.request} -> #{answer}")
+        return if sample.ok? || sample.phase == :sign_in
+
+        @failures += 1
+        sample.complaint.to_s.each_line(chomp: true) { |line| show("         #{line}") }
+      end
+
+      #: (String) -> void
+      def show(line)
+        @progress.clear
+        $stdout.puts(Figures.printable(@plan.secrets.scrub(line)))
+        $stdout.flush
+      end
+    end
+  end
+end

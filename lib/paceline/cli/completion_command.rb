@@ -1,0 +1,75 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # `paceline completion`: a script that completes commands, flags and knobs. The script holds
+    # all of them, so that a press of Tab starts no Ruby.
+    class CompletionCommand
+      KNOB_FLAGS = %w[--vary --set].freeze #: Array[String]
+
+      # Each calls `_paceline_words COMMAND PREVIOUS CURRENT`, and falls back on file names. No space follows a knob's name.
+      SHELLS = {
+        "bash" => <<~SH,
+          _paceline() {
+            local current=${COMP_WORDS[COMP_CWORD]} command=
+            ((COMP_CWORD > 1)) && command=${COMP_WORDS[1]}
+            COMPREPLY=($(compgen -W "$(_paceline_words "$command" "${COMP_WORDS[COMP_CWORD - 1]}" "$current")" -- "$current"))
+            if [[ ${COMPREPLY[0]-} == *[=.] ]]; then compopt -o nospace; fi
+          }
+          complete -o default -F _paceline paceline
+        SH
+        "zsh" => <<~SH
+          _paceline() {
+            local command= found
+            ((CURRENT > 2)) && command=${words[2]}
+            found=($(_paceline_words "$command" "${words[CURRENT - 1]}" "$PREFIX"))
+            if [[ ${found[1]-} == *[=.] ]]; then compadd -Q -S '' -- $found; else compadd -- $found || _files; fi
+          }
+          (($+functions[compdef])) || { autoload -Uz compinit && compinit; }
+          compdef _paceline paceline
+        SH
+      }.freeze #: Hash[String, String]
+
+      # @rbs @script: String
+
+      #: (singleton(Thor)) -> void
+      def self.declare(thor)
+        thor.desc "completion bash|zsh", "Print a script that completes commands and flags"
+        thor.long_desc <<~TEXT, wrap: false
+          Save it, and source it from ~/.bashrc or ~/.zshrc. Save it again after an upgrade.
+
+            paceline completion bash > ~/.paceline.bash
+            paceline completion zsh > ~/.paceline.zsh
+        TEXT
+      end
+
+      #: (String?, Hash[String, untyped]) -> void
+      def initialize(shell, _flags)
+        @script = SHELLS.fetch(shell.to_s.downcase) { raise InputError, "Name the shell: #{SHELLS.keys.join(" or ")}." }
+      end
+
+      #: () -> void
+      def run
+        commands = Main.listed
+        names = commands.keys.join(" ")
+        cases = {"' '*" => names, "'help help '*" => names, "'completion completion '*" => SHELLS.keys.join(" ")}
+        commands.each { |name, command| cases.merge!(cases_of(name, command.options.values.reject(&:hide))) }
+        lines = cases.map { |pattern, words| "    #{pattern}) echo '#{words}' ;;" }
+        $stdout.puts("_paceline_words() {", '  case "$1 $2 $3" in', lines, "  esac", "}", @script)
+      end
+
+      private
+
+      # `options` are the command's, as Thor has them.
+      #
+      #: (String, Array[untyped]) -> Hash[String, String]
+      def cases_of(name, options)
+        values = options.to_h { |option| ["'#{name} #{option.switch_name} '*", KNOB_FLAGS.include?(option.switch_name) ? knobs : option.enum] }
+        values.compact.merge("'#{name} '*' -'*" => [*options.map(&:switch_name), "--help"]).transform_values { |words| words.join(" ") }
+      end
+
+      #: () -> Array[String]
+      def knobs = Knobs::Knob.names.map { |name| name.end_with?(".NAME") ? name.delete_suffix("NAME") : "#{name}=" }
+    end
+  end
+end

@@ -1,0 +1,40 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # `paceline demo`: a comparison on the bundled forum.
+    class DemoCommand < CompareCommand
+      BUDGET = "4m"
+
+      #: (singleton(Thor)) -> void
+      def self.declare(thor)
+        thor.desc "demo", "Compare two variants of the bundled forum"
+        thor.long_desc <<~TEXT, wrap: false
+          Compares the JIT off and on, or two log levels on a Ruby without YJIT, within
+          #{BUDGET}. The first run installs the forum's gems into Paceline's cache.
+
+            paceline demo
+            paceline demo --vary allocator=glibc,jemalloc
+        TEXT
+        Flags.variants(thor)
+        Flags.set(thor)
+        Flags.unconfined(thor)
+        Flags.settings(thor, Plan::Setting::ALL.map(&:name), "budget" => BUDGET)
+        Flags.output(thor)
+      end
+
+      #: (String?, Hash[String, untyped]) -> void
+      def initialize(app, flags)
+        raise InputError, "The demo runs on the bundled forum. For your own app, use `paceline compare #{app}`." if app
+
+        defaults = {"budget" => BUDGET, "vary" => ([usual] unless flags["vary"] || flags["variant"])}
+        super(Sandbox::Launch::FORUM, defaults.compact.merge(flags))
+      end
+
+      private
+
+      #: () -> String
+      def usual = Sandbox::Ruby.at("ruby", Sandbox::Launch::FORUM).jits.include?("yjit") ? "jit=off,yjit" : "env.RAILS_LOG_LEVEL=debug,warn"
+    end
+  end
+end

@@ -1,0 +1,48 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # `paceline judge`: a verdict on measurements that were made elsewhere.
+    class JudgeCommand
+      # @rbs @paths: Array[String]
+      # @rbs @flags: Hash[String, untyped]
+
+      #: () -> bool
+      def self.many? = true
+
+      #: (singleton(Thor)) -> void
+      def self.declare(thor)
+        thor.desc "judge FILE...", "Judge measurements that were made elsewhere"
+        thor.long_desc <<~TEXT, wrap: false
+          Reads CSV, one number a line, and the JSON of hyperfine and benchmark-ips,
+          and judges each variant against the first.
+
+            paceline judge before.txt after.txt
+            paceline judge times.csv --paired
+        TEXT
+        thor.option :paired, type: :boolean, desc: "The variants' first values were measured together, their second ones too, and so on"
+        thor.option :higher_is_better, type: :boolean, desc: "The values are rates or scores, not times"
+        Flags.settings(thor, %w[margin confidence])
+        Flags.output(thor)
+      end
+
+      #: (Array[String], Hash[String, untyped]) -> void
+      def initialize(paths, flags)
+        raise InputError, "Name the files with the measurements, as in: paceline judge before.txt after.txt." if paths.empty?
+
+        @paths = paths
+        @flags = flags
+      end
+
+      #: () -> void
+      def run
+        settings = Plan::Settings.read(@flags, {})
+        sheet = Import::Sheet.new(@paths, paired: !!@flags["paired"], higher_is_better: !!@flags["higher_is_better"])
+        writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, Secrets.new)
+        writer.begin("judge", sheet.plan(settings))
+        writer.amend(sheet.to_h.merge("ending" => {"status" => "done"}))
+        Measure.present(Report::Result.of(Run::Folder.new(writer.dir)), @flags.fetch("format"))
+      end
+    end
+  end
+end

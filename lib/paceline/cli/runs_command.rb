@@ -1,0 +1,81 @@
+# frozen_string_literal: true
+
+require "json"
+
+module Paceline
+  module CLI
+    # `paceline runs`: the stored runs, the newest first.
+    class RunsCommand
+      # Each has to be read for its answer.
+      SHOWN = 20
+      ANSWER_WIDTH = 64
+
+      # @rbs @home: String?
+      # @rbs @flags: Hash[String, untyped]
+
+      #: (singleton(Thor)) -> void
+      def self.declare(thor)
+        thor.desc "runs [DIR]", "List the stored runs"
+        thor.long_desc <<~TEXT, wrap: false
+          Lists the runs in DIR (default: .paceline/runs), the newest first. Other
+          commands take a run's name, the start of it, or `latest`.
+
+            paceline runs
+            paceline runs results --all --format json
+        TEXT
+        thor.option :all, type: :boolean, desc: "List all, not only the newest #{SHOWN}"
+        thor.option :format, enum: %w[text json], default: "text", desc: "How the list is printed"
+      end
+
+      #: (String?, Hash[String, untyped]) -> void
+      def initialize(home, flags)
+        raise InputError, "There is no folder #{home}. Name the one that holds the runs." if home && !File.directory?(home)
+
+        @home = home
+        @flags = flags
+      end
+
+      #: () -> void
+      def run
+        dirs = Run::Collection.new(@home).dirs
+        entries = ((@flags["all"] || @flags["format"] == "json") ? dirs : dirs.first(SHOWN)).map { |dir| entry(dir) }
+        return $stdout.puts(JSON.pretty_generate(entries)) if @flags["format"] == "json"
+        return $stdout.puts("There are no runs in #{File.absolute_path(@home || Run::Writer::HOME)}.") if entries.empty?
+
+        $stdout.puts(table(entries))
+        $stdout.puts("\nThese are the newest #{entries.size} of #{dirs.size}; --all lists the rest.") if dirs.size > entries.size
+      end
+
+      private
+
+      # One run that cannot be read must not hide the others.
+      #
+      #: (String) -> Hash[String, untyped]
+      def entry(dir)
+        about = {"name" => File.basename(dir), "run" => dir}
+        run = Run::Folder.new(dir)
+        result = Report::Result.of(run)
+        status = run.head.dig("ending", "status") || (Run::Lock.held?(dir) ? "running" : "cut off")
+        found = {"rounds" => result.rounds, "status" => status, "answer" => result.sentences}
+        about.merge(run.head.slice("started_at", "command"), found)
+      rescue => error
+        about.to_h.merge("status" => "unreadable", "answer" => [error.message])
+      end
+
+      #: (Hash[String, untyped]) -> String
+      def short_answer(entry)
+        text = entry.fetch("answer").first.to_s.delete_prefix("#{entry["run"]} is ")
+        (text.size > ANSWER_WIDTH) ? "#{text[0, ANSWER_WIDTH - 3]}..." : text
+      end
+
+      #: (Array[Hash[String, untyped]]) -> String
+      def table(entries)
+        rows = entries.map do |entry|
+          started = entry["started_at"].to_s[0, 16].to_s.tr("T", " ")
+          [entry["name"], started, *entry.values_at("command", "rounds", "status"), short_answer(entry)].map(&:to_s)
+        end
+        Report::Text.table([%w[run started command rounds status answer], *rows])
+      end
+    end
+  end
+end

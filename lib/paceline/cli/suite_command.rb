@@ -1,0 +1,45 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # `paceline suite`: a set of benchmarks under each variant.
+    class SuiteCommand < Measure
+      #: (singleton(Thor)) -> void
+      def self.declare(thor)
+        thor.desc "suite [FOLDER]", "Compare Rubies, JITs and allocators on a set of benchmarks"
+        thor.long_desc <<~TEXT, wrap: false
+          Runs the bundled benchmarks, or the Ruby files in FOLDER, under each variant,
+          and judges each of them and their geometric mean.
+
+            paceline suite --vary jit=off,yjit
+            paceline suite bench/ --vary ruby=3.3,3.4 --only parse,render
+        TEXT
+        Flags.variants(thor)
+        Flags.set(thor)
+        Flags.unconfined(thor)
+        thor.option :config, banner: "FILE", desc: "A config file to take variants from"
+        thor.option :only, banner: "A,B", desc: "Run only these benchmarks"
+        thor.option :except, banner: "A,B", desc: "Leave these benchmarks out"
+        Flags.settings(thor, %w[rounds budget round_time warmup margin confidence seed timeout])
+        Fleet::Flags.declare(thor)
+        Flags.output(thor)
+      end
+
+      private
+
+      #: () -> String
+      def name = "suite"
+
+      #: (String?) -> Plan::Experiment
+      def read_plan(folder) = Suite::Agenda.new(folder, @flags)
+
+      #: (Experiment::Budget) -> Experiment::Runner::_Policy
+      def default_policy(budget)
+        (@plan.variants.size > 1) ? Suite::Policy.new(budget) : Experiment::FixedRounds.new(BenchCommand::ROUNDS, budget)
+      end
+
+      #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
+      def prepare(workshop, writer) = Suite::Rotation.all(workshop)
+    end
+  end
+end

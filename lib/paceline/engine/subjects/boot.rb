@@ -1,0 +1,98 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Subjects
+    # The start-up of one variant of an app. A slice boots it twice, alone: cold,
+    # with its caches gone, and then warm.
+    class Boot
+      attr_reader :log #: String
+
+      # @rbs @app: App
+      # @rbs @action: Scenario::Action
+      # @rbs @round: Experiment::Round::Key
+      # @rbs @observation: Experiment::Observation
+
+      # A Bootsnap cache that the user's environment names could not be emptied.
+      #
+      #: (App, Scenario::Action) -> void
+      def initialize(app, action)
+        @action = action
+        @app = app
+        @log = ""
+        app.launch.env.delete("BOOTSNAP_CACHE_DIR")
+        @observation = Experiment::Observation.new(facts: {}, counters: {}, startup: nil, memory_mb: nil, notes: [], restless: false)
+      end
+
+      #: () -> String
+      def name = @app.name
+
+      #: () -> void
+      def prepare = @app.prepare
+
+      # Where a warm boot's time and memory go. That costs time, so it has a boot of its own.
+      #
+      #: () -> Hash[String, untyped]?
+      def profile
+        key = Experiment::Round::Key.new(0, 0, :diagnostic, nil)
+        boot(key)
+        @app.launch.probe["boot_profile"] = true
+        boot(key) { return @app.facts["boot_profile"] }
+        nil
+      ensure
+        @app.launch.probe.delete("boot_profile")
+      end
+
+      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      def start(round)
+        @round = round
+      end
+
+      # The sample is the warm boot's first request.
+      #
+      #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
+      def perform(slice, &)
+        @app.forget_caches
+        cold, = boot(@round)
+        warm, sample = boot(@round)
+        @observation.startup = warm
+        sample.phase = slice.phase
+        Load::Work.new([sample], seconds: warm, done: 1.0, facts: {"cold_startup_s" => cold})
+      end
+
+      #: (Float) -> Float
+      def settle(quiet) = 0.0
+
+      #: () -> Experiment::Observation
+      def observe = @observation
+
+      #: () -> Float
+      def cpu_seconds = 0.0
+
+      #: () -> Array[Integer]
+      def pids = []
+
+      #: () -> void
+      def stop = @app.stop
+
+      private
+
+      # The seconds from the spawn to the first good response, and that request.
+      #
+      #: (Experiment::Round::Key) ?{ () -> void } -> [Float, Load::Sample]
+      def boot(round)
+        samples = [] #: Array[Load::Sample]
+        @app.start(round, fresh: false) { nil }
+        @app.walk(@action, round.seed) { |sample, _| samples << sample }
+        sample = samples.fetch(0)
+        raise FailedRequests.new(name, 1, "#{sample.complaint}\nName a page that works with --path.") unless sample.ok?
+
+        @observation = @app.observe.tap { |seen| seen.counters = {} }
+        yield if block_given?
+        [@observation.startup.to_f + sample.seconds, sample] #: [Float, Load::Sample]
+      ensure
+        @log = @app.log
+        @app.stop
+      end
+    end
+  end
+end

@@ -1,0 +1,137 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Subjects
+    # One variant of a command. A slice runs it once, from its start to its exit.
+    class Command
+      # Below this, a shell's own start is a tenth of the time.
+      SHELL_MATTERS = 0.01
+
+      attr_reader :program #: Program
+      attr_reader :cpu_seconds #: Float
+
+      # @rbs @plan: Plan::Commands
+      # @rbs @stopwatch: Sandbox::Stopwatch
+      # @rbs @counter: Sandbox::Counter?
+      # @rbs @endpoint: Integer
+      # @rbs @seed: Integer?
+      # @rbs @words: Array[String]
+      # @rbs @env: Hash[String, String]
+      # @rbs @runs: Array[Hash[String, untyped]]
+
+      #: (Program, ?endpoint: Integer) -> void
+      def initialize(program, endpoint: 0)
+        @program = program
+        @plan = program.workshop.plan
+        @stopwatch = program.workshop.stopwatch
+        @counter = Sandbox::Counter.new("instructions", program.channel.folder) if @plan.settings.metric == "instructions"
+        @endpoint = endpoint
+        @cpu_seconds = 0.0
+        @runs = []
+      end
+
+      #: () -> String
+      def name = program.name
+
+      #: () -> Plan::Variant
+      def variant = program.variant
+
+      #: () -> Sandbox::Launch
+      def launch = program.launch
+
+      # Nothing is booted for a round, so a command is warmed up once. Its first run confirms the knobs.
+      #
+      #: () -> void
+      def prepare
+        Error.blame(name) do
+          program.try do |env|
+            @words = program.words
+            @env = env
+            program.workshop.progress.step("Trying #{name}")
+            [@plan.warmup_runs, variant.knobs.first(1).size].max.to_i.times { run }
+          end
+        end
+      end
+
+      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      def start(round)
+        @env = program.environment(round)
+        @seed = round.seed
+        @runs.clear
+      end
+
+      #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
+      def perform(slice, &)
+        used, amounts = run
+        @runs << used
+        if @plan.settings.metric == "memory_mb" && !used["peak_mb"]
+          raise Error, "#{title} uses less than about 12 MB, too little to tell from its parent's memory. Choose another --metric."
+        end
+
+        @cpu_seconds += used.fetch("user") + used.fetch("system")
+        sample = Load::Sample.new(@endpoint, slice.phase, used.fetch("start"), used.fetch("seconds"))
+        Load::Work.new([sample], seconds: sample.seconds, done: 1.0, amounts: amounts)
+      end
+
+      #: (Float) -> Float
+      def settle(quiet) = 0.0
+
+      #: () -> Experiment::Observation
+      def observe
+        Experiment::Observation.new(facts: program.facts, counters: {}, startup: nil, notes: notes, restless: false,
+          memory_mb: @runs.filter_map { |used| used["peak_mb"] }.max, warmup: 0)
+      end
+
+      # A command keeps all cores, as it may use them.
+      #
+      #: () -> Array[Integer]
+      def pids = []
+
+      #: () -> String
+      def log = ""
+
+      #: () -> void
+      def stop = nil
+
+      private
+
+      #: () -> [Hash[String, untyped], Hash[String, Float]]
+      def run
+        @plan.prepares[variant.command]&.then { |text| time("--prepare `#{text}`", [Plan::CommandLine::SHELL, "-c", text], true) }
+        used = time(title, @counter&.around(@words) || @words, !!@plan.extract || @plan.same_output?)
+        program.workshop.outputs.check(name, @stopwatch.output) if @plan.same_output?
+        amounts = {"user_ms" => used["user"] * 1000, "system_ms" => used["system"] * 1000, "context_switches" => used["switches"].to_f,
+                   "instructions" => @counter&.count, @plan.reported => extracted}
+        [used, amounts.compact]
+      end
+
+      #: (String, Array[String], bool) -> Hash[String, untyped]
+      def time(what, words, keep)
+        @stopwatch.time(words, env: @env, dir: program.dir, timeout: @plan.settings.timeout, keep: keep) { |how| raise Error, "#{what} #{how}" }
+      end
+
+      #: () -> String
+      def title = (name == program.line.text) ? "`#{name}`" : "#{name} (`#{program.line.text}`)"
+
+      #: () -> Float?
+      def extracted
+        printed = [@stopwatch.errors, @stopwatch.output].map { |path| Sandbox::Log.new(path).recent(SameOutput::LIMIT) } if @plan.extract
+        @plan.extract&.value(printed.to_a.join("\n"), round: @seed) do |why|
+          raise Error, "#{title} #{why}. Mend --extract. Its output ended with: #{printed.to_a.join.lines.last.to_s.strip[0, 200].inspect}"
+        end
+      end
+
+      #: () -> Array[[String, String]]
+      def notes
+        found = [] #: Array[[String, String]]
+        if @runs.any? { |used| used["left"] }
+          found << ["left_running", "A command left a process running. Its work is in no time, and may slow the other variants."]
+        end
+        if program.line.shell? && @runs.any? { |used| used["seconds"] < SHELL_MATTERS } && !@plan.extract
+          found << ["shell_overhead", "Each time includes the start of a shell, which shrinks a change in so quick a command. Try --shell none."]
+        end
+        found
+      end
+    end
+  end
+end

@@ -1,0 +1,84 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Capacity
+    # The target that a load must hold: limits on times, and on the share of failures.
+    class Slo
+      ERRORS = 0.01
+      TIME = /\A(p\d\d?(\.\d+)?|mean|max)\z/
+
+      # Milliseconds by names like `p99`, and a fraction for `errors`.
+      attr_reader :limits #: Hash[String, Float]
+
+      #: (Array[String]) -> Slo
+      def self.read(texts)
+        limits = texts.flat_map { |text| text.split(",") }.to_h do |part|
+          name, _, value = part.downcase.partition(/<=|[=<:]/).map(&:strip)
+          [name.to_s, InputError.about("--slo") { limit(name.to_s, value.to_s) }]
+        end
+        new(limits.merge("errors" => limits.fetch("errors", ERRORS)))
+      end
+
+      # A bare number would be seconds, and is more often meant as milliseconds.
+      #
+      #: (String, String) -> Float
+      def self.limit(name, value)
+        return Quantity.fraction(value, 0.0..100.0) if name == "errors"
+        raise InputError, "`#{name}` is no target. Write it like p99=300ms, mean=50ms, max=2s or errors=0.5%." unless name.match?(TIME)
+        raise InputError, "`#{name}` needs a time with a unit, as in #{name}=300ms." unless value.match?(/[a-z]\z/)
+
+        (Quantity.seconds(value) * 1000).round(6).to_f
+      end
+      private_class_method :limit
+
+      #: (Hash[String, Float]) -> void
+      def initialize(limits)
+        @limits = limits
+      end
+
+      # What a step missed, in words.
+      #
+      #: (Run::Measurement) -> Array[String]
+      def misses(step)
+        slow = limits.except("errors").filter_map do |name, limit|
+          time = time(name, step.tally.times)
+          "#{name} was #{Figures.number(time)} ms" if time && time > limit
+        end
+        failed = "#{Figures.percent(step.error_share)} of requests failed" if too_many_errors?(step)
+        [failed, *slow, ("the rate was not sustained" unless step.sustained?)].compact
+      end
+
+      #: (Run::Measurement) -> bool
+      def too_many_errors?(step) = too_many?(step.error_share)
+
+      # Whether the server's own error statuses are enough to miss the target.
+      #
+      #: (Run::Measurement) -> bool
+      def refused?(step) = too_many?(step.per_request(step.tally.failures[[:kind, :status]].to_f))
+
+      #: () -> bool
+      def timed? = limits.except("errors").any?
+
+      #: () -> String
+      def to_s
+        errors = limits.fetch("errors")
+        times = limits.except("errors").map { |name, limit| "#{name} within #{"%g" % limit} ms" }
+        [*times, errors.zero? ? "no failures" : "under #{Figures.share(errors)} failing"].join(", ")
+      end
+
+      private
+
+      #: (Float) -> bool
+      def too_many?(share) = share.positive? && share >= limits.fetch("errors")
+
+      #: (String, Load::Distribution) -> Float?
+      def time(name, times)
+        case name
+        when "mean" then times.mean
+        when "max" then times.max
+        else times.percentile(name.delete_prefix("p").to_f)
+        end
+      end
+    end
+  end
+end

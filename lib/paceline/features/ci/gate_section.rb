@@ -1,0 +1,119 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Ci
+    # What the gate makes of a run, in every output. All its checks share one error rate.
+    class GateSection < Report::Section
+      # @rbs @checks: Array[LimitCheck]?
+
+      # The gate of a result, if it has one.
+      #
+      #: (Report::Result) -> GateSection?
+      def self.of(result) = (new(result) if result.run.head["gate"])
+
+      #: () -> Array[LimitCheck]
+      def checks
+        @checks ||= begin
+          limits = rules.fetch("limits").map { |stored| Limit.from(stored, result.run.settings.fetch("metric")) }
+          all = (1...result.names.size).to_a.product(limits)
+          all.map { |variant, limit| LimitCheck.new(result, variant, limit, all.size) }
+        end
+      end
+
+      #: (Symbol) -> Array[LimitCheck]
+      def those(outcome) = checks.select { |check| check.outcome == outcome }
+
+      #: () -> bool
+      def strict? = rules.fetch("strict")
+
+      # One of failed, void, undecided and passed.
+      #
+      #: () -> Symbol
+      def outcome
+        return :failed if those(:exceeded).any?
+        return :void if flaw
+
+        those(:undecided).any? ? :undecided : :passed
+      end
+
+      #: () -> bool
+      def passes? = outcome == :passed || (outcome == :undecided && !strict?)
+
+      # Why the run can clear nobody. A variant that fails more is not let through, however quick it was.
+      #
+      #: () -> String?
+      def flaw
+        failing = (1...result.names.size).find { |variant| result.fails_more?(variant, 0) }
+        return "requests to #{result.names.fetch(failing)} failed" if failing
+        return "the run did not finish" unless result.run.head.dig("ending", "status") == "done"
+
+        "nothing that it limits was measured" if checks.none?(&:verdict)
+      end
+
+      #: () -> String
+      def sentence
+        case outcome
+        when :failed then "The gate fails: #{accounts(:exceeded)}."
+        when :void then "The gate has no verdict, because #{flaw}."
+        when :undecided then "The gate is undecided, and #{strict? ? "fails under --strict" : "passes"}: #{accounts(:undecided)}.#{caveat}"
+        else "The gate passes: #{(checks.size == 1) ? accounts(:within) : "all #{checks.size} limits are kept"}.#{caveat}"
+        end
+      end
+
+      #: (LimitCheck) -> String
+      def account(check)
+        figure, interval = check.figures
+        stands = check.verdict&.low ? "is #{figure} (#{interval})" : "has #{interval.sub("not measured", "no value")}"
+        "in #{check.name}, #{check.label} #{stands}, and the limit is #{check.limit}#{check.doubt&.then { |doubt| ", but #{doubt}" }}"
+      end
+
+      #: () -> Array[String]
+      def sentences = [sentence]
+
+      #: () -> Array[Report::Tables::table]
+      def tables
+        return [] if checks.size == 1
+
+        checks.group_by(&:name).map do |name, own|
+          rows = own.map do |check|
+            values = check.values.map { |value| Figures.number(value) }
+            [check.label, *values, check.limit.to_s, *check.figures, check.outcome.to_s]
+          end
+          [["gate", result.names.fetch(0), name, "limit", "found", "interval", "outcome"], *rows]
+        end
+      end
+
+      #: () -> Array[[String, String]]
+      def warnings
+        found = [] #: Array[[String, String]]
+        if outcome == :undecided
+          found << ["gate_undecided", "A slowdown beyond the limit is neither shown nor ruled out. Raise --budget or --rounds."]
+        end
+        unchecked = rules.fetch("unchecked")
+        found << ["budget_unchecked", "This run does not measure #{Figures.list(unchecked)}."] if unchecked.any?
+        file = rules["unread"]
+        found << ["budget_unchecked", "The budgets in #{file} are not checked. For a command, give --config #{file}."] if file
+        found
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h = {"gate" => {"outcome" => outcome.to_s, "passes" => passes?, "strict" => strict?, "checks" => checks.map(&:to_h)}}
+
+      private
+
+      #: () -> Hash[String, untyped]
+      def rules = result.run.head.fetch("gate")
+
+      # The sentence is all that a message shows, so a pass says what it does not cover.
+      #
+      #: () -> String
+      def caveat
+        left = [*rules.fetch("unchecked"), *rules["unread"]&.then { |file| "the budgets in #{file}" }]
+        left.empty? ? "" : " Not checked: #{Figures.list(left)}."
+      end
+
+      #: (Symbol) -> String
+      def accounts(outcome) = Figures.list(those(outcome).map { |check| account(check) })
+    end
+  end
+end

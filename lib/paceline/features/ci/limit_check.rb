@@ -1,0 +1,136 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Ci
+    # One variant against one limit. A bound stands in for the baseline's values,
+    # so that both kinds of limit are judged alike.
+    class LimitCheck
+      # A change that equals the limit, but for rounding, is within it.
+      ROUNDING = 1e-9
+
+      # A ratio needs a count above zero, so no count at all stands as this.
+      NONE = 0.001
+
+      attr_reader :limit #: Limit
+      attr_reader :variant #: Integer
+
+      # Nil if nothing was measured.
+      attr_reader :verdict #: Stats::Verdict?
+
+      # @rbs @result: Report::Result
+      # @rbs @judge: Stats::Judge
+      # @rbs @pairs: Array[[Float, Float]]
+
+      # `family` is the number of checks that share the error rate.
+      #
+      #: (Report::Result, Integer, Limit, Integer) -> void
+      def initialize(result, variant, limit, family)
+        @result = result
+        @variant = variant
+        @limit = limit
+        @judge = Stats::Judge.new(confidence: result.run.settings.fetch("confidence"), margin: 0.0, family: family,
+          variance: Stats::Sequence::VARIANCE * family, higher_is_better: limit.metric.higher_is_better, exact: limit.metric.exact)
+        @pairs = pairs
+        sides = [@pairs.map { |before, _| limit.bound || before }, @pairs.map(&:last)]
+        before, after = sides.map { |values| values.map { |value| value.zero? ? NONE : value } }
+        @verdict = (@judge.paired(before.to_a, after.to_a) if @pairs.any?)
+      end
+
+      #: () -> String
+      def name = @result.names.fetch(variant)
+
+      #: () -> String
+      def label = limit.label(@result.run.unit)
+
+      # What the interval says: exceeded, within or undecided.
+      #
+      #: () -> Symbol
+      def shown
+        least, most = worsening
+        return :undecided unless least && most
+        return :exceeded if least > allowed
+
+        (most <= allowed) ? :within : :undecided
+      end
+
+      # The same, unless the experiment itself casts doubt on it.
+      #
+      #: () -> Symbol
+      def outcome = doubt ? :undecided : shown
+
+      # Why it is not believed: the side that it favours had an unfair advantage.
+      #
+      #: () -> String?
+      def doubt
+        found = verdict
+        return if !found || limit.bound || shown == :undecided
+
+        comparison = Report::Comparison.new(variant: variant, metric: limit.metric, endpoint: endpoint, primary: false,
+          verdict: found, judge: @judge)
+        (shown == :within) ? @result.advantage(variant, 0, comparison) : @result.advantage(0, variant, comparison)
+      end
+
+      # The baseline's mean and the variant's.
+      #
+      #: () -> Array[Float?]
+      def values = [@pairs.map(&:first), @pairs.map(&:last)].map { |side| Stats::Summary.mean(side) if side.any? }
+
+      # The rounds in all that would decide it at this spread, if that is in sight.
+      #
+      #: () -> Integer?
+      def rounds_needed
+        found = verdict or return
+        edge = 1 + (limit.metric.higher_is_better ? -[allowed, 0.99].min : allowed)
+        beyond = Stats::Verdict.new(centre: Math.log((1 + found.change) / edge), radius: 0.0, rounds: found.rounds,
+          spread: found.spread, margin: 0.0, higher_is_better: false)
+        @judge.rounds_needed(beyond, useful: false)
+      end
+
+      # The change and its interval, or for a bound the value and its interval.
+      #
+      #: () -> [String, String]
+      def figures
+        found = verdict or return ["-", "not measured"]
+        change, low, high = [found.change, found.low, found.high].map { |share| share && figure(share) }
+        (low && high) ? [change.to_s, "#{low} to #{high}"] : ["?", "too few rounds"]
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        before, after = values.map { |value| value&.round(4) }
+        {"variant" => name, **limit.to_h, "baseline" => before, "value" => after, "change" => verdict&.change&.round(6),
+         "low" => verdict&.low&.floor(6), "high" => verdict&.high&.ceil(6), "outcome" => outcome.to_s}
+      end
+
+      private
+
+      #: () -> Float
+      def allowed = limit.share.to_f + ROUNDING
+
+      #: () -> Integer?
+      def endpoint = limit.endpoint&.then { |name| @result.run.endpoints.index(name) }
+
+      #: () -> Array[[Float, Float]]
+      def pairs
+        return Counts.new(@result.run.dir, limit.metric).pairs(name, endpoint) if limit.counted?
+
+        @result.comparisons.pairs(variant, limit.metric, endpoint, shown: !limit.bound.nil?)
+      end
+
+      # The interval's ends, turned so that more is worse.
+      #
+      #: () -> Array[Float]
+      def worsening
+        ends = [verdict&.low, verdict&.high].compact
+        limit.metric.higher_is_better ? ends.map(&:-@).reverse : ends
+      end
+
+      #: (Float) -> String
+      def figure(share)
+        bound = limit.bound or return Figures.change(share)
+
+        "#{Figures.number([bound, NONE].max * (1 + share))} #{limit.metric.unit}"
+      end
+    end
+  end
+end

@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+module Paceline
+  module History
+    # Runs a search's experiments, and keeps its account in run.json after each.
+    class BisectExperiments
+      # @rbs @line: Array[Commit]
+      # @rbs @writer: Run::Writer
+      # @rbs @settings: Plan::Settings
+      # @rbs @progress: Experiment::Progress
+      # @rbs @lab: Lab
+      # @rbs @account: Hash[String, untyped]
+
+      #: (Array[Commit], Run::Writer, Plan::Settings, Experiment::Progress) -> void
+      def initialize(line, writer, settings, progress)
+        @line = line
+        @writer = writer
+        @settings = settings
+        @progress = progress
+        @account = {"commits" => line.map { |commit| [commit.id, commit.title, commit.parents] }, "trials" => [], "skipped" => []}
+        save
+      end
+
+      #: (Lab) -> void
+      def conduct(lab)
+        @lab = lab
+        @account["confirmed"] = BisectSearch.new(@line, self).run
+        save
+      end
+
+      # One place of the line against another: the verdict, and the outcome that is believed.
+      # Without a policy it runs until the difference is clear.
+      #
+      #: (String, Integer, Integer, ?Experiment::Runner::_Policy?) -> [Stats::Verdict, Symbol]
+      def compare(kind, before, after, policy = nil)
+        base, commit = @line.fetch(before), @line.fetch(after)
+        @progress.say(Figures.printable("#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"))
+        result = @lab.measure(base, commit, rounds: (@settings.rounds unless policy)) { policy || usual_policy }
+        primary = result.comparisons.primary.fetch(0)
+        folder = result.run.dir.delete_prefix("#{@writer.dir}/")
+        @account.fetch("trials") << {"kind" => kind, "before" => before, "after" => after, "run" => folder}
+        save
+        [primary.verdict, result.outcome(primary)]
+      end
+
+      #: (Integer, Unmeasurable) -> void
+      def skip(place, error)
+        @progress.say("Skipped: #{error.message}")
+        @lab.discard(error.commit)
+        @account.fetch("skipped") << {"place" => place, "message" => error.reason.lines.first.to_s.chomp}
+        save
+      end
+
+      private
+
+      #: () -> Experiment::Runner::_Policy
+      def usual_policy
+        rounds = @settings.rounds
+        rounds ? Experiment::FixedRounds.new(rounds) : UntilShown.new(Experiment::Budget.new(@settings.budget))
+      end
+
+      #: () -> void
+      def save = @writer.amend("bisect" => @account)
+    end
+  end
+end

@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Machine
+    # A group of findings that follow from a machine's facts alone.
+    class CheckupTopic
+      UNREAD = "This system does not show it, as is common in virtual machines and containers."
+
+      # @rbs @facts: Hash[String, untyped]
+
+      #: (Hash[String, untyped]) -> void
+      def initialize(facts)
+        @facts = facts
+      end
+
+      #: () -> Array[Finding]
+      def findings = raise(NotImplementedError)
+
+      private
+
+      # The block is asked only about a fact that is known. It gives the fact in words, and whether it is bad.
+      #
+      #: (String, untyped, String, String, ?Symbol) { (untyped) -> [String, boolish] } -> Finding
+      def judge(name, fact, reason, remedy, status = :warning)
+        return Finding.new(name, :unknown, nil, UNREAD, nil) if fact.nil?
+
+        value, bad = yield(fact)
+        bad ? Finding.new(name, status, value, reason, remedy) : Finding.new(name, :ok, value, nil, nil)
+      end
+
+      #: (String) -> Array[Integer]?
+      def sysctl(name) = @facts.dig("sysctl", name)&.split&.map(&:to_i)
+
+      # Nil where the release of Linux is not known.
+      #
+      #: (String) -> bool?
+      def linux_from?(version)
+        @facts["system"].to_s[/\ALinux (\d+\.\d+)/, 1]&.then { |release| Gem::Version.new(release) >= Gem::Version.new(version) }
+      end
+    end
+  end
+end

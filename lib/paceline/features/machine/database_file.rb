@@ -1,0 +1,74 @@
+# frozen_string_literal: true
+
+require "yaml"
+
+module Paceline
+  module Machine
+    # An app's database.yml, read without running it. Of its ERB, only plain reads
+    # of the environment are filled in, and a value that needs more holds CODE.
+    class DatabaseFile
+      CODE = "paceline-needs-code"
+      DEFAULT = /(?<default>\d+|"[^"#\\]*"|'[^'\\]*')/
+      VARIABLE = /\A\s*ENV(?:\[|\.fetch\()\s*["'](?<name>\w+)["']\s*(?:,\s*#{DEFAULT}\s*)?[\])]\s*(?:\{\s*#{DEFAULT}\s*\}|\|\|\s*#{DEFAULT})?\s*\z/
+
+      # @rbs @path: String
+      # @rbs @env: Hash[String, String]
+
+      #: (String, Hash[String, String]) -> void
+      def initialize(path, env)
+        @path = path
+        @env = env
+      end
+
+      # The databases of these environments. DATABASE_URL goes over the first of the first, as in Rails.
+      #
+      #: (Array[String]) -> Array[Stores::Config]
+      def configs(environments)
+        all = parse
+        environments.flat_map do |environment|
+          databases(all[environment]).each_with_index.map do |(name, values), place|
+            url = values["url"] || (@env["DATABASE_URL"] if place.zero? && environment == environments.first)
+            config(environment, name.to_s, values.transform_keys(&:to_s), url.to_s)
+          end
+        end
+      end
+
+      private
+
+      #: (untyped) -> Array[[untyped, untyped]]
+      def databases(entry)
+        return [] unless entry.is_a?(Hash)
+
+        entry.values.all?(Hash) ? entry.to_a : [["primary", entry]]
+      end
+
+      #: (String, String, Hash[String, untyped], String) -> Stores::Config
+      def config(environment, name, values, url)
+        own = Stores::Config.new(environment, name, values)
+        return own.with("host" => CODE) if url.include?(CODE)
+
+        url.empty? ? own : own.with(Stores::Config.from_url(url, environment, name).values)
+      end
+
+      # Branches would decide which lines count, and so which server is meant.
+      #
+      #: () -> Hash[untyped, untyped]
+      def parse
+        text = TextFile.read(@path, limit_mb: 1).gsub(/^\s*#.*|<%#.*?%>/, "").gsub(/<%=(.*?)-?%>/m) { value($1.to_s) }
+        raise Error, "#{@path} holds Ruby code, which doctor does not run." if text.include?("<%")
+
+        YamlLimits.check(text, @path)
+        found = YAML.safe_load(text, aliases: true, permitted_classes: [Symbol])
+        found.is_a?(Hash) ? found : raise(Error, "#{@path} names no environments.")
+      rescue Psych::Exception # steep:ignore UnknownConstant
+        raise Error, "#{@path} cannot be read as YAML without running its code."
+      end
+
+      #: (String) -> String
+      def value(code)
+        found = VARIABLE.match(code) or return CODE
+        @env[found[:name].to_s] || found[:default].to_s.sub(/\A["'](.*)["']\z/, "\\1")
+      end
+    end
+  end
+end

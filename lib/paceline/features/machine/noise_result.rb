@@ -1,0 +1,70 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Machine
+    # What a subject against itself says about the machine.
+    class NoiseResult < Report::Result
+      MINUTES = [1, 5, 30].freeze #: Array[Integer]
+      FEWEST_ROUNDS = 3
+
+      #: () -> Array[String]
+      def sentences
+        found = spread or return ["#{Figures.count(rounds, "round")} say too little about the noise. Raise --budget or --rounds."]
+
+        reach = MINUTES.map do |minutes|
+          "#{smallest(minutes)&.then { |change| percent(change) } || "nothing yet"} in #{Figures.count(minutes, "minute")}"
+        end
+        ["The smallest change in #{metric.label} that this machine can detect is #{reach.join(", ")}.",
+          "Identical variants differ by #{percent(found)} from round to round, and a round takes #{Figures.number(round_seconds)} s."]
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def tables
+        return [] unless spread
+
+        rows = MINUTES.map do |minutes|
+          ["#{minutes} min", Figures.whole(rounds_in(minutes)), smallest(minutes)&.then { |change| percent(change) } || "too few rounds"]
+        end
+        [[["time", "rounds", "smallest change"], *rows], *super]
+      end
+
+      #: () -> Array[String]
+      def footnotes
+        return [] unless spread
+
+        ["Such a change is found four times in five, with rounds as long as these. A change inside --margin is called `same`. " \
+          "The spread of #{rounds} rounds is itself uncertain by about #{Figures.percent(1 / Math.sqrt(2.0 * (rounds - 1)))}."]
+      end
+
+      #: () -> Array[[String, String]]
+      def warnings
+        return super unless comparisons.primary.any? { |comparison| %i[better worse].include?(outcome(comparison)) }
+
+        [["itself_differs", "The subject came out unlike itself. If a second run says so too, verdicts here cannot be trusted."], *super]
+      end
+
+      #: () -> Hash[String, untyped]
+      def to_h
+        detectable = MINUTES.map { |minutes| {"minutes" => minutes, "rounds" => rounds_in(minutes), "change" => smallest(minutes)&.round(6)} } if spread
+        super.merge("noise" => {"spread" => spread&.round(6), "round_s" => (round_seconds.round(3) if spread), "detectable" => detectable.to_a})
+      end
+
+      private
+
+      #: () -> Metric
+      def metric = Metric.fetch(run.settings.fetch("metric"))
+
+      #: () -> Float?
+      def spread = (comparisons.primary.first&.verdict&.spread if rounds >= FEWEST_ROUNDS)
+
+      #: (Integer) -> Integer
+      def rounds_in(minutes) = (minutes * 60 / round_seconds).floor
+
+      #: (Integer) -> Float?
+      def smallest(minutes) = comparisons.primary.fetch(0).judge.detectable(rounds_in(minutes), spread.to_f)
+
+      #: (Float) -> String
+      def percent(change) = (change < 0.00095) ? format("%.2f%%", change * 100) : Figures.percent(change)
+    end
+  end
+end

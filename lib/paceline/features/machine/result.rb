@@ -1,0 +1,88 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Machine
+    # What one host does in each test.
+    class Result < Report::Result
+      # @rbs @scores: Array[Score]?
+
+      # For `paceline report` on several runs.
+      #
+      #: (Array[Run::Folder], String) -> Run::Folder
+      def self.combine(runs, dir) = Gathering.new(runs).write(dir)
+
+      #: () -> Array[Score]
+      def scores = (@scores ||= Score.all(run))
+
+      #: () -> Hash[String, untyped]
+      def facts = run.head["host"].to_h
+
+      # Where the tests of the disk wrote.
+      #
+      #: () -> String?
+      def folder = totals.fetch(0).record.dig("observed", "folder")
+
+      #: () -> Array[String]
+      def sentences
+        return ["No round was finished, so there are no figures."] if scores.empty?
+
+        ["#{names.first}: #{Checkup.describe(facts)}.", scaling].compact
+      end
+
+      #: () -> Array[Report::Tables::table]
+      def tables
+        rows = scores.map do |score|
+          [score.test.title, Figures.number(score.rate), score.spread&.then { |share| Figures.percent(share) } || "-",
+            *%w[wall_s user_s system_s].map { |name| format("%.2f", score.total(name)) },
+            Figures.whole(score.total("context_switches").round), "#{(score.cpu_share * 100).round}%"]
+        end
+        rows.empty? ? [] : [[["test", "rate", "spread", "wall (s)", "user (s)", "system (s)", "switches", "CPU"], *rows]]
+      end
+
+      #: () -> Array[Report::Exhibit]
+      def exhibits = Scaling.exhibits(names.fetch(0) => scores.to_h { |score| [score.test.name, score.rate] })
+
+      #: () -> Array[String]
+      def observed = (scores.any? { |score| score.test.disk? }) ? ["The disk is that of #{folder}."] : []
+
+      #: () -> String
+      def extent = "#{Figures.count(rounds, "round")} of #{Figures.count(run.endpoints.size, "test")}"
+
+      #: () -> Array[[String, String]]
+      def warnings = Report::Warnings.new(self).to_a(%w[stopped_early cpu_throttled]) + cached + crowded
+
+      #: () -> Hash[String, untyped]
+      def to_h = super.merge("host" => facts, "tests" => scores.map(&:to_h))
+
+      private
+
+      #: () -> String?
+      def scaling
+        one, *more = scores.select { |score| score.test.kind == "cores" }
+        all = more.last
+        "Its #{all.test.cores} cores do #{format("%.2f", all.rate / one.rate)} times the work of one." if one && all
+      end
+
+      #: () -> Array[[String, String]]
+      def cached
+        tests = scores.select(&:cached?).map { |score| score.test.name }
+        return [] if tests.empty?
+
+        [["disk_not_reached", "The kernel showed no block device at work in #{tests.join(", ")}, so that may be the speed of " \
+          "memory. Name a folder on a disk with --dir."]]
+      end
+
+      # These tests never wait, so a core that they did not have was someone else's.
+      #
+      #: () -> Array[[String, String]]
+      def crowded
+        busy = scores.select { |score| %w[gzip gunzip encoder memory syscalls cores].include?(score.test.kind) }
+        share = Stats::Summary.mean(busy.map { |score| score.cpu_share / score.test.cores })
+        return [] unless share < 0.85
+
+        [["machine_busy", "The tests had only #{Figures.percent(share)} of the CPU time that they asked for, so the rates are too low. " \
+          "See `paceline doctor`."]]
+      end
+    end
+  end
+end

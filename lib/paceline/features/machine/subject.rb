@@ -1,0 +1,98 @@
+# frozen_string_literal: true
+
+require "rbconfig"
+
+module Paceline
+  module Machine
+    # The host as a subject. A slice runs every test once, in random order, and a
+    # sample is the time of one unit of a test's work.
+    class Subject
+      SCRIPT = <<~RUBY
+        kind, seconds, cores = ARGV
+        begin
+          Paceline::Machine::Workload.new(seconds.to_f, cores.to_i).public_send(kind).each { |pair| puts pair.join(" ") }
+        rescue => error
+          abort error.message
+        end
+      RUBY
+
+      # A test that overruns by this many seconds hangs.
+      PATIENCE = 120.0
+
+      attr_reader :cpu_seconds #: Float
+
+      # @rbs @agenda: Agenda
+      # @rbs @dir: String
+      # @rbs @stopwatch: Sandbox::Stopwatch
+
+      #: (Agenda, Sandbox::Workspace) -> void
+      def initialize(agenda, workspace)
+        @agenda = agenda
+        @dir = workspace.dir
+        @stopwatch = Sandbox::Stopwatch.new(workspace)
+        @cpu_seconds = 0.0
+      end
+
+      #: () -> Plan::Variant
+      def variant = @agenda.variants.fetch(0)
+
+      #: () -> String
+      def name = variant.name
+
+      #: () -> void
+      def prepare = nil
+
+      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      def start(round) = nil
+
+      #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
+      def perform(slice, &)
+        amounts = {} #: Hash[String, Float]
+        samples = @agenda.tests.each_with_index.to_a.shuffle(random: Seed.random(slice.seed, slice.index)).map do |test, endpoint|
+          began = Clock.now
+          found = run(test)
+          amounts.merge!(found.transform_keys { |key| "#{test.name}.#{key}" })
+          Load::Sample.new(endpoint, slice.phase, began, found.fetch("wall_s") / found.fetch("units"))
+        end
+        Load::Work.new(samples, seconds: samples.sum(0.0, &:seconds), done: samples.size.to_f, amounts: amounts)
+      end
+
+      #: (Float) -> Float
+      def settle(quiet) = 0.0
+
+      #: () -> Experiment::Observation
+      def observe
+        Experiment::Observation.new(facts: {"folder" => File.dirname(@dir)}, counters: {}, startup: nil, memory_mb: nil,
+          notes: [], restless: false, warmup: 0)
+      end
+
+      # The tests keep all cores.
+      #
+      #: () -> Array[Integer]
+      def pids = []
+
+      #: () -> String
+      def log = ""
+
+      #: () -> void
+      def stop = nil
+
+      private
+
+      # The user's RUBYOPT, JIT and allocator stay out, as they are not the host's.
+      #
+      #: (Test) -> Hash[String, Float]
+      def run(test)
+        words = [RbConfig.ruby, "--disable-gems", "-r#{__dir__}/workload.rb", "-e", SCRIPT, test.kind, @agenda.test_time.to_s, test.cores.to_s]
+        env = ENV.slice("LD_LIBRARY_PATH").merge("PATH" => "/usr/bin:/bin:#{ENV["PATH"]}")
+        used = @stopwatch.time(words, env: env, dir: @dir, timeout: @agenda.test_time + PATIENCE, keep: true) do |how|
+          raise Error, "The test #{test.name} #{how.sub(/ Raise --timeout[^.]*\./, "")}\n" \
+            "Leave it out with --only#{", or name a disk with 400 MB free with --dir" if test.disk?}."
+        end
+        @cpu_seconds += used.fetch("user") + used.fetch("system")
+        found = File.readlines(@stopwatch.output).to_h { |line| [line[/\S+/].to_s, line.split.last.to_f] }
+        found.merge("context_switches" => used.fetch("switches").to_f)
+      end
+    end
+  end
+end

@@ -1,0 +1,47 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Profile
+    # Reads the profiles of a run's diagnostic rounds, each just once.
+    class ExplainAnalysis
+      # @rbs @dir: String
+      # @rbs @captures: Hash[String, Capture?]
+      # @rbs @ledgers: Hash[Capture, Ledger]
+
+      #: (String) -> void
+      def initialize(dir)
+        @dir = dir
+        @captures = {}
+        @ledgers = {}
+      end
+
+      # One for each variant that was profiled beside the baseline.
+      #
+      #: (Run::Folder) -> Array[Difference]
+      def differences(diagnostic)
+        about = diagnostic.head.fetch("explanation")
+        names = about.fetch("variants")
+        alpha = (1.0 - Float(diagnostic.settings.fetch("confidence"))) / Array(names).size
+        names.filter_map do |name|
+          pairs = captures(diagnostic, name).map { |before, after| [ledger(before), ledger(after)] } #: Array[[Ledger, Ledger]]
+          Difference.new(name, pairs, alpha: alpha, interval: about.fetch("interval")) if pairs.any?
+        end
+      end
+
+      # The baseline's and the variant's, for each round.
+      #
+      #: (Run::Folder, String) -> Array[[Capture, Capture]]
+      def captures(diagnostic, name)
+        diagnostic.rounds.filter_map do |round|
+          before, after = round.pair(name).map { |part| @captures[part.record["profile"].to_s] ||= Capture.of(@dir, part) }
+          [before, after] if before && after && before.requests.any?
+        end
+      end
+
+      private
+
+      #: (Capture) -> Ledger
+      def ledger(capture) = (@ledgers[capture] ||= Ledger.new(capture))
+    end
+  end
+end

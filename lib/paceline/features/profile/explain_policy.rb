@@ -1,0 +1,33 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Profile
+    # A stopping policy: until what stands out accounts for most of each change.
+    class ExplainPolicy
+      FEWEST = 6
+      MOST = 12
+
+      # @rbs @analysis: ExplainAnalysis
+      # @rbs @budget: Experiment::Budget
+
+      #: (ExplainAnalysis, Experiment::Budget) -> void
+      def initialize(analysis, budget)
+        @analysis = analysis
+        @budget = budget
+      end
+
+      # The budget does not cut the fewest short, as nothing could be listed then.
+      #
+      #: (Report::Result) -> Integer
+      def rounds_left(result)
+        return FEWEST - result.rounds if result.rounds < FEWEST
+        return 0 if @analysis.differences(result.run).all?(&:explained?)
+
+        [MOST - result.rounds, @budget.rounds_left(result)].min
+      end
+
+      #: (Report::Result) -> Array[String]
+      def dropped(result) = []
+    end
+  end
+end

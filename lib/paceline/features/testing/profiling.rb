@@ -1,0 +1,92 @@
+# frozen_string_literal: true
+
+require "rbconfig"
+require_relative "../../probe/paceline_probe/samplers/sampler"
+
+module Paceline
+  module Testing
+    # Profiles a block in this process, and stores it as `paceline profile` would.
+    class Profiling
+      FILE = "test.json.gz"
+
+      # @rbs @name: String
+      # @rbs @out: String?
+      # @rbs @launch: Sandbox::Launch
+      # @rbs @options: Profile::Options
+
+      #: (String, ?mode: Symbol | String, ?out: String?) -> void
+      def initialize(name, mode: :wall, out: nil)
+        modes = Profile::Options::MODES
+        raise ArgumentError, "`#{mode}` is no mode. #{Spelling.hint(mode.to_s, modes)}" unless modes.include?(mode.to_s)
+
+        @name = name
+        @out = out
+        @launch = Sandbox::Launch.new(Dir.pwd, Sandbox::Launch.user_env)
+        @launch.ruby = Sandbox::Ruby.at(RbConfig.ruby, Dir.pwd)
+        @options = Profile::Options.read({"mode" => mode.to_s}, "command").on([@launch.ruby])
+      end
+
+      # The block's value. A block that fails leaves its profile too.
+      #
+      #: () { () -> untyped } -> untyped
+      def run
+        sampler = PacelineProbe::Sampler.for(@options.to_h.merge("paths" => paths))
+        writer = Run::Writer.new(@out || Run::Writer.default_dir, Secrets.new)
+        began = Clock.now
+        sampler.start
+        begin
+          yield
+        ensure
+          seconds = Clock.now - began
+          store(writer, sampler.finish, seconds)
+          present(Profile::Result.new(Run::Folder.new(writer.dir)))
+        end
+      end
+
+      private
+
+      # An app that has the profiler in its bundle must not load a second one.
+      #
+      #: () -> Array[String]
+      def paths
+        return [] if ::Gem.loaded_specs.key?(@options.profiler)
+
+        progress = Experiment::Progress.new($stderr)
+        Sandbox::Workspace.open { |workspace| Profile::Supply.new(@options.profiler, @launch, workspace, progress).paths }
+      ensure
+        progress&.clear
+      end
+
+      #: (Run::Writer, Hash[String, untyped], Float) -> void
+      def store(writer, recording, seconds)
+        sample = Load::Sample.new(0, :timed, Clock.now, seconds)
+        capture = Profile::Capture.new.tap { |made| made.count(sample) }
+        Profile::Recording.new(recording, @options, capture.model).import
+        writer.begin("profile", plan)
+        capture.write(writer.dir, FILE)
+        round = writer.round(1, :diagnostic)
+        round.requests(0) << sample
+        part = {"name" => @name, "notes" => [], "twins" => {}, "profile" => FILE} #: Hash[String, untyped]
+        round.finish("index" => 1, "seconds" => seconds, "variants" => [part])
+        writer.amend("ending" => {"status" => "done"})
+      ensure
+        writer.close
+      end
+
+      #: () -> Hash[String, untyped]
+      def plan
+        variant = {"name" => @name, "knobs" => {}} #: Hash[String, untyped]
+        {"unit" => "test", "settings" => Plan::Settings.new({"seed" => 0}).to_h, "variants" => [variant],
+         "scenario" => {"endpoints" => [@name]}, "metrics" => ["mean_ms"], "profile" => @options.to_h}
+      end
+
+      #: (Profile::Result) -> void
+      def present(result)
+        Profile::Files.write(result)
+        page = Report::Formats.leave_page(result)
+        lines = ["", "Profile of #{@name}:", *result.sentences, "The flame graph is in #{page || result.run.dir}"]
+        $stderr.write(lines.map { |line| "#{Figures.printable(line)}\n" }.join)
+      end
+    end
+  end
+end

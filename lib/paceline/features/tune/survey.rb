@@ -1,0 +1,95 @@
+# frozen_string_literal: true
+
+require "etc"
+
+module Paceline
+  module Tune
+    # The present settings in a diagnostic round, which shows what is worth trying and what a round costs.
+    class Survey < Guard
+      # Boots overlap where there are cores for that.
+      OVERLAP = (Etc.nprocessors > 1) ? 0.25 : 0.0 #: Float
+
+      # A warm-up and a measuring each run on to the end of a slice. A command's round has no warm-up.
+      SPARE_SLICES = 1.5
+      SPARE_RUNS = 0.8
+
+      attr_reader :facts #: Hash[String, untyped]
+
+      # @rbs @folder: String?
+      # @rbs @heaps: Array[Hash[String, untyped]]
+      # @rbs @boot: Float
+      # @rbs @slices: Array[Float]
+
+      # A command leaves its figures in `folder`; an app is asked for them.
+      #
+      #: (untyped, Sentry, String?) -> void
+      def initialize(subject, sentry, folder)
+        super(subject, sentry)
+        @folder = folder
+        @facts = {}
+        @heaps = []
+        @slices = []
+        folder ? equip_command(folder) : launch.probe["parts"] = launch.probe["parts"].to_a | %w[gc_profile warmup]
+      end
+
+      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      def start(round, &seen)
+        began = Clock.now
+        super
+        @boot = Clock.now - began
+        @subject.ask("gc_start") unless @folder
+      end
+
+      #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
+      def perform(slice, &log)
+        began = Clock.now
+        super.tap { @slices << Clock.now - began }
+      end
+
+      # The last look of the round has the warmed heap, and all looks together have its collections.
+      #
+      #: () -> Experiment::Observation
+      def observe
+        folder = @folder
+        folder ? read_heaps(folder) : ask_heap
+        super.tap { |seen| @facts = seen.facts.merge(folder ? {} : @subject.facts.slice("warmup")) }
+      end
+
+      # Nil for a command that runs no Ruby.
+      #
+      #: () -> Heap?
+      def heap = @heaps.last&.then { |last| Heap.new(last, @heaps.map { |one| one.fetch("profile") }) }
+
+      # What no budget can shorten of a round that took `seconds`.
+      #
+      #: (Float) -> Float
+      def overhead(seconds)
+        spare = Stats::Summary.median(@slices) * (@folder ? SPARE_RUNS : SPARE_SLICES) #: Float
+        (seconds - @slices.sum(0.0) - @boot * OVERLAP + spare).to_f
+      end
+
+      private
+
+      #: (String) -> void
+      def equip_command(folder)
+        launch.env["PACELINE_HEAP"] = folder
+        launch.env["RUBYLIB"] = [*launch.env["RUBYLIB"]&.split(":"), Sandbox::Launch::PROBE].join(":")
+        launch.rubyopt << "-rpaceline_heap"
+      end
+
+      # Of a command's processes, the one that allocates most is the one to tune.
+      #
+      #: (String) -> void
+      def read_heaps(folder)
+        all = Dir.children(folder).map { |name| Marshal.load(File.binread(File.join(folder, name))) }
+        @heaps = all.max_by(1) { |figures| figures.dig("profile", :allocations).to_i }
+      end
+
+      #: () -> void
+      def ask_heap
+        @heaps << @subject.ask("gc_stats").fetch(0).merge(@subject.ask("gc_profile").fetch(0))
+        @subject.ask("gc_start")
+      end
+    end
+  end
+end

@@ -1,0 +1,31 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # Times in bins that end at 1, 2, 5, 10 and so on.
+    class Histogram
+      WIDTH = 40
+      EDGES = (-3..9).flat_map { |power| [1, 2, 5].map { |digit| "#{digit}e#{power}".to_f } }.freeze #: Array[Float]
+
+      # Each bin's upper edge in milliseconds, and its count, from the first that has any to the last.
+      attr_reader :bins #: Array[[Float, Integer]]
+
+      #: (Load::Distribution) -> void
+      def initialize(times)
+        counts = Hash.new(0) #: Hash[Integer, Integer]
+        times.buckets.each do |bucket, count|
+          value = Math.exp(bucket / Load::Distribution::BUCKETS_PER_E)
+          counts[EDGES.bsearch_index { |edge| edge >= value } || EDGES.size - 1] += count
+        end
+        @bins = counts.empty? ? [] : (counts.keys.min.to_i..counts.keys.max.to_i).map { |bin| [EDGES.fetch(bin), counts[bin]] }
+      end
+
+      #: () -> Tables::table
+      def table
+        most = bins.map(&:last).max.to_i
+        rows = bins.map { |edge, count| ["%.10g" % edge, Figures.whole(count), "\u2588" * (count * WIDTH).fdiv(most).ceil] }
+        [["up to (ms)", "requests", "histogram"], *rows]
+      end
+    end
+  end
+end

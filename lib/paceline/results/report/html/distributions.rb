@@ -1,0 +1,116 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    module Html
+      # How the times are spread: in all, in the tail, and by endpoint.
+      class Distributions < Topic
+        FEWEST = 10
+        TAIL_STEPS = 50
+        AT_CAPACITY = "Each variant is shown at the highest load that it held, or else at its first."
+        POOLED = "All rounds are pooled here, so these differences have no interval, and are no verdict."
+        PERCENTILES = [50, 75, 90, 95, 99, 99.9, 99.99].freeze #: Array[Integer | Float]
+        SHARES = [0.2, *1..99, 99.5].map { |percent| percent / 100.0 }.freeze #: Array[Float]
+
+        #: () -> String
+        def title = "Distribution"
+
+        # One value for each round is no distribution of samples.
+        #
+        #: () -> Array[block]
+        def blocks
+          return [] if run.unit == "test"
+
+          return [] if ranked.empty? || times(ranked.min.to_i).count < [FEWEST, run.measurements(ranked.min.to_i).size + 1].max
+
+          return [tag("p", AT_CAPACITY, class: "note"), cumulative, tail] if result.climb?
+
+          shown = [cumulative, tail, percentiles] #: Array[block]
+          primary.empty? ? shown : [*shown, tag("p", POOLED, class: "note"), *by_endpoint]
+        end
+
+        private
+
+        #: (Integer) -> Load::Distribution
+        def times(variant) = total(variant).tally.times
+
+        # The time that each share of a variant's samples does not exceed.
+        #
+        #: () { (Integer) -> Array[Float] } -> Array[spec]
+        def points
+          drawn.select { |variant| times(variant).count.positive? }.flat_map do |variant|
+            shares = yield times(variant).count
+            shares.zip(Quantiles.new(times(variant)).at(shares)).map do |share, time|
+              {variant: name(variant), share: share, nines: -Math.log10(1 - share), time: time,
+               tip: "#{name(variant)}\n#{"%g" % (share * 100).round(4)}% within #{Figures.number(time)} ms"}
+            end
+          end
+        end
+
+        #: (Array[spec]) -> spec
+        def time_axis(rows) = Chart.logarithmic("time", "time (ms)", rows.map { |row| row.fetch(:time) })
+
+        #: () -> Exhibit
+        def cumulative
+          rows = points { SHARES }
+          share = Chart.number("share", "share of #{run.unit}s", axis: {format: "%", tickCount: 5})
+          exhibit("Cumulative distribution", "The share that took no longer. Further left is faster.", rows,
+            [lines({x: time_axis(rows), y: share, order: {field: "share"}})])
+        end
+
+        #: () -> Exhibit
+        def tail
+          rows = points { |count| (0..TAIL_STEPS).map { |step| 1 - 0.5 * (2.0 / [count, 2].max)**step.fdiv(TAIL_STEPS) } }
+          label = "format(1 - pow(10, -datum.value), '.6~p')"
+          nines = Chart.number("nines", "percentile", scale: {nice: false, zero: false},
+            axis: {values: [Math.log10(2), *1..8], labelExpr: label})
+          exhibit("The tail", "Each step to the right opens up the slowest tenth.", rows, [lines({x: nines, y: time_axis(rows)})])
+        end
+
+        # Only percentiles that some samples lie beyond.
+        #
+        #: () -> Tables::table
+        def percentiles
+          known = PERCENTILES.select { |percent| (times(ranked.min.to_i).count * (100 - percent.to_f)).round >= 100 }
+          rows = ranked.sort.select { |variant| times(variant).count.positive? }.map do |variant|
+            pairs = values(variant, known).zip(values(0, known))
+            [name(variant), *pairs.map { |after, before| cell(after, (before if primary.any? && variant.positive?)) }]
+          end
+          [["time (ms)", *known.map { |percent| "p#{percent}" }, "max"], *rows]
+        end
+
+        #: (Integer, Array[Integer | Float]) -> Array[Float?]
+        def values(variant, percents)
+          [*Quantiles.new(times(variant)).at(percents.map { |percent| percent / 100.0 }), times(variant).max]
+        end
+
+        #: () -> Array[Markup]
+        def by_endpoint
+          return [] if total(0).tally.by_endpoint.size < 2
+
+          [folded("p95 and p99 of each endpoint", (ranked - [0]).first(Tables::DETAILED).map { |variant| endpoint_tails(variant) })]
+        end
+
+        #: (Integer) -> Tables::table
+        def endpoint_tails(variant)
+          rows = total(variant).tally.by_endpoint.sort_by(&:first).map do |index, own|
+            baseline = total(0).tally.by_endpoint[index]
+            cells = [95, 99].flat_map do |percent|
+              before = baseline&.percentile(percent)
+              [cell(before, nil), cell(own.percentile(percent), before)]
+            end
+            [run.endpoints.fetch(index), Figures.whole(own.count), *cells]
+          end
+          [["time (ms)", "#{run.unit}s", *%w[p95 p99].product([name(0), name(variant)]).map { |words| words.join(" of ") }], *rows]
+        end
+
+        #: (Float?, Float?) -> String
+        def cell(value, baseline)
+          return Figures.number(value) unless value && baseline&.positive?
+
+          "#{Figures.number(value)} (#{Figures.change(value / baseline - 1)})"
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,120 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # What a steady load found: times by endpoint, their histogram, and errors by kind.
+    class LoadResult < Result
+      PERCENTILES = [50, 90, 95, 99, 99.9].freeze #: Array[Integer | Float]
+      REASON_WIDTH = 80
+
+      #: (Run::Folder) -> void
+      def initialize(run)
+        super
+        @comparisons = Comparisons.new(run, [])
+      end
+
+      #: () -> Array[String]
+      def sentences
+        return ["The load did not finish, so there is no result."] if rounds.zero?
+
+        median, slow = %w[p50_ms p99_ms].map { |name| Figures.number(total.value(Metric.fetch(name))) }
+        load = "#{total.load["rate"] ? "At" : "With"} #{Figures.load(total.load)}"
+        return ["#{load}, no action succeeded on #{title(names.fetch(0))}: #{Figures.count(errors(0), "request")} failed."] if futile?(total)
+
+        failed = errors(0).zero? ? "None" : "#{Figures.whole(errors(0))} (#{Figures.percent(total.error_share)})"
+        ["#{load}, #{title(names.fetch(0))} served #{throughput(total)} requests a second (median #{median} ms, p99 #{slow} ms). #{failed} failed."]
+      end
+
+      #: () -> Array[Tables::table]
+      def tables = [times_table, Histogram.new(total.tally.times).table, errors_table].select { |rows| rounds.positive? && rows.size > 1 }
+
+      #: () -> Array[[String, String]]
+      def warnings = LoadWarnings.new(self).to_a(LoadWarnings::CHECKS)
+
+      #: () -> Array[String]
+      def footnotes = (rounds.positive? && errors(0).positive?) ? ["In the times, a failed request counts as the slowest one."] : []
+
+      # Whether actions failed and none got to its end. The redirects and steps before a failure
+      # still succeed, so a count of requests cannot tell.
+      #
+      #: (Run::Measurement) -> bool
+      def futile?(part) = part.tally.counts[:errors].positive? && (part.load["actions_done"] || part["done"]).zero?
+
+      private
+
+      # A server's name, with the path if only one was asked for.
+      #
+      #: (String) -> String
+      def title(name)
+        steps = run.head.dig("plan", "scenario", "actions").to_a.flat_map { |action| action["endpoints"] }
+        path = run.endpoints.fetch(steps.first)[%r{\AGET (/\S+)\z}, 1] if run.head.dig("plan", "site") && steps.size == 1
+        "#{name}#{path}"
+      end
+
+      #: (Run::Measurement) -> String
+      def throughput(part) = part["done"].zero? ? "0" : Figures.number(part.value(Metric.fetch("throughput_rps")))
+
+      #: () -> Run::Measurement
+      def total = totals.fetch(0)
+
+      #: (Load::Distribution) -> Hash[String, Float?]
+      def spread(times)
+        percentiles = PERCENTILES.to_h { |percent| ["p#{percent.to_s.delete(".")}_ms", times.percentile(percent)] }
+        {"mean_ms" => times.mean}.merge(percentiles, {"max_ms" => times.max}).transform_values { |value| value&.round(4)&.to_f }
+      end
+
+      #: (Run::Measurement, Symbol) -> Hash[String, Integer]
+      def failures(part, by) = part.tally.failures.filter_map { |(sort, key), count| [key.to_s, count] if sort == by }.sort.to_h
+
+      #: () -> Tables::table
+      def times_table
+        tally = total.tally
+        rows = tally.by_endpoint.sort_by(&:first).map do |index, times|
+          times_row(run.endpoints.fetch(index), times, tally.failures[[:endpoint, index]])
+        end
+        rows << times_row("all", tally.times, errors(0)) if rows.size > 1
+        rows << times_row("service time", tally.service, nil) if tally.service.count.positive?
+        [["time (ms)", "requests", "failed", "mean", *PERCENTILES.map { |percent| "p#{percent}" }, "max"], *rows]
+      end
+
+      #: (String, Load::Distribution, Integer?) -> Array[String]
+      def times_row(label, times, failed)
+        [label, Figures.whole(times.count), failed ? Figures.whole(failed) : "", *spread(times).values.map { |value| Figures.number(value) }]
+      end
+
+      #: () -> Tables::table
+      def errors_table
+        statuses = failures(total, :status).map { |status, count| ["status #{status}", Figures.whole(count), reason("status", status.to_i)] }
+        others = failures(total, :kind).except("status").map { |kind, count| [kind, Figures.whole(count), reason(kind)] }
+        [["error", "requests", "first"], *statuses, *others]
+      end
+
+      # The first such failure, without its action and the advice.
+      #
+      #: (String, ?Integer?) -> String
+      def reason(kind, status = nil)
+        first = total.load["failures"].to_a.find { |failure| failure["kind"] == kind && (status.nil? || failure["status"] == status) }
+        text = first.to_h["message"].to_s.sub(/\Ain the action `.*?`, /, "").sub(/(; |\n).*/m, "")
+        (text.size > REASON_WIDTH) ? "#{text[0, REASON_WIDTH - 3]}..." : text
+      end
+
+      #: (Integer) -> Hash[String, untyped]
+      def variant_hash(variant)
+        part = totals.fetch(variant)
+        tally = part.tally
+        super.merge(
+          "errors_by_kind" => failures(part, :kind), "errors_by_status" => failures(part, :status),
+          "latency" => (spread(tally.times) if tally.times.count.positive?),
+          "service" => (spread(tally.service) if tally.service.count.positive?),
+          "histogram" => Histogram.new(tally.times).bins.map { |edge, count| {"up_to_ms" => edge, "requests" => count} },
+          "load" => part.load.slice("users", "rate", "seconds", "planned", "unsent", "unfinished", "retries", "slow_requests")
+            .merge("sustained" => part.sustained? && !futile?(part), "generator_bound" => part.generator_bound?,
+              "generator_cpu_s" => part["generator_cpu_s"])
+        )
+      end
+
+      #: (Run::Measurement, Integer, Load::Distribution) -> Hash[String, untyped]
+      def endpoint_hash(part, index, times) = super.merge({"errors" => part.tally.failures[[:endpoint, index]]}, spread(times))
+    end
+  end
+end

@@ -1,0 +1,201 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # Checks the experiment itself. A result carries what this finds wherever it goes.
+    class Warnings
+      # Each is a method here, and the code of its warnings.
+      CHECKS = %w[
+        stopped_early failed_requests responses_differ jit_differs tail_differs resting_cpu generator_saturated rate_not_sustained
+        cpu_throttled warmup_unfinished short_warmup no_major_gc few_requests no_proc
+      ].freeze #: Array[String]
+
+      # Those that also hold for what is no app.
+      COMMAND_CHECKS = %w[stopped_early jit_differs resting_cpu cpu_throttled warmup_unfinished].freeze #: Array[String]
+
+      # @rbs @result: Result
+      # @rbs @run: Run::Folder
+
+      #: (Result) -> void
+      def initialize(result)
+        @result = result
+        @run = result.run
+      end
+
+      #: (?Array[String]) -> Array[[String, String]]
+      def to_a(checks = (@run.unit == "request") ? CHECKS : COMMAND_CHECKS)
+        noted = @run.head.fetch("notes") + @run.rounds.flat_map(&:measurements).flat_map { |part| part.record.fetch("notes") }
+        found = checks.flat_map { |code| Array(send(code)).map { |message| [code, message] } } #: Array[[String, String]]
+        (found + noted).uniq
+      end
+
+      private
+
+      #: () { (String, Run::Measurement, Integer) -> String? } -> Array[String]
+      def each_variant
+        @result.totals.each_with_index.filter_map { |total, index| yield(@result.names.fetch(index), total, index) }
+      end
+
+      #: () -> Run::Measurement
+      def baseline = @result.totals.fetch(0)
+
+      #: (String) -> Array[untyped]
+      def of_rounds(key) = @run.rounds.map { |round| round.record[key] }
+
+      #: () -> String?
+      def stopped_early
+        ending = @run.head["ending"] || {"status" => "cut off"}
+        unless ending["status"] == "done"
+          "The run ended early (#{ending["status"]}), so only finished rounds count."
+        end
+      end
+
+      #: () -> Array[String]
+      def failed_requests
+        each_variant do |name, _, index|
+          count = @result.errors(index)
+          first = @run.measurements(index).filter_map { |part| part.record["first_failure"] }.first
+          first ||= @run.head.dig("ending", "message")&.[](/in the action .*/) if @run.head.dig("ending", "failed", name)
+          if count.positive?
+            "#{Figures.count(count, "request")} to #{name} failed#{first ? ", the first #{first.lines.first.chomp}" : "."}"
+          end
+        end
+      end
+
+      #: () -> Array[String]
+      def responses_differ
+        each_variant do |name, _, index|
+          endpoints = @result.responses(index).endpoints
+          if endpoints.any?
+            "#{name} answers otherwise than #{@result.names.first} at #{Figures.list(endpoints)}. " \
+              "They may not do the same work."
+          end
+        end
+      end
+
+      # Rails turns YJIT on where the Ruby can, so another Ruby may bring a JIT with it.
+      #
+      #: () -> Array[String]
+      def jit_differs
+        each_variant do |name, total, index|
+          before, after = [baseline, total].map { |part| part.record.dig("observed", "jit") }
+          asked = [@run.head.dig("plan", "commands"), *[0, index].map { |variant| @run.head.dig("plan", "variants", variant, "knobs").to_a }].join(" ")
+          next if !before || !after || before == after || asked.match?(/jit/i)
+
+          "#{name} ran with JIT #{after}, and #{@result.names.first} with JIT #{before}, so the change includes the JIT's. " \
+            "Add --set jit=off or --set jit=yjit to leave that out."
+        end
+      end
+
+      #: () -> Array[String]
+      def tail_differs
+        tails = Tails.new(@result)
+        each_variant do |name, _, index|
+          next unless tails.differs?(index)
+
+          before, after = [0, index].map { |variant| tails.milliseconds(variant) }
+          "After each response #{name} works on for #{Figures.number(after)} ms, " \
+            "and #{@result.names.first} for #{Figures.number(before)} ms. " \
+            "That is in CPU and throughput, and not in the times."
+        end
+      end
+
+      #: () -> Array[String]
+      def resting_cpu
+        each_variant do |name, total, index|
+          share = total["resting_cpu_s"] / (total["working_cpu_s"] + total["resting_cpu_s"])
+          restless = @run.measurements(index).any? { |part| part.record["restless"] }
+          notable = share > 0.02 && total["resting_cpu_s"] > 0.005 * of_rounds("seconds").sum
+          next unless restless || notable
+
+          "#{name} used #{Figures.percent(share)} of its CPU time between its turns, which slows the other variants. " \
+            "Turn off its background work for a cleaner answer."
+        end
+      end
+
+      #: () -> Array[String]
+      def generator_saturated
+        return [] unless @run.settings["rate"] || @run.settings["users"] > 1
+
+        each_variant do |name, total|
+          share = total["generator_cpu_s"] / total["wall_s"]
+          if share > 0.8
+            "The load generator was busy for #{Figures.percent(share)} of #{name}'s time, " \
+              "so it may have been the limit. Use less load."
+          end
+        end
+      end
+
+      # When a server keeps up, little is left to do once the arrivals end.
+      #
+      #: () -> Array[String]
+      def rate_not_sustained
+        rate = @run.settings["rate"] or return []
+
+        each_variant do |name, total|
+          arriving = total["slices"] * Load::Arrivals.slice_seconds(rate)
+          if arriving.positive? && total["wall_s"] > arriving * 1.2
+            "#{name} did not keep up with #{"%g" % rate} arrivals a second, " \
+              "so its times depend on how long the load lasts. Lower --rate."
+          end
+        end
+      end
+
+      #: () -> String?
+      def cpu_throttled
+        held = of_rounds("throttled_s").compact.sum
+        if held > of_rounds("seconds").sum * 0.005
+          "A CPU quota held the experiment back for #{Figures.number(held)} s. Times include those stalls."
+        end
+      end
+
+      #: () -> String?
+      def warmup_unfinished
+        count = of_rounds("warmed_up").count(false)
+        if count.positive?
+          "In #{Figures.count(count, "round")} the warm-up ran out of time before times had levelled off. " \
+            "Raise --budget, or set --warmup."
+        end
+      end
+
+      #: () -> String?
+      def short_warmup
+        asked = @run.settings["warmup"]
+        jit = @result.totals.any? { |total| (total.record.dig("observed", "jit") || "off") != "off" }
+        return unless jit && asked && asked < Plan::Settings::JIT_WARMUP && @run.head["command"] != "startup"
+
+        "A JIT is still compiling after #{Figures.count(asked, "request")}, and that is in the times. Leave out --warmup."
+      end
+
+      #: () -> String?
+      def no_major_gc
+        names = each_variant do |name, total|
+          name if total["major_gcs"].zero? && total["missing_gc_s"] > total["wall_s"] * @run.settings.fetch("margin") / 2
+        end
+        return if names.empty?
+
+        who = (names.size > 1 && names == @result.names) ? "any variant" : Figures.list(names)
+        "No round of #{who} held a major GC, so its cost is missing. Raise --round-time."
+      end
+
+      #: () -> String?
+      def few_requests
+        return if @run.head["command"] == "startup"
+
+        each_round = baseline.tally.times.count / [@result.rounds, 1].max
+        if @result.rounds.positive? && each_round < 20
+          "A round timed only #{Figures.count(each_round, "request")}, too few to show rare slow ones. " \
+            "Raise --round-time."
+        end
+      end
+
+      #: () -> String?
+      def no_proc
+        unless @run.head.dig("host", "proc")
+          "This system has no /proc: CPU time and the memory of several processes are not measured, " \
+            "and work after a response is not waited for."
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+require "fileutils"
+
+module Paceline
+  module Run
+    # Writes one round's folder. The round is finished once round.json is there.
+    class RoundWriter
+      # What round.json holds, once the round is finished.
+      attr_reader :record #: Hash[String, untyped]
+
+      # @rbs @dir: String
+      # @rbs @writer: Writer
+      # @rbs @origin: Float
+      # @rbs @logs: Array[Load::RequestLog]
+
+      # What an unfinished try at this round has left is removed.
+      #
+      #: (String, Writer) -> void
+      def initialize(dir, writer)
+        @dir = dir
+        @writer = writer
+        @origin = Clock.now
+        @logs = []
+        FileUtils.rm_rf(dir)
+        FileUtils.mkdir_p(dir)
+      end
+
+      #: () -> Secrets
+      def secrets = @writer.secrets
+
+      # Variants count from zero here, and from one in file names.
+      #
+      #: (Integer) -> Load::RequestLog
+      def requests(variant) = Load::RequestLog.new(File.join(@dir, "#{variant + 1}.requests"), @origin).tap { |log| @logs << log }
+
+      #: (Integer, String) -> void
+      def log(variant, text)
+        File.write(File.join(@dir, "#{variant + 1}.log"), text) unless text.empty?
+      end
+
+      # The sizes of the logs tell a reader whether a copy of the round is whole.
+      # A round does not count if TMPDIR is full, as the app's own writes may have failed.
+      #
+      #: (Hash[String, untyped]) -> void
+      def finish(record)
+        close
+        Disk.check
+        sizes = Dir.glob("*.requests", base: @dir).to_h { |name| [name, File.size(File.join(@dir, name))] }
+        @writer.write_json(File.join(@dir, "round.json"), @record = record.merge("sizes" => sizes))
+      end
+
+      #: () -> void
+      def close = @logs.each(&:close)
+    end
+  end
+end

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Load
+    # One request, as a run keeps it.
+    class Sample
+      # A run stores each by its place in these lists.
+      PHASES = %i[timed ramp warmup sign_in].freeze #: Array[Symbol]
+      FAILURES = [nil, :status, :expectation, :timeout, :connection, :protocol].freeze #: Array[Symbol?]
+
+      attr_reader :endpoint #: Integer
+      attr_accessor :phase #: Symbol
+      attr_reader :start #: Float
+      attr_reader :seconds #: Float
+
+      # The part of `seconds` between the planned start and the real one.
+      attr_accessor :wait #: Float
+
+      # Zero if no response came.
+      attr_accessor :status #: Integer
+      attr_accessor :bytes #: Integer
+
+      # Whether a redirect led to it.
+      attr_accessor :redirected #: bool
+      attr_accessor :failure #: Symbol?
+
+      # Why it failed, in words. Not stored.
+      attr_accessor :complaint #: String?
+
+      #: (Integer, Symbol, Float, Float) -> void
+      def initialize(endpoint, phase, start, seconds)
+        @endpoint = endpoint
+        @phase = phase
+        @start = start
+        @seconds = seconds
+        @wait = 0.0
+        @status = 0
+        @bytes = 0
+        @redirected = false
+      end
+
+      #: (Symbol, String) -> void
+      def fail(kind, complaint)
+        @failure = kind
+        @complaint = complaint
+      end
+
+      #: () -> bool
+      def ok? = failure.nil?
+
+      #: () -> Float
+      def finish = start + seconds
+    end
+  end
+end

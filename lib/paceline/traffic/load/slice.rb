@@ -1,0 +1,13 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Load
+    # One piece of work, given to every variant in turn. The same seed and index
+    # mean the same work.
+    Slice = Struct.new(
+      :phase, #: Symbol
+      :seed, #: Integer
+      :index #: Integer
+    )
+  end
+end

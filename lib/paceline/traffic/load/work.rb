@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Load
+    # What came of one slice in one variant.
+    class Work
+      attr_reader :samples #: Array[Sample]
+
+      # The time that counts for throughput, and the requests done well in it.
+      attr_reader :seconds #: Float
+      attr_reader :done #: Float
+
+      # The content to compare with the twin's, where the slice has just one.
+      attr_reader :answer #: String?
+
+      # The path of such a slice, if it only read.
+      attr_reader :url #: String?
+
+      # Sends its last request once more, and gives the body if the status is the same. Nil for a write.
+      attr_reader :again #: (^() -> String?)?
+
+      # More keys for the round's file, from a slice that wrote its samples to the log itself.
+      attr_reader :facts #: Hash[String, untyped]
+
+      # By the name of a metric: its sum over the slice's samples.
+      attr_reader :amounts #: Hash[String, Float]
+
+      #: (Array[Sample], seconds: Float, done: Float, ?answer: String?, ?url: String?,
+      #    ?again: (^() -> String?)?, ?facts: Hash[String, untyped], ?amounts: Hash[String, Float]) -> void
+      def initialize(samples, seconds:, done:, answer: nil, url: nil, again: nil, facts: {}, amounts: {})
+        @amounts = amounts
+        @facts = facts
+        @samples = samples
+        @seconds = seconds
+        @done = done
+        @answer = answer
+        @url = url
+        @again = again
+      end
+    end
+  end
+end

@@ -1,0 +1,17 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Wire
+    # A step that did not go as the scenario says.
+    class Failure < StandardError
+      # One of Load::Sample::FAILURES.
+      attr_reader :kind #: Symbol
+
+      #: (String, ?Symbol) -> void
+      def initialize(message, kind = :expectation)
+        super(message)
+        @kind = kind
+      end
+    end
+  end
+end

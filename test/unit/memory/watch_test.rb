@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+require "test_helper"
+require "securerandom"
+require "support/execution"
+
+class WatchPartsTest < Minitest::Test
+  def test_both_sources_follow_a_name_that_starts_later_and_its_child
+    [Paceline::Memory::ProcSource.new, Paceline::Memory::PsSource.new].each do |source|
+      name = "late#{SecureRandom.hex(6)}"
+      family = Paceline::Memory::ProcessFamily.new([name], source)
+
+      assert_empty family.look
+      IO.popen(["sh", "-c", "cat; true", name], "w") do |shell|
+        entries = Execution.await("the shell and cat") { family.look.then { |found| found if found.any? { _1.program == "cat" } } }
+        rows = Paceline::Memory::WatchSampler.new(source).rows(entries)
+
+        assert_equal [["cat", shell.pid], ["sh", Process.pid]], rows.map { |row| row.values_at("name", "parent") }.sort
+        assert(rows.all? { |row| row["rss_mb"].positive? && row["virtual_mb"] >= row["rss_mb"] })
+      end
+      assert_empty family.look
+    end
+  end
+
+  def test_any_name_survives_the_file_and_none_is_a_formula
+    random = Random.new(1)
+    names = Array.new(100) { Array.new(6) { %w[a , " = + @ é].sample(random: random) }.join }
+    blank = Paceline::Memory::WatchSampler::COLUMNS.to_h { |column| [column, nil] }
+    rows = names.map { |name| blank.merge("seconds" => 1.5, "pid" => 7, "parent" => 1, "name" => name) }
+    Paceline::Memory::WatchSamples.new(tmp, nil).tap { |samples| samples.add(rows) }.close
+
+    assert_empty CSV.read("#{tmp}/samples.csv", headers: true, encoding: "UTF-8")["name"].grep(/\A[=+\-@]/)
+    File.write("#{tmp}/samples.csv", "2.5,7,1,cut", mode: "a")
+    assert_equal rows, Paceline::Memory::WatchSamples.enum_for(:each, tmp).to_a
+  end
+
+  def test_a_long_track_is_thinned_and_keeps_its_peak
+    track = Paceline::Memory::WatchTrack.new
+    5000.times { |second| track.add("seconds" => second.to_f, "pss_mb" => (second == 1235) ? 99.0 : 10.0, "cpu_percent" => 50.0) }
+
+    assert_includes 200..400, track.points.size
+    assert_equal [99.0, 50.0, 5000], track.to_h.values_at("most_mb", "cpu_percent", "samples")
+  end
+end
