@@ -11,7 +11,8 @@ module Paceline
       # What a warden loads.
       CODE = %w[
         warden/linux warden/orders warden/landlock warden/mounts warden/filter warden/call warden/attributes
-        warden/reach warden/connections warden/main watchdog listeners process_tree ../clock ../text_file
+        warden/reach warden/connections warden/main watchdog listeners process_tree
+        ../../support/clock ../../support/text_file
       ].map { |name| "-r#{__dir__}/#{name}.rb" }.freeze #: Array[String]
 
       # @rbs @workspace: Workspace
