@@ -90,6 +90,16 @@ class CiTest < EndToEnd
     refute_stored run.json["run"], "hooksecret123", Services::TOKEN
   end
 
+  def test_the_head_is_blamed_for_its_failure_in_a_folder_called_knowledge_base
+    commits(100, "crash")
+    folder = File.join(tmp, "knowledge-base")
+    File.rename(repo, folder)
+    run = paceline("ci", folder, "--command", "sh bench knowledge-base", "--base", "c0", status: 3)
+
+    assert_includes run.err, "The head fails"
+    refute_includes run.err, "The base fails"
+  end
+
   def test_the_side_that_fails_is_blamed_whatever_the_names
     {%w[100 broken] => /The head fails/, %w[100 crash] => /The head fails/, %w[broken 100] => /The base fails/}.each do |costs, blame|
       commits(*costs)

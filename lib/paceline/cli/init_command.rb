@@ -75,7 +75,7 @@ module Paceline
         begin
           with_workshop { |workshop| importer.fill_with(workshop) }
         rescue Error => error
-          raise if error.is_a?(InputError) && error.message.start_with?(source.path)
+          raise if error.is_a?(InputError) && error.file == source.path
 
           first, *rest = error.message.lines.map(&:strip)
           @draft.notes << ["The actions are untried; `paceline check` says more.", first, *rest.grep(/\ACause: /).first(1)].join(" ")

@@ -9,9 +9,6 @@ module Paceline
     class Measure < AppCommand
       ALLOW_ERRORS = "--allow-errors PCT lets a share pass."
 
-      # The account of a server that crashed, which no allowance lets pass.
-      CRASH = /^(The last lines of its log:|It logged nothing\.)/
-
       # @rbs @writer: Run::Writer?
       # @rbs @result: Report::Result?
       # @rbs @cluster: Fleet::Cluster?
@@ -31,12 +28,12 @@ module Paceline
         conduct
         finish({"status" => "done"})
       rescue FailedRequests => error
-        finish(failure(error).merge("failed" => {error.variant => error.count}))
-        raise unless %w[compare bench audit profile memory noise].include?(name) && !error.message.match?(CRASH)
+        finish(error.to_ending)
+        raise unless %w[compare bench audit profile memory noise].include?(name) && !error.crashed?
 
         raise error.exception("#{error.message}\n#{ALLOW_ERRORS}")
       rescue Error => error
-        finish(failure(error).merge({"dropout" => (error.variant if error.is_a?(Dropout))}.compact), always: false)
+        finish(error.to_ending, always: false)
         raise
       rescue SignalException
         finish({"status" => "interrupted"})
@@ -48,9 +45,6 @@ module Paceline
 
       #: () -> String
       def name = raise(NotImplementedError)
-
-      #: (Error) -> Hash[String, untyped]
-      def failure(error) = {"status" => "failed", "message" => error.message, "variant" => error.variant}.compact
 
       # The policy where --rounds is not given.
       #

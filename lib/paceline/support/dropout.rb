@@ -10,5 +10,8 @@ module Paceline
       super(message)
       @variant = variant
     end
+
+    #: () -> Hash[String, untyped]
+    def to_ending = super.merge("dropout" => variant)
   end
 end

@@ -1,13 +1,13 @@
 # frozen_string_literal: true
 
 module Paceline
-  # A failure that is told to the user as a message, with no backtrace. The
-  # message names the cause, the place and the remedy.
+  # A failure that the user sees as a message, with no backtrace. The message names the cause,
+  # the place and the remedy. It is for people only: code reads the error's class and fields.
   class Error < StandardError
-    # The name of the variant that failed, if the failure is one variant's.
+    # The name of the variant that failed, if one variant is at fault.
     attr_accessor :variant #: String?
 
-    # Marks a failure of the block as that variant's.
+    # Marks an error from the block as this variant's, unless it already has a variant.
     #
     #: [T] (String) { () -> T } -> T
     def self.blame(variant)
@@ -17,12 +17,17 @@ module Paceline
       raise
     end
 
-    # What the system said, without the call and the path that Ruby adds.
+    # The system's description of an error, without the call and the path that Ruby adds.
     #
     #: (SystemCallError) -> String
-    def self.reason(error) = error.message.sub(/ [@-] .*/m, "")
+    def self.reason(error) = SystemCallError.new(nil, error.errno).message
 
     #: () -> Integer
     def exit_status = 3
+
+    # The `ending` in run.json of a run that this error stopped.
+    #
+    #: () -> Hash[String, untyped]
+    def to_ending = {"status" => "failed", "message" => message, "variant" => variant}.compact
   end
 end

@@ -6,12 +6,29 @@ module Paceline
     attr_reader :variant #: String
     attr_reader :count #: Integer
 
-    #: (String, Integer, String) -> void
-    def initialize(variant, count, complaint)
+    # What was wrong with the first request that failed.
+    attr_reader :complaint #: String
+
+    # @rbs @crashed: bool
+
+    #: (String, Integer, String, ?crashed: bool) -> void
+    def initialize(variant, count, complaint, crashed: false)
       requests = (count == 1) ? "A request" : "#{count} requests"
       super("#{requests} to #{variant} failed#{", the first" unless count == 1} #{complaint}")
       @variant = variant
       @count = count
+      @complaint = complaint
+      @crashed = crashed
+    end
+
+    # True if the server crashed. `--allow-errors` does not apply to crashes.
+    #
+    #: () -> bool
+    def crashed? = @crashed
+
+    #: () -> Hash[String, untyped]
+    def to_ending
+      super.merge("failed" => {variant => count}, "complaint" => complaint, "crashed" => crashed?)
     end
   end
 end

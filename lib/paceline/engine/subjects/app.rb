@@ -249,7 +249,7 @@ module Paceline
         crash = server.crash&.then { |text| "#{text}\n#{server.account}" }
         exception = server.exception&.then { |text| "The log says: #{text}" }
         sample.complaint = ["#{sample.complaint}.", crash || exception, refusals.hint.strip].compact.reject(&:empty?).join("\n")
-        raise FailedRequests.new(name, 1, sample.complaint.to_s) if crash
+        raise FailedRequests.new(name, 1, sample.complaint.to_s, crashed: true) if crash
       end
     end
   end

@@ -52,7 +52,7 @@ module Paceline
       def warnings = Report::Warnings.new(@audited).to_a(%w[stopped_early failed_requests]).reject { |found| found.first == "pool_raised" }
 
       #: () -> Array[String]
-      def observed = @audited.observed.map { |line| line.sub(/; warm-up took .*/, "") }
+      def observed = Report::Tables.new(@audited).observed(with_warmup: false)
 
       #: () -> String
       def extent = "#{Figures.count(requests, "request")} audited, seed #{run.settings["seed"]}"

@@ -65,13 +65,24 @@ module Paceline
 
       #: (Hash[String, String?]) -> Error
       def failure(renamed)
-        name, count = @head.dig("ending", "failed")&.first
-        dropout = @head.dig("ending", "dropout")
-        message = "On #{@node}: #{@head.dig("ending", "message").gsub(Order::NAME) { |own| renamed.fetch(own, own).to_s }}"
-        return Dropout.new(renamed.fetch(dropout).to_s, message) if dropout
-        return FailedRequests.new(renamed.fetch(name).to_s, count, "").exception(message) if name
+        ending = @head.fetch("ending")
+        variant = renamed[ending["variant"]]
+        message = "On #{@node}#{aliases(renamed)}: #{ending.fetch("message")}"
+        return Dropout.new(variant, message) if variant && ending["dropout"]
 
-        Error.new(message).tap { |error| error.variant = renamed[@head.dig("ending", "variant")] }
+        count = ending.dig("failed", ending["variant"])
+        return Error.new(message).tap { |error| error.variant = variant } unless variant && count
+
+        FailedRequests.new(variant, count, ending["complaint"].to_s, crashed: !!ending["crashed"])
+          .exception(message)
+      end
+
+      # A node calls the variants of a search v1, v2 and so on, and its message uses those names.
+      #
+      #: (Hash[String, String?]) -> String
+      def aliases(renamed)
+        pairs = renamed.filter_map { |own, name| "#{name} is called #{own}" unless own == name }
+        pairs.empty? ? "" : ", where #{Figures.list(pairs)}"
       end
 
       #: (Run::Writer, bool) -> void

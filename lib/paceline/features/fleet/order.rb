@@ -10,9 +10,6 @@ module Paceline
       PERCENTS = %w[margin confidence allow_errors].freeze #: Array[String]
       TIMES = %w[budget round_time timeout].freeze #: Array[String]
 
-      # What a node calls a variant of a search, whose own name would not pass as a flag.
-      NAME = /(?<![\w\/])v\d+\b/
-
       class << self
         # The command as it was typed.
         #

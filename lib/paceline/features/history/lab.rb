@@ -94,15 +94,15 @@ module Paceline
         writer
       end
 
-      # A failure is the base's only if its message says so. One that names neither may be the cluster's own.
+      # An error with no variant counts against the commit. On a cluster it may be the cluster's own.
       #
       #: (Run::Writer, Commit, Commit) { () -> void } -> void
       def conduct(writer, base, commit)
         yield
         writer.amend("ending" => {"status" => "done"})
       rescue Error => error
-        writer.amend("ending" => {"status" => "failed", "message" => error.message})
-        named = [base, commit].find { |side| error.message.lines.first.to_s.include?(side.short) }
+        writer.amend("ending" => error.to_ending)
+        named = [base, commit].find { |side| side.short == error.variant }
         raise if @cluster && !named
 
         raise Unmeasurable.new(named || commit, @plan.secrets.scrub(error.message))

@@ -62,7 +62,7 @@ module Paceline
         counts = @archive.dropped.map { |reason, count| "#{count} #{reason}" }
         left_out = " Left out: #{counts.join(", ")}." if counts.any?
         if steps.empty?
-          raise InputError, "#{@source.path} holds no request to replay.#{left_out} Record again, with the network log preserved."
+          @source.fail! "holds no request to replay.#{left_out} Record again, with the network log preserved."
         end
 
         @draft.actions << Action.new("the recorded visit", 1, steps)

@@ -100,7 +100,7 @@ module Paceline
           @draft.notes << "#{File.basename(@source.path)} is damaged or cut short. What came before that was read."
         end
         note_unread(lines - tally.total) if reader && !reader.is_a?(Log::RailsLines)
-        reader or raise InputError, "#{@source.path} holds no request that Paceline can read. " \
+        reader or @source.fail! "holds no request that Paceline can read. " \
           "Name a HAR file, or a Rails, Lograge or nginx access log, plain or gzipped."
       end
 
@@ -117,7 +117,7 @@ module Paceline
         tally.dropped[:rare] += groups.drop(MOST).sum(&:count)
         return groups.first(MOST) if groups.any?
 
-        raise InputError, "#{@source.path} holds no successful GET of a page. " \
+        @source.fail! "holds no successful GET of a page. " \
           "#{left_out(tally).join(" ")} Use a log with more traffic."
       end
 

@@ -41,7 +41,7 @@ module Paceline
         end
         @head = decode(head.delete_prefix(mark.to_s))
         if @head.empty?
-          raise InputError, "#{path} is #{damaged? ? "a damaged gzip file" : "empty"}. Name a HAR file or a log."
+          fail! "is #{damaged? ? "a damaged gzip file" : "empty"}. Name a HAR file or a log."
         end
       rescue SystemCallError => error
         raise InputError, "Cannot read #{path}: #{Error.reason(error)}. Name a HAR file or a log."
@@ -80,13 +80,18 @@ module Paceline
         bytes = "".b
         each_piece do |piece|
           if (bytes << piece).bytesize > limit_mb << 20
-            raise InputError, "#{path} is larger than the limit of #{limit_mb} MB. Record less."
+            fail! "is larger than the limit of #{limit_mb} MB. Record less."
           end
         end
         return bytes if bytes.force_encoding("UTF-8").valid_encoding?
 
         bytes.encode("UTF-8", "Windows-1252", invalid: :replace, undef: :replace)
       end
+
+      # Raises an input error about this file. The message goes after the file's path.
+      #
+      #: (String) -> bot
+      def fail!(message) = raise(InputError.new("#{path} #{message}", file: path))
 
       #: () -> void
       def close = @file.close

@@ -27,7 +27,7 @@ module Paceline
       def place = "#{path}:#{@node.start_line + 1}"
 
       #: (String) -> bot
-      def fail!(message) = raise(InputError, "#{place}: #{message}")
+      def fail!(message) = raise(InputError.new("#{place}: #{message}", file: path))
 
       # Adds this place to a complaint of the block's.
       #
@@ -35,7 +35,7 @@ module Paceline
       def locate
         yield
       rescue InputError => error
-        error.message.start_with?("#{path}:") ? raise : fail!(error.message)
+        (error.file == path) ? raise : fail!(error.message)
       end
 
       #: () -> bool

@@ -41,8 +41,8 @@ module Paceline
 
       # What was really running, in a line for each variant.
       #
-      #: () -> Array[String]
-      def observed
+      #: (?with_warmup: bool) -> Array[String]
+      def observed(with_warmup: true)
         files = @result.run.head.dig("plan", "files") if @result.run.head["series"]
         return ["Measured elsewhere, and read from #{files.join(", ")}."] if files
 
@@ -54,7 +54,7 @@ module Paceline
           next ruby unless facts["server"]
 
           "#{[ruby, *facts["pinned"].to_a.map { |pin| pin.join(" ") }].join(", ")}, #{facts["server"]} with " \
-            "#{Figures.count(facts["workers"], "worker")} of #{Figures.count(facts["threads"], "thread")}#{warmup(total)}"
+            "#{Figures.count(facts["workers"], "worker")} of #{Figures.count(facts["threads"], "thread")}#{warmup(total) if with_warmup}"
         end
       end
 

@@ -55,7 +55,7 @@ module Paceline
         each_variant do |name, _, index|
           count = @result.errors(index)
           first = @run.measurements(index).filter_map { |part| part.record["first_failure"] }.first
-          first ||= @run.head.dig("ending", "message")&.[](/in the action .*/) if @run.head.dig("ending", "failed", name)
+          first ||= @run.head.dig("ending", "complaint") if @run.head.dig("ending", "failed", name)
           if count.positive?
             "#{Figures.count(count, "request")} to #{name} failed#{first ? ", the first #{first.lines.first.chomp}" : "."}"
           end

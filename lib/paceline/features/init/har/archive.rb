@@ -41,9 +41,9 @@ module Paceline
           entries = Nesting.json(source.read(limit_mb: LIMIT_MB), source.path, DEPTH).dig("log", "entries")
           return entries if entries.is_a?(Array)
 
-          raise InputError, "#{source.path} has no `log.entries`. Save the HAR file from the browser again."
+          source.fail! "has no `log.entries`. Save the HAR file from the browser again."
         rescue JSON::ParserError
-          raise InputError, "#{source.path} starts like a HAR file, but is not valid JSON; it may be cut short. " \
+          source.fail! "starts like a HAR file, but is not valid JSON; it may be cut short. " \
             "Save it from the browser again."
         end
 
