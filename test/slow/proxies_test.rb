@@ -58,7 +58,7 @@ class ProxiesTest < EndToEnd
   def test_a_proxy_listens_on_loopback_and_must_not_end
     run = start("bench", rack_app('note "served"; "ok"'), "--set", "proxy=nginx", "--round-time", "100s")
     Execution.await("a request") { journal.any? || !run.running? }
-    addresses = Paceline::Sandbox::Listeners.of(processes)
+    addresses = Paceline::Host::Listeners.of(processes)
     Paceline::Sandbox::Watchdog.signal("TERM", processes.select { File.read("/proc/#{_1}/cmdline").start_with?("nginx: master") })
 
     assert_equal [3, %w[127.0.0.1 127.0.0.1]], [run.status, addresses.map { _1[/[^:]*/] }], run.to_s

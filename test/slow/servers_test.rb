@@ -11,7 +11,7 @@ class ServersTest < EndToEnd
     require #{File.join(ROOT, "lib/paceline/system/servers/listeners").inspect}
     def listeners
       pids = Dir.glob("/proc/[0-9]*").select { |dir| (File.readlink(dir + "/cwd") rescue "").start_with?(File.dirname(ENV["JOURNAL"]) + "/scratch/") }
-      Paceline::Sandbox::Listeners.of(pids.map { |dir| File.basename(dir).to_i })
+      Paceline::Host::Listeners.of(pids.map { |dir| File.basename(dir).to_i })
     end
   RUBY
 

@@ -39,7 +39,7 @@ module Paceline
 
       #: (String?) -> Plan::Experiment
       def read_plan(app)
-        unless File.exist?("/proc/self/status")
+        unless Host::ProcFs.available?
           raise Error, "`paceline memory` needs Linux's /proc. Run it in a Linux container, or use `paceline watch`."
         end
 

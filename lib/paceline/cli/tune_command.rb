@@ -81,7 +81,7 @@ module Paceline
       def conduct
         cluster = Fleet::Cluster.for(@flags, @plan, @progress)&.tap(&:check)
         # Whatever the goal, an app's candidates are weighed by their memory too.
-        Sandbox::PsTree.check("memory_mb") if @plan.app? && !cluster
+        Host::ProcFs.check_metric("memory_mb") if @plan.app? && !cluster
         with_workshop(run_dir: @flags["out"]&.then { |dir| File.expand_path(dir) }) do |workshop|
           writer = begin_run([Tune::Candidate.new.variant(@plan.variants.fetch(0))])
           journal = Tune::Journal.new(writer, @plan, @goal)

@@ -10,7 +10,7 @@ module Paceline
       # @rbs @flags: Hash[String, untyped]
       # @rbs @interval: Float
       # @rbs @duration: Float
-      # @rbs @source: Memory::ProcSource | Memory::PsSource
+      # @rbs @source: Host::ProcFs::reader
       # @rbs @family: Memory::ProcessFamily
 
       #: (singleton(Thor)) -> void
@@ -39,7 +39,7 @@ module Paceline
         @interval = seconds("interval") || 1.0
         @duration = seconds("duration") || Float::INFINITY
         check
-        @source = Memory::ProcSource.here
+        @source = Host::ProcFs.or_ps
         @family = Memory::ProcessFamily.new(@targets, @source)
       end
 

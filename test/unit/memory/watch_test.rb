@@ -6,13 +6,13 @@ require "support/execution"
 
 class WatchPartsTest < Minitest::Test
   def test_both_sources_follow_a_name_that_starts_later_and_its_child
-    [Paceline::Memory::ProcSource.new, Paceline::Memory::PsSource.new].each do |source|
+    [Paceline::Host::ProcFs, Paceline::Host::Ps.new].each do |source|
       name = "late#{SecureRandom.hex(6)}"
       family = Paceline::Memory::ProcessFamily.new([name], source)
 
       assert_empty family.look
       IO.popen(["sh", "-c", "cat; true", name], "w") do |shell|
-        entries = Execution.await("the shell and cat") { family.look.then { |found| found if found.any? { _1.program == "cat" } } }
+        entries = Execution.await("the shell and cat") { family.look.then { |found| found if found.any? { _1.name == "cat" } } }
         rows = Paceline::Memory::WatchSampler.new(source).rows(entries)
 
         assert_equal [["cat", shell.pid], ["sh", Process.pid]], rows.map { |row| row.values_at("name", "parent") }.sort

@@ -15,7 +15,7 @@ class ProcessTreeTest < Minitest::Test
 
   def setup
     @child = IO.popen([{"RUBYOPT" => nil}, RbConfig.ruby, "--disable-gems", "-e", CHILD, {pgroup: true}], "r+")
-    @tree = Paceline::Sandbox::ProcessTree.of(@child.pid)
+    @tree = Paceline::Sandbox::ProcessTree.new(@child.pid)
     ask("1")
   end
 
@@ -23,6 +23,10 @@ class ProcessTreeTest < Minitest::Test
     Process.kill("KILL", -@child.pid)
     @child.close
     @tree.close
+  end
+
+  def without_proc(pid)
+    Paceline::Host::ProcFs.stub(:available?, false) { Paceline::Sandbox::ProcessTree.new(pid) }
   end
 
   def ask(code)
@@ -34,10 +38,10 @@ class ProcessTreeTest < Minitest::Test
     before = @tree.memory_mb
     worker = ask('r, w = IO.pipe; fork { held = "x" * (40 << 20); w.puts; sleep }.tap { r.gets }').to_i
 
-    assert_equal [[@child.pid, worker]] * 2, [@tree, Paceline::Sandbox::PsTree.new(@child.pid)].map(&:pids)
+    assert_equal [[@child.pid, worker]] * 2, [@tree, without_proc(@child.pid)].map(&:pids)
     assert_includes (before + 35)..(before + 120), @tree.memory_mb
-    assert_includes 40..120, Paceline::Sandbox::PsTree.new(worker).memory_mb
-    assert_nil Paceline::Sandbox::PsTree.new(@child.pid).memory_mb
+    assert_includes 40..120, without_proc(worker).memory_mb
+    assert_nil without_proc(@child.pid).memory_mb
   end
 
   def test_cpu_time_holds_threads_and_children_that_have_ended
@@ -49,11 +53,11 @@ class ProcessTreeTest < Minitest::Test
 
   def test_a_tree_that_has_ended_is_at_rest
     gone = Process.spawn("true")
-    tree = Paceline::Sandbox::ProcessTree.of(gone).tap(&:pids)
+    tree = Paceline::Sandbox::ProcessTree.new(gone).tap(&:pids)
     Process.wait(gone)
 
     assert_equal [false, 0.0, 0.0], [tree.busy?, tree.cpu_seconds, tree.memory_mb]
-    assert_equal 0.0, Paceline::Sandbox::PsTree.new(gone).cpu_seconds
+    assert_equal 0.0, without_proc(gone).cpu_seconds
   ensure
     tree&.close
   end

@@ -6,7 +6,7 @@ module Paceline
     class AppServer
       attr_reader :channel #: Sandbox::Channel
       attr_reader :confinement #: Sandbox::Confinement
-      attr_reader :tree #: Sandbox::ProcessTree | Sandbox::PsTree
+      attr_reader :tree #: Sandbox::ProcessTree
       attr_reader :idle #: Sandbox::Idle
       attr_reader :startup #: Float
 
@@ -31,7 +31,7 @@ module Paceline
         @confinement = template.confinement(box, channel)
         start(workspace, env, Servers::Proxies::Proxy.for(launch))
         children = [@child, @front&.child].compact
-        @tree = Sandbox::ProcessTree.of(*children.map(&:pid))
+        @tree = Sandbox::ProcessTree.new(*children.map(&:pid))
         @idle = Sandbox::Idle.new(tree)
         @logs = children.map(&:log)
       end
@@ -143,8 +143,8 @@ module Paceline
       #
       #: (Integer) -> Float
       def waited(program)
-        slowest = (workers - [program]).map { |pid| Sandbox::Cores.waited(pid) }.max
-        Sandbox::Cores.waited(program) + slowest.to_f
+        slowest = (workers - [program]).map { |pid| Host::ProcFs.run_queue_seconds(pid) }.max
+        Host::ProcFs.run_queue_seconds(program) + slowest.to_f
       end
 
       #: () -> String?

@@ -22,7 +22,7 @@ module Paceline
       # @rbs @iterations: Integer
       # @rbs @batch_seconds: Float
       # @rbs @conversation: Conversation?
-      # @rbs @tree: (Sandbox::ProcessTree | Sandbox::PsTree)?
+      # @rbs @tree: Sandbox::ProcessTree?
       # @rbs @idle: Sandbox::Idle
 
       # `metric` is that of the values which it may report.
@@ -46,7 +46,7 @@ module Paceline
       #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
       def start(round)
         @conversation = spawn_for(round)
-        @idle = Sandbox::Idle.new(@tree = Sandbox::ProcessTree.of(conversation.child.pid))
+        @idle = Sandbox::Idle.new(@tree = Sandbox::ProcessTree.new(conversation.child.pid))
         @iterations = @fixed || 1
         ask
         nil while fit(ask) > 2

@@ -12,7 +12,7 @@ module Paceline
       #
       #: (Plan::Experiment) -> void
       def self.check(plan)
-        Sandbox::PsTree.check(plan.settings.metric) unless plan.is_a?(Plan::Commands) && !plan.workers?
+        Host::ProcFs.check_metric(plan.settings.metric) unless plan.is_a?(Plan::Commands) && !plan.workers?
       end
     end
   end

@@ -41,18 +41,9 @@ module Paceline
 
       #: () -> Hash[String, Float]
       def reading
-        stored = stored_bytes
+        stored = Host::ProcFs.disk_bytes(Process.pid)&.to_f
         times = Process.times #: untyped
         {"stored_bytes" => stored, "user_s" => times.utime + times.cutime, "system_s" => times.stime + times.cstime, "wall_s" => now}.compact
-      end
-
-      # What went to a block device or came from one, and not only the cache.
-      #
-      #: () -> Float?
-      def stored_bytes
-        File.read("/proc/self/io").scan(/^(?:read|write)_bytes: (\d+)/).flatten.sum(0.0) { |bytes| bytes.to_f }
-      rescue SystemCallError
-        nil
       end
     end
   end

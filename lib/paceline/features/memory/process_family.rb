@@ -12,13 +12,13 @@ module Paceline
       # The targets that no process has matched so far.
       attr_reader :unmatched #: Array[String]
 
-      # @rbs @source: ProcSource | PsSource
+      # @rbs @source: Host::ProcFs::reader
       # @rbs @names: Array[String]
-      # @rbs @followed: Hash[Integer, WatchedProcess]
+      # @rbs @followed: Hash[Integer, Host::ProcessStat]
       # @rbs @ages: Hash[Integer, Integer]
       # @rbs @ours: Array[Integer]
 
-      #: (Array[String], ProcSource | PsSource) -> void
+      #: (Array[String], Host::ProcFs::reader) -> void
       def initialize(targets, source)
         @source = source
         ids, @names = targets.partition { |target| target.match?(/\A\d+\z/) }
@@ -27,19 +27,20 @@ module Paceline
         source.pids
         @ours = lineage(Process.pid)
         @followed = ids.to_h do |id|
-          [id.to_i, source.entry(id.to_i) || raise(InputError, "There is no process #{id}. Give the id of one that runs, or a name.")]
+          process = living(id.to_i) or
+            raise InputError, "There is no process #{id}. Give the id of one that runs, or a name."
+          [process.pid, process]
         end
       end
 
       # Those that live now.
       #
-      #: () -> Array[WatchedProcess]
+      #: () -> Array[Host::ProcessStat]
       def look
         @ages = @source.pids.to_h { |pid| [pid, @ages.fetch(pid, -1) + 1] }
-        @followed = @followed.values.filter_map { |known| @source.entry(known.pid)&.then { |now| now if now.born == known.born } }
-          .to_h { |entry| [entry.pid, entry] }
+        @followed = @followed.filter_map { |_, known| again(known) }.to_h { |now| [now.pid, now] }
         due = @ages.select { |pid, age| !@followed.key?(pid) && (age < FIRST_LOOKS || ((age + pid) % TURNS).zero?) }
-        adopt((due.keys - [Process.pid]).filter_map { |pid| @source.entry(pid) })
+        adopt((due.keys - [Process.pid]).filter_map { |pid| living(pid) })
         @followed.values.sort_by(&:pid)
       end
 
@@ -50,7 +51,21 @@ module Paceline
 
       private
 
-      #: (Array[WatchedProcess]) -> void
+      #: (Integer) -> Host::ProcessStat?
+      def living(pid)
+        process = @source.stat(pid)
+        process if process&.alive?
+      end
+
+      # The same process as it is now. Nil if it has ended, even if another one has its id.
+      #
+      #: (Host::ProcessStat) -> Host::ProcessStat?
+      def again(known)
+        now = living(known.pid)
+        now if now&.started_at == known.started_at
+      end
+
+      #: (Array[Host::ProcessStat]) -> void
       def adopt(strangers)
         found = strangers.select { |entry| named?(entry) || @followed.key?(entry.parent) }
         until found.empty?
@@ -61,19 +76,19 @@ module Paceline
 
       # The shell that started Paceline has the names in its command line too.
       #
-      #: (WatchedProcess) -> bool
+      #: (Host::ProcessStat) -> bool
       def named?(entry)
         return false if @names.empty? || @ours.include?(entry.pid)
 
         command = @source.command(entry.pid)
-        matched = @names.select { |name| entry.program == name || command.include?(name) }
+        matched = @names.select { |name| entry.name == name || command.include?(name) }
         @unmatched -= matched
         matched.any?
       end
 
       #: (Integer) -> Array[Integer]
       def lineage(pid)
-        entry = @source.entry(pid) if pid.positive?
+        entry = living(pid) if pid.positive?
         entry ? [pid] + lineage(entry.parent) : []
       end
     end

@@ -13,18 +13,22 @@ module Paceline
       #: (Array[Hash[String, untyped]], Array[Integer], requests: Integer, seconds: Float) -> Reading
       def self.take(heaps, pids, requests:, seconds:)
         workers = heaps.map { |heap| heap.fetch("pid") }
-        pages = pids.map { |pid| Sandbox::Usage.pages(pid) }
+        pages = pids.map { |pid| Host::ProcFs.pages(pid) }
         sums = SUMMED.to_h { |key| [key, (heaps.sum { |heap| heap.fetch(key) } if heaps.all? { |heap| heap[key] })] }
         new({"requests" => requests, "seconds" => seconds.round(2), "workers" => workers.sort}.merge(
           sums, {"resident" => resident(workers), "others" => resident(pids - workers)},
-          %w[pss private shared].to_h { |key| [key, pages.sum { |found| found[key].to_i }] }
+          {"pss" => pages.sum { _1.pss.to_i }, "private" => pages.sum { _1.private.to_i },
+           "shared" => pages.sum { _1.shared.to_i }}
         ))
       end
 
       # Anonymous pages, swapped or not. The PSS also grows as a worker writes to pages that it had shared.
       #
       #: (Array[Integer]) -> Integer
-      def self.resident(pids) = pids.sum { |pid| Sandbox::Usage.status(pid).values_at("anonymous", "swap").sum(&:to_i) }
+      def self.resident(pids)
+        memories = pids.map { |pid| Host::ProcFs.memory(pid) }
+        memories.sum { |memory| memory.anonymous.to_i + memory.swap.to_i }
+      end
 
       #: (Hash[String, untyped]) -> void
       def initialize(values)

@@ -2,11 +2,13 @@
 
 module Paceline
   module Memory
-    # Turns processes into rows of figures. The kernel walks all of a process's pages
-    # for its PSS, so large ones take turns, and in between follow their anonymous pages.
+    # Turns processes into rows of figures. The kernel walks all of a process's pages for its
+    # PSS, which is slow. So large processes take turns, and between two walks their PSS is
+    # estimated from the growth of their anonymous pages.
     class WatchSampler
-      COLUMNS = %w[seconds pid parent name pss_mb rss_mb private_mb peak_mb virtual_mb swap_mb cpu_percent].freeze #: Array[String]
-      SIZES = %w[pss rss private peak virtual swap].freeze #: Array[String]
+      COLUMNS = %w[
+        seconds pid parent name pss_mb rss_mb private_mb peak_mb virtual_mb swap_mb cpu_percent
+      ].freeze #: Array[String]
 
       # The share of a core that those walks may take.
       WALKING = 0.005
@@ -14,65 +16,88 @@ module Paceline
       Walk = Struct.new(
         :at, #: Float
         :anonymous, #: Integer
-        :pages #: Hash[String, Integer]
+        :pages #: Host::ProcessPages
       )
 
-      # @rbs @source: ProcSource | PsSource
+      # @rbs @reader: Host::ProcFs::reader
       # @rbs @began: Float
       # @rbs @at: Float
       # @rbs @credit: Float
-      # @rbs @before: Hash[Integer, WatchedProcess]
+      # @rbs @before: Hash[Integer, Host::ProcessStat]
       # @rbs @walks: Hash[Integer, Walk]
 
-      #: (ProcSource | PsSource) -> void
-      def initialize(source)
-        @source = source
+      #: (Host::ProcFs::reader) -> void
+      def initialize(reader)
+        @reader = reader
         @began = @at = Clock.now
         @credit = 0.0
         @before = {}
         @walks = {}
       end
 
-      #: (Array[WatchedProcess]) -> Array[Hash[String, untyped]]
-      def rows(entries)
+      #: (Array[Host::ProcessStat]) -> Array[Hash[String, untyped]]
+      def rows(processes)
         now = Clock.now
-        statuses = entries.to_h { |entry| [entry.pid, @source.status(entry.pid)] }.reject { |_, status| status.empty? }
-        walk(statuses, now)
-        entries.filter_map { |entry| statuses[entry.pid]&.then { |status| row(entry, status, now) } }.tap do
-          @before = entries.to_h { |entry| [entry.pid, entry] }
-          @at = now
-        end
+        by_pid = processes.to_h { |process| [process.pid, process] }
+        memories = by_pid.to_h { |pid, _| [pid, @reader.memory(pid)] }
+        memories.select! { |_, memory| memory.rss }
+        walk(memories, now)
+        rows = memories.map { |pid, memory| row(by_pid.fetch(pid), memory, now) }
+        @before = by_pid
+        @at = now
+        rows
       end
 
       private
 
       # New processes are walked at once, and then those that have waited longest.
       #
-      #: (Hash[Integer, Hash[String, Integer]], Float) -> void
-      def walk(statuses, now)
-        @walks = @walks.slice(*statuses.keys)
+      #: (Hash[Integer, Host::ProcessMemory], Float) -> void
+      def walk(memories, now)
+        @walks = @walks.slice(*memories.keys)
         @credit = [@credit, 0.0].min + (now - @at) * WALKING
-        statuses.sort_by { |pid, _| @walks[pid]&.at || -1.0 }.each do |pid, status|
+        memories.sort_by { |pid, _| @walks[pid]&.at || -1.0 }.each do |pid, memory|
           known = @walks.key?(pid)
           break if known && @credit <= 0
 
           cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
-          @walks[pid] = Walk.new(now, status["anonymous"].to_i, @source.pages(pid))
+          @walks[pid] = Walk.new(now, memory.anonymous.to_i, @reader.pages(pid))
           @credit -= Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID) - cpu if known
         end
       end
 
+      #: (Host::ProcessStat, Host::ProcessMemory, Float) -> Hash[String, untyped]
+      def row(process, memory, now)
+        identity = [(now - @began).round(3), process.pid, process.parent, name(process)]
+        megabytes = sizes(process.pid, memory).map { |size| size&.fdiv(1 << 20)&.round(2) }
+        COLUMNS.zip([*identity, *megabytes, cpu_percent(process, now)]).to_h
+      end
+
       # A command line may hold a secret, so only its first word is kept.
       #
-      #: (WatchedProcess, Hash[String, Integer], Float) -> Hash[String, untyped]
-      def row(entry, status, now)
-        walk = @walks.fetch(entry.pid)
-        gained = status["anonymous"].to_i - walk.anonymous
-        bytes = status.merge(walk.pages.transform_values { |size| (size + gained).clamp(0, status["rss"].to_i) })
-        name = File.basename(@source.command(entry.pid)[/\A[^\s:]+/] || entry.program)
-        cpu = @before[entry.pid]&.then { |before| ([entry.cpu_seconds - before.cpu_seconds, 0.0].max * 100 / (now - @at)).round(1) }
-        sizes = SIZES.map { |size| bytes[size]&.fdiv(1 << 20)&.round(2) }
-        COLUMNS.zip([(now - @began).round(3), entry.pid, entry.parent, Figures.printable(name), *sizes, cpu]).to_h
+      #: (Host::ProcessStat) -> String
+      def name(process)
+        program = @reader.command(process.pid)[/\A[^\s:]+/] || process.name
+        Figures.printable(File.basename(program))
+      end
+
+      # In bytes, in the order of the columns.
+      #
+      #: (Integer, Host::ProcessMemory) -> Array[Integer?]
+      def sizes(pid, memory)
+        walk = @walks.fetch(pid)
+        gained = memory.anonymous.to_i - walk.anonymous
+        pss, unshared = [walk.pages.pss, walk.pages.private].map do |size|
+          (size + gained).clamp(0, memory.rss.to_i) if size
+        end
+        [pss, memory.rss, unshared, memory.peak, memory.virtual, memory.swap]
+      end
+
+      #: (Host::ProcessStat, Float) -> Float?
+      def cpu_percent(process, now)
+        before = @before[process.pid] or return
+        used = [process.cpu_seconds - before.cpu_seconds, 0.0].max
+        (used * 100 / (now - @at)).round(1).to_f
       end
     end
   end

@@ -21,7 +21,7 @@ module Paceline
         @settings = Plan::Settings.read({"round_time" => "500ms", "timeout" => "10m"}.merge(flags(options)), {})
         raise ArgumentError, "Blocks are judged by #{METRICS.join(", ")}." unless METRICS.include?(@settings.metric)
 
-        Sandbox::PsTree.check(@settings.metric)
+        Host::ProcFs.check_metric(@settings.metric)
       rescue InputError => error
         raise ArgumentError, error.message.delete_prefix("--")
       end

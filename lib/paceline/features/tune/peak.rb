@@ -26,7 +26,9 @@ module Paceline
       # How far below their highest the processes are now.
       #
       #: (Array[Integer]) -> Float
-      def released_mb(pids) = [Sandbox::Usage.megabytes(pids, "peak") - Sandbox::Usage.megabytes(pids, "rss"), 0.0].max.to_f
+      def released_mb(pids)
+        [Host::ProcFs.peak_rss_mb(pids) - Host::ProcFs.rss_mb(pids), 0.0].max.to_f
+      end
 
       #: (Experiment::Observation) -> Integer?
       def collections(seen) = seen.counters["minor_gc_count"]&.then { |minor| minor + seen.counters["major_gc_count"].to_i }

@@ -8,10 +8,6 @@ module Paceline
     class Sentry
       PAUSE = 0.2
 
-      # Their places in /proc/PID/stat, after the name.
-      PARENT = 1
-      GROUP = 2
-
       # @rbs @deadline: Float
       # @rbs @ceiling_mb: Float
       # @rbs @runaway_mb: Float?
@@ -31,7 +27,7 @@ module Paceline
       #
       #: [T] () { () -> T } -> T
       def watch
-        tree = Sandbox::ProcessTree.of(Process.pid)
+        tree = Sandbox::ProcessTree.new(Process.pid)
         older = tree.pids.dup
         thread = Thread.new { loop { patrol(tree, older) } }
         yield
@@ -44,11 +40,6 @@ module Paceline
 
       private
 
-      # Zero without /proc, or once the process has ended.
-      #
-      #: (Integer, Integer) -> Integer
-      def stat(pid, place) = TextFile.peek("/proc/#{pid}/stat").rpartition(") ").last.split[place].to_i
-
       #: (Error) -> Error
       def explained(error)
         size = @runaway_mb or return error
@@ -57,7 +48,7 @@ module Paceline
         Dropout.new(error.variant, "#{error.variant} ran away with memory, and was stopped at #{Figures.number(size)} MB.")
       end
 
-      #: (Sandbox::ProcessTree | Sandbox::PsTree, Array[Integer]) -> void
+      #: (Sandbox::ProcessTree, Array[Integer]) -> void
       def patrol(tree, older)
         sleep PAUSE
         groups(tree.pids - older).each do |pids|
@@ -71,17 +62,19 @@ module Paceline
       #
       #: (Array[Integer]) -> Array[Array[Integer]]
       def groups(pids)
-        by_leader = pids.group_by { |pid| stat(pid, GROUP) }.except(Process.getpgrp)
-        by_leader.select { |leader, _| stat(leader, PARENT) == Process.pid }.values
+        by_leader = pids.group_by { |pid| Host::ProcFs.stat(pid)&.group }.except(Process.getpgrp)
+        by_leader.filter_map do |leader, members|
+          members if leader && Host::ProcFs.stat(leader)&.parent == Process.pid
+        end
       end
 
       # The resident size counts shared pages many times, but reading it does not hold up the process.
       #
       #: (Array[Integer]) -> Float?
       def excess(pids)
-        return if Sandbox::Usage.megabytes(pids, "rss") <= @ceiling_mb
+        return if Host::ProcFs.rss_mb(pids) <= @ceiling_mb
 
-        size = Sandbox::Usage.megabytes(pids, "pss")
+        size = Host::ProcFs.pss_mb(pids)
         size if size > @ceiling_mb
       end
     end

@@ -4,95 +4,140 @@ require "etc"
 
 module Paceline
   module Host
-    # What a run records about the machine, and what `doctor` judges. It only reads
-    # small files, and what cannot be read is nil.
+    # What a run records about the machine, and what `doctor` judges, as JSON. It only reads
+    # small files. What cannot be read is nil.
     class Facts
       CPU = "sys/devices/system/cpu"
       SYSCTLS = %w[
-        net.core.somaxconn net.core.rmem_max net.core.wmem_max net.ipv4.ip_local_port_range net.ipv4.tcp_rmem
-        net.ipv4.tcp_wmem net.ipv4.tcp_timestamps net.ipv4.tcp_tw_recycle net.ipv4.tcp_tw_reuse net.ipv4.tcp_fin_timeout
-        net.ipv4.tcp_low_latency kernel.randomize_va_space vm.swappiness
+        net.core.somaxconn net.core.rmem_max net.core.wmem_max net.ipv4.ip_local_port_range
+        net.ipv4.tcp_rmem net.ipv4.tcp_wmem net.ipv4.tcp_timestamps net.ipv4.tcp_tw_recycle
+        net.ipv4.tcp_tw_reuse net.ipv4.tcp_fin_timeout net.ipv4.tcp_low_latency
+        kernel.randomize_va_space vm.swappiness
       ].freeze #: Array[String]
 
-      # @rbs @system: System
+      # @rbs!
+      #   type value = (String | Numeric | bool | Array[String] | Hash[String, String?])?
 
-      # `root` is where /proc and /sys are.
+      # @rbs @files: KernelFiles
+
+      # `root` is the folder that holds /proc and /sys.
       #
       #: (?String) -> Hash[String, untyped]
-      def self.to_h(root = "/") = new(System.new(root)).to_h
+      def self.to_h(root = "/") = new(KernelFiles.new(root)).to_h
 
-      #: (System) -> void
-      def initialize(system)
-        @system = system
+      #: (KernelFiles) -> void
+      def initialize(files)
+        @files = files
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Hash[String, value]
       def to_h = identity.merge(noise, limits)
 
       private
 
-      #: () -> Hash[String, untyped]
+      #: () -> Hash[String, value]
       def identity
         {
-          "system" => kernel, "cpu" => @system.find("proc/cpuinfo", /^model name\s*: (.*)/), "cores" => cores,
-          "memory_mb" => @system.megabytes("MemTotal"), "load_average" => @system.find("proc/loadavg", /\A(\d{1,9}\.\d+)/)&.to_f,
-          "proc" => File.exist?("/proc/self/task"), "ruby" => RUBY_DESCRIPTION
+          "system" => kernel,
+          "cpu" => @files.find("proc/cpuinfo", /^model name\s*: (.*)/),
+          "cores" => cores,
+          "memory_mb" => megabytes("MemTotal"),
+          "load_average" => @files.find("proc/loadavg", /\A(\d{1,9}\.\d+)/)&.to_f,
+          "proc" => ProcFs.available?,
+          "ruby" => RUBY_DESCRIPTION
         }
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Hash[String, value]
       def noise
-        swap, free = %w[SwapTotal SwapFree].map { |name| @system.megabytes(name) }
+        swap = megabytes("SwapTotal")
+        free = megabytes("SwapFree")
         {
-          "governors" => known(@system.all("#{CPU}/cpufreq/policy*/scaling_governor").values.uniq.sort), "turbo" => turbo,
-          "smt" => @system.switch("#{CPU}/smt/active"), "steal" => steal, "cpu_quota" => Quota.new(@system).cores,
-          "turbo_switch" => turbo_switch, "swap_mb" => swap, "swap_used_mb" => (swap - free if swap && free),
-          "mitigations" => known(@system.all("#{CPU}/vulnerabilities/*").transform_keys { |path| File.basename(path) })
+          "governors" => governors,
+          "turbo" => turbo,
+          "smt" => @files.switch("#{CPU}/smt/active"),
+          "steal" => @files.steal_share&.round(4),
+          "cpu_quota" => Quota.new(@files).cores,
+          "turbo_switch" => turbo_switch,
+          "swap_mb" => swap,
+          "swap_used_mb" => (swap - free if swap && free),
+          "mitigations" => mitigations
         }
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Hash[String, value]
       def limits
-        soft, hard = @system.find("proc/self/limits", /^Max open files\s+(\d+\s+\d+)/)&.split&.map(&:to_i)
-        soft, hard = Process.getrlimit(:NOFILE) if @system.live?
-        {"open_files" => soft, "open_files_max" => hard, "io_schedulers" => known(schedulers),
-         "sysctl" => SYSCTLS.to_h { |name| [name, @system.sysctl(name)] }}
+        soft, hard = open_files
+        {
+          "open_files" => soft,
+          "open_files_max" => hard,
+          "io_schedulers" => io_schedulers,
+          "sysctl" => SYSCTLS.to_h { |name| [name, @files.sysctl(name)] }
+        }
       end
 
       #: () -> String?
       def kernel
-        return Etc.uname.values_at(:sysname, :release, :machine).join(" ") if @system.live?
+        return Etc.uname.values_at(:sysname, :release, :machine).join(" ") if @files.live?
 
-        known(%w[ostype osrelease arch].filter_map { |name| @system.read("proc/sys/kernel/#{name}") }.join(" "))
+        parts = %w[ostype osrelease arch].filter_map { @files.read("proc/sys/kernel/#{_1}") }
+        parts.join(" ") if parts.any?
       end
 
       #: () -> Integer?
-      def cores = @system.live? ? Etc.nprocessors : @system.read("proc/cpuinfo").to_s.scan(/^processor\s*:/).size.nonzero?
+      def cores
+        return Etc.nprocessors if @files.live?
 
+        @files.read("proc/cpuinfo").to_s.scan(/^processor\s*:/).size.nonzero?
+      end
+
+      #: (String) -> Integer?
+      def megabytes(name) = @files.meminfo(name)&.div(ProcFs::MB)
+
+      #: () -> Array[String]?
+      def governors
+        names = @files.all("#{CPU}/cpufreq/policy*/scaling_governor").values
+        names.uniq.sort if names.any?
+      end
+
+      # The file that switches turbo boost on this processor.
+      #
       #: () -> String?
-      def turbo_switch = %w[intel_pstate/no_turbo cpufreq/boost].find { |path| !@system.switch("#{CPU}/#{path}").nil? }
+      def turbo_switch
+        %w[intel_pstate/no_turbo cpufreq/boost].find { !@files.switch("#{CPU}/#{_1}").nil? }
+      end
 
       #: () -> bool?
-      def turbo = turbo_switch&.then { |path| @system.switch("#{CPU}/#{path}") != path.end_with?("no_turbo") }
-
-      # Of the time since boot in which a core had work, the share that the hypervisor gave to others.
-      #
-      #: () -> Float?
-      def steal
-        ticks = @system.find("proc/stat", /\Acpu((?: +\d{1,19}){8})/)&.split&.map(&:to_i) or return
-        wanted = ticks.sum - ticks.fetch(3) - ticks.fetch(4)
-        ticks.fetch(7).fdiv(wanted).round(4).to_f if wanted.positive?
+      def turbo
+        path = turbo_switch or return
+        on = @files.switch("#{CPU}/#{path}")
+        path.end_with?("no_turbo") ? !on : on
       end
 
-      # By disk. The chosen one stands in brackets, unless there is no choice.
-      #
-      #: () -> Hash[String, String]
-      def schedulers
-        @system.all("sys/block/[^lrz]*/queue/scheduler").to_h { |path, text| [path.split("/").fetch(2), text[/\[(.+)\]/, 1] || text] }
+      #: () -> Hash[String, String?]?
+      def mitigations
+        found = @files.all("#{CPU}/vulnerabilities/*")
+        found.to_h { |path, text| [File.basename(path), text] } if found.any?
       end
 
-      #: (untyped) -> untyped
-      def known(found) = (found unless found.empty?)
+      # The soft limit and the hard one.
+      #
+      #: () -> Array[Integer]
+      def open_files
+        return Process.getrlimit(:NOFILE) if @files.live?
+
+        @files.find("proc/self/limits", /^Max open files\s+(\d+\s+\d+)/).to_s.split.map(&:to_i)
+      end
+
+      # By disk. If a disk offers several, the chosen one is in brackets.
+      #
+      #: () -> Hash[String, String?]?
+      def io_schedulers
+        found = @files.all("sys/block/[^lrz]*/queue/scheduler")
+        return if found.empty?
+
+        found.to_h { |path, text| [path.split("/").fetch(2), text[/\[(.+)\]/, 1] || text] }
+      end
     end
   end
 end

@@ -4,18 +4,15 @@ module Paceline
   module Host
     # How much memory is left, on the machine and under a container's limit.
     module Memory
-      class << self
-        # Nil where that is not known. `root` is where /proc and /sys are.
-        #
-        #: (?String) -> Float?
-        def available_mb(root = "/")
-          read = ->(path) { TextFile.peek(File.join(root, path)) } #: ^(String) -> String
-          machine = read.call("proc/meminfo")[/^MemAvailable:\s*(\d+)/, 1]&.then { |kilobytes| kilobytes.to_i * 1024 }
-          group = "sys/fs/cgroup#{read.call("proc/self/cgroup")[/^0::(.*)/, 1]}"
-          limit = read.call("#{group}/memory.max")[/\A\d+/]
-          held = read.call("#{group}/memory.stat")[/^anon (\d+)/, 1].to_i
-          [machine, (limit.to_i - held if limit)].compact.min&.fdiv(1 << 20)
-        end
+      # Nil if that is not known. `root` is the folder that holds /proc and /sys.
+      #
+      #: (?String) -> Float?
+      def self.available_mb(root = "/")
+        files = KernelFiles.new(root)
+        limit = files.find("#{files.cgroup}/memory.max", /\A(\d+)/)
+        used = files.find("#{files.cgroup}/memory.stat", /^anon (\d+)/)
+        in_container = limit.to_i - used.to_i if limit
+        [files.meminfo("MemAvailable"), in_container].compact.min&.fdiv(ProcFs::MB)
       end
     end
   end

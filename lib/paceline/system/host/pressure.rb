@@ -2,43 +2,48 @@
 
 module Paceline
   module Host
-    # The CPU time that the machine withheld over a stretch of time.
+    # The CPU time that was kept from this machine since the object was made.
     class Pressure
-      # @rbs @root: String
+      # @rbs @files: KernelFiles
       # @rbs @steal: Float?
       # @rbs @throttled: Float?
 
-      # `root` is where /proc and /sys are.
+      # `root` is the folder that holds /proc and /sys.
       #
       #: (?String) -> void
       def initialize(root = "/")
-        @root = root
-        @steal = steal
-        @throttled = throttled
+        @files = KernelFiles.new(root)
+        @steal = @files.steal_seconds
+        @throttled = throttled_seconds
       end
 
-      # Seconds that the hypervisor gave to others, and that a CPU quota held back.
+      # The seconds that the hypervisor gave to others, and those that a CPU quota held back.
       #
       #: () -> Hash[String, Float?]
       def since
-        {"steal_s" => steal&.then { |now| now - @steal.to_f }, "throttled_s" => throttled&.then { |now| now - @throttled.to_f }}
+        {
+          "steal_s" => growth(@steal, @files.steal_seconds),
+          "throttled_s" => growth(@throttled, throttled_seconds)
+        }
       end
 
       private
 
-      #: () -> Float?
-      def steal = read("proc/stat").lines.first&.split&.[](8)&.then { |ticks| ticks.to_i * Sandbox::ProcessTree::TICK }
+      #: (Float?, Float?) -> Float?
+      def growth(before, now) = now && (now - before.to_f)
 
+      # Version 2 of control groups counts in microseconds, and version 1 in nanoseconds.
+      #
       #: () -> Float?
-      def throttled
-        group = read("proc/self/cgroup")[/^0::(.*)/, 1]
-        stat = ["#{group}/cpu.stat", "cpu.stat", "cpu/cpu.stat"].map { |path| read("sys/fs/cgroup/#{path}") }.join
-        stat[/^throttled_usec (\d+)/, 1]&.then { |micro| micro.to_i / 1e6 } ||
-          stat[/^throttled_time (\d+)/, 1]&.then { |nano| nano.to_i / 1e9 }
+      def throttled_seconds
+        folders = [@files.cgroup, "sys/fs/cgroup", "sys/fs/cgroup/cpu"]
+        stat = folders.map { |folder| @files.read("#{folder}/cpu.stat") }.join("\n")
+        microseconds = stat[/^throttled_usec (\d+)/, 1]
+        return microseconds.to_i / 1e6 if microseconds
+
+        nanoseconds = stat[/^throttled_time (\d+)/, 1]
+        nanoseconds.to_i / 1e9 if nanoseconds
       end
-
-      #: (String) -> String
-      def read(path) = TextFile.peek(File.join(@root, path))
     end
   end
 end

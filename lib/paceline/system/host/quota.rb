@@ -4,42 +4,63 @@ module Paceline
   module Host
     # The CPU quota of this process's control group, in version 1 or 2.
     class Quota
-      # @rbs @system: System
+      # @rbs @files: KernelFiles
 
-      #: (System) -> void
-      def initialize(system)
-        @system = system
+      #: (KernelFiles) -> void
+      def initialize(files)
+        @files = files
       end
 
-      # The cores' worth of time that it allows, "none", or nil where that is not known.
+      # How many cores' worth of time it allows. "none" without a quota, and nil if not known.
       #
       #: () -> (Float | String)?
       def cores
-        limits = folders(/^0::(.*)/, "sys/fs/cgroup").filter_map { |folder| @system.read("#{folder}/cpu.max") }
-        limits += folders(/^\d+:(?:\w+,)*cpu(?:,\w+)*:(.*)/, "sys/fs/cgroup/cpu").map do |folder|
-          %w[quota period].map { |name| @system.read("#{folder}/cpu.cfs_#{name}_us") }.join(" ")
-        end
-        limits.filter_map { |limit| share(limit) }.min || ("none" if limits.grep(/\A(max|-1) \d/).any? || (limits.empty? && top?))
+        limits = version_2_limits + version_1_limits
+        tightest = limits.filter_map { |limit| cores_of(limit) }.min
+        return tightest if tightest
+
+        "none" if limits.empty? ? cpu_controller? : limits.any?(/\A(max|-1) \d/)
       end
 
       private
+
+      # A limit is "QUOTA PERIOD".
+      #
+      #: () -> Array[String]
+      def version_2_limits
+        groups = folders(/^0::(.*)/, "sys/fs/cgroup")
+        groups.filter_map { |folder| @files.read("#{folder}/cpu.max") }
+      end
+
+      #: () -> Array[String]
+      def version_1_limits
+        folders(/^\d+:(?:\w+,)*cpu(?:,\w+)*:(.*)/, "sys/fs/cgroup/cpu").map do |folder|
+          %w[quota period].map { |name| @files.read("#{folder}/cpu.cfs_#{name}_us") }.join(" ")
+        end
+      end
 
       # Any group above ours may hold the quota. A container often sees its own group at the top.
       #
       #: (Regexp, String) -> Array[String]
       def folders(line, mount)
-        path = @system.find("proc/self/cgroup", line) or return []
+        path = @files.find("proc/self/cgroup", line) or return []
         names = path.split("/").reject(&:empty?)
         (0..names.size).map { |depth| File.join(mount, *names.first(depth)) }
       end
 
-      # The top group has no cpu.max, and nor has one to which the controller is not handed down.
+      # The top group has no cpu.max, nor has a group whose parent does not pass the controller
+      # on. So if the controller exists, a missing file means that there is no quota.
       #
       #: () -> bool
-      def top? = @system.read("sys/fs/cgroup/cgroup.controllers").to_s.split.include?("cpu")
+      def cpu_controller?
+        @files.read("sys/fs/cgroup/cgroup.controllers").to_s.split.include?("cpu")
+      end
 
       #: (String) -> Float?
-      def share(limit) = limit.match(/\A([1-9]\d{0,18}) ([1-9]\d{0,18})\z/)&.then { |found| found[1].to_f / found[2].to_f }
+      def cores_of(limit)
+        found = limit.match(/\A([1-9]\d{0,18}) ([1-9]\d{0,18})\z/)
+        found[1].to_f / found[2].to_f if found
+      end
     end
   end
 end

@@ -10,9 +10,10 @@ module Paceline
     class Confinement
       # What a warden loads.
       CODE = %w[
-        warden/linux warden/orders warden/landlock warden/mounts warden/filter warden/call warden/attributes
-        warden/reach warden/connections warden/main watchdog listeners process_tree
-        ../../support/clock ../../support/text_file
+        ../../support/clock ../../support/text_file ../host/process_stat ../host/proc_fs
+        ../host/listeners process_tree watchdog warden/linux warden/orders warden/landlock
+        warden/mounts warden/filter warden/call warden/attributes warden/reach warden/connections
+        warden/main
       ].map { |name| "-r#{__dir__}/#{name}.rb" }.freeze #: Array[String]
 
       # @rbs @workspace: Workspace

@@ -18,9 +18,7 @@ module Paceline
 
       #: () -> void
       def initialize
-        @mounts = TextFile.peek("/proc/self/mounts").lines.map(&:split).to_h do |fields|
-          [fields.fetch(1).gsub(/\\[0-7]{3}/) { |code| code.delete("\\").oct.chr }, fields.fetch(2)]
-        end
+        @mounts = Host::KernelFiles.new.mounts
       end
 
       # Each comes before those below it.

@@ -2,70 +2,84 @@
 
 module Paceline
   module Sandbox
-    # Waits until a process tree has done all that a request set going.
+    # Waits until a process tree has finished all the work that a request started.
     class Idle
       POLL = 0.0001
+
+      # The longest wait, in seconds.
       PATIENCE = 5.0
 
-      # How often a tree may wake in the quiet time before it is taken for a timer.
+      # A tree that wakes this often in the quiet time probably runs a timer, so the wait ends.
       WAKES = 3
 
-      # Whether the tree was once still busy when patience ran out.
+      # True if the tree was ever still busy at the end of the longest wait.
       attr_reader :restless #: bool
 
-      # @rbs @tree: ProcessTree | PsTree
+      # @rbs @tree: ProcessTree
       # @rbs @patience: Float
 
-      #: (ProcessTree | PsTree) -> void
+      #: (ProcessTree) -> void
       def initialize(tree)
         @tree = tree
         @patience = PATIENCE
         @restless = false
       end
 
-      # The seconds for which it was still busy. It must then rest for `quiet`
+      # Returns the seconds for which the tree was still busy. It must then rest for `quiet`
       # seconds, which catches work that starts after a pause.
       #
       #: (Float) -> Float
       def wait(quiet)
         start = Clock.now
-        busy_until = wait_out(start) || start
+        busy_until = wait_for_rest(start) || start
         WAKES.times do
           break unless quiet.positive? && wakes_within?(quiet)
 
-          busy_until = wait_out(start) || Clock.now
+          busy_until = wait_for_rest(start) || Clock.now
         end
         busy_until - start
       end
 
       private
 
-      # When the tree was last seen busy, if it was. Threads are read one by one,
-      # and one may wake another behind our back; then the CPU clock has moved.
+      # Returns when the tree was last seen busy, or nil if it was at rest from the start.
       #
       #: (Float) -> Float?
-      def wait_out(start)
-        seen = nil #: Float?
-        until (cpu = @tree.cpu_seconds) && !@tree.busy? && @tree.cpu_seconds == cpu
+      def wait_for_rest(start)
+        last_busy = nil #: Float?
+        until resting?
           now = Clock.now
           return give_up(now) if now - start > @patience
 
-          seen = now
+          last_busy = now
           sleep((now - start) / 50 + POLL)
         end
         @patience = PATIENCE
-        seen
+        last_busy
+      end
+
+      # Threads are read one by one, and one may wake another that was read already. Then the
+      # CPU clock has moved.
+      #
+      #: () -> bool
+      def resting?
+        cpu = @tree.cpu_seconds
+        !@tree.busy? && @tree.cpu_seconds == cpu
       end
 
       #: (Float) -> bool
       def wakes_within?(seconds)
         cpu = @tree.cpu_seconds
         deadline = Clock.now + seconds
-        sleep(seconds / 8) until (woke = @tree.busy? || @tree.cpu_seconds != cpu) || Clock.now >= deadline
-        woke
+        until @tree.busy? || @tree.cpu_seconds != cpu
+          return false if Clock.now >= deadline
+
+          sleep(seconds / 8)
+        end
+        true
       end
 
-      # A tree that never rests is not waited for again until it has.
+      # Later waits are short, until the tree has been seen at rest again.
       #
       #: (Float) -> Float
       def give_up(now)

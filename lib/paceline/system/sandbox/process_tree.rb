@@ -1,32 +1,34 @@
 # frozen_string_literal: true
 
-require "etc"
-
 module Paceline
   module Sandbox
-    # The CPU time, memory and activity of some processes and their descendants, from /proc.
-    # It is asked after every request, so it keeps its files open, and looks for new
-    # threads and processes only when the kernel has given out a new id.
+    # The CPU time, memory and activity of some processes and their descendants.
+    #
+    # It is asked after every request, so it keeps its files open. It looks for new threads and
+    # processes only when the kernel has given out a new id.
+    #
+    # Without /proc the CPU clock stays at zero, so a result has no CPU time, and the tree never
+    # looks busy.
     class ProcessTree
-      TICK = 1.0 / (Etc.sysconf(Etc::SC_CLK_TCK) || 100)
+      TICK = Host::ProcFs::TICK
 
       # @rbs @roots: Array[Integer]
-      # @rbs @loadavg: File
-      # @rbs @newest: String?
+      # @rbs @loadavg: File?
+      # @rbs @newest_id: String?
       # @rbs @pids: Array[Integer]
-      # @rbs @threads: Hash[String, File]
-      # @rbs @reaped: Float
+      # @rbs @thread_stats: Hash[String, File]
+      # @rbs @reaped_cpu_seconds: Float
 
-      #: (*Integer) -> (ProcessTree | PsTree)
-      def self.of(*pids) = File.exist?("/proc/self/task") ? new(*pids) : PsTree.new(*pids)
+      #: (*Integer) -> ProcessTree
+      def self.of(*pids) = new(*pids)
 
       #: (*Integer) -> void
       def initialize(*roots)
         @roots = roots
-        @loadavg = File.open("/proc/loadavg")
+        @loadavg = File.open("/proc/loadavg") if Host::ProcFs.available?
         @pids = []
-        @threads = {}
-        @reaped = 0.0
+        @thread_stats = {}
+        @reaped_cpu_seconds = 0.0
       end
 
       # From now on, this process and its descendants count too.
@@ -34,51 +36,109 @@ module Paceline
       #: (Integer) -> void
       def adopt(pid)
         @roots << pid
-        @newest = nil
+        @newest_id = nil
       end
 
+      # The last field of /proc/loadavg is the id of the newest thread or process.
+      #
       #: () -> Array[Integer]
       def pids
-        newest = @loadavg.pread(128, 0).split.last
-        refresh unless newest == @newest
-        @newest = newest
+        loadavg = @loadavg or return listed_by(Host::Ps.new)
+        newest_id = loadavg.pread(128, 0).split.last
+        refresh unless newest_id == @newest_id
+        @newest_id = newest_id
         @pids
       end
 
-      # To the nanosecond, and with the children that have ended.
+      # Exact to the nanosecond. It includes the children that have ended.
       #
       #: () -> Float
       def cpu_seconds
-        live = pids.map { |pid| cpu_clock(pid) }
-        return live.compact.sum(@reaped) if live.all?
+        return 0.0 unless @loadavg
 
-        @newest = nil
-        pids.filter_map { |pid| cpu_clock(pid) }.sum(@reaped)
+        clocks = pids.map { |pid| cpu_clock(pid) }
+        return clocks.compact.sum(@reaped_cpu_seconds) if clocks.all?
+
+        # A process has ended, and its time has moved to its parent.
+        @newest_id = nil
+        pids.filter_map { |pid| cpu_clock(pid) }.sum(@reaped_cpu_seconds)
       end
 
       # Whether a thread runs, waits for a core or waits for the disk.
       #
       #: () -> bool
       def busy?
+        return false unless @loadavg
+
         pids
-        @threads.each_value.any? do |file|
-          "RD".include?(state(file.pread(96, 0)))
-        rescue Errno::ESRCH, EOFError
-          false
-        end
+        @thread_stats.each_value.any? { |file| thread_busy?(file) }
       end
 
       # The proportional set size, which counts a shared page once.
       #
-      #: () -> Float
-      def memory_mb = Usage.megabytes(pids, "pss")
+      # Without /proc it is the resident size of a single process, and nil for several. A sum
+      # would count shared pages many times, and so show preloading as a loss.
+      #
+      #: () -> Float?
+      def memory_mb
+        return Host::ProcFs.pss_mb(pids) if @loadavg
+
+        ps = Host::Ps.new
+        found = listed_by(ps)
+        ps.memory(found.fetch(0)).rss&.fdiv(Host::ProcFs::MB) if found.one?
+      end
 
       #: () -> void
       def close
-        [@loadavg, *@threads.values].each(&:close)
+        @loadavg&.close
+        @thread_stats.each_value(&:close)
       end
 
       private
+
+      #: (Host::Ps) -> Array[Integer]
+      def listed_by(ps)
+        running = ps.pids
+        @roots.flat_map { |root| family(ps, root) } & running
+      end
+
+      #: (Host::ProcFs::reader, Integer) -> Array[Integer]
+      def family(reader, pid)
+        [pid, *reader.children(pid).flat_map { |child| family(reader, child) }]
+      end
+
+      # A warden's own time and memory are Paceline's, so they are left out. The orphans that it
+      # adopts do count.
+      #
+      #: () -> void
+      def refresh
+        all = @roots.flat_map { |root| family(Host::ProcFs, root) }
+        stats = all.filter_map { |pid| Host::ProcFs.stat(pid) }
+        wardens = stats.select { |stat| stat.name == Warden::Main::NAME }.map(&:pid)
+        @pids = all - (@roots & wardens)
+        @reaped_cpu_seconds = stats.sum(0.0, &:reaped_cpu_seconds)
+        open_thread_stats(all.flat_map { |pid| Host::ProcFs.threads(pid) })
+      end
+
+      #: (Array[String]) -> void
+      def open_thread_stats(folders)
+        (@thread_stats.keys - folders).each { |folder| @thread_stats.delete(folder)&.close }
+        (folders - @thread_stats.keys).each do |folder|
+          @thread_stats[folder] = File.open("#{folder}/stat")
+        rescue Errno::ENOENT, Errno::ESRCH
+          next
+        end
+      end
+
+      # The state is the letter after the name. This runs too often to parse the other fields.
+      #
+      #: (File) -> bool
+      def thread_busy?(file)
+        stat = file.pread(96, 0)
+        "RD".include?(stat[stat.rindex(") ").to_i + 2] || "X")
+      rescue Errno::ESRCH, EOFError
+        false
+      end
 
       # Linux has a CPU clock for each process, with an id made from the pid.
       #
@@ -88,48 +148,6 @@ module Paceline
       rescue Errno::EINVAL
         nil
       end
-
-      #: (String) -> String
-      def state(stat) = stat[stat.rindex(") ").to_i + 2] || "X"
-
-      #: () -> void
-      def refresh
-        all = @roots.flat_map { |root| family(root) }
-        @pids = all - @roots.select { |root| warden?(root) }
-        @reaped = all.sum { |pid| fields(pid)[13, 2].to_a.sum(&:to_i) } * TICK
-        paths = all.flat_map { |pid| tasks(pid).map { |task| "#{task}/stat" } }
-        (@threads.keys - paths).each { |path| @threads.delete(path)&.close }
-        (paths - @threads.keys).each do |path|
-          @threads[path] = File.open(path)
-        rescue Errno::ENOENT, Errno::ESRCH
-          next
-        end
-      end
-
-      # A warden's own time and memory are Paceline's. Those of the orphans that it adopts are not.
-      #
-      #: (Integer) -> bool
-      def warden?(pid) = TextFile.peek("/proc/#{pid}/comm").chomp == Warden::Main::NAME
-
-      #: (Integer) -> Array[Integer]
-      def family(pid) = [pid, *children(pid).flat_map { |child| family(child) }]
-
-      #: (Integer) -> Array[Integer]
-      def children(pid)
-        if File.exist?("/proc/thread-self/children")
-          return tasks(pid).flat_map { |task| TextFile.peek("#{task}/children").split.map(&:to_i) }
-        end
-
-        Dir.glob("[0-9]*", base: "/proc").map(&:to_i).select { |other| fields(other)[1].to_i == pid }
-      end
-
-      #: (Integer) -> Array[String]
-      def tasks(pid) = Dir.glob("/proc/#{pid}/task/*")
-
-      # Those after the name, which may hold spaces.
-      #
-      #: (Integer) -> Array[String]
-      def fields(pid) = TextFile.peek("/proc/#{pid}/stat").rpartition(") ").last.split
     end
   end
 end

@@ -41,7 +41,7 @@ module Paceline
 
       #: (Site, Array[Integer]) -> String?
       def fault(site, pids)
-        found = Sandbox::Listeners.of(pids)
+        found = Host::Listeners.of(pids)
         exposed = found.find { |address| !address.start_with?("127.", "[::1]") }
         return "it listens on #{exposed}, beyond loopback. Make `command:` bind $HOST:$PORT" if exposed
         return if found.empty? || found.include?(site.address)

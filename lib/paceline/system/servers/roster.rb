@@ -114,8 +114,8 @@ module Paceline
       #: (Integer) -> bool
       def alive?(pid)
         Process.kill(0, pid)
-        !File.directory?("/proc/self") || !File.binread("/proc/#{pid}/stat").rpartition(") ").last.start_with?("Z", "X")
-      rescue Errno::ESRCH, Errno::ENOENT
+        !Host::ProcFs.available? || Host::ProcFs.stat(pid)&.alive? || false
+      rescue Errno::ESRCH
         false
       end
     end

@@ -112,11 +112,11 @@ module Paceline
         #: (Addrinfo) -> bool
         def own?(address)
           places = [address.ip_address, *Reach::HERE].map { |ip| Addrinfo.tcp(ip, address.ip_port).inspect_sockaddr }
-          remembered?(places.fetch(0)) { Listeners.of(kin, %w[tcp udp]).intersect?(places) }
+          remembered?(places.fetch(0)) { Host::Listeners.of(kin, %w[tcp udp]).intersect?(places) }
         end
 
         #: (String) -> bool
-        def own_socket?(name) = remembered?(name) { Listeners.unix(kin).any? { |own| own == name || File.identical?(own, name) } }
+        def own_socket?(name) = remembered?(name) { Host::Listeners.unix(kin).any? { |own| own == name || File.identical?(own, name) } }
 
         #: (String) { () -> bool } -> bool
         def remembered?(place)

@@ -13,15 +13,15 @@ class ListenersTest < Minitest::Test
     end
 
     assert_equal({"0" => "127.0.0.1:3000", "1" => "0.0.0.0:3000", "2" => "[::]:3000", "3" => "127.0.0.1:3000"},
-      Paceline::Sandbox::Listeners.parse("sl local_address rem_address st\n#{table.join}"))
+      Paceline::Host::Listeners.parse("sl local_address rem_address st\n#{table.join}"))
   end
 
   def test_a_process_is_seen_listening_until_it_stops
     skip "Only Linux tells" unless File.exist?("/proc/net/tcp")
     address = TCPServer.open("127.0.0.1", 0) do |listener|
-      listener.local_address.inspect_sockaddr.tap { assert_includes Paceline::Sandbox::Listeners.of([Process.pid]), _1 }
+      listener.local_address.inspect_sockaddr.tap { assert_includes Paceline::Host::Listeners.of([Process.pid]), _1 }
     end
 
-    refute_includes Paceline::Sandbox::Listeners.of([Process.pid]), address
+    refute_includes Paceline::Host::Listeners.of([Process.pid]), address
   end
 end
