@@ -4,7 +4,7 @@ target :lib do
   check "lib"
   signature "sig"
 
-  library "cgi", "csv", "did_you_mean", "digest", "etc", "fileutils", "io-console", "json", "open3", "optparse", "pathname",
+  library "cgi", "csv", "did_you_mean", "digest", "etc", "fileutils", "forwardable", "io-console", "json", "open3", "optparse", "pathname",
     "securerandom", "shellwords", "socket", "stringio", "time", "tmpdir", "uri", "yaml", "zlib"
 
   # Code that crashes Steep would otherwise pass unchecked.

@@ -2,7 +2,7 @@
 
 module ABProf
   # An ABProcess as a subject of Paceline's rounds. A worker is started and burnt in anew for each.
-  class Side
+  class Side < Paceline::Experiment::Subject
     attr_reader :name #: String
 
     # Those of the latest round.
@@ -21,10 +21,7 @@ module ABProf
       @samples = []
     end
 
-    #: () -> void
-    def prepare = nil
-
-    #: (Paceline::Experiment::Round::Key) { (Paceline::Load::Sample, untyped) -> void } -> void
+    #: (Paceline::Experiment::Round::Key) { (Paceline::Load::Sample, Paceline::Load::Exchange) -> void } -> void
     def start(round)
       @samples = []
       @process.run_iters(@burnin) if @burnin.positive?
@@ -35,21 +32,6 @@ module ABProf
       samples.concat(@process.run_iters(@batch))
       Paceline::Load::Work.new([], seconds: 0.0, done: 1.0)
     end
-
-    #: (Float) -> Float
-    def settle(quiet) = 0.0
-
-    #: () -> Paceline::Experiment::Observation
-    def observe = Paceline::Experiment::Observation.new(facts: {}, counters: {}, notes: [], restless: false)
-
-    #: () -> Float
-    def cpu_seconds = 0.0
-
-    #: () -> Array[Integer]
-    def pids = []
-
-    #: () -> String
-    def log = ""
 
     #: () -> void
     def stop = @process.quit

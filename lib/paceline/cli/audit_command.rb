@@ -35,12 +35,12 @@ module Paceline
       #: (Array[Plan::Variant]) -> Hash[String, untyped]
       def stored_plan(measured) = super.merge("audit" => {"ignore" => @silences.rules})
 
-      #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
+      #: (untyped, Run::Writer) -> Array[Experiment::Subject]
       def prepare(workshop, writer)
-        workshop.subjects.map { |app| Audit::Subject.new(app, @plan.scenario).tap(&:prepare) }
+        workshop.subjects.map { |app| Audit::Auditor.new(app, @plan.scenario).tap(&:prepare) }
       end
 
-      #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
+      #: (Array[Experiment::Subject], Run::Writer, Experiment::Runner::_Policy) -> void
       def run_rounds(subjects, writer, policy)
         Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy, kind: :diagnostic)
       end

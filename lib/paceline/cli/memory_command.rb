@@ -7,9 +7,6 @@ module Paceline
       BUDGET = "5m"
       SETTINGS = %w[users warmup confidence seed timeout allow_errors].freeze #: Array[String]
 
-      # The soak ends its round by itself.
-      ROUND_TIME = "168h"
-
       # The seconds between two words on how it is going.
       NEWS = 10.0
 
@@ -43,15 +40,14 @@ module Paceline
           raise Error, "`paceline memory` needs Linux's /proc. Run it in a Linux container, or use `paceline watch`."
         end
 
-        flags = @flags.merge("round_time" => ROUND_TIME)
-        plan = Plan::Experiment.new(app, flags, single: true)
-        (flags["budget"] || plan.keys["budget"]) ? plan : Plan::Experiment.new(app, flags.merge("budget" => BUDGET), single: true)
+        plan = Plan::Experiment.new(app, @flags, single: true)
+        (@flags["budget"] || plan.keys["budget"]) ? plan : Plan::Experiment.new(app, @flags.merge("budget" => BUDGET), single: true)
       end
 
       #: () -> Experiment::Runner::_Policy
       def stopping_policy = Experiment::FixedRounds.new(1)
 
-      #: (Subjects::AppWorkshop, Run::Writer) -> Array[Experiment::Subject::_Api]
+      #: (Subjects::AppWorkshop, Run::Writer) -> Array[Experiment::Subject]
       def prepare(workshop, writer)
         notebook = Memory::Notebook.new({}, @plan.settings.confidence) do |values|
           writer.amend("soak" => values)
@@ -60,7 +56,7 @@ module Paceline
         workshop.subjects.map { |app| Memory::Soak.new(app, @plan, notebook).tap(&:prepare) }
       end
 
-      #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
+      #: (Array[Experiment::Subject], Run::Writer, Experiment::Runner::_Policy) -> void
       def run_rounds(subjects, writer, policy)
         Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy, kind: :soak)
       end

@@ -90,7 +90,7 @@ module Paceline
 
       # Only now is the Ruby known, and with it the profiler.
       #
-      #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
+      #: (untyped, Run::Writer) -> Array[Experiment::Subject]
       def prepare(workshop, writer)
         subjects = workshop.subjects
         subjects = subjects.map { |app| Profile::Boot.new(app, @plan.scenario.actions.fetch(0)) } if @flags["boot"]
@@ -100,11 +100,10 @@ module Paceline
         subjects.each(&:prepare)
       end
 
-      #: (Array[Experiment::Subject::_Api], Run::Writer, Experiment::Runner::_Policy) -> void
+      #: (Array[Experiment::Subject], Run::Writer, Experiment::Runner::_Policy) -> void
       def run_rounds(subjects, writer, policy)
-        @session.open(writer.dir) do |profiled|
-          Experiment::Runner.new(profiled, @plan.settings, writer, @progress).run(policy, kind: :diagnostic)
-        end
+        samplers = subjects.map { |subject| @session.sampler(subject, writer.dir) }
+        Experiment::Runner.new(samplers, @plan.settings, writer, @progress).run(policy, kind: :diagnostic)
         Profile::Files.write(Profile::Result.new(Run::Folder.new(writer.dir)))
       end
     end

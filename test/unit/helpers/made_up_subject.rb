@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # A subject whose timings are exact. It moves a made-up clock, and never waits.
-class MadeUpSubject
+class MadeUpSubject < Paceline::Experiment::Subject
   Time = Struct.new(:now)
 
   # One request of a slice. `tail` is the milliseconds of work after its response.
@@ -36,10 +36,6 @@ class MadeUpSubject
 
   def spare = MadeUpSubject.new(name, @time, @events, &@replies)
 
-  def room_for_another? = true
-
-  def discard = nil
-
   def settle(_quiet) = spend(@tail).tap { @tail = 0.0 }
 
   def observe
@@ -49,8 +45,6 @@ class MadeUpSubject
   end
 
   def stop = @events << [:stop, name, @round]
-
-  def pids = []
 
   def log = "#{name} booted\n"
 

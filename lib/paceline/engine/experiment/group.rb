@@ -27,7 +27,7 @@ module Paceline
       # `files` has each subject, the baseline first, with the number of its files
       # in the round's folder. Gives what the round's file keeps. `old_boots` may keep the subjects up.
       #
-      #: (Hash[Subject::_Api, Integer], ?OldBoots?) -> Hash[String, untyped]
+      #: (Hash[Subject, Integer], ?OldBoots?) -> Hash[String, untyped]
       def run(files, old_boots = nil)
         @lanes = files.map { |subject, file| Lane.new(subject, @writer.requests(file), @settings.allow_errors) }
         lockstep = Lockstep.new(@lanes, @key.seed, @progress, shuffled: @settings.shuffled?)
@@ -69,10 +69,10 @@ module Paceline
         pages.merge("ages" => lockstep.timings.ages(variant, 2), "visits" => lockstep.timings.visits(variant))
       end
 
-      #: (Hash[Subject::_Api, Integer]) -> void
+      #: (Hash[Subject, Integer]) -> void
       def write_logs(files) = files.each { |subject, file| @writer.log(file, subject.log) }
 
-      #: (Hash[Subject::_Api, Integer], kept: bool?, logged: bool) -> void
+      #: (Hash[Subject, Integer], kept: bool?, logged: bool) -> void
       def stop(files, kept:, logged:)
         write_logs(files) unless logged
       ensure
@@ -98,6 +98,8 @@ module Paceline
         seconds = @settings.round_time || @time.seconds((Clock.now - @began) / @lanes.size, lockstep.warmup_costs)
         @lanes.each(&:begin_timing)
         lockstep.quiet.mark
+        return lockstep.run_until_finished if @lanes.all? { |lane| lane.subject.ends_round? }
+
         lockstep.run_for(seconds, @settings.slices)
         return if @settings.round_time || @lanes.map(&:missing_gc).none? { |missing| missing > seconds * @settings.margin / 4 }
 

@@ -7,7 +7,7 @@ module Paceline
       # A share of failures means little before this many requests.
       FAIR_SAMPLE = 200
 
-      attr_reader :subject #: Subject::_Api
+      attr_reader :subject #: Subject
 
       # Sums over the slices since `begin_timing`, or since the start.
       attr_reader :totals #: Hash[String, Float]
@@ -26,7 +26,7 @@ module Paceline
       # @rbs @rested_at: Float
       # @rbs @before: Observation
 
-      #: (Subject::_Api, Load::RequestLog, Float) -> void
+      #: (Subject, Load::RequestLog, Float) -> void
       def initialize(subject, log, allow_errors)
         @subject = subject
         @log = log
@@ -89,11 +89,6 @@ module Paceline
         collected = gained(now, "minor_gc_count").to_i.positive?
         (collected && gained(now, "major_gc_count") == 0) ? now.counters["heap_live_slots"].to_i * 60e-9 : 0.0
       end
-
-      # Whether a slice has said that the subject needs no more of them.
-      #
-      #: () -> bool
-      def finished? = @facts.key?("finished")
 
       # What the round's file keeps of this variant.
       #

@@ -52,7 +52,15 @@ module Paceline
       #: (Float, ?Integer) -> void
       def run_for(seconds, fewest = 1)
         deadline = Clock.now + seconds * lanes.size
-        step(:timed) while (Clock.now < deadline && !lanes.all?(&:finished?)) || count(:timed) < fewest
+        step(:timed) while Clock.now < deadline || count(:timed) < fewest
+      end
+
+      # Runs timed slices until every subject says that it has finished.
+      #
+      #: () -> void
+      def run_until_finished
+        step(:timed)
+        step(:timed) until lanes.all? { |lane| lane.subject.finished? }
       end
 
       #: (Symbol) -> Integer

@@ -5,13 +5,6 @@ module Paceline
     # Every round is a young process. So the boots of a run's first round stay up, and get
     # a short turn after each round. They are a check, and no part of any interval.
     class OldBoots
-      # @rbs!
-      #   interface _Spare
-      #     def room_for_another?: () -> bool
-      #     def discard: () -> void
-      #   end
-      #   type spare = Subject::_Api & _Spare
-
       # A turn's length, as a share of the round's timed slices.
       SHARE = 0.25
 
@@ -25,7 +18,7 @@ module Paceline
       STALLS = 5
 
       # They take the place of the run's own subjects in that first round.
-      attr_reader :subjects #: Array[spare]
+      attr_reader :subjects #: Array[Subject]
 
       # @rbs @writer: Run::Writer
       # @rbs @progress: Progress
@@ -36,10 +29,10 @@ module Paceline
 
       # Nil where the run has no use for them, or a subject has no spare.
       #
-      #: (Array[untyped], Plan::Settings, Run::Writer, Progress) -> OldBoots?
+      #: (Array[Subject], Plan::Settings, Run::Writer, Progress) -> OldBoots?
       def self.for(subjects, settings, writer, progress)
         return unless settings.old_boots? && !settings.at_once && (settings.rounds || FEWEST_ROUNDS) >= FEWEST_ROUNDS
-        return unless subjects.size.between?(2, MOST_VARIANTS) && subjects.all? { |subject| subject.respond_to?(:spare) }
+        return unless subjects.size.between?(2, MOST_VARIANTS)
 
         spares = subjects.filter_map(&:spare)
         old = new(spares, settings, writer, progress)
@@ -49,7 +42,7 @@ module Paceline
         nil
       end
 
-      #: (Array[spare], Plan::Settings, Run::Writer, Progress) -> void
+      #: (Array[Subject], Plan::Settings, Run::Writer, Progress) -> void
       def initialize(subjects, settings, writer, progress)
         @subjects = subjects
         @writer = writer

@@ -34,12 +34,12 @@ module Paceline
       HEADROOM = 1.5
 
       # @rbs @key: Key
-      # @rbs @subjects: Array[Subject::_Api]
+      # @rbs @subjects: Array[Subject]
       # @rbs @settings: Plan::Settings
       # @rbs @writer: Run::RoundWriter
       # @rbs @progress: Progress
 
-      #: (Integer, Array[Subject::_Api], Plan::Settings, Run::RoundWriter, Progress, ?kind: Symbol) -> void
+      #: (Integer, Array[Subject], Plan::Settings, Run::RoundWriter, Progress, ?kind: Symbol) -> void
       def initialize(index, subjects, settings, writer, progress, kind: :timed)
         @key = Key.new(index, Seed.derive(settings.seed, "round", index), kind, settings)
         @subjects = subjects
@@ -76,7 +76,7 @@ module Paceline
 
       # Files are numbered by the plan's order, and the baseline's go on from there in later groups.
       #
-      #: (Array[Subject::_Api], Integer, RoundTime, OldBoots?) -> Hash[String, untyped]
+      #: (Array[Subject], Integer, RoundTime, OldBoots?) -> Hash[String, untyped]
       def run_group(members, number, time, old_boots)
         files = {@subjects.fetch(0) => number * @subjects.size}
         @subjects.each_with_index { |subject, index| files[subject] = index if members.include?(subject) }

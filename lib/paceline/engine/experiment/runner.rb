@@ -12,12 +12,12 @@ module Paceline
 
       COMPLETE = "The run needs no more rounds, or its budget holds none. For more, give --rounds."
 
-      # @rbs @subjects: Array[Subject::_Api]
+      # @rbs @subjects: Array[Subject]
       # @rbs @settings: Plan::Settings
       # @rbs @writer: Run::Writer
       # @rbs @progress: Progress
 
-      #: (Array[Subject::_Api], Plan::Settings, Run::Writer, Progress) -> void
+      #: (Array[Subject], Plan::Settings, Run::Writer, Progress) -> void
       def initialize(subjects, settings, writer, progress)
         @subjects = subjects
         @settings = settings

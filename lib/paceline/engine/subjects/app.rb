@@ -3,7 +3,7 @@
 module Paceline
   module Subjects
     # One variant of a Rails or Rack app, served over HTTP on loopback.
-    class App
+    class App < Experiment::Subject
       SHOWN = %w[
         ruby ruby_description jit allocator server server_version workers threads cluster preload rails pool dir
         commit ruby_flags database proxy pinned
@@ -43,9 +43,6 @@ module Paceline
         @holder = name
         variant.check(launch)
       end
-
-      #: () -> String
-      def name = @variant.name
 
       # Its connections to a database server are counted under the `holder`'s name.
       #
@@ -137,8 +134,8 @@ module Paceline
 
       # Walks one action to its end. The block sees each request.
       #
-      #: (Scenario::Action, Integer) { (Load::Sample, Load::Exchange) -> void } -> void
-      def walk(action, seed)
+      #: (Scenario::Action, Integer, ?phase: Symbol) { (Load::Sample, Load::Exchange) -> void } -> void
+      def walk(action, seed, phase: :warmup)
         user = @users.fetch(0)
         draws = Scenario::Draws.new(@plan.scenario.data, seed, known: user.identity)
         visit = Scenario::Visit.new(action.name, action.steps, user, draws)
@@ -146,7 +143,7 @@ module Paceline
           server.mark_logs
           line = (@lines or raise "not started").next
           exchange = Load::Reactor.new(@plan.settings.timeout).complete(line, Load::Exchange.new(visit))
-          yield exchange.conclude(:warmup).tap { |sample| explain(sample) unless sample.ok? }, exchange
+          yield exchange.conclude(phase).tap { |sample| explain(sample) unless sample.ok? }, exchange
         end
       end
 

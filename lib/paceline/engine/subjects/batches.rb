@@ -4,7 +4,7 @@ module Paceline
   module Subjects
     # A long-lived process as a subject, started anew for each round. A slice is one
     # batch of iterations. A subclass says how the process starts.
-    class Batches
+    class Batches < Experiment::Subject
       # Long enough for the pipe's delay not to matter, and short enough for lockstep.
       SECONDS = 0.02
       MOST = 1 << 32
@@ -35,15 +35,9 @@ module Paceline
         @endpoint = endpoint
       end
 
-      #: () -> String
-      def name = variant.name
-
-      #: () -> void
-      def prepare = nil
-
       # The first batch also waits for the process to load.
       #
-      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round)
         @conversation = spawn_for(round)
         @idle = Sandbox::Idle.new(@tree = Sandbox::ProcessTree.new(conversation.child.pid))
@@ -69,7 +63,7 @@ module Paceline
 
       #: () -> Experiment::Observation
       def observe
-        Experiment::Observation.new(facts: facts, counters: {}, startup: nil, memory_mb: @tree&.memory_mb, notes: notes,
+        Experiment::Observation.new(facts: facts, memory_mb: @tree&.memory_mb, notes: notes,
           restless: @idle.restless, warmup: (WARMUP_SECONDS / @batch_seconds).ceil.clamp(WARMUP_BATCHES))
       end
 
@@ -78,9 +72,6 @@ module Paceline
 
       #: () -> Array[Integer]
       def pids = @tree&.pids || []
-
-      #: () -> String
-      def log = ""
 
       #: () -> void
       def stop
@@ -93,9 +84,6 @@ module Paceline
 
       #: (Experiment::Round::Key) -> Conversation
       def spawn_for(round) = raise(NotImplementedError)
-
-      #: () -> Hash[String, untyped]
-      def facts = {}
 
       #: () -> Array[[String, String]]
       def notes = []

@@ -4,7 +4,7 @@ module Paceline
   module Subjects
     # The start-up of one variant of an app. A slice boots it twice, alone: cold,
     # with its caches gone, and then warm.
-    class Boot
+    class Boot < Experiment::Subject
       attr_reader :log #: String
 
       # @rbs @app: App
@@ -20,11 +20,19 @@ module Paceline
         @app = app
         @log = ""
         app.launch.env.delete("BOOTSNAP_CACHE_DIR")
-        @observation = Experiment::Observation.new(facts: {}, counters: {}, startup: nil, memory_mb: nil, notes: [], restless: false)
+        @observation = Experiment::Observation.new
       end
 
-      #: () -> String
-      def name = @app.name
+      #: () -> Plan::Variant
+      def variant = @app.variant
+
+      #: () -> Sandbox::Launch
+      def launch = @app.launch
+
+      # A round is one slice.
+      #
+      #: () -> bool
+      def ends_round? = true
 
       #: () -> void
       def prepare = @app.prepare
@@ -42,7 +50,7 @@ module Paceline
         @app.launch.probe.delete("boot_profile")
       end
 
-      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round)
         @round = round
       end
@@ -59,17 +67,8 @@ module Paceline
         Load::Work.new([sample], seconds: warm, done: 1.0, facts: {"cold_startup_s" => cold})
       end
 
-      #: (Float) -> Float
-      def settle(quiet) = 0.0
-
       #: () -> Experiment::Observation
       def observe = @observation
-
-      #: () -> Float
-      def cpu_seconds = 0.0
-
-      #: () -> Array[Integer]
-      def pids = []
 
       #: () -> void
       def stop = @app.stop

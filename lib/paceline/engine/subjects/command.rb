@@ -3,7 +3,8 @@
 module Paceline
   module Subjects
     # One variant of a command. A slice runs it once, from its start to its exit.
-    class Command
+    # It gives no `pids` to pin, because it may use all cores.
+    class Command < Experiment::Subject
       # Below this, a shell's own start is a tenth of the time.
       SHELL_MATTERS = 0.01
 
@@ -30,9 +31,6 @@ module Paceline
         @runs = []
       end
 
-      #: () -> String
-      def name = program.name
-
       #: () -> Plan::Variant
       def variant = program.variant
 
@@ -53,7 +51,7 @@ module Paceline
         end
       end
 
-      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round)
         @env = program.environment(round)
         @seed = round.seed
@@ -73,25 +71,11 @@ module Paceline
         Load::Work.new([sample], seconds: sample.seconds, done: 1.0, amounts: amounts)
       end
 
-      #: (Float) -> Float
-      def settle(quiet) = 0.0
-
       #: () -> Experiment::Observation
       def observe
-        Experiment::Observation.new(facts: program.facts, counters: {}, startup: nil, notes: notes, restless: false,
+        Experiment::Observation.new(facts: program.facts, notes: notes,
           memory_mb: @runs.filter_map { |used| used["peak_mb"] }.max, warmup: 0)
       end
-
-      # A command keeps all cores, as it may use them.
-      #
-      #: () -> Array[Integer]
-      def pids = []
-
-      #: () -> String
-      def log = ""
-
-      #: () -> void
-      def stop = nil
 
       private
 

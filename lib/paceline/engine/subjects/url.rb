@@ -6,7 +6,7 @@ module Paceline
   module Subjects
     # A server that is already running. There is no probe in it, so all that is
     # known of it is what it answers.
-    class Url
+    class Url < Experiment::Subject
       LOOPBACK = %w[127.0.0.1 ::1].freeze #: Array[String]
       PATIENCE = 5
 
@@ -48,19 +48,10 @@ module Paceline
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &log) = @driver.perform(slice, &log)
 
-      #: (Float) -> Float
-      def settle(_quiet) = 0.0
-
-      #: () -> Float
-      def cpu_seconds = 0.0
-
-      #: () -> Array[Integer]
-      def pids = []
-
       #: () -> Experiment::Observation
       def observe
         facts = {"url" => name, "address" => @target.address.inspect_sockaddr}
-        Experiment::Observation.new(facts: facts, counters: {}, startup: nil, memory_mb: nil, notes: [], restless: false)
+        Experiment::Observation.new(facts: facts)
       end
 
       # It has none. But a complaint is about to be stored, and may quote a cookie.

@@ -23,6 +23,9 @@ module Paceline
       #: () -> Sandbox::Launch
       def launch = program.launch
 
+      #: () -> Hash[String, untyped]
+      def facts = program.facts
+
       #: () -> void
       def prepare
         program.try do |env|
@@ -40,9 +43,6 @@ module Paceline
 
       #: (Experiment::Round::Key) -> Conversation
       def spawn_for(round) = converse(program.environment(round))
-
-      #: () -> Hash[String, untyped]
-      def facts = program.facts
 
       # What a worker does once for each batch is shared out over iterations whose number differs between variants.
       #

@@ -2,100 +2,79 @@
 
 module Paceline
   module Ci
-    # An app whose slice walks every action several times, and counts each request's
-    # queries or allocations. Watching queries allocates, so it counts only one of them.
-    class Counter
+    # Walks every action of an app several times, and counts each request's queries or
+    # allocations. It counts only one of the two, because watching queries allocates.
+    class Counter < Experiment::Instrument #[Subjects::App]
       # The first passes fill caches, and are not counted.
       UNCOUNTED = 5
       PASSES = 20
 
-      # The key of a pass's mean over all endpoints, by the actions' weights.
+      # The key of a pass's mean over all endpoints, weighted by action.
       ALL = "all"
 
-      # @rbs @app: Subjects::App
+      Count = Struct.new(
+        :endpoint, #: String
+        :weight, #: Float
+        :value #: Integer
+      )
+
       # @rbs @script: Scenario::Script
       # @rbs @queries: bool
       # @rbs @allocated: Integer
 
       #: (Subjects::App, Scenario::Script, Metric) -> void
       def initialize(app, script, metric)
-        @app = app
+        super(app)
         @script = script
         @queries = metric.name == "queries"
         @allocated = 0
       end
 
-      #: () -> String
-      def name = @app.name
-
-      #: () -> void
-      def prepare = @app.prepare
-
-      # The app is left as it was, for the timed rounds.
+      # One slice holds all the passes.
       #
-      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
-      def start(round, &seen)
-        probe = @app.launch.probe
-        before = probe.dup
-        probe["parts"] = [*probe["parts"], "queries"] if @queries
-        begin
-          @app.start(round, &seen)
-        ensure
-          probe.replace(before)
-        end
-      end
+      #: () -> bool
+      def ends_round? = true
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &)
         samples = [] #: Array[Load::Sample]
-        passes = Array.new(UNCOUNTED + PASSES) { |number| pass(Seed.derive(slice.seed, number), samples) }
-        samples.each { |sample| sample.phase = slice.phase }
-        Load::Work.new(samples, seconds: samples.sum(0.0, &:seconds), done: samples.count(&:ok?).to_f,
-          facts: {"passes" => passes.drop(UNCOUNTED)})
+        passes = Array.new(UNCOUNTED + PASSES) do |number|
+          pass(Seed.derive(slice.seed, number), slice.phase) { |sample| samples << sample }
+        end
+        Load::Work.of(samples, facts: {"passes" => passes.drop(UNCOUNTED)})
       end
-
-      #: (Float) -> Float
-      def settle(quiet) = @app.settle(quiet)
-
-      #: () -> Experiment::Observation
-      def observe = @app.observe
-
-      #: () -> Float
-      def cpu_seconds = @app.cpu_seconds
-
-      #: () -> Array[Integer]
-      def pids = @app.pids
-
-      #: () -> String
-      def log = @app.log
-
-      #: () -> void
-      def stop = @app.stop
 
       private
 
-      # Each action once. The mean count of a request, by the endpoint's number.
+      #: () -> Array[String]
+      def probe_parts = @queries ? ["queries"] : []
+
+      # Walks each action once. Returns the mean count of a request, by the endpoint's number.
       #
-      #: (Integer, Array[Load::Sample]) -> Hash[String, Float]
-      def pass(seed, samples)
-        rows = [] #: Array[[String, Float, Integer]]
+      #: (Integer, Symbol) { (Load::Sample) -> void } -> Hash[String, Float]
+      def pass(seed, phase)
+        counts = [] #: Array[Count]
         @script.actions.each do |action|
-          @app.walk(action, Seed.derive(seed, action.name)) do |sample, _|
-            samples << sample
-            rows << [sample.endpoint.to_s, action.weight, count]
+          subject.walk(action, Seed.derive(seed, action.name), phase: phase) do |sample, _|
+            yield sample
+            counts << Count.new(sample.endpoint.to_s, action.weight, count)
           end
         end
-        rows.group_by { |endpoint, _, _| endpoint }.merge(ALL => rows).transform_values do |own|
-          own.sum(0.0) { |_, weight, found| weight * found } / own.sum(0.0) { |_, weight, _| weight }
-        end
+        counts.group_by(&:endpoint).merge(ALL => counts).transform_values { |own| mean(own) }
       end
 
-      # What was counted since the last call. Asking allocates too, as much each time, and that is taken off.
+      #: (Array[Count]) -> Float
+      def mean(counts)
+        counts.sum(0.0) { |count| count.weight * count.value } / counts.sum(0.0, &:weight)
+      end
+
+      # The count since the last call. Asking allocates too, the same amount each time.
+      # So it asks twice, and subtracts that amount.
       #
       #: () -> Integer
       def count
-        @app.settle(0.0)
-        return @app.ask("queries", true).sum { |answer| answer.fetch("count") } if @queries
+        settle(0.0)
+        return ask("queries", true).sum { |answer| answer.fetch("count") } if @queries
 
         before = @allocated
         first = allocated
@@ -104,7 +83,7 @@ module Paceline
       end
 
       #: () -> Integer
-      def allocated = @app.ask("counters").sum { |answer| answer.fetch("total_allocated_objects") }
+      def allocated = ask("counters").sum { |answer| answer.fetch("total_allocated_objects") }
     end
   end
 end

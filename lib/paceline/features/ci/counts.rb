@@ -25,7 +25,7 @@ module Paceline
         writer = Run::Writer.new(@dir, plan.secrets)
         writer.begin("compare", plan.to_h(apps.map(&:variant)))
         kept = plan.settings.to_h.slice("seed", "timeout", "allow_errors", "at_once")
-        settings = Plan::Settings.new(kept.merge("warmup" => 0, "round_time" => 0.0))
+        settings = Plan::Settings.new(kept.merge("warmup" => 0))
         counters = apps.map { |app| Counter.new(app, plan.scenario, @metric) }
         Experiment::Runner.new(counters, settings, writer, progress).run(Experiment::FixedRounds.new(1), kind: :diagnostic)
         writer.amend("ending" => {"status" => "done"})

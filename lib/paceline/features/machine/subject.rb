@@ -6,7 +6,7 @@ module Paceline
   module Machine
     # The host as a subject. A slice runs every test once, in random order, and a
     # sample is the time of one unit of a test's work.
-    class Subject
+    class Subject < Experiment::Subject
       SCRIPT = <<~RUBY
         kind, seconds, cores = ARGV
         begin
@@ -36,15 +36,6 @@ module Paceline
       #: () -> Plan::Variant
       def variant = @agenda.variants.fetch(0)
 
-      #: () -> String
-      def name = variant.name
-
-      #: () -> void
-      def prepare = nil
-
-      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
-      def start(round) = nil
-
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &)
         amounts = {} #: Hash[String, Float]
@@ -54,28 +45,13 @@ module Paceline
           amounts.merge!(found.transform_keys { |key| "#{test.name}.#{key}" })
           Load::Sample.new(endpoint, slice.phase, began, found.fetch("wall_s") / found.fetch("units"))
         end
-        Load::Work.new(samples, seconds: samples.sum(0.0, &:seconds), done: samples.size.to_f, amounts: amounts)
+        Load::Work.of(samples, amounts: amounts)
       end
-
-      #: (Float) -> Float
-      def settle(quiet) = 0.0
 
       #: () -> Experiment::Observation
       def observe
-        Experiment::Observation.new(facts: {"folder" => File.dirname(@dir)}, counters: {}, startup: nil, memory_mb: nil,
-          notes: [], restless: false, warmup: 0)
+        Experiment::Observation.new(facts: {"folder" => File.dirname(@dir)}, warmup: 0)
       end
-
-      # The tests keep all cores.
-      #
-      #: () -> Array[Integer]
-      def pids = []
-
-      #: () -> String
-      def log = ""
-
-      #: () -> void
-      def stop = nil
 
       private
 

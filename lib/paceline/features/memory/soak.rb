@@ -2,22 +2,19 @@
 
 module Paceline
   module Memory
-    # An app whose timed slices go through the stages of a soak, all in one boot.
-    # The round ends when the last stage does.
-    class Soak
+    # Takes an app through the stages of a soak, all in one boot.
+    # The round ends with the last stage.
+    class Soak < Experiment::Instrument #[Subjects::App]
       # @rbs!
       #   interface _Stage
       #     def perform: (Load::Slice) -> Load::Work
       #     def done?: () -> bool
       #   end
 
-      PARTS = %w[gc_profile heap retention].freeze #: Array[String]
-
       # Each stage after the readings has this share of the budget, up to that many seconds.
       STAGE_SHARE = 0.04
       STAGE_SECONDS = 8.0
 
-      # @rbs @app: Subjects::App
       # @rbs @plan: Plan::Experiment
       # @rbs @notebook: Notebook
       # @rbs @deadline: Float
@@ -26,73 +23,63 @@ module Paceline
 
       #: (Subjects::App, Plan::Experiment, Notebook) -> void
       def initialize(app, plan, notebook)
-        @app = app
+        super(app)
         @plan = plan
         @notebook = notebook
-        app.launch.probe["parts"] = Array(app.launch.probe["parts"]) | PARTS
       end
 
-      #: () -> String
-      def name = @app.name
-
-      #: () -> void
-      def prepare = @app.prepare
-
-      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round, &seen)
         @deadline = Clock.now + @plan.settings.budget - 4 * stage_seconds
-        @stages = stages(Workers.new(@app))
-        @app.start(round, &seen)
+        @stages = stages(Workers.new(subject))
+        super
       end
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &)
-        return @app.perform(slice) if slice.phase == :warmup
+        return super if slice.phase == :warmup
 
         stage = @stage || next_stage || raise("the soak is over")
         work = stage.perform(slice)
         @stage = stage.done? ? next_stage : stage
-        @stage ? work : Load::Work.new(work.samples, seconds: work.seconds, done: work.done, facts: {"finished" => true})
+        work
       end
 
-      # No twin could be slowed by work after a response, so requests follow each other at once.
+      #: () -> bool
+      def ends_round? = true
+
+      #: () -> bool
+      def finished? = @stage.nil?
+
+      # Work after a response can slow no other variant, so the next request does not wait.
       #
       #: (Float) -> Float
       def settle(quiet) = 0.0
 
-      #: () -> Experiment::Observation
-      def observe = @app.observe
-
-      #: () -> Float
-      def cpu_seconds = @app.cpu_seconds
-
-      #: () -> Array[Integer]
-      def pids = @app.pids
-
-      #: () -> String
-      def log = @app.log
-
-      #: () -> void
-      def stop = @app.stop
-
       private
+
+      #: () -> Array[String]
+      def probe_parts = %w[gc_profile heap retention]
 
       #: () -> Float
       def stage_seconds = [@plan.settings.budget * STAGE_SHARE, STAGE_SECONDS].min
 
-      # An app that has run into the memory limit gets as little more work as can be.
+      # An app that has reached the memory limit gets as little further work as possible.
       #
       #: (Workers) -> Array[^() -> _Stage?]
       def stages(workers)
         seconds = -> { (@notebook["ending"] == "limit") ? 0.0 : stage_seconds } #: ^() -> Float
-        walker = Walker.new(@app, @plan.scenario.actions)
+        walker = Walker.new(subject, @plan.scenario.actions)
         [
-          -> { Readings.new(@app, workers, @notebook, @plan.settings, @deadline) },
-          -> { Collections.new(@app, workers, @notebook, seconds.call, @plan.settings.requests) },
+          -> { Readings.new(subject, workers, @notebook, @plan.settings, @deadline) },
+          -> { Collections.new(subject, workers, @notebook, seconds.call, @plan.settings.requests) },
           -> { Census.new(walker, workers, @notebook, seconds.call) },
-          -> { Trace.new(walker, workers, @notebook, seconds.call) if @notebook.leaking.include?("ruby") }
+          -> { Trace.new(walker, workers, @notebook, seconds.call) if ruby_leak? }
         ]
       end
+
+      #: () -> bool
+      def ruby_leak? = @notebook.leaking.include?("ruby")
 
       #: () -> _Stage?
       def next_stage = @stages.shift&.call

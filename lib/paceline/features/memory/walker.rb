@@ -23,7 +23,7 @@ module Paceline
           samples << sample
           yield sample.endpoint
         end
-        Load::Work.new(samples, seconds: samples.sum(0.0, &:seconds), done: samples.count(&:ok?).to_f)
+        Load::Work.of(samples)
       end
     end
   end

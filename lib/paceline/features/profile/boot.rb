@@ -4,9 +4,6 @@ module Paceline
   module Profile
     # A slice is one warm boot of an app.
     class Boot < Subjects::Boot
-      #: () -> Sandbox::Launch
-      def launch = @app.launch
-
       # The first boot fills the app's caches.
       #
       #: () -> void
@@ -14,6 +11,11 @@ module Paceline
         super
         boot(Experiment::Round::Key.new(0, 0, :diagnostic, nil))
       end
+
+      # A longer `round_time` gives more boots.
+      #
+      #: () -> bool
+      def ends_round? = false
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &)

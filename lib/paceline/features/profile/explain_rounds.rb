@@ -28,11 +28,10 @@ module Paceline
       def run(count = nil)
         @progress.say("The timed rounds are done. Profiling, in rounds that do not count toward the verdict.")
         options = Options.read(FLAGS, @workshop.plan.app? ? "requests" : "command")
-        session = Profiler.new(@workshop, @subjects, options, queries: true)
-        @writer.amend("explanation" => session.options.to_h.merge("variants" => @subjects.drop(1).map(&:name)))
-        session.open(@writer.dir) do |subjects|
-          Experiment::Runner.new(subjects, settings, @writer, @progress).run(policy(count), kind: :diagnostic)
-        end
+        profiler = Profiler.new(@workshop, @subjects, options, queries: true)
+        @writer.amend("explanation" => profiler.options.to_h.merge("variants" => @subjects.drop(1).map(&:name)))
+        samplers = @subjects.map { |subject| profiler.sampler(subject, @writer.dir) }
+        Experiment::Runner.new(samplers, settings, @writer, @progress).run(policy(count), kind: :diagnostic)
       rescue Error => error
         @writer.note([["not_explained", "The profiling failed: #{error.message}"]])
       end

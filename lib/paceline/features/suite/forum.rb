@@ -11,7 +11,7 @@ module Paceline
 
       # One for each variant, or none if the forum cannot run under them all.
       #
-      #: (Subjects::CommandWorkshop, Integer) -> Array[Experiment::Subject::_Api]?
+      #: (Subjects::CommandWorkshop, Integer) -> Array[Experiment::Subject]?
       def self.all(workshop, endpoint)
         flags = {"unconfined" => workshop.plan.app.unconfined}
         plan = Plan::Experiment.new(Sandbox::Launch::FORUM, flags, variants: workshop.subjects.map(&:variant))

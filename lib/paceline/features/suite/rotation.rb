@@ -3,15 +3,15 @@
 module Paceline
   module Suite
     # All benchmarks under one variant, as one subject. Its slices go round them.
-    class Rotation
+    class Rotation < Experiment::Subject
       attr_reader :name #: String
 
-      # @rbs @parts: Array[Experiment::Subject::_Api]
-      # @rbs @last: Experiment::Subject::_Api
+      # @rbs @parts: Array[Experiment::Subject]
+      # @rbs @last: Experiment::Subject
 
       # One for each variant, prepared.
       #
-      #: (Subjects::CommandWorkshop) -> Array[Experiment::Subject::_Api]
+      #: (Subjects::CommandWorkshop) -> Array[Experiment::Subject]
       def self.all(workshop)
         plan = workshop.plan #: untyped
         parts = plan.benchmarks.each_with_index.filter_map do |benchmark, endpoint|
@@ -23,7 +23,7 @@ module Paceline
         workshop.subjects.zip(parts.transpose).map { |subject, own| new(subject.name, own || []) }
       end
 
-      #: (Subjects::CommandWorkshop, Benchmark, Integer) -> Array[Experiment::Subject::_Api]
+      #: (Subjects::CommandWorkshop, Benchmark, Integer) -> Array[Experiment::Subject]
       def self.plain(workshop, benchmark, endpoint)
         workshop.subjects.map do |subject|
           variant = Plan::Variant.new("#{benchmark.name} under #{subject.name}", subject.variant.knobs)
@@ -33,17 +33,14 @@ module Paceline
       end
       private_class_method :plain
 
-      #: (String, Array[Experiment::Subject::_Api]) -> void
+      #: (String, Array[Experiment::Subject]) -> void
       def initialize(name, parts)
         @name = name
         @parts = parts
         @last = parts.fetch(0)
       end
 
-      #: () -> void
-      def prepare = nil
-
-      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round, &seen) = @parts.each { |part| part.start(round, &seen) }
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
@@ -58,7 +55,7 @@ module Paceline
       #: () -> Experiment::Observation
       def observe
         seen = @parts.map(&:observe)
-        Experiment::Observation.new(facts: seen.map(&:facts).max_by(&:size) || {}, counters: {}, notes: seen.flat_map(&:notes).uniq,
+        Experiment::Observation.new(facts: seen.map(&:facts).max_by(&:size) || {}, notes: seen.flat_map(&:notes).uniq,
           restless: seen.any?(&:restless), warmup: seen.filter_map(&:warmup).max.to_i * @parts.size)
       end
 

@@ -22,22 +22,22 @@ module Paceline
 
       # A command leaves its figures in `folder`; an app is asked for them.
       #
-      #: (untyped, Sentry, String?) -> void
+      #: (Experiment::Subject, Sentry, String?) -> void
       def initialize(subject, sentry, folder)
         super(subject, sentry)
         @folder = folder
         @facts = {}
         @heaps = []
         @slices = []
-        folder ? equip_command(folder) : launch.probe["parts"] = launch.probe["parts"].to_a | %w[gc_profile warmup]
+        equip_command(folder) if folder
       end
 
-      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round, &seen)
         began = Clock.now
         super
         @boot = Clock.now - began
-        @subject.ask("gc_start") unless @folder
+        ask("gc_start") unless @folder
       end
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
@@ -52,7 +52,7 @@ module Paceline
       def observe
         folder = @folder
         folder ? read_heaps(folder) : ask_heap
-        super.tap { |seen| @facts = seen.facts.merge(folder ? {} : @subject.facts.slice("warmup")) }
+        super.tap { |seen| @facts = seen.facts.merge(folder ? {} : subject.facts.slice("warmup")) }
       end
 
       # Nil for a command that runs no Ruby.
@@ -69,6 +69,9 @@ module Paceline
       end
 
       private
+
+      #: () -> Array[String]
+      def probe_parts = @folder ? [] : %w[gc_profile warmup]
 
       #: (String) -> void
       def equip_command(folder)
@@ -87,8 +90,8 @@ module Paceline
 
       #: () -> void
       def ask_heap
-        @heaps << @subject.ask("gc_stats").fetch(0).merge(@subject.ask("gc_profile").fetch(0))
-        @subject.ask("gc_start")
+        @heaps << ask("gc_stats").fetch(0).merge(ask("gc_profile").fetch(0))
+        ask("gc_start")
       end
     end
   end

@@ -17,8 +17,7 @@ module Paceline
       #
       #: (Hash[String, untyped], Hash[String, Node]) -> Settings
       def read_settings(flags, keys)
-        fixed = {"warmup" => "0", "round_time" => "1ms"}
-        Settings.read({"metric" => "startup_s"}.merge(flags).merge(fixed), keys.slice(*SETTINGS))
+        Settings.read({"metric" => "startup_s"}.merge(flags).merge("warmup" => "0"), keys.slice(*SETTINGS))
       end
 
       # Nobody is signed in yet, so a redirect is a good answer too.

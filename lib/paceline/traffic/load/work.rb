@@ -25,6 +25,14 @@ module Paceline
       # By the name of a metric: its sum over the slice's samples.
       attr_reader :amounts #: Hash[String, Float]
 
+      # The work of requests that were sent one after another.
+      #
+      #: (Array[Sample], ?facts: Hash[String, untyped], ?amounts: Hash[String, Float]) -> Work
+      def self.of(samples, facts: {}, amounts: {})
+        seconds = samples.sum(0.0, &:seconds)
+        new(samples, seconds: seconds, done: samples.count(&:ok?).to_f, facts: facts, amounts: amounts)
+      end
+
       #: (Array[Sample], seconds: Float, done: Float, ?answer: String?, ?url: String?,
       #    ?again: (^() -> String?)?, ?facts: Hash[String, untyped], ?amounts: Hash[String, Float]) -> void
       def initialize(samples, seconds:, done:, answer: nil, url: nil, again: nil, facts: {}, amounts: {})

@@ -4,9 +4,8 @@ require "fileutils"
 
 module Paceline
   module Profile
-    # A subject under a profiler, which runs from the first timed slice of a round until it is observed.
-    class Subject
-      # @rbs @subject: untyped
+    # Runs a profiler in a subject, from a round's first timed slice until it is observed.
+    class Sampler < Experiment::Instrument #[Experiment::Subject]
       # @rbs @options: Options
       # @rbs @dir: String
       # @rbs @settings: Hash[String, untyped]
@@ -14,40 +13,34 @@ module Paceline
       # @rbs @file: String
       # @rbs @sampling: bool
 
-      # `subject` has the profiler in its probe's settings, and `dir` is the run's folder.
+      # `settings` are for the probe's profiler, and `dir` is the run's folder.
       #
-      #: (untyped, Options, String) -> void
-      def initialize(subject, options, dir)
-        @subject = subject
+      #: (Experiment::Subject, Options, Hash[String, untyped], String) -> void
+      def initialize(subject, options, settings, dir)
+        super(subject)
         @options = options
+        @settings = settings
         @dir = dir
-        @settings = subject.launch.probe.fetch("profiler")
         @sampling = false
       end
 
-      #: () -> String
-      def name = @subject.name
-
-      #: () -> void
-      def prepare = nil
-
       # Loading code empties Ruby's caches, so the profiler is loaded before the warm-up.
       #
-      #: (Experiment::Round::Key) { (Load::Sample, untyped) -> void } -> void
+      #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round, &seen)
         @sampling = false
         @capture = Capture.new
         @file = format("%04d-%s.json.gz", round.index, Random.bytes(4).unpack1("H*"))
-        @subject.start(round, &seen)
+        super
         ask("profile", "load")
       end
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &log)
-        return @subject.perform(slice, &log) unless slice.phase == :timed
+        return super unless slice.phase == :timed
 
         begin_sampling unless @sampling
-        work = @subject.perform(slice, &log)
+        work = super
         work.samples.each { |sample| @capture.count(sample) }
         Load::Work.new(work.samples, seconds: work.seconds, done: work.done, answer: work.answer,
           amounts: work.amounts, facts: work.facts.merge("profile" => @file))
@@ -56,28 +49,24 @@ module Paceline
       # A process with a sampler in it is never quiet for long.
       #
       #: (Float) -> Float
-      def settle(quiet) = @subject.settle(@sampling ? 0.0 : quiet)
+      def settle(quiet) = super(@sampling ? 0.0 : quiet)
 
       #: () -> Experiment::Observation
-      def observe = @subject.observe.tap { collect if @sampling }
-
-      #: () -> void
-      def stop = @subject.stop
-
-      #: () -> Float
-      def cpu_seconds = @subject.cpu_seconds
-
-      #: () -> Array[Integer]
-      def pids = @subject.pids
-
-      #: () -> String
-      def log = @subject.log
+      def observe = super.tap { collect if @sampling }
 
       private
 
       #: () -> Array[String]
+      def probe_parts = @settings["queries"] ? %w[queries profiler] : %w[profiler]
+
+      #: () -> Hash[String, untyped]
+      def probe_settings = {"profiler" => @settings}
+
+      #: () -> Array[String]
       def recordings = Dir.glob("*.recording", base: @settings["folder"]).map { |name| File.join(@settings["folder"], name) }
 
+      # Only a running app can be asked. A command or a boot is profiled from start to end.
+      #
       #: () -> void
       def begin_sampling
         FileUtils.rm_f(recordings)
@@ -110,11 +99,6 @@ module Paceline
       #
       #: () -> Array[Hash[String, untyped]]
       def queries = @settings["queries"] ? ask("queries", true).flat_map { |answer| answer.fetch("queries") } : []
-
-      # A command and a boot are profiled from their start to their end, unasked.
-      #
-      #: (String, untyped) -> Array[Hash[String, untyped]]
-      def ask(question, argument) = (@options.scope == "requests") ? @subject.ask(question, argument) : []
     end
   end
 end
