@@ -83,7 +83,7 @@ module Paceline
         result = Report::Result.new(Run::Folder.new(writer.dir))
         return if elsewhere? || !explain?(result)
 
-        best = Report::Ranking.new(result).candidates.first(Report::Tables::DETAILED)
+        best = Report::Ranking.new(result).leaders
         chosen = [0, *best.sort].map { |index| subjects.fetch(index) }
         Profile::ExplainRounds.new(@workshop, chosen, writer, @progress).run(@explain_rounds)
       end

@@ -72,9 +72,11 @@ module Paceline
       def table(entries)
         rows = entries.map do |entry|
           started = entry["started_at"].to_s[0, 16].to_s.tr("T", " ")
-          [entry["name"], started, *entry.values_at("command", "rounds", "status"), short_answer(entry)].map(&:to_s)
+          rounds = entry["rounds"] ? Cell::Count.new(entry["rounds"]) : Cell::BLANK
+          command = entry["command"].to_s
+          [entry["name"], started, command, rounds, entry["status"], short_answer(entry)]
         end
-        Report::Text.table([%w[run started command rounds status answer], *rows])
+        Report::Text.table(Table.new(%w[run started command rounds status answer], rows))
       end
     end
   end

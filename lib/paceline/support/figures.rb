@@ -34,14 +34,20 @@ module Paceline
       #: (Float) -> String
       def change(fraction) = (fraction >= 100) ? "over +9999%" : format("%+.1f%%", fraction * 100).sub(/\A-(0\.0%)/, "+\\1")
 
+      #: (Float) -> String
+      def signed(value) = "#{value.negative? ? "-" : "+"}#{number(value.abs)}"
+
       #: (Stats::Verdict) -> String?
       def interval(verdict)
         low = verdict.low
         high = verdict.high
-        return unless low && high
-
-        (low >= 100) ? change(low) : "#{change(low)} to #{change(high)}"
+        range(low, high) if low && high
       end
+
+      # From one relative change to another.
+      #
+      #: (Float, Float) -> String
+      def range(low, high) = (low >= 100) ? change(low) : "#{change(low)} to #{change(high)}"
 
       # A boot is timed with a single request.
       #

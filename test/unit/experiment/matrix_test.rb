@@ -28,7 +28,7 @@ class MatrixTest < Minitest::Test
   def test_clear_losers_drop_out_and_the_table_is_ranked
     variants = {"a" => 10, "slow" => wobbling(20), "best" => wobbling(7, 0.08), "tied" => wobbling(10.5, 0.03)}
     found = experiment(variants, round_time: "50ms")
-    ranks = Paceline::Report::Tables.new(found).to_a.first.drop(1).map(&:first)
+    ranks = found.tables.first.rows.map(&:first)
 
     assert_equal found.rounds, starts("best")
     assert_operator starts("slow"), :<, found.rounds

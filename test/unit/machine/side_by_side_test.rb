@@ -15,8 +15,8 @@ class SideBySideTest < Minitest::Test
 
   def test_single_runs_get_figures_and_no_verdict
     both = side_by_side(stored("old", {"gzip" => 100}), stored("new", {"gzip" => 150, "http" => 10}, host: {"system" => "Linux 9"}))
-    assert_equal [["test", "old", "new"], ["gzip (MB/s)", "100", "150 (+50.0%)"], ["http (req/s)", "-", "10.0"]], both.tables.first
-    assert_equal [["what differs", "old", "new"], ["system", "Linux 6", "Linux 9"]], both.tables.last
+    assert_equal [["test", "old", "new"], ["gzip (MB/s)", "100", "150 (+50.0%)"], ["http (req/s)", "-", "10.0"]], Paceline::CellText.grid(both.tables.first)
+    assert_equal [["what differs", "old", "new"], ["system", "Linux 6", "Linux 9"]], Paceline::CellText.grid(both.tables.last)
     assert_equal [["undecided", nil]], both.to_h["comparisons"].map { _1.values_at("outcome", "low") }
   end
 
@@ -35,7 +35,7 @@ class SideBySideTest < Minitest::Test
 
   def test_runs_without_a_name_stand_alone
     runs = [100, 150].map { stored(Paceline::Machine::Agenda::UNNAMED, {"gzip" => _1}) }
-    assert_equal %w[test run1 run2], side_by_side(*runs).tables.first.first
+    assert_equal %w[test run1 run2], side_by_side(*runs).tables.first.heading
   end
 
   def test_unlike_hosts_under_one_name_and_unlike_rubies_are_warnings

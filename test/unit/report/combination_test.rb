@@ -85,7 +85,7 @@ class CombinationTest < Minitest::Test
   def test_hosts_of_different_speed_agree
     result = combine(on("slow", 30, 33), on("quick", 10, 11))
 
-    assert_equal [%w[slow +10.0%], %w[quick +10.0%]], result.tables.last.drop(1).map { _1.values_at(0, -1) }
+    assert_equal [%w[slow +10.0%], %w[quick +10.0%]], Paceline::CellText.grid(result.tables.last).drop(1).map { _1.values_at(0, -1) }
     refute_includes result.warnings.to_h, "hosts_disagree"
   end
 

@@ -106,7 +106,7 @@ class ExportsTest < Minitest::Test
 
   def test_markdown_fits_a_comment
     result = stored(rounds: 0)
-    def result.tables = Array.new(50) { [%w[name value], *Array.new(500) { ["\u00e9" * 30, "1"] }] }
+    def result.tables = [Paceline::Table.new(%w[name value], [["\u00e9" * 30, "1"]] * 500)] * 50
     markdown = output("markdown", result)
 
     assert_operator markdown.bytesize, :<=, 60_000

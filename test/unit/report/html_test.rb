@@ -15,6 +15,12 @@ class HtmlTest < Minitest::Test
   end
 
   # Without the chart library, which takes long to parse.
+  # The `td` elements of a table's column with these cells.
+  def column(cells)
+    table = Paceline::Table.new(%w[name outcome], cells.map { |cell| ["a", cell] })
+    Nokogiri::HTML5(Report::Html::SortableTable.new(table).to_markup.to_s).css("td:last-child")
+  end
+
   def page(result) = Nokogiri::HTML5(Report::Html::Page.new(result).to_markup.to_s)
 
   def rows(page, title)
@@ -83,9 +89,27 @@ class HtmlTest < Minitest::Test
   end
 
   def test_a_bar_that_is_cut_short_is_marked
-    rows = [%w[metric interval], ["a", "-10.0% to +10.0%"], ["b", "-90.0% to +10.0%"], ["c", "-10.0% to over +9999%"]]
+    cells = [[-0.1, 0.1], [-0.9, 0.1], [-0.1, 500.0]].map { Paceline::Cell::Interval.new(*_1) }
 
-    assert_equal [nil, "cut-left", "cut-right"], Nokogiri::HTML5(Report::Html::Table.new(rows).to_markup.to_s).css("i").map { |bar| bar["class"] }
+    assert_equal [nil, "cut-left", "cut-right"], column(cells).css("i").map { |bar| bar["class"] }
+  end
+
+  def test_a_figure_carries_the_value_to_sort_by
+    cells = [
+      Paceline::Cell::Number.new(1234.5, :estimate), Paceline::Cell::Change.new(500.0),
+      Paceline::Cell::Compared.new(2.0, 0.5), Paceline::Cell::Number.new(nil), Paceline::Cell::NONE
+    ]
+
+    assert_equal ["~1,235", "over +9999%", "2.00 +50.0%", "-", "-"], column(cells).map(&:text)
+    assert_equal ["1234.5", "500", "2", nil, nil], column(cells).map { |cell| cell["data-sort"] }
+  end
+
+  def test_a_name_that_looks_like_a_figure_stays_text
+    names = ["-10.0% to +10.0%", "10 (+5.0%)", "better", "<b>"]
+    found = column(names)
+
+    assert_equal names, found.map(&:text)
+    assert_empty found.flat_map { |cell| cell.element_children.to_a }
   end
 
   def test_the_warm_up_curve_falls_to_the_usual_time

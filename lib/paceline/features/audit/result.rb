@@ -28,14 +28,14 @@ module Paceline
         [answer, ignored].compact
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         rows = findings.map.with_index(1) do |finding, rank|
           more = finding.fetch("endpoints").size - 1
-          costs = %w[cost_ms cost_mb].map { |key| Figures.number(finding[key]) }
+          costs = %w[cost_ms cost_mb].map { |key| Cell::Number.new(finding[key]) }
           ["#{rank}. #{finding["code"]}", *costs, place(finding), "#{finding["endpoint"]}#{" (+#{more})" if more.positive?}"]
         end
-        rows.empty? ? [] : [[["finding", "ms", "MB", "place", "endpoint"], *rows]]
+        rows.empty? ? [] : [Table.new(%w[finding ms MB place endpoint], rows)]
       end
 
       #: () -> Array[String]
@@ -52,7 +52,7 @@ module Paceline
       def warnings = Report::Warnings.new(@audited).to_a(%w[stopped_early failed_requests]).reject { |found| found.first == "pool_raised" }
 
       #: () -> Array[String]
-      def observed = Report::Tables.new(@audited).observed(with_warmup: false)
+      def observed = Report::Description.new(@audited).observed(with_warmup: false)
 
       #: () -> String
       def extent = "#{Figures.count(requests, "request")} audited, seed #{run.settings["seed"]}"

@@ -36,7 +36,7 @@ module Paceline
         end
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables = climbs.select { |climb| climb.steps.any? }.map { |climb| table(climb) }
 
       #: () -> Array[[String, String]]
@@ -83,13 +83,16 @@ module Paceline
           "serving #{throughput(best.measurement)} requests a second; #{beyond || "no higher load was tried"}."
       end
 
-      #: (Climb) -> Report::Tables::table
+      #: (Climb) -> Table
       def table(climb)
         rows = climb.steps.map do |step|
-          values = COLUMNS.map { |name| Figures.number(step.measurement.value(Metric.fetch(name))) }
-          [climb.label(step), throughput(step.measurement), *values, Figures.percent(step.measurement.error_share), climb.outcome(step)]
+          part = step.measurement
+          values = COLUMNS.map { |name| Cell::Number.new(part.value(Metric.fetch(name))) }
+          failed = Cell::Share.new(part.error_share)
+          [climb.label(step), throughput_cell(part), *values, failed, climb.outcome(step)]
         end
-        [[climb.name, "req/s", "p50 (ms)", "p95 (ms)", "p99 (ms)", "memory (MB)", "failed", "outcome"], *rows]
+        columns = ["req/s", "p50 (ms)", "p95 (ms)", "p99 (ms)", "memory (MB)", "failed", "outcome"]
+        Table.new([climb.name, *columns], rows)
       end
 
       #: (Integer) -> Hash[String, untyped]

@@ -62,24 +62,21 @@ module Paceline
 
       #: (LimitCheck) -> String
       def account(check)
-        figure, interval = check.figures
-        stands = check.verdict&.low ? "is #{figure} (#{interval})" : "has #{interval.sub("not measured", "no value")}"
-        "in #{check.name}, #{check.label} #{stands}, and the limit is #{check.limit}#{check.doubt&.then { |doubt| ", but #{doubt}" }}"
+        doubt = ", but #{check.doubt}" if check.doubt
+        "in #{check.name}, #{check.label} #{standing(check)}, " \
+          "and the limit is #{check.limit}#{doubt}"
       end
 
       #: () -> Array[String]
       def sentences = [sentence]
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         return [] if checks.size == 1
 
         checks.group_by(&:name).map do |name, own|
-          rows = own.map do |check|
-            values = check.values.map { |value| Figures.number(value) }
-            [check.label, *values, check.limit.to_s, *check.figures, check.outcome.to_s]
-          end
-          [["gate", result.names.fetch(0), name, "limit", "found", "interval", "outcome"], *rows]
+          heading = ["gate", result.names.fetch(0), name, "limit", "found", "interval", "outcome"]
+          Table.new(heading, own.map { |check| row(check) })
         end
       end
 
@@ -100,6 +97,22 @@ module Paceline
       def to_h = {"gate" => {"outcome" => outcome.to_s, "passes" => passes?, "strict" => strict?, "checks" => checks.map(&:to_h)}}
 
       private
+
+      #: (LimitCheck) -> Table::row
+      def row(check)
+        values = check.values.map { |value| Cell::Number.new(value) }
+        limit = Cell::Note.new(check.limit.to_s)
+        [check.label, *values, limit, *check.cells, Cell::Outcome.new(check.outcome)]
+      end
+
+      #: (LimitCheck) -> String
+      def standing(check)
+        return "has no value" unless check.verdict
+        return "has too few rounds" unless check.verdict&.low
+
+        found, interval = check.cells.map { |cell| CellText.of(cell) }
+        "is #{found} (#{interval})"
+      end
 
       #: () -> Hash[String, untyped]
       def rules = result.run.head.fetch("gate")

@@ -86,13 +86,18 @@ module Paceline
         @judge.rounds_needed(beyond, useful: false)
       end
 
-      # The change and its interval, or for a bound the value and its interval.
+      # The change and its interval. For a bound, the value and its interval.
       #
-      #: () -> [String, String]
-      def figures
-        found = verdict or return ["-", "not measured"]
-        change, low, high = [found.change, found.low, found.high].map { |share| share && figure(share) }
-        (low && high) ? [change.to_s, "#{low} to #{high}"] : ["?", "too few rounds"]
+      #: () -> Table::row
+      def cells
+        found = verdict
+        return [Cell::NONE, Cell::Note.new("not measured")] unless found
+
+        interval = Cell.interval(found)
+        return [Cell::UNKNOWN, Cell::Note.new("too few rounds")] unless interval
+        return [Cell::Change.new(found.change), interval] unless limit.bound
+
+        [amount(found.change), Cell::Span.new(amount(interval.low), amount(interval.high))]
       end
 
       #: () -> Hash[String, untyped]
@@ -125,11 +130,11 @@ module Paceline
         limit.metric.higher_is_better ? ends.map(&:-@).reverse : ends
       end
 
-      #: (Float) -> String
-      def figure(share)
-        bound = limit.bound or return Figures.change(share)
-
-        "#{Figures.number([bound, NONE].max * (1 + share))} #{limit.metric.unit}"
+      # The value that lies this far from the bound.
+      #
+      #: (Float) -> Cell::Amount
+      def amount(change)
+        Cell::Amount.new([limit.bound.to_f, NONE].max * (1 + change), limit.metric.unit)
       end
     end
   end

@@ -6,17 +6,19 @@ module Paceline
     class Section < Report::Section
       # @rbs @places: Hash[String, Array[Run::Round]]?
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         return [] if places.size < 2
 
-        shown = comparisons.first(Report::Tables::DETAILED)
+        shown = comparisons.first(Report::Ranking::DETAILED)
         rows = places.map do |name, rounds|
-          changes = shown.map { |comparison| change(comparison, rounds)&.then { |value| Figures.change(value) }.to_s }
-          [name, rounds.size.to_s, Figures.number(baseline(rounds)), *changes]
+          changes = shown.map { |comparison| change(comparison, rounds) }
+          cells = changes.map { |value| value ? Cell::Change.new(value) : Cell::BLANK }
+          [name, Cell::Count.new(rounds.size), Cell::Number.new(baseline(rounds)), *cells]
         end
         heading = ["host", "rounds", "#{result.names.first}: #{metric.title(result.run.unit)}"]
-        [[heading + shown.map { |comparison| result.names.fetch(comparison.variant) }, *rows]]
+        names = shown.map { |comparison| result.names.fetch(comparison.variant) }
+        [Table.new(heading + names, rows)]
       end
 
       #: () -> Array[[String, String]]

@@ -36,14 +36,18 @@ module Paceline
         [verdict, trials.fetch(-1).result.sentences.fetch(0), rest, inside_merge].compact
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         rows = trials.map do |trial|
-          found = trial.primary.verdict
-          ["#{trial.kind}: #{short(trial.after)}", short(trial.before), found.rounds.to_s, Figures.change(found.change),
-            Figures.interval(found) || "-", (trial.kind == "step") ? side(trial) : trial.result.outcome(trial.primary).to_s]
+          verdict = trial.primary.verdict
+          outcome = Cell::Outcome.new(trial.result.outcome(trial.primary))
+          [
+            "#{trial.kind}: #{short(trial.after)}", short(trial.before),
+            Cell::Count.new(verdict.rounds), Cell::Change.new(verdict.change),
+            Cell.interval(verdict) || Cell::NONE, (trial.kind == "step") ? side(trial) : outcome
+          ]
         end
-        rows.empty? ? [] : [[%w[experiment against rounds change interval outcome], *rows]]
+        rows.empty? ? [] : [Table.new(%w[experiment against rounds change interval outcome], rows)]
       end
 
       #: () -> Array[Report::Exhibit]

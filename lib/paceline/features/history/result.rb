@@ -51,14 +51,8 @@ module Paceline
           *points.last(MOST_SENTENCES).map { |group| sentence(group.fetch(0)) }, blur].compact
       end
 
-      #: () -> Array[Report::Tables::table]
-      def tables
-        changes = points.flatten.map do |change|
-          figures = [percent(change.log_ratio), interval(change.track, change.log_ratio, change.error)]
-          [label(change.track), range(change), change.kind.to_s, *figures, outcome_of(change)]
-        end
-        [[["change in", "commits", "kind", "size", "interval", "outcome"], *changes], standings].select { |rows| rows.size > 1 }
-      end
+      #: () -> Array[Table]
+      def tables = [changes_table, standings].reject(&:empty?)
 
       #: () -> Array[Report::Exhibit]
       def exhibits = tracks.map { |track| Chart.new(self, track).exhibit }
@@ -133,24 +127,43 @@ module Paceline
       #: (Change) -> String
       def range(change) = [change.after, change.upto].map { |place| Commit.short(commits.fetch(place).first) }.join("..")
 
-      #: (Float) -> String
-      def percent(log_ratio) = Figures.change(Math.exp(log_ratio) - 1)
+      # The change and its interval.
+      #
+      #: (Track, Float, Float) -> Table::row
+      def change_cells(track, log_ratio, error)
+        radius = track.levels.reach * error
+        low = Math.exp(log_ratio - radius) - 1
+        high = Math.exp(log_ratio + radius) - 1
+        [Cell::Change.new(Math.exp(log_ratio) - 1), Cell::Interval.new(low, high)]
+      end
 
-      #: (Track, Float, Float) -> String
-      def interval(track, log_ratio, error) = [-1, 1].map { |side| percent(log_ratio + side * track.levels.reach * error) }.join(" to ")
+      #: (Change) -> Symbol
+      def outcome_of(change)
+        (change.log_ratio.positive? == change.track.metric.higher_is_better) ? :better : :worse
+      end
 
-      #: (Change) -> String
-      def outcome_of(change) = (change.log_ratio.positive? == change.track.metric.higher_is_better) ? "better" : "worse"
+      #: () -> Table
+      def changes_table
+        rows = points.flatten.map do |change|
+          size = change_cells(change.track, change.log_ratio, change.error)
+          outcome = Cell::Outcome.new(outcome_of(change))
+          [label(change.track), range(change), change.kind.to_s, *size, outcome]
+        end
+        Table.new(["change in", "commits", "kind", "size", "interval", "outcome"], rows)
+      end
 
-      #: () -> Report::Tables::table
+      #: () -> Table
       def standings
         rows = tracks.map do |track|
           level, error = track.latest
-          values = [1.0, Math.exp(level)].map { |factor| Figures.number(track.reference_value&.*(factor)) }
+          reference = track.reference_value
+          values = [reference, reference && reference * Math.exp(level)]
           unit = track.metric.unit
-          ["#{label(track)}#{" (#{unit})" unless unit.empty?}", *values, percent(level), interval(track, level, error)]
+          name = unit.empty? ? label(track) : "#{label(track)} (#{unit})"
+          [name, *values.map { Cell::Number.new(_1) }, *change_cells(track, level, error)]
         end
-        [["metric", "reference", "last commit", "change", "interval"], *rows]
+        heading = ["metric", "reference", "last commit", "change", "interval"]
+        Table.new(heading, rows, title: "Metrics of last commit")
       end
 
       #: (Change) -> Hash[String, untyped]
@@ -160,7 +173,7 @@ module Paceline
         low, size, high = [-1, 0, 1].map { |side| (Math.exp(change.log_ratio + side * radius) - 1).round(6) }
         {"kind" => change.kind.to_s, "metric" => change.track.metric.name, "endpoint" => change.track.endpoint,
          "from" => id.call(change.after), "to" => id.call(change.upto), "commit" => id.call(change.likeliest),
-         "change" => size, "low" => low, "high" => high, "outcome" => outcome_of(change)}
+         "change" => size, "low" => low, "high" => high, "outcome" => outcome_of(change).to_s}
       end
     end
   end

@@ -21,7 +21,7 @@ module Paceline
           "A verdict needs a second cohort."]
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         own = TITLES.filter_map { |key, title| figures(key, title) }
         (names.size > 1) ? super + own : own
@@ -83,12 +83,13 @@ module Paceline
       #: (Integer) -> Float
       def error_share(variant) = errors(variant).fdiv(cohort(variant).fetch("requests"))
 
-      #: (String, String) -> Report::Tables::table?
+      #: (String, String) -> Table?
       def figures(key, title)
         found = names.each_with_index.to_h { |name, variant| [name, cohort(variant)[key]] }.compact
         columns = found.values.first&.keys or return
 
-        [[title, *columns], *found.map { |name, values| [name, *columns.map { |column| Figures.number(values[column]) }] }]
+        rows = found.map { |name, values| [name, *columns.map { Cell::Number.new(values[_1]) }] }
+        Table.new([title, *columns], rows)
       end
 
       # The metrics are the pooled ones, which the predecessors print.

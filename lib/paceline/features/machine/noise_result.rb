@@ -18,14 +18,16 @@ module Paceline
           "Identical variants differ by #{percent(found)} from round to round, and a round takes #{Figures.number(round_seconds)} s."]
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         return [] unless spread
 
         rows = MINUTES.map do |minutes|
-          ["#{minutes} min", Figures.whole(rounds_in(minutes)), smallest(minutes)&.then { |change| percent(change) } || "too few rounds"]
+          change = smallest(minutes)
+          cell = change ? share(change) : Cell::Note.new("too few rounds")
+          ["#{minutes} min", Cell::Count.new(rounds_in(minutes)), cell]
         end
-        [[["time", "rounds", "smallest change"], *rows], *super]
+        [Table.new(["time", "rounds", "smallest change"], rows), *super]
       end
 
       #: () -> Array[String]
@@ -63,8 +65,13 @@ module Paceline
       #: (Integer) -> Float?
       def smallest(minutes) = comparisons.primary.fetch(0).judge.detectable(rounds_in(minutes), spread.to_f)
 
+      # A tiny change gets two decimals, so that it does not read as 0%.
+      #
+      #: (Float) -> Cell::Share
+      def share(change) = Cell::Share.new(change, (2 if change < 0.00095))
+
       #: (Float) -> String
-      def percent(change) = (change < 0.00095) ? format("%.2f%%", change * 100) : Figures.percent(change)
+      def percent(change) = CellText.of(share(change))
     end
   end
 end

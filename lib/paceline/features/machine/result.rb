@@ -29,14 +29,11 @@ module Paceline
         ["#{names.first}: #{Checkup.describe(facts)}.", scaling].compact
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
-        rows = scores.map do |score|
-          [score.test.title, Figures.number(score.rate), score.spread&.then { |share| Figures.percent(share) } || "-",
-            *%w[wall_s user_s system_s].map { |name| format("%.2f", score.total(name)) },
-            Figures.whole(score.total("context_switches").round), "#{(score.cpu_share * 100).round}%"]
-        end
-        rows.empty? ? [] : [[["test", "rate", "spread", "wall (s)", "user (s)", "system (s)", "switches", "CPU"], *rows]]
+        times = ["wall (s)", "user (s)", "system (s)"]
+        heading = ["test", "rate", "spread", *times, "switches", "CPU"]
+        scores.empty? ? [] : [Table.new(heading, scores.map { |score| row(score) })]
       end
 
       #: () -> Array[Report::Exhibit]
@@ -55,6 +52,16 @@ module Paceline
       def to_h = super.merge("host" => facts, "tests" => scores.map(&:to_h))
 
       private
+
+      #: (Score) -> Table::row
+      def row(score)
+        times = %w[wall_s user_s system_s].map { Cell::Number.new(score.total(_1), :hundredths) }
+        [
+          score.test.title, Cell::Number.new(score.rate), Cell::Share.new(score.spread), *times,
+          Cell::Count.new(score.total("context_switches").round),
+          Cell::Share.new(score.cpu_share, 0)
+        ]
+      end
 
       #: () -> String?
       def scaling

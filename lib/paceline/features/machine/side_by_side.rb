@@ -20,11 +20,16 @@ module Paceline
         others.map { |host| sentence(host) }
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
-        rates = tests.map { |test| [Test.new(test).title, *@hosts.map { |host| cell(host, test) }] }
-        judged = others.select { |host| verdicts(host).values.any?(&:high) }.map { |host| judgement(host) }
-        [[["test", *@hosts.map(&:name)], *rates], *judged, [["what differs", *@hosts.map(&:name)], *differences]].select { |rows| rows.size > 1 }
+        names = @hosts.map(&:name)
+        rates = tests.map { |test| [Test.new(test).title, *@hosts.map { cell(_1, test) }] }
+        judged = others.select { |host| verdicts(host).values.any?(&:high) }
+        [
+          Table.new(["test", *names], rates),
+          *judged.map { |host| verdicts_table(host) },
+          Table.new(["what differs", *names], differences)
+        ].reject(&:empty?)
       end
 
       #: () -> Array[Report::Exhibit]
@@ -93,17 +98,20 @@ module Paceline
         "#{host.name} against #{baseline.name}: #{parts.join("; ")}."
       end
 
-      #: (Contender, String) -> String
+      #: (Contender, String) -> Cell::t
       def cell(host, test)
-        rate = host.rates[test]
         before = baseline.rates[test] unless host == baseline
-        "#{Figures.number(rate)}#{" (#{Figures.change(rate / before - 1)})" if rate && before}"
+        Cell.compared(host.rates[test], before)
       end
 
-      #: (Contender) -> Report::Tables::table
-      def judgement(host)
-        rows = verdicts(host).map { |test, verdict| [test, Figures.change(verdict.change), Figures.interval(verdict) || "-", verdict.outcome.to_s] }
-        [[host.name, "change", "#{Figures.share(run.settings.fetch("confidence"))} interval", "outcome"], *rows]
+      #: (Contender) -> Table
+      def verdicts_table(host)
+        rows = verdicts(host).map do |test, verdict|
+          interval = Cell.interval(verdict) || Cell::NONE
+          [test, Cell::Change.new(verdict.change), interval, Cell::Outcome.new(verdict.outcome)]
+        end
+        confidence = Figures.share(run.settings.fetch("confidence"))
+        Table.new([host.name, "change", "#{confidence} interval", "outcome"], rows)
       end
 
       #: () -> Array[Array[String]]

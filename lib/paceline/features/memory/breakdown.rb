@@ -26,10 +26,17 @@ module Paceline
       #: () -> Hash[String, untyped]
       def to_h = megabytes.merge("pools" => @pools)
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
-        rows = PARTS.merge(MORE).filter_map { |key, label| megabytes[key]&.then { |size| [label, Figures.number(size)] } }
-        [[["memory", "MB"], *rows], [["size pool", "live slots", "free slots", "free (MB)"], *@pools.map { |pool| pool_row(pool) }]]
+        sizes = megabytes
+        rows = PARTS.merge(MORE).filter_map do |key, label|
+          [label, Cell::Number.new(sizes[key])] if sizes[key]
+        end
+        pools = @pools.map { |pool| pool_row(pool) }
+        [
+          Table.new(%w[memory MB], rows),
+          Table.new(["size pool", "live slots", "free slots", "free (MB)"], pools)
+        ]
       end
 
       private
@@ -51,11 +58,11 @@ module Paceline
         known.merge(more).transform_values { |bytes| bytes && (bytes / Diagnosis::MB).round(2).to_f }
       end
 
-      #: (Hash[String, Integer]) -> Array[String]
+      #: (Hash[String, Integer]) -> Table::row
       def pool_row(pool)
         size, free = [pool.fetch("slot_size"), pool.fetch("free")]
-        ["#{size} bytes", Figures.whole(pool.fetch("live")), Figures.whole(free),
-          Figures.number(size * free / Diagnosis::MB)]
+        ["#{size} bytes", Cell::Count.new(pool.fetch("live")), Cell::Count.new(free),
+          Cell::Number.new(size * free / Diagnosis::MB)]
       end
     end
   end

@@ -16,17 +16,8 @@ module Paceline
           "#{gc["minor_count"]} minor and #{gc["major_count"]} major collections in #{Figures.count(requests, "request")}."]
       end
 
-      #: () -> Array[Report::Tables::table]
-      def tables
-        reasons = list("gc", "reasons").map do |reason|
-          mean = reason.fetch("total_ms").fdiv(reason.fetch("count"))
-          [label(reason), Figures.whole(reason.fetch("count")),
-            *[mean, reason["max_ms"], reason["total_ms"]].map { |time| Figures.number(time) }]
-        end
-        objects = allocations.map { |row| [row.fetch("endpoint"), Figures.whole(row.fetch("objects"))] }
-        [[["collections", "count", "mean pause (ms)", "longest (ms)", "total (ms)"], *reasons], [["endpoint", "objects a request"], *objects]]
-          .select { |table| table.size > 1 }
-      end
+      #: () -> Array[Table]
+      def tables = [collections_table, allocations_table].reject(&:empty?)
 
       #: () -> Array[Report::Exhibit]
       def exhibits
@@ -44,6 +35,22 @@ module Paceline
       def to_h = {"gc" => profile&.merge("endpoints" => allocations)}
 
       private
+
+      #: () -> Table
+      def collections_table
+        rows = list("gc", "reasons").map do |reason|
+          count = reason.fetch("count")
+          times = [reason.fetch("total_ms").fdiv(count), reason["max_ms"], reason["total_ms"]]
+          [label(reason), Cell::Count.new(count), *times.map { |time| Cell::Number.new(time) }]
+        end
+        Table.new(["collections", "count", "mean pause (ms)", "longest (ms)", "total (ms)"], rows)
+      end
+
+      #: () -> Table
+      def allocations_table
+        rows = allocations.map { [_1.fetch("endpoint"), Cell::Count.new(_1.fetch("objects"))] }
+        Table.new(["endpoint", "objects a request"], rows)
+      end
 
       #: (*String) -> Array[Hash[String, untyped]]
       def list(*keys) = result.run.head.dig("soak", *keys) || []

@@ -35,13 +35,15 @@ module Paceline
         ].compact
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         rows = lines.map do |line|
           ["#{line["file"]}:#{line["line"]}", line["endpoint"], line["class"].to_s,
-            Figures.number(line["objects_per_request"]), Figures.whole(line["bytes_per_request"])]
+            Cell::Number.new(line["objects_per_request"]),
+            Cell::Count.new(line["bytes_per_request"])]
         end
-        rows.empty? ? [] : [[["retained from", "endpoint", "class", "objects a request", "bytes a request"], *rows]]
+        heading = ["retained from", "endpoint", "class", "objects a request", "bytes a request"]
+        rows.empty? ? [] : [Table.new(heading, rows)]
       end
 
       #: () -> Hash[String, untyped]

@@ -31,8 +31,10 @@ module Paceline
       #: () -> Array[String]
       def sentences = Answer.new(@notebook, @leak).sentences + sections.flat_map(&:sentences)
 
-      #: () -> Array[Report::Tables::table]
-      def tables = [*@leak&.tables, *growth_tables, *breakdown&.tables, *sections.flat_map(&:tables)]
+      #: () -> Array[Table]
+      def tables
+        [@leak&.tables, growth_tables, breakdown&.tables, *sections.map(&:tables)].compact.flatten
+      end
 
       #: () -> Array[Report::Exhibit]
       def exhibits = @notebook.readings.empty? ? super : [chart, *super]
@@ -83,13 +85,16 @@ module Paceline
         end
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def growth_tables
         rows = growth.map do |part, figures|
-          slope, low, high = %w[bytes_per_request low high].map { |key| figures[key]&.then { |bytes| Figures.whole(bytes) } }
-          [PARTS.fetch(part), Figures.number(figures["bytes"].to_i / Diagnosis::MB), slope.to_s, low ? "#{low} to #{high}" : "-"]
+          total = Cell::Number.new(figures["bytes"].to_i / Diagnosis::MB)
+          slope = Cell::Count.new(figures["bytes_per_request"].to_i)
+          low, high = figures.values_at("low", "high").map { _1 && Cell::Count.new(_1) }
+          [PARTS.fetch(part), total, slope, (low && high) ? Cell::Span.new(low, high) : Cell::NONE]
         end
-        rows.empty? ? [] : [[["growth", "in all (MB)", "bytes a request, later half", "interval"], *rows]]
+        heading = ["growth", "in all (MB)", "bytes a request, later half", "interval"]
+        rows.empty? ? [] : [Table.new(heading, rows)]
       end
 
       #: () -> Report::Exhibit

@@ -35,12 +35,12 @@ module Paceline
           "#{Figures.number(WatchTrack.size(@total.last))} MB at last and #{most} MB at most (#{measure})."]
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         rows = @tracks.first(LISTED).map do |track|
-          [label(track), *WatchScreen::HEADINGS.keys.map { |column| Figures.number(track.to_h[column]) }]
+          [label(track), *WatchScreen::HEADINGS.keys.map { |key| Cell::Number.new(track.to_h[key]) }]
         end
-        rows.empty? ? [] : [[["process", *WatchScreen::HEADINGS.values], *rows]]
+        rows.empty? ? [] : [Table.new(["process", *WatchScreen::HEADINGS.values], rows)]
       end
 
       #: () -> Array[String]

@@ -21,7 +21,7 @@ module Paceline
       #: () -> Array[String]
       def sentences = accounts(@differences.select(&:bounded?)).map(&:sentence)
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables = accounts(@differences).flat_map(&:tables)
 
       #: () -> Array[[String, String]]

@@ -21,17 +21,17 @@ module Paceline
       #: () -> String
       def sentence
         part, change = @difference.parts.select { |_, own| own.real? }.max_by { |_, own| own.value.abs }
-        causes = [("#{label(part)} (#{signed(change.value)} ms a #{@unit})" if part && change), *culprit, *query].compact
+        causes = [("#{label(part)} (#{Figures.signed(change.value)} ms a #{@unit})" if part && change), *culprit, *query].compact
         return "In the profiles of #{@difference.name}, no part, method or query differs beyond the noise." if causes.empty?
 
         "In the profiles of #{@difference.name}, the most changed #{causes.one? ? "is" : "are"} #{causes.join("; ")}."
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         own, others = @difference.moved.partition { |frame, _| frame.app? }
         methods = [methods_table("app method, with its libraries", own), methods_table("library method", others)]
-        [parts, *methods, queries].select { |rows| rows.size > 1 }
+        [parts, *methods, queries].reject(&:empty?)
       end
 
       # Each key has a list, whose rows name the variant.
@@ -48,9 +48,6 @@ module Paceline
 
       private
 
-      #: (Float) -> String
-      def signed(value) = "#{value.negative? ? "-" : "+"}#{Figures.number(value.abs)}"
-
       #: (String) -> String
       def label(part) = (part == Ledger::REST && @unit != "request") ? "start and exit" : Difference::PARTS.fetch(part)
 
@@ -59,41 +56,53 @@ module Paceline
 
       #: () -> Array[String]
       def culprit
-        @difference.moved.first(1).map { |frame, change| "#{frame.name} at #{frame.place} (#{signed(change.value)} ms)" }
+        @difference.moved.first(1).map { |frame, change| "#{frame.name} at #{frame.place} (#{Figures.signed(change.value)} ms)" }
       end
 
       #: () -> Array[String]
       def query
         @difference.queries.first(1).map do |frame, time, count|
-          amount = count.real? ? "#{signed(count.value)} runs" : "#{signed(time.value)} ms"
+          amount = count.real? ? "#{Figures.signed(count.value)} runs" : "#{Figures.signed(time.value)} ms"
           "a query#{" at #{frame.place}" if frame.file} (#{amount})"
         end
       end
 
-      #: (Change) -> Array[String]
-      def cells(change) = [Figures.number(change.before), Figures.number(change.after), signed(change.value)]
+      #: (Change) -> Table::row
+      def cells(change)
+        difference = Cell::Number.new(change.value, :signed)
+        [Cell::Number.new(change.before), Cell::Number.new(change.after), difference]
+      end
 
-      #: (String, *String) -> Array[String]
-      def heading(title, *more) = ["#{title} (ms a #{@unit})", @baseline, @difference.name, "change", *more]
+      #: (String, Array[String], Array[Table::row]) -> Table
+      def table(subject, last_columns, rows)
+        first = "#{subject} (ms a #{@unit})"
+        heading = [first, @baseline, @difference.name, "change", *last_columns]
+        Table.new(heading, rows, title: "#{first} of #{@difference.name}")
+      end
 
-      #: () -> Report::Tables::table
+      #: () -> Table
       def parts
         seen = @difference.parts.reject { |_, change| change.before.zero? && change.after.zero? }
-        rows = seen.transform_keys { |part| label(part) }.merge("all" => @difference.whole)
-        [heading("part", "noise"), *rows.map { |name, change| [name, *cells(change), change.real? ? "beyond" : "within"] }]
+        changes = seen.transform_keys { |part| label(part) }.merge("all" => @difference.whole)
+        rows = changes.map do |name, change|
+          [name, *cells(change), change.real? ? "beyond" : "within"]
+        end
+        table("part", ["noise"], rows)
       end
 
-      #: (String, Array[[Frame, Change]]) -> Report::Tables::table
-      def methods_table(title, rows)
-        [heading(title, "place"), *rows.first(SHOWN).map { |frame, change| [frame.name, *cells(change), frame.place] }]
+      #: (String, Array[[Frame, Change]]) -> Table
+      def methods_table(subject, moved)
+        rows = moved.first(SHOWN).map { |frame, change| [frame.name, *cells(change), frame.place] }
+        table(subject, ["place"], rows)
       end
 
-      #: () -> Report::Tables::table
+      #: () -> Table
       def queries
         rows = @difference.queries.first(SHOWN).map do |frame, time, count|
-          [brief(frame.name), *cells(time), cells(count).first(2).join(" to "), frame.place]
+          runs = Cell::Span.new(Cell::Number.new(count.before), Cell::Number.new(count.after))
+          [brief(frame.name), *cells(time), runs, frame.place]
         end
-        [heading("query", "runs", "place"), *rows]
+        table("query", %w[runs place], rows)
       end
 
       #: (Frame, Change, Change) -> Hash[String, untyped]

@@ -20,12 +20,12 @@ module Paceline
         @options = result.options
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
+        gems = shares(@options.native? ? "library" : "gem", @summary.gems)
         labelled = parts.transform_keys { |part| Charges::PARTS.fetch(part) }
         splits = [shares("part", labelled), endpoints, shares("thread", @summary.threads)]
-        [methods_table, lines, shares(@options.native? ? "library" : "gem", @summary.gems)].select { |rows| rows.size > 1 } +
-          splits.select { |rows| rows.size > 2 }
+        [methods_table, lines, gems].reject(&:empty?) + splits.select { _1.rows.size > 1 }
       end
 
       #: () -> Hash[String, untyped]
@@ -62,32 +62,39 @@ module Paceline
       #: (Hash[String, Float]) -> Array[Hash[String, untyped]]
       def named(weights) = weights.map { |name, weight| {"name" => name, "total" => each(weight)} }
 
-      #: (Float) -> Array[String]
-      def cells(weight) = [Figures.number(weight / @result.units), @result.share(weight)]
+      #: (Float) -> Table::row
+      def cells(weight) = [Cell::Number.new(weight / @result.units), share(weight)]
+
+      #: (Float) -> Cell::Share
+      def share(weight) = Cell::Share.new(weight / @summary.total)
 
       #: () -> Hash[String, Float]
       def parts = @options.native? ? {} : @summary.parts
 
-      #: () -> Report::Tables::table
+      #: () -> Table
       def methods_table
         rows = @summary.rows.first(SHOWN).select { |row| row.own.positive? }.map do |row|
-          [row.frame.name, *cells(row.own), @result.share(row.total), Figures.whole(row.times),
-            row.frame.file ? row.frame.place : row.frame.origin.to_s]
+          place = row.frame.file ? row.frame.place : row.frame.origin.to_s
+          [row.frame.name, *cells(row.own), share(row.total), Cell::Count.new(row.times), place]
         end
-        [["method", "own #{@options.unit}", "own", "with calls", @options.counted, "place"], *rows]
+        heading = ["method", "own #{@options.unit}", "own", "with calls", @options.counted, "place"]
+        Table.new(heading, rows)
       end
 
-      #: () -> Report::Tables::table
+      #: () -> Table
       def lines
-        rows = @summary.lines.first(SHOWN).map { |(frame, line), weight| ["#{frame.file}:#{line}", *cells(weight), frame.name] }
-        [["line, with the libraries it calls", @options.unit, "share", "place"], *rows]
+        rows = @summary.lines.first(SHOWN).map do |(frame, line), weight|
+          ["#{frame.file}:#{line}", *cells(weight), frame.name]
+        end
+        Table.new(["line, with the libraries it calls", @options.unit, "share", "place"], rows)
       end
 
-      #: (String, Hash[String, Float]) -> Report::Tables::table
+      #: (String, Hash[String, Float]) -> Table
       def shares(title, weights)
         rest = weights.values.drop(SHOWN)
         shown = rest.empty? ? weights : weights.first(SHOWN).to_h.merge("#{rest.size} more" => rest.sum(0.0))
-        [[title, @options.unit, "share"], *shown.map { |name, weight| [name, *cells(weight)] }]
+        rows = shown.map { |name, weight| [name, *cells(weight)] }
+        Table.new([title, @options.unit, "share"], rows)
       end
 
       #: () -> Array[[String, Integer, Float]]
@@ -95,12 +102,12 @@ module Paceline
         @summary.endpoints.map { |index, weight| [@result.endpoint(index), @result.requests(index), weight] }
       end
 
-      #: () -> Report::Tables::table
+      #: () -> Table
       def endpoints
         rows = endpoint_rows.map do |name, requests, weight|
-          [name, Figures.whole(requests), Figures.number(weight / requests), @result.share(weight)]
+          [name, Cell::Count.new(requests), Cell::Number.new(weight / requests), share(weight)]
         end
-        [["endpoint", "requests", "#{@options.unit} each", "share"], *rows]
+        Table.new(["endpoint", "requests", "#{@options.unit} each", "share"], rows)
       end
     end
   end

@@ -69,7 +69,7 @@ module Paceline
           *own.map { |place, weight| "The app's costliest line is #{place[0].file}:#{place[1]}, with #{share(weight)}." }]
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables = summary.total.positive? ? Listing.new(self).tables : []
 
       #: () -> Array[String]

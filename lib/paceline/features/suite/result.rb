@@ -12,7 +12,7 @@ module Paceline
         end
       end
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables = rounds.zero? ? [] : [*super, rates]
 
       #: () -> Array[String]
@@ -20,13 +20,14 @@ module Paceline
 
       private
 
-      #: () -> Report::Tables::table
+      #: () -> Table
       def rates
         rows = totals.fetch(0).tally.by_endpoint.keys.sort.map do |index|
           times = totals.map { |total| total.value(Metric.fetch("mean_ms"), index) }
-          ["#{run.endpoints.fetch(index)} (#{run.head.dig("plan", "units", index)})", *times.map { |time| Figures.number(time && 1000 / time) }]
+          name = "#{run.endpoints.fetch(index)} (#{run.head.dig("plan", "units", index)})"
+          [name, *times.map { |time| Cell::Number.new(time && 1000 / time) }]
         end
-        [["in a second", *names], *rows]
+        Table.new(["in a second", *names], rows)
       end
     end
   end

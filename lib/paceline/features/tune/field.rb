@@ -37,19 +37,21 @@ module Paceline
         end
       end
 
-      #: () -> Report::Tables::table
+      #: () -> Table
       def contributions_table
-        rows = contributions.map { |row| [row["name"], *row.values_at("change", "memory_change").map { |change| Figures.change(change) }] }
-        [["each setting (estimates)", @speed.label, "memory"], *rows]
+        rows = contributions.map do |row|
+          [row["name"], Cell::Change.new(row["change"]), Cell::Change.new(row["memory_change"])]
+        end
+        Table.new(["each setting (estimates)", @speed.label, "memory"], rows)
       end
 
-      #: () -> Report::Tables::table
+      #: () -> Table
       def table
         rows = tried.map do |row|
-          peak = "#{"~" unless row["under_load"]}#{Figures.number(row["peak_mb"])}"
-          [row["name"], Figures.change(row["change"]), peak, role(row)]
+          peak = Cell::Number.new(row["peak_mb"], (:estimate unless row["under_load"]))
+          [row["name"], Cell::Change.new(row["change"]), peak, role(row)]
         end
-        [["tried (estimates)", @speed.label, "peak memory (MB)", "outcome"], *rows]
+        Table.new(["tried (estimates)", @speed.label, "peak memory (MB)", "outcome"], rows)
       end
 
       #: () -> Report::Exhibit

@@ -29,11 +29,11 @@ module Paceline
       #: () -> Array[String]
       def sentences = advice.sentences
 
-      #: () -> Array[Report::Tables::table]
+      #: () -> Array[Table]
       def tables
         return [] if trials.names.empty?
 
-        [*super.first(1), *([field.contributions_table] if advice.change?), field.table]
+        [super.first, (field.contributions_table if advice.change?), field.table].compact
       end
 
       #: () -> Array[[String, String]]

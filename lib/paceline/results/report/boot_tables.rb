@@ -2,22 +2,33 @@
 
 module Paceline
   module Report
-    # Where the time and the memory of each variant's boot went, if the run has that.
+    # Where the time and the memory of each variant's boot went, if the boot was profiled.
     module BootTables
       SHOWN = 10
 
-      #: (Run::Folder) -> Array[Tables::table]
+      #: (Run::Folder) -> Array[Table]
       def self.of(run)
-        run.head["boot_profiles"].to_h.flat_map do |variant, profile|
-          profile.reject { |_, rows| rows.empty? }.map do |kind, rows|
-            rest = rows.drop(SHOWN)
-            shown = rows.first(SHOWN)
-            shown << ["#{rest.size} more", rest.sum { |row| row[1] }, rest.sum { |row| row[2] }] if rest.any?
-            cells = shown.map { |name, seconds, megabytes| [name, Figures.number(seconds * 1000.0), Figures.number(megabytes.to_f)] }
-            [["#{kind} of #{variant}", "time (ms)", "memory (MB)"], *cells]
-          end
+        tables = run.head["boot_profiles"].to_h.flat_map do |variant, profile|
+          profile.map { |kind, costs| table("#{kind} of #{variant}", costs) }
         end
+        tables.reject(&:empty?)
       end
+
+      # Each cost is a name, seconds and megabytes.
+      #
+      #: (String, Array[[String, Float, Float]]) -> Table
+      def self.table(title, costs)
+        shown = costs.first(SHOWN)
+        rest = costs.drop(SHOWN)
+        if rest.any?
+          shown << ["#{rest.size} more", rest.sum(0.0) { _1[1] }, rest.sum(0.0) { _1[2] }]
+        end
+        rows = shown.map do |name, seconds, megabytes|
+          [name, Cell::Number.new(seconds * 1000.0), Cell::Number.new(megabytes.to_f)]
+        end
+        Table.new([title, "time (ms)", "memory (MB)"], rows)
+      end
+      private_class_method :table
     end
   end
 end

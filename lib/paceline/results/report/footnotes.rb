@@ -29,7 +29,7 @@ module Paceline
 
       #: () -> Array[String]
       def reaches
-        Ranking.new(@result).comparisons.first(Tables::DETAILED).filter_map { |comparison| Reservations.new(@result, comparison).reach }
+        Ranking.new(@result).comparisons.first(Ranking::DETAILED).filter_map { |comparison| Reservations.new(@result, comparison).reach }
       end
 
       #: () -> String?
@@ -53,7 +53,7 @@ module Paceline
       #
       #: () -> Comparison?
       def example
-        shown = Ranking.new(@result).candidates.first(Tables::DETAILED)
+        shown = Ranking.new(@result).leaders
         odd = @result.comparisons.all.select { |one| one.verdict.low && gap(one) > (opposite?(one) ? OPPOSITE_GAP : GAP) }
         odd.max_by { |one| [shown.include?(one.variant) ? 1 : 0, opposite?(one) ? 1 : 0, gap(one)] }
       end

@@ -4,7 +4,6 @@ module Paceline
   module Report
     # Times in bins that end at 1, 2, 5, 10 and so on.
     class Histogram
-      WIDTH = 40
       EDGES = (-3..9).flat_map { |power| [1, 2, 5].map { |digit| "#{digit}e#{power}".to_f } }.freeze #: Array[Float]
 
       # Each bin's upper edge in milliseconds, and its count, from the first that has any to the last.
@@ -20,11 +19,14 @@ module Paceline
         @bins = counts.empty? ? [] : (counts.keys.min.to_i..counts.keys.max.to_i).map { |bin| [EDGES.fetch(bin), counts[bin]] }
       end
 
-      #: () -> Tables::table
+      #: () -> Table
       def table
         most = bins.map(&:last).max.to_i
-        rows = bins.map { |edge, count| ["%.10g" % edge, Figures.whole(count), "\u2588" * (count * WIDTH).fdiv(most).ceil] }
-        [["up to (ms)", "requests", "histogram"], *rows]
+        rows = bins.map do |edge, count|
+          bar = Cell::Bar.new(Rational(count, most))
+          [Cell::Number.new(edge, :exact), Cell::Count.new(count), bar]
+        end
+        Table.new(["up to (ms)", "requests", "histogram"], rows)
       end
     end
   end

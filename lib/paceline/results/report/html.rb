@@ -5,7 +5,7 @@ module Paceline
     # A result as one file that works offline.
     module Html
       # @rbs!
-      #   type block = Exhibit | Tables::table | Markup
+      #   type block = Exhibit | Table | Markup
       #   type spec = Hash[untyped, untyped]
 
       # Several results follow each other on the page.

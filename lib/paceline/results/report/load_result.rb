@@ -25,8 +25,12 @@ module Paceline
         ["#{load}, #{title(names.fetch(0))} served #{throughput(total)} requests a second (median #{median} ms, p99 #{slow} ms). #{failed} failed."]
       end
 
-      #: () -> Array[Tables::table]
-      def tables = [times_table, Histogram.new(total.tally.times).table, errors_table].select { |rows| rounds.positive? && rows.size > 1 }
+      #: () -> Array[Table]
+      def tables
+        return [] if rounds.zero?
+
+        [times_table, Histogram.new(total.tally.times).table, errors_table].reject(&:empty?)
+      end
 
       #: () -> Array[[String, String]]
       def warnings = LoadWarnings.new(self).to_a(LoadWarnings::CHECKS)
@@ -51,8 +55,15 @@ module Paceline
         "#{name}#{path}"
       end
 
+      #: (Run::Measurement) -> Cell::t
+      def throughput_cell(part)
+        return Cell::Count.new(0) if part["done"].zero?
+
+        Cell::Number.new(part.value(Metric.fetch("throughput_rps")))
+      end
+
       #: (Run::Measurement) -> String
-      def throughput(part) = part["done"].zero? ? "0" : Figures.number(part.value(Metric.fetch("throughput_rps")))
+      def throughput(part) = CellText.of(throughput_cell(part))
 
       #: () -> Run::Measurement
       def total = totals.fetch(0)
@@ -66,7 +77,7 @@ module Paceline
       #: (Run::Measurement, Symbol) -> Hash[String, Integer]
       def failures(part, by) = part.tally.failures.filter_map { |(sort, key), count| [key.to_s, count] if sort == by }.sort.to_h
 
-      #: () -> Tables::table
+      #: () -> Table
       def times_table
         tally = total.tally
         rows = tally.by_endpoint.sort_by(&:first).map do |index, times|
@@ -74,19 +85,25 @@ module Paceline
         end
         rows << times_row("all", tally.times, errors(0)) if rows.size > 1
         rows << times_row("service time", tally.service, nil) if tally.service.count.positive?
-        [["time (ms)", "requests", "failed", "mean", *PERCENTILES.map { |percent| "p#{percent}" }, "max"], *rows]
+        percentiles = PERCENTILES.map { |percent| "p#{percent}" }
+        Table.new(["time (ms)", "requests", "failed", "mean", *percentiles, "max"], rows)
       end
 
-      #: (String, Load::Distribution, Integer?) -> Array[String]
+      #: (String, Load::Distribution, Integer?) -> Table::row
       def times_row(label, times, failed)
-        [label, Figures.whole(times.count), failed ? Figures.whole(failed) : "", *spread(times).values.map { |value| Figures.number(value) }]
+        counts = [Cell::Count.new(times.count), failed ? Cell::Count.new(failed) : Cell::BLANK]
+        [label, *counts, *spread(times).values.map { |value| Cell::Number.new(value) }]
       end
 
-      #: () -> Tables::table
+      #: () -> Table
       def errors_table
-        statuses = failures(total, :status).map { |status, count| ["status #{status}", Figures.whole(count), reason("status", status.to_i)] }
-        others = failures(total, :kind).except("status").map { |kind, count| [kind, Figures.whole(count), reason(kind)] }
-        [["error", "requests", "first"], *statuses, *others]
+        statuses = failures(total, :status).map do |status, count|
+          ["status #{status}", Cell::Count.new(count), reason("status", status.to_i)]
+        end
+        others = failures(total, :kind).except("status").map do |kind, count|
+          [kind, Cell::Count.new(count), reason(kind)]
+        end
+        Table.new(%w[error requests first], statuses + others)
       end
 
       # The first such failure, without its action and the advice.

@@ -20,9 +20,9 @@ module Paceline
           fit([
             *sentences.first(MOST_SENTENCES),
             *result.warnings.map { |code, message| "> Warning (`#{code}`): #{escape(message)}" },
-            *sentences.drop(MOST_SENTENCES), *tables.first(1).map { |rows| table(rows) },
+            *sentences.drop(MOST_SENTENCES), *tables.first(1).map { |each| table(each) },
             *result.listings.map { |title, text| listing(title, text) },
-            *tables.drop(1).map { |rows| folded(title(rows), table(rows)) },
+            *tables.drop(1).map { |each| folded(each.title, table(each)) },
             *result.footnotes.map { |line| escape(line) }, folded("What ran", about.join("\n"))
           ])
         end
@@ -46,13 +46,6 @@ module Paceline
           "#{[*kept, *(CUT if kept.size < blocks.size)].join("\n\n")}\n"
         end
 
-        #: (Tables::table) -> String
-        def title(rows)
-          heading = rows.fetch(0)
-          what = {"metric" => "Metrics", "mean time (ms)" => "Endpoints"}.fetch(heading.fetch(0), heading.fetch(0))
-          (heading[3] == "change") ? "#{what} of #{heading[2]}" : what
-        end
-
         # No run of backticks in the text can close its fence.
         #
         #: (String, String) -> String
@@ -66,12 +59,12 @@ module Paceline
         #: (String, String) -> String
         def folded(summary, body) = "<details><summary>#{entities(Figures.printable(summary))}</summary>\n\n#{body}\n\n</details>"
 
-        #: (Tables::table) -> String
-        def table(rows)
-          lines = rows.first(MOST_ROWS + 1).map { |row| row.map { |cell| escape(cell) } }
-          lines << ["#{rows.size - lines.size} more"] if rows.size > lines.size
-          lines.insert(1, rows.fetch(0).each_index.map { |column| Tables.words?(rows, column) ? "---" : "---:" })
-          lines.map { |cells| "| #{cells.join(" | ")} |" }.join("\n")
+        #: (Table) -> String
+        def table(table)
+          lines = CellText.grid(table).first(MOST_ROWS + 1).map { |row| row.map { escape(_1) } }
+          lines << ["#{table.rows.size - MOST_ROWS} more"] if table.rows.size > MOST_ROWS
+          rule = table.heading.each_index.map { |column| table.words?(column) ? "---" : "---:" }
+          lines.insert(1, rule).map { |cells| "| #{cells.join(" | ")} |" }.join("\n")
         end
 
         #: (String) -> String

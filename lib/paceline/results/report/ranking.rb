@@ -4,6 +4,9 @@ module Paceline
   module Report
     # The variants of a matrix, from the best to the worst by the primary metric.
     class Ranking
+      # How many of the best variants a report shows in detail.
+      DETAILED = 3
+
       # @rbs @result: Result
       # @rbs @metric: Metric
 
@@ -27,7 +30,12 @@ module Paceline
       #: () -> Array[Integer]
       def candidates = variants - [0]
 
-      # Their comparisons by the primary metric.
+      # The candidates that a report shows in detail.
+      #
+      #: () -> Array[Integer]
+      def leaders = candidates.first(DETAILED)
+
+      # The candidates' comparisons by the primary metric.
       #
       #: () -> Array[Comparison]
       def comparisons = candidates.filter_map { |variant| @result.comparisons.find(variant, @metric) }

@@ -88,8 +88,8 @@ module Paceline
       #: () -> Array[String]
       def sentences = Answer.new(self).sentences + sections.flat_map(&:sentences)
 
-      #: () -> Array[Tables::table]
-      def tables = Tables.new(self).to_a + sections.flat_map(&:tables)
+      #: () -> Array[Table]
+      def tables = ComparisonTables.new(self).to_a + sections.flat_map(&:tables)
 
       # What the HTML report shows of this kind of result, beside the charts that all have.
       #
@@ -109,10 +109,10 @@ module Paceline
       # What was really running, in a line for each variant.
       #
       #: () -> Array[String]
-      def observed = Tables.new(self).observed
+      def observed = Description.new(self).observed
 
       #: () -> String
-      def extent = Tables.new(self).extent
+      def extent = Description.new(self).extent
 
       # Texts to show as they are, each with a title.
       #
@@ -120,7 +120,7 @@ module Paceline
       def listings
         return [] unless instance_of?(Result)
 
-        Ranking.new(self).candidates.first(Tables::DETAILED).filter_map { |variant| responses(variant).listing }
+        Ranking.new(self).leaders.filter_map { |variant| responses(variant).listing }
       end
 
       # Lines that go under the tables. Other kinds of result have tables of their own.

@@ -14,7 +14,7 @@ module Paceline
       #: () -> Array[String]
       def sentences = []
 
-      #: () -> Array[Tables::table]
+      #: () -> Array[Table]
       def tables = []
 
       #: () -> Array[[String, String]]

@@ -11,7 +11,7 @@ module Paceline
         def render(result)
           [
             lines(result.sentences),
-            *result.tables.map { |rows| table(rows) },
+            *result.tables.map { |each| table(each) },
             *result.listings.map { |title, text| lines(["#{title}:", *text.lines(chomp: true).map { |line| "  #{line}".rstrip }]) },
             lines(result.footnotes),
             lines(result.warnings.map { |code, message| "Warning (#{code}): #{message}" }),
@@ -19,15 +19,14 @@ module Paceline
           ].reject(&:empty?).join("\n\n") + "\n"
         end
 
-        #: (Tables::table) -> String
-        def table(rows)
-          heading, *body = rows.map do |row|
-            row.each_with_index.map do |cell, column|
-              {value: Figures.printable(cell), alignment: Tables.words?(rows, column) ? :left : :right}
-            end
+        #: (Table) -> String
+        def table(table)
+          alignments = table.heading.each_index.map { |column| table.words?(column) ? :left : :right }
+          heading, *rows = CellText.grid(table).map do |row|
+            row.zip(alignments).map { |text, side| {value: Figures.printable(text), alignment: side} }
           end
           style = {border_top: false, border_bottom: false, border_y: "", border_i: "", padding_left: 0, padding_right: 2}
-          Terminal::Table.new(headings: heading, rows: body, style: style).to_s.gsub(/ +$/, "")
+          Terminal::Table.new(headings: heading, rows: rows, style: style).to_s.gsub(/ +$/, "")
         end
 
         private

@@ -14,7 +14,7 @@ module Paceline
         #: () -> Array[block]
         def blocks
           notes = result.footnotes.map { |line| tag("p", line, class: "note") }
-          [*result.tables.select { |rows| rows.size > 1 }, *others, *notes]
+          [*result.tables.reject(&:empty?), *others, *notes]
         end
 
         private
@@ -23,10 +23,10 @@ module Paceline
         def others
           return [] unless result.instance_of?(Result) && primary.any?
 
-          tables = Tables.new(result)
-          (ranked - [0]).drop(Tables::DETAILED).first(FOLDED_ROWS / (run.metrics.size + total(0).tally.by_endpoint.size)).map do |variant|
-            folded(name(variant), [tables.metrics(variant), (tables.endpoints(variant) if result.comparisons.by_endpoint?)].compact)
-          end
+          tables = ComparisonTables.new(result)
+          rows_each = run.metrics.size + total(0).tally.by_endpoint.size
+          variants = (ranked - [0]).drop(Ranking::DETAILED).first(FOLDED_ROWS / rows_each)
+          variants.map { |variant| folded(name(variant), tables.of(variant)) }
         end
       end
     end

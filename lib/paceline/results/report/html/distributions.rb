@@ -69,14 +69,14 @@ module Paceline
 
         # Only percentiles that some samples lie beyond.
         #
-        #: () -> Tables::table
+        #: () -> Table
         def percentiles
           known = PERCENTILES.select { |percent| (times(ranked.min.to_i).count * (100 - percent.to_f)).round >= 100 }
           rows = ranked.sort.select { |variant| times(variant).count.positive? }.map do |variant|
             pairs = values(variant, known).zip(values(0, known))
-            [name(variant), *pairs.map { |after, before| cell(after, (before if primary.any? && variant.positive?)) }]
+            [name(variant), *pairs.map { |after, before| Cell.compared(after, (before if primary.any? && variant.positive?)) }]
           end
-          [["time (ms)", *known.map { |percent| "p#{percent}" }, "max"], *rows]
+          Table.new(["time (ms)", *known.map { |percent| "p#{percent}" }, "max"], rows)
         end
 
         #: (Integer, Array[Integer | Float]) -> Array[Float?]
@@ -88,27 +88,21 @@ module Paceline
         def by_endpoint
           return [] if total(0).tally.by_endpoint.size < 2
 
-          [folded("p95 and p99 of each endpoint", (ranked - [0]).first(Tables::DETAILED).map { |variant| endpoint_tails(variant) })]
+          [folded("p95 and p99 of each endpoint", (ranked - [0]).first(Ranking::DETAILED).map { |variant| endpoint_tails(variant) })]
         end
 
-        #: (Integer) -> Tables::table
+        #: (Integer) -> Table
         def endpoint_tails(variant)
           rows = total(variant).tally.by_endpoint.sort_by(&:first).map do |index, own|
             baseline = total(0).tally.by_endpoint[index]
             cells = [95, 99].flat_map do |percent|
               before = baseline&.percentile(percent)
-              [cell(before, nil), cell(own.percentile(percent), before)]
+              [Cell::Number.new(before), Cell.compared(own.percentile(percent), before)]
             end
-            [run.endpoints.fetch(index), Figures.whole(own.count), *cells]
+            [run.endpoints.fetch(index), Cell::Count.new(own.count), *cells]
           end
-          [["time (ms)", "#{run.unit}s", *%w[p95 p99].product([name(0), name(variant)]).map { |words| words.join(" of ") }], *rows]
-        end
-
-        #: (Float?, Float?) -> String
-        def cell(value, baseline)
-          return Figures.number(value) unless value && baseline&.positive?
-
-          "#{Figures.number(value)} (#{Figures.change(value / baseline - 1)})"
+          columns = %w[p95 p99].product([name(0), name(variant)]).map { |words| words.join(" of ") }
+          Table.new(["time (ms)", "#{run.unit}s", *columns], rows)
         end
       end
     end

@@ -5,23 +5,34 @@ require "cgi/escape"
 module Paceline
   module Report
     module Html
-      # A piece of HTML. Whatever else goes into one is escaped, so that names stay text.
+      # A piece of HTML. All other content is escaped, so that a user's names stay text.
       class Markup
+        # @rbs!
+        #   type content = String | Markup | nil | Array[content]
+
         attr_reader :to_s #: String
 
-        # Content may be text, markup, nil, or lists of those.
+        # An attribute that is nil is left out.
         #
-        #: (String, *untyped, **untyped) -> Markup
+        #: (String, *content, **String?) -> Markup
         def self.tag(name, *content, **attributes)
-          pairs = attributes.compact.map { |key, value| %( #{key.to_s.tr("_", "-")}="#{escape(value)}") }
+          pairs = attributes.filter_map do |key, value|
+            %( #{key.to_s.tr("_", "-")}="#{escape(value)}") if value
+          end
           new("<#{name}#{pairs.join}>#{join(content)}</#{name}>")
         end
 
-        #: (Array[untyped]) -> Markup
-        def self.join(content) = new(content.flatten.map { |part| part.is_a?(Markup) ? part.to_s : escape(part) }.join)
+        #: (Array[content]) -> Markup
+        def self.join(content)
+          parts = content.flatten.map { |part| part.is_a?(Markup) ? part.to_s : escape(part.to_s) }
+          new(parts.join)
+        end
 
-        #: (untyped) -> String
-        def self.escape(value) = CGI.escapeHTML(value.to_s.dup.force_encoding("UTF-8").scrub.gsub(/[^[:print:]\n\t]/, " "))
+        #: (String) -> String
+        def self.escape(text)
+          valid = String.new(text, encoding: Encoding::UTF_8).scrub
+          CGI.escapeHTML(valid.gsub(/[^[:print:]\n\t]/, " "))
+        end
 
         #: (String) -> void
         def initialize(html)

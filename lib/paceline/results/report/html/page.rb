@@ -59,7 +59,7 @@ module Paceline
           case block
           when Exhibit then Figure.new(block).to_markup
           when Markup then block
-          else Table.new(block).to_markup
+          else SortableTable.new(block).to_markup
           end
         end
       end

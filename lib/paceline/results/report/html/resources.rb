@@ -46,13 +46,16 @@ module Paceline
           [exhibit(title, "In the last round, from its warm-up to its end.", rows, [lines(encoding, dots: true)], height: 200)]
         end
 
-        #: () -> Array[Tables::table]
+        #: () -> Array[Table]
         def collections
-          rows = ranked.sort.select { |variant| total(variant).record["minor_gcs"] }.map do |variant|
+          counted = ranked.sort.select { |variant| total(variant).record["minor_gcs"] }
+          rows = counted.map do |variant|
             part = total(variant)
-            [name(variant), Figures.whole(part["minor_gcs"].round), Figures.whole(part["major_gcs"].round), Figures.number(gc_time(part))]
+            counts = %w[minor_gcs major_gcs].map { |key| Cell::Count.new(part[key].round) }
+            [name(variant), *counts, Cell::Number.new(gc_time(part))]
           end
-          rows.empty? ? [] : [[["while timed", "minor GCs", "major GCs", "GC per #{run.unit} (ms)"], *rows]]
+          heading = ["while timed", "minor GCs", "major GCs", "GC per #{run.unit} (ms)"]
+          rows.empty? ? [] : [Table.new(heading, rows)]
         end
       end
     end

@@ -29,10 +29,14 @@ module Paceline
 
         #: () -> Markup
         def values
+          names = drawn.map { |variant| name(variant) }
           rows = spread_over(run.rounds.size).map do |number|
-            [number.to_s, *drawn.map { |variant| Figures.number(run.rounds.fetch(number - 1).of(name(variant)).first&.value(metric)) }]
+            round = run.rounds.fetch(number - 1)
+            values = names.map { |name| Cell::Number.new(round.of(name).first&.value(metric)) }
+            [Cell::Count.new(number), *values]
           end
-          folded("Each round's #{metric.title(run.unit)}, as a table", [[["round", *drawn.map { |variant| name(variant) }], *rows]])
+          title = "Each round's #{metric.title(run.unit)}, as a table"
+          folded(title, [Table.new(["round", *names], rows)])
         end
 
         #: (Comparison) -> Array[spec]

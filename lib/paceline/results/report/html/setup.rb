@@ -22,11 +22,17 @@ module Paceline
 
         #: () -> Array[Markup]
         def probed
-          seen = drawn.to_h { |variant| [name(variant), flatten(total(variant).record["observed"].to_h)] }
-          rows = seen.values.flat_map(&:keys).uniq.map { |key| [key, *seen.values.map { |found| found.fetch(key, "-") }] }
+          seen = drawn.map { |variant| flatten(total(variant).record["observed"].to_h) }
+          keys = seen.flat_map(&:keys).uniq
+          return [] if keys.empty?
+
+          rows = keys.map { |key| [key, *seen.map { |facts| facts.fetch(key, "-") }] }
           same, different = rows.partition { |row| row.drop(1).uniq.size == 1 }
-          tables = [[["what differs", *seen.keys], *different], [["in all variants", "value"], *same.map { |row| row.first(2) }]]
-          rows.empty? ? [] : [folded("All that was observed", tables.select { |table| table.size > 1 })]
+          tables = [
+            Table.new(["what differs", *drawn.map { |variant| name(variant) }], different),
+            Table.new(["in all variants", "value"], same.map { |row| row.first(2) })
+          ]
+          [folded("All that was observed", tables.reject(&:empty?))]
         end
 
         #: (Hash[String, untyped]) -> Hash[String, String]
@@ -44,7 +50,7 @@ module Paceline
         #: () -> Array[Markup]
         def more_of_host
           rows = flatten(host.except(*HOST)).map { |key, text| [label(key), text] }
-          rows.empty? ? [] : [folded("More about the host", [[%w[fact value], *rows]])]
+          rows.empty? ? [] : [folded("More about the host", [Table.new(%w[fact value], rows)])]
         end
 
         #: () -> Hash[String, String]

@@ -65,14 +65,17 @@ module Paceline
         #: (spec, **untyped) -> spec
         def lines(encoding, **mark) = Chart.lines(drawn.map { |variant| name(variant) }, encoding, mark)
 
-        #: (String, *untyped, **untyped) -> Markup
+        #: (String, *Markup::content, **String?) -> Markup
         def tag(name, *content, **attributes) = Markup.tag(name, *content, **attributes)
 
         #: (String, String) -> Array[Markup]
         def listing(title, text) = [tag("h3", title), tag("pre", tag("code", text))]
 
-        #: (String, Array[Tables::table]) -> Markup
-        def folded(summary, tables) = tag("details", tag("summary", summary), tables.map { |rows| Table.new(rows).to_markup })
+        #: (String, Array[Table]) -> Markup
+        def folded(summary, tables)
+          shown = tables.map { |table| SortableTable.new(table).to_markup }
+          tag("details", tag("summary", summary), shown)
+        end
       end
     end
   end
