@@ -45,7 +45,7 @@ class CombinationTest < Minitest::Test
     shards = %w[1/3 2/2].map do |shard|
       typed = {"name" => "compare", "flags" => {"shard" => shard}}
       stored(PAIR, rounds: "1", seed: shard.sum.to_s + shard[0], head: {"invocation" => typed}).tap do
-        @writer.amend("plan" => @writer.head["plan"].tap { |planned| planned["settings"]["rounds"] = 9 })
+        @writer.amend_settings("rounds" => 9)
       end
     end
 

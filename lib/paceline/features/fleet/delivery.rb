@@ -10,7 +10,7 @@ module Paceline
       FILE = /\A(\d+\.(requests|log)|round\.json)\z/
 
       # @rbs @node: String
-      # @rbs @head: Hash[String, untyped]
+      # @rbs @head: Run::Head
       # @rbs @dir: String
 
       # Nil if the allocation was stopped before it had a result.
@@ -22,20 +22,20 @@ module Paceline
         # For a missing file, Nomad answers 200 with the text of the error.
         return unless text.start_with?("{")
 
-        head = JSON.parse(text)
-        status = head.dig("ending", "status")
-        return unless %w[done failed].include?(status)
+        head = Run::Head.new(JSON.parse(text))
+        ending = head.ending
+        return unless ending.done? || ending.failed?
 
         folder = format("%s/rounds/%04d", Job::RUN, index)
-        entries = nomad.get("client/fs/ls/#{id}", {"path" => folder}) if status == "done"
+        entries = nomad.get("client/fs/ls/#{id}", {"path" => folder}) if ending.done?
         names = [entries].flatten.compact.map { |entry| entry["Name"] }.grep(FILE)
         FileUtils.rm_rf(dir)
         FileUtils.mkdir_p(dir)
         names.each { |name| File.binwrite(File.join(dir, name), nomad.read(id, "#{folder}/#{name}").to_s) }
-        new(allocation.fetch("NodeName"), head, dir) if status == "failed" || Run::Round.read(dir)
+        new(allocation.fetch("NodeName"), head, dir) if ending.failed? || Run::Round.read(dir)
       end
 
-      #: (String, Hash[String, untyped], String) -> void
+      #: (String, Run::Head, String) -> void
       def initialize(node, head, dir)
         @node = node
         @head = head
@@ -46,16 +46,16 @@ module Paceline
       #
       #: (Run::Writer, Integer, Array[String]) -> void
       def count(writer, index, names)
-        own = @head.dig("plan", "variants").map { |variant| variant.fetch("name") }
+        own = @head.plan.variants.map(&:name)
         renamed = own.zip(names).to_h
-        raise failure(renamed) if @head.dig("ending", "status") == "failed"
+        raise failure(renamed) if @head.ending.failed?
 
-        check(writer, own.size == names.size && @head.dig("plan", "scenario", "endpoints") == writer.head.dig("plan", "scenario", "endpoints"))
+        check(writer, own.size == names.size && @head.plan.endpoints == writer.head.plan.endpoints)
         adopt(writer)
         credit(writer, index)
         folder = writer.round(index)
         FileUtils.cp(Dir.glob("*.{requests,log}", base: @dir).map { |name| File.join(@dir, name) }, writer.round_dir(index))
-        record = Run::Folder.read_json(File.join(@dir, "round.json"))
+        record = Run::Record.read_json(File.join(@dir, "round.json"))
         variants = record.fetch("variants").map { |variant| variant.merge("name" => renamed.fetch(variant.fetch("name"))) }
         folder.finish(record.merge("variants" => variants, "boot_order" => renamed.values_at(*record["boot_order"])))
         FileUtils.rm_rf(@dir)
@@ -65,15 +65,15 @@ module Paceline
 
       #: (Hash[String, String?]) -> Error
       def failure(renamed)
-        ending = @head.fetch("ending")
-        variant = renamed[ending["variant"]]
-        message = "On #{@node}#{aliases(renamed)}: #{ending.fetch("message")}"
-        return Dropout.new(variant, message) if variant && ending["dropout"]
+        ending = @head.ending
+        variant = renamed[ending.variant.to_s]
+        message = "On #{@node}#{aliases(renamed)}: #{ending.message}"
+        return Dropout.new(variant, message) if variant && ending.dropout?
 
-        count = ending.dig("failed", ending["variant"])
+        count = ending.failed_requests[ending.variant.to_s]
         return Error.new(message).tap { |error| error.variant = variant } unless variant && count
 
-        FailedRequests.new(variant, count, ending["complaint"].to_s, crashed: !!ending["crashed"])
+        FailedRequests.new(variant, count, ending.complaint.to_s, crashed: ending.crashed?)
           .exception(message)
       end
 
@@ -91,8 +91,11 @@ module Paceline
           raise Error, "#{@node} has other variants or endpoints than this machine. Give both the same Paceline, and commit and push the config."
         end
 
-        first = writer.head["node_sources"] or return
-        changed = Run::Identity.new(@head.merge("sources" => first)).differences(Run::Identity.new(@head))
+        sources = writer.head.raw("node_sources")
+        return unless sources
+
+        first = Run::Head.new(@head.to_h.merge("sources" => sources))
+        changed = Run::Identity.new(first).differences(Run::Identity.new(@head))
         if changed.any?
           raise Error, "#{@node} differs from the nodes before it in #{Figures.list(changed)}. Make the nodes alike."
         end
@@ -102,24 +105,27 @@ module Paceline
       #
       #: (Run::Writer) -> void
       def adopt(writer)
-        unless writer.head["node_sources"]
-          plan = writer.head.fetch("plan")
-          metric = @head.dig("plan", "settings").slice("metric")
-          writer.amend(@head.slice("host", "boot_profiles").merge(
-            "node_sources" => @head["sources"], "plan" => plan.merge("settings" => plan.fetch("settings").merge(metric))
-          ))
+        unless writer.head.raw("node_sources")
+          writer.amend_settings(@head.plan.settings.to_h.slice("metric"))
+          writer.amend(@head.to_h.slice("host", "boot_profiles"))
+          writer.amend("node_sources" => @head.raw("sources"))
         end
-        writer.note(@head.fetch("notes"))
+        writer.note(@head.notes)
       end
 
       # A round that is measured again may have been another node's.
       #
       #: (Run::Writer, Integer) -> void
       def credit(writer, index)
-        places = writer.head["shards"].to_a.map { |part| part.merge("rounds" => part.fetch("rounds") - [index]) }
-        own = places.find { |part| part["host"] == @node }
-        own ? own.fetch("rounds") << index : places << {"host" => @node, "rounds" => [index]}
-        writer.amend("shards" => places)
+        places = writer.head.shards
+        if places.none? { |place| place.host == @node }
+          places << Run::Place.new({"host" => @node, "rounds" => [index]})
+        end
+        shards = places.map do |place|
+          others = place.rounds - [index]
+          place.with_rounds((place.host == @node) ? [*others, index] : others).to_h
+        end
+        writer.amend("shards" => shards)
       end
     end
   end

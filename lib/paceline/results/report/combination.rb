@@ -43,7 +43,7 @@ module Paceline
 
       #: (Array[Array[Run::Folder]], String) -> Run::Folder
       def combine(groups, target)
-        return Run::Merge.new(@runs).write(target) if groups.size == 1 && MERGED.include?(@runs.fetch(0).head["command"])
+        return Run::Merge.new(@runs).write(target) if groups.size == 1 && MERGED.include?(@runs.fetch(0).command)
 
         names = Combination.labels(groups.map { |group| group.fetch(0).dir })
         Dir.mktmpdir("paceline-") do |scratch|
@@ -56,21 +56,21 @@ module Paceline
 
       #: () -> void
       def check
-        odd = @runs.find { |run| !run.paired? || run.head["series"] || ![*MERGED, "load"].include?(run.head["command"]) } or return
+        odd = @runs.find { |run| !run.paired? || run.series? || ![*MERGED, "load"].include?(run.command) } or return
 
-        raise InputError, "#{odd.dir} is a kind of run (#{odd.paired? ? odd.head["command"] : "unpaired"}) that cannot be merged or compared. Report it alone."
+        raise InputError, "#{odd.dir} is a kind of run (#{odd.paired? ? odd.command : "unpaired"}) that cannot be merged or compared. Report it alone."
       end
 
       # Within a round the host cancels out. A single variant has no twin, so its host is part of what it measured.
       #
       #: (Run::Folder) -> untyped
       def experiment(run)
-        return run.dir unless MERGED.include?(run.head["command"])
+        return run.dir unless MERGED.include?(run.command)
 
-        spread = run.variants.size > 1 || run.head["shards"]
+        spread = run.variants.size > 1 || run.head.shards.any?
         identity = Run::Identity.new(run.head)
         sealed = Run::Seal.comparable?(@runs.filter_map { |one| Run::Identity.new(one.head).seal })
-        [identity.parts.compact, (identity.seal if sealed), (run.machine unless spread)]
+        [identity.parts.compact, (identity.seal if sealed), (run.head.machine unless spread)]
       end
     end
   end

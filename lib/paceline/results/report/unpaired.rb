@@ -47,28 +47,32 @@ module Paceline
 
       #: (String, Run::Folder) -> void
       def check(label, run)
-        raise InputError, "#{label} has no finished round. Leave it out, or `paceline resume` it." if run.rounds.empty?
+        if run.rounds.empty?
+          raise InputError, "#{label} has no finished round. Leave it out, or `paceline resume` it."
+        end
 
-        primary = Metric.fetch(first.settings.fetch("metric"))
+        primary = first.settings.metric
         return if run.unit == first.unit && run.metrics.include?(primary)
 
-        raise InputError, "#{label} did not measure what #{@runs.keys.first} did: the #{primary.label} of a #{first.unit}. " \
-          "Report it alone."
+        raise InputError, "#{label} did not measure what #{@runs.keys.first} did: " \
+          "the #{primary.label} of a #{first.unit}. Report it alone."
       end
 
       #: (Integer, Run::Writer) -> void
       def write_round(place, writer)
         folder = writer.round(place + 1)
-        no_twins = {} #: Hash[String, untyped]
-        variants = @sides.each_with_index.filter_map do |side, index|
-          round = side.run.rounds[place] or next
-          part = round.of(side.own).first or next
-          source = File.join(round.dir, "#{part.record["file"] || round.measurements.index(part).to_i + 1}.requests")
-          copy(source, File.join(writer.round_dir(place + 1), "#{index + 1}.requests"), side.run.endpoints)
-          part.record.merge("name" => side.name, "file" => index + 1, "group" => 0, "twins" => no_twins)
+        variants = @sides.each.with_index(1).filter_map do |side, file|
+          part = side.run.rounds[place]&.of(side.own)&.first
+          next unless part
+
+          target = File.join(writer.round_dir(place + 1), "#{file}.requests")
+          copy(part.requests_path.to_s, target, side.run.endpoints)
+          no_twins = {} #: Run::Record::json
+          part.to_h.merge("name" => side.name, "file" => file, "group" => 0, "twins" => no_twins)
         end
-        seconds = @runs.values.filter_map { |run| run.rounds[place] }.sum { |round| round.record.fetch("seconds") }
-        folder.finish("index" => place + 1, "kind" => "timed", "seconds" => seconds, "slices" => 0, "variants" => variants)
+        seconds = @runs.values.filter_map { |run| run.rounds[place] }.sum(&:seconds)
+        folder.finish("index" => place + 1, "kind" => "timed", "seconds" => seconds,
+          "slices" => 0, "variants" => variants)
       end
 
       # Each request gets the number that its endpoint has here.
@@ -85,25 +89,30 @@ module Paceline
         File.binwrite(target, records.join)
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def head
-        command = Result::KINDS.key?(first.head["command"]) ? "report" : first.head["command"]
-        failed = @sides.to_h { |side| [side.name, side.run.head.dig("ending", "failed", side.own)] }.compact
-        first.head.slice("format", "paceline", "started_at", "host").merge(
-          "command" => command, "plan" => plan, "paired" => false, "notes" => notes,
-          "ending" => {"status" => "done", "failed" => failed}
+        failed = @sides.to_h { |side| [side.name, side.run.ending.failed_requests[side.own]] }
+        first.head.to_h.slice("format", "paceline", "started_at", "host").merge(
+          "command" => Result::KINDS.key?(first.command) ? "report" : first.command,
+          "plan" => plan, "paired" => false, "notes" => notes,
+          "ending" => {"status" => "done", "failed" => failed.compact}
         )
       end
 
-      # Whether a rate was sustained is a question for each run, whose warnings come along.
+      # The rate is left out. Each run's own warnings say whether it was sustained.
       #
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def plan
         variants = @sides.map do |side|
-          side.run.head.dig("plan", "variants", side.run.variants.index(side.own)).merge("name" => side.name)
+          variant = side.run.plan.variants.find { |one| one.name == side.own }
+          variant.to_h.merge("name" => side.name)
         end
-        {"settings" => {"users" => 1}.merge(first.settings.except("rate")), "unit" => first.unit, "variants" => variants,
-         "metrics" => @runs.values.map(&:metrics).reduce(:&).to_a.map(&:name), "scenario" => {"endpoints" => @endpoints}}
+        {
+          "settings" => {"users" => 1}.merge(first.settings.to_h.except("rate")),
+          "unit" => first.unit, "variants" => variants,
+          "metrics" => @runs.values.map(&:metrics).reduce(:&).to_a.map(&:name),
+          "scenario" => {"endpoints" => @endpoints}
+        }
       end
 
       #: () -> Array[Array[String]]
@@ -111,12 +120,20 @@ module Paceline
         carried = @runs.flat_map do |label, run|
           Result.of(run).warnings.map { |code, message| [code, "#{label}: #{message}"] }
         end
-        changed = @runs.values.flat_map { |run| Run::Identity.new(first.head).differences(Run::Identity.new(run.head)) }.uniq
-        changed.unshift("the host") if @runs.values.map(&:machine).uniq.size > 1
-        differences = " They differ in: #{Figures.list(changed)}." if changed.any?
-        [["unpaired", "These runs were not measured together, so they are compared as unpaired: " \
-          "a change in the machine between them looks like a change in the code.#{differences} " \
-          "For a verdict to rely on, make them variants of one run."], *carried]
+        changed = differences
+        listed = " They differ in: #{Figures.list(changed)}." if changed.any?
+        message = "These runs were not measured together, so they are compared as unpaired: " \
+          "a change in the machine between them looks like a change in the code.#{listed} " \
+          "For a verdict to rely on, make them variants of one run."
+        [["unpaired", message], *carried]
+      end
+
+      #: () -> Array[String]
+      def differences
+        heads = @runs.values.map(&:head)
+        identity = Run::Identity.new(first.head)
+        changed = heads.flat_map { |head| identity.differences(Run::Identity.new(head)) }.uniq
+        heads.map(&:machine).uniq.one? ? changed : ["the host", *changed]
       end
     end
   end

@@ -24,7 +24,7 @@ module Paceline
 
       #: (?Array[String]) -> Array[[String, String]]
       def to_a(checks = (@run.unit == "request") ? CHECKS : COMMAND_CHECKS)
-        noted = @run.head.fetch("notes") + @run.rounds.flat_map(&:measurements).flat_map { |part| part.record.fetch("notes") }
+        noted = @run.notes + @run.rounds.flat_map(&:measurements).flat_map(&:notes)
         found = checks.flat_map { |code| Array(send(code)).map { |message| [code, message] } } #: Array[[String, String]]
         (found + noted).uniq
       end

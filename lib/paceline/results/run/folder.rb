@@ -1,80 +1,83 @@
 # frozen_string_literal: true
 
-require "json"
-
 module Paceline
   module Run
     # A run, read from its folder alone.
     class Folder
-      FORMAT = 1
+      FORMAT = Head::FORMAT
 
       attr_reader :dir #: String
-      attr_reader :head #: Hash[String, untyped]
+      attr_reader :head #: Head
 
-      # The finished ones of one kind. Only timed rounds carry a verdict.
+      # The finished rounds of one kind. Only timed rounds carry a verdict.
       attr_reader :rounds #: Array[Round]
 
       # @rbs @kind: Symbol
+      # @rbs @damaged: Array[String]
 
-      # What the folders of such rounds have before their number.
+      # The start of the folder name of a round of that kind.
       #
       #: (Symbol) -> String
       def self.prefix(kind) = (kind == :timed) ? "" : "#{kind}-"
 
       #: (String) -> Hash[String, untyped]
-      def self.read_json(path) = JSON.parse(File.read(path, encoding: "UTF-8"))
+      def self.read_json(path) = Record.read_json(path)
 
       #: (String, ?kind: Symbol) -> void
       def initialize(dir, kind: :timed)
         @dir = dir
         @kind = kind
         @rounds = []
+        @damaged = []
         reload
       end
 
-      # Reads what has been written since.
+      # Reads what has been written since the last time.
       #
       #: () -> self
       def reload
-        @head = read_head
-        @rounds = head["series"] ? Series.new(self).rounds : read_rounds
+        @head = Head.read(dir)
+        @rounds = series? ? Series.new(self).rounds : read_rounds
         self
       end
 
-      #: () -> Hash[String, untyped]
-      def settings = head.fetch("plan").fetch("settings")
+      def command = head.command #: String
+      def ending = head.ending #: Ending
+      def host = head.host #: HostFacts
+      def paired? = head.paired? #: bool
+      def plan = head.plan #: StoredPlan
+      def settings = plan.settings #: Settings
+      def variants = plan.variants.map(&:name) #: Array[String]
+      def endpoints = plan.endpoints #: Array[String]
+      def unit = plan.unit #: String
+      def metrics = plan.metrics #: Array[Metric]
 
-      #: () -> Array[String]
-      def variants = head.fetch("plan").fetch("variants").map { |variant| variant.fetch("name") }
+      # True if the measurements were made elsewhere, and read by `judge` or `import`.
+      def series? = !head.series.nil? #: bool
 
-      #: () -> Array[String]
-      def endpoints = head.fetch("plan").fetch("scenario").fetch("endpoints")
-
-      # What one sample is: a request, a run of a command, an iteration or a value.
+      # The stored warnings, and one for each damaged round.
       #
-      #: () -> String
-      def unit = head.fetch("plan").fetch("unit", "request")
-
-      # Whether the variants' values belong together round by round.
-      #
-      #: () -> bool
-      def paired? = head.fetch("paired", true)
-
-      # What tells its host from another.
-      #
-      #: () -> Array[untyped]
-      def machine = [head["hostname"], *head["host"].to_h.values_at("system", "cpu", "cores")]
-
-      #: () -> Array[Metric]
-      def metrics
-        names = head.fetch("plan")["metrics"] or return Metric::USUAL
-        names.flat_map { |name| Metric::ALL.select { |metric| metric.name == name } }
+      #: () -> Array[Head::note]
+      def notes
+        head.notes + @damaged.map { |message| ["damaged_round", "#{message} It does not count."] }
       end
 
       # One variant's part of each round.
       #
       #: (Integer) -> Array[Measurement]
       def measurements(variant) = rounds.flat_map { |round| round.of(variants.fetch(variant)) }
+
+      # Where the rounds were measured. Those that no shard lists are this run's own.
+      #
+      #: () -> Array[Place]
+      def places
+        listed = head.shards
+        rest = rounds.map(&:number) - listed.flat_map(&:rounds)
+        return listed if rest.empty? && listed.any?
+
+        own = {"host" => head.hostname, "shard" => head.invocation&.shard, "rounds" => rest}
+        [*listed, Place.new(own)]
+      end
 
       private
 
@@ -83,30 +86,15 @@ module Paceline
       #: () -> Array[Round]
       def read_rounds
         known = rounds.to_h { |round| [round.dir, round] }
-        folders = Dir.glob("rounds/#{Folder.prefix(@kind)}[0-9]*/round.json", base: dir)
-          .map { |path| File.dirname(File.join(dir, path)) }
+        paths = Dir.glob("rounds/#{Folder.prefix(@kind)}[0-9]*/round.json", base: dir)
+        folders = paths.map { |path| File.dirname(File.join(dir, path)) }
         whole = folders.filter_map { |folder| known[folder] || Round.read(folder) }
-        damaged = (folders - whole.map(&:dir)).map { |folder| "#{folder} is damaged: its round.json or its requests cannot be read." }
-        raise InputError, "#{damaged.first} Copy the run again, or remove that folder." if whole.empty? && damaged.any?
-
-        head["notes"] = head["notes"].to_a + damaged.map { |message| ["damaged_round", "#{message} It does not count."] }
-        whole.sort_by(&:number)
-      end
-
-      #: () -> Hash[String, untyped]
-      def read_head
-        head = Folder.read_json(File.join(dir, "run.json"))
-        raise KeyError unless head.is_a?(Hash) && head["format"].is_a?(Integer)
-        return head if head["format"] <= FORMAT && head.fetch("plan").is_a?(Hash)
-        raise KeyError if head["format"] <= FORMAT
-
-        raise InputError, "#{dir} is a run of format #{head["format"]}, and this Paceline reads up to #{FORMAT}. Update Paceline."
-      rescue SystemCallError, JSON::ParserError, KeyError
-        if File.directory?(dir) && Dir.glob("rounds/*/round.json", base: dir).any?
-          raise InputError, "#{dir} is a damaged run: it has rounds, but no readable run.json. Copy that file again."
+        @damaged = (folders - whole.map(&:dir)).map do |folder|
+          "#{folder} is damaged: its round.json or its requests cannot be read."
         end
+        return whole.sort_by(&:number) if whole.any? || @damaged.empty?
 
-        raise InputError, "#{dir} is no run: it has no readable run.json. Name a folder that Paceline wrote."
+        raise InputError, "#{@damaged.first} Copy the run again, or remove that folder."
       end
     end
   end

@@ -31,6 +31,8 @@ module Paceline
         @dir = dir
       end
 
+      def shard = flags["shard"] #: String?
+
       # A flag that is given as nil is left out.
       #
       #: (Hash[String, untyped]) -> Invocation

@@ -2,7 +2,7 @@
 
 module Paceline
   module Run
-    # Keeps a run to one writer. The system lets go of it when the process ends, however it ends.
+    # Allows one writer for a run. The system releases the lock however the process ends.
     class Lock
       # @rbs @file: File
 
@@ -27,7 +27,8 @@ module Paceline
 
       private
 
-      # `held?` takes the lock for an instant, hence the second try. Some network file systems have no locks.
+      # It tries twice, because `held?` takes the lock for an instant.
+      # Some network file systems have no locks. A run is allowed there.
       #
       #: () -> bool
       def taken?

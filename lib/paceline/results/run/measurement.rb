@@ -2,46 +2,93 @@
 
 module Paceline
   module Run
-    # What one variant did in one round, or in several, as metrics.
-    class Measurement
+    # What one variant did in one round, or in several. docs/run-folder.md describes the keys.
+    class Measurement < Record
       SUMMED = %w[
         slices done busy_s tail_s wall_s working_cpu_s resting_cpu_s generator_cpu_s
-        allocations minor_gcs major_gcs gc_ms missing_gc_s
-        warmup_requests warmup_s
+        allocations minor_gcs major_gcs gc_ms missing_gc_s warmup_requests warmup_s
       ].freeze #: Array[String]
 
-      # A rate some 5% above what a server can do lengthens its queue by this share of the time that passes.
-      QUEUE_GROWTH = 0.04
+      # The requests of one round's warm-up, and how their mean time compares with the timed ones'.
+      Warmup = Struct.new(
+        :requests, #: Integer
+        :change #: Float
+      )
+
+      # A request that leaves this much later than planned is late.
       LATE_MS = 10.0
 
-      attr_reader :record #: Hash[String, untyped]
       attr_reader :tally #: Tally
 
-      # Several rounds as one. The first boot fills caches, hence the median.
+      # The file of its requests. Nil for several rounds, and for measurements made elsewhere.
+      attr_reader :requests_path #: String?
+
+      # Several rounds as one. Startup takes the median, because the first boot fills caches.
       #
       #: (Array[Measurement]) -> Measurement
       def self.pool(parts)
-        return new({}, Tally.new) if parts.empty?
+        tally = parts.each_with_object(Tally.new) { |part, all| all.merge!(part.tally) }
+        return new({}, tally) if parts.empty?
 
-        values = ->(key) { parts.filter_map { |part| part.record[key] } } #: ^(String) -> Array[untyped]
-        memory, startup, cold = %w[memory_mb startup_s cold_startup_s].map(&values).map { |found| found unless found.empty? }
-        record = SUMMED.to_h { |key| [key, values.call(key).reduce(:+)] }.merge(
-          "parts" => parts.size, "observed" => values.call("observed").last, "load" => values.call("load").last,
-          "memory_mb" => memory && Stats::Summary.mean(memory), "startup_s" => startup && Stats::Summary.median(startup),
-          "cold_startup_s" => cold && Stats::Summary.median(cold),
-          "amounts" => values.call("amounts").reduce { |sum, more| sum.merge(more) { |_, left, right| left + right } }
-        )
-        new(record, parts.each_with_object(Tally.new) { |part, all| all.merge!(part.tally) })
+        keys = parts.flat_map { |part| part.to_h.keys }.uniq
+        json = keys.to_h do |key|
+          values = parts.filter_map { |part| part.raw(key) }
+          [key, values.empty? ? nil : combine(key, values)]
+        end
+        new(json.merge("parts" => parts.size), tally)
       end
 
-      #: (Hash[String, untyped], Tally) -> void
-      def initialize(record, tally)
-        @record = record
+      # Nil for a key that only has a meaning in one round.
+      #
+      #: (String, Array[untyped]) -> untyped
+      def self.combine(key, values)
+        case key
+        when *SUMMED then values.reduce(:+)
+        when "observed", "load" then values.last
+        when "memory_mb" then Stats::Summary.mean(values)
+        when "startup_s", "cold_startup_s" then Stats::Summary.median(values)
+        when "amounts" then values.reduce { |sum, more| sum.merge(more) { |_, a, b| a + b } }
+        end
+      end
+      private_class_method :combine
+
+      #: (Record::json, Tally, ?String?) -> void
+      def initialize(json, tally, requests_path = nil)
         @tally = tally
+        @requests_path = requests_path
+        super(json)
       end
+
+      def record = to_h #: Record::json
 
       #: (String) -> Float
-      def [](key) = record[key].to_f
+      def [](key) = raw(key).to_f
+
+      def name = required("name") #: String
+      def group = raw("group") #: Integer?
+      def observed = Observation.new(raw("observed")) #: Observation
+      def load = SteadyLoad.new(raw("load")) #: SteadyLoad
+      def notes = raw("notes").to_a #: Array[Head::note]
+      def first_failure = raw("first_failure") #: String?
+      def amounts = raw("amounts").to_h #: Hash[String, Float]
+      def memory_mb = raw("memory_mb") #: Float?
+      def minor_gcs = raw("minor_gcs") #: Integer?
+      def major_gcs = raw("major_gcs") #: Integer?
+      def gc_ms = raw("gc_ms")&.to_f #: Float?
+
+      # These are zero where they were not measured.
+      def slices = raw("slices").to_i #: Integer
+      def warmup_requests = raw("warmup_requests").to_i #: Integer
+      def done = raw("done").to_f #: Float
+      def wall_s = raw("wall_s").to_f #: Float
+      def tail_s = raw("tail_s").to_f #: Float
+      def resting_cpu_s = raw("resting_cpu_s").to_f #: Float
+      def generator_cpu_s = raw("generator_cpu_s").to_f #: Float
+      def missing_gc_s = raw("missing_gc_s").to_f #: Float
+      def cpu_seconds = raw("working_cpu_s").to_f + resting_cpu_s #: Float
+
+      # True if it went on working between its turns.
+      def restless? = !!raw("restless") #: bool
 
       # Nil where it was not measured. Only times are known by endpoint.
       #
@@ -50,67 +97,59 @@ module Paceline
         times = endpoint ? tally.by_endpoint[endpoint] : tally.times
         return unless times&.count&.positive?
 
-        amount = record.dig("amounts", metric.name)
+        amount = amounts[metric.name]
         return per_request(amount) if amount && !endpoint
 
         case metric.name
-        when "geomean_ms" then Stats::Summary.geometric_mean(tally.by_endpoint.values.filter_map(&:mean))
+        when "geomean_ms"
+          Stats::Summary.geometric_mean(tally.by_endpoint.values.filter_map(&:mean))
         when "mean_ms" then times.mean
         when "max_ms" then times.max
         when /\Ap(\d+)_ms\z/ then times.percentile($1.to_i)
-        when "throughput_rps" then self["done"] / self["busy_s"]
+        when "throughput_rps" then done / raw("busy_s").to_f
         when "cpu_ms" then per_request(cpu_seconds * 1000) if cpu_seen?
-        when "allocations" then record["allocations"]&.then { |count| per_request(count.to_f) }
-        else record[metric.name]
+        when "allocations" then per_request(raw("allocations").to_f) if raw("allocations")
+        else raw(metric.name)
         end
       end
 
-      #: () -> Float
-      def cpu_seconds = self["working_cpu_s"] + self["resting_cpu_s"]
-
-      # It is not at a URL, nor without /proc, where the clock stands still in every round.
+      # CPU time cannot be seen at a URL. Without /proc it is zero in every round.
       #
       #: () -> bool
-      def cpu_seen? = !record.dig("observed", "url") && (cpu_seconds.positive? || !record.key?("parts"))
+      def cpu_seen? = !observed.url && (cpu_seconds.positive? || !raw("parts"))
 
       # The value to compare with another variant's. It is for each step, not each
-      # request, or a variant could lower its mean by adding quick redirects.
+      # request. Otherwise a variant could lower its mean by adding quick redirects.
       #
       #: (Metric, Integer?) -> Float?
       def comparable(metric, endpoint)
-        steps = tally.counts[:served] - tally.counts[:redirected]
         found = value(metric, endpoint)
-        (found && endpoint.nil? && steps.positive?) ? found * tally.counts[:served].fdiv(steps)**metric.per_request : found
+        served = tally.counts[:served]
+        steps = served - tally.counts[:redirected]
+        return found unless found && endpoint.nil? && steps.positive?
+
+        found * served.fdiv(steps)**metric.per_request
       end
 
-      # The requests of a round's warm-up, and how their mean time compares with that of the timed ones.
-      #
       #: () -> Hash[String, untyped]?
       def warmup
-        timed = tally.times.mean
-        return unless timed && self["warmup_s"].positive?
+        timed_ms = tally.times.mean
+        seconds = raw("warmup_s").to_f
+        return unless timed_ms && seconds.positive?
 
-        {"requests" => (self["warmup_requests"] / [self["parts"], 1.0].max).round,
-         "change" => self["warmup_s"] * 1000 / self["warmup_requests"] / timed - 1}
+        each_round = warmup_requests.fdiv(raw("parts") || 1).round
+        {"requests" => each_round, "change" => seconds * 1000 / warmup_requests / timed_ms - 1}
       end
 
-      # The books of a steady load; empty for any other.
-      #
-      #: () -> Hash[String, untyped]
-      def load = record["load"] || {}
+      def error_share = per_request(tally.counts[:errors].to_f) #: Float
+      def sustained? = load.sustained? #: bool
 
-      #: () -> Float
-      def error_share = per_request(tally.counts[:errors].to_f)
-
-      # Whether every arrival was sent, and no queue grew as the load went on.
+      # True if the generator had no CPU left, or sent late although it had free connections.
       #
       #: () -> bool
-      def sustained? = load["unsent"].to_i.zero? && load["backlog_s"].to_f <= [load["span_s"].to_f * QUEUE_GROWTH, 0.02].max
-
-      # Whether the generator had no CPU left, or sent late with connections to spare.
-      #
-      #: () -> bool
-      def generator_bound? = load["busy"].to_f > 0.8 || (!load["capped"] && tally.waits.percentile(90).to_f > LATE_MS)
+      def generator_bound?
+        load.busy > 0.8 || (!load.capped? && tally.waits.percentile(90).to_f > LATE_MS)
+      end
 
       #: (Float) -> Float
       def per_request(total) = total / [tally.counts[:served], 1].max

@@ -4,8 +4,8 @@ require "fileutils"
 
 module Paceline
   module Run
-    # Makes one run of several that have the same plan. A round is known by its own
-    # seed, which follows from the run's seed and its index, and it counts once.
+    # Makes one run from several that have the same plan. Two rounds with the same seed are the
+    # same round, and count once. A round's seed follows from the run's seed and its index.
     class Merge
       # @rbs @runs: Array[Folder]
       # @rbs @numbers: Hash[Round, Integer]
@@ -15,14 +15,16 @@ module Paceline
       #: (Array[Folder]) -> void
       def initialize(runs)
         @runs = runs
-        @numbers = number(runs.flat_map(&:rounds).uniq { |round| round.record.fetch("seed") })
+        @numbers = number(runs.flat_map(&:rounds).uniq(&:seed))
       end
 
       #: (String) -> Folder
       def write(dir)
         writer = Writer.new(dir, Secrets.new({}))
         copy_extras(writer.dir)
-        @numbers.each { |round, number| FileUtils.cp_r(round.dir, writer.round_dir(number), preserve: true) }
+        @numbers.each do |round, number|
+          FileUtils.cp_r(round.dir, writer.round_dir(number), preserve: true)
+        end
         writer.amend(head)
         Folder.new(writer.dir)
       ensure
@@ -31,70 +33,80 @@ module Paceline
 
       private
 
-      #: () -> Folder
-      def first = @runs.fetch(0)
+      def first = @runs.fetch(0) #: Folder
 
-      # Rounds of the first run's seed keep their index, so that `resume` knows them. The rest follow.
+      # Gives each round its folder number. Rounds with the first run's seed keep their index,
+      # so that `resume` finds them. The others come after them.
       #
       #: (Array[Round]) -> Hash[Round, Integer]
       def number(rounds)
         own, others = rounds.partition do |round|
-          round.record["seed"] == Seed.derive(first.settings.fetch("seed"), "round", round.record.fetch("index"))
+          round.seed == Seed.derive(first.settings.seed, "round", round.index)
         end
-        numbers = own.to_h { |round| [round, round.record.fetch("index")] } #: Hash[Round, Integer]
-        numbers.merge(others.zip((numbers.values.max.to_i + 1)..).to_h { |round, number| [round, number.to_i] })
+        numbers = own.to_h { |round| [round, round.index] } #: Hash[Round, Integer]
+        last = numbers.values.max.to_i
+        others.each_with_index { |round, place| numbers[round] = last + place + 1 }
+        numbers
       end
 
-      # What a command keeps beside its timed rounds, such as a profile.
+      # Copies what a command keeps beside its timed rounds, such as a profile.
       #
       #: (String) -> void
       def copy_extras(dir)
-        (Dir.glob("{*,rounds/[a-z]*}", base: first.dir) - %w[rounds run.json report.html]).each do |name|
+        names = Dir.glob("{*,rounds/[a-z]*}", base: first.dir) - %w[rounds run.json report.html]
+        names.each do |name|
           source = File.join(first.dir, name)
           FileUtils.cp_r(source, File.join(dir, name)) unless "#{dir}/".start_with?("#{source}/")
         end
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Record::json
       def head
-        typed = first.head["invocation"]&.then { |values| Invocation.from(values).with("shard" => nil) }
-        first.head.merge("shards" => shards, "notes" => notes, "ending" => ending,
-          "invocation" => typed&.to_h, "repeat" => typed&.to_s)
+        invocation = first.head.invocation&.with("shard" => nil)
+        first.head.to_h.merge(
+          "shards" => places.map(&:to_h), "notes" => notes, "ending" => ending,
+          "invocation" => invocation&.to_h, "repeat" => invocation&.to_s
+        )
       end
 
-      #: () -> Array[Hash[String, untyped]]
-      def shards
+      #: () -> Array[Place]
+      def places
         @runs.flat_map do |run|
-          kept = run.rounds.select { |round| @numbers.key?(round) }.to_h { |round| [round.number, @numbers.fetch(round)] }
-          Shard.list(run).map { |part| part.merge("rounds" => part.fetch("rounds").filter_map { |number| kept[number] }) }
+          renumbered = run.rounds.to_h { |round| [round.number, @numbers[round]] }
+          run.places.map { |place| place.with_rounds(renumbered.values_at(*place.rounds).compact) }
         end
       end
 
-      #: () -> Array[Array[String]]
+      #: () -> Array[Head::note]
       def notes
-        twice = @runs.sum { |run| run.rounds.size } - @numbers.size
-        repeated = ["repeated_rounds", "#{Figures.count(twice, "round")} had the seed and the index of another, " \
-          "and did not count again. For more rounds, use `paceline resume` or another --seed."]
-        @runs.flat_map { |run| run.head["notes"].to_a }.uniq + (twice.positive? ? [repeated] : [])
+        notes = @runs.flat_map(&:notes).uniq
+        repeated = @runs.sum { |run| run.rounds.size } - @numbers.size
+        return notes if repeated.zero?
+
+        message = "#{Figures.count(repeated, "round")} had the seed and the index of another, " \
+          "and did not count again. For more rounds, use `paceline resume` or another --seed."
+        notes << ["repeated_rounds", message]
       end
 
-      # One run's failure is the failure of all. One that was only stopped says nothing, if others have finished its rounds.
+      # The worst ending, with the failed requests of all runs.
       #
-      #: () -> Hash[String, untyped]?
+      #: () -> Record::json?
       def ending
-        endings = @runs.reject { |run| overtaken?(run) }.map { |run| run.head["ending"] || {"status" => "cut off"} }
-        failed = endings.filter_map { |one| one["failed"] }.reduce { |sum, more| sum.merge(more) { |_, left, right| left + right } }
-        worst = endings.min_by { |one| {"failed" => 0, "done" => 2}.fetch(one["status"], 1) }
-        worst&.merge("failed" => failed)&.compact
+        endings = @runs.reject { |run| finished_elsewhere?(run) }.map(&:ending)
+        worst = endings.find(&:failed?) || endings.reject(&:done?).first || endings.first
+        failed = {} #: Hash[String, Integer]
+        endings.each { |one| failed.merge!(one.failed_requests) { |_, sum, more| sum + more } }
+        worst&.to_h&.merge("failed" => (failed if failed.any?))&.compact
       end
 
+      # True if the run was only stopped, and complete runs have all its rounds.
+      #
       #: (Folder) -> bool
-      def overtaken?(run)
-        return false if %w[done failed].include?(run.head.dig("ending", "status"))
+      def finished_elsewhere?(run)
+        return false if run.ending.done? || run.ending.failed? || run.rounds.empty?
 
-        seeds = run.rounds.map { |round| round.record["seed"] }
-        done = @runs.select { |other| other.head.dig("ending", "status") == "done" }.flat_map(&:rounds)
-        seeds.any? && (seeds - done.map { |round| round.record["seed"] }).empty?
+        complete = @runs.select { |other| other.ending.done? }.flat_map(&:rounds)
+        (run.rounds.map(&:seed) - complete.map(&:seed)).empty?
       end
     end
   end

@@ -4,7 +4,7 @@ require "time"
 
 module Paceline
   module Run
-    # Takes up a stored run again, if it would still measure the same thing.
+    # Continues a stored run, if it would still measure the same thing.
     class Resumption
       # @rbs @writer: Writer
 
@@ -13,41 +13,41 @@ module Paceline
         @writer = writer
       end
 
-      # `now` is what a new run would have in run.json. The stored margin, confidence
-      # and metric stay: to choose them anew, with the data in sight, would break the interval.
+      # `now` is what a new run would have in run.json. The stored margin, confidence and metric
+      # stay, because choosing them after seeing the data would make the interval wrong.
       #
-      #: (Hash[String, untyped]) -> void
+      #: (Record::json) -> void
       def begin(now)
         check(now)
         note_failure
-        plan = @writer.head.fetch("plan")
-        settings = plan.fetch("settings").merge(now.fetch("plan").fetch("settings").slice("rounds", "budget"))
-        @writer.amend("plan" => plan.merge("settings" => settings), "ending" => nil,
-          "resumed_at" => [*@writer.head["resumed_at"], Time.now.iso8601])
+        @writer.amend_settings(Head.new(now).plan.settings.to_h.slice("rounds", "budget"))
+        @writer.amend("ending" => nil, "resumed_at" => [*@writer.head.resumed_at, Time.now.iso8601])
       end
 
       private
 
-      #: (Hash[String, untyped]) -> void
+      #: (Record::json) -> void
       def check(now)
-        before = Identity.new(@writer.as_stored(@writer.head))
-        changed = before.differences(Identity.new(@writer.as_stored(now)))
+        changed = identity(@writer.head.to_h).differences(identity(now))
         return if changed.empty?
 
-        raise InputError, "#{@writer.dir} cannot go on, as what it measured has changed: #{Figures.list(changed)}. " \
-          "Put that back, or start a new run: #{@writer.head["repeat"]}"
+        raise InputError, "#{@writer.dir} cannot go on, as what it measured has changed: " \
+          "#{Figures.list(changed)}. Put that back, or start a new run: #{@writer.head.repeat}"
       end
 
-      # A round that failed is run again, and the result must not hide that it was.
+      #: (Record::json) -> Identity
+      def identity(json) = Identity.new(Head.new(@writer.as_stored(json)))
+
+      # A round that failed is run again, and the result must say so.
       #
       #: () -> void
       def note_failure
-        ending = @writer.head["ending"].to_h
-        return unless ending["status"] == "failed"
+        ending = @writer.head.ending
+        return unless ending.failed?
 
-        reason = ending["message"].to_s.lines.first.to_s.chomp
-        message = "The run failed and was resumed, and the round that failed does not count: #{reason}"
-        @writer.note([["resumed_after_failure", message]])
+        reason = ending.message.to_s.lines(chomp: true).first
+        message = "The run failed and was resumed, and the round that failed does not count"
+        @writer.note([["resumed_after_failure", "#{message}: #{reason}"]])
       end
     end
   end

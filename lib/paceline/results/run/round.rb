@@ -2,50 +2,65 @@
 
 module Paceline
   module Run
-    # A finished round of a stored run.
-    class Round
+    # A finished round of a stored run: what its round.json and its requests hold.
+    class Round < Record
       attr_reader :dir #: String
-      attr_reader :record #: Hash[String, untyped]
 
-      # One for each variant that took part, and one more of the baseline for each further group.
+      # One for each variant that took part. Each further group adds one more of the baseline.
       attr_reader :measurements #: Array[Measurement]
 
       # Nil if its files are damaged or cut short.
       #
       #: (String) -> Round?
       def self.read(dir)
-        record = Folder.read_json(File.join(dir, "round.json"))
-        return unless record.is_a?(Hash) && record["sizes"].to_h.all? { |name, size| File.size(File.join(dir, name)) >= size }
+        json = read_json(File.join(dir, "round.json"))
+        return unless json.is_a?(Hash)
+        return if json["sizes"].to_h.any? { |name, size| File.size(File.join(dir, name)) < size }
 
-        measurements = record.fetch("variants").each_with_index.map do |variant, index|
-          Measurement.new(variant, Tally.read(File.join(dir, "#{variant.fetch("file", index + 1)}.requests")))
+        measurements = json.fetch("variants").each.with_index(1).map do |variant, number|
+          path = File.join(dir, "#{variant.fetch("file", number)}.requests")
+          Measurement.new(variant, Tally.read(path), path)
         end
-        new(dir, record, measurements)
+        new(json, dir, measurements)
       rescue JSON::ParserError, KeyError, SystemCallError
         nil
       end
 
-      #: (String, Hash[String, untyped], Array[Measurement]) -> void
-      def initialize(dir, record, measurements)
+      #: (Record::json, String, Array[Measurement]) -> void
+      def initialize(json, dir, measurements)
         @dir = dir
-        @record = record
-        @measurements = measurements
+        @measurements = measurements.freeze
+        super(json)
       end
 
+      def record = to_h #: Record::json
+      def index = required("index") #: Integer
+      def seed = required("seed") #: Integer
+      def seconds = required("seconds") #: Float
+      def boot_order = raw("boot_order").to_a #: Array[String]
+      def diagnostic? = raw("kind") == "diagnostic" #: bool
+
+      # The CPU time that a quota withheld. It is zero where that is unknown.
+      def throttled_s = raw("throttled_s").to_f #: Float
+
+      # True if the warm-up ran out of time.
+      def warmup_unfinished? = raw("warmed_up") == false #: bool
+
       # The number of its folder. That is its index, unless a merge has moved it.
-      #
-      #: () -> Integer
-      def number = dir[/\d+\z/].to_i
+      def number = dir[/\d+\z/].to_i #: Integer
 
       #: (String) -> Array[Measurement]
-      def of(name) = measurements.select { |part| part.record["name"] == name }
+      def of(name) = measurements.select { |part| part.name == name }
 
-      # The baseline of a variant's group, and the variant. Empty if it had dropped out.
+      # The baseline of a variant's group, and the variant. Empty if the variant had dropped out.
       #
       #: (String) -> Array[Measurement]
       def pair(name)
-        part = of(name).first or return []
-        [measurements.find { |other| other.record["group"] == part.record["group"] } || part, part]
+        part = of(name).first
+        return [] unless part
+
+        baseline = measurements.find { |other| other.group == part.group }
+        [baseline || part, part]
       end
     end
   end

@@ -7,14 +7,14 @@ module Paceline
     # Writes one round's folder. The round is finished once round.json is there.
     class RoundWriter
       # What round.json holds, once the round is finished.
-      attr_reader :record #: Hash[String, untyped]
+      attr_reader :record #: Record::json
 
       # @rbs @dir: String
       # @rbs @writer: Writer
       # @rbs @origin: Float
       # @rbs @logs: Array[Load::RequestLog]
 
-      # What an unfinished try at this round has left is removed.
+      # Removes what an unfinished attempt at this round left behind.
       #
       #: (String, Writer) -> void
       def initialize(dir, writer)
@@ -32,7 +32,11 @@ module Paceline
       # Variants count from zero here, and from one in file names.
       #
       #: (Integer) -> Load::RequestLog
-      def requests(variant) = Load::RequestLog.new(File.join(@dir, "#{variant + 1}.requests"), @origin).tap { |log| @logs << log }
+      def requests(variant)
+        log = Load::RequestLog.new(File.join(@dir, "#{variant + 1}.requests"), @origin)
+        @logs << log
+        log
+      end
 
       #: (Integer, String) -> void
       def log(variant, text)
@@ -42,12 +46,14 @@ module Paceline
       # The sizes of the logs tell a reader whether a copy of the round is whole.
       # A round does not count if TMPDIR is full, as the app's own writes may have failed.
       #
-      #: (Hash[String, untyped]) -> void
+      #: (Record::json) -> void
       def finish(record)
         close
         Disk.check
-        sizes = Dir.glob("*.requests", base: @dir).to_h { |name| [name, File.size(File.join(@dir, name))] }
-        @writer.write_json(File.join(@dir, "round.json"), @record = record.merge("sizes" => sizes))
+        names = Dir.glob("*.requests", base: @dir)
+        sizes = names.to_h { |name| [name, File.size(File.join(@dir, name))] }
+        @record = record.merge("sizes" => sizes)
+        @writer.write_json(File.join(@dir, "round.json"), @record)
       end
 
       #: () -> void

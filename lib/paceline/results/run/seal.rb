@@ -8,12 +8,15 @@ require "securerandom"
 module Paceline
   module Run
     # Tells whether two runs had the same masked values. A plain digest would let a short
-    # password be guessed, so this one takes a key that stays in the user's cache.
+    # password be guessed, so the digest includes a key that stays in the user's cache.
     module Seal
+      # @rbs!
+      #   type seal = Hash[String, String]
+
       class << self
         # Nil if nothing was masked, or the cache cannot keep a key.
         #
-        #: (Array[String]) -> Hash[String, String]?
+        #: (Array[String]) -> seal?
         def of(values)
           return if values.empty?
 
@@ -23,10 +26,10 @@ module Paceline
           nil
         end
 
-        # Seals of different keys, as from two machines, say nothing about each other.
+        # Only seals that were made with the same key can be compared. Each machine has its own.
         #
-        #: (Array[untyped]) -> bool
-        def comparable?(seals) = seals.all?(Hash) && seals.uniq { |seal| seal["key"] }.one?
+        #: (Array[seal?]) -> bool
+        def comparable?(seals) = seals.all? && seals.compact.uniq { |seal| seal["key"] }.one?
 
         private
 
@@ -36,7 +39,8 @@ module Paceline
         #: () -> String
         def key
           FileUtils.mkdir_p(Sandbox::Workspace.cache)
-          File.open(File.join(Sandbox::Workspace.cache, "seal.key"), File::RDWR | File::CREAT, 0o600) do |file|
+          path = File.join(Sandbox::Workspace.cache, "seal.key")
+          File.open(path, File::RDWR | File::CREAT, 0o600) do |file|
             file.flock(File::LOCK_EX)
             file.write(SecureRandom.hex(32)) if file.size.zero?
             file.rewind

@@ -2,8 +2,8 @@
 
 module Paceline
   module Run
-    # Measurements that were made elsewhere. A run keeps them in run.json, by variant,
-    # as a list of metrics for each round; here they become rounds like any other.
+    # Measurements that were made elsewhere. run.json holds them as a list of values for each
+    # variant. Here they become rounds like any other.
     class Series
       # @rbs @run: Folder
 
@@ -14,22 +14,27 @@ module Paceline
 
       #: () -> Array[Round]
       def rounds
-        series = @run.head.fetch("series")
+        series = @run.head.series.to_h
+        names = @run.variants
         Array.new(series.values.map(&:size).max.to_i) do |index|
-          parts = @run.variants.filter_map { |name| series.dig(name, index)&.then { |metrics| measurement(name, metrics) } }
-          Round.new(@run.dir, {"index" => index + 1, "seconds" => 0.0, "variants" => parts.map(&:record)}, parts)
+          parts = names.filter_map do |name|
+            metrics = series[name]&.at(index)
+            measurement(name, metrics) if metrics
+          end
+          Round.new({"index" => index + 1, "seconds" => 0.0}, @run.dir, parts)
         end
       end
 
       private
 
-      #: (String, Hash[String, untyped]) -> Measurement
+      #: (String, Hash[String, Float?]) -> Measurement
       def measurement(name, metrics)
-        time = (metrics["mean_ms"] || 0).to_f
+        time = metrics["mean_ms"].to_f
         tally = Tally.new
         tally.add(Load::Sample.new(0, :timed, 0.0, time / 1000), [time], [0.0], 0)
         tally.times.add(time)
-        Measurement.new({"name" => name, "amounts" => metrics.compact.transform_values(&:to_f), "notes" => [], "twins" => {}}, tally)
+        amounts = metrics.compact.transform_values(&:to_f)
+        Measurement.new({"name" => name, "amounts" => amounts, "notes" => [], "twins" => {}}, tally)
       end
     end
   end

@@ -2,8 +2,10 @@
 
 module Paceline
   module Run
-    # A share of an experiment's rounds: shard K of N has round K, and every Nth after it.
+    # A share of an experiment's rounds. Shard K of N has round K, and every Nth round after it.
     class Shard
+      PATTERN = %r{\A\s*(\d{1,4})\s*/\s*(\d{1,4})\s*\z}
+
       attr_reader :number #: Integer
       attr_reader :count #: Integer
 
@@ -11,21 +13,15 @@ module Paceline
       def self.read(text)
         return new(1, 1) unless text
 
-        number, count = text.match(%r{\A\s*(\d{1,4})\s*/\s*(\d{1,4})\s*\z})&.captures&.map(&:to_i)
+        number, count = text.match(PATTERN)&.captures&.map(&:to_i)
         return new(number, count) if number && count && number.between?(1, count)
 
-        raise InputError, "--shard: `#{text}` is no share. Write K/N, as in 2/4, where K counts from 1 to N."
+        raise InputError, "--shard: `#{text}` is no share. " \
+          "Write K/N, as in 2/4, where K counts from 1 to N."
       end
 
-      # Where a run's rounds were measured: for each place its `host`, its `shard` and the numbers of its `rounds`.
-      #
       #: (Folder) -> Array[Hash[String, untyped]]
-      def self.list(run)
-        known = run.head["shards"].to_a
-        rest = run.rounds.map(&:number) - known.flat_map { |part| part.fetch("rounds") }
-        own = {"host" => run.head["hostname"], "shard" => run.head.dig("invocation", "flags", "shard"), "rounds" => rest}
-        (rest.any? || known.empty?) ? [*known, own] : known
-      end
+      def self.list(run) = run.places.map(&:to_h)
 
       #: (Integer, Integer) -> void
       def initialize(number, count)
@@ -36,14 +32,14 @@ module Paceline
       #: () -> Enumerator[Integer, bot]
       def indexes = Enumerator.produce(number) { |index| index + count }
 
-      # How many of the first so many rounds it has.
+      # How many of the experiment's rounds belong to this shard.
       #
       #: (Integer) -> Integer
       def share(rounds)
         return (rounds - number) / count + 1 if rounds >= number
 
-        raise InputError, "Shard #{number}/#{count} starts after round #{rounds}, which is the last. " \
-          "Raise --rounds, which counts those of all shards."
+        raise InputError, "Shard #{number}/#{count} starts after round #{rounds}, " \
+          "which is the last. Raise --rounds, which counts those of all shards."
       end
     end
   end

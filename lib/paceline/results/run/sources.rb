@@ -8,6 +8,25 @@ module Paceline
     # What a plan's names stood for when it ran: commits, files, Rubies and the
     # scenario's values. Rounds belong together only while these stay the same.
     class Sources
+      # The code and the Ruby of one variant.
+      class Code < Record
+        def commit = raw("commit") #: String?
+        def ruby = raw("ruby") #: String?
+
+        # A digest of the working tree, for a variant that is not a commit.
+        def files = raw("files") #: String?
+      end
+
+      # The sources as run.json holds them.
+      class Stored < Record
+        def variants = Code.list(raw("variants")) #: Array[Code]
+        def seal = raw("masked") #: Seal::seal?
+
+        # Digests of the scenario, and of the files that commands name.
+        def scenario = raw("scenario") #: String?
+        def named = raw("named") #: String?
+      end
+
       # @rbs @plan: Plan::Experiment
       # @rbs @subjects: Array[untyped]
       # @rbs @trees: Hash[String, String?]

@@ -2,26 +2,27 @@
 
 require "fileutils"
 require "json"
+require "securerandom"
 require "socket"
 require "time"
 
 module Paceline
   module Run
-    # Writes a run folder as the experiment goes. Free text passes the secrets' filter.
+    # Writes a run folder as the experiment goes. Secrets are masked in all free text.
     class Writer
       HOME = ".paceline/runs"
-      FREE_TEXT = %w[message first_failure notes command commands prepare setup build database].freeze #: Array[String]
+      FREE_TEXT = %w[
+        message first_failure notes command commands prepare setup build database
+      ].freeze #: Array[String]
 
       attr_reader :dir #: String
       attr_reader :secrets #: Secrets
 
-      # What run.json holds, before the filter.
-      attr_reader :head #: Hash[String, untyped]
-
       # @rbs @lock: Lock
+      # @rbs @json: Record::json
 
-      # A new folder under .paceline, which keeps itself out of git. Where the
-      # current folder is read-only, it goes into Paceline's cache.
+      # The name for a new run under .paceline, which git is told to ignore. If the current
+      # folder is read-only, the run goes into Paceline's cache.
       #
       #: (?String) -> String
       def self.default_dir(place = HOME)
@@ -32,73 +33,95 @@ module Paceline
         rescue SystemCallError
           File.join(Sandbox::Workspace.cache, File.basename(place))
         end
-        File.join(home, "#{Time.now.strftime("%Y%m%d-%H%M%S")}-#{Random.bytes(2).unpack1("H*")}")
+        File.join(home, "#{Time.now.strftime("%Y%m%d-%H%M%S")}-#{SecureRandom.hex(2)}")
       end
 
-      # With `again`, it goes on with the run that is there.
+      # With `again`, it continues the run that is in the folder.
       #
       #: (String, Secrets, ?again: bool) -> void
       def initialize(dir, secrets, again: false)
         @dir = File.expand_path(dir)
         @secrets = secrets
         if !again && File.directory?(@dir) && !Dir.empty?(@dir)
-          raise InputError, "#{@dir} is not empty, and a run needs a folder of its own. Name a new one with --out."
+          raise InputError, "#{@dir} is not empty, and a run needs a folder of its own. " \
+            "Name a new one with --out."
         end
 
         FileUtils.mkdir_p(File.join(@dir, "rounds"))
         @lock = Lock.new(@dir)
-        @head = again ? Folder.read_json(File.join(@dir, "run.json")) : {}
+        @json = again ? Record.read_json(File.join(@dir, "run.json")) : {}
       rescue SystemCallError => error
         raise InputError, "Cannot make the run folder #{@dir}: #{Error.reason(error)}. " \
           "Name another with --out."
       end
 
-      #: (String, Hash[String, untyped]) -> void
+      # What run.json holds now, before secrets are masked.
+      def head = Head.new(@json) #: Head
+
+      #: (String, Record::json) -> void
       def begin(command, plan)
-        amend("format" => Folder::FORMAT, "paceline" => VERSION, "command" => command, "started_at" => Time.now.iso8601,
-          "plan" => plan, "host" => Host::Facts.to_h, "hostname" => Socket.gethostname, "notes" => [], "ending" => nil)
+        amend(
+          "format" => Head::FORMAT, "paceline" => VERSION, "command" => command,
+          "started_at" => Time.now.iso8601, "plan" => plan, "host" => Host::Facts.to_h,
+          "hostname" => Socket.gethostname, "notes" => [], "ending" => nil
+        )
       end
 
-      # Keeps the command that `flags` came from, and the shell's words for it.
+      #: (Ending) -> void
+      def finish(ending) = amend("ending" => ending.to_h)
+
+      # Stores the command that `flags` came from, so that it can be run again.
       #
       #: (Hash[String, untyped], ?seed: Integer?) -> void
       def remember(flags, seed: nil)
-        typed = flags["invocation"] or return
-        invocation = Invocation.from(typed).without_secrets(@secrets).with({"seed" => seed&.to_s}.compact)
+        typed = flags["invocation"]
+        return unless typed
+
+        invocation = Invocation.from(typed).without_secrets(@secrets)
+        invocation = invocation.with("seed" => seed.to_s) if seed
         amend("invocation" => invocation.to_h, "repeat" => invocation.to_s)
       end
 
       # Adds warnings, each a code and a message, to those that the run has.
       #
       #: (Array[Array[String]]) -> void
-      def note(notes) = amend("notes" => head["notes"].to_a | notes)
+      def note(notes) = amend("notes" => head.notes | notes)
 
-      # Lets another writer have the run.
+      # Releases the run for another writer.
       #
       #: () -> void
       def close = @lock.release
 
-      # Adds to run.json.
+      # Adds keys to run.json, or replaces them.
       #
-      #: (Hash[String, untyped]) -> void
+      #: (Record::json) -> void
       def amend(values)
-        write_json(File.join(dir, "run.json"), @head.merge!(values))
+        @json = @json.merge(values)
+        write_json(File.join(dir, "run.json"), @json)
       end
+
+      #: (Record::json) -> void
+      def amend_plan(values) = amend("plan" => head.plan.to_h.merge(values))
+
+      #: (Record::json) -> void
+      def amend_settings(values) = amend_plan("settings" => head.plan.settings.to_h.merge(values))
 
       #: (Integer, ?Symbol) -> RoundWriter
       def round(index, kind = :timed) = RoundWriter.new(round_dir(index, kind), self)
 
       #: (Integer, ?Symbol) -> String
-      def round_dir(index, kind = :timed) = File.join(dir, "rounds", format("%s%04d", Folder.prefix(kind), index))
+      def round_dir(index, kind = :timed)
+        File.join(dir, "rounds", format("%s%04d", Folder.prefix(kind), index))
+      end
 
       # The values as a reader of the run would find them.
       #
-      #: (Hash[String, untyped]) -> Hash[String, untyped]
+      #: (Record::json) -> Record::json
       def as_stored(values) = JSON.parse(JSON.generate(scrub(values, nil)))
 
       # The file appears whole or not at all.
       #
-      #: (String, Hash[String, untyped]) -> void
+      #: (String, Record::json) -> void
       def write_json(path, values)
         File.write("#{path}.part", "#{JSON.pretty_generate(scrub(values, nil))}\n")
         File.rename("#{path}.part", path)
@@ -106,15 +129,18 @@ module Paceline
 
       private
 
-      # Only free text is filtered: a password such as `off` must not rewrite a fact.
-      # An invocation has had its secrets taken out already.
+      # Only free text is masked, because a password such as `off` must not rewrite a fact.
+      # The secrets of an invocation were taken out already.
       #
-      #: (untyped, untyped) -> untyped
+      #: (untyped, String?) -> untyped
       def scrub(value, key)
-        return value.to_h { |name, text| [@secrets.scrub(name), @secrets.scrub(text)] } if key == "processes" && value.is_a?(Hash)
+        if key == "processes" && value.is_a?(Hash)
+          return value.to_h { |name, text| [@secrets.scrub(name), @secrets.scrub(text)] }
+        end
 
         case value
-        when Hash then value.to_h { |name, inner| [name, (name == "invocation") ? inner : scrub(inner, name)] }
+        when Hash
+          value.to_h { |name, inner| [name, (name == "invocation") ? inner : scrub(inner, name)] }
         when Array then value.map { |inner| scrub(inner, key) }
         when String then FREE_TEXT.include?(key) ? @secrets.scrub(value) : value.scrub
         else value
