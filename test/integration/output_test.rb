@@ -96,7 +96,7 @@ class OutputTest < EndToEnd
     folder = Paceline::Run::Folder.new(run.json["run"])
     assert_equal "done", folder.head.dig("ending", "status")
     refute_empty folder.head["host"]
-    assert_equal run.json, JSON.parse(Paceline::Report::Json.render(Paceline::Report::Result.new(folder)))
+    assert_equal run.json, JSON.parse(Paceline::Report::Formats::Json.render(Paceline::Report::Result.new(folder)))
     assert_includes File.read("#{folder.dir}/rounds/0006/2.log"), "the app has booted"
 
     timed = folder.rounds.flat_map { |round| Paceline::Load::RequestLog.to_enum(:each, "#{round.dir}/2.requests").to_a }

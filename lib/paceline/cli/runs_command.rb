@@ -76,7 +76,7 @@ module Paceline
           command = entry["command"].to_s
           [entry["name"], started, command, rounds, entry["status"], short_answer(entry)]
         end
-        Report::Text.table(Table.new(%w[run started command rounds status answer], rows))
+        Report::TextTable.render(Table.new(%w[run started command rounds status answer], rows))
       end
     end
   end

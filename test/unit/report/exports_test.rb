@@ -104,6 +104,12 @@ class ExportsTest < Minitest::Test
     assert_match(%r{\A<summary>Endpoints of new</summary>\n\n\| mean time.*GET /b.*\n\n</details>}m, folded.first)
   end
 
+  def test_an_unknown_format_is_refused_with_a_hint
+    error = assert_raises(Paceline::InputError) { output("markdwn", stored(rounds: 0)) }
+
+    assert_match(/`markdwn` is no format.*markdown/, error.message)
+  end
+
   def test_markdown_fits_a_comment
     result = stored(rounds: 0)
     def result.tables = [Paceline::Table.new(%w[name value], [["\u00e9" * 30, "1"]] * 500)] * 50

@@ -6,7 +6,7 @@ require "unit/helpers/experiments"
 class FormatsTest < Minitest::Test
   include Experiments
 
-  def json(result) = JSON.parse(Paceline::Report::Json.render(result))
+  def json(result) = JSON.parse(Paceline::Report::Formats::Json.render(result))
 
   def test_json_has_its_promised_shape
     found = json(experiment({"old" => 10, "new" => wobbling(8)}, rounds: "6"))
@@ -26,13 +26,13 @@ class FormatsTest < Minitest::Test
     found = experiment({"old" => 10, "new" => 5}, rounds: "1")
 
     assert_equal [nil, nil, "undecided"], json(found)["comparisons"].first.fetch_values("low", "high", "outcome")
-    assert_match(/^mean time \(ms\) +10\.0 +5\.00 +\? +too few rounds +undecided$/, Paceline::Report::Text.render(found))
+    assert_match(/^mean time \(ms\) +10\.0 +5\.00 +\? +too few rounds +undecided$/, Paceline::Report::Formats::Text.render(found))
   end
 
   def test_a_change_that_contradicts_its_figures_is_explained_once
     found = experiment({"old" => 10, "new" => proc { |_, round| (round == 2) ? 30 : 7 }}, rounds: "6")
 
-    [Paceline::Report::Text.render(found), Paceline::Report::Markdown.render(found), Paceline::Report::Html::Page.new(found).to_markup.to_s]
+    [Paceline::Report::Formats::Text.render(found), Paceline::Report::Formats::Markdown.render(found), Paceline::Report::Html::Page.new(found).to_markup.to_s]
       .each { |output| assert_equal 1, output.scan(/can disagree with the figures.*geometric mean of the rounds/).size }
     assert_empty experiment({"old" => 10, "new" => wobbling(8)}, rounds: "6").footnotes.grep(/can disagree/)
   end
@@ -41,20 +41,20 @@ class FormatsTest < Minitest::Test
     experiment({"a" => 10, "b" => 10}, rounds: "6")
     found = rewrite_rounds { |round, variant| variant["working_cpu_s"] = 0.0 if round["index"] > 2 }
 
-    assert_match(/^CPU per request .* too often zero +undecided$/, Paceline::Report::Text.render(found))
+    assert_match(/^CPU per request .* too often zero +undecided$/, Paceline::Report::Formats::Text.render(found))
   end
 
   def test_a_run_with_no_round_prints_in_every_format
     assert_raises(Paceline::FailedRequests) { experiment({"old" => 10, "new" => {ms: 1, status: 500}}, rounds: "1") }
 
-    [Paceline::Report::Text, Paceline::Report::Markdown, Paceline::Report::Json].each do |format|
+    [Paceline::Report::Formats::Text, Paceline::Report::Formats::Markdown, Paceline::Report::Formats::Json].each do |format|
       assert_match(/No round was finished.*ended early/m, format.render(result))
     end
   end
 
   def test_names_stay_text_in_markdown
     found = experiment({"a|b" => 10, "</script><b>" => wobbling(8), "[x](y) *@all*" => 10}, rounds: "4", path: ["/`a`|b"])
-    markdown = Paceline::Report::Markdown.render(found)
+    markdown = Paceline::Report::Formats::Markdown.render(found)
 
     assert_includes markdown, '| a\|b | &lt;/script&gt;&lt;b&gt; |'
     refute_match(/<|@all|(?<!\\)\[x|(?<!\\)`a/, markdown.gsub(%r{<details><summary>[^<@]*(@&[^<@]*)?</summary>|</details>}, ""))
@@ -63,7 +63,7 @@ class FormatsTest < Minitest::Test
   end
 
   def test_a_name_cannot_drive_the_terminal
-    text = Paceline::Report::Text.render(experiment({"a\e[2J" => 10, "b" => 10}, rounds: "1"))
+    text = Paceline::Report::Formats::Text.render(experiment({"a\e[2J" => 10, "b" => 10}, rounds: "1"))
 
     refute_includes text + progress.string, "\e"
   end

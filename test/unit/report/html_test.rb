@@ -180,7 +180,7 @@ class HtmlTest < Minitest::Test
   def test_the_text_names_the_page_once_it_is_there
     result = stored(rounds: 1)
 
-    refute_includes Report::Text.render(result), "report.html"
-    assert_includes Report::Formats.leave_page(result).then { |path| Report::Text.render(result).sub(path, "PAGE") }, "Charts: PAGE\n"
+    refute_includes Report::Formats::Text.render(result), "report.html"
+    assert_includes Report::Formats.leave_page(result).then { |path| Report::Formats::Text.render(result).sub(path, "PAGE") }, "Charts: PAGE\n"
   end
 end

@@ -73,7 +73,7 @@ class ResponsesTest < Minitest::Test
     found = run_with(items, proc { |id| item(id).sub("Item", "Product") })
 
     assert_changed found
-    [Paceline::Report::Text, Paceline::Report::Markdown].each do |format|
+    [Paceline::Report::Formats::Text, Paceline::Report::Formats::Markdown].each do |format|
       assert_match(%r{GET /a\n +- body h1: Item \d+\n +\+ body h1: Product \d+\n}, format.render(found))
     end
   end

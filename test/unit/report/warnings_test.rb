@@ -110,7 +110,7 @@ class WarningsTest < Minitest::Test
     run_with(rounds: "2")
     found = rewrite_rounds { |_, variant| variant["notes"] = [["refused", "It called out"]] }
 
-    [Paceline::Report::Text, Paceline::Report::Markdown, Paceline::Report::Json].each do |format|
+    [Paceline::Report::Formats::Text, Paceline::Report::Formats::Markdown, Paceline::Report::Formats::Json].each do |format|
       assert_equal 1, format.render(found).scan("It called out").size
     end
   end

@@ -43,7 +43,7 @@ module Paceline
           whole = text.lines(chomp: true).map { |line| "    #{Figures.printable(line)}" }.join("\n")
           "#{whole[0, LONGEST_ERROR]}\n"
         end
-        ["### #{Report::Markdown.escape(title)}\n", quoted, result&.then { |found| Report::Markdown.render(found) }].compact.join("\n")
+        ["### #{Report::Formats::Markdown.escape(title)}\n", quoted, result&.then { |found| Report::Formats::Markdown.render(found) }].compact.join("\n")
       end
     end
   end

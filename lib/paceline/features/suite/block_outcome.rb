@@ -27,7 +27,7 @@ module Paceline
       def to_h = @result.to_h
 
       #: () -> String
-      def to_s = Report::Text.render(@result)
+      def to_s = Report::Formats::Text.render(@result)
 
       #: () -> String
       def inspect = "#<#{self.class} #{@result.sentences.join(" ")}>"

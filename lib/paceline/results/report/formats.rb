@@ -2,27 +2,23 @@
 
 module Paceline
   module Report
-    # The one way to put a result into a format. A format is a module here with
-    # `render(result)`, or with `write(result, io)` if its output may not fit in memory.
+    # The output formats, one Format in each file of formats/.
     module Formats
-      NAMES = %w[text json markdown html csv go bencher].freeze #: Array[String]
+      NAMES = Dir.glob("*.rb", base: "#{__dir__}/formats").map do |file|
+        File.basename(file, ".rb")
+      end.freeze #: Array[String]
       PAGE = "report.html"
 
-      # These have no place for a warning, so it goes to standard error.
-      BARE = %w[csv bencher].freeze #: Array[String]
-
       class << self
-        #: (String, Result, untyped) -> void
+        #: (String, Result, IO | StringIO) -> void
         def write(name, result, io)
-          raise InputError, "`#{name}` is no format. #{Spelling.hint(name, NAMES)}" unless NAMES.include?(name)
-
-          result.warnings.each { |code, message| tell("Warning (#{code}): #{message}") } if BARE.include?(name)
-          format = Report.const_get(name.capitalize, false)
-          format.respond_to?(:write) ? format.write(result, io) : io.write(format.render(result))
+          format = fetch(name).new(result)
+          format.warning_lines.each { |line| tell(line) } unless format.includes_warnings?
+          format.write(io)
         end
 
-        # Leaves report.html in the run's folder, and gives its path. The run holds all
-        # that was measured, so a page that cannot be made is only worth a message.
+        # Writes report.html into the run's folder, and returns its path. If that fails, it only
+        # prints a message, because the measurements are already stored.
         #
         #: (Result) -> String?
         def leave_page(result)
@@ -37,6 +33,13 @@ module Paceline
         end
 
         private
+
+        #: (String) -> singleton(Format)
+        def fetch(name)
+          return const_get(name.split("_").map(&:capitalize).join, false) if NAMES.include?(name)
+
+          raise InputError, "`#{name}` is no format. #{Spelling.hint(name, NAMES)}"
+        end
 
         #: (String) -> void
         def tell(message) = $stderr.write("#{Figures.printable(message)}\n")

@@ -7,16 +7,31 @@ module Paceline
     class Result
       FORMAT = 1
 
-      # The commands that have a result of their own, each a subclass. They are named in text, as they are built on this one.
+      # By command: the subclass that reads its runs. Other commands use Result itself.
+      # The classes belong to the features, a later layer, so they are named here and not loaded.
       KINDS = {
-        "load" => "Report::LoadResult", "capacity" => "Capacity::Result", "noise" => "Machine::NoiseResult", "suite" => "Suite::Result",
-        "import" => "Import::Result", "tune" => "Tune::Result", "memory" => "Memory::Result", "watch" => "Memory::WatchResult",
-        "profile" => "Profile::Result", "audit" => "Audit::Result", "history" => "History::Result",
-        "bisect" => "History::BisectResult", "machine" => "Machine::Result", "hosts" => "Machine::SideBySide"
+        "audit" => "Audit::Result",
+        "bisect" => "History::BisectResult",
+        "capacity" => "Capacity::Result",
+        "history" => "History::Result",
+        "hosts" => "Machine::SideBySide",
+        "import" => "Import::Result",
+        "load" => "Report::LoadResult",
+        "machine" => "Machine::Result",
+        "memory" => "Memory::Result",
+        "noise" => "Machine::NoiseResult",
+        "profile" => "Profile::Result",
+        "suite" => "Suite::Result",
+        "tune" => "Tune::Result",
+        "watch" => "Memory::WatchResult"
       }.freeze #: Hash[String, String]
 
-      # By a key of run.json: the Section that a run with that key has.
-      SECTIONS = {"gate" => "Ci::GateSection", "explanation" => "Profile::ExplainSection", "shards" => "Fleet::Section"}.freeze #: Hash[String, String]
+      # By a key of run.json: the Section that a run with that key gets.
+      SECTIONS = {
+        "gate" => "Ci::GateSection",
+        "explanation" => "Profile::ExplainSection",
+        "shards" => "Fleet::Section"
+      }.freeze #: Hash[String, String]
 
       attr_reader :run #: Run::Folder
       attr_reader :comparisons #: Comparisons

@@ -1,0 +1,39 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # An output format. Each subclass in formats/ is a value of `--format`, named after its file.
+    class Format
+      attr_reader :result #: Result
+
+      #: (Result) -> String
+      def self.render(result) = new(result).render
+
+      #: (Result) -> void
+      def initialize(result)
+        @result = result
+      end
+
+      #: () -> String
+      def render = raise(NotImplementedError)
+
+      # Override this if the output may not fit in memory.
+      #
+      #: (IO | StringIO) -> void
+      def write(io) = io.write(render)
+
+      # If this is false, the warnings go to standard error.
+      #
+      #: () -> bool
+      def includes_warnings? = true
+
+      #: () -> Array[String]
+      def warning_lines = result.warnings.map { |code, message| "Warning (#{code}): #{message}" }
+
+      private
+
+      #: () -> Run::Folder
+      def run = result.run
+    end
+  end
+end

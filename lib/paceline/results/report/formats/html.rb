@@ -1,0 +1,13 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    module Formats
+      # A result as one page with charts. Report::Html builds it.
+      class Html < Format
+        #: () -> String
+        def render = Report::Html.render(result)
+      end
+    end
+  end
+end
