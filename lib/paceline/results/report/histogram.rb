@@ -4,9 +4,11 @@ module Paceline
   module Report
     # Times in bins that end at 1, 2, 5, 10 and so on.
     class Histogram
-      EDGES = (-3..9).flat_map { |power| [1, 2, 5].map { |digit| "#{digit}e#{power}".to_f } }.freeze #: Array[Float]
+      EDGES = (-3..9).flat_map do |power|
+        [1, 2, 5].map { |digit| "#{digit}e#{power}".to_f }
+      end.freeze #: Array[Float]
 
-      # Each bin's upper edge in milliseconds, and its count, from the first that has any to the last.
+      # Each bin's upper edge in milliseconds, and its count. Empty bins at the ends are left out.
       attr_reader :bins #: Array[[Float, Integer]]
 
       #: (Load::Distribution) -> void
@@ -16,7 +18,8 @@ module Paceline
           value = Math.exp(bucket / Load::Distribution::BUCKETS_PER_E)
           counts[EDGES.bsearch_index { |edge| edge >= value } || EDGES.size - 1] += count
         end
-        @bins = counts.empty? ? [] : (counts.keys.min.to_i..counts.keys.max.to_i).map { |bin| [EDGES.fetch(bin), counts[bin]] }
+        first, last = counts.keys.minmax
+        @bins = (first && last) ? (first..last).map { |bin| [EDGES.fetch(bin), counts[bin]] } : []
       end
 
       #: () -> Table

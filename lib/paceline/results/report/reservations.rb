@@ -2,8 +2,8 @@
 
 module Paceline
   module Report
-    # What the checks of the experiment have against one variant's verdict, as parts of its
-    # sentence. Each could reverse a reader's decision, though the outcome stands.
+    # The caveats to one variant's verdict, as clauses for its sentence. They do not change the
+    # outcome, but each could change what the reader decides.
     class Reservations
       # @rbs @result: Result
       # @rbs @comparison: Comparison
@@ -19,19 +19,23 @@ module Paceline
       #: () -> Array[String]
       def to_a = [pages, first_visits, slowing, stalls, failure].compact
 
-      # The line that says how far the verdict reaches.
+      # Says for how many requests of a process the verdict was checked.
       #
       #: () -> String?
       def reach
-        held = held_for or return
+        held = held_for
+        return unless held
 
         "The verdict on #{name} was seen to hold for the first #{about(held, :floor)} of a process."
       end
 
       #: () -> Hash[String, untyped]
       def to_h
-        {"variant" => name, "reservations" => to_a, "held_for" => held_for, "slows" => ageing.slows?, "falls_behind" => ageing.falls_behind,
-         "first_visit_change" => first_visit_verdict&.change&.round(6)}
+        {
+          "variant" => name, "reservations" => to_a, "held_for" => held_for,
+          "slows" => ageing.slows?, "falls_behind" => ageing.falls_behind,
+          "first_visit_change" => first_visit_verdict&.change&.round(6)
+        }
       end
 
       private
@@ -56,7 +60,7 @@ module Paceline
         [held, baseline_ageing&.falls_behind].compact.min if held && outcome != :undecided
       end
 
-      # Broken pages are the reason for the outcome itself.
+      # Broken pages are not a caveat: they already make the outcome undecided.
       #
       #: () -> String?
       def pages
@@ -71,10 +75,12 @@ module Paceline
 
       #: () -> String?
       def first_visits
-        verdict = first_visit_verdict or return
-        interval = Figures.interval(verdict)&.then { |range| " (#{range})" }
+        verdict = first_visit_verdict
+        return unless verdict
 
-        "the gain is for repeated requests: on the first visit to a URL, its time changes by #{Figures.change(verdict.change)}#{interval}"
+        interval = Figures.interval(verdict)
+        "the gain is for repeated requests: on the first visit to a URL, " \
+          "its time changes by #{Figures.change(verdict.change)}#{" (#{interval})" if interval}"
       end
 
       #: () -> String?
@@ -85,11 +91,13 @@ module Paceline
         "#{@result.names.fetch(0)} slows as it runs#{crossing(other)}" if other&.falls_behind
       end
 
-      #: (Ageing) -> String
+      #: (Ageing) -> String?
       def crossing(side)
-        age = side.falls_behind or return ""
+        age = side.falls_behind
+        return unless age
 
-        " and #{"at that rate " if age > side.seen.to_i}falls behind after about #{about(age, :round)} of a process"
+        forecast = "at that rate " if age > side.seen.to_i
+        " and #{forecast}falls behind after about #{about(age, :round)} of a process"
       end
 
       #: () -> String?
@@ -102,12 +110,17 @@ module Paceline
       end
 
       #: () -> String?
-      def failure = ageing.failed_at&.then { |age| "an older process of it failed after about #{about(age, :round)}" }
+      def failure
+        age = ageing.failed_at
+        "an older process of it failed after about #{about(age, :round)}" if age
+      end
 
-      # To two digits.
+      # A number of requests, to two significant digits.
       #
       #: (Integer, :floor | :round) -> String
-      def about(requests, rounding) = Figures.count(requests.public_send(rounding, 2 - requests.to_s.size), "request")
+      def about(requests, rounding)
+        Figures.count(requests.public_send(rounding, 2 - requests.to_s.size), "request")
+      end
     end
   end
 end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Report
-    # What a capability adds to the result of any command, in every output.
+    # What a feature adds to the result of any command. Every format shows it.
     class Section
       attr_reader :result #: Result
 

@@ -3,7 +3,7 @@
 module Paceline
   module Report
     module Html
-      # The tables of the other outputs, and those that they leave out of a matrix.
+      # The result's tables. For a matrix, also those of the variants that other formats omit.
       class Details < Topic
         # The folded tables have about this many rows at most, which keeps the file small.
         FOLDED_ROWS = 800

@@ -7,22 +7,19 @@ module Paceline
       class Distributions < Topic
         FEWEST = 10
         TAIL_STEPS = 50
-        AT_CAPACITY = "Each variant is shown at the highest load that it held, or else at its first."
-        POOLED = "All rounds are pooled here, so these differences have no interval, and are no verdict."
+        AT_CAPACITY = "Each variant is shown at the highest load that it held, " \
+          "or else at its first."
+        POOLED = "All rounds are pooled here, so these differences have no interval, " \
+          "and are no verdict."
         PERCENTILES = [50, 75, 90, 95, 99, 99.9, 99.99].freeze #: Array[Integer | Float]
         SHARES = [0.2, *1..99, 99.5].map { |percent| percent / 100.0 }.freeze #: Array[Float]
 
         #: () -> String
         def title = "Distribution"
 
-        # One value for each round is no distribution of samples.
-        #
         #: () -> Array[block]
         def blocks
-          return [] if run.unit == "test"
-
-          return [] if ranked.empty? || times(ranked.min.to_i).count < [FEWEST, run.measurements(ranked.min.to_i).size + 1].max
-
+          return [] unless enough_samples?
           return [tag("p", AT_CAPACITY, class: "note"), cumulative, tail] if result.climb?
 
           shown = [cumulative, tail, percentiles] #: Array[block]
@@ -31,64 +28,89 @@ module Paceline
 
         private
 
+        # A distribution needs more than one value for each round.
+        #
+        #: () -> bool
+        def enough_samples?
+          first = ranked.min
+          return false if !first || run.unit == "test"
+
+          times(first).count >= [FEWEST, run.measurements(first).size + 1].max
+        end
+
         #: (Integer) -> Load::Distribution
         def times(variant) = total(variant).tally.times
 
-        # The time that each share of a variant's samples does not exceed.
+        # The quantiles of each variant. The block gets its number of samples, and picks the shares.
         #
         #: () { (Integer) -> Array[Float] } -> Array[spec]
         def points
           drawn.select { |variant| times(variant).count.positive? }.flat_map do |variant|
             shares = yield times(variant).count
             shares.zip(Quantiles.new(times(variant)).at(shares)).map do |share, time|
+              within = "#{"%g" % (share * 100).round(4)}% within #{Figures.number(time)} ms"
               {variant: name(variant), share: share, nines: -Math.log10(1 - share), time: time,
-               tip: "#{name(variant)}\n#{"%g" % (share * 100).round(4)}% within #{Figures.number(time)} ms"}
+               tip: "#{name(variant)}\n#{within}"}
             end
           end
         end
 
         #: (Array[spec]) -> spec
-        def time_axis(rows) = Chart.logarithmic("time", "time (ms)", rows.map { |row| row.fetch(:time) })
+        def time_axis(rows) = Chart.logarithmic("time", "time (ms)", rows.map { _1.fetch(:time) })
 
         #: () -> Exhibit
         def cumulative
           rows = points { SHARES }
           share = Chart.number("share", "share of #{run.unit}s", axis: {format: "%", tickCount: 5})
-          exhibit("Cumulative distribution", "The share that took no longer. Further left is faster.", rows,
-            [lines({x: time_axis(rows), y: share, order: {field: "share"}})])
+          caption = "The share that took no longer. Further left is faster."
+          encoding = {x: time_axis(rows), y: share, order: {field: "share"}}
+          exhibit("Cumulative distribution", caption, rows, [lines(encoding)])
         end
 
         #: () -> Exhibit
         def tail
-          rows = points { |count| (0..TAIL_STEPS).map { |step| 1 - 0.5 * (2.0 / [count, 2].max)**step.fdiv(TAIL_STEPS) } }
+          rows = points { |count| tail_shares(count) }
           label = "format(1 - pow(10, -datum.value), '.6~p')"
           nines = Chart.number("nines", "percentile", scale: {nice: false, zero: false},
             axis: {values: [Math.log10(2), *1..8], labelExpr: label})
-          exhibit("The tail", "Each step to the right opens up the slowest tenth.", rows, [lines({x: nines, y: time_axis(rows)})])
+          caption = "Each step to the right opens up the slowest tenth."
+          exhibit("The tail", caption, rows, [lines({x: nines, y: time_axis(rows)})])
         end
 
-        # Only percentiles that some samples lie beyond.
+        # From the median to the second slowest sample, in even steps on a logarithmic scale.
+        #
+        #: (Integer) -> Array[Float]
+        def tail_shares(count)
+          (0..TAIL_STEPS).map { |step| 1 - 0.5 * (2.0 / [count, 2].max)**step.fdiv(TAIL_STEPS) }
+        end
+
+        # A percentile is shown only if at least one sample lies above it.
         #
         #: () -> Table
         def percentiles
-          known = PERCENTILES.select { |percent| (times(ranked.min.to_i).count * (100 - percent.to_f)).round >= 100 }
+          count = times(ranked.min.to_i).count
+          known = PERCENTILES.select { |percent| (count * (100 - percent.to_f)).round >= 100 }
           rows = ranked.sort.select { |variant| times(variant).count.positive? }.map do |variant|
+            compared = primary.any? && variant.positive?
             pairs = values(variant, known).zip(values(0, known))
-            [name(variant), *pairs.map { |after, before| Cell.compared(after, (before if primary.any? && variant.positive?)) }]
+            cells = pairs.map { |after, before| Cell.compared(after, (before if compared)) }
+            [name(variant), *cells]
           end
           Table.new(["time (ms)", *known.map { |percent| "p#{percent}" }, "max"], rows)
         end
 
         #: (Integer, Array[Integer | Float]) -> Array[Float?]
         def values(variant, percents)
-          [*Quantiles.new(times(variant)).at(percents.map { |percent| percent / 100.0 }), times(variant).max]
+          shares = percents.map { |percent| percent / 100.0 }
+          [*Quantiles.new(times(variant)).at(shares), times(variant).max]
         end
 
         #: () -> Array[Markup]
         def by_endpoint
           return [] if total(0).tally.by_endpoint.size < 2
 
-          [folded("p95 and p99 of each endpoint", (ranked - [0]).first(Ranking::DETAILED).map { |variant| endpoint_tails(variant) })]
+          tables = Ranking.new(result).leaders.map { |variant| endpoint_tails(variant) }
+          [folded("p95 and p99 of each endpoint", tables)]
         end
 
         #: (Integer) -> Table

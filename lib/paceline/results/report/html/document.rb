@@ -10,8 +10,9 @@ module Paceline
         SCRIPTS = %w[page tooltips tables charts].freeze #: Array[String]
         LIBRARIES = %w[vega vega-lite].freeze #: Array[String]
 
-        # The browser itself sees to it that nothing is fetched. Vega compiles its expressions, hence eval.
-        POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
+        # The browser may fetch nothing. Vega needs eval to compile its expressions.
+        POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; " \
+          "style-src 'unsafe-inline'; img-src data: blob:"
 
         # @rbs @pages: Array[Page]
 
@@ -35,7 +36,7 @@ module Paceline
             </head>
             <body>
             #{@pages.map(&:to_markup).join("\n")}
-            #{scripts.map { |source| "<script>\n#{source.gsub("</script", "<\\\\/script")}</script>" }.join("\n")}
+            #{scripts.map { |source| script_tag(source) }.join("\n")}
             </body>
             </html>
           HTML
@@ -51,20 +52,30 @@ module Paceline
 
         #: () -> Array[String]
         def widget_styles
-          widgets.map { |name| "#{name}.css" }.select { |file| File.exist?(File.join(WIDGETS, file)) }.map { |file| read(WIDGETS, file) }
+          files = Dir.glob(widgets.map { |name| "#{name}.css" }, base: WIDGETS)
+          files.map { |file| read(WIDGETS, file) }
         end
+
+        #: (String) -> Array[String]
+        def widget_scripts(name)
+          files = ["#{name}.js", *Dir.glob("#{name}/*.js", base: WIDGETS)]
+          files.map { |file| read(WIDGETS, file) }
+        end
+
+        #: (String) -> String
+        def script_tag(source) = "<script>\n#{source.gsub("</script") { "<\\/script" }}</script>"
 
         #: () -> Array[String]
         def scripts
           [
             *libraries,
             *SCRIPTS.map { |name| read(ASSETS, "#{name}.js") },
-            *widgets.flat_map { |name| ["#{name}.js", *Dir.glob("#{name}/*.js", base: WIDGETS)] }.map { |file| read(WIDGETS, file) },
+            *widgets.flat_map { |name| widget_scripts(name) },
             "Paceline.start();\n"
           ]
         end
 
-        # A report is passed on, so each library's licence goes with it.
+        # People share reports, so each library comes with its licence.
         #
         #: () -> Array[String]
         def libraries
@@ -72,7 +83,8 @@ module Paceline
 
           home = Gem::Specification.find_by_name("vega").gem_dir
           LIBRARIES.map do |name|
-            "/* #{name}\n#{read(home, "licenses/LICENSE-#{name}.txt")}*/\n#{read(home, "vendor/assets/javascripts/#{name}.js")}"
+            licence = read(home, "licenses/LICENSE-#{name}.txt")
+            "/* #{name}\n#{licence}*/\n#{read(home, "vendor/assets/javascripts/#{name}.js")}"
           end
         end
 

@@ -3,7 +3,7 @@
 module Paceline
   module Report
     module Html
-      # Many percentiles of one distribution, for the price of sorting it once.
+      # Reads many percentiles from one distribution, and sorts it only once.
       class Quantiles
         # @rbs @times: Load::Distribution
         # @rbs @below: Array[[Integer, Integer]]

@@ -9,16 +9,25 @@ module Paceline
 
         private
 
-        # A long run is thinned out evenly, and keeps its last.
+        # At most `most` numbers from 1 to `count`, evenly spaced. The last is always `count`.
         #
         #: (Integer, ?Integer) -> Array[Integer]
-        def spread_over(count, most = MOST_ROUNDS) = (1..[count, most].min).map { |step| (step * count).fdiv([count, most].min).ceil }
+        def spread_over(count, most = MOST_ROUNDS)
+          steps = [count, most].min
+          (1..steps).map { |step| (step * count).fdiv(steps).ceil }
+        end
 
+        #: (Integer, Integer) -> Run::Measurement?
+        def measurement(number, variant) = run.rounds.fetch(number - 1).of(name(variant)).first
+
+        # A chart of the block's value in each round.
+        #
         #: (String, String?, String, ?zero: bool) { (Run::Measurement) -> Float? } -> Array[Exhibit]
         def by_round(title, caption, axis, zero: true)
           numbers = spread_over(run.rounds.size)
           rows = numbers.product(drawn).filter_map do |number, variant|
-            value = run.rounds.fetch(number - 1).of(name(variant)).first&.then { |part| yield part }
+            part = measurement(number, variant)
+            value = yield part if part
             next unless value
 
             {variant: name(variant), round: number, value: value,
@@ -27,19 +36,26 @@ module Paceline
           return [] if rows.none? { |row| row.fetch(:value).positive? }
           return [bars(title, axis, rows)] if numbers.one?
 
-          y = Chart.number("value", axis, scale: zero ? {zero: true} : {zero: false, padding: 14})
-          [exhibit(title, caption, rows, [lines({x: Chart.round(numbers), y: y}, dots: true)], height: 200)]
+          scale = zero ? {zero: true} : {zero: false, padding: 14}
+          encoding = {x: Chart.round(numbers), y: Chart.number("value", axis, scale: scale)}
+          [exhibit(title, caption, rows, [lines(encoding, dots: true)], height: 200)]
         end
 
-        # Names stand above their bars, where a phone need not cut them.
+        # Names are above their bars, so that they fit on a phone.
         #
         #: (String, String, Array[spec]) -> Exhibit
         def bars(title, axis, rows)
           names = drawn.map { |variant| name(variant) }
           place = {field: "variant", type: "nominal", sort: names, axis: nil}
-          bar = {mark: {type: "bar", size: 14, yOffset: 8, cornerRadiusEnd: 3},
-                 encoding: {x: Chart.number("value", axis), color: Chart.variants(names).merge(legend: nil), tooltip: Chart::TOOLTIP}}
-          label = {mark: {type: "text", align: "left", x: 0, dy: -8, fontSize: 12, limit: {expr: "width"}}, encoding: {text: {field: "variant"}}}
+          color = Chart.variants(names).merge(legend: nil)
+          bar = {
+            mark: {type: "bar", size: 14, yOffset: 8, cornerRadiusEnd: 3},
+            encoding: {x: Chart.number("value", axis), color: color, tooltip: Chart::TOOLTIP}
+          }
+          label = {
+            mark: {type: "text", align: "left", x: 0, dy: -8, fontSize: 12, limit: {expr: "width"}},
+            encoding: {text: {field: "variant"}}
+          }
           exhibit(title, nil, rows, [bar, label], encoding: {y: place}, height: rows.size * 40)
         end
       end
