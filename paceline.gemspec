@@ -20,6 +20,7 @@ Gem::Specification.new do |spec|
   spec.bindir = "exe"
   spec.executables = Dir.glob("*", base: File.join(__dir__, "exe"))
 
+  spec.add_dependency "activesupport", ">= 6.1"
   spec.add_dependency "csv", ">= 3.2"
   spec.add_dependency "ffi", ">= 1.15"
   spec.add_dependency "http-cookie", ">= 1.0.5"

@@ -50,14 +50,14 @@ class EnvMemTest < Minitest::Test
 
   def test_the_command_reads_a_dump_as_an_editor_saved_it
     ["\uFEFF#{dump(STAT)}\r\n", "\uFEFF#{dump(STAT)}".encode("UTF-16LE")].each do |text|
-      assert_equal ["export RUBY_GC_HEAP_INIT_SLOTS=900000\n#{LIMITS}", "", 0], ruby("exe/env_mem", write("dump", text))
+      assert_equal ["export RUBY_GC_HEAP_INIT_SLOTS=900000\n#{LIMITS}", "", 0], env_mem(write("dump", text))
     end
   end
 
   def test_the_command_refuses_bad_input
     {[] => [/Usage/, 255], [write("empty")] => [/empty: The dump is empty/, 2], ["#{tmp}/none"] => [/Cannot read/, 2]}
       .each do |arguments, (message, status)|
-      out, err, code = ruby("exe/env_mem", *arguments)
+      out, err, code = env_mem(*arguments)
 
       assert_equal ["", status], [out, code]
       assert_match message, err
@@ -74,6 +74,11 @@ class EnvMemTest < Minitest::Test
   private
 
   def dump(stat, syntax = SYNTAXES.first) = "{#{stat.map { |pair| format(syntax, *pair) }.join(", ")}}"
+
+  # The library needs no gem. The command needs the one that decodes text.
+  def env_mem(*arguments)
+    ruby("-I#{Gem.loaded_specs.fetch("activesupport").full_gem_path}/lib", "exe/env_mem", *arguments)
+  end
 
   def ruby(*arguments)
     out, err, status = Open3.capture3({"RUBYOPT" => nil}, RbConfig.ruby, "--disable-gems", "-w", *arguments, chdir: ROOT)

@@ -29,7 +29,7 @@ module Paceline
       end
 
       #: () -> bool
-      def changed? = !@repository.git("status", "--porcelain", "--untracked-files=no").empty?
+      def changed? = !@repository.git.run("status", "--porcelain", "--untracked-files=no").empty?
 
       private
 
@@ -51,14 +51,14 @@ module Paceline
 
       #: (String, String) -> bool
       def ancestor?(commit, other)
-        !@repository.git?("merge-base", "--is-ancestor", "--end-of-options", commit, other).nil?
+        !@repository.git.run?("merge-base", "--is-ancestor", "--end-of-options", commit, other).nil?
       end
 
       # The commit itself names its parents, even where a shallow clone hides them.
       #
       #: () -> Array[String]
       def parents
-        header = @repository.git("cat-file", "commit", @head).partition("\n\n").first
+        header = @repository.git.run("cat-file", "commit", @head).partition("\n\n").first
         header.lines.grep(/\Aparent /).map { |line| line.split.fetch(1) }
       end
 
@@ -98,8 +98,8 @@ module Paceline
       #
       #: (String) -> String?
       def certain_base(target)
-        found = @repository.git?("merge-base", @head, target)&.chomp or return
-        found if !@repository.shallow? || @repository.git("rev-list", "--max-parents=0", @head, target, "^#{found}").empty?
+        found = @repository.git.run?("merge-base", @head, target)&.chomp or return
+        found if !@repository.shallow? || @repository.git.run("rev-list", "--max-parents=0", @head, target, "^#{found}").empty?
       end
 
       #: (String) -> String

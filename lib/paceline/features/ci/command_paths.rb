@@ -31,7 +31,7 @@ module Paceline
       private
 
       #: (String) -> bool
-      def tracked?(path) = !@repository.git?("ls-files", "--error-unmatch", "--", path).nil?
+      def tracked?(path) = !@repository.git.run?("ls-files", "--error-unmatch", "--", path).nil?
     end
   end
 end

@@ -41,16 +41,16 @@ module Paceline
       def find(mark)
         1.upto(MOST_PAGES) do |page|
           response = @http.call("GET", "#{@url}?per_page=100&page=#{page}")
-          own = list(response.body.to_s).find { |comment| comment["body"].to_s.start_with?(mark) }
+          own = list(response.body).find { |comment| comment["body"].to_s.start_with?(mark) }
           return own["id"].to_i if own
-          break unless response["link"].to_s.include?('rel="next"')
+          break unless response.headers["link"].to_s.include?('rel="next"')
         end
         nil
       end
 
       #: (String) -> Array[Hash[String, untyped]]
       def list(body)
-        found = JSON.parse(body.dup.force_encoding(Encoding::UTF_8).scrub)
+        found = JSON.parse(Utf8.scrub(body))
         (found.is_a?(Array) && found.all?(Hash)) ? found : raise(JSON::ParserError)
       rescue JSON::ParserError
         raise Undelivered, "the service's answer is no list of comments. Check the address of its API."

@@ -4,9 +4,6 @@ module Paceline
   module Ci
     # Fetches the commits that a clone lacks. It only adds objects: no branch, tag or file changes.
     class Remote
-      # How the user's git reaches the remote.
-      ACCESS = /\AGIT_(SSH|SSL|ASKPASS|CONFIG|PROXY|HTTP)/
-
       # What git said when it last failed.
       attr_reader :complaint #: String?
 
@@ -18,7 +15,7 @@ module Paceline
       def initialize(repository, progress)
         @repository = repository
         @progress = progress
-        names = repository.git("remote").split
+        names = repository.git.run("remote").split
         @name = names.include?("origin") ? "origin" : names.first
       end
 
@@ -52,10 +49,9 @@ module Paceline
       #: (Array[String], Array[String]) -> String?
       def ask(command, refs)
         name = @name or return
-        env = Sandbox::Launch.user_env.select { |variable, _| variable.match?(ACCESS) }.merge("GIT_TERMINAL_PROMPT" => "0")
-        output, errors = @repository.attempt(*command, "--", name, *refs, env: env)
-        @complaint = errors.lines.first&.strip unless output
-        output
+        result = @repository.git.online.attempt(*command, "--", name, *refs)
+        @complaint = result.errors.lines.first&.strip unless result.output
+        result.output
       end
     end
   end

@@ -1,13 +1,13 @@
 # frozen_string_literal: true
 
 require "fileutils"
-require "open3"
 
 module Paceline
   module Fleet
     # A node's own clone, in which each ref stands for the commit that it did where the run was started.
     class Checkout
       # @rbs @dir: String
+      # @rbs @git: Sandbox::Git
       # @rbs @commits: Hash[String, untyped]
 
       # `commits` is what Source#commits gives.
@@ -15,6 +15,7 @@ module Paceline
       #: (String, Hash[String, untyped]) -> void
       def initialize(dir, commits)
         @dir = dir
+        @git = Sandbox::Git.new(dir).online
         @commits = commits
       end
 
@@ -37,22 +38,20 @@ module Paceline
 
       #: (String) -> void
       def fetch(commit)
-        return if attempt("cat-file", "-e", commit).last.success? || attempt("fetch", "--quiet", "origin", commit).last.success?
+        return if @git.run?("cat-file", "-e", commit)
+        return if @git.run?("fetch", "--quiet", "origin", commit)
 
         raise InputError, "#{@commits["url"]} does not have the commit #{commit[0, 12]}. Push it first."
       end
 
       #: (*String) -> void
       def git(*arguments)
-        output, status = attempt(*arguments)
-        unless status.success?
-          raise Error, "`git #{arguments.first}` failed for #{@commits["url"]}. " \
-            "Let the nodes read it, or give --source.\n#{output}"
-        end
-      end
+        result = @git.attempt(*arguments)
+        return if result.output
 
-      #: (*String) -> [String, Process::Status]
-      def attempt(*arguments) = Open3.capture2e({"GIT_TERMINAL_PROMPT" => "0"}, "git", *arguments, chdir: @dir)
+        raise Error, "`git #{arguments.first}` failed for #{@commits["url"]}. " \
+          "Let the nodes read it, or give --source.\n#{result.errors}"
+      end
     end
   end
 end

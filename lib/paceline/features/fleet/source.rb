@@ -76,7 +76,7 @@ module Paceline
 
       #: (Sandbox::Repository) -> void
       def check_clean(repository)
-        changed = repository.git("status", "--porcelain", "--untracked-files=all").lines(chomp: true)
+        changed = repository.git.run("status", "--porcelain", "--untracked-files=all").lines(chomp: true)
           .select { |line| !line.start_with?("??") || line.match?(Run::Tree::SOURCE) }
         return if changed.empty?
 
@@ -88,11 +88,11 @@ module Paceline
       #
       #: (Sandbox::Repository) -> String
       def remote(repository)
-        names = repository.git("remote").split
+        names = repository.git.run("remote").split
         name = names.include?("origin") ? "origin" : names.first
         raise InputError, "#{@root} has no git remote for the nodes to fetch from. Add one, or give --source." unless name
 
-        url = repository.git("remote", "get-url", name).chomp.sub(%r{\A(https?://)[^/@]*@}, "\\1")
+        url = repository.git.run("remote", "get-url", name).chomp.sub(%r{\A(https?://)[^/@]*@}, "\\1")
         url.include?(":") ? url : File.expand_path(url, @root)
       end
     end

@@ -14,7 +14,7 @@ module Paceline
       #
       #: (Sandbox::Repository, *String) -> Array[Commit]
       def self.list(repository, *arguments)
-        repository.git("rev-list", "--topo-order", "--format=%H%x00%T%x00%ct%x00%P%x00%s", *arguments, "--").lines(chomp: true)
+        repository.git.run("rev-list", "--topo-order", "--format=%H%x00%T%x00%ct%x00%P%x00%s", *arguments, "--").lines(chomp: true)
           .grep(/\0/).reverse.map do |line|
             id, tree, time, parents, title = line.split("\0", 5)
             new(id.to_s, tree.to_s, time.to_i, parents.to_s.split, title.to_s)

@@ -1,30 +1,29 @@
 # frozen_string_literal: true
 
-require "csv"
-
 module Paceline
   module Import
     # The rows of a file of numbers, as a spreadsheet or a person saved it.
     class Grid
       SAMPLE = 200
+
+      # The separator for a file with one column. No text holds it.
+      NO_SEPARATOR = "\u0001"
       NO_ROW = /\A([[:space:],;|"-]*|\s*(#|```|"?sep=).*)\z/
 
       # Each with the number of its line. Blank lines and comments are left out.
-      attr_reader :rows #: Array[[Integer, Array[String]]]
-
-      # @rbs @path: String
+      attr_reader :rows #: Array[CsvReader::row]
 
       #: (String, String) -> void
       def initialize(path, text)
-        @path = path
         plain = (text.ascii_only? ? text : text.unicode_normalize(:nfkc)).gsub(/\e\[[\d;]*m/, "")
-        lines = plain.lines(chomp: true).each.with_index(1).reject { |line, _| line.match?(NO_ROW) }
+        all = plain.lines(chomp: true).map { |line| line.match?(NO_ROW) ? "" : line }
+        lines = all.reject(&:empty?)
         if lines.size > Sheet::LIMIT + SAMPLE
           raise InputError, "#{path} has over #{Figures.whole(Sheet::LIMIT)} lines. Average the values in batches first."
         end
 
-        separator = separator(lines.map(&:first))
-        @rows = lines.map { |line, number| [number, cells(line, separator, number)] }
+        separator = separator(lines) || NO_SEPARATOR
+        @rows = (separator == " ") ? words(all) : CsvReader.new(path, separator:).rows(all.join("\n"))
       end
 
       private
@@ -50,14 +49,11 @@ module Paceline
         lines.drop(start).all?(/\A[-+]?\d+(,\d+)?\s*[a-zμ]*\z/) && !(start.positive? && lines.fetch(start - 1).match?(/\A[^,]+,[^,]+\z/))
       end
 
-      #: (String, String?, Integer) -> Array[String]
-      def cells(line, separator, number)
-        return line.split if separator == " "
-
-        found = line.include?('"') ? CSV.parse_line(line, col_sep: separator || "\u0001", liberal_parsing: true).to_a : line.split(separator || "\n", -1)
-        found.map { |cell| cell.to_s.gsub(/\A[[:space:]]+|[[:space:]]+\z/, "").sub(/\A"(.*)"\z/, "\\1") }
-      rescue CSV::MalformedCSVError
-        raise InputError, "#{@path}:#{number}: a quote is not closed. Check the quotes in that row."
+      # Rows whose cells are lined up with spaces.
+      #
+      #: (Array[String]) -> Array[CsvReader::row]
+      def words(lines)
+        lines.each_with_index.filter_map { |line, index| [index + 1, line.split] unless line.empty? }
       end
     end
   end

@@ -16,7 +16,7 @@ module Paceline
 
       # @rbs @file: File
       # @rbs @gzip: untyped
-      # @rbs @converter: Encoding::Converter?
+      # @rbs @decoder: TextDecoder
       # @rbs @head: String
       # @rbs @damaged: bool
 
@@ -34,12 +34,8 @@ module Paceline
         @damaged = false
         @file = File.open(path, "rb")
         @gzip = member
-        head = raw.to_s
-        mark, encoding = TextFile::MARKS.find { |prefix, _| head.start_with?(prefix) }
-        if encoding&.start_with?("UTF-16")
-          @converter = Encoding::Converter.new(encoding, "UTF-8", invalid: :replace, undef: :replace)
-        end
-        @head = decode(head.delete_prefix(mark.to_s))
+        @decoder = TextDecoder.new
+        @head = @decoder.convert(raw.to_s)
         if @head.empty?
           fail! "is #{damaged? ? "a damaged gzip file" : "empty"}. Name a HAR file or a log."
         end
@@ -83,9 +79,7 @@ module Paceline
             fail! "is larger than the limit of #{limit_mb} MB. Record less."
           end
         end
-        return bytes if bytes.force_encoding("UTF-8").valid_encoding?
-
-        bytes.encode("UTF-8", "Windows-1252", invalid: :replace, undef: :replace)
+        TextDecoder.decode(bytes)
       end
 
       # Raises an input error about this file. The message goes after the file's path.
@@ -102,13 +96,10 @@ module Paceline
       def each_piece
         yield @head
         while (piece = raw)
-          yield decode(piece)
+          yield @decoder.convert(piece)
           piece.clear
         end
       end
-
-      #: (String) -> String
-      def decode(bytes) = @converter&.convert(bytes)&.b || bytes
 
       # Rotated logs are often several gzip files joined end to end.
       #

@@ -14,13 +14,24 @@ module Paceline
       #
       #: (String) { (Hash[String, untyped]) -> void } -> void
       def self.each(dir)
-        File.foreach(File.join(dir, FILE), encoding: "UTF-8").with_index do |line, index|
-          cells = line.include?('"') ? CSV.parse_line(line).to_a : line.chomp.split(",", -1) if line.end_with?("\n")
-          next if index.zero? || cells&.size != WatchSampler::COLUMNS.size
+        each_row(dir) do |cells|
+          next unless cells.size == WatchSampler::COLUMNS.size
 
-          yield WatchSampler::COLUMNS.zip(cells.to_a).to_h { |column, cell| [column, value(column, cell.to_s)] }
+          yield WatchSampler::COLUMNS.zip(cells).to_h { |column, cell| [column, value(column, cell.to_s)] }
         end
-      rescue SystemCallError, CSV::MalformedCSVError
+      end
+
+      # The file of a long watch is large, so it is read in batches of lines.
+      #
+      #: (String) { (Array[String]) -> void } -> void
+      def self.each_row(dir)
+        path = File.join(dir, FILE)
+        reader = CsvReader.new(path)
+        File.foreach(path, encoding: "UTF-8").lazy.drop(1).each_slice(1000) do |lines|
+          text = lines.select { |line| line.end_with?("\n") }.join
+          reader.rows(text).each { |_, cells| yield cells }
+        end
+      rescue SystemCallError, InputError
         raise InputError, "#{dir} is damaged: its #{FILE} cannot be read. Watch again."
       end
 
@@ -30,7 +41,7 @@ module Paceline
 
         %w[pid parent].include?(column) ? cell.to_i : Float(cell, exception: false)
       end
-      private_class_method :value
+      private_class_method :each_row, :value
 
       # `copy` is one more file to write, which must be new.
       #

@@ -1,13 +1,25 @@
 # frozen_string_literal: true
 
-require "csv"
-
 module Paceline
   module Plan
-    # Reads a CSV file with a header, as a spreadsheet or a person saved it.
+    # The rows of a scenario's CSV file, by column name. The file may have title lines above its
+    # header, and any of the usual separators.
     class CsvTable
       LIMIT_MB = 20
       SEPARATORS = [",", ";", "\t", "|"].freeze #: Array[String]
+
+      # The header must be among this many lines.
+      HEADER_LINES = 30
+
+      # A blank row, or Excel's `sep=;`.
+      NO_HEADER = /\A([\s,;]*|"?sep=.*\s*)\z/
+
+      # A line that may be the header, split by one separator.
+      Header = Struct.new(
+        :line, #: Integer
+        :separator, #: String
+        :names #: Array[String]
+      )
 
       # @rbs @path: String
 
@@ -16,74 +28,77 @@ module Paceline
         @path = path
       end
 
-      # Each row by column name. `wanted` are the columns that the scenario uses:
-      # they tell the header from any title lines above it.
+      # `wanted` are the columns that the scenario uses. The header is the line that names them.
       #
       #: (Array[String]) -> Array[Hash[String, String]]
       def rows(wanted)
         lines = TextFile.read(@path, limit_mb: LIMIT_MB).lines
-        start, separator = find_header(lines, wanted)
-        (_, header), *body = parse(lines, start, separator)
-        raise InputError, "#{@path} has a header and no rows. Add a row." if header.nil? || body.empty?
+        header = find_header(lines, wanted)
+        reader = CsvReader.new(@path, separator: header.separator)
+        first, *body = reader.rows(lines.drop(header.line - 1).join, first_line: header.line)
+        raise InputError, "#{@path} has a header and no rows. Add a row." if !first || body.empty?
 
-        columns = header.map { |cell| Scenario::Template.key(cell) }
+        columns = first.last.map { |cell| Scenario::Template.key(cell) }
         twice = wanted.find { |name| columns.count(name) > 1 }
-        raise InputError, "#{@path}:#{start + 1}: two columns are named `#{twice}`. Rename one." if twice
+        fail!(header.line, "two columns are named `#{twice}`. Rename one.") if twice
 
-        rows = body.reject { |_, cells| cells == header }.map { |line, cells| row(line, columns, cells, wanted) }
-        with_whole_numbers(rows, wanted)
+        body = body.reject { |_, cells| cells == first.last }
+        with_whole_ids(body.map { |line, cells| row(line, columns, cells, wanted) }, wanted)
       end
 
       private
 
-      #: (Array[String], Array[String]) -> [Integer, String]
+      #: (Integer, String) -> bot
+      def fail!(line, message) = raise(InputError, "#{@path}:#{line}: #{message}")
+
+      #: (Array[String], Array[String]) -> Header
       def find_header(lines, wanted)
-        candidates = lines.first(30).each_index.reject { |index| lines.fetch(index).match?(/\A([\s,;]*|"?sep=.*\s*)\z/) }
-        guesses = candidates.product(SEPARATORS).map do |index, separator|
-          [index, separator, lines.fetch(index).split(separator).map { |cell| Scenario::Template.key(cell.delete('"')) }]
-        end #: Array[[Integer, String, Array[String]]]
-        raise InputError, "#{@path} is empty. Give it a header line and a row." if guesses.empty?
-
-        index, separator, names = guesses.min_by { |line, _, cells| [(wanted - cells).size, line, -cells.size] } ||
-          guesses.fetch(0)
-        missing = (wanted - names).first
-        if missing
-          raise InputError, "#{@path}:#{index + 1}: there is no column `#{missing}`. " \
-            "Add it to the header line, or mend the scenario."
+        best = possible_headers(lines).min_by do |header|
+          [(wanted - header.names).size, header.line, -header.names.size]
         end
+        raise InputError, "#{@path} is empty. Give it a header line and a row." unless best
 
-        [index, separator]
+        missing = (wanted - best.names).first
+        return best unless missing
+
+        fail!(best.line, "there is no column `#{missing}`. " \
+          "Add it to the header line, or fix the scenario.")
       end
 
-      #: (Array[String], Integer, String) -> Array[[Integer, Array[String]]]
-      def parse(lines, start, separator)
-        csv = CSV.new(lines.drop(start).join, col_sep: separator, row_sep: "\n", liberal_parsing: true, strip: " ")
-        rows = csv.map { |cells| [start + csv.lineno, cells.map(&:to_s)] } #: Array[[Integer, Array[String]]]
-        rows.reject { |_, cells| cells.all? { |cell| cell.match?(/\A[[:space:]]*\z/) } }
-      rescue CSV::MalformedCSVError => error
-        raise InputError, "#{@path}:#{start + error.lineno}: #{error.message.sub(/ in line.*/, "")}. " \
-          "Check the quotes in that row."
+      #: (Array[String]) -> Array[Header]
+      def possible_headers(lines)
+        lines.first(HEADER_LINES).each_with_index.flat_map do |text, index|
+          separators = text.match?(NO_HEADER) ? [] : SEPARATORS #: Array[String]
+          separators.map do |separator|
+            names = text.delete('"').split(separator).map { |cell| Scenario::Template.key(cell) }
+            Header.new(index + 1, separator, names)
+          end
+        end
       end
 
       #: (Integer, Array[String], Array[String], Array[String]) -> Hash[String, String]
       def row(line, columns, cells, wanted)
-        if cells.drop(columns.size).any? { |cell| !cell.empty? }
-          raise InputError, "#{@path}:#{line}: this row has more values than the header. " \
-            "Put quotes round a value that holds a separator."
+        unless cells.drop(columns.size).all?(&:empty?)
+          fail!(line, "this row has more values than the header. " \
+            "Put quotes round a value that holds a separator.")
         end
-        values = columns.zip(cells).to_h { |name, cell| [name, cell.to_s.gsub(/\A[[:space:]]+|[[:space:]]+\z/, "")] }
-        missing = wanted.find { |name| values.fetch(name).empty? }
-        raise InputError, "#{@path}:#{line}: this row has no `#{missing}`. Fill it in or remove the row." if missing
 
+        values = columns.zip(cells).to_h { |name, cell| [name, cell.to_s] }
+        missing = wanted.find { |name| values.fetch(name).empty? }
+        fail!(line, "this row has no `#{missing}`. Fill it in or remove the row.") if missing
         values
       end
 
-      # Some tools save every id as 1200.0, which Rails would read as the id 1200 in the format 0.
+      # Some tools save every id as 1200.0. Rails would read that as the id 1200 and the format 0.
       #
       #: (Array[Hash[String, String]], Array[String]) -> Array[Hash[String, String]]
-      def with_whole_numbers(rows, wanted)
-        whole = wanted.select { |name| name.match?(/(\A|_)id\z/) && rows.all? { |row| row.fetch(name).match?(/\A\d+\.0\z/) } }
-        rows.each { |row| whole.each { |name| row[name] = row.fetch(name).delete_suffix(".0") } }
+      def with_whole_ids(rows, wanted)
+        wanted.grep(/(\A|_)id\z/).each do |name|
+          next unless rows.all? { |row| row.fetch(name).match?(/\A\d+\.0\z/) }
+
+          rows.each { |row| row[name] = row.fetch(name).delete_suffix(".0") }
+        end
+        rows
       end
     end
   end

@@ -1,26 +1,40 @@
 # frozen_string_literal: true
 
 require "fileutils"
-require "open3"
 
 module Paceline
   module Sandbox
-    # The git repository that an app is in. It is only ever read: a commit's files
-    # come out through an index of their own, with no worktree, hook or checkout.
+    # The git repository that an app is in. Paceline only reads it: a commit's files are written
+    # through a separate index, with no worktree, hook or checkout.
     class Repository
-      # What is ignored because it is built from the code, and so belongs to one commit.
-      BUILT = %r{(\A|/)(public/(assets|packs|vite)[^/]*|app/assets/builds|tmp|log|\.paceline|coverage)(/|\z)}
-      PACKAGE_LOCKS = %w[package.json package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb].freeze #: Array[String]
+      # Ignored files that are built from the code, so they belong to one commit only.
+      BUILT = %r{
+        (\A|/)(public/(assets|packs|vite)[^/]*|app/assets/builds|tmp|log|\.paceline|coverage)(/|\z)
+      }x
+      PACKAGE_LOCKS = %w[
+        package.json package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb
+      ].freeze #: Array[String]
 
+      # How `git ls-tree` starts the line of a submodule.
+      SUBMODULE = /\A160000 /
+
+      # The repository's root folder.
       attr_reader :top #: String
+      attr_reader :git #: Git
 
       # @rbs @dir: String
 
       #: (String) -> void
       def initialize(dir)
-        @dir = @top = dir
-        @top = git?("rev-parse", "--show-toplevel")&.chomp ||
-          raise(InputError, "#{dir} is in no git repository that you own, so it has no refs. Compare folders with the `dir` knob.")
+        top = Git.new(dir).run?("rev-parse", "--show-toplevel")
+        unless top
+          raise InputError, "#{dir} is in no git repository that you own, so it has no refs. " \
+            "Compare folders with the `dir` knob."
+        end
+
+        @dir = dir
+        @top = top.chomp
+        @git = Git.new(@top)
       end
 
       # The commit that a branch, tag or other name stands for.
@@ -30,89 +44,102 @@ module Paceline
         found = commit?(ref)
         return found if found
 
-        names = git("for-each-ref", "--sort=-committerdate", "--count=20", "--format=%(refname:short)").split
-        raise InputError, "#{top} has no ref `#{ref}`. #{Spelling.hint(ref, names)} If it is only on the remote, run `git fetch`."
+        raise InputError, "#{top} has no ref `#{ref}`. #{Spelling.hint(ref, recent_refs)} " \
+          "If it is only on the remote, run `git fetch`."
       end
 
       #: (String) -> String?
-      def commit?(ref) = git?("rev-parse", "--verify", "--quiet", "--end-of-options", "#{ref}^{commit}")&.chomp
+      def commit?(ref)
+        git.run?("rev-parse", "--verify", "--quiet", "--end-of-options", "#{ref}^{commit}")&.chomp
+      end
 
-      # Whether older commits were left out when it was cloned.
+      # True if older commits were left out of the clone.
       #
       #: () -> bool
-      def shallow? = git("rev-parse", "--is-shallow-repository").start_with?("true")
+      def shallow? = git.run("rev-parse", "--is-shallow-repository").start_with?("true")
 
-      # Writes the commit's files into a new folder, with links to the ignored files
-      # that an app needs, such as its keys and its data. The app's folder in there.
+      # Writes the commit's files into a new folder, with links to the ignored files that an app
+      # needs, such as its keys and its data. Returns the app's folder in there.
       #
       #: (String, String) -> String
       def export(commit, target)
         write_tree(commit, target)
-        git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").split("\0").each do |path|
-          link(path.delete_suffix("/"), target) unless path.match?(BUILT)
-        end
+        ignored_paths.grep_v(BUILT).each { |path| link(path.delete_suffix("/"), target) }
         target + @dir.delete_prefix(top)
       end
 
-      # Submodules come too, at their own commits, where they have been fetched.
+      # Submodules that have been fetched are written too, each at its own commit.
       #
       #: (String, String) -> void
       def write_tree(commit, target)
         FileUtils.mkdir_p(target)
-        index = {"GIT_INDEX_FILE" => "#{target}.index"}
-        git("read-tree", "--no-sparse-checkout", commit, env: index)
-        git("checkout-index", "--all", "--force", "--prefix=#{target}/", env: index)
-        FileUtils.rm_f(index.values)
-        git("ls-tree", "-r", "-z", commit).split("\0").grep(/\A160000 /).each do |entry|
-          head, _, path = entry.partition("\t")
-          source = File.join(top, path)
-          Repository.new(source).write_tree(head.split.fetch(2), File.join(target, path)) if File.exist?(File.join(source, ".git"))
-        end
-      end
-
-      #: (*String, ?env: Hash[String, String]) -> String
-      def git(*arguments, env: {})
-        git?(*arguments, env: env) or raise Error, "`git #{arguments.first}` failed in #{top}. Check that it holds the whole commit."
-      end
-
-      #: (*String, ?env: Hash[String, String]) -> String?
-      def git?(*arguments, env: {}) = attempt(*arguments, env: env).first
-
-      # The output, or nil if the command failed, and its complaints.
-      #
-      #: (*String, ?env: Hash[String, String]) -> [String?, String]
-      def attempt(*arguments, env: {})
-        env = Launch.user_env.reject { |name, _| name.start_with?("GIT_") }.merge(env).merge("GIT_OPTIONAL_LOCKS" => "0")
-        settings = %w[core.splitIndex=false core.fsmonitor=false core.hooksPath=/dev/null].flat_map { |setting| ["-c", setting] }
-        output, errors, status = Open3.capture3(env, "git", "-C", top, *settings, *arguments, unsetenv_others: true)
-        [(output.force_encoding(Encoding::UTF_8).scrub if status.success?), errors.force_encoding(Encoding::UTF_8).scrub]
-      rescue Errno::ENOENT
-        raise Error, "Refs need git, and there is none on the PATH. Install it."
+        index = "#{target}.index"
+        exporter = Git.new(top, env: {"GIT_INDEX_FILE" => index})
+        exporter.run("read-tree", "--no-sparse-checkout", commit)
+        exporter.run("checkout-index", "--all", "--force", "--prefix=#{target}/")
+        FileUtils.rm_f(index)
+        write_submodules(commit, target)
       end
 
       private
 
-      # Installed packages serve a commit only if it asks for the same ones.
-      #
+      #: () -> Array[String]
+      def recent_refs
+        options = ["--sort=-committerdate", "--count=20", "--format=%(refname:short)"]
+        git.run("for-each-ref", *options).split
+      end
+
+      #: () -> Array[String]
+      def ignored_paths
+        options = %w[-z --others --ignored --exclude-standard --directory]
+        git.run("ls-files", *options).split("\0")
+      end
+
+      #: (String, String) -> void
+      def write_submodules(commit, target)
+        git.run("ls-tree", "-r", "-z", commit).split("\0").grep(SUBMODULE).each do |entry|
+          head, _, path = entry.partition("\t")
+          source = File.join(top, path)
+          next unless File.exist?(File.join(source, ".git"))
+
+          Repository.new(source).write_tree(head.split.fetch(2), File.join(target, path))
+        end
+      end
+
       #: (String, String) -> void
       def link(path, target)
         original = File.join(top, path)
         place = File.join(target, path)
-        return if File.basename(path) == "node_modules" && !same_packages?(File.dirname(original), File.dirname(place))
-        return if File.symlink?(place) || !File.directory?(File.dirname(place)) || linked_parent?(place, target)
-        return File.symlink(original, place) unless File.exist?(place)
+        return if other_packages?(original, place) || File.symlink?(place)
+        return unless in_real_folder?(place, target)
 
-        Dir.each_child(original) { |name| link("#{path}/#{name}", target) } if File.directory?(original) && File.directory?(place)
+        if !File.exist?(place)
+          File.symlink(original, place)
+        elsif File.directory?(original) && File.directory?(place)
+          Dir.each_child(original) { |name| link("#{path}/#{name}", target) }
+        end
       end
 
       # Writing below a link would write into the user's tree.
       #
       #: (String, String) -> bool
-      def linked_parent?(place, target) = !"#{File.realpath(File.dirname(place))}/".start_with?("#{File.realpath(target)}/")
+      def in_real_folder?(place, target)
+        parent = File.dirname(place)
+        return false unless File.directory?(parent)
 
+        "#{File.realpath(parent)}/".start_with?("#{File.realpath(target)}/")
+      end
+
+      # A commit can use the installed node_modules only if it asks for the same packages.
+      #
       #: (String, String) -> bool
-      def same_packages?(one, other)
-        PACKAGE_LOCKS.all? { |name| TextFile.peek(File.join(one, name)) == TextFile.peek(File.join(other, name)) }
+      def other_packages?(original, place)
+        File.basename(original) == "node_modules" && locks_beside(original) != locks_beside(place)
+      end
+
+      #: (String) -> Array[String]
+      def locks_beside(path)
+        PACKAGE_LOCKS.map { |name| TextFile.peek(File.join(File.dirname(path), name)) }
       end
     end
   end
