@@ -121,7 +121,7 @@ module Paceline
     private
 
     #: (String) -> String
-    def readable(text) = text.dup.force_encoding(Encoding::UTF_8).scrub
+    def readable(text) = Utf8.scrub(text)
 
     # An app logs a value as it reads it, so without its escapes.
     #

@@ -77,7 +77,8 @@ class EnvMemTest < Minitest::Test
 
   # The library needs no gem. The command needs the one that decodes text.
   def env_mem(*arguments)
-    ruby("-I#{Gem.loaded_specs.fetch("activesupport").full_gem_path}/lib", "exe/env_mem", *arguments)
+    gem = Gem.loaded_specs.fetch("activesupport").full_gem_path
+    ruby("-rrbconfig", "-I#{gem}/lib", "exe/env_mem", *arguments)
   end
 
   def ruby(*arguments)

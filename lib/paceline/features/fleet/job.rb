@@ -66,7 +66,7 @@ module Paceline
 
       #: (Hash[String, untyped]) -> String?
       def log(allocation)
-        text = @nomad.read(allocation.fetch("ID"), "alloc/logs/#{TASK}.stderr.0").to_s.dup.force_encoding(Encoding::UTF_8).scrub
+        text = Utf8.scrub(@nomad.read(allocation.fetch("ID"), "alloc/logs/#{TASK}.stderr.0").to_s)
         text[/^paceline: (.*)/m, 1]&.strip || (text.lines.last(10).join.strip unless text.strip.empty?)
       rescue Error
         nil

@@ -23,7 +23,8 @@ module Paceline
         end
 
         separator = separator(lines) || NO_SEPARATOR
-        @rows = (separator == " ") ? words(all) : CsvReader.new(path, separator:).rows(all.join("\n"))
+        reader = CsvReader.new(path, separator: separator)
+        @rows = (separator == " ") ? words(all) : reader.rows(all.join("\n"))
       end
 
       private

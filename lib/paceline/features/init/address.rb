@@ -20,10 +20,10 @@ module Paceline
         end
 
         #: (String) -> String
-        def escape(text) = text.b.gsub(UNSAFE) { |byte| format("%%%02X", byte.ord) }.force_encoding(Encoding::UTF_8)
+        def escape(text) = Utf8.from(text.b.gsub(UNSAFE) { |byte| format("%%%02X", byte.ord) })
 
         #: (String) -> String
-        def decode(text) = text.b.gsub(/%\h\h/n) { |code| code[1, 2].to_s.hex.chr }.force_encoding(Encoding::UTF_8)
+        def decode(text) = Utf8.from(text.b.gsub(/%\h\h/n) { |code| code[1, 2].to_s.hex.chr })
 
         # The decoded names and values of a query string or a form's body.
         #

@@ -10,7 +10,7 @@ module Paceline
       class << self
         #: (String) -> String
         def word(text)
-          word = text.b.downcase.scan(/[a-z0-9]+/).join("_")[0, 40].to_s.force_encoding(Encoding::UTF_8)
+          word = Utf8.from(text.b.downcase.scan(/[a-z0-9]+/).join("_")[0, 40].to_s)
           (word.match?(/\A[a-z]/) && !RESERVED.include?(word)) ? word : "value"
         end
 

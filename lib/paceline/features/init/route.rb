@@ -83,7 +83,7 @@ module Paceline
       def rows
         return [{}] if parameters.empty?
 
-        found = @facts["rows"].to_a.map { |values| values.map { |value| value.dup.force_encoding(Encoding::UTF_8) } }
+        found = @facts["rows"].to_a.map { |values| values.map { |value| Utf8.from(value) } }
         found.select { |values| values.all? { |value| value.valid_encoding? && !Caution.secret_value?(value) } }
           .map { |values| row(values) }
       end

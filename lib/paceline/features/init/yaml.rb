@@ -65,7 +65,7 @@ module Paceline
         private
 
         #: (String) -> String
-        def utf8(text) = text.dup.force_encoding(Encoding::UTF_8).scrub
+        def utf8(text) = Utf8.scrub(text)
 
         #: (String) -> String
         def quote(text)

@@ -27,7 +27,7 @@ module Paceline
       def self.of(dir, part)
         name = part.record["profile"] or return
         path = File.join(dir, FOLDER, File.basename(name))
-        stored = JSON.parse(Zlib.gunzip(File.binread(path)).force_encoding(Encoding::UTF_8))
+        stored = JSON.parse(Utf8.from(Zlib.gunzip(File.binread(path))))
         new(Model.from(stored), stored.fetch("requests").to_h, stored.fetch("ms"), stored.fetch("queries"))
       rescue SystemCallError, Zlib::Error, JSON::ParserError, KeyError
         raise InputError, "The profile #{path} is missing or damaged. " \

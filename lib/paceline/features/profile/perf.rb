@@ -43,7 +43,7 @@ module Paceline
         def parse(text)
           frames = {} #: Hash[Array[untyped], Integer]
           nodes = {} #: Hash[Array[Integer], Integer]
-          samples = text.dup.force_encoding(Encoding::UTF_8).scrub.split("\n\n").filter_map do |paragraph|
+          samples = Utf8.scrub(text).split("\n\n").filter_map do |paragraph|
             head, *stack = paragraph.lines(chomp: true).reject(&:empty?)
             thread, period = head.to_s.match(HEAD)&.captures
             node = stack.filter_map { |line| frame(line) }.reverse.reduce(Model::ROOT) do |parent, frame|

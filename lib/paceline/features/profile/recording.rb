@@ -109,7 +109,7 @@ module Paceline
         node = top(Frame::GC) if state == "gc"
         return @own_ms += weight * scale if node == WATCHING
 
-        name = thread.dup.force_encoding(Encoding::UTF_8).scrub
+        name = Utf8.scrub(thread)
         @model.add([(node == Model::ROOT) ? top(UNSAMPLED) : node, endpoint, name, state], weight * scale, count)
       end
 

@@ -48,7 +48,7 @@ module Paceline
       private
 
       #: (String?) -> String
-      def text(value) = value.to_s.dup.force_encoding(Encoding::UTF_8).scrub
+      def text(value) = Utf8.scrub(value.to_s)
 
       #: (String) -> String
       def folder(path) = File.join(text(path), "")

@@ -29,7 +29,7 @@ module Paceline
       #: (Array[String], Hash[String, untyped], ?dir: String?, ?single: bool) -> void
       def initialize(texts, flags, dir: nil, single: false)
         @flags = flags
-        @dir = File.expand_path(dir || ".", Dir.pwd.force_encoding(Encoding::UTF_8))
+        @dir = File.expand_path(dir || ".", Utf8.from(Dir.pwd))
         raise InputError, "There is no folder #{@dir}. Name the folder to run the command in." unless File.directory?(@dir)
 
         @keys = read_keys(flags["config"])

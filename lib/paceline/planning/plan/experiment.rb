@@ -23,7 +23,7 @@ module Paceline
       #
       #: (String?, Hash[String, untyped], ?single: bool, ?variants: Array[Variant]?) -> void
       def initialize(dir, flags, single: false, variants: nil)
-        dir = File.expand_path(dir || ".", Dir.pwd.force_encoding(Encoding::UTF_8))
+        dir = File.expand_path(dir || ".", Utf8.from(Dir.pwd))
         raise InputError, "There is no folder #{dir}. Name the app's folder; a page goes after --path." unless File.directory?(dir)
 
         file = flags["config"] || FILES.map { |name| File.join(dir, name) }.find { |path| File.exist?(path) }

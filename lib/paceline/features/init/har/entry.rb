@@ -111,7 +111,7 @@ module Paceline
           text = string("response", "content", "text")
           return text unless string("response", "content", "encoding") == "base64"
 
-          text.unpack1("m").to_s.force_encoding(Encoding::UTF_8).scrub
+          Utf8.scrub(text.unpack1("m").to_s)
         end
 
         #: () -> Forms

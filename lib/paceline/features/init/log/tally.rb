@@ -59,7 +59,8 @@ module Paceline
         def place(verb, target, status)
           target = Address.origin_form(target)
           target = Address.escape(target) if target.match?(Address::UNSAFE)
-          path, _, query = target.force_encoding(Encoding::UTF_8).partition("?")
+          target = Utf8.from(target)
+          path, _, query = target.partition("?")
           return :odd if !path.start_with?("/") || target.bytesize > LONGEST
           return :asset if path.match?(Caution::ASSET)
           return :health if path.match?(Caution::HEALTH)

@@ -37,7 +37,7 @@ module Paceline
           when Hash then value.to_h { |key, inner| [plain(key), plain(inner)] }
           when Array then value.map { |inner| plain(inner) }
           when Float then value.round(6) if value.finite?
-          when String then value.dup.force_encoding("UTF-8").scrub
+          when String then Utf8.scrub(value)
           else value
           end
         end
