@@ -82,7 +82,7 @@ module Paceline
       #: (Hash[String, String?]) -> String
       def aliases(renamed)
         pairs = renamed.filter_map { |own, name| "#{name} is called #{own}" unless own == name }
-        pairs.empty? ? "" : ", where #{Figures.list(pairs)}"
+        pairs.empty? ? "" : ", where #{pairs.join(" and ")}"
       end
 
       #: (Run::Writer, bool) -> void
