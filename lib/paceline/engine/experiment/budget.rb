@@ -12,7 +12,10 @@ module Paceline
       end
 
       #: (Report::Result) -> Integer
-      def rounds_left(result) = [((@deadline - Clock.now) / result.round_seconds).floor, 0].max
+      def rounds_left(result)
+        fitting = (@deadline - Clock.now) / result.round_seconds
+        [fitting.floor, 0].max
+      end
     end
   end
 end

@@ -14,7 +14,10 @@ module Paceline
       end
 
       #: (Report::Result) -> Integer
-      def rounds_left(result) = [@count - result.rounds, @budget&.rounds_left(result)].compact.min.to_i
+      def rounds_left(result)
+        wanted = @count - result.rounds
+        [wanted, @budget&.rounds_left(result) || wanted].min
+      end
 
       #: (Report::Result) -> Array[String]
       def dropped(result) = []

@@ -2,7 +2,7 @@
 
 module Paceline
   module Experiment
-    # The variants of a round that are up at the same time, in lockstep.
+    # The variants of a round that are running at the same time.
     class Group
       # @rbs @key: Round::Key
       # @rbs @settings: Plan::Settings
@@ -24,49 +24,58 @@ module Paceline
         @began = Clock.now
       end
 
-      # `files` has each subject, the baseline first, with the number of its files
-      # in the round's folder. Gives what the round's file keeps. `old_boots` may keep the subjects up.
+      # `files` maps each subject, the baseline first, to the number of its files in the round's
+      # folder. Returns the group's part of the round's file.
+      # The subjects are stopped afterwards, unless `old_boots` keeps them running.
       #
       #: (Hash[Subject, Integer], ?OldBoots?) -> Hash[String, untyped]
       def run(files, old_boots = nil)
-        @lanes = files.map { |subject, file| Lane.new(subject, @writer.requests(file), @settings.allow_errors) }
+        @lanes = files.map do |subject, file|
+          Lane.new(subject, @writer.requests(file), @settings.allow_errors)
+        end
         lockstep = Lockstep.new(@lanes, @key.seed, @progress, shuffled: @settings.shuffled?)
         record = boot.merge(warm_up(lockstep))
         time_slices(lockstep)
-        variants = @lanes.map { |lane| lane.finish.merge("slices" => lockstep.count(:timed), "file" => files.fetch(lane.subject) + 1) }
+        slices = lockstep.count(:timed)
+        variants = @lanes.map do |lane|
+          lane.finish.merge("slices" => slices, "file" => files.fetch(lane.subject) + 1)
+        end
         write_logs(files)
         variants.each_with_index { |variant, index| variant.merge!(checks(lockstep, index)) }
-        kept = old_boots&.keep(lockstep, @pinning, variants)
-        record.merge("slices" => lockstep.count(:timed), "quiet_s" => lockstep.quiet.seconds, "variants" => variants)
+        kept = old_boots&.keep(lockstep, @pinning)
+        record.merge(
+          "slices" => slices, "quiet_s" => lockstep.idle_wait.seconds, "variants" => variants
+        )
       ensure
         stop(files, kept: kept, logged: !variants.nil?)
       end
 
       private
 
-      # All boot at the same time. The kernel hands out its scattered pages first,
-      # so an app that boots ahead of its twin gets worse memory, and stays some
-      # 3% slower. Each even round mirrors the order of the one before, so that no
-      # lucky run of orders can pass for a difference.
+      # All variants boot at the same time. The kernel hands out its scattered pages first, so an
+      # app that boots before the others gets worse memory, and stays about 3% slower.
+      # Each even round reverses the order of the round before, so that a lucky series of orders
+      # cannot look like a difference.
       #
       #: () -> Hash[String, untyped]
       def boot
         @progress.phase("booting")
         order = @lanes.shuffle(random: Seed.random(@settings.seed, "boot", (@key.index + 1) / 2))
         order.reverse! if @key.index.even?
-        Together.each(order) { |lane| lane.start(@key) }
+        Concurrently.each(order) { |lane| lane.start(@key) }
         {"boot_order" => order.map { |lane| lane.subject.name }}
       end
 
-      # The baseline may be asked for some pages again, so every lane must be finished. The logs
-      # come first too, as a subject makes its cookies known to the secrets with its log.
+      # Call this after every lane has finished, because it may send requests to the baseline.
+      # Write the logs first too: reading a subject's log adds its cookies to the secrets.
       #
       #: (Lockstep, Integer) -> Hash[String, untyped]
       def checks(lockstep, variant)
-        pages = lockstep.twins.to_h(variant, @writer.secrets)
+        pages = lockstep.responses.to_h(variant, @writer.secrets)
         return pages if variant.zero?
 
-        pages.merge("ages" => lockstep.timings.ages(variant, 2), "visits" => lockstep.timings.visits(variant))
+        timings = lockstep.timings
+        pages.merge("ages" => timings.ages(variant, 2), "visits" => timings.visits(variant))
       end
 
       #: (Hash[Subject, Integer]) -> void
@@ -85,25 +94,31 @@ module Paceline
         @progress.phase("warming up")
         warmup = Warmup.new(lockstep, @settings.warmup, @time.allowance * @lanes.size)
         levelled = warmup.run
-        core = (@pinning = Pinning.new(@lanes, @key.index)).pin unless @settings.concurrent?
+        @pinning = Pinning.new(@lanes, @key.index) unless @settings.concurrent?
+        core = @pinning&.pin
         warmup.run_extra(Seed.random(@key.seed, "extra"))
         {"warmed_up" => levelled, "core" => core}
       end
 
-      # A round that has held no major collection runs twice as long, if one would matter.
-      #
       #: (Lockstep) -> void
       def time_slices(lockstep)
         @progress.phase("measuring")
-        seconds = @settings.round_time || @time.seconds((Clock.now - @began) / @lanes.size, lockstep.warmup_costs)
+        overhead = (Clock.now - @began) / @lanes.size
         @lanes.each(&:begin_timing)
-        lockstep.quiet.mark
+        lockstep.idle_wait.mark
         return lockstep.run_until_finished if @lanes.all? { |lane| lane.subject.ends_round? }
 
+        seconds = @settings.round_time || @time.seconds(overhead, lockstep.warmup_costs)
         lockstep.run_for(seconds, @settings.slices)
-        return if @settings.round_time || @lanes.map(&:missing_gc).none? { |missing| missing > seconds * @settings.margin / 4 }
+        lockstep.run_for(seconds) if !@settings.round_time && missing_major_gc?(seconds)
+      end
 
-        lockstep.run_for(seconds)
+      # True if a variant has had no major GC in these seconds, and one would change its result.
+      # The round then runs twice as long.
+      #
+      #: (Float) -> bool
+      def missing_major_gc?(seconds)
+        @lanes.map(&:missing_gc).any? { |missing| missing > seconds * @settings.margin / 4 }
       end
     end
   end

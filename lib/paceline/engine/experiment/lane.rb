@@ -2,18 +2,24 @@
 
 module Paceline
   module Experiment
-    # One variant in one round: it gives the subject its slices and keeps the books.
+    # One variant in one round. It gives the subject its slices, and records what they cost.
     class Lane
-      # A share of failures means little before this many requests.
+      # The share of failed requests is judged as if at least this many had been sent.
       FAIR_SAMPLE = 200
+
+      # What a major GC spends on each live object.
+      MARK_SECONDS = 60e-9
 
       attr_reader :subject #: Subject
 
       # Sums over the slices since `begin_timing`, or since the start.
-      attr_reader :totals #: Hash[String, Float]
+      attr_reader :totals #: Totals
 
-      # The endpoint and the time of each request of the warm-up.
+      # The endpoint and the seconds of each warm-up request.
       attr_reader :warmup #: Array[[Integer, Float]]
+
+      # The latest result of `observe`.
+      attr_reader :observation #: Observation
 
       # @rbs @log: Load::RequestLog
       # @rbs @allow_errors: Float
@@ -23,15 +29,15 @@ module Paceline
       # @rbs @amounts: Hash[String, Float]
       # @rbs @timeline: Hash[Integer, Array[Numeric?]]
       # @rbs @kind: Symbol
-      # @rbs @rested_at: Float
-      # @rbs @before: Observation
+      # @rbs @cpu_at_rest: Float
+      # @rbs @before_timing: Observation
 
       #: (Subject, Load::RequestLog, Float) -> void
       def initialize(subject, log, allow_errors)
         @subject = subject
         @log = log
         @allow_errors = allow_errors
-        @totals = Hash.new(0.0)
+        @totals = Totals.new
         @warmup = []
         @requests = 0
         @failures = []
@@ -44,70 +50,75 @@ module Paceline
       def start(round)
         @kind = round.kind
         Error.blame(subject.name) { subject.start(round) { |sample| @log << sample } }
-        subject.settle(0.0)
-        @rested_at = subject.cpu_seconds
+        rest
       end
 
-      # The slice ends when the subject is idle, not when it has answered: work
-      # after the response would otherwise slow down the next variant.
+      # A slice ends when the subject has been idle for `quiet` seconds, not when it has
+      # answered. Otherwise its work after the response would slow down the next variant.
       #
       #: (Load::Slice, Float) -> Load::Work
       def perform(slice, quiet)
-        woke_at = subject.cpu_seconds
+        cpu_before = subject.cpu_seconds
         work = Error.blame(subject.name) { drive(slice) }
         tail = subject.settle(quiet)
-        totals["resting_cpu_s"] += woke_at - @rested_at
-        totals["working_cpu_s"] += (@rested_at = subject.cpu_seconds) - woke_at
-        record(work, tail, slice)
-        observe if @kind == :timed && slice.phase == :warmup && slice.index >= 4 && slice.index.nobits?(slice.index - 1)
+        totals.resting_cpu_s += cpu_before - @cpu_at_rest
+        @cpu_at_rest = subject.cpu_seconds
+        totals.working_cpu_s += @cpu_at_rest - cpu_before
+        totals.add(work, tail)
+        record(work, slice)
+        observe if timeline_point?(slice)
         work
       end
 
-      # Each look adds a point to the timeline of memory and GC. None is timed.
+      # Also adds a point to the timeline of memory and GC. The cost of observing is not timed.
       #
       #: () -> Observation
       def observe
-        Error.blame(subject.name) { subject.observe }.tap do |now|
-          counts = now.counters.values_at("minor_gc_count", "major_gc_count", "time")
-          @timeline[@requests] = [@requests, now.memory_mb&.round(2), *counts] if counts.first
-          subject.settle(0.0)
-          @rested_at = subject.cpu_seconds
-        end
+        @observation = Error.blame(subject.name) { subject.observe }
+        counts = observation.counters.values_at("minor_gc_count", "major_gc_count", "time")
+        @timeline[@requests] = [@requests, observation.memory_mb&.round(2), *counts] if counts.first
+        rest
+        observation
       end
 
       #: () -> void
       def begin_timing
-        @before = observe
-        [totals, @amounts].each(&:clear)
+        @before_timing = observe
+        @totals = Totals.new
+        @amounts.clear
       end
 
-      # The seconds of major collections that the timed slices may be missing: one,
-      # at the cost of marking the live heap, if they have held none.
+      # If the timed slices held minor GCs but no major one, the seconds that one would take.
       #
       #: (?Observation) -> Float
       def missing_gc(now = observe)
-        collected = gained(now, "minor_gc_count").to_i.positive?
-        (collected && gained(now, "major_gc_count") == 0) ? now.counters["heap_live_slots"].to_i * 60e-9 : 0.0
+        return 0.0 unless gained(now, "minor_gc_count").to_i.positive?
+        return 0.0 unless gained(now, "major_gc_count") == 0
+
+        now.counters["heap_live_slots"].to_i * MARK_SECONDS
       end
 
-      # What the round's file keeps of this variant.
+      # Returns this variant's part of the round's file.
       #
       #: () -> Hash[String, untyped]
       def finish
         check_failures(@requests)
-        totals["resting_cpu_s"] += subject.cpu_seconds - @rested_at
+        totals.resting_cpu_s += subject.cpu_seconds - @cpu_at_rest
         now = observe
         {
-          "name" => subject.name, "observed" => now.facts, "startup_s" => now.startup, "memory_mb" => now.memory_mb,
+          "name" => subject.name, "observed" => now.facts,
+          "startup_s" => now.startup, "memory_mb" => now.memory_mb,
           "warmup_requests" => warmup.size, "warmup_s" => warmup.sum(0.0, &:last),
           "restless" => now.restless, "missing_gc_s" => missing_gc(now), "notes" => now.notes,
-          "minor_gcs" => gained(now, "minor_gc_count"), "major_gcs" => gained(now, "major_gc_count"),
+          "minor_gcs" => gained(now, "minor_gc_count"),
+          "major_gcs" => gained(now, "major_gc_count"),
           "gc_ms" => gained(now, "time"), "allocations" => gained(now, "total_allocated_objects"),
-          "first_failure" => @failures.first&.complaint, "amounts" => @amounts, "timeline" => @timeline.values
-        }.merge(totals, @facts)
+          "first_failure" => @failures.first&.complaint,
+          "amounts" => @amounts, "timeline" => @timeline.values
+        }.merge(totals.to_h, @facts)
       end
 
-      # Later slices are no part of the round.
+      # Slices after this call are not stored with the round.
       #
       #: () -> void
       def close_log
@@ -116,24 +127,27 @@ module Paceline
 
       private
 
-      #: (Load::Slice) -> Load::Work
-      def drive(slice)
-        wall = Clock.now
-        cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
-        subject.perform(slice) { @log }.tap do
-          totals["generator_cpu_s"] += Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID) - cpu
-          totals["wall_s"] += Clock.now - wall
-        end
+      #: () -> void
+      def rest
+        subject.settle(0.0)
+        @cpu_at_rest = subject.cpu_seconds
       end
 
-      # The tail belongs to all of the slice's requests, so throughput bears the
-      # share of those that it counts.
-      #
-      #: (Load::Work, Float, Load::Slice) -> void
-      def record(work, tail, slice)
-        totals["tail_s"] += tail
-        totals["done"] += work.done
-        totals["busy_s"] += work.seconds + tail * work.done / [work.samples.size.to_f, work.done, 1.0].max
+      #: (Load::Slice) -> Load::Work
+      def drive(slice)
+        began = Clock.now
+        cpu_before = own_cpu_seconds
+        work = subject.perform(slice) { @log }
+        totals.generator_cpu_s += own_cpu_seconds - cpu_before
+        totals.wall_s += Clock.now - began
+        work
+      end
+
+      #: () -> Float
+      def own_cpu_seconds = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
+
+      #: (Load::Work, Load::Slice) -> void
+      def record(work, slice)
         @facts.merge!(work.facts)
         work.amounts.each { |name, amount| @amounts[name] += amount }
         work.samples.each do |sample|
@@ -141,18 +155,33 @@ module Paceline
           warmup << [sample.endpoint, sample.seconds] if slice.phase == :warmup
           @failures << sample unless sample.ok?
         end
-        check_failures([@requests += work.samples.size, FAIR_SAMPLE].max)
+        @requests += work.samples.size
+        check_failures([@requests, FAIR_SAMPLE].max)
+      end
+
+      # True for the warm-up slices 4, 8, 16 and so on of a timed round.
+      #
+      #: (Load::Slice) -> bool
+      def timeline_point?(slice)
+        return false unless @kind == :timed && slice.phase == :warmup
+
+        slice.index >= 4 && slice.index.nobits?(slice.index - 1)
       end
 
       #: (Integer) -> void
       def check_failures(requests)
-        if @failures.size > @allow_errors * requests
-          raise FailedRequests.new(subject.name, @failures.size, @failures.fetch(0).complaint.to_s)
-        end
+        return unless @failures.size > @allow_errors * requests
+
+        raise FailedRequests.new(subject.name, @failures.size, @failures.fetch(0).complaint.to_s)
       end
 
+      # How much a counter has grown since the timing began.
+      #
       #: (Observation, String) -> Integer?
-      def gained(now, counter) = now.counters[counter]&.then { |count| count - @before.counters[counter].to_i }
+      def gained(now, counter)
+        count = now.counters[counter]
+        count - @before_timing.counters[counter].to_i if count
+      end
     end
   end
 end

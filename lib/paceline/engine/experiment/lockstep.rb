@@ -2,21 +2,21 @@
 
 module Paceline
   module Experiment
-    # Gives each slice to every variant in turn, in random order, so that the
-    # machine's noise hits all alike.
+    # Gives each slice to every variant in turn, in random order, so that the machine's noise
+    # affects all of them alike.
     class Lockstep
       attr_reader :lanes #: Array[Lane]
-      attr_reader :twins #: Twins
+      attr_reader :responses #: ResponseCheck
       attr_reader :timings #: Timings
-      attr_reader :quiet #: Quiet
+      attr_reader :idle_wait #: IdleWait
 
-      # For each slice of the warm-up, the seconds that a request took each variant.
+      # For each warm-up slice, the seconds that one request took in each variant.
       attr_reader :warmup_costs #: Array[Array[Float]]
 
       # @rbs @shuffled: bool
       # @rbs @seed: Integer
       # @rbs @progress: Progress
-      # @rbs @order: Hash[Symbol, Random]
+      # @rbs @orders: Hash[Symbol, Random]
       # @rbs @counts: Hash[Symbol, Integer]
 
       #: (Array[Lane], Integer, Progress, ?shuffled: bool) -> void
@@ -25,29 +25,33 @@ module Paceline
         @lanes = lanes
         @seed = seed
         @progress = progress
-        @twins = Twins.new(lanes.size)
+        @responses = ResponseCheck.new(lanes.size)
         @timings = Timings.new
-        @quiet = Quiet.new(lanes)
-        @order = Hash.new { |orders, phase| orders[phase] = Seed.random(seed, "order", phase) }
+        @idle_wait = IdleWait.new(lanes)
+        @orders = Hash.new { |orders, phase| orders[phase] = Seed.random(seed, "order", phase) }
         @counts = Hash.new(0)
         @warmup_costs = []
       end
 
-      # Runs the next slice. Each phase has a seed of its own, so the timed work is
-      # the same however long the warm-up was.
+      # Runs the next slice. Each phase has its own seed, so the timed work is the same however
+      # long the warm-up was.
       #
       #: (Symbol) -> void
       def step(phase)
-        slice = Load::Slice.new(phase, Seed.derive(@seed, phase), (@counts[phase] += 1) - 1)
-        works = (@shuffled ? lanes.shuffle(random: @order[phase]) : lanes).to_h { |lane| [lane, lane.perform(slice, quiet.seconds)] }
-        in_order = works.fetch_values(*lanes)
-        (phase == :timed) ? twins.compare(in_order) : warmup_costs << in_order.map { |work| work.seconds / [work.done, 1.0].max }
-        timings.add(in_order, timed: phase == :timed) if lanes.size > 1
-        quiet.adjust
+        slice = Load::Slice.new(phase, Seed.derive(@seed, phase), count(phase))
+        @counts[phase] += 1
+        works = perform(slice)
+        if phase == :timed
+          responses.compare(works)
+        else
+          warmup_costs << works.map { |work| work.seconds / [work.done, 1.0].max }
+        end
+        timings.add(works, timed: phase == :timed) if lanes.size > 1
+        idle_wait.adjust
         @progress.tick
       end
 
-      # Timed slices, for about that long for each variant, and at least `fewest`.
+      # Runs timed slices for about `seconds` for each variant, and at least `fewest` in all.
       #
       #: (Float, ?Integer) -> void
       def run_for(seconds, fewest = 1)
@@ -63,8 +67,21 @@ module Paceline
         step(:timed) until lanes.all? { |lane| lane.subject.finished? }
       end
 
+      # The slices of that phase so far.
+      #
       #: (Symbol) -> Integer
       def count(phase) = @counts[phase]
+
+      private
+
+      # Returns the works in the order of the lanes.
+      #
+      #: (Load::Slice) -> Array[Load::Work]
+      def perform(slice)
+        order = @shuffled ? lanes.shuffle(random: @orders[slice.phase]) : lanes
+        works = order.to_h { |lane| [lane, lane.perform(slice, idle_wait.seconds)] }
+        works.fetch_values(*lanes)
+      end
     end
   end
 end

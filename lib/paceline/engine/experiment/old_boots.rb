@@ -2,22 +2,25 @@
 
 module Paceline
   module Experiment
-    # Every round is a young process. So the boots of a run's first round stay up, and get
-    # a short turn after each round. They are a check, and no part of any interval.
+    # Shows how variants age. A round measures only young processes, so the boots of the first
+    # round keep running, and get a short turn after each round. They are a check on the result,
+    # and are not part of any interval.
     class OldBoots
       # A turn's length, as a share of the round's timed slices.
       SHARE = 0.25
 
-      # Fewer rounds give no verdict to check, and from more variants the losers drop out.
+      # Fewer rounds give no verdict to check. With more variants, the losers drop out.
       FEWEST_ROUNDS = 4
       MOST_VARIANTS = 3
 
-      # Their life is judged in up to so many parts, of at least so many slices.
+      # Their life is split into at most `PARTS` parts, of at least `PART_SLICES` slices each.
       PARTS = 8
       PART_SLICES = 25
+
+      # How many of the slowest requests are stored.
       STALLS = 5
 
-      # They take the place of the run's own subjects in that first round.
+      # Spares, which replace the run's own subjects in the first round.
       attr_reader :subjects #: Array[Subject]
 
       # @rbs @writer: Run::Writer
@@ -27,11 +30,12 @@ module Paceline
       # @rbs @pinning: Pinning?
       # @rbs @size_mb: Float
 
-      # Nil where the run has no use for them, or a subject has no spare.
+      # Nil if the run has no use for them, or a subject has no spare.
       #
       #: (Array[Subject], Plan::Settings, Run::Writer, Progress) -> OldBoots?
       def self.for(subjects, settings, writer, progress)
-        return unless settings.old_boots? && !settings.at_once && (settings.rounds || FEWEST_ROUNDS) >= FEWEST_ROUNDS
+        return unless settings.old_boots? && !settings.at_once
+        return if (settings.rounds || FEWEST_ROUNDS) < FEWEST_ROUNDS
         return unless subjects.size.between?(2, MOST_VARIANTS)
 
         spares = subjects.filter_map(&:spare)
@@ -51,29 +55,31 @@ module Paceline
         @size_mb = 0.0
       end
 
-      # Takes over a group that has finished its round, given what that recorded, and tells
-      # whether it did. Boots that work between their turns would disturb the later rounds.
+      # Takes over a group that has finished its round, and returns true if it did.
+      # It refuses boots that work between their turns, as they would disturb later rounds.
       #
-      #: (Lockstep, Pinning?, Array[Hash[String, untyped]]) -> bool
-      def keep(lockstep, pinning, records)
-        @size_mb = records.sum(0.0) { |record| record["memory_mb"] || Round::GUESSED_MB }
-        return false unless records.size == subjects.size && records.all? { |record| calm?(record) }
-        return false unless memory? && subjects.all?(&:room_for_another?)
+      #: (Lockstep, Pinning?) -> bool
+      def keep(lockstep, pinning)
+        lanes = lockstep.lanes
+        @size_mb = lanes.sum(0.0) { |lane| lane.observation.memory_mb || Round::GUESSED_MB }
+        return false unless lanes.size == subjects.size && lanes.all? { |lane| rests?(lane) }
+        return false unless enough_memory? && subjects.all?(&:room_for_another?)
 
-        lockstep.lanes.each(&:close_log)
+        lanes.each(&:close_log)
         @lockstep = lockstep
         @pinning = pinning
         true
       end
 
-      # After that round.
+      # Called after each round.
       #
       #: (Run::Round) -> void
       def take_turn(round)
         lockstep = @lockstep
-        return stop unless lockstep && memory?
+        return stop unless lockstep && enough_memory?
 
-        seconds = SHARE * Stats::Summary.mean(round.measurements.map { |part| part["wall_s"] + part["tail_s"] })
+        measured = round.measurements.map { |part| part["wall_s"] + part["tail_s"] }
+        seconds = SHARE * Stats::Summary.mean(measured)
         return if Clock.now + seconds * subjects.size > @deadline
 
         @progress.phase("checking older processes")
@@ -90,29 +96,37 @@ module Paceline
       #: () -> void
       def stop
         @lockstep = nil
-        subjects.each(&:stop).each(&:discard).clear
+        subjects.each(&:stop)
+        subjects.each(&:discard)
+        subjects.clear
       end
 
       private
 
-      #: (Hash[String, untyped]) -> bool
-      def calm?(record) = !record["restless"] && record["resting_cpu_s"].to_f <= record["wall_s"].to_f * Quiet::TOLERATED
+      #: (Lane) -> bool
+      def rests?(lane)
+        return false if lane.observation.restless
 
-      # The next round needs its own, and these may grow.
+        lane.totals.resting_cpu_s <= lane.totals.wall_s * IdleWait::TOLERATED
+      end
+
+      # The next round needs as much memory again, and these processes may grow.
       #
       #: () -> bool
-      def memory? = (Host::Memory.available_mb || 0.0) >= 2 * Round::HEADROOM * @size_mb
+      def enough_memory? = (Host::Memory.available_mb || 0.0) >= 2 * Round::HEADROOM * @size_mb
 
-      # The rounds are whole without them, so the run goes on.
+      # The rounds are complete without the old boots, so a failure is only a warning.
       #
       #: (Error, Integer) -> void
       def store_failure(error, requests)
         @writer.amend("old_boot_failure" => {"variant" => error.variant, "requests" => requests})
-        @writer.note([["old_boot_failed", "The boots that were kept up from the first round failed after " \
-          "#{Figures.count(requests, "request")}, and were stopped: #{error.message.lines.first&.chomp}"]])
+        message = "The boots that were kept up from the first round failed after " \
+          "#{Figures.count(requests, "request")}, and were stopped: " \
+          "#{error.message.lines.first&.chomp}"
+        @writer.note([["old_boot_failed", message]])
       end
 
-      # A resumed run keeps the longer life.
+      # A resumed run keeps the record of the boots that lived longer.
       #
       #: (Timings) -> void
       def store(timings)
@@ -120,7 +134,8 @@ module Paceline
 
         parts = (timings.size / PART_SLICES).clamp(2, PARTS)
         variants = subjects.each_with_index.map do |subject, index|
-          {"name" => subject.name, "ages" => index.zero? ? [] : timings.ages(index, parts), "slowest" => timings.slowest(index, STALLS)}
+          ages = index.zero? ? [] : timings.ages(index, parts) #: Array[Hash[String, Numeric]]
+          {"name" => subject.name, "ages" => ages, "slowest" => timings.slowest(index, STALLS)}
         end
         @writer.amend("old_boots" => {"requests" => timings.requests, "variants" => variants})
       end

@@ -14,12 +14,13 @@ module Paceline
       # What differs between any two responses: tokens, digests, ports and times.
       LONG = %r{[\w+/=%-]{20,}}
       VOLATILE = /
-        \h{8,128} | (?:localhost|127\.0\.0\.1):\d+ | \d{1,2}:\d\d(?::\d\d)?(?:\.\d+)? | \d+\.\d+\s?m?s\b |
+        \h{8,128} | (?:localhost|127\.0\.0\.1):\d+ |
+        \d{1,2}:\d\d(?::\d\d)?(?:\.\d+)? | \d+\.\d+\s?m?s\b |
         \b(?:less\sthan\s|about\s|half\s)?(?:an?|\d+)\s(?:second|minute|hour)s?\b
       /x
       WORD = /[[:alnum:]]+|[^[:space:]]/
 
-      # A larger body is compared as a whole, as one that is no text is.
+      # A larger body is compared by its checksum, like a binary one.
       LARGEST = 1 << 20
 
       attr_reader :statuses #: Array[Integer]
@@ -29,11 +30,15 @@ module Paceline
       # @rbs @texts: Hash[String, Array[String]]?
       # @rbs @words: Hash[String, Array[String]]?
 
-      # A long run of small letters is a path, and no token. A very long one keeps its rough size.
+      # A long run of only lower-case letters is a path, not a token.
+      # The mask of a very long token shows its rough size.
       #
       #: (String) -> String
       def self.mask(text)
-        text.gsub(LONG) { |run| run.match?(/[A-Z\d]/) ? MASK * (1 + run.size / 1000) : run }.gsub(VOLATILE, MASK)
+        masked = text.gsub(LONG) do |run|
+          run.match?(/[A-Z\d]/) ? MASK * (1 + run.size / 1000) : run
+        end
+        masked.gsub(VOLATILE, MASK)
       end
 
       # `statuses` are those of the request and of its redirects.
@@ -42,7 +47,7 @@ module Paceline
       def initialize(statuses, body)
         @statuses = statuses
         @body = body.dup.force_encoding(Encoding::UTF_8)
-        @body = binary? ? "#{body.bytesize} bytes with the checksum #{Zlib.crc32(body).to_s(36)}" : @body.scrub
+        @body = binary? ? checksum(body) : @body.scrub
       end
 
       #: () -> String
@@ -65,7 +70,9 @@ module Paceline
       # By place, masked.
       #
       #: () -> Hash[String, Array[String]]
-      def words = (@words ||= texts.transform_values { |own| Page.mask(own.join("\n")).scan(WORD).flatten })
+      def words
+        @words ||= texts.transform_values { |own| Page.mask(own.join("\n")).scan(WORD).flatten }
+      end
 
       #: (String) -> Array[String]
       def at(place) = words[place] || []
@@ -73,9 +80,14 @@ module Paceline
       # The places at which the two differ.
       #
       #: (Page) -> Array[String]
-      def differences(other) = (words.keys | other.words.keys).reject { |place| at(place) == other.at(place) }
+      def differences(other)
+        (words.keys | other.words.keys).reject { |place| at(place) == other.at(place) }
+      end
 
       private
+
+      #: (String) -> String
+      def checksum(body) = "#{body.bytesize} bytes with the checksum #{Zlib.crc32(body).to_s(36)}"
 
       #: () -> bool
       def binary? = @body.bytesize > LARGEST || @body.b.include?("\0")
@@ -83,7 +95,8 @@ module Paceline
       #: () { (String, String) -> void } -> void
       def each_text(&found)
         if @body.match?(/\A\s*</)
-          Nokogiri::HTML4(@body, nil, "UTF-8").root&.then { |root| walk_html(root, "", &found) }
+          root = Nokogiri::HTML4(@body, nil, "UTF-8").root
+          walk_html(root, "", &found) if root
         elsif @body.match?(/\A\s*[\[{]/)
           walk_json(JSON.parse(@body), "json", &found)
         else
@@ -99,7 +112,8 @@ module Paceline
         secret = Secrets.name?("#{element["name"]} #{element["type"]}")
         yield "#{place}/<>", element.name
         element.each do |name, value|
-          yield "#{place}/@#{name}", (secret && %w[value content].include?(name)) ? MASK : value.to_s
+          hidden = secret && %w[value content].include?(name)
+          yield "#{place}/@#{name}", hidden ? MASK : value.to_s
         end
         element.children.each do |child|
           walk_html(child, place, &found) if child.element?
@@ -112,9 +126,14 @@ module Paceline
       #: (untyped, String) { (String, String) -> void } -> void
       def walk_json(value, place, &found)
         case value
-        when Hash then value.each { |key, inner| walk_json(inner, "#{place}/#{Page.mask(key.scrub).gsub(/\d+/, "N")}", &found) }
-        when Array then value.each { |inner| walk_json(inner, place, &found) }
-        else yield place, value.nil? ? "null" : value.to_s.scrub
+        when Hash
+          value.each do |key, inner|
+            walk_json(inner, "#{place}/#{Page.mask(key.scrub).gsub(/\d+/, "N")}", &found)
+          end
+        when Array
+          value.each { |inner| walk_json(inner, place, &found) }
+        else
+          yield place, value.nil? ? "null" : value.to_s.scrub
         end
       end
     end

@@ -4,9 +4,9 @@ require "zlib"
 
 module Paceline
   module Experiment
-    # Judges the twins of one endpoint in one round. The baseline against itself shows
-    # which places vary anyway. Each difference beyond that leaves a mark, and a report
-    # believes the marks that come back in other rounds.
+    # Judges the unequal pairs of responses of one endpoint in one round. Comparing the baseline
+    # with itself shows which places vary anyway. Each other difference gives a mark, which is a
+    # short digest. A report trusts only the marks that come back in other rounds.
     class PageCheck
       # `repeats` are further answers of the baseline to the same request.
       Pair = Struct.new(
@@ -16,13 +16,14 @@ module Paceline
         :repeats #: Array[Page]
       )
 
-      # Fewer pages than this cannot tell a fixed word from a lucky one.
+      # With fewer pages, a word could be in all of them by chance.
       FEWEST = 3
       MOST_WORDS = 8
       MOST_MARKS = 60
 
       ERROR = /went wrong|error|exception|unavailable|not found|try again|maintenance|oops/i
 
+      # The places that differ between the baseline's own responses.
       attr_reader :varying #: Array[String]
 
       # @rbs @pairs: Array[Pair]
@@ -36,7 +37,7 @@ module Paceline
       def initialize(pairs, written:)
         @pairs = pairs
         @written = written
-        @varying = learn
+        @varying = find_varying
         @fixed = {}
         @marks = {} #: Hash[Pair, Hash[String, Array[String]]]
         @marks.compare_by_identity
@@ -46,14 +47,21 @@ module Paceline
       #: () -> Array[Pair]
       def differing = @pairs.select { |pair| @marks.fetch(pair).any? }
 
-      # What the round's file keeps. `alike` are pairs whose variant gave one page for several.
+      #: (Page) -> Hash[String, Array[String]]
+      def stable_words(page) = page.words.except(*varying)
+
+      # The endpoint's part of the round's file.
+      # `alike` are the pairs whose variant gave one page for several URLs.
       #
       #: (Array[Pair], Secrets) -> Hash[String, untyped]
       def to_h(alike, secrets)
         found = {"varying" => varying.map { |place| digest(place) }} #: Hash[String, untyped]
-        found["baseline_collapsed"] = true if @pairs.any? { |pair| ruined?(pair.after, pair.before) }
-        collapsed = differing.find { |pair| ruined?(pair.before, pair.after) || alike.include?(pair) }
-        shown = collapsed || differing.max_by { |pair| @marks.fetch(pair).size } or return found
+        found["baseline_collapsed"] = true if @pairs.any? { |pair| lost?(pair.after, pair.before) }
+        collapsed = differing.find do |pair|
+          lost?(pair.before, pair.after) || alike.include?(pair)
+        end
+        shown = collapsed || differing.max_by { |pair| @marks.fetch(pair).size }
+        return found unless shown
 
         diff = PageDiff.new(shown.before, shown.after, secrets).lines(@marks.fetch(shown).keys)
         found.merge("marks" => stored_marks(false), "marks_in_varying" => stored_marks(true),
@@ -62,27 +70,30 @@ module Paceline
 
       private
 
-      # A write cannot be sent again, so the endpoint's other answers stand in for its repeats.
+      # A write cannot be sent again, so the endpoint's other answers replace its repeats.
       #
       #: () -> Array[String]
-      def learn
-        repeated = @pairs.flat_map { |pair| pair.repeats.flat_map { |page| pair.before.differences(page) } }
+      def find_varying
+        repeated = @pairs.flat_map do |pair|
+          pair.repeats.flat_map { |page| pair.before.differences(page) }
+        end
         return repeated.uniq if @pairs.any? { |pair| pair.repeats.any? }
 
         @pairs.flat_map { |pair| pair.before.differences(@pairs.fetch(0).before) }.uniq
       end
 
-      # By place: the words that tell the difference, or "" where any difference there counts.
+      # By place: the words that show the difference, or "" if any difference there counts.
       #
       #: (Pair) -> Hash[String, Array[String]]
       def marks(pair)
         found = pair.before.differences(pair.after).to_h do |place|
-          [place, varying.include?(place) ? marks_in_varying(pair, place) : marks_in_steady(pair, place)]
+          varies = varying.include?(place)
+          [place, varies ? marks_in_varying(pair, place) : marks_in_steady(pair, place)]
         end
         found.reject { |_, words| words.empty? }
       end
 
-      # Another value may be the boot's own, such as a pid or a random id that it has stored.
+      # A different value may belong to this boot only, such as a pid or a stored random id.
       # Such a value never comes back in another round, so the value is the mark.
       #
       #: (Pair, String) -> Array[String]
@@ -97,13 +108,14 @@ module Paceline
         lost.empty? ? [(before + after).join(" ")] : lost.uniq.first(MOST_WORDS)
       end
 
-      # Beside what varies, a place has words that the baseline always says, or never.
+      # Even a varying place has words that the baseline always gives, or never gives.
       #
       #: (Pair, String) -> Array[String]
       def marks_in_varying(pair, place)
         return [] if baseline_pages.size < FEWEST
 
-        words = (fixed(place) - pair.after.at(place)).first(MOST_WORDS) + added(place).first(MOST_WORDS)
+        lost = fixed(place) - pair.after.at(place)
+        words = lost.first(MOST_WORDS) + added(place).first(MOST_WORDS)
         (!@written && loses_own_words?(place)) ? [*words, ""] : words
       end
 
@@ -133,32 +145,37 @@ module Paceline
       #: (Array[Page], String) -> Array[String]
       def common(pages, place) = pages.map { |page| page.at(place).uniq }.reduce(:&).to_a
 
-      # Whether most of a page is gone, and what stands for it tells of an error or is next to nothing.
+      # True if most of the `whole` is gone from the page, and it is an error or nearly empty.
       #
       #: (Page, Page) -> bool
-      def ruined?(whole, page)
+      def lost?(whole, page)
         before = content(whole)
         after = content(page)
         return false unless (before - after).size * 2 > before.size
-        return true if page.masked.match?(ERROR) && (page.masked.scan(ERROR) - whole.masked.scan(ERROR)).any?
+        return true if (page.masked.scan(ERROR) - whole.masked.scan(ERROR)).any?
 
         after.size * 10 < before.size && (after - before).size * 2 >= after.size
       end
 
       #: (Page) -> Array[String]
       def content(page)
-        page.words.flat_map { |place, words| place.match?(/\Astatus\z|<>\z/) ? [] : words }.grep(/[[:alnum:]]/)
+        texts = page.words.reject { |place, _| place == "status" || place.end_with?("<>") }
+        texts.values.flatten.grep(/[[:alnum:]]/)
       end
 
-      # Every round keeps the same part of many marks, so that they can meet again.
+      # Of too many marks, every round keeps the smallest, so that rounds can still match.
       #
       #: (bool) -> Array[String]
       def stored_marks(in_varying)
-        all = @marks.values.flat_map(&:to_a).select { |place, _| varying.include?(place) == in_varying }
-        all.flat_map { |place, words| words.map { |word| "#{digest(place)}:#{digest(word)}" } }.uniq.min(MOST_MARKS)
+        places = @marks.values.flat_map(&:to_a)
+        places.select! { |place, _| varying.include?(place) == in_varying }
+        marks = places.flat_map do |place, words|
+          words.map { |word| "#{digest(place)}:#{digest(word)}" }
+        end
+        marks.uniq.min(MOST_MARKS)
       end
 
-      # Too short to give a page's words away.
+      # The digest is too short to reveal a page's words.
       #
       #: (String) -> String
       def digest(text) = format("%06x", Zlib.crc32(text) & 0xffffff)

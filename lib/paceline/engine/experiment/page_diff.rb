@@ -32,9 +32,12 @@ module Paceline
       private
 
       #: (String, Array[String]) -> Array[String]
-      def side(sign, lines) = [*lines.first(LINES), *("..." if lines.size > LINES)].map { |line| "#{sign} #{line}" }
+      def side(sign, lines)
+        shown = (lines.size > LINES) ? [*lines.first(LINES), "..."] : lines
+        shown.map { |line| "#{sign} #{line}" }
+      end
 
-      # Where only the order or the number of lines differs, they are shown from where they part.
+      # If only the order or the number of lines differs, shows them from the first difference.
       #
       #: (String) -> [Array[String], Array[String]]
       def changes(place)
@@ -50,12 +53,15 @@ module Paceline
         [cut(place, lost, gained.first), cut(place, gained, lost.first)]
       end
 
-      # Secrets go first, as masking or cutting could leave a part of one that is no longer known.
+      # Secrets are removed first. Masking or cutting could leave a part that no longer matches.
       #
       #: (Page, String) -> Array[String]
       def shown(page, place)
-        texts = page.texts[place].to_a.map { |text| Secrets.name?(place) ? Secrets::MASK : @secrets.scrub(text) }
-        texts.flat_map { |text| Page.mask(text).lines }.map { |line| line.split.join(" ") }.reject(&:empty?)
+        texts = page.texts[place].to_a.map do |text|
+          Secrets.name?(place) ? Secrets::MASK : @secrets.scrub(text)
+        end
+        lines = texts.flat_map { |text| Page.mask(text).lines }
+        lines.map { |line| line.split.join(" ") }.reject(&:empty?)
       end
 
       #: (String, Array[String], String?) -> Array[String]
@@ -64,7 +70,9 @@ module Paceline
         lines.map do |line|
           alike = (0...line.size).find { |index| line[index] != other.to_s[index] } || line.size
           from = (line.size > WIDTH) ? [alike - LEAD, 0].max : 0
-          "#{label}: #{"..." if from.positive?}#{line[from, WIDTH]}#{"..." if line.size > from + WIDTH}"
+          cut_start = "..." if from.positive?
+          cut_end = "..." if line.size > from + WIDTH
+          "#{label}: #{cut_start}#{line[from, WIDTH]}#{cut_end}"
         end
       end
     end

@@ -2,48 +2,52 @@
 
 module Paceline
   module Experiment
-    # With one user, holds all variants to one core and the generator to the
-    # others. Cores differ in speed and in neighbours, and the scheduler would
-    # leave each variant on its own one.
+    # With one user, pins all variants to one core, and the load generator to the other cores.
+    # Cores differ in speed, and the scheduler would leave each variant on a core of its own.
     class Pinning
-      # More CPU time than this for each second means work on several cores at once.
+      # A variant that uses more CPU seconds than this per second works on several cores.
       PARALLEL = 1.15
 
       # @rbs @lanes: Array[Lane]
       # @rbs @index: Integer
       # @rbs @cores: Array[Integer]
-      # @rbs @held: bool
+      # @rbs @pinned: bool
 
       #: (Array[Lane], Integer) -> void
       def initialize(lanes, index)
         @lanes = lanes
         @index = index
         @cores = Sandbox::Cores.allowed
-        @held = false
+        @pinned = false
       end
 
-      # The core, if they are now on one. A variant that used several in the warm-up keeps them.
+      # Returns the core, or nil if they are not pinned.
+      # Nothing is pinned if a variant used several cores in the warm-up.
       #
       #: () -> Integer?
       def pin
-        return if @cores.size < 2 || @lanes.any? { |lane| lane.subject.pids.empty? || parallel?(lane.totals) }
+        return if @cores.size < 2
+        return if @lanes.any? { |lane| lane.subject.pids.empty? || parallel?(lane.totals) }
 
         core = @cores.fetch(@index % @cores.size)
-        @held = Sandbox::Cores.pin([Process.pid], @cores - [core])
-        core if @held && @lanes.map { |lane| Sandbox::Cores.pin(lane.subject.pids, [core]) }.all?
+        @pinned = Sandbox::Cores.pin([Process.pid], @cores - [core])
+        return unless @pinned
+
+        pinned = @lanes.map { |lane| Sandbox::Cores.pin(lane.subject.pids, [core]) }
+        core if pinned.all?
       end
 
-      # The next round's servers inherit the generator's cores.
+      # Gives the generator all cores again, because the next round's servers inherit its cores.
       #
       #: () -> void
       def release
-        Sandbox::Cores.pin([Process.pid], @cores) if @held
+        Sandbox::Cores.pin([Process.pid], @cores) if @pinned
       end
 
       private
 
-      #: (Hash[String, Float]) -> bool
-      def parallel?(totals) = totals["working_cpu_s"] > PARALLEL * (totals["wall_s"] + totals["tail_s"])
+      #: (Totals) -> bool
+      def parallel?(totals) = totals.working_cpu_s > PARALLEL * (totals.wall_s + totals.tail_s)
     end
   end
 end

@@ -28,7 +28,7 @@ module Paceline
         @drawn_at = 0.0
       end
 
-      # Something that is done before the rounds.
+      # A step before the rounds. On a terminal, the next line replaces it.
       #
       #: (String) -> void
       def step(text) = @live ? draw(text) : @io.puts(Figures.printable(text))
@@ -52,18 +52,21 @@ module Paceline
       #
       #: () -> void
       def tick
-        draw(["Round #{@round}: #{@phase}", time_left, @standing].compact.join(" | ")) if @live && Clock.now - @drawn_at > REFRESH
+        return unless @live && Clock.now - @drawn_at > REFRESH
+
+        draw(["Round #{@round}: #{@phase}", time_left, @standing].compact.join(" | "))
       end
 
       #: (Report::Result, Integer) -> void
       def round_done(result, rounds_left)
         seconds = rounds_left * result.round_seconds
         @ends_at = (Clock.now + seconds if rounds_left.positive?)
-        @standing = (Report::Answer.new(result).standing unless result.run.rounds.last&.record&.[]("kind") == "diagnostic")
-        if @live ? @round == 1 : (@round <= 10 || rounds_left.zero? || Clock.now - @drawn_at > PLAIN_REFRESH)
-          @drawn_at = Clock.now
-          say(Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | ")))
-        end
+        diagnostic = result.run.rounds.last&.record&.[]("kind") == "diagnostic"
+        @standing = diagnostic ? nil : Report::Answer.new(result).standing
+        return unless mention_round?(rounds_left)
+
+        @drawn_at = Clock.now
+        say(Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | ")))
       end
 
       #: () -> void
@@ -73,8 +76,20 @@ module Paceline
 
       private
 
+      # On a terminal, the live line shows the later rounds.
+      #
+      #: (Integer) -> bool
+      def mention_round?(rounds_left)
+        return @round == 1 if @live
+
+        @round <= 10 || rounds_left.zero? || Clock.now - @drawn_at > PLAIN_REFRESH
+      end
+
       #: () -> String?
-      def time_left = @ends_at&.then { |time| "about #{Figures.duration([time - Clock.now, 1.0].max)} left" }
+      def time_left
+        ends_at = @ends_at
+        "about #{Figures.duration([ends_at - Clock.now, 1.0].max)} left" if ends_at
+      end
 
       #: (String) -> void
       def draw(text)

@@ -2,13 +2,13 @@
 
 module Paceline
   module Experiment
-    # How long each variant is measured in a round, where the user has not said.
-    # It is chosen from the warm-up alone: a length that answered to the timed
-    # requests would thin out the rounds that hold a rare pause.
+    # How long each variant is measured in a round, if the user has not set `round_time`.
+    # It depends only on the warm-up. A length that depended on the timed requests would give
+    # less weight to the rounds that hold a rare pause.
     class RoundTime
       SHORTEST = 5.0
 
-      # Automatic times are held to the budget's share for this many rounds.
+      # Rounds are kept short enough for this many to fit in the budget.
       ROUNDS_IN_BUDGET = 8
 
       # Fewer slices than this say nothing about the noise.
@@ -23,28 +23,30 @@ module Paceline
         @variants = variants
       end
 
-      # The seconds that one variant's warm-up, and its measuring, may each take.
+      # The most seconds for one variant's warm-up, and again for its timed slices.
       #
       #: () -> Float
       def allowance = @settings.budget / ROUNDS_IN_BUDGET / @variants / 2
 
-      # At least as long as booting and warming up took, and long enough for the
-      # machine's noise. `costs` has, for each slice of the warm-up, each variant's seconds.
+      # At least the `overhead` of booting and warming up, and long enough for the noise.
+      # `costs` has each variant's seconds for each warm-up slice.
       #
       #: (Float, Array[Array[Float]]) -> Float
       def seconds(overhead, costs)
         baseline, *others = costs.transpose.map { |own| own.last(own.size / 2) }
-        for_noise = others.map { |other| @settings.brief_rounds? ? 0.0 : for_noise(baseline.to_a, other) }
-        [[SHORTEST, overhead, *for_noise].max.to_f, allowance].min
+        needed = others.map { |other| for_noise(baseline.to_a, other) }
+        [[SHORTEST, overhead, *needed].max.to_f, allowance].min
       end
 
       private
 
-      # After six rounds half an interval is about two spreads, and boots differ too.
-      # So a round's own standard error should be a third of what a useful interval allows.
+      # After six rounds, half an interval is about two standard deviations, and boots differ too.
+      # So one round's standard error should be a third of what a useful interval allows.
       #
       #: (Array[Float], Array[Float]) -> Float
       def for_noise(baseline, other)
+        return 0.0 if @settings.brief_rounds?
+
         mean = Stats::Summary.mean(baseline)
         return 0.0 if baseline.size < FEWEST_SLICES || !mean.positive?
 

@@ -2,7 +2,7 @@
 
 module Paceline
   module Experiment
-    # The one loop: rounds, until the stopping policy has had enough.
+    # Runs rounds until the stopping policy wants no more.
     class Runner
       # @rbs!
       #   interface _Policy
@@ -10,7 +10,8 @@ module Paceline
       #     def dropped: (Report::Result) -> Array[String]
       #   end
 
-      COMPLETE = "The run needs no more rounds, or its budget holds none. For more, give --rounds."
+      COMPLETE = "The run needs no more rounds, or its budget holds none. " \
+        "For more, give --rounds."
 
       # @rbs @subjects: Array[Subject]
       # @rbs @settings: Plan::Settings
@@ -25,14 +26,15 @@ module Paceline
         @progress = progress
       end
 
-      # Each look reads the run folder, so the verdict that stops a run is the one
-      # that any later report of it gives.
+      # After each round, the policy sees the run as it is read back from its folder. So the
+      # verdict that stops a run is the one that any later report gives.
+      # A run that already has rounds goes on after them.
       #
-      # A run that has rounds already goes on after them. A block has rounds measured
-      # elsewhere: it is given the indexes to come and the dropped variants, and stores the
-      # first. Rounds still count one by one, in the order of their indexes.
+      # With a block, rounds are measured elsewhere. The block is given the coming indexes and
+      # the dropped variants, and must store the round of the first index.
       #
-      #: (_Policy, ?kind: Symbol, ?shard: Run::Shard, ?without: Array[String]) ?{ (untyped, Array[String]) -> void } -> void
+      #: (_Policy, ?kind: Symbol, ?shard: Run::Shard, ?without: Array[String])
+      #   ?{ (Enumerator::Lazy[Integer, void], Array[String]) -> void } -> void
       def run(policy, kind: :timed, shard: Run::Shard.new(1, 1), without: [], &elsewhere)
         folder = Run::Folder.new(@writer.dir, kind: kind)
         finished = folder.rounds.map(&:number)
@@ -44,7 +46,11 @@ module Paceline
         indexes = shard.indexes.lazy.reject { |index| finished.include?(index) }
         indexes.each_with_index do |index, place|
           @progress.round = index
-          elsewhere ? elsewhere.call(indexes.drop(place), dropped) : measure(index, kind, dropped, folder, (old if place.zero?))
+          if elsewhere
+            elsewhere.call(indexes.drop(place), dropped)
+          else
+            measure(index, kind, dropped, folder, place.zero? ? old : nil)
+          end
           old&.take_turn(folder.reload.rounds.fetch(-1))
           result = Report::Result.new(folder.reload)
           dropped, left = look(policy, result)
@@ -62,9 +68,12 @@ module Paceline
 
       #: (Integer, Symbol, Array[String], Run::Folder, OldBoots?) -> void
       def measure(index, kind, dropped, folder, old_boots)
-        size_mb = folder.rounds.flat_map(&:measurements).filter_map { |part| part.record["memory_mb"] }.max
-        Round.new(index, old_boots&.subjects || @subjects, @settings, @writer.round(index, kind), @progress, kind: kind)
-          .run(without: dropped, size_mb: size_mb, old_boots: old_boots)
+        measurements = folder.rounds.flat_map(&:measurements)
+        size_mb = measurements.filter_map { |part| part.record["memory_mb"] }.max
+        subjects = old_boots&.subjects || @subjects
+        writer = @writer.round(index, kind)
+        round = Round.new(index, subjects, @settings, writer, @progress, kind: kind)
+        round.run(without: dropped, size_mb: size_mb, old_boots: old_boots)
       end
     end
   end

@@ -5,11 +5,11 @@ module Paceline
     # A stopping policy: until each variant's verdict is decided and useful, or
     # the budget ends.
     class UntilDecided
-      # A few calm rounds can all miss a rare, long pause. That would err toward
-      # `same`, so `same` waits for more of them.
+      # A few rounds can all miss a rare, long pause. That would wrongly give `same`, so that
+      # verdict needs more rounds.
       FEWEST_FOR_SAME = 6
 
-      # Among this many variants the question is which is best, not how each compares.
+      # From this many variants on, the question is which is best, not how each compares.
       FEWEST_FOR_MATRIX = 4
 
       # @rbs @budget: Budget
@@ -21,21 +21,24 @@ module Paceline
 
       #: (Report::Result) -> Integer
       def rounds_left(result)
-        out = dropped(result)
-        open = result.comparisons.primary.reject { |comparison| out.include?(result.names.fetch(comparison.variant)) }
-        wanted = open.map { |comparison| wanted(comparison) }.max || 1
+        dropped = dropped(result)
+        remaining = result.comparisons.primary.reject do |comparison|
+          dropped.include?(result.names.fetch(comparison.variant))
+        end
+        wanted = remaining.map { |comparison| wanted(comparison) }.max || 1
         [wanted, @budget.rounds_left(result)].min
       end
 
-      # Clear losers leave a matrix, but for the baseline's best rival. One comes
-      # back if the others' later rounds put its place in doubt.
+      # Clear losers drop out of a matrix, except for the baseline's best rival.
+      # A variant comes back if later rounds put its rank in doubt.
       #
       #: (Report::Result) -> Array[String]
       def dropped(result)
         return [] if result.names.size < FEWEST_FOR_MATRIX
 
         ranking = Report::Ranking.new(result)
-        (ranking.losers - ranking.candidates.first(1)).map { |variant| result.names.fetch(variant) }
+        losers = ranking.losers - ranking.candidates.first(1)
+        losers.map { |variant| result.names.fetch(variant) }
       end
 
       private
@@ -44,9 +47,14 @@ module Paceline
       def wanted(comparison)
         verdict = comparison.verdict
         rounds = verdict.rounds
-        return (verdict.outcome == :same) ? [FEWEST_FOR_SAME - rounds, 0].max : 0 if verdict.useful?
-
-        [(comparison.judge.rounds_needed(verdict) || Stats::Judge::HORIZON) - rounds, 1].max
+        if !verdict.useful?
+          needed = comparison.judge.rounds_needed(verdict) || Stats::Judge::HORIZON
+          [needed - rounds, 1].max
+        elsif verdict.outcome == :same
+          [FEWEST_FOR_SAME - rounds, 0].max
+        else
+          0
+        end
       end
     end
   end

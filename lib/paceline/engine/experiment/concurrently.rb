@@ -2,9 +2,9 @@
 
 module Paceline
   module Experiment
-    # Does something for several items at the same time.
-    module Together
-      # The first error is raised at once, and the rest is given up.
+    # Runs a block for several items at the same time, each on its own thread.
+    module Concurrently
+      # Raises the first error at once, and kills the other threads.
       #
       #: [T] (Array[T]) { (T) -> void } -> void
       def self.each(items, &work)
@@ -19,9 +19,13 @@ module Paceline
             endings << error
           end
         end
-        items.size.times { endings.pop&.then { |error| raise error } }
+        items.size.times do
+          error = endings.pop
+          raise error if error
+        end
       ensure
-        threads&.each(&:kill)&.each(&:join)
+        threads&.each(&:kill)
+        threads&.each(&:join)
       end
     end
   end

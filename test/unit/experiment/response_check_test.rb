@@ -2,16 +2,16 @@
 
 require "test_helper"
 
-class TwinsTest < Minitest::Test
+class ResponseCheckTest < Minitest::Test
   def work(body, status = 200)
     sample = Paceline::Load::Sample.new(0, :timed, 0.0, 0.01).tap { |made| made.status = status }
     Paceline::Load::Work.new([sample], seconds: 0.01, done: 1.0, answer: body)
   end
 
   def record(*works, times: 1, secrets: {})
-    twins = Paceline::Experiment::Twins.new(2)
-    times.times { twins.compare(works.map(&:dup)) }
-    twins.to_h(1, Paceline::Secrets.new(secrets))
+    check = Paceline::Experiment::ResponseCheck.new(2)
+    times.times { check.compare(works.map(&:dup)) }
+    check.to_h(1, Paceline::Secrets.new(secrets))
   end
 
   def tally(...) = record(...)["twins"][0]
