@@ -1,22 +1,43 @@
-// Draws a Vega-Lite chart as wide as its figure. Its colours stay CSS variables, so themes and print need no redraw.
+// Draws a Vega-Lite chart as wide as its figure.
+// Its colours are CSS variables, so a change of theme or printing needs no redraw.
 Paceline.chart = (() => {
   const SYMBOL_WIDTH = 26;
   const NARROW = 460;
   const font = getComputedStyle(document.body).fontFamily;
-  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `12px ${font}` });
+  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), {
+    font: `12px ${font}`,
+  });
 
   // The names in a spec's legend, to fit them into columns.
   const legendNames = (spec) => {
     const color = spec.encoding?.color;
     const values = Array.isArray(spec.data?.values) ? spec.data.values : [];
-    const own = color?.field ? (color.scale?.domain ?? values.map((row) => row[color.field] ?? "")) : [];
-    return [...[own].flat(), ...(spec.layer ?? []).flatMap((layer) => legendNames({ data: spec.data, ...layer }))];
+    const own = color?.field
+      ? (color.scale?.domain ?? values.map((row) => row[color.field] ?? ""))
+      : [];
+    return [
+      ...[own].flat(),
+      ...(spec.layer ?? []).flatMap((layer) => legendNames({ data: spec.data, ...layer })),
+    ];
   };
 
   const config = (spec, width) => {
-    const longest = legendNames(spec).reduce((most, name) => Math.max(most, ruler.measureText(name).width), 30);
-    const labels = { labelColor: "var(--muted)", titleColor: "var(--muted)", labelFontSize: 11, titleFontSize: 12, titleFontWeight: 400 };
-    const lines = { gridColor: "var(--line)", domainColor: "var(--line)", tickColor: "var(--line)" };
+    const longest = legendNames(spec).reduce(
+      (most, name) => Math.max(most, ruler.measureText(name).width),
+      30,
+    );
+    const labels = {
+      labelColor: "var(--muted)",
+      titleColor: "var(--muted)",
+      labelFontSize: 11,
+      titleFontSize: 12,
+      titleFontWeight: 400,
+    };
+    const lines = {
+      gridColor: "var(--line)",
+      domainColor: "var(--line)",
+      tickColor: "var(--line)",
+    };
     const columns = Math.max(1, Math.floor((width - 60) / (longest + SYMBOL_WIDTH)));
     return {
       font,
@@ -29,12 +50,21 @@ Paceline.chart = (() => {
       axis: { ...labels, ...lines, titlePadding: 8, labelPadding: 4, labelSeparation: 6 },
       axisQuantitative: { tickCount: 5 },
       axisY: { labelLimit: Math.max(100, width * 0.4) },
-      legend: { ...labels, labelColor: "var(--text)", labelFontSize: 12, orient: "top", offset: 14, rowPadding: 3, columns, labelLimit: width - 90 },
+      legend: {
+        ...labels,
+        labelColor: "var(--text)",
+        labelFontSize: 12,
+        orient: "top",
+        offset: 14,
+        rowPadding: 3,
+        columns,
+        labelLimit: width - 90,
+      },
       range: { category: [1, 2, 3, 4, 5, 6, 7, 8, 0].map((index) => `var(--series-${index})`) },
     };
   };
 
-  // Outside this page there are no variables, so the file gets the colours of the theme in use.
+  // A saved SVG has no CSS variables, so it gets the colours of the current theme.
   const standalone = (element) => {
     const style = getComputedStyle(element);
     const svg = element.querySelector("svg").cloneNode(true);
@@ -49,8 +79,15 @@ Paceline.chart = (() => {
   };
 
   const save = (figure) => {
-    const href = URL.createObjectURL(new Blob([standalone(figure.querySelector(".drawing"))], { type: "image/svg+xml" }));
-    const name = figure.querySelector("h3").textContent.toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "chart";
+    const href = URL.createObjectURL(
+      new Blob([standalone(figure.querySelector(".drawing"))], { type: "image/svg+xml" }),
+    );
+    const name =
+      figure
+        .querySelector("h3")
+        .textContent.toLowerCase()
+        .match(/[a-z0-9]+/g)
+        ?.join("-") ?? "chart";
     Object.assign(document.createElement("a"), { href, download: `${name}.svg` }).click();
   };
 
@@ -66,10 +103,18 @@ Paceline.chart = (() => {
       width = element.clientWidth;
       const fitted = single ? { width, autosize: { type: "fit-x", contains: "padding" } } : {};
       const narrow = width < NARROW ? spec.usermeta?.narrow : {};
-      const compiled = vegaLite.compile(structuredClone({ ...spec, ...narrow, ...fitted }), { config: config(spec, width) }).spec;
+      const compiled = vegaLite.compile(structuredClone({ ...spec, ...narrow, ...fitted }), {
+        config: config(spec, width),
+      }).spec;
       view?.finalize();
-      view = new vega.View(vega.parse(compiled), { renderer: "svg", container: element, hover: true });
-      return view.tooltip((_handler, event, _item, value) => Paceline.tooltip(event, value)).runAsync();
+      view = new vega.View(vega.parse(compiled), {
+        renderer: "svg",
+        container: element,
+        hover: true,
+      });
+      return view
+        .tooltip((_handler, event, _item, value) => Paceline.tooltip(event, value))
+        .runAsync();
     };
 
     await draw();

@@ -6,7 +6,10 @@ Paceline.profile.Flame = class {
   constructor(root, data) {
     const { element } = Paceline.profile;
     this.data = data;
-    this.canvas = element("canvas", { role: "img", ariaLabel: "Flame graph. The call tree below has the same figures." });
+    this.canvas = element("canvas", {
+      role: "img",
+      ariaLabel: "Flame graph. The call tree below has the same figures.",
+    });
     this.box = element("div", { className: "profile-flame" }, this.canvas);
     root.append(this.box);
     this.canvas.addEventListener("mousemove", (event) => {
@@ -38,7 +41,9 @@ Paceline.profile.Flame = class {
 
   at(event) {
     const row = this.rows[Math.floor(event.offsetY / this.constructor.ROW)] ?? [];
-    return row.find(([, left, width]) => event.offsetX >= left && event.offsetX < left + width)?.[0];
+    return row.find(
+      ([, left, width]) => event.offsetX >= left && event.offsetX < left + width,
+    )?.[0];
   }
 
   // For each depth: the nodes that are wide enough, each with its left edge and its width.
@@ -46,7 +51,7 @@ Paceline.profile.Flame = class {
     const { stacks, width, focus } = this;
     const rows = [];
     for (let node = focus; node >= 0; node = stacks.parents[node]) rows.unshift([[node, 0, width]]);
-    for (let row = rows.at(-1); row.length; ) {
+    for (let row = rows.at(-1); row.length;) {
       row = row.flatMap(([node, left]) => this.boxes(node, left));
       if (row.length) rows.push(row);
     }
@@ -68,20 +73,30 @@ Paceline.profile.Flame = class {
     // Browsers refuse a canvas that is much taller.
     this.rows = this.layOut().slice(0, Math.floor(30000 / ROW / devicePixelRatio));
     const height = this.rows.length * ROW;
-    Object.assign(this.canvas, { width: this.width * devicePixelRatio, height: height * devicePixelRatio });
+    Object.assign(this.canvas, {
+      width: this.width * devicePixelRatio,
+      height: height * devicePixelRatio,
+    });
     this.canvas.style.height = `${height}px`;
     const pen = this.canvas.getContext("2d");
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.font = "11px ui-monospace, Menlo, Consolas, monospace";
     const letter = pen.measureText("m").width;
-    this.rows.forEach((row, depth) => row.forEach(([node, left, width]) => {
-      pen.fillStyle = this.colour(node);
-      pen.fillRect(left, depth * ROW, width - 0.5, ROW - 1);
-      const [name] = this.stacks.frame(node);
-      const room = Math.floor((width - 6) / letter);
-      pen.fillStyle = "#1a202b";
-      if (room > 2) pen.fillText(name.length > room ? `\u2026${name.slice(1 - room)}` : name, left + 3, depth * ROW + 12.5);
-    }));
+    this.rows.forEach((row, depth) =>
+      row.forEach(([node, left, width]) => {
+        pen.fillStyle = this.colour(node);
+        pen.fillRect(left, depth * ROW, width - 0.5, ROW - 1);
+        const [name] = this.stacks.frame(node);
+        const room = Math.floor((width - 6) / letter);
+        pen.fillStyle = "#1a202b";
+        if (room > 2)
+          pen.fillText(
+            name.length > room ? `\u2026${name.slice(1 - room)}` : name,
+            left + 3,
+            depth * ROW + 12.5,
+          );
+      }),
+    );
   }
 
   colour(node) {
@@ -90,10 +105,14 @@ Paceline.profile.Flame = class {
     if (stacks.matches[node]) return "#e9a3f0";
     if (this.data.sides) {
       const change = stacks.moved[node] / (stacks.total[node] || 1);
-      return change === 0 ? "#d5d9e0" : `hsl(${change > 0 ? "22 95%" : "160 55%"} ${88 - 28 * Math.sqrt(Math.abs(change))}%)`;
+      return change === 0
+        ? "#d5d9e0"
+        : `hsl(${change > 0 ? "22 95%" : "160 55%"} ${88 - 28 * Math.sqrt(Math.abs(change))}%)`;
     }
     if (origin === this.data.app) return "#ffbf69";
+    if (!origin) return "#d5d9e0";
 
-    return origin ? `hsl(${170 + [...origin].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) % 80, 0)} 50% 80%)` : "#d5d9e0";
+    const hash = [...origin].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) % 80, 0);
+    return `hsl(${170 + hash} 50% 80%)`;
   }
 };

@@ -1,9 +1,11 @@
-// The tree of the samples that pass the filters. Node 0 is the whole, and a parent comes before its children.
+// The tree of the samples that pass the filters.
+// Node 0 is the root, and a parent comes before its children.
 Paceline.profile.Stacks = class {
   constructor(data, groups, appOnly, units) {
     Object.assign(this, { data, units, parents: [-1], funcs: [-1] });
     const nodes = this.place(appOnly);
-    for (const name of ["total", "own", "count", "after", "moved"]) this[name] = new Float64Array(this.parents.length);
+    for (const name of ["total", "own", "count", "after", "moved"])
+      this[name] = new Float64Array(this.parents.length);
 
     for (let at = 0; at < data.samples.length; at += 4) {
       const [source, group, weight, count] = data.samples.slice(at, at + 4);
@@ -11,12 +13,18 @@ Paceline.profile.Stacks = class {
 
       const node = nodes[source];
       this.own[node] += weight;
-      if (data.counted === "samples" || this.funcs[node] === data.funcs[source]) this.count[node] += count;
+      if (data.counted === "samples" || this.funcs[node] === data.funcs[source])
+        this.count[node] += count;
       if (data.groups[group][1] === "after") this.after[node] += weight;
     }
     for (const [source, change] of data.moved ?? []) this.moved[nodes[source]] += change;
     this.total.set(this.own);
-    this.addUp([this.total, this.after, this.moved, ...(data.counted === "samples" ? [this.count] : [])]);
+    this.addUp([
+      this.total,
+      this.after,
+      this.moved,
+      ...(data.counted === "samples" ? [this.count] : []),
+    ]);
     this.link();
   }
 
@@ -42,7 +50,8 @@ Paceline.profile.Stacks = class {
 
   addUp(columns) {
     for (const column of columns) {
-      for (let node = column.length - 1; node > 0; node--) column[this.parents[node]] += column[node];
+      for (let node = column.length - 1; node > 0; node--)
+        column[this.parents[node]] += column[node];
     }
   }
 
@@ -53,13 +62,17 @@ Paceline.profile.Stacks = class {
       this.depth[node] = this.depth[this.parents[node]] + 1;
       if (this.total[node] > 0 || this.count[node] > 0) this.below[this.parents[node]].push(node);
     }
-    for (const children of this.below) if (children.length > 1) children.sort((one, other) => this.total[other] - this.total[one]);
+    for (const children of this.below)
+      if (children.length > 1) children.sort((one, other) => this.total[other] - this.total[one]);
   }
 
-  // Marks the nodes that match and those above them, and gives the share of the whole in or below a match.
+  // Marks the matching nodes and their callers.
+  // Returns the share of the total in or below a match.
   search(text) {
     const wanted = text.trim().toLowerCase();
-    const frames = this.data.frames.map(([name, place]) => wanted !== "" && `${name} ${place}`.toLowerCase().includes(wanted));
+    const frames = this.data.frames.map(
+      ([name, place]) => wanted !== "" && `${name} ${place}`.toLowerCase().includes(wanted),
+    );
     const within = new Uint8Array(this.parents.length);
     let sum = 0;
     this.searching = wanted !== "";
@@ -88,16 +101,24 @@ Paceline.profile.Stacks = class {
   // The baseline's, the variant's, and the change.
   sides(node) {
     const before = this.total[node] - this.after[node];
-    return [this.amount(before), this.amount(this.after[node]), (this.after[node] > before ? "+" : "") + this.amount(this.after[node] - before)];
+    return [
+      this.amount(before),
+      this.amount(this.after[node]),
+      (this.after[node] > before ? "+" : "") + this.amount(this.after[node] - before),
+    ];
   }
 
   describe(node) {
     const { unit, sides, counted } = this.data;
     const [name, place, origin] = this.frame(node);
+    const share = Paceline.profile.percent(this.share(node));
     const figures = sides
       ? this.sides(node).map((value, index) => `${sides[index] ?? "change"}: ${value} ${unit}`)
-      : [`${this.amount(this.total[node])} ${unit}, ${Paceline.profile.percent(this.share(node))} of all`,
-         `own: ${this.amount(this.own[node])} ${unit}`, `${counted}: ${this.count[node]}`];
+      : [
+          `${this.amount(this.total[node])} ${unit}, ${share} of all`,
+          `own: ${this.amount(this.own[node])} ${unit}`,
+          `${counted}: ${this.count[node]}`,
+        ];
     return [name, place || origin, ...figures].filter(Boolean).join("\n");
   }
 };

@@ -1,4 +1,4 @@
-// The collapsible call tree. Only the rows in sight are in the page, so its size hardly matters.
+// The collapsible call tree. Only visible rows are in the page, so a large tree stays fast.
 Paceline.profile.CallTree = class {
   static ROW = 24;
   static SIGHT = 24;
@@ -10,17 +10,37 @@ Paceline.profile.CallTree = class {
     const { THRESHOLDS } = this.constructor;
     this.data = data;
     this.id = `profile-${this.constructor.made++}`;
-    this.threshold = element("input", { type: "range", name: "threshold", min: 0, max: THRESHOLDS.length - 1, value: 4 });
+    this.threshold = element("input", {
+      type: "range",
+      name: "threshold",
+      min: 0,
+      max: THRESHOLDS.length - 1,
+      value: 4,
+    });
     this.status = element("output");
     this.sheet = element("div", { className: "profile-rows" });
-    this.box = element("div", { className: "profile-tree", role: "tree", tabIndex: 0, ariaLabel: "Call tree" }, this.sheet);
+    this.box = element(
+      "div",
+      { className: "profile-tree", role: "tree", tabIndex: 0, ariaLabel: "Call tree" },
+      this.sheet,
+    );
     const titles = data.sides ? [...data.sides, "change"] : ["of all", "of parent", data.unit];
     root.append(
-      element("div", { className: "profile-bar" },
-        Paceline.button("Expand all", () => this.fold(1)), Paceline.button("Collapse all", () => this.fold(0)),
-        element("label", {}, "Threshold ", this.threshold), this.status),
-      element("div", { className: "profile-row profile-head" }, ...[...titles, data.counted, "method"].map((title) => element("span", { title }, title))),
-      this.box);
+      element(
+        "div",
+        { className: "profile-bar" },
+        Paceline.button("Expand all", () => this.fold(1)),
+        Paceline.button("Collapse all", () => this.fold(0)),
+        element("label", {}, "Threshold ", this.threshold),
+        this.status,
+      ),
+      element(
+        "div",
+        { className: "profile-row profile-head" },
+        ...[...titles, data.counted, "method"].map((title) => element("span", { title }, title)),
+      ),
+      this.box,
+    );
     this.threshold.addEventListener("input", () => this.list());
     this.box.addEventListener("scroll", () => this.draw());
     this.box.addEventListener("keydown", (event) => this.press(event));
@@ -35,8 +55,14 @@ Paceline.profile.CallTree = class {
     this.stacks = stacks;
     this.open = new Uint8Array(stacks.parents.length);
     this.current = 0;
-    const cost = (node) => (stacks.moved[0] ? Math.abs(stacks.moved[node] / stacks.moved[0]) : stacks.share(node));
-    for (let node = 0; node !== undefined; node = stacks.below[node].find((child) => cost(child) > 0.2)) this.open[node] = 1;
+    const cost = (node) =>
+      stacks.moved[0] ? Math.abs(stacks.moved[node] / stacks.moved[0]) : stacks.share(node);
+    for (
+      let node = 0;
+      node !== undefined;
+      node = stacks.below[node].find((child) => cost(child) > 0.2)
+    )
+      this.open[node] = 1;
     this.searched();
   }
 
@@ -55,7 +81,9 @@ Paceline.profile.CallTree = class {
   // A search finds what the threshold would hide.
   shown(node) {
     const { stacks } = this;
-    return stacks.below[node].filter((child) => stacks.leads[child] > 0 || stacks.share(child) >= this.least);
+    return stacks.below[node].filter(
+      (child) => stacks.leads[child] > 0 || stacks.share(child) >= this.least,
+    );
   }
 
   // A chain of only children is indented just once, or a deep stack would run off the page.
@@ -63,7 +91,7 @@ Paceline.profile.CallTree = class {
     this.least = this.constructor.THRESHOLDS[this.threshold.value];
     this.rows = [];
     this.indent = new Int32Array(this.open.length);
-    for (const left = [[0, true]]; left.length; ) {
+    for (const left = [[0, true]]; left.length;) {
       const [node, hasSiblings] = left.pop();
       const children = this.open[node] ? this.shown(node) : [];
       this.rows.push(node);
@@ -73,7 +101,8 @@ Paceline.profile.CallTree = class {
       }
     }
     if (!this.rows.includes(this.current)) this.current = 0;
-    this.status.textContent = `${this.least * 100}% and more: ${this.rows.length.toLocaleString("en")} rows`;
+    const count = this.rows.length.toLocaleString("en");
+    this.status.textContent = `${this.least * 100}% and more: ${count} rows`;
     this.sheet.style.height = `${this.rows.length * this.constructor.ROW}px`;
     this.draw();
   }
@@ -86,19 +115,29 @@ Paceline.profile.CallTree = class {
       this.list();
     }
     const top = this.rows.indexOf(node) * ROW;
-    this.box.scrollTop = Math.min(top, Math.max(this.box.scrollTop, top + ROW - this.box.clientHeight));
+    this.box.scrollTop = Math.min(
+      top,
+      Math.max(this.box.scrollTop, top + ROW - this.box.clientHeight),
+    );
     this.draw();
   }
 
   press(event) {
     const { current, rows } = this;
-    const step = (by) => this.select(rows[Math.max(0, Math.min(rows.length - 1, rows.indexOf(current) + by))]);
+    const step = (by) =>
+      this.select(rows[Math.max(0, Math.min(rows.length - 1, rows.indexOf(current) + by))]);
     const [child] = this.shown(current);
     const open = this.open[current] && child !== undefined;
     const toggle = () => this.select(current, !open);
     const action = {
-      ArrowDown: () => step(1), ArrowUp: () => step(-1), PageDown: () => step(18), PageUp: () => step(-18),
-      Home: () => step(-Infinity), End: () => step(Infinity), Enter: toggle, " ": toggle,
+      ArrowDown: () => step(1),
+      ArrowUp: () => step(-1),
+      PageDown: () => step(18),
+      PageUp: () => step(-18),
+      Home: () => step(-Infinity),
+      End: () => step(Infinity),
+      Enter: toggle,
+      " ": toggle,
       ArrowRight: () => (open ? this.select(child) : toggle()),
       ArrowLeft: () => (open ? toggle() : this.select(Math.max(0, this.stacks.parents[current]))),
     }[event.key];
@@ -112,7 +151,9 @@ Paceline.profile.CallTree = class {
     const { ROW, SIGHT } = this.constructor;
     const first = Math.floor(this.box.scrollTop / ROW);
     this.sheet.style.paddingTop = `${first * ROW}px`;
-    this.sheet.replaceChildren(...this.rows.slice(first, first + SIGHT).map((node) => this.row(node)));
+    this.sheet.replaceChildren(
+      ...this.rows.slice(first, first + SIGHT).map((node) => this.row(node)),
+    );
     this.box.setAttribute("aria-activedescendant", `${this.id}-${this.current}`);
   }
 
@@ -121,17 +162,48 @@ Paceline.profile.CallTree = class {
     const { stacks } = this;
     const [name, place, origin] = stacks.frame(node);
     const parent = Math.max(0, stacks.parents[node]);
-    const figures = this.data.sides ? stacks.sides(node) : [percent(stacks.share(node)), percent(stacks.share(node, parent)), stacks.amount(stacks.total[node])];
-    const title = element(stacks.matches[node] ? "mark" : "span", { className: origin === this.data.app ? "profile-own" : "" }, name);
-    const label = element("span", { className: "profile-name" }, title, " ", element("small", {}, place || origin || ""));
-    const cells = [...figures, stacks.count[node].toLocaleString("en")].map((text) => element("span", {}, text));
-    const row = element("div", {
-      id: `${this.id}-${node}`, className: "profile-row", role: "treeitem", ariaLevel: stacks.depth[node] + 1,
-      ariaSelected: node === this.current, ariaExpanded: this.shown(node).length ? Boolean(this.open[node]) : null,
-    }, ...cells, label);
-    const cost = this.data.sides ? stacks.moved[node] / (stacks.total[node] || 1) : stacks.share(node);
+    const figures = this.data.sides
+      ? stacks.sides(node)
+      : [
+          percent(stacks.share(node)),
+          percent(stacks.share(node, parent)),
+          stacks.amount(stacks.total[node]),
+        ];
+    const title = element(
+      stacks.matches[node] ? "mark" : "span",
+      { className: origin === this.data.app ? "profile-own" : "" },
+      name,
+    );
+    const label = element(
+      "span",
+      { className: "profile-name" },
+      title,
+      " ",
+      element("small", {}, place || origin || ""),
+    );
+    const cells = [...figures, stacks.count[node].toLocaleString("en")].map((text) =>
+      element("span", {}, text),
+    );
+    const row = element(
+      "div",
+      {
+        id: `${this.id}-${node}`,
+        className: "profile-row",
+        role: "treeitem",
+        ariaLevel: stacks.depth[node] + 1,
+        ariaSelected: node === this.current,
+        ariaExpanded: this.shown(node).length ? Boolean(this.open[node]) : null,
+      },
+      ...cells,
+      label,
+    );
+    const cost = this.data.sides
+      ? stacks.moved[node] / (stacks.total[node] || 1)
+      : stacks.share(node);
     row.dataset.node = node;
-    row.style.cssText = `--indent: ${this.indent[node]}; --cost: ${Math.sqrt(Math.abs(cost)) * 45}%; --tint: var(${cost < 0 ? "--better" : "--worse"})`;
+    row.style.setProperty("--indent", this.indent[node]);
+    row.style.setProperty("--cost", `${Math.sqrt(Math.abs(cost)) * 45}%`);
+    row.style.setProperty("--tint", cost < 0 ? "var(--better)" : "var(--worse)");
     return row;
   }
 };
