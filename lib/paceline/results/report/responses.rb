@@ -4,14 +4,19 @@ require "set"
 
 module Paceline
   module Report
-    # Finds the endpoints at which a variant answers otherwise than the baseline.
+    # Finds the endpoints at which a variant's responses differ from the baseline's.
+    # A request's twin is the same request, sent to the baseline.
     class Responses
-      # `kind` is :empty, :collapsed or :changed.
+      # `kind` is :empty, :collapsed (an error page, or one page for every URL) or :changed.
       Difference = Struct.new(
         :endpoint, #: Integer
         :kind, #: Symbol
         :diff #: Array[String]
       )
+
+      BREAKAGES = {
+        empty: "empty bodies", collapsed: "an error page, or one page for all,"
+      }.freeze #: Hash[Symbol, String]
 
       # Fewer responses than this say nothing about their sizes.
       FEWEST_SIZES = 30
@@ -37,47 +42,59 @@ module Paceline
         @differences ||= @run.endpoints.each_index.filter_map { |endpoint| difference(endpoint) }
       end
 
-      # The names of those endpoints.
+      # The names of the endpoints with these differences.
       #
       #: (?Array[Difference]) -> Array[String]
-      def endpoints(those = differences) = those.map { |found| @run.endpoints.fetch(found.endpoint) }
+      def endpoints(found = differences) = found.map { |each| @run.endpoints.fetch(each.endpoint) }
 
-      # Why the variant's speed means nothing, in all or at one endpoint, if it does not.
+      # Says how the variant's pages are broken, at one endpoint or at any. The speed of a broken
+      # page means nothing.
       #
       #: (?Integer?) -> String?
       def breakage(endpoint = nil)
-        broken = differences.select { |found| found.kind != :changed && [nil, found.endpoint].include?(endpoint) }
+        broken = differences.select { |found| BREAKAGES.key?(found.kind) }
+        broken = broken.select { |found| found.endpoint == endpoint } if endpoint
         return if broken.empty?
 
-        what = broken.map { |found| (found.kind == :empty) ? "empty bodies" : "an error page, or one page for all," }.uniq.sort.reverse
-        "the pages of #{@result.names.fetch(@variant)} differ: it answers with #{what.join(" or ")} at #{Figures.list(endpoints(broken))}"
+        kinds = BREAKAGES.keys & broken.map(&:kind)
+        "the pages of #{name} differ: it answers with #{BREAKAGES.values_at(*kinds).join(" or ")} " \
+          "at #{Figures.list(endpoints(broken))}"
       end
 
       # A title, and the diff of one pair for each endpoint. Broken endpoints come first.
       #
       #: () -> [String, String]?
       def listing
-        shown = differences.select { |found| found.diff.any? }.partition { |found| found.kind != :changed }.flatten
-        return if shown.empty?
+        with_diff = differences.select { |found| found.diff.any? }
+        return if with_diff.empty?
 
-        lines = shown.zip(endpoints(shown)).first(MOST_DIFFS).flat_map { |found, name| [name, *found.diff.map { |line| "  #{line}" }] }
+        shown = with_diff.partition { |found| BREAKAGES.key?(found.kind) }.flatten
+        lines = shown.first(MOST_DIFFS).flat_map do |found|
+          [@run.endpoints.fetch(found.endpoint), *found.diff.map { |line| "  #{line}" }]
+        end
         lines << "#{shown.size - MOST_DIFFS} more are in the JSON." if shown.size > MOST_DIFFS
-        ["How the pages of #{@result.names.fetch(@variant)} (+) differ from those of #{@result.names.fetch(0)} (-)", lines.join("\n")]
+        title = "How the pages of #{name} (+) differ from those of #{@result.names.fetch(0)} (-)"
+        [title, lines.join("\n")]
       end
 
       #: () -> Array[Hash[String, untyped]]
       def to_a
-        differences.zip(endpoints).map do |found, name|
-          {"variant" => @result.names.fetch(@variant), "endpoint" => name, "kind" => found.kind.to_s, "diff" => found.diff}
+        differences.zip(endpoints).map do |found, endpoint|
+          {"variant" => name, "endpoint" => endpoint, "kind" => found.kind.to_s, "diff" => found.diff}
         end
       end
 
       private
 
+      #: () -> String
+      def name = @result.names.fetch(@variant)
+
       #: (Integer) -> Difference?
       def difference(endpoint)
-        rounds = believed(endpoint)
-        kind = kind(endpoint, rounds) or return
+        rounds = confirmed_rounds(endpoint)
+        kind = kind(endpoint, rounds)
+        return unless kind
+
         shown = rounds.find { |round| round["collapsed"] } || rounds.first
         Difference.new(endpoint, kind, shown ? shown.fetch("diff") : [])
       end
@@ -88,45 +105,52 @@ module Paceline
         return collapsed?(endpoint, rounds) ? :collapsed : :changed if rounds.any?
         return :collapsed if !twins? && one_small_size?(endpoint)
 
-        :changed if !judged_by_round? && (often_unlike?(endpoint) || unlike_size?(endpoint))
+        :changed if !judged_by_round? && (many_twins_differ?(endpoint) || sizes_differ?(endpoint))
       end
 
-      # What each round has recorded of the endpoint under that key.
+      # What each round recorded about the endpoint under that key.
       #
       #: (String, Integer, ?Integer) -> Array[untyped]
       def stored(key, endpoint, variant = @variant)
-        @run.measurements(variant).filter_map { |part| part.record.dig(key, endpoint.to_s) }
+        @run.measurements(variant).filter_map { |part| part.to_h.dig(key, endpoint.to_s) }
       end
 
-      # Under concurrent load, and in runs that were not measured together, a request has no twin.
+      # Requests have no twins under concurrent load, or in runs that were not measured together.
       #
       #: () -> bool
-      def twins? = @run.measurements(@variant).any? { |part| part.record.fetch("twins").any? }
+      def twins? = @run.measurements(@variant).any? { |part| part.raw("twins").to_h.any? }
 
-      # A run may have only the counts of its twins.
+      # False if the run stored only how many twins differed, and not how.
       #
       #: () -> bool
-      def judged_by_round? = twins? && @run.measurements(@variant).all? { |part| part.record.key?("pages") }
+      def judged_by_round?
+        twins? && @run.measurements(@variant).all? { |part| part.to_h.key?("pages") }
+      end
 
-      # A fluke, or a value that belongs to one boot, does not come back in other rounds.
+      # How many rounds must show a difference. A value that belongs to one boot does not repeat.
       #
       #: (Integer) -> Integer
       def rounds_needed(endpoint)
-        [[2, (stored("twins", endpoint).size / 4.0).ceil].max.to_i, @run.measurements(@variant).size].min.to_i
+        quarter = (stored("twins", endpoint).size / 4.0).ceil
+        [[2, quarter].max.to_i, @run.measurements(@variant).size].min.to_i
       end
 
-      # The rounds that have a mark which enough others have too. What one round has seen to vary holds for all.
+      # The rounds that marked a difference which enough other rounds marked too. A place that
+      # varies by itself in one round is ignored in all of them.
       #
       #: (Integer) -> Array[Hash[String, untyped]]
-      def believed(endpoint)
-        rounds = twins? ? stored("pages", endpoint) : [] #: Array[Hash[String, untyped]]
+      def confirmed_rounds(endpoint)
+        return [] unless twins?
+
+        rounds = stored("pages", endpoint)
         varying = rounds.flat_map { |round| round.fetch("varying") }.to_set
         marks = rounds.map do |round|
-          round["marks"].to_a.reject { |mark| varying.include?(mark.split(":").first) } | round["marks_in_varying"].to_a
+          steady = round["marks"].to_a.reject { |mark| varying.include?(mark.split(":").first) }
+          steady | round["marks_in_varying"].to_a
         end
         needed = rounds_needed(endpoint)
-        sure = marks.flatten.tally.select { |_, count| count >= needed }.keys
-        rounds.select.with_index { |_, index| marks.fetch(index).intersect?(sure) }
+        confirmed = marks.flatten.tally.select { |_, count| count >= needed }.keys
+        rounds.select.with_index { |_, index| marks.fetch(index).intersect?(confirmed) }
       end
 
       # The baseline may show its error page now and then, too.
@@ -134,10 +158,11 @@ module Paceline
       #: (Integer, Array[Hash[String, untyped]]) -> bool
       def collapsed?(endpoint, rounds)
         count = rounds.count { |round| round["collapsed"] }
-        count >= rounds_needed(endpoint) && count > 2 * stored("pages", endpoint).count { |round| round["baseline_collapsed"] }
+        in_baseline = stored("pages", endpoint).count { |round| round["baseline_collapsed"] }
+        count >= rounds_needed(endpoint) && count > 2 * in_baseline
       end
 
-      # Whether more bodies are empty than the baseline's, beyond chance.
+      # True if more bodies are empty than the baseline's, beyond chance.
       #
       #: (Integer) -> bool
       def emptied?(endpoint)
@@ -150,36 +175,51 @@ module Paceline
         empty - expected > 3 * Math.sqrt(empty + expected)
       end
 
+      # The number of bodies, and of empty ones.
+      #
       #: (Integer, Integer) -> [Integer, Integer]
       def totals(endpoint, variant)
         bodies = stored("bodies", endpoint, variant)
         [bodies.sum { |own| own.fetch("count") }, bodies.sum { |own| own.fetch("empty") }]
       end
 
-      # Whether bodies of many sizes have become all alike, and much smaller than any of them.
+      # True if the variant's bodies all have one size, far below the baseline's smallest.
       #
       #: (Integer) -> bool
       def one_small_size?(endpoint)
-        before, after = [0, @variant].map do |variant|
-          stored("bodies", endpoint, variant).flat_map { |own| own.values_at("smallest", "largest") }.uniq
-        end
-        return false unless before&.any? && after&.one? && totals(endpoint, @variant).first >= FEWEST_SIZES
+        before = extreme_sizes(endpoint, 0)
+        after = extreme_sizes(endpoint, @variant)
+        return false unless before.any? && after.one?
+        return false if totals(endpoint, @variant).first < FEWEST_SIZES
 
-        after.first * (before.one? ? 10 : 2) < before.min
+        after.fetch(0) * (before.one? ? 10 : 2) < before.min.to_i
       end
 
+      #: (Integer, Integer) -> Array[Integer]
+      def extreme_sizes(endpoint, variant)
+        stored("bodies", endpoint, variant).flat_map { _1.values_at("smallest", "largest") }.uniq
+      end
+
+      # True if over a fifth of the twins differ.
+      #
       #: (Integer) -> bool
-      def often_unlike?(endpoint)
+      def many_twins_differ?(endpoint)
         tallies = stored("twins", endpoint)
         tallies.sum(&:last) * 5 > tallies.sum(&:first)
       end
 
+      # True if the mean sizes differ by over a fifth, or if only one side has responses.
+      #
       #: (Integer) -> bool
-      def unlike_size?(endpoint)
+      def sizes_differ?(endpoint)
         tallies = [0, @variant].map { |variant| @result.totals.fetch(variant).tally }
         counts = tallies.map { |tally| tally.by_endpoint[endpoint]&.count.to_i }
-        sizes = tallies.zip(counts).map { |tally, count| tally.bytes[endpoint].fdiv([count.to_i, 1].max) }.sort
-        counts.max.to_i >= FEWEST_SIZES && (counts.min == 0 || sizes.fetch(1) - sizes.fetch(0) > [sizes.fetch(1) / 5, 64].max)
+        return false if counts.max.to_i < FEWEST_SIZES
+        return true if counts.include?(0)
+
+        sizes = tallies.zip(counts).map { |tally, count| tally.bytes[endpoint].fdiv(count.to_i) }
+        largest = sizes.max.to_f
+        largest - sizes.min.to_f > [largest / 5, 64.0].max
       end
     end
   end

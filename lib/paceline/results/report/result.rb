@@ -2,8 +2,7 @@
 
 module Paceline
   module Report
-    # What a run found. Every output is made from this, and this from the run
-    # folder alone.
+    # What a run found. It reads only the run folder, and every format is made from it.
     class Result
       FORMAT = 1
 
@@ -33,6 +32,8 @@ module Paceline
         "shards" => "Fleet::Section"
       }.freeze #: Hash[String, String]
 
+      OUTLIERS = "a few values lie so far out that the plain means tell otherwise"
+
       attr_reader :run #: Run::Folder
       attr_reader :comparisons #: Comparisons
 
@@ -40,10 +41,10 @@ module Paceline
       # @rbs @responses: Hash[Integer, Responses]
       # @rbs @sections: Array[Section]?
 
-      # The kind of result that the run's command has.
+      # The result of the kind that the run's command has.
       #
       #: (Run::Folder) -> Result
-      def self.of(run) = Paceline.const_get(KINDS.fetch(run.head["command"], "Report::Result")).new(run)
+      def self.of(run) = Paceline.const_get(KINDS.fetch(run.command, "Report::Result")).new(run)
 
       #: (Run::Folder) -> void
       def initialize(run)
@@ -58,47 +59,53 @@ module Paceline
       #: () -> Array[String]
       def names = run.variants
 
-      # Each variant over all rounds.
+      # Each variant's measurements, pooled over all rounds.
       #
       #: () -> Array[Run::Measurement]
-      def totals = (@totals ||= names.each_index.map { |variant| Run::Measurement.pool(run.measurements(variant)) })
+      def totals
+        @totals ||= names.each_index.map { Run::Measurement.pool(run.measurements(_1)) }
+      end
 
       #: () -> Float
-      def round_seconds = Stats::Summary.mean(run.rounds.map { |round| round.record.fetch("seconds") })
+      def round_seconds = Stats::Summary.mean(run.rounds.map(&:seconds))
 
-      # With those of a round that they ended.
+      # The failed requests, including those of an unfinished round that they ended.
       #
       #: (Integer) -> Integer
       def errors(variant)
-        totals.fetch(variant).tally.counts[:errors] + run.head.dig("ending", "failed", names.fetch(variant)).to_i
+        at_the_end = run.ending.failed_requests.fetch(names.fetch(variant), 0)
+        totals.fetch(variant).tally.counts[:errors] + at_the_end
       end
 
       #: (Integer) -> Responses
       def responses(variant) = (@responses[variant] ||= Responses.new(self, variant))
 
-      # The verdict's outcome, unless the experiment itself casts doubt on it.
+      # The verdict's outcome, or :undecided if there is a reason to doubt it.
       #
       #: (Comparison) -> Symbol
       def outcome(comparison) = doubt(comparison) ? :undecided : comparison.verdict.outcome
 
-      # Why an outcome is not believed, if it is not. One that goes against the
-      # side which had an unfair advantage stands.
+      # Why the verdict's outcome cannot be trusted, or nil if it can.
       #
       #: (Comparison) -> String?
       def doubt(comparison)
         outcome = comparison.verdict.outcome
         breakage = responses(comparison.variant).breakage(comparison.endpoint)
         return breakage if breakage && (comparison.primary || outcome != :worse)
-        return "a few values lie so far out that the plain means tell otherwise" if outcome != :undecided && means_differ?(comparison)
+        return if outcome == :undecided
+        return OUTLIERS if means_differ?(comparison)
 
-        sides = [[comparison.variant, 0, :worse], [0, comparison.variant, :better]] #: Array[[Integer, Integer, Symbol]]
-        sides.filter_map do |one, other, against|
-          advantage(one, other, comparison) unless outcome == against || outcome == :undecided
-        end.first
+        # An outcome stands if it goes against the side that had an unfair advantage.
+        for_variant = advantage(comparison.variant, 0, comparison) unless outcome == :worse
+        for_variant || (advantage(0, comparison.variant, comparison) unless outcome == :better)
       end
 
       #: () -> Array[Section]
-      def sections = (@sections ||= SECTIONS.select { |key, _| run.head[key] }.values.map { |name| Paceline.const_get(name).new(self) })
+      def sections
+        @sections ||= SECTIONS.filter_map do |key, name|
+          Paceline.const_get(name).new(self) if run.head.raw(key)
+        end
+      end
 
       #: () -> Array[String]
       def sentences = Answer.new(self).sentences + sections.flat_map(&:sentences)
@@ -106,22 +113,23 @@ module Paceline
       #: () -> Array[Table]
       def tables = ComparisonTables.new(self).to_a + sections.flat_map(&:tables)
 
-      # What the HTML report shows of this kind of result, beside the charts that all have.
+      # The charts that the HTML report adds for this kind of result.
       #
       #: () -> Array[Exhibit]
       def exhibits = sections.flat_map(&:exhibits)
 
-      # Whether each round is another step of load, and no repeat of the others.
+      # True if each round had another load, as in `capacity`.
       #
       #: () -> bool
       def climb? = false
 
-      # A chart's row for each such step of the first so many variants, with the time at a percentile such as "p99".
+      # For such a run: a chart's row for each step of the first `variants` variants, with the
+      # time at a percentile such as "p99".
       #
       #: (String, Integer) -> Array[Hash[Symbol, untyped]]
       def load_steps(percentile, variants) = []
 
-      # What was really running, in a line for each variant.
+      # What really ran, in one line for each variant.
       #
       #: () -> Array[String]
       def observed = Description.new(self).observed
@@ -152,22 +160,22 @@ module Paceline
       def to_h
         {
           "format" => FORMAT, "run" => run.dir, "rounds" => rounds, "baseline" => names.first,
-          **run.settings.slice("seed", "confidence", "margin"), "answer" => sentences,
+          **run.settings.to_h.slice("seed", "confidence", "margin"), "answer" => sentences,
           "variants" => names.each_index.map { |variant| variant_hash(variant) },
           "comparisons" => comparisons.all.map { |comparison| comparison_hash(comparison) },
           "responses" => names.each_index.flat_map { |variant| responses(variant).to_a },
-          "checks" => comparisons.primary.map { |comparison| Reservations.new(self, comparison).to_h },
+          "checks" => comparisons.primary.map { |each| Reservations.new(self, each).to_h },
           "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
         }.merge(*sections.map(&:to_h))
       end
 
-      # Whether one variant had more failed requests than another, beyond chance.
+      # True if one variant had more failed requests than another, beyond chance.
       #
       #: (Integer, Integer) -> bool
       def fails_more?(one, other) = errors(one) > errors(other) + 2 * Math.sqrt(errors(other))
 
-      # Failures are often quick, and so are redirects. Means are compared for each
-      # step, but percentiles and endpoints cannot be.
+      # Names an unfair advantage of one variant over the other: failures and redirects are often
+      # quick. Overall means are corrected for redirects, but percentiles and endpoints cannot be.
       #
       #: (Integer, Integer, Comparison) -> String?
       def advantage(one, other, comparison)
@@ -175,50 +183,70 @@ module Paceline
         return "requests to #{name} failed" if fails_more?(one, other)
         return unless comparison.endpoint || comparison.metric.name.match?(/\Ap\d/)
 
-        share = ->(variant) { totals.fetch(variant).then { |total| total.per_request(total.tally.counts[:redirected].to_f) } } #: ^(Integer) -> Float
-        "#{name} redirects more often" if share.call(one) > share.call(other) + 0.01
+        "#{name} redirects more often" if redirect_share(one) > redirect_share(other) + 0.01
       end
 
       private
 
-      # Values from elsewhere may be single runs, with pauses that a geometric mean all but hides.
+      #: (Integer) -> Float
+      def redirect_share(variant)
+        total = totals.fetch(variant)
+        total.per_request(total.tally.counts[:redirected].to_f)
+      end
+
+      # True if the plain means contradict the verdict. Values from elsewhere may be single runs,
+      # with pauses that a geometric mean almost hides.
       #
       #: (Comparison) -> bool
       def means_differ?(comparison)
-        before, after = [0, comparison.variant].map { |side| totals.fetch(side).value(comparison.metric) } if run.head["series"]
+        return false unless run.series?
+
+        before = totals.fetch(0).value(comparison.metric)
+        after = totals.fetch(comparison.variant).value(comparison.metric)
         return false unless before && after
 
         change = after / before - 1
-        (comparison.verdict.outcome == :same) ? change.abs > run.settings.fetch("margin") : (change * comparison.verdict.change).negative?
+        return change.abs > run.settings.margin if comparison.verdict.outcome == :same
+
+        (change * comparison.verdict.change).negative?
       end
 
       #: (Integer) -> Hash[String, untyped]
       def variant_hash(variant)
+        name = names.fetch(variant)
         total = totals.fetch(variant)
+        endpoints = total.tally.by_endpoint.sort_by(&:first)
         {
-          "name" => names.fetch(variant), "requests" => total.tally.times.count, "errors" => errors(variant),
-          "observed" => total.record["observed"] || {}, "warmup" => total.warmup&.transform_values { |value| value.round(4) },
-          "boot_profile" => run.head.dig("boot_profiles", names.fetch(variant)), "metrics" => metrics_hash(total),
-          "endpoints" => total.tally.by_endpoint.sort_by(&:first).map { |index, times| endpoint_hash(total, index, times) }
+          "name" => name, "requests" => total.tally.times.count, "errors" => errors(variant),
+          "observed" => total.observed.to_h,
+          "warmup" => total.warmup&.transform_values { |value| value.round(4) },
+          "boot_profile" => run.head.boot_profiles[name], "metrics" => metrics_hash(total),
+          "endpoints" => endpoints.map { |index, times| endpoint_hash(total, index, times) }
         }
       end
 
       #: (Run::Measurement) -> Hash[String, Float?]
-      def metrics_hash(total) = run.metrics.to_h { |metric| [metric.name, Figures.rounded(total.value(metric))] }
+      def metrics_hash(total)
+        run.metrics.to_h { |metric| [metric.name, Figures.rounded(total.value(metric))] }
+      end
 
       #: (Run::Measurement, Integer, Load::Distribution) -> Hash[String, untyped]
       def endpoint_hash(total, index, times)
-        {"name" => run.endpoints.fetch(index), "requests" => times.count, "mean_ms" => Figures.rounded(times.mean)}
+        name = run.endpoints.fetch(index)
+        {"name" => name, "requests" => times.count, "mean_ms" => Figures.rounded(times.mean)}
       end
 
       #: (Comparison) -> Hash[String, untyped]
       def comparison_hash(comparison)
         verdict = comparison.verdict
+        endpoint = comparison.endpoint
         {
           "variant" => names.fetch(comparison.variant), "metric" => comparison.metric.name,
-          "endpoint" => comparison.endpoint&.then { |index| run.endpoints.fetch(index) }, "primary" => comparison.primary,
-          "change" => verdict.change.round(6), "low" => verdict.low&.floor(6), "high" => verdict.high&.ceil(6),
-          "outcome" => outcome(comparison).to_s, "rounds" => verdict.rounds, "spread" => verdict.spread.round(6)
+          "endpoint" => endpoint && run.endpoints.fetch(endpoint), "primary" => comparison.primary,
+          "change" => verdict.change.round(6),
+          "low" => verdict.low&.floor(6), "high" => verdict.high&.ceil(6),
+          "outcome" => outcome(comparison).to_s,
+          "rounds" => verdict.rounds, "spread" => verdict.spread.round(6)
         }
       end
     end

@@ -2,12 +2,14 @@
 
 module Paceline
   module Report
-    # The work that variants do after their responses.
+    # Compares the work that variants do after they have sent a response.
     class Tails
-      # The share of a request's time that counts as a difference, after one round, two, and more.
-      # A stall of the machine looks like such work too, and only further rounds can tell the two apart.
+      # The share of a request's time that counts as a difference after one round, two, and more.
+      # A stall of the machine looks the same, and only more rounds can tell the two apart.
       SHARES = [0.25, 0.1, 0.03].freeze #: Array[Float]
       LEAST_MS = 0.1
+
+      # The share of the rounds that must show the difference.
       AGREEING = 0.8
 
       # @rbs @result: Result
@@ -17,19 +19,22 @@ module Paceline
         @result = result
       end
 
-      # For each request, over all rounds.
+      # The time of that work for each request, over all rounds.
       #
       #: (Integer) -> Float
-      def milliseconds(variant) = of(@result.totals.fetch(variant), "tail_s")
+      def milliseconds(variant) = tail_ms(@result.totals.fetch(variant))
 
-      # Whether it differs from the baseline's in all, and nearly every round shows a good part of that.
+      # True if it differs from the baseline's overall, and nearly every round agrees.
       #
       #: (Integer) -> bool
       def differs?(variant)
         gaps = gaps(variant)
+        return false if gaps.empty?
+
         pooled = milliseconds(variant) - milliseconds(0)
-        least = [of(@result.totals.fetch(0), "busy_s") * SHARES.fetch([gaps.size, SHARES.size].min.to_i - 1), LEAST_MS].max
-        gaps.any? && pooled.abs > least && gaps.count { |gap| (pooled.positive? ? gap : -gap) > least / 2 } >= gaps.size * AGREEING
+        least = least_gap(gaps.size)
+        agreeing = gaps.count { |gap| (pooled.positive? ? gap : -gap) > least / 2 }
+        pooled.abs > least && agreeing >= gaps.size * AGREEING
       end
 
       private
@@ -37,13 +42,20 @@ module Paceline
       #: (Integer) -> Array[Float]
       def gaps(variant)
         @result.run.rounds.filter_map do |round|
-          before, after = round.pair(@result.names.fetch(variant)).map { |part| of(part, "tail_s") }
+          before, after = round.pair(@result.names.fetch(variant)).map { |part| tail_ms(part) }
           after - before if before && after
         end
       end
 
-      #: (Run::Measurement, String) -> Float
-      def of(part, key) = part.per_request(part[key] * 1000)
+      #: (Integer) -> Float
+      def least_gap(rounds)
+        baseline = @result.totals.fetch(0)
+        busy_ms = baseline.per_request(baseline.raw("busy_s").to_f * 1000)
+        [busy_ms * SHARES.fetch(rounds.clamp(1, SHARES.size) - 1), LEAST_MS].max
+      end
+
+      #: (Run::Measurement) -> Float
+      def tail_ms(part) = part.per_request(part.tail_s * 1000)
     end
   end
 end

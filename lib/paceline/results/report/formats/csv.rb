@@ -19,8 +19,9 @@ module Paceline
         def write(io)
           io.write(HEADING)
           run.rounds.each.with_index(1) do |round, number|
-            Logs.of(round).each do |part, path|
-              write_log(path, "#{number},#{field(part.record.fetch("name"))}", io)
+            round.measurements.each do |part|
+              path = part.requests_path
+              write_log(path, "#{number},#{field(part.name)}", io) if path
             end
           end
         end

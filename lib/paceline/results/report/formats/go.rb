@@ -19,7 +19,7 @@ module Paceline
         #: () -> String
         def render
           comments = (result.sentences + warning_lines).map { |text| "# #{text}" }
-          cpu = run.head.dig("host", "cpu")
+          cpu = run.host.cpu
           units = run.metrics.map { |metric| unit_line(metric) }
           parts = run.variants.each_index.flat_map { |variant| run.measurements(variant) }
           lines = [*comments, ("cpu: #{cpu}" if cpu), *units, *parts.map { |part| line(part) }]
@@ -49,10 +49,10 @@ module Paceline
         #
         #: (Run::Measurement) -> String
         def benchmark_name(part)
-          load = part.load.slice("users", "rate").compact
-          keys = {"variant" => part.record.fetch("name")}.merge(load)
+          load = part.load
+          keys = {"variant" => part.name, "users" => load.users, "rate" => load.rate}.compact
           pairs = keys.map { |key, value| "#{key}=#{escape(value.to_s)}" }
-          ["Benchmark#{run.head["command"].to_s.capitalize}", *pairs].join("/")
+          ["Benchmark#{run.command.capitalize}", *pairs].join("/")
         end
 
         #: (Metric) -> [String, Float]

@@ -16,7 +16,8 @@ module Paceline
 
         #: () -> Markup
         def to_markup
-          caption = Markup.tag("figcaption", Markup.tag("h3", @exhibit.title), @exhibit.caption&.then { |text| Markup.tag("p", text) })
+          text = Markup.tag("p", @exhibit.caption) if @exhibit.caption
+          caption = Markup.tag("figcaption", Markup.tag("h3", @exhibit.title), text)
           data = Markup.tag("script", Markup.new(json), type: "application/json")
           Markup.tag("figure", caption, Markup.tag("div", class: "drawing"), data,
             class: @exhibit.chart ? "chart" : "widget", data_widget: @exhibit.widget)
@@ -24,12 +25,15 @@ module Paceline
 
         private
 
-        # With no `<` in it, nothing can end the script element.
+        # Each `<` is escaped, so that nothing in the data can end the script element.
         #
         #: () -> String
-        def json = JSON.generate(plain(@exhibit.chart || @exhibit.data), max_nesting: false).gsub("<") { "\\u003c" }
+        def json
+          data = plain(@exhibit.chart || @exhibit.data)
+          JSON.generate(data, max_nesting: false).gsub("<") { "\\u003c" }
+        end
 
-        # JSON has no infinity and no broken text, and a chart needs few digits.
+        # JSON allows no infinity and no invalid text. Floats are rounded to keep the page small.
         #
         #: (untyped) -> untyped
         def plain(value)

@@ -3,10 +3,14 @@
 module Paceline
   module Report
     module Html
-      # Many variants at a glance: a heat map if two knobs vary, and what each gives for its memory.
+      # Many variants at a glance: a heat map if two knobs vary, and throughput against memory.
       class Matrix < Topic
-        # An axis reaches at least this far to each side of its middle, so that a tiny difference looks tiny.
+        # An axis spans at least this share on each side, so that a tiny difference looks tiny.
         LEAST_REACH = 0.1
+
+        SHAPES = %w[
+          circle square diamond triangle-up triangle-down cross triangle-right triangle-left circle
+        ].freeze #: Array[String]
 
         #: () -> String
         def title = "Matrix"
@@ -16,8 +20,8 @@ module Paceline
 
         private
 
-        #: (Integer) -> Hash[String, untyped]
-        def knobs(variant) = run.head.dig("plan", "variants", variant, "knobs").to_h
+        #: (Integer) -> Hash[String, String]
+        def knobs(variant) = run.plan.variants.fetch(variant).knobs
 
         #: (Integer, String) -> String
         def setting(variant, knob) = knobs(variant).fetch(knob, "as it is").to_s
@@ -33,32 +37,48 @@ module Paceline
           down, across, third = varied
           return [] if !down || !across || third
 
-          cells = ranked.sort.map { |variant| {down: setting(variant, down), across: setting(variant, across), **verdict(variant)} }
+          cells = ranked.sort.map do |variant|
+            {down: setting(variant, down), across: setting(variant, across), **verdict(variant)}
+          end
           return [] if cells.uniq { |cell| cell.values_at(:down, :across) }.size < cells.size
 
-          grid = {x: side("across", across, cells), y: side("down", down, cells), tooltip: Chart::TOOLTIP}
-          [exhibit("Change in #{metric.label}", caption(cells), cells, [
-            *shading(cells),
-            {mark: {type: "text", dy: -8, fontSize: 14, fontWeight: 600}, encoding: {text: {field: "label"}}},
+          x = side("across", across, cells)
+          grid = {x: x, y: side("down", down, cells), tooltip: Chart::TOOLTIP}
+          height = [cells.uniq { |cell| cell[:down] }.size * 52, 260].max
+          [exhibit("Change in #{metric.label}", caption(cells), cells, shading(cells) + labels,
+            encoding: grid, height: height)]
+        end
+
+        #: () -> Array[spec]
+        def labels
+          change = {type: "text", dy: -8, fontSize: 14, fontWeight: 600}
+          [
+            {mark: change, encoding: {text: {field: "label"}}},
             {mark: {type: "text", dy: 10, fontSize: 11}, encoding: {text: {field: "outcome"}}}
-          ], encoding: grid, height: [cells.uniq { |cell| cell[:down] }.size * 52, 260].max)]
+          ]
         end
 
         #: (Array[spec]) -> String
         def caption(cells)
-          open = " A pale cell with a dashed edge is undecided, and only leans that way." if cells.any? { |cell| cell[:outcome] == "undecided" }
-          "Against #{name(0)}. The deeper the colour, the larger the change.#{open}"
+          text = "Against #{name(0)}. The deeper the colour, the larger the change."
+          return text if cells.none? { |cell| cell[:outcome] == "undecided" }
+
+          "#{text} A pale cell with a dashed edge is undecided, and only leans that way."
         end
 
         #: (Array[spec]) -> Array[spec]
         def shading(cells)
           largest = [cells.map { |cell| cell.fetch(:size) }.max.to_f, 0.01].max
-          depth = "datum.outcome == 'undecided' ? 0.03 + 0.2 * datum.size / #{largest} : 0.14 + 0.41 * datum.size / #{largest}"
-          edge = {type: "rect", cornerRadius: 6, filled: false, stroke: "var(--muted)", strokeWidth: 1, strokeDash: [4, 4]}
+          undecided = "datum.outcome == 'undecided'"
+          share = "datum.size / #{largest}"
+          depth = "#{undecided} ? 0.03 + 0.2 * #{share} : 0.14 + 0.41 * #{share}"
+          opacity = Chart.number("depth", nil, legend: nil, scale: nil)
+          box = {type: "rect", cornerRadius: 6}
+          edge = {**box, filled: false, stroke: "var(--muted)", strokeWidth: 1, strokeDash: [4, 4]}
           [
-            {transform: [{calculate: depth, as: "depth"}], mark: {type: "rect", cornerRadius: 6},
-             encoding: {color: Chart.outcomes.merge(field: "hue"), opacity: Chart.number("depth", nil, legend: nil, scale: nil)}},
-            {transform: [{filter: "datum.outcome == 'undecided'"}], mark: edge}
+            {transform: [{calculate: depth, as: "depth"}], mark: box,
+             encoding: {color: Chart.outcomes.merge(field: "hue"), opacity: opacity}},
+            {transform: [{filter: undecided}], mark: edge}
           ]
         end
 
@@ -80,27 +100,40 @@ module Paceline
 
         #: (Integer) -> spec
         def verdict(variant)
-          value = "#{name(variant)}\n#{metric.title(run.unit)}: #{Figures.number(total(variant).value(metric))}"
+          value = Figures.number(total(variant).value(metric))
+          tip = "#{name(variant)}\n#{metric.title(run.unit)}: #{value}"
           comparison = primary.find { |each| each.variant == variant }
-          return {outcome: "baseline", hue: "baseline", size: 0, label: "0%", tip: value} unless comparison
+          unless comparison
+            return {outcome: "baseline", hue: "baseline", size: 0, label: "0%", tip: tip}
+          end
 
           interval = Figures.interval(comparison.verdict)
           change = comparison.verdict.change
-          {outcome: result.outcome(comparison).to_s, hue: hue(comparison), size: interval ? Math.log(1 + change).abs : 0,
-           label: interval ? Figures.change(change) : "?", tip: "#{value}\n#{interval || "too few rounds"}"}
+          {
+            outcome: result.outcome(comparison).to_s, hue: hue(comparison),
+            size: interval ? Math.log(1 + change).abs : 0,
+            label: interval ? Figures.change(change) : "?",
+            tip: "#{tip}\n#{interval || "too few rounds"}"
+          }
         end
 
         #: () -> Array[Exhibit]
         def trade_off
-          speed, memory = %w[throughput_rps memory_mb].map { |name| run.metrics.find { |each| each.name == name } }
-          return [] unless speed && memory
+          speed = Metric.fetch("throughput_rps")
+          memory = Metric.fetch("memory_mb")
+          return [] unless run.metrics.include?(speed) && run.metrics.include?(memory)
 
           points = drawn.filter_map do |variant|
             rate, size = [speed, memory].map { |each| total(variant).value(each) }
-            tip = "#{name(variant)}\n#{Figures.number(rate)} #{speed.unit}\n#{Figures.number(size)} MB"
-            {variant: name(variant), rate: rate, size: size, tip: tip} if rate && size
+            figures = "#{Figures.number(rate)} #{speed.unit}\n#{Figures.number(size)} MB"
+            next unless rate && size
+
+            {variant: name(variant), rate: rate, size: size, tip: "#{name(variant)}\n#{figures}"}
           end
-          points.empty? ? [] : [exhibit("Throughput against memory", "Up and to the left is better.", points, [scatter(speed, memory, points)])]
+          return [] if points.empty?
+
+          caption = "Up and to the left is better."
+          [exhibit("Throughput against memory", caption, points, [scatter(speed, memory, points)])]
         end
 
         #: (String, Metric, Array[spec]) -> spec
@@ -108,16 +141,17 @@ module Paceline
           values = points.map { |point| point.fetch(field.to_sym) }
           middle = (values.min + values.max) / 2
           reach = [(values.max - middle) * 1.15, middle * LEAST_REACH].max
-          Chart.number(field, metric.title, scale: {domain: [[middle - reach, 0].max, middle + reach], zero: false, nice: false})
+          domain = [[middle - reach, 0].max, middle + reach]
+          Chart.number(field, metric.title, scale: {domain: domain, zero: false, nice: false})
         end
 
         #: (Metric, Metric, Array[spec]) -> spec
         def scatter(speed, memory, points)
           color = Chart.variants(drawn.map { |variant| name(variant) })
-          shapes = %w[circle square diamond triangle-up triangle-down cross triangle-right triangle-left circle]
+          shape = color.merge(scale: color[:scale].merge(range: SHAPES))
           {mark: {type: "point", filled: true, size: 150, opacity: 0.95},
            encoding: {x: axis("size", memory, points), y: axis("rate", speed, points),
-                      color: color, shape: color.merge(scale: color[:scale].merge(range: shapes)), tooltip: Chart::TOOLTIP}}
+                      color: color, shape: shape, tooltip: Chart::TOOLTIP}}
         end
       end
     end
