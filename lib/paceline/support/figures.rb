@@ -53,7 +53,7 @@ module Paceline
       #
       #: (Metric, Run::Folder) -> String
       def title(metric, run)
-        (metric.name == "mean_ms" && run.head["command"] == "startup") ? "first request (ms)" : metric.title(run.unit)
+        (metric.name == "mean_ms" && run.command == "startup") ? "first request (ms)" : metric.title(run.unit)
       end
 
       # A setting such as the confidence, in full.

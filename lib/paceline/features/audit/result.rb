@@ -55,13 +55,13 @@ module Paceline
       def observed = Report::Description.new(@audited).observed(with_warmup: false)
 
       #: () -> String
-      def extent = "#{Figures.count(requests, "request")} audited, seed #{run.settings["seed"]}"
+      def extent = "#{Figures.count(requests, "request")} audited, seed #{run.settings.seed}"
 
       #: () -> Hash[String, untyped]
       def to_h
         {
-          "format" => FORMAT, "run" => run.dir, "seed" => run.settings["seed"], "answer" => sentences, "requests" => requests,
-          "observed" => @audited.totals.fetch(0).record["observed"] || {}, "findings" => findings, "ignored" => @findings.ignored,
+          "format" => FORMAT, "run" => run.dir, "seed" => run.settings.seed, "answer" => sentences, "requests" => requests,
+          "observed" => @audited.totals.fetch(0).observed.to_h, "findings" => findings, "ignored" => @findings.ignored,
           "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
         }
       end

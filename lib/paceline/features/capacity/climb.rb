@@ -26,7 +26,7 @@ module Paceline
         @slo = slo
         @steps = run.rounds.filter_map do |round|
           part = round.of(name).first
-          Step.new(round.record["index"], part.load.fetch(unit), part, slo.misses(part)) if part && !part.load["signal"]
+          Step.new(round.index, part.load.fetch(unit), part, slo.misses(part)) if part && !part.load.signal
         end.sort_by(&:load)
       end
 

@@ -66,7 +66,7 @@ module Paceline
       #: (Climb) -> Array[String]
       def reasons(climb)
         firsts = climb.steps.select { |step| slo.too_many_errors?(step.measurement) }
-          .map { |step| [climb.label(step), step.measurement.record["first_failure"].to_s.lines.first.to_s.chomp] }
+          .map { |step| [climb.label(step), step.measurement.first_failure.to_s.lines.first.to_s.chomp] }
         firsts.uniq(&:last).map { |label, first| "At #{label}, the first failure was #{first}" }
       end
 

@@ -45,7 +45,7 @@ module Paceline
       def flaw
         failing = (1...result.names.size).find { |variant| result.fails_more?(variant, 0) }
         return "requests to #{result.names.fetch(failing)} failed" if failing
-        return "the run did not finish" unless result.run.head.dig("ending", "status") == "done"
+        return "the run did not finish" unless result.run.ending.done?
 
         "nothing that it limits was measured" if checks.none?(&:verdict)
       end

@@ -28,7 +28,7 @@ module Paceline
         @result = result
         @variant = variant
         @limit = limit
-        @judge = Stats::Judge.new(confidence: result.run.settings.fetch("confidence"), margin: 0.0, family: family,
+        @judge = Stats::Judge.new(confidence: result.run.settings.confidence, margin: 0.0, family: family,
           variance: Stats::Sequence::VARIANCE * family, higher_is_better: limit.metric.higher_is_better, exact: limit.metric.exact)
         @pairs = pairs
         sides = [@pairs.map { |before, _| limit.bound || before }, @pairs.map(&:last)]

@@ -33,7 +33,7 @@ module Paceline
       def to_h
         hosts = places.map do |name, rounds|
           changes = comparisons.to_h { |comparison| [result.names.fetch(comparison.variant), change(comparison, rounds)&.round(6)] }
-          {"name" => name, "rounds" => rounds.map { |round| round.record["index"] }, "changes" => changes}
+          {"name" => name, "rounds" => rounds.map(&:index), "changes" => changes}
         end
         {"hosts" => hosts}
       end
@@ -44,10 +44,10 @@ module Paceline
       def comparisons = result.comparisons.primary
 
       #: () -> Metric
-      def metric = Metric.fetch(result.run.settings.fetch("metric"))
+      def metric = result.run.settings.metric
 
       #: () -> Float
-      def margin = result.run.settings.fetch("margin")
+      def margin = result.run.settings.margin
 
       # Machines in CI often share one name, so each shard is a place of its own.
       #
@@ -106,13 +106,13 @@ module Paceline
       #: () -> Stats::Judge
       def judge
         questions = comparisons.size * ((places.size == 2) ? 1 : places.size)
-        Stats::Judge.new(confidence: result.run.settings.fetch("confidence"), margin: margin, family: questions)
+        Stats::Judge.new(confidence: result.run.settings.confidence, margin: margin, family: questions)
       end
 
       #: () -> String?
       def missing
         shards = Run::Shard.list(result.run).filter_map { |part| part["shard"] }.map { |text| Run::Shard.read(text) }
-        asked = result.run.settings["rounds"]
+        asked = result.run.settings.rounds
         return if shards.empty? || result.rounds >= (asked || Float::INFINITY)
 
         lack = absent(shards) || (asked && "has #{result.rounds} of its #{asked} rounds") or return

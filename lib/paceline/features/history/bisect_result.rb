@@ -68,7 +68,7 @@ module Paceline
       #: () -> String
       def extent
         counts = {"commit" => account.fetch("commits").size - 1, "experiment" => trials.size, "round" => all_rounds}
-        "#{counts.map { |noun, count| Figures.count(count, noun) }.join(", ")}, seed #{run.settings["seed"]}"
+        "#{counts.map { |noun, count| Figures.count(count, noun) }.join(", ")}, seed #{run.settings.seed}"
       end
 
       # Those of the experiment that the answer rests on are the answer's too.
@@ -129,7 +129,7 @@ module Paceline
 
       #: () -> String
       def unconfirmed
-        return "The search did not finish, so there is no culprit." unless run.head.dig("ending", "status") == "done"
+        return "The search did not finish, so there is no culprit." unless run.ending.done?
 
         "No single commit was confirmed against its parent. The change may have crept in: see `paceline history record`."
       end

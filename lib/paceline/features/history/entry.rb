@@ -35,7 +35,7 @@ module Paceline
              "reference_value" => Figures.rounded(Stats::Summary.mean(before))}
           end
           codes = result.warnings.map(&:first).uniq
-          {"cpu" => result.run.head.dig("host", "cpu"), "warnings" => codes, "measurements" => measurements}
+          {"cpu" => result.run.host.cpu, "warnings" => codes, "measurements" => measurements}
         end
       end
 

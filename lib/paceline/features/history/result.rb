@@ -19,8 +19,8 @@ module Paceline
       #: () -> Array[Track]
       def tracks
         @tracks ||= data.fetch("tracks").reject { |stored| stored.fetch("places").empty? }.then do |all|
-          alpha = (1.0 - run.settings.fetch("confidence")) / [all.size, 1].max #: Float
-          all.map { |stored| Track.new(stored, margin: run.settings.fetch("margin"), alpha: alpha) }
+          alpha = (1.0 - run.settings.confidence) / [all.size, 1].max #: Float
+          all.map { |stored| Track.new(stored, margin: run.settings.margin, alpha: alpha) }
         end
       end
 
@@ -107,7 +107,7 @@ module Paceline
       def blur
         track = tracks.fetch(0)
         doubt = Math.exp(track.levels.reach * track.noise) - 1
-        return if doubt <= run.settings.fetch("margin")
+        return if doubt <= run.settings.margin
 
         "One commit's #{label(track)} is known only to about #{Figures.percent(doubt)}, so changes can hide in the noise. " \
           "Record with more --rounds or a longer --round-time."

@@ -54,7 +54,7 @@ module Paceline
       private
 
       #: () -> Metric
-      def metric = Metric.fetch(run.settings.fetch("metric"))
+      def metric = run.settings.metric
 
       #: () -> Float?
       def spread = (comparisons.primary.first&.verdict&.spread if rounds >= FEWEST_ROUNDS)

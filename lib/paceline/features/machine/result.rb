@@ -15,7 +15,7 @@ module Paceline
       def scores = (@scores ||= Score.all(run))
 
       #: () -> Hash[String, untyped]
-      def facts = run.head["host"].to_h
+      def facts = run.host.to_h
 
       # Where the tests of the disk wrote.
       #

@@ -12,7 +12,7 @@ module Paceline
       #
       #: (Run::Folder) -> Array[Score]
       def self.all(run)
-        rounds = run.measurements(0).map { |part| part.record.fetch("amounts") }
+        rounds = run.measurements(0).map { |part| part.amounts }
         rounds.empty? ? [] : run.endpoints.map { |name| new(Test.new(name), rounds) }
       end
 

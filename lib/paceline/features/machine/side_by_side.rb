@@ -77,7 +77,7 @@ module Paceline
       #: (Contender) -> Hash[String, Stats::Verdict]
       def verdicts(host)
         family = tests.size * others.size
-        judge = Stats::Judge.new(confidence: run.settings.fetch("confidence"), margin: run.settings.fetch("margin"), family: family,
+        judge = Stats::Judge.new(confidence: run.settings.confidence, margin: run.settings.margin, family: family,
           variance: Stats::Sequence::VARIANCE * family, higher_is_better: true)
         (baseline.rates.keys & host.rates.keys).to_h { |test| [test, judge.unpaired(baseline.samples(test), host.samples(test))] }
       end
@@ -110,7 +110,7 @@ module Paceline
           interval = Cell.interval(verdict) || Cell::NONE
           [test, Cell::Change.new(verdict.change), interval, Cell::Outcome.new(verdict.outcome)]
         end
-        confidence = Figures.share(run.settings.fetch("confidence"))
+        confidence = Figures.share(run.settings.confidence)
         Table.new([host.name, "change", "#{confidence} interval", "outcome"], rows)
       end
 

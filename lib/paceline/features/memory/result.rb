@@ -21,7 +21,7 @@ module Paceline
       #: (Run::Folder) -> void
       def initialize(run)
         super(Run::Folder.new(run.dir, kind: :soak))
-        @notebook = Notebook.new(run.head["soak"] || {}, run.settings.fetch("confidence"))
+        @notebook = Notebook.new(run.head["soak"] || {}, run.settings.confidence)
         @leak = (Leak.new(@notebook, run.endpoints) if @notebook.leaking.any?)
       end
 
@@ -42,12 +42,12 @@ module Paceline
       #: () -> String
       def extent
         "#{Figures.count(@notebook.readings.size, "reading")} in " \
-          "#{Figures.duration(@notebook.readings.last&.[]("seconds").to_f)}, seed #{run.settings["seed"]}"
+          "#{Figures.duration(@notebook.readings.last&.[]("seconds").to_f)}, seed #{run.settings.seed}"
       end
 
       #: () -> Array[[String, String]]
       def warnings
-        due = {"stopped_early" => run.head.dig("ending", "status") != "done", "memory_limit" => @notebook["ending"] == "limit",
+        due = {"stopped_early" => !run.ending.done?, "memory_limit" => @notebook["ending"] == "limit",
                "malloc_unknown" => !@notebook.readings.all?(&:counted?)}
         WARNINGS.select { |code, _| due.fetch(code) }.to_a + Report::Warnings.new(self).to_a(%w[failed_requests])
       end

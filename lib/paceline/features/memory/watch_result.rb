@@ -62,7 +62,7 @@ module Paceline
       def warnings
         hidden = @tracks.any? { |track| track.points.none? { |row| row["pss_mb"] } }
         text = "The PSS and the private size of some processes cannot be read: that needs Linux, and their own user or root."
-        (run.head.fetch("notes") + [(["no_pss", text] if hidden)]).compact
+        (run.notes + [(["no_pss", text] if hidden)]).compact
       end
 
       #: () -> Hash[String, untyped]

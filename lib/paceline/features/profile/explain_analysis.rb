@@ -21,7 +21,7 @@ module Paceline
       def differences(diagnostic)
         about = diagnostic.head.fetch("explanation")
         names = about.fetch("variants")
-        alpha = (1.0 - Float(diagnostic.settings.fetch("confidence"))) / Array(names).size
+        alpha = (1.0 - Float(diagnostic.settings.confidence)) / Array(names).size
         names.filter_map do |name|
           pairs = captures(diagnostic, name).map { |before, after| [ledger(before), ledger(after)] } #: Array[[Ledger, Ledger]]
           Difference.new(name, pairs, alpha: alpha, interval: about.fetch("interval")) if pairs.any?

@@ -92,7 +92,7 @@ module Paceline
       #: () -> String
       def extent
         [Figures.count(rounds, "round"), Figures.count(capture.requests.values.sum, "profiled #{noun}"),
-          Figures.count(summary.count, options.counted.chop), "seed #{run.settings["seed"]}"].join(", ")
+          Figures.count(summary.count, options.counted.chop), "seed #{run.settings.seed}"].join(", ")
       end
 
       #: () -> Array[Report::Exhibit]

@@ -23,7 +23,7 @@ module Paceline
       def outcome
         sound = confirmed? && breaches.empty?
         return :gain if sound && verdict_word == :better
-        return :unfinished unless @result.run.head.dig("ending", "status") == "done"
+        return :unfinished unless @result.run.ending.done?
         return :keep if present_breaches.empty?
 
         sound ? :fits : :unmet
@@ -100,7 +100,7 @@ module Paceline
 
       #: () -> String
       def for_now
-        flag = (@result.run.settings["rounds"] == @result.rounds) ? "--rounds" : "--budget"
+        flag = (@result.run.settings.rounds == @result.rounds) ? "--rounds" : "--budget"
         "Keep what you have for now: the best that was found, #{winner}, has no verdict yet. Raise #{flag} to get one."
       end
 

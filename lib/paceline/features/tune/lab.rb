@@ -138,7 +138,7 @@ module Paceline
       def ceiling_mb(variants)
         peak = journal.trials.peak_mb(Candidate::PRESENT)
         workers = variants.flat_map(&:knobs).grep(Knobs::Workers).map { |knob| knob.value.to_i }.max.to_i
-        growth = [workers.fdiv(surveyed.record.dig("observed", "workers") || 1), 1.0].max.to_f
+        growth = [workers.fdiv(surveyed.observed.workers || 1), 1.0].max.to_f
         wanted = journal.goal.memory_mb&.then { |limit| limit * 2.5 } || (peak * 4 + 256) * growth
         [wanted, peak * 2, peak + 128].max.to_f
       end

@@ -50,7 +50,7 @@ module Paceline
           ("A peak with ~ was not measured under the goal's load." if trials.names.any? { |name| trials.loaded(name).empty? }),
           *search.fetch("dropped").map { |one| "Dropped #{one["name"]}: #{one["message"].lines.first.to_s.chomp}" },
           ("The budget left no time for: #{search["untried"].join("; ")}." if search["untried"]&.any?),
-          ("More workers or threads need more than one user to show. Try --users 8." if run.unit == "request" && run.settings["users"] == 1)
+          ("More workers or threads need more than one user to show. Try --users 8." if run.unit == "request" && run.settings.users == 1)
         ].compact
       end
 
@@ -82,7 +82,7 @@ module Paceline
       def snippets
         return {} unless advice.change?
 
-        Snippets.new(search.fetch("knobs"), search.fetch("variables"), totals.fetch(1).record.dig("observed", "server")).to_h
+        Snippets.new(search.fetch("knobs"), search.fetch("variables"), totals.fetch(1).observed.server).to_h
       end
     end
   end

@@ -58,7 +58,7 @@ module Paceline
 
       #: (Array[Run::Folder]) -> Hash[String, Array[Run::Measurement]]
       def by_candidate(runs)
-        named = runs.flat_map { |run| run.rounds.flat_map(&:measurements).map { |part| [candidate(run, part.record.fetch("name")), part] } } #: Array[[String, Run::Measurement]]
+        named = runs.flat_map { |run| run.rounds.flat_map(&:measurements).map { |part| [candidate(run, part.name), part] } } #: Array[[String, Run::Measurement]]
         named.group_by(&:first).transform_values { |pairs| pairs.map(&:last) }
       end
 
@@ -70,7 +70,7 @@ module Paceline
       #: (Run::Folder, Metric) -> Array[Model::Pair]
       def pairs(run, metric)
         memory = metric.name == "memory_mb"
-        weight = ((run.settings["users"] == 1) == memory) ? CONCURRENT_WEIGHT : 1.0
+        weight = ((run.settings.users == 1) == memory) ? CONCURRENT_WEIGHT : 1.0
         run.rounds.product(run.variants.drop(1)).filter_map do |round, name|
           before, after = round.pair(name).map { |part| memory ? Goal.peak_mb([part]) : part.comparable(metric, nil) }
           next unless before&.positive? && after&.positive?

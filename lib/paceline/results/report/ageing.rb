@@ -58,7 +58,7 @@ module Paceline
       # Whether it is the slower of the two from the start.
       #
       #: () -> bool
-      def behind? = curve.first&.then { |young| young.lag > young.other * @run.settings.fetch("margin") } || false
+      def behind? = curve.first&.then { |young| young.lag > young.other * @run.settings.margin } || false
 
       # The age at which it loses its lead, or its tie. Past `seen`, that is a straight line's forecast.
       #
@@ -115,10 +115,10 @@ module Paceline
       private
 
       #: () -> Float
-      def margin = @run.settings.fetch("margin")
+      def margin = @run.settings.margin
 
       #: () -> Integer
-      def workers = [@result.totals.fetch(@side).record.dig("observed", "workers").to_i, 1].max
+      def workers = [@result.totals.fetch(@side).observed.workers.to_i, 1].max
 
       #: (Integer) -> Hash[String, untyped]?
       def old(variant) = @run.head.dig("old_boots", "variants")&.find { |own| own["name"] == @result.names.fetch(variant) }
@@ -169,7 +169,7 @@ module Paceline
         return false if rounds.empty? || Stats::Summary.median(rounds.map { |both| both.fetch(1).loss_since(both.fetch(0)) }) < ROUND_LOSS
 
         early, late = rounds.transpose.map { |same| same.map { |point| point.own / point.other } }
-        judge = Stats::Judge.new(confidence: @run.settings.fetch("confidence"), margin: 0.0, exact: true)
+        judge = Stats::Judge.new(confidence: @run.settings.confidence, margin: 0.0, exact: true)
         judge.paired(early.to_a, late.to_a).outcome == :worse
       end
 

@@ -134,7 +134,7 @@ module Paceline
         size = Figures.percent(comparison.verdict.change, decimals)
         up = comparison.verdict.change.positive?
         case comparison.metric.name
-        when ("mean_ms" if @result.run.head["command"] == "startup") then "has a #{size} #{up ? "slower" : "faster"} first request"
+        when ("mean_ms" if @result.run.command == "startup") then "has a #{size} #{up ? "slower" : "faster"} first request"
         when "mean_ms", "geomean_ms" then "is #{size} #{up ? "slower" : "faster"}"
         when "throughput_rps" then "serves #{size} #{up ? "more" : "fewer"} requests a second"
         when "allocations" then "allocates #{size} #{up ? "more" : "fewer"} objects"
@@ -209,7 +209,7 @@ module Paceline
       # Measurements from elsewhere have no rounds, but values.
       #
       #: () -> String
-      def noun = @result.run.head["series"] ? @result.run.unit : "round"
+      def noun = @result.run.series? ? @result.run.unit : "round"
     end
   end
 end

@@ -8,7 +8,7 @@ module Paceline
 
       #: (Run::Folder) -> Array[Table]
       def self.of(run)
-        tables = run.head["boot_profiles"].to_h.flat_map do |variant, profile|
+        tables = run.head.boot_profiles.flat_map do |variant, profile|
           profile.map { |kind, costs| table("#{kind} of #{variant}", costs) }
         end
         tables.reject(&:empty?)

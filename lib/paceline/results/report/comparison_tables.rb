@@ -56,7 +56,7 @@ module Paceline
 
       #: (Array[Integer]) -> Table
       def ranks(variants)
-        primary = Metric.fetch(@run.settings.fetch("metric"))
+        primary = @run.settings.metric
         metrics = [primary] | ([Metric.fetch("memory_mb")] & measured)
         baseline = [Cell::BLANK, Cell::BLANK, Cell::Outcome.new(:baseline)]
         rows = variants.each_with_index.map do |variant, place|
@@ -87,7 +87,7 @@ module Paceline
 
       #: () -> Array[String]
       def verdict_heading
-        ["change", "#{Figures.share(@run.settings["confidence"])} interval", "outcome"]
+        ["change", "#{Figures.share(@run.settings.confidence)} interval", "outcome"]
       end
 
       #: (String, Integer?, Metric, Integer?) -> Table::row
@@ -116,7 +116,7 @@ module Paceline
 
       #: (Comparison) -> String
       def why_no_interval(comparison)
-        return "too few values" if @run.head["series"]
+        return "too few values" if @run.series?
 
         enough_rounds = @run.measurements(comparison.variant).size >= FEWEST_ROUNDS
         (enough_rounds && zeros?(comparison)) ? "too often zero" : "too few rounds"

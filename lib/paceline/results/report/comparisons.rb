@@ -18,7 +18,7 @@ module Paceline
       def initialize(run, variants = (1...run.variants.size).to_a)
         @variants = variants
         @run = run
-        @metric = Metric.fetch(run.settings.fetch("metric"))
+        @metric = run.settings.metric
       end
 
       #: () -> Array[Comparison]
@@ -77,7 +77,7 @@ module Paceline
       def family(questions, primary: false)
         size = @variants.size * questions.size
         @variants.product(questions).filter_map do |variant, (metric, endpoint)|
-          judge = Stats::Judge.new(confidence: @run.settings.fetch("confidence"), margin: @run.settings.fetch("margin"),
+          judge = Stats::Judge.new(confidence: @run.settings.confidence, margin: @run.settings.margin,
             family: size,
             variance: Stats::Sequence::VARIANCE * size, higher_is_better: metric.higher_is_better, exact: metric.exact)
           verdict = verdict(judge, variant, metric, endpoint) or next

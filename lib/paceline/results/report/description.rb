@@ -17,7 +17,7 @@ module Paceline
       #
       #: (?with_warmup: bool) -> Array[String]
       def observed(with_warmup: true)
-        files = @run.head.dig("plan", "files") if @run.head["series"]
+        files = @run.plan.files if @run.series?
         return ["Measured elsewhere, and read from #{files.join(", ")}."] if files
 
         @result.totals.each_with_index.filter_map do |total, variant|
@@ -32,10 +32,10 @@ module Paceline
       #: () -> String
       def extent
         count = @run.rounds.flat_map(&:measurements).sum { |part| part.tally.times.count }
-        return Figures.count(count, @run.unit) if @run.head["series"]
+        return Figures.count(count, @run.unit) if @run.series?
 
         timed = Figures.count(count, "timed #{@run.unit.sub("iteration", "slice")}")
-        "#{Figures.count(@result.rounds, "round")}, #{timed}, seed #{@run.settings["seed"]}"
+        "#{Figures.count(@result.rounds, "round")}, #{timed}, seed #{@run.settings.seed}"
       end
 
       private

@@ -25,7 +25,7 @@ module Paceline
         return if cached.empty? || repeated_gain(cached) < whole_gain / 2
 
         pairs = rounds.map { |round| first_times(round.slice(*cached).values) }.select { |pair| pair.all?(&:positive?) }
-        judge = Stats::Judge.new(confidence: @result.run.settings.fetch("confidence"), margin: 0.0)
+        judge = Stats::Judge.new(confidence: @result.run.settings.confidence, margin: 0.0)
         judge.paired(pairs.map(&:first), pairs.map(&:last)) if pairs.any?
       end
 
@@ -35,7 +35,7 @@ module Paceline
       #
       #: () -> Array[Hash[String, untyped]]
       def rounds
-        same_jit = [0, @variant].map { |side| @result.totals.fetch(side).record.dig("observed", "jit") }.uniq.one?
+        same_jit = [0, @variant].map { |side| @result.totals.fetch(side).observed.jit }.uniq.one?
         @result.run.measurements(@variant).map do |part|
           part.record["visits"].to_h.select { |_, visits| same_jit || visits.dig("first", "warm") }
         end

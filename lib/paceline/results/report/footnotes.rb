@@ -43,7 +43,7 @@ module Paceline
 
       #: () -> String
       def reason
-        return "The figures are plain means; a change compares geometric means, which outliers sway less." if @result.run.head["series"]
+        return "The figures are plain means; a change compares geometric means, which outliers sway less." if @result.run.series?
 
         redirects = " It counts a request and its redirects as one." if @result.totals.any? { |total| total.tally.counts[:redirected].positive? }
         "The figures pool all rounds; a change is the geometric mean of the rounds' own ratios, which one odd round sways less.#{redirects}"

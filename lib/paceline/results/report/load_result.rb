@@ -18,7 +18,7 @@ module Paceline
         return ["The load did not finish, so there is no result."] if rounds.zero?
 
         median, slow = %w[p50_ms p99_ms].map { |name| Figures.number(total.value(Metric.fetch(name))) }
-        load = "#{total.load["rate"] ? "At" : "With"} #{Figures.load(total.load)}"
+        load = "#{total.load.rate ? "At" : "With"} #{Figures.load(total.load)}"
         return ["#{load}, no action succeeded on #{title(names.fetch(0))}: #{Figures.count(errors(0), "request")} failed."] if futile?(total)
 
         failed = errors(0).zero? ? "None" : "#{Figures.whole(errors(0))} (#{Figures.percent(total.error_share)})"
@@ -42,7 +42,7 @@ module Paceline
       # still succeed, so a count of requests cannot tell.
       #
       #: (Run::Measurement) -> bool
-      def futile?(part) = part.tally.counts[:errors].positive? && (part.load["actions_done"] || part["done"]).zero?
+      def futile?(part) = part.tally.counts[:errors].positive? && (part.load.actions_done || part.done).zero?
 
       private
 
@@ -57,7 +57,7 @@ module Paceline
 
       #: (Run::Measurement) -> Cell::t
       def throughput_cell(part)
-        return Cell::Count.new(0) if part["done"].zero?
+        return Cell::Count.new(0) if part.done.zero?
 
         Cell::Number.new(part.value(Metric.fetch("throughput_rps")))
       end
@@ -126,7 +126,7 @@ module Paceline
           "histogram" => Histogram.new(tally.times).bins.map { |edge, count| {"up_to_ms" => edge, "requests" => count} },
           "load" => part.load.slice("users", "rate", "seconds", "planned", "unsent", "unfinished", "retries", "slow_requests")
             .merge("sustained" => part.sustained? && !futile?(part), "generator_bound" => part.generator_bound?,
-              "generator_cpu_s" => part["generator_cpu_s"])
+              "generator_cpu_s" => part.generator_cpu_s)
         )
       end
 

@@ -9,7 +9,7 @@ module Paceline
       private
 
       #: () -> String?
-      def stopped_early = baseline.load["signal"] ? "The load was interrupted, so this is the result so far." : super
+      def stopped_early = baseline.load.signal ? "The load was interrupted, so this is the result so far." : super
 
       #: () -> Array[String]
       def generator_saturated
@@ -17,7 +17,7 @@ module Paceline
           next unless total.generator_bound?
 
           late = total.tally.waits.percentile(90)&.then { |wait| ", and a tenth of its requests left #{Figures.number(wait)} ms late or more" }
-          "The load generator was busy for #{Figures.percent(total.load["busy"])} of the time#{late}, " \
+          "The load generator was busy for #{Figures.percent(total.load.busy)} of the time#{late}, " \
             "so it may have been the limit. Raise --processes, or give it cores of its own."
         end
       end

@@ -20,7 +20,7 @@ module Paceline
       def to_s
         run = @result.run
         verdict = @comparison.verdict
-        return "A verdict needs more #{run.unit}s." if run.head["series"]
+        return "A verdict needs more #{run.unit}s." if run.series?
         return "A verdict needs more rounds." unless run.paired? && verdict.low
 
         needed = @comparison.judge.rounds_needed(verdict, useful: false)

@@ -13,7 +13,7 @@ module Paceline
       #: (Result) -> void
       def initialize(result)
         @result = result
-        @metric = Metric.fetch(result.run.settings.fetch("metric"))
+        @metric = result.run.settings.metric
       end
 
       # The baseline is among them, at no change. Those with broken pages come last.

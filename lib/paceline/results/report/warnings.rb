@@ -54,7 +54,7 @@ module Paceline
       def failed_requests
         each_variant do |name, _, index|
           count = @result.errors(index)
-          first = @run.measurements(index).filter_map { |part| part.record["first_failure"] }.first
+          first = @run.measurements(index).filter_map { |part| part.first_failure }.first
           first ||= @run.head.dig("ending", "complaint") if @run.head.dig("ending", "failed", name)
           if count.positive?
             "#{Figures.count(count, "request")} to #{name} failed#{first ? ", the first #{first.lines.first.chomp}" : "."}"
@@ -78,7 +78,7 @@ module Paceline
       #: () -> Array[String]
       def jit_differs
         each_variant do |name, total, index|
-          before, after = [baseline, total].map { |part| part.record.dig("observed", "jit") }
+          before, after = [baseline, total].map { |part| part.observed.jit }
           asked = [@run.head.dig("plan", "commands"), *[0, index].map { |variant| @run.head.dig("plan", "variants", variant, "knobs").to_a }].join(" ")
           next if !before || !after || before == after || asked.match?(/jit/i)
 
@@ -103,9 +103,9 @@ module Paceline
       #: () -> Array[String]
       def resting_cpu
         each_variant do |name, total, index|
-          share = total["resting_cpu_s"] / (total["working_cpu_s"] + total["resting_cpu_s"])
-          restless = @run.measurements(index).any? { |part| part.record["restless"] }
-          notable = share > 0.02 && total["resting_cpu_s"] > 0.005 * of_rounds("seconds").sum
+          share = total.resting_cpu_s / (total["working_cpu_s"] + total.resting_cpu_s)
+          restless = @run.measurements(index).any? { |part| part.restless? }
+          notable = share > 0.02 && total.resting_cpu_s > 0.005 * of_rounds("seconds").sum
           next unless restless || notable
 
           "#{name} used #{Figures.percent(share)} of its CPU time between its turns, which slows the other variants. " \
@@ -115,10 +115,10 @@ module Paceline
 
       #: () -> Array[String]
       def generator_saturated
-        return [] unless @run.settings["rate"] || @run.settings["users"] > 1
+        return [] unless @run.settings.rate || @run.settings.users > 1
 
         each_variant do |name, total|
-          share = total["generator_cpu_s"] / total["wall_s"]
+          share = total.generator_cpu_s / total.wall_s
           if share > 0.8
             "The load generator was busy for #{Figures.percent(share)} of #{name}'s time, " \
               "so it may have been the limit. Use less load."
@@ -130,11 +130,11 @@ module Paceline
       #
       #: () -> Array[String]
       def rate_not_sustained
-        rate = @run.settings["rate"] or return []
+        rate = @run.settings.rate or return []
 
         each_variant do |name, total|
-          arriving = total["slices"] * Load::Arrivals.slice_seconds(rate)
-          if arriving.positive? && total["wall_s"] > arriving * 1.2
+          arriving = total.slices * Load::Arrivals.slice_seconds(rate)
+          if arriving.positive? && total.wall_s > arriving * 1.2
             "#{name} did not keep up with #{"%g" % rate} arrivals a second, " \
               "so its times depend on how long the load lasts. Lower --rate."
           end
@@ -160,9 +160,9 @@ module Paceline
 
       #: () -> String?
       def short_warmup
-        asked = @run.settings["warmup"]
-        jit = @result.totals.any? { |total| (total.record.dig("observed", "jit") || "off") != "off" }
-        return unless jit && asked && asked < Plan::Settings::JIT_WARMUP && @run.head["command"] != "startup"
+        asked = @run.settings.warmup
+        jit = @result.totals.any? { |total| (total.observed.jit || "off") != "off" }
+        return unless jit && asked && asked < Plan::Settings::JIT_WARMUP && @run.command != "startup"
 
         "A JIT is still compiling after #{Figures.count(asked, "request")}, and that is in the times. Leave out --warmup."
       end
@@ -170,7 +170,7 @@ module Paceline
       #: () -> String?
       def no_major_gc
         names = each_variant do |name, total|
-          name if total["major_gcs"].zero? && total["missing_gc_s"] > total["wall_s"] * @run.settings.fetch("margin") / 2
+          name if total["major_gcs"].zero? && total.missing_gc_s > total.wall_s * @run.settings.margin / 2
         end
         return if names.empty?
 
@@ -180,7 +180,7 @@ module Paceline
 
       #: () -> String?
       def few_requests
-        return if @run.head["command"] == "startup"
+        return if @run.command == "startup"
 
         each_round = baseline.tally.times.count / [@result.rounds, 1].max
         if @result.rounds.positive? && each_round < 20
@@ -191,7 +191,7 @@ module Paceline
 
       #: () -> String?
       def no_proc
-        unless @run.head.dig("host", "proc")
+        unless @run.host.proc?
           "This system has no /proc: CPU time and the memory of several processes are not measured, " \
             "and work after a response is not waited for."
         end

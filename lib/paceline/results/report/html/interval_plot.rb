@@ -29,11 +29,11 @@ module Paceline
         def layout(stacked) = {height: primary.size * (stacked ? STACKED_ROW : ROW) + 8, params: [{name: "stacked", value: stacked}]}
 
         #: () -> Float
-        def margin = run.settings.fetch("margin")
+        def margin = run.settings.margin
 
         #: () -> String
         def caption
-          bar = "The bar is the #{Figures.share(run.settings.fetch("confidence"))} interval"
+          bar = "The bar is the #{Figures.share(run.settings.confidence)} interval"
           bar += ", dashed while the rounds are too few for one" unless primary.all? { |comparison| comparison.verdict.low }
           bar += "; an arrow means that it goes on" if rows.any? { |row| row.fetch(:clipped) }
           "#{bar}. Within the shaded margin of #{Figures.share(margin)}, a change counts as the same."

@@ -19,7 +19,7 @@ module Paceline
         end
 
         #: () -> String
-        def title = "paceline #{@result.run.head["command"]}: #{@result.sentences.first}"
+        def title = "paceline #{@result.run.command}: #{@result.sentences.first}"
 
         #: () -> Array[Exhibit]
         def exhibits = [@summary, *@topics.values].flatten(1).grep(Exhibit)

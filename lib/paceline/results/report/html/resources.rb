@@ -48,7 +48,7 @@ module Paceline
 
         #: () -> Array[Table]
         def collections
-          counted = ranked.sort.select { |variant| total(variant).record["minor_gcs"] }
+          counted = ranked.sort.select { |variant| total(variant).minor_gcs }
           rows = counted.map do |variant|
             part = total(variant)
             counts = %w[minor_gcs major_gcs].map { |key| Cell::Count.new(part[key].round) }

@@ -55,7 +55,7 @@ module Paceline
         #
         #: (Array[spec]) -> Array[Float]
         def domain(rows)
-          margin = run.settings.fetch("margin")
+          margin = run.settings.margin
           values = [*rows.map { |row| row.fetch(:own) }, *rows.fetch(-1).values_at(:low, :high).compact, -margin, margin]
           room = [values.max - values.min, 0.01].max * 0.25
           [[values.min - room, -1.0].max, values.max + room]
@@ -76,7 +76,7 @@ module Paceline
             {mark: {type: "circle", color: color, size: 45, opacity: 1}, encoding: {y: y.merge(field: "own"), tooltip: Chart::TOOLTIP}}
           ]
           x = Chart.round(rows.map { |row| row.fetch(:round) })
-          layers = [*Chart.margin(run.settings.fetch("margin")), {encoding: {x: x}, layer: marks}]
+          layers = [*Chart.margin(run.settings.margin), {encoding: {x: x}, layer: marks}]
           caption = "#{"For #{name(comparison.variant)}. " if primary.size > 1}" \
             "Dots are single rounds. The line and band are the verdict so far."
           [exhibit("The interval as it narrowed", caption, rows, layers, height: 228)]

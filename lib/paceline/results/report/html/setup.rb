@@ -22,7 +22,7 @@ module Paceline
 
         #: () -> Array[Markup]
         def probed
-          seen = drawn.map { |variant| flatten(total(variant).record["observed"].to_h) }
+          seen = drawn.map { |variant| flatten(total(variant).observed.to_h) }
           keys = seen.flat_map(&:keys).uniq
           return [] if keys.empty?
 
@@ -45,7 +45,7 @@ module Paceline
         # Measurements from elsewhere were only read on this one.
         #
         #: () -> Hash[String, untyped]
-        def host = run.head["series"] ? {} : run.head["host"].to_h.except("proc")
+        def host = run.series? ? {} : run.host.to_h.except("proc")
 
         #: () -> Array[Markup]
         def more_of_host
@@ -68,7 +68,7 @@ module Paceline
         def label(key) = key.sub(/_mb\z/, " (MB)").tr("_", " ")
 
         #: () -> Array[Markup]
-        def repeat = run.head["repeat"] ? listing("To run it again", run.head["repeat"]) : []
+        def repeat = run.head.repeat ? listing("To run it again", run.head.repeat) : []
       end
     end
   end

@@ -71,7 +71,7 @@ module Paceline
         def usual_tiles
           return LOAD_TILES if result.is_a?(LoadResult)
 
-          (run.head["command"] == "startup") ? [] : TILES
+          (run.command == "startup") ? [] : TILES
         end
 
         #: (Metric) -> Markup

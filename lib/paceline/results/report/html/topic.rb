@@ -32,7 +32,7 @@ module Paceline
         def primary = run.rounds.empty? ? [] : result.comparisons.primary
 
         #: () -> Metric
-        def metric = Metric.fetch(run.settings.fetch("metric"))
+        def metric = run.settings.metric
 
         # The variants that were measured, the best first.
         #

@@ -64,7 +64,7 @@ module Paceline
         #
         #: (Integer) -> Array[[Integer, Load::Sample]]
         def early(variant)
-          logs = run.rounds.first(ROUNDS).flat_map { |round| Logs.of(round).select { |part, _| part.record["name"] == name(variant) }.first(1) }
+          logs = run.rounds.first(ROUNDS).flat_map { |round| Logs.of(round).select { |part, _| part.name == name(variant) }.first(1) }
           wanted = [length(variant) * 2, SAMPLES / ROUNDS].min
           starts = logs.map do |_, path|
             Load::RequestLog.to_enum(:each, path).lazy.reject { |sample| sample.phase == :sign_in }.first(wanted)
