@@ -71,9 +71,6 @@ module Paceline
       #: (Integer, String) -> String
       def count(number, noun) = "#{whole(number)} #{noun}#{"s" unless number == 1}"
 
-      #: (Hash[String, untyped]) -> String
-      def load(values) = values["rate"] ? "#{"%.10g" % values["rate"]} arrivals a second" : count(values["users"], "user")
-
       #: (Array[String]) -> String
       def list(names) = "#{names.first(3).join("; ")}#{" and #{names.size - 3} more" if names.size > 3}"
 

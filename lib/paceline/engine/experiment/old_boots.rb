@@ -78,7 +78,7 @@ module Paceline
         lockstep = @lockstep
         return stop unless lockstep && enough_memory?
 
-        measured = round.measurements.map { |part| part["wall_s"] + part["tail_s"] }
+        measured = round.measurements.map { |part| part.wall_s + part.tail_s }
         seconds = SHARE * Stats::Summary.mean(measured)
         return if Clock.now + seconds * subjects.size > @deadline
 
@@ -130,7 +130,7 @@ module Paceline
       #
       #: (Timings) -> void
       def store(timings)
-        return if timings.requests < @writer.head.dig("old_boots", "requests").to_i
+        return if timings.requests < @writer.head.old_boots.requests
 
         parts = (timings.size / PART_SLICES).clamp(2, PARTS)
         variants = subjects.each_with_index.map do |subject, index|

@@ -61,7 +61,7 @@ module Paceline
       def round_done(result, rounds_left)
         seconds = rounds_left * result.round_seconds
         @ends_at = (Clock.now + seconds if rounds_left.positive?)
-        diagnostic = result.run.rounds.last&.record&.[]("kind") == "diagnostic"
+        diagnostic = result.run.rounds.last&.diagnostic?
         @standing = diagnostic ? nil : Report::Answer.new(result).standing
         return unless mention_round?(rounds_left)
 

@@ -69,7 +69,7 @@ module Paceline
       #: (Integer, Symbol, Array[String], Run::Folder, OldBoots?) -> void
       def measure(index, kind, dropped, folder, old_boots)
         measurements = folder.rounds.flat_map(&:measurements)
-        size_mb = measurements.filter_map { |part| part.record["memory_mb"] }.max
+        size_mb = measurements.filter_map(&:memory_mb).max
         subjects = old_boots&.subjects || @subjects
         writer = @writer.round(index, kind)
         round = Round.new(index, subjects, @settings, writer, @progress, kind: kind)

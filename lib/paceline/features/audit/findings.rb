@@ -16,8 +16,8 @@ module Paceline
 
       #: (Run::Folder) -> void
       def initialize(run)
-        silences = Silences.new(run.head.dig("plan", "audit", "ignore").to_a)
-        stored = run.rounds.flat_map(&:measurements).flat_map { |part| part.record["findings"].to_a }
+        silences = Silences.new(run.plan.raw("audit").to_h["ignore"].to_a)
+        stored = run.rounds.flat_map(&:measurements).flat_map { |part| part.raw("findings").to_a }
         named = stored.map { |finding| finding.merge("endpoint" => run.endpoints.fetch(finding.fetch("endpoint"))) }
         places = named.group_by { |finding| finding.values_at("code", "subject", "file", "line") }.values
         kept = places.map { |same| same.reject { |finding| silences.cover?(finding) } }.reject(&:empty?)

@@ -26,7 +26,9 @@ module Paceline
         @slo = slo
         @steps = run.rounds.filter_map do |round|
           part = round.of(name).first
-          Step.new(round.index, part.load.fetch(unit), part, slo.misses(part)) if part && !part.load.signal
+          next if part.nil? || part.load.signal
+
+          Step.new(round.index, part.load.raw(unit), part, slo.misses(part))
         end.sort_by(&:load)
       end
 
@@ -54,7 +56,7 @@ module Paceline
       end
 
       #: (Step) -> String
-      def label(step) = Figures.load(@unit => step.load)
+      def label(step) = Run::SteadyLoad.new({@unit => step.load}).to_s
 
       #: (Step) -> String
       def outcome(step) = step.misses.empty? ? "holds" : step.misses.join(", ")

@@ -53,10 +53,10 @@ module Paceline
       private
 
       #: () -> String
-      def unit = run.head.dig("plan", "capacity", "unit")
+      def unit = run.plan.capacity.unit
 
       #: () -> Slo
-      def slo = Slo.new(run.head.dig("plan", "capacity", "slo"))
+      def slo = Slo.new(run.plan.capacity.slo)
 
       #: () -> String
       def target = "The target: #{slo}.#{" It has no time limit, so any wait passes; add one, like --slo p99=300ms." unless slo.timed?}"

@@ -4,17 +4,29 @@ module Paceline
   module Ci
     # What the gate makes of a run, in every output. All its checks share one error rate.
     class GateSection < Report::Section
+      # The key "gate" of run.json, as GateRules wrote it.
+      class Rules < Run::Record
+        def strict? = required("strict") #: bool
+
+        # The budgets that this run does not measure, and a file of budgets that was not read.
+        def unchecked = required("unchecked") #: Array[String]
+        def unread = raw("unread") #: String?
+
+        #: (Metric) -> Array[Limit]
+        def limits(deciding) = required("limits").map { |limit| Limit.from(limit, deciding.name) }
+      end
+
       # @rbs @checks: Array[LimitCheck]?
 
       # The gate of a result, if it has one.
       #
       #: (Report::Result) -> GateSection?
-      def self.of(result) = (new(result) if result.run.head["gate"])
+      def self.of(result) = (new(result) if result.run.head.raw("gate"))
 
       #: () -> Array[LimitCheck]
       def checks
         @checks ||= begin
-          limits = rules.fetch("limits").map { |stored| Limit.from(stored, result.run.settings.fetch("metric")) }
+          limits = rules.limits(result.run.settings.metric)
           all = (1...result.names.size).to_a.product(limits)
           all.map { |variant, limit| LimitCheck.new(result, variant, limit, all.size) }
         end
@@ -24,7 +36,7 @@ module Paceline
       def those(outcome) = checks.select { |check| check.outcome == outcome }
 
       #: () -> bool
-      def strict? = rules.fetch("strict")
+      def strict? = rules.strict?
 
       # One of failed, void, undecided and passed.
       #
@@ -86,9 +98,9 @@ module Paceline
         if outcome == :undecided
           found << ["gate_undecided", "A slowdown beyond the limit is neither shown nor ruled out. Raise --budget or --rounds."]
         end
-        unchecked = rules.fetch("unchecked")
+        unchecked = rules.unchecked
         found << ["budget_unchecked", "This run does not measure #{Figures.list(unchecked)}."] if unchecked.any?
-        file = rules["unread"]
+        file = rules.unread
         found << ["budget_unchecked", "The budgets in #{file} are not checked. For a command, give --config #{file}."] if file
         found
       end
@@ -114,14 +126,14 @@ module Paceline
         "is #{found} (#{interval})"
       end
 
-      #: () -> Hash[String, untyped]
-      def rules = result.run.head.fetch("gate")
+      #: () -> Rules
+      def rules = Rules.new(result.run.head.raw("gate"))
 
       # The sentence is all that a message shows, so a pass says what it does not cover.
       #
       #: () -> String
       def caveat
-        left = [*rules.fetch("unchecked"), *rules["unread"]&.then { |file| "the budgets in #{file}" }]
+        left = [*rules.unchecked, *rules.unread&.then { |file| "the budgets in #{file}" }]
         left.empty? ? "" : " Not checked: #{Figures.list(left)}."
       end
 

@@ -53,14 +53,14 @@ module Paceline
       #
       #: () -> Hash[String, Array[Run::Round]]
       def places
-        @places ||= Run::Shard.list(result.run).group_by { |part| label(part) }.transform_values do |parts|
-          numbers = parts.flat_map { |part| part.fetch("rounds") }
+        @places ||= result.run.places.group_by { |part| label(part) }.transform_values do |parts|
+          numbers = parts.flat_map(&:rounds)
           result.run.rounds.select { |round| numbers.include?(round.number) }
         end.reject { |_, rounds| rounds.empty? }
       end
 
-      #: (Hash[String, untyped]) -> String
-      def label(part) = "#{part["host"] || "unknown"}#{" (shard #{part["shard"]})" if part["shard"]}"
+      #: (Run::Place) -> String
+      def label(part) = "#{part.host || "unknown"}#{" (shard #{part.shard})" if part.shard}"
 
       #: (Array[Run::Round]) -> Float?
       def baseline(rounds) = Run::Measurement.pool(rounds.flat_map { |round| round.of(result.names.fetch(0)) }).value(metric)
@@ -111,7 +111,7 @@ module Paceline
 
       #: () -> String?
       def missing
-        shards = Run::Shard.list(result.run).filter_map { |part| part["shard"] }.map { |text| Run::Shard.read(text) }
+        shards = result.run.places.filter_map(&:shard).map { |text| Run::Shard.read(text) }
         asked = result.run.settings.rounds
         return if shards.empty? || result.rounds >= (asked || Float::INFINITY)
 

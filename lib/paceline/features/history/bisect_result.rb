@@ -2,7 +2,7 @@
 
 module Paceline
   module History
-    # What a bisection found, from its account and the runs of its experiments.
+    # What a bisection found, from its log and the runs of its experiments.
     class BisectResult < Report::Result
       Trial = Struct.new(
         :kind, #: String
@@ -16,16 +16,14 @@ module Paceline
 
       #: () -> Array[Trial]
       def trials
-        @trials ||= account.fetch("trials").map do |stored|
-          own = Report::Result.new(Run::Folder.new(File.join(run.dir, stored.fetch("run"))))
-          Trial.new(stored.fetch("kind"), stored.fetch("before"), stored.fetch("after"), own, own.comparisons.primary.fetch(0))
+        @trials ||= log.experiments.map do |stored|
+          own = Report::Result.new(Run::Folder.new(File.join(run.dir, stored.run)))
+          Trial.new(stored.kind, stored.before, stored.after, own, own.comparisons.primary.fetch(0))
         end
       end
 
-      # The places that the confirmed change may be at: one, unless its neighbours could not be measured.
-      #
       #: () -> Array[Integer]
-      def suspects = account["confirmed"]&.then { |before, after| (before + 1..after).to_a } || []
+      def suspects = log.suspects
 
       #: () -> Array[String]
       def sentences
@@ -67,7 +65,7 @@ module Paceline
 
       #: () -> String
       def extent
-        counts = {"commit" => account.fetch("commits").size - 1, "experiment" => trials.size, "round" => all_rounds}
+        counts = {"commit" => log.commits.size - 1, "experiment" => trials.size, "round" => all_rounds}
         "#{counts.map { |noun, count| Figures.count(count, noun) }.join(", ")}, seed #{run.settings.seed}"
       end
 
@@ -75,7 +73,7 @@ module Paceline
       #
       #: () -> Array[[String, String]]
       def warnings
-        own = Unmeasurable.warnings(account.fetch("skipped").map { |one| [id(one.fetch("place")), one.fetch("message")] })
+        own = Unmeasurable.warnings(log.skipped.map { |one| [id(one.place), one.message] })
         decisive = suspects.empty? ? trials.first : trials.last
         own + Report::Warnings.new(self).to_a(%w[stopped_early]) + decisive&.result&.warnings.to_a
       end
@@ -85,26 +83,26 @@ module Paceline
         {"format" => FORMAT, "run" => run.dir, "rounds" => all_rounds, "answer" => sentences, "good" => id(0), "bad" => id(-1),
          "culprit" => (id(suspects.fetch(0)) if suspects.size == 1), "suspects" => suspects.map { |place| id(place) },
          "experiments" => trials.map { |trial| trial_hash(trial) },
-         "skipped" => account.fetch("skipped").map { |one| {"commit" => id(one.fetch("place")), "reason" => one.fetch("message")} },
+         "skipped" => log.skipped.map { |one| {"commit" => id(one.place), "reason" => one.message} },
          "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }}
       end
 
       private
 
-      #: () -> Hash[String, untyped]
-      def account = run.head.fetch("bisect")
+      #: () -> BisectLog
+      def log = BisectLog.new(run.head.raw("bisect"))
 
       #: () -> Integer
       def all_rounds = trials.sum { |trial| trial.result.rounds }
 
       #: (Integer) -> String
-      def id(place) = account.fetch("commits").fetch(place).fetch(0)
+      def id(place) = log.commits.fetch(place)[0]
 
       #: (Integer) -> String
       def short(place) = Commit.short(id(place))
 
       #: (Integer) -> String
-      def titled(place) = "#{short(place)} (#{account.fetch("commits").fetch(place).fetch(1)})"
+      def titled(place) = "#{short(place)} (#{log.commits.fetch(place)[1]})"
 
       #: (Trial) -> Float
       def share(trial) = Math.log(1 + trial.primary.verdict.change) / Math.log(1 + trials.fetch(0).primary.verdict.change)
@@ -150,7 +148,7 @@ module Paceline
 
       #: () -> String?
       def inside_merge
-        parents = account.fetch("commits").fetch(suspects.fetch(0)).fetch(2)
+        parents = log.commits.fetch(suspects.fetch(0))[2]
         return unless suspects.size == 1 && parents.size > 1
 
         first, second = parents.map { |parent| Commit.short(parent) }

@@ -89,7 +89,7 @@ module Paceline
       def data
         path = File.join(run.dir, FILE)
         none = [] #: Array[untyped]
-        @data ||= File.exist?(path) ? Run::Folder.read_json(path) : LISTS.to_h { |key| [key, none] }
+        @data ||= File.exist?(path) ? Run::Record.read_json(path) : LISTS.to_h { |key| [key, none] }
       end
 
       # A noisier track may see a creep as a step, or place a step a commit off.

@@ -16,7 +16,8 @@ module Paceline
       def sentences
         return super if names.size > 1
 
-        rate, median = [%w[throughput_rps median], %w[request_ms p50]].map { |keys| Figures.number(cohort(0).dig(*keys)) }
+        rate = Figures.number(cohort(0).figures("throughput_rps")["median"])
+        median = Figures.number(cohort(0).figures("request_ms")["p50"])
         ["#{names.first} serves #{rate} requests a second, and the median request takes #{median} ms. " \
           "A verdict needs a second cohort."]
       end
@@ -36,16 +37,16 @@ module Paceline
       def observed
         names.each_with_index.map do |name, variant|
           own = cohort(variant)
-          counts = [Figures.count(own.fetch("files").size, "file"), Figures.count(own.fetch("requests"), "request")]
-          "#{name}: #{[*counts, own.fetch("ruby")].reject(&:empty?).join(", ")}"
+          counts = [Figures.count(own.files.size, "file"), Figures.count(own.requests, "request")]
+          "#{name}: #{[*counts, own.ruby].reject(&:empty?).join(", ")}"
         end
       end
 
       #: () -> String
-      def extent = "#{super} of #{run.head.dig("import", "tool")}"
+      def extent = "#{super} of #{stored.tool}"
 
       #: (Integer) -> Integer
-      def errors(variant) = cohort(variant).fetch("errors")
+      def errors(variant) = cohort(variant).errors
 
       #: (Report::Comparison) -> String?
       def doubt(comparison) = conditions.doubt(names.fetch(comparison.variant)) || super
@@ -75,17 +76,21 @@ module Paceline
       private
 
       #: () -> Conditions
-      def conditions = Conditions.new(run.head.fetch("conditions"))
+      def conditions = Conditions.new(run.head.raw("conditions"))
 
-      #: (Integer) -> Hash[String, untyped]
-      def cohort(variant) = run.head.dig("import", "cohorts", names.fetch(variant))
+      #: () -> Stored
+      def stored = Stored.new(run.head.raw("import"))
+
+      #: (Integer) -> Stored::Cohort
+      def cohort(variant) = stored.cohort(names.fetch(variant))
 
       #: (Integer) -> Float
-      def error_share(variant) = errors(variant).fdiv(cohort(variant).fetch("requests"))
+      def error_share(variant) = errors(variant).fdiv(cohort(variant).requests)
 
       #: (String, String) -> Table?
       def figures(key, title)
-        found = names.each_with_index.to_h { |name, variant| [name, cohort(variant)[key]] }.compact
+        found = names.to_h { |name| [name, stored.cohort(name).figures(key)] }
+        found.reject! { |_, values| values.empty? }
         columns = found.values.first&.keys or return
 
         rows = found.map { |name, values| [name, *columns.map { Cell::Number.new(values[_1]) }] }
@@ -98,10 +103,11 @@ module Paceline
       def variant_hash(variant)
         own = cohort(variant)
         times = {"p50_ms" => "p50", "p95_ms" => "p95", "p99_ms" => "p99", "max_ms" => "p100"}
-          .transform_values { |key| own.dig("request_ms", key) }
-        pooled = times.merge("mean_ms" => own["request_mean_ms"], "startup_s" => own.dig("startup_s", "mean")).compact
+          .transform_values { |key| own.figures("request_ms")[key] }
+        means = {"mean_ms" => own.request_mean_ms, "startup_s" => own.figures("startup_s")["mean"]}
+        pooled = times.merge(means).compact
         usual = super
-        usual.merge("requests" => own.fetch("requests"), "endpoints" => [], "figures" => own,
+        usual.merge("requests" => own.requests, "endpoints" => [], "figures" => own.to_h,
           "metrics" => usual.fetch("metrics").merge(pooled.transform_values { |value| Figures.rounded(value) }))
       end
     end

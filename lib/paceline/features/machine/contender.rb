@@ -14,7 +14,8 @@ module Paceline
       #
       #: (Run::Folder) -> Array[Contender]
       def self.all(run)
-        run.head.fetch("hosts").each.with_index(1).group_by(&:first).map do |name, own|
+        names = run.head.raw("hosts") #: Array[String]
+        names.each.with_index(1).group_by(&:first).map do |name, own|
           new(name, own.map { |_, number| Result.new(Run::Folder.new(File.join(run.dir, "hosts", number.to_s))) })
         end
       end

@@ -20,7 +20,7 @@ module Paceline
       # Where the tests of the disk wrote.
       #
       #: () -> String?
-      def folder = totals.fetch(0).record.dig("observed", "folder")
+      def folder = totals.fetch(0).observed.folder
 
       #: () -> Array[String]
       def sentences

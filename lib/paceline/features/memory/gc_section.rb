@@ -4,16 +4,52 @@ module Paceline
   module Memory
     # The GC profile of a soak's result: collections by reason, and allocations by endpoint.
     class GcSection < Report::Section
+      # One collection, or all that had the same reason.
+      class Collection < Run::Record
+        def count = required("count") #: Integer
+        def total_ms = required("total_ms") #: Float
+        def max_ms = raw("max_ms") #: Float?
+        def pause_ms = raw("pause_ms") #: Float?
+
+        #: () -> String
+        def label
+          major = " (#{raw("major_reason")})" if raw("major_reason")
+          "#{raw("kind")}, by #{raw("reason")}#{major}"
+        end
+      end
+
+      # The key "gc" of a soak's notebook.
+      class GcProfile < Run::Record
+        def requests = required("requests") #: Integer
+        def gc_ms = required("gc_ms") #: Float
+        def minor_count = raw("minor_count") #: Integer
+        def major_count = raw("major_count") #: Integer
+        def reasons = Collection.list(raw("reasons")) #: Array[Collection]
+        def collections = Collection.list(raw("collections")) #: Array[Collection]
+      end
+
+      # @rbs @notebook: Notebook
+      # @rbs @profile: GcProfile?
+
+      #: (Report::Result, Notebook) -> void
+      def initialize(result, notebook)
+        super(result)
+        @notebook = notebook
+        @profile = GcProfile.optional(notebook["gc"])
+      end
+
       #: () -> Array[String]
       def sentences
-        gc = profile or return []
-        requests = [gc.fetch("requests"), 1].max
-        if list("gc", "reasons").empty?
+        gc = @profile
+        return [] unless gc
+
+        requests = [gc.requests, 1].max
+        if gc.reasons.empty?
           return ["No collection ran in #{Figures.count(requests, "profiled request")}, so the cost of GC was not measured."]
         end
 
-        ["GC takes #{Figures.number(gc.fetch("gc_ms").fdiv(requests))} ms a request: " \
-          "#{gc["minor_count"]} minor and #{gc["major_count"]} major collections in #{Figures.count(requests, "request")}."]
+        ["GC takes #{Figures.number(gc.gc_ms.fdiv(requests))} ms a request: " \
+          "#{gc.minor_count} minor and #{gc.major_count} major collections in #{Figures.count(requests, "request")}."]
       end
 
       #: () -> Array[Table]
@@ -21,10 +57,10 @@ module Paceline
 
       #: () -> Array[Report::Exhibit]
       def exhibits
-        collections = list("gc", "collections")
+        collections = @profile&.collections || []
         return [] if collections.empty?
 
-        values = collections.each_with_index.map { |one, index| {number: index + 1, pause: one["pause_ms"], kind: label(one)} }
+        values = collections.each_with_index.map { |one, index| {number: index + 1, pause: one.pause_ms, kind: one.label} }
         encoding = {x: {field: "number", type: "quantitative", title: "collection"}, color: {field: "kind", type: "nominal", title: nil},
                     y: {field: "pause", type: "quantitative", title: "pause (ms)"}}
         [Report::Exhibit.new(title: "GC pauses", caption: "Each collection of the warmed app, one worker after the other.",
@@ -32,16 +68,17 @@ module Paceline
       end
 
       #: () -> Hash[String, untyped]
-      def to_h = {"gc" => profile&.merge("endpoints" => allocations)}
+      def to_h = {"gc" => @profile&.to_h&.merge("endpoints" => allocations)}
 
       private
 
       #: () -> Table
       def collections_table
-        rows = list("gc", "reasons").map do |reason|
-          count = reason.fetch("count")
-          times = [reason.fetch("total_ms").fdiv(count), reason["max_ms"], reason["total_ms"]]
-          [label(reason), Cell::Count.new(count), *times.map { |time| Cell::Number.new(time) }]
+        reasons = @profile&.reasons || []
+        rows = reasons.map do |reason|
+          count = reason.count
+          times = [reason.total_ms.fdiv(count), reason.max_ms, reason.total_ms]
+          [reason.label, Cell::Count.new(count), *times.map { |time| Cell::Number.new(time) }]
         end
         Table.new(["collections", "count", "mean pause (ms)", "longest (ms)", "total (ms)"], rows)
       end
@@ -52,20 +89,11 @@ module Paceline
         Table.new(["endpoint", "objects a request"], rows)
       end
 
-      #: (*String) -> Array[Hash[String, untyped]]
-      def list(*keys) = result.run.head.dig("soak", *keys) || []
-
-      #: () -> Hash[String, untyped]?
-      def profile = result.run.head.dig("soak", "gc")
-
       #: () -> Array[Hash[String, untyped]]
       def allocations
-        list("allocations").sort_by { |row| -row.fetch("objects") }
+        @notebook.list("allocations").sort_by { |row| -row.fetch("objects") }
           .map { |row| row.merge("endpoint" => result.run.endpoints.fetch(row.fetch("endpoint"))) }
       end
-
-      #: (Hash[String, untyped]) -> String
-      def label(one) = "#{one["kind"]}, by #{one["reason"]}#{" (#{one["major_reason"]})" if one["major_reason"]}"
     end
   end
 end

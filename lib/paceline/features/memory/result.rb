@@ -21,12 +21,12 @@ module Paceline
       #: (Run::Folder) -> void
       def initialize(run)
         super(Run::Folder.new(run.dir, kind: :soak))
-        @notebook = Notebook.new(run.head["soak"] || {}, run.settings.confidence)
+        @notebook = Notebook.new(run.head.raw("soak").to_h, run.settings.confidence)
         @leak = (Leak.new(@notebook, run.endpoints) if @notebook.leaking.any?)
       end
 
       #: () -> Array[Report::Section]
-      def sections = [GcSection.new(self), *super]
+      def sections = [GcSection.new(self, @notebook), *super]
 
       #: () -> Array[String]
       def sentences = Answer.new(@notebook, @leak).sentences + sections.flat_map(&:sentences)

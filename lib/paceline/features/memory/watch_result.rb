@@ -56,7 +56,10 @@ module Paceline
       end
 
       #: () -> String
-      def extent = "#{Figures.count(@total.count, "look")}, every #{"%g" % run.head.dig("plan", "watch", "interval")} s"
+      def extent
+        interval = run.plan.raw("watch").fetch("interval") #: Float
+        "#{Figures.count(@total.count, "look")}, every #{"%g" % interval} s"
+      end
 
       #: () -> Array[[String, String]]
       def warnings

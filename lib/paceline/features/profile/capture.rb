@@ -25,7 +25,7 @@ module Paceline
       #
       #: (String, Run::Measurement) -> Capture?
       def self.of(dir, part)
-        name = part.record["profile"] or return
+        name = part.profile or return
         path = File.join(dir, FOLDER, File.basename(name))
         stored = JSON.parse(Utf8.from(Zlib.gunzip(File.binread(path))))
         new(Model.from(stored), stored.fetch("requests").to_h, stored.fetch("ms"), stored.fetch("queries"))

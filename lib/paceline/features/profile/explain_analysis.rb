@@ -19,12 +19,12 @@ module Paceline
       #
       #: (Run::Folder) -> Array[Difference]
       def differences(diagnostic)
-        about = diagnostic.head.fetch("explanation")
-        names = about.fetch("variants")
-        alpha = (1.0 - Float(diagnostic.settings.confidence)) / Array(names).size
+        about = Stored.explanation(diagnostic)
+        names = about.variants
+        alpha = (1.0 - diagnostic.settings.confidence) / names.size
         names.filter_map do |name|
           pairs = captures(diagnostic, name).map { |before, after| [ledger(before), ledger(after)] } #: Array[[Ledger, Ledger]]
-          Difference.new(name, pairs, alpha: alpha, interval: about.fetch("interval")) if pairs.any?
+          Difference.new(name, pairs, alpha: alpha, interval: about.options.interval) if pairs.any?
         end
       end
 
@@ -33,7 +33,7 @@ module Paceline
       #: (Run::Folder, String) -> Array[[Capture, Capture]]
       def captures(diagnostic, name)
         diagnostic.rounds.filter_map do |round|
-          before, after = round.pair(name).map { |part| @captures[part.record["profile"].to_s] ||= Capture.of(@dir, part) }
+          before, after = round.pair(name).map { |part| @captures[part.profile.to_s] ||= Capture.of(@dir, part) }
           [before, after] if before && after && before.requests.any?
         end
       end

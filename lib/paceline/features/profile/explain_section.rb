@@ -13,7 +13,7 @@ module Paceline
       def initialize(result)
         super
         @diagnostic = Run::Folder.new(result.run.dir, kind: :diagnostic)
-        @options = Options.new(result.run.head.fetch("explanation"))
+        @options = Stored.explanation(result.run).options
         @analysis = ExplainAnalysis.new(result.run.dir)
         @differences = @analysis.differences(@diagnostic)
       end

@@ -13,13 +13,16 @@ module Paceline
 
       attr_reader :options #: Options
 
+      # @rbs @endpoints: Array[Integer]?
       # @rbs @capture: Capture?
       # @rbs @summary: Summary?
 
       #: (Run::Folder) -> void
       def initialize(run)
         super(Run::Folder.new(run.dir, kind: :diagnostic))
-        @options = Options.new(run.head.fetch("plan").fetch("profile"))
+        stored = Stored.new(run.plan.raw("profile"))
+        @options = stored.options
+        @endpoints = stored.endpoints
       end
 
       # All rounds and workers, and only the endpoints that were asked for.
@@ -28,7 +31,7 @@ module Paceline
       def capture
         @capture ||= begin
           all = run.measurements(0).filter_map { |part| Capture.of(run.dir, part) }.reduce(:merge!) || Capture.new
-          wanted = run.head.dig("plan", "profile", "endpoints")
+          wanted = @endpoints
           all.model.samples.select! { |key, _| wanted.include?(key[1]) } if wanted
           all.requests.select! { |endpoint, _| wanted.include?(endpoint) } if wanted
           all

@@ -24,7 +24,7 @@ module Paceline
       def rates
         rows = totals.fetch(0).tally.by_endpoint.keys.sort.map do |index|
           times = totals.map { |total| total.value(Metric.fetch("mean_ms"), index) }
-          name = "#{run.endpoints.fetch(index)} (#{run.head.dig("plan", "units", index)})"
+          name = "#{run.endpoints.fetch(index)} (#{run.plan.raw("units")&.at(index)})"
           [name, *times.map { |time| Cell::Number.new(time && 1000 / time) }]
         end
         Table.new(["in a second", *names], rows)

@@ -46,7 +46,7 @@ module Paceline
       def remedy
         return "Raise --budget." if pending?
 
-        "Raise the limit, or lighten the load.#{" A larger --budget would try more settings." if @result.search["untried"]&.any?}"
+        "Raise the limit, or lighten the load.#{" A larger --budget would try more settings." if @result.search.untried.any?}"
       end
 
       private
@@ -107,7 +107,7 @@ module Paceline
       #: () -> String
       def reason_to_keep
         return "the best that was found, #{winner}, was not confirmed as a gain" if @result.winner
-        return "no setting was left to try" if @result.search.fetch("changes").empty?
+        return "no setting was left to try" if @result.search.changes.empty?
 
         "nothing that was tried looked better#{" within the limits" unless @goal.limits.empty?}"
       end

@@ -32,7 +32,7 @@ module Paceline
       #: () -> Array[Hash[String, untyped]]
       def contributions
         Candidate.parts(@result.winner.to_s).map do |name|
-          {"name" => name, "knobs" => @result.search.dig("changes", name), "metric" => @speed.name,
+          {"name" => name, "knobs" => @result.search.changes[name], "metric" => @speed.name,
            "change" => @trials.change(name, @speed.name).round(6), "memory_change" => @trials.change(name, "memory_mb").round(6)}
         end
       end

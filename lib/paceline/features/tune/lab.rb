@@ -47,7 +47,7 @@ module Paceline
         survey = Survey.new(subject, sentry, (Dir.mktmpdir("heap", @workshop.workspace.dir) unless @plan.app?))
         began = Clock.now
         sentry.watch { runner([survey], pace.survey_settings, journal.writer).run(Experiment::FixedRounds.new(1), kind: :diagnostic) }
-        pace.begin_search(survey.overhead(Clock.now - began) + (@plan.settings.warmup ? surveyed["warmup_s"] : 0.0))
+        pace.begin_search(survey.overhead(Clock.now - began) + (@plan.settings.warmup ? surveyed.warmup_s : 0.0))
         space(survey)
       end
 

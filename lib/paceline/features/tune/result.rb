@@ -9,11 +9,11 @@ module Paceline
 
       # @rbs @trials: Trials?
 
-      #: () -> Hash[String, untyped]
-      def search = run.head.fetch("tune")
+      #: () -> SearchLog
+      def search = SearchLog.of(run)
 
       #: () -> Goal
-      def goal = Goal.new(search)
+      def goal = search.goal
 
       #: () -> Trials
       def trials = (@trials ||= Trials.new(run.dir))
@@ -21,7 +21,7 @@ module Paceline
       # The name of the candidate that went to the confirmation.
       #
       #: () -> String?
-      def winner = run.head.dig("candidates", Journal::TUNED)
+      def winner = SearchLog.candidates(run)[Journal::TUNED]
 
       #: () -> Advice
       def advice = Advice.new(self)
@@ -45,11 +45,11 @@ module Paceline
       #: () -> Array[String]
       def footnotes
         [
-          (BOTH if advice.change? && search.fetch("knobs").slice("workers", "threads", "preload", "warmup").any?),
+          (BOTH if advice.change? && search.knobs.slice("workers", "threads", "preload", "warmup").any?),
           ("Estimates are the search's own, and claim nothing." if trials.runs.any?),
           ("A peak with ~ was not measured under the goal's load." if trials.names.any? { |name| trials.loaded(name).empty? }),
-          *search.fetch("dropped").map { |one| "Dropped #{one["name"]}: #{one["message"].lines.first.to_s.chomp}" },
-          ("The budget left no time for: #{search["untried"].join("; ")}." if search["untried"]&.any?),
+          *search.dropped.map { |one| "Dropped #{one.name}: #{one.reason}" },
+          ("The budget left no time for: #{search.untried.join("; ")}." if search.untried.any?),
           ("More workers or threads need more than one user to show. Try --users 8." if run.unit == "request" && run.settings.users == 1)
         ].compact
       end
@@ -67,7 +67,7 @@ module Paceline
           "contributions" => field.contributions, "tried" => field.tried,
           "smallest_mb" => advice.smallest&.then { |name| trials.peak_mb(name).round(1) }
         }
-        super.merge("tune" => search.slice("goal", "memory_mb", "slo", "gc_reasons", "dropped", "untried").merge(found))
+        super.merge("tune" => search.to_h.slice("goal", "memory_mb", "slo", "gc_reasons", "dropped", "untried").merge(found))
       end
 
       private
@@ -76,13 +76,13 @@ module Paceline
       def field = Field.new(self)
 
       #: () -> Hash[String, untyped]?
-      def recommended = (search.slice("knobs", "variables").merge("peak_mb" => Goal.peak_mb(run.measurements(1)).round(1)) if advice.change?)
+      def recommended = (search.to_h.slice("knobs", "variables").merge("peak_mb" => Goal.peak_mb(run.measurements(1)).round(1)) if advice.change?)
 
       #: () -> Hash[String, String]
       def snippets
         return {} unless advice.change?
 
-        Snippets.new(search.fetch("knobs"), search.fetch("variables"), totals.fetch(1).observed.server).to_h
+        Snippets.new(search.knobs, search.variables, totals.fetch(1).observed.server).to_h
       end
     end
   end

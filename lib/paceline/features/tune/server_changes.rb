@@ -40,7 +40,7 @@ module Paceline
       # Whether the workers left much of their cores unused, waiting for something else.
       #
       #: () -> bool
-      def waiting? = @present["working_cpu_s"] < 0.6 * @present["wall_s"] * [workers, @cores].min
+      def waiting? = @present.working_cpu_s < 0.6 * @present.wall_s * [workers, @cores].min
 
       # Zero is one process with no master. A server that starts to fork is told to preload.
       #

@@ -54,7 +54,7 @@ module Paceline
       private
 
       #: (Run::Folder, String) -> String
-      def candidate(run, variant) = run.head.dig("candidates", variant) || variant
+      def candidate(run, variant) = SearchLog.candidates(run).fetch(variant, variant)
 
       #: (Array[Run::Folder]) -> Hash[String, Array[Run::Measurement]]
       def by_candidate(runs)
@@ -62,8 +62,8 @@ module Paceline
         named.group_by(&:first).transform_values { |pairs| pairs.map(&:last) }
       end
 
-      #: (Run::Folder) -> Array[untyped]
-      def load(run) = run.settings.values_at("users", "rate")
+      #: (Run::Folder) -> [Integer?, Float?]
+      def load(run) = [run.settings.users, run.settings.rate]
 
       # Memory is as exact under load, and that is where it counts.
       #

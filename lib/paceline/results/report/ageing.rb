@@ -84,7 +84,7 @@ module Paceline
         bar = [STALL_MS, STALL_FACTOR * slowest(0).map(&:last).push(young_longest(0)).max.to_f, 2 * young_longest(@variant)].max.to_f
         found = slowest(@variant).select { |_, milliseconds| milliseconds > bar }.sort
         lost = found.sum(0.0, &:last)
-        life = @run.head.dig("old_boots", "requests") * @result.totals.fetch(0).tally.times.mean.to_f
+        life = @run.head.old_boots.requests * @result.totals.fetch(0).tally.times.mean.to_f
         ((found.size > 1 || lost >= LONE_STALL_MS) && lost > life * margin) ? found : []
       end
 
@@ -92,19 +92,19 @@ module Paceline
       #
       #: () -> Integer?
       def failed_at
-        failure = @run.head["old_boot_failure"]
-        failure.fetch("requests") / workers if failure && failure["variant"] == @result.names.fetch(@variant)
+        failure = @run.head.old_boot_failure
+        failure.requests / workers if failure && failure.variant == @result.names.fetch(@variant)
       end
 
       # The oldest age that was measured. Nil where ages are not known.
       #
       #: () -> Integer?
       def seen
-        parts = @run.measurements(@variant).select { |part| part.record["ages"]&.any? }
+        parts = @run.measurements(@variant).select { |part| part.ages.any? }
         return if parts.empty?
 
-        ends = parts.map { |part| part["warmup_requests"].round + part.tally.counts[:served].to_i }
-        [*ends, *(@run.head.dig("old_boots", "requests") if old_points.any?)].max.to_i / workers
+        ends = parts.map { |part| part.warmup_requests + part.tally.counts[:served].to_i }
+        [*ends, *(@run.head.old_boots.requests if old_points.any?)].max.to_i / workers
       end
 
       # Up to which age nothing spoke against the verdict.
@@ -120,21 +120,24 @@ module Paceline
       #: () -> Integer
       def workers = [@result.totals.fetch(@side).observed.workers.to_i, 1].max
 
-      #: (Integer) -> Hash[String, untyped]?
-      def old(variant) = @run.head.dig("old_boots", "variants")&.find { |own| own["name"] == @result.names.fetch(variant) }
+      #: (Integer) -> Run::OldBoots::Boot?
+      def old(variant) = @run.head.old_boots.of(@result.names.fetch(variant))
 
       #: (Integer) -> Array[[Integer, Float]]
-      def slowest(variant) = old(variant).to_h["slowest"].to_a.map { |requests, milliseconds| [requests / workers, milliseconds] }
+      def slowest(variant)
+        found = old(variant)&.slowest || []
+        found.map { |requests, milliseconds| [requests / workers, milliseconds] }
+      end
 
       #: (Integer) -> Float
       def young_longest(variant) = @result.totals.fetch(variant).tally.times.max.to_f
 
-      #: (Array[Hash[String, untyped]]?) -> Array[Point]
+      #: (Array[Run::Age]) -> Array[Point]
       def points(ages)
-        found = ages.to_a.map do |age|
-          times = [age.fetch("baseline_ms"), age.fetch("baseline_ms") + age.fetch("extra_ms")]
+        found = ages.map do |age|
+          times = [age.baseline_ms, age.variant_ms]
           times.reverse! unless @side.zero?
-          Point.new(age.fetch("requests").fdiv(workers), times.fetch(0), times.fetch(1), age.fetch("error"))
+          Point.new(age.requests.fdiv(workers), times.fetch(0), times.fetch(1), age.error)
         end
         (found.all? { |point| point.own.positive? && point.other.positive? }) ? found : []
       end
@@ -142,10 +145,10 @@ module Paceline
       # The two halves of each round.
       #
       #: () -> Array[Array[Point]]
-      def halves = @run.measurements(@variant).map { |part| points(part.record["ages"]) }.reject(&:empty?)
+      def halves = @run.measurements(@variant).map { |part| points(part.ages) }.reject(&:empty?)
 
       #: () -> Array[Point]
-      def old_points = points(old(@variant)&.fetch("ages"))
+      def old_points = points(old(@variant)&.ages || [])
 
       # The old boots' life where that shows the loss, and otherwise the rounds' halves.
       #

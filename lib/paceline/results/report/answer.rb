@@ -12,7 +12,7 @@ module Paceline
       TIMES = %w[mean_ms geomean_ms p50_ms p95_ms p99_ms throughput_rps].freeze #: Array[String]
 
       # @rbs @result: Result
-      # @rbs @settings: Hash[String, untyped]
+      # @rbs @settings: Run::Settings
 
       #: (Result) -> void
       def initialize(result)
@@ -79,7 +79,7 @@ module Paceline
       def figure
         return "starts in #{Figures.number(value("startup_s"))} s" if value("cold_startup_s")
 
-        metric = Metric.fetch((@result.run.unit == "request") ? "mean_ms" : @settings.fetch("metric"))
+        metric = (@result.run.unit == "request") ? Metric.fetch("mean_ms") : @settings.metric
         return "#{metric.label} #{Figures.number(value(metric.name))} #{metric.unit}".strip unless metric.name == "mean_ms"
 
         "#{Figures.number(value("mean_ms"))} ms #{(@result.run.unit == "iteration") ? "an" : "a"} #{@result.run.unit}"
@@ -105,7 +105,7 @@ module Paceline
         when :undecided then undecided(comparison)
         when :same
           "#{name(comparison)} has the same #{comparison.metric.label} as #{baseline}, " \
-            "within #{Figures.share(@settings.fetch("margin"))} " \
+            "within #{Figures.share(@settings.margin)} " \
             "(#{level}: #{Figures.interval(verdict)})#{side_effects(comparison)}."
         else decided(comparison)
         end
@@ -127,7 +127,7 @@ module Paceline
       def ends(verdict, decimals) = [verdict.low.to_f, verdict.high.to_f].map(&:abs).sort.map { |edge| Figures.percent(edge, decimals) }.uniq
 
       #: () -> String
-      def level = "#{Figures.share(@settings.fetch("confidence"))} interval"
+      def level = "#{Figures.share(@settings.confidence)} interval"
 
       #: (Comparison, ?Integer?) -> String
       def phrase(comparison, decimals = nil)

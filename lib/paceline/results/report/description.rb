@@ -21,11 +21,11 @@ module Paceline
         return ["Measured elsewhere, and read from #{files.join(", ")}."] if files
 
         @result.totals.each_with_index.filter_map do |total, variant|
-          facts = total.record["observed"]
-          next unless facts && facts["ruby"]
+          facts = total.observed
+          next unless facts.ruby
 
           line = "#{@result.names.fetch(variant)}: #{runtime(facts)}"
-          facts["server"] ? "#{line}, #{server(facts)}#{warmup(total) if with_warmup}" : line
+          facts.server ? "#{line}, #{server(facts)}#{warmup(total) if with_warmup}" : line
         end
       end
 
@@ -40,19 +40,19 @@ module Paceline
 
       private
 
-      #: (Hash[String, untyped]) -> String
+      #: (Run::Observation) -> String
       def runtime(facts)
-        other_engine = facts["ruby_description"].to_s[/\A(?!ruby )\S+ \S+/]
-        ruby = other_engine || "Ruby #{facts["ruby"]}"
-        "#{ruby}, JIT #{facts["jit"]}, #{facts["allocator"]}"
+        other_engine = facts.ruby_description.to_s[/\A(?!ruby )\S+ \S+/]
+        ruby = other_engine || "Ruby #{facts.ruby}"
+        "#{ruby}, JIT #{facts.jit}, #{facts.allocator}"
       end
 
-      #: (Hash[String, untyped]) -> String
+      #: (Run::Observation) -> String
       def server(facts)
-        pinned = facts["pinned"].to_a.map { |pin| pin.join(" ") }
-        workers = Figures.count(facts["workers"], "worker")
-        threads = Figures.count(facts["threads"], "thread")
-        [*pinned, "#{facts["server"]} with #{workers} of #{threads}"].join(", ")
+        pinned = facts.pinned.map { |pin| pin.join(" ") }
+        workers = Figures.count(facts.workers.to_i, "worker")
+        threads = Figures.count(facts.threads.to_i, "thread")
+        [*pinned, "#{facts.server} with #{workers} of #{threads}"].join(", ")
       end
 
       #: (Run::Measurement) -> String?
@@ -60,8 +60,8 @@ module Paceline
         found = total.warmup
         return unless found
 
-        change = found.fetch("change")
-        "; warm-up took #{found.fetch("requests").round} requests, " \
+        change = found.change
+        "; warm-up took #{found.requests} requests, " \
           "#{Figures.percent(change)} #{change.negative? ? "faster" : "slower"} than later ones"
       end
     end

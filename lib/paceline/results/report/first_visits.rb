@@ -5,6 +5,22 @@ module Paceline
     # Finds a gain that only repeated requests have, as a cache by URL gives. A scenario
     # has few URLs and repeats them far more often than real users do.
     class FirstVisits
+      # The typical times of the first visits to URLs, or of the repeated ones.
+      class Times < Run::Record
+        def count = required("count") #: Integer
+        def baseline_ms = required("baseline_ms") #: Float
+        def extra_ms = required("extra_ms") #: Float
+
+        # True if they are from the timed slices, and not from the warm-up.
+        def warm? = !!raw("warm") #: bool
+      end
+
+      # The visits to one endpoint in one round.
+      class Visits < Run::Record
+        def first = Times.new(raw("first")) #: Times
+        def repeated = Times.new(raw("repeated")) #: Times
+      end
+
       # Of an endpoint's time, the least that a cache saves.
       LEAST_GAIN = 0.1
 
@@ -33,38 +49,37 @@ module Paceline
 
       # A JIT is cold on the visits of the warm-up, so these count only where both sides have the same.
       #
-      #: () -> Array[Hash[String, untyped]]
+      #: () -> Array[Hash[String, Visits]]
       def rounds
         same_jit = [0, @variant].map { |side| @result.totals.fetch(side).observed.jit }.uniq.one?
         @result.run.measurements(@variant).map do |part|
-          part.record["visits"].to_h.select { |_, visits| same_jit || visits.dig("first", "warm") }
+          all = part.raw("visits").to_h.transform_values { |visits| Visits.new(visits) }
+          all.select { |_, visits| same_jit || visits.first.warm? }
         end
       end
 
       # The first visits of a boot can be noisy, so they must agree with each other more closely than the gain is large.
       #
-      #: (Array[Hash[String, untyped]]) -> bool
+      #: (Array[Visits]) -> bool
       def cached?(visits)
         return false if visits.size < [@result.rounds / 2, 2].max
 
-        gain = -median(visits, "repeated", "extra_ms")
-        return false unless gain > median(visits, "repeated", "baseline_ms") * LEAST_GAIN
+        repeated = visits.map(&:repeated)
+        gain = -Stats::Summary.median(repeated.map(&:extra_ms))
+        return false unless gain > Stats::Summary.median(repeated.map(&:baseline_ms)) * LEAST_GAIN
 
-        extras = visits.map { |own| own.dig("first", "extra_ms") } #: Array[Float]
+        extras = visits.map { |own| own.first.extra_ms }
         usual = Stats::Summary.median(extras)
         -usual < gain / 3 && extras.count { |extra| -extra < gain / 2 } >= extras.size * 0.75 &&
           Stats::Summary.median(extras.map { |extra| (extra - usual).abs }) < gain / 3
       end
 
-      #: (Array[Hash[String, untyped]], String, String) -> Float
-      def median(visits, kind, key) = Stats::Summary.median(visits.map { |own| own.dig(kind, key) })
-
       # In milliseconds, over all rounds.
       #
       #: (Array[String]) -> Float
       def repeated_gain(endpoints)
-        repeated = rounds.flat_map { |round| round.slice(*endpoints).values }.map { |visits| visits.fetch("repeated") }
-        -repeated.sum(0.0) { |own| own.fetch("extra_ms") * own.fetch("count") }
+        repeated = rounds.flat_map { |round| round.slice(*endpoints).values }.map(&:repeated)
+        -repeated.sum(0.0) { |own| own.extra_ms * own.count }
       end
 
       #: () -> Float
@@ -75,12 +90,11 @@ module Paceline
 
       # The baseline's and the variant's, with each endpoint weighed by its requests.
       #
-      #: (Array[Hash[String, untyped]]) -> [Float, Float]
+      #: (Array[Visits]) -> [Float, Float]
       def first_times(endpoints)
-        before, extra = %w[baseline_ms extra_ms].map do |key|
-          endpoints.sum(0.0) { |visits| visits.dig("first", key) * visits.dig("repeated", "count") }
-        end
-        [before.to_f, before.to_f + extra.to_f]
+        before = endpoints.sum(0.0) { |visits| visits.first.baseline_ms * visits.repeated.count }
+        extra = endpoints.sum(0.0) { |visits| visits.first.extra_ms * visits.repeated.count }
+        [before, before + extra]
       end
     end
   end

@@ -7,6 +7,11 @@ module Paceline
       PERCENTILES = [50, 90, 95, 99, 99.9].freeze #: Array[Integer | Float]
       REASON_WIDTH = 80
 
+      # The keys of a round's `load` that the JSON shows.
+      LOAD_KEYS = %w[
+        users rate seconds planned unsent unfinished retries slow_requests
+      ].freeze #: Array[String]
+
       #: (Run::Folder) -> void
       def initialize(run)
         super
@@ -18,7 +23,7 @@ module Paceline
         return ["The load did not finish, so there is no result."] if rounds.zero?
 
         median, slow = %w[p50_ms p99_ms].map { |name| Figures.number(total.value(Metric.fetch(name))) }
-        load = "#{total.load.rate ? "At" : "With"} #{Figures.load(total.load)}"
+        load = "#{total.load.rate ? "At" : "With"} #{total.load}"
         return ["#{load}, no action succeeded on #{title(names.fetch(0))}: #{Figures.count(errors(0), "request")} failed."] if futile?(total)
 
         failed = errors(0).zero? ? "None" : "#{Figures.whole(errors(0))} (#{Figures.percent(total.error_share)})"
@@ -50,8 +55,10 @@ module Paceline
       #
       #: (String) -> String
       def title(name)
-        steps = run.head.dig("plan", "scenario", "actions").to_a.flat_map { |action| action["endpoints"] }
-        path = run.endpoints.fetch(steps.first)[%r{\AGET (/\S+)\z}, 1] if run.head.dig("plan", "site") && steps.size == 1
+        steps = run.plan.steps
+        return name unless run.plan.site? && steps.size == 1
+
+        path = run.endpoints.fetch(steps.fetch(0))[%r{\AGET (/\S+)\z}, 1]
         "#{name}#{path}"
       end
 
@@ -110,8 +117,10 @@ module Paceline
       #
       #: (String, ?Integer?) -> String
       def reason(kind, status = nil)
-        first = total.load["failures"].to_a.find { |failure| failure["kind"] == kind && (status.nil? || failure["status"] == status) }
-        text = first.to_h["message"].to_s.sub(/\Ain the action `.*?`, /, "").sub(/(; |\n).*/m, "")
+        first = total.load.failures.find do |failure|
+          failure.kind == kind && (status.nil? || failure.status == status)
+        end
+        text = (first&.message || "").sub(/\Ain the action `.*?`, /, "").sub(/(; |\n).*/m, "")
         (text.size > REASON_WIDTH) ? "#{text[0, REASON_WIDTH - 3]}..." : text
       end
 
@@ -124,7 +133,7 @@ module Paceline
           "latency" => (spread(tally.times) if tally.times.count.positive?),
           "service" => (spread(tally.service) if tally.service.count.positive?),
           "histogram" => Histogram.new(tally.times).bins.map { |edge, count| {"up_to_ms" => edge, "requests" => count} },
-          "load" => part.load.slice("users", "rate", "seconds", "planned", "unsent", "unfinished", "retries", "slow_requests")
+          "load" => part.load.to_h.slice(*LOAD_KEYS)
             .merge("sustained" => part.sustained? && !futile?(part), "generator_bound" => part.generator_bound?,
               "generator_cpu_s" => part.generator_cpu_s)
         )

@@ -28,15 +28,17 @@ module Paceline
           next if total.sustained?
 
           load = total.load
-          what = load["unsent"].positive? ? "#{load["unsent"]} of #{load["planned"]} were never sent" : "times grew by #{Figures.number(load["backlog_s"])} s"
+          what = "times grew by #{Figures.number(load.backlog_s)} s"
+          what = "#{load.unsent} of #{load.planned} were never sent" if load.unsent.positive?
           culprit = total.generator_bound? ? "The load generator, and perhaps not the server," : name
-          "#{culprit} did not keep up with #{Figures.load(load)}: #{what}. The times depend on how long the load lasts. Lower --rate."
+          "#{culprit} did not keep up with #{load}: #{what}. " \
+            "The times depend on how long the load lasts. Lower --rate."
         end
       end
 
       #: () -> String?
       def unfinished_requests
-        count = baseline.load["unfinished"].to_i
+        count = baseline.load.unfinished
         "The end cut off #{Figures.count(count, "request")} in flight, which no figure includes." if count.positive?
       end
     end

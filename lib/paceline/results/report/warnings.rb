@@ -39,15 +39,13 @@ module Paceline
       #: () -> Run::Measurement
       def baseline = @result.totals.fetch(0)
 
-      #: (String) -> Array[untyped]
-      def of_rounds(key) = @run.rounds.map { |round| round.record[key] }
+      #: () -> Float
+      def seconds = @run.rounds.sum(0.0, &:seconds)
 
       #: () -> String?
       def stopped_early
-        ending = @run.head["ending"] || {"status" => "cut off"}
-        unless ending["status"] == "done"
-          "The run ended early (#{ending["status"]}), so only finished rounds count."
-        end
+        ending = @run.ending
+        "The run ended early (#{ending.status}), so only finished rounds count." unless ending.done?
       end
 
       #: () -> Array[String]
@@ -55,7 +53,7 @@ module Paceline
         each_variant do |name, _, index|
           count = @result.errors(index)
           first = @run.measurements(index).filter_map { |part| part.first_failure }.first
-          first ||= @run.head.dig("ending", "complaint") if @run.head.dig("ending", "failed", name)
+          first ||= @run.ending.complaint if @run.ending.failed_requests.key?(name)
           if count.positive?
             "#{Figures.count(count, "request")} to #{name} failed#{first ? ", the first #{first.lines.first.chomp}" : "."}"
           end
@@ -79,7 +77,8 @@ module Paceline
       def jit_differs
         each_variant do |name, total, index|
           before, after = [baseline, total].map { |part| part.observed.jit }
-          asked = [@run.head.dig("plan", "commands"), *[0, index].map { |variant| @run.head.dig("plan", "variants", variant, "knobs").to_a }].join(" ")
+          knobs = [0, index].map { |variant| @run.plan.variants.fetch(variant).knobs.to_a }
+          asked = [@run.plan.commands, knobs].join(" ")
           next if !before || !after || before == after || asked.match?(/jit/i)
 
           "#{name} ran with JIT #{after}, and #{@result.names.first} with JIT #{before}, so the change includes the JIT's. " \
@@ -103,9 +102,9 @@ module Paceline
       #: () -> Array[String]
       def resting_cpu
         each_variant do |name, total, index|
-          share = total.resting_cpu_s / (total["working_cpu_s"] + total.resting_cpu_s)
+          share = total.resting_cpu_s / total.cpu_seconds
           restless = @run.measurements(index).any? { |part| part.restless? }
-          notable = share > 0.02 && total.resting_cpu_s > 0.005 * of_rounds("seconds").sum
+          notable = share > 0.02 && total.resting_cpu_s > 0.005 * seconds
           next unless restless || notable
 
           "#{name} used #{Figures.percent(share)} of its CPU time between its turns, which slows the other variants. " \
@@ -115,7 +114,7 @@ module Paceline
 
       #: () -> Array[String]
       def generator_saturated
-        return [] unless @run.settings.rate || @run.settings.users > 1
+        return [] unless @run.settings.rate || @run.settings.users.to_i > 1
 
         each_variant do |name, total|
           share = total.generator_cpu_s / total.wall_s
@@ -143,15 +142,15 @@ module Paceline
 
       #: () -> String?
       def cpu_throttled
-        held = of_rounds("throttled_s").compact.sum
-        if held > of_rounds("seconds").sum * 0.005
+        held = @run.rounds.sum(0.0, &:throttled_s)
+        if held > seconds * 0.005
           "A CPU quota held the experiment back for #{Figures.number(held)} s. Times include those stalls."
         end
       end
 
       #: () -> String?
       def warmup_unfinished
-        count = of_rounds("warmed_up").count(false)
+        count = @run.rounds.count(&:warmup_unfinished?)
         if count.positive?
           "In #{Figures.count(count, "round")} the warm-up ran out of time before times had levelled off. " \
             "Raise --budget, or set --warmup."
@@ -170,7 +169,8 @@ module Paceline
       #: () -> String?
       def no_major_gc
         names = each_variant do |name, total|
-          name if total["major_gcs"].zero? && total.missing_gc_s > total.wall_s * @run.settings.margin / 2
+          notable = total.missing_gc_s > total.wall_s * @run.settings.margin / 2
+          name if notable && total.major_gcs.to_i.zero?
         end
         return if names.empty?
 

@@ -59,7 +59,9 @@ module Paceline
       #
       #: () -> Array[Head::note]
       def notes
-        head.notes + @damaged.map { |message| ["damaged_round", "#{message} It does not count."] }
+        head.notes + @damaged.map do |message|
+          ["damaged_round", "#{message} It does not count."] #: Head::note
+        end
       end
 
       # One variant's part of each round.

@@ -10,10 +10,10 @@ module Paceline
       ].freeze #: Array[String]
 
       # The requests of one round's warm-up, and how their mean time compares with the timed ones'.
-      Warmup = Struct.new(
-        :requests, #: Integer
-        :change #: Float
-      )
+      class Warmup < Record
+        def requests = required("requests") #: Integer
+        def change = required("change") #: Float
+      end
 
       # A request that leaves this much later than planned is late.
       LATE_MS = 10.0
@@ -71,21 +71,31 @@ module Paceline
       def notes = raw("notes").to_a #: Array[Head::note]
       def first_failure = raw("first_failure") #: String?
       def amounts = raw("amounts").to_h #: Hash[String, Float]
+      def ages = Age.list(raw("ages")) #: Array[Age]
       def memory_mb = raw("memory_mb") #: Float?
       def minor_gcs = raw("minor_gcs") #: Integer?
       def major_gcs = raw("major_gcs") #: Integer?
       def gc_ms = raw("gc_ms")&.to_f #: Float?
 
+      # The name of its file in `profiles/`, in a round that was profiled.
+      def profile = raw("profile") #: String?
+
+      # Each row has the requests so far, the megabytes, minor GCs, major GCs and GC milliseconds.
+      def timeline = raw("timeline").to_a #: Array[Array[(Integer | Float)?]]
+
       # These are zero where they were not measured.
       def slices = raw("slices").to_i #: Integer
       def warmup_requests = raw("warmup_requests").to_i #: Integer
       def done = raw("done").to_f #: Float
+      def busy_s = raw("busy_s").to_f #: Float
       def wall_s = raw("wall_s").to_f #: Float
       def tail_s = raw("tail_s").to_f #: Float
+      def warmup_s = raw("warmup_s").to_f #: Float
+      def working_cpu_s = raw("working_cpu_s").to_f #: Float
       def resting_cpu_s = raw("resting_cpu_s").to_f #: Float
       def generator_cpu_s = raw("generator_cpu_s").to_f #: Float
       def missing_gc_s = raw("missing_gc_s").to_f #: Float
-      def cpu_seconds = raw("working_cpu_s").to_f + resting_cpu_s #: Float
+      def cpu_seconds = working_cpu_s + resting_cpu_s #: Float
 
       # True if it went on working between its turns.
       def restless? = !!raw("restless") #: bool
@@ -106,7 +116,7 @@ module Paceline
         when "mean_ms" then times.mean
         when "max_ms" then times.max
         when /\Ap(\d+)_ms\z/ then times.percentile($1.to_i)
-        when "throughput_rps" then done / raw("busy_s").to_f
+        when "throughput_rps" then done / busy_s
         when "cpu_ms" then per_request(cpu_seconds * 1000) if cpu_seen?
         when "allocations" then per_request(raw("allocations").to_f) if raw("allocations")
         else raw(metric.name)
@@ -131,14 +141,14 @@ module Paceline
         found * served.fdiv(steps)**metric.per_request
       end
 
-      #: () -> Hash[String, untyped]?
+      #: () -> Warmup?
       def warmup
         timed_ms = tally.times.mean
-        seconds = raw("warmup_s").to_f
-        return unless timed_ms && seconds.positive?
+        return unless timed_ms && warmup_s.positive?
 
         each_round = warmup_requests.fdiv(raw("parts") || 1).round
-        {"requests" => each_round, "change" => seconds * 1000 / warmup_requests / timed_ms - 1}
+        change = warmup_s * 1000 / warmup_requests / timed_ms - 1
+        Warmup.new({"requests" => each_round, "change" => change})
       end
 
       def error_share = per_request(tally.counts[:errors].to_f) #: Float

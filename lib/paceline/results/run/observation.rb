@@ -14,6 +14,9 @@ module Paceline
       def peak_mb = raw("peak_mb") #: Float?
       def url = raw("url") #: String?
 
+      # Where the disk tests of `machine` wrote.
+      def folder = raw("folder") #: String?
+
       # The version of each gem that a knob pinned.
       def pinned = raw("pinned").to_h #: Hash[String, String]
     end

@@ -43,6 +43,7 @@ module Paceline
       def except(...) = to_h.except(...) #: untyped
       def merge(...) = to_h.merge(...) #: untyped
       def values_at(...) = to_h.values_at(...) #: untyped
+      def transform_values(...) = to_h.transform_values(...) #: untyped
       def empty? = to_h.empty? #: bool
 
       private

@@ -14,7 +14,7 @@ module Paceline
 
       #: () -> Array[Round]
       def rounds
-        series = @run.head.series.to_h
+        series = @run.head.series || {}
         names = @run.variants
         Array.new(series.values.map(&:size).max.to_i) do |index|
           parts = names.filter_map do |name|

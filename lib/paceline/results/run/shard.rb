@@ -20,9 +20,6 @@ module Paceline
           "Write K/N, as in 2/4, where K counts from 1 to N."
       end
 
-      #: (Folder) -> Array[Hash[String, untyped]]
-      def self.list(run) = run.places.map(&:to_h)
-
       #: (Integer, Integer) -> void
       def initialize(number, count)
         @number = number

@@ -34,6 +34,9 @@ module Paceline
       # True if the generator ran out of connections.
       def capped? = !!raw("capped") #: bool
 
+      #: () -> String
+      def to_s = rate ? "#{"%.10g" % rate} arrivals a second" : Figures.count(users.to_i, "user")
+
       # True if every arrival was sent, and no queue grew.
       #
       #: () -> bool

@@ -10,7 +10,14 @@ module Paceline
         def knobs = raw("knobs").to_h #: Hash[String, String]
       end
 
+      # What `capacity` raises step by step ("users" or "rate"), and the limits of its target.
+      class Climb < Record
+        def unit = raw("unit") #: String
+        def slo = raw("slo").to_h #: Hash[String, Float]
+      end
+
       def settings = Settings.new(required("settings")) #: Settings
+      def capacity = Climb.new(raw("capacity")) #: Climb
       def variants = Variant.list(raw("variants")) #: Array[Variant]
       def endpoints = required("scenario").fetch("endpoints") #: Array[String]
       def app_dir = to_h.dig("app", "dir") #: String?

@@ -39,8 +39,9 @@ module Paceline
         #: () -> Markup
         def masthead
           head = @result.run.head
-          subject = head.dig("plan", "app", "dir")&.then { |dir| File.basename(dir) }
-          facts = [head["command"], subject, head["started_at"]&.sub(/T(\d+:\d+).*/, ' \1'), @result.extent]
+          subject = head.plan.app_dir&.then { |dir| File.basename(dir) }
+          started = head.started_at&.sub(/T(\d+:\d+).*/, ' \1')
+          facts = [head.command, subject, started, @result.extent]
           Markup.tag("header", Markup.tag("strong", "Paceline"), facts.compact.map { |fact| Markup.tag("span", fact) })
         end
 

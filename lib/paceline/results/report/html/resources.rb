@@ -27,17 +27,17 @@ module Paceline
         private
 
         #: (Run::Measurement) -> Float?
-        def gc_time(part) = part.record["gc_ms"]&.then { |milliseconds| part.per_request(milliseconds.to_f) }
+        def gc_time(part) = part.gc_ms&.then { |milliseconds| part.per_request(milliseconds) }
 
         # Rounds differ in length, so one is shown.
         #
         #: (String, String, Integer) -> Array[Exhibit]
         def timeline(title, axis, column)
           rows = drawn.flat_map do |variant|
-            moments = run.measurements(variant).last(1).flat_map { |part| part.record["timeline"].to_a }.select { |moment| moment[column] }
-            moments.map do |moment|
+            moments = run.measurements(variant).last(1).flat_map(&:timeline)
+            moments.select { |moment| moment[column] }.map do |moment|
               {variant: name(variant), count: moment[0], value: moment[column],
-               tip: "#{name(variant)} after #{Figures.count(moment[0], run.unit)}\n#{axis}: #{Figures.number(moment[column].to_f)}"}
+               tip: "#{name(variant)} after #{Figures.count(moment[0].to_i, run.unit)}\n#{axis}: #{Figures.number(moment[column].to_f)}"}
             end
           end
           return [] if rows.uniq { |row| row.fetch(:count) }.size < 2
@@ -51,7 +51,7 @@ module Paceline
           counted = ranked.sort.select { |variant| total(variant).minor_gcs }
           rows = counted.map do |variant|
             part = total(variant)
-            counts = %w[minor_gcs major_gcs].map { |key| Cell::Count.new(part[key].round) }
+            counts = [part.minor_gcs, part.major_gcs].map { Cell::Count.new(_1.to_i) }
             [name(variant), *counts, Cell::Number.new(gc_time(part))]
           end
           heading = ["while timed", "minor GCs", "major GCs", "GC per #{run.unit} (ms)"]

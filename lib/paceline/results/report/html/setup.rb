@@ -55,8 +55,9 @@ module Paceline
 
         #: () -> Hash[String, String]
         def about
-          settings = run.head.dig("plan", "settings").to_h.slice("users", "rate", "metric", "seed")
-          flatten(run.head.slice("started_at", "paceline").merge(settings, {"folder" => run.dir}))
+          settings = run.settings.to_h.slice("users", "rate", "metric", "seed")
+          written = {"started_at" => run.head.started_at, "paceline" => run.head.version}
+          flatten(written.merge(settings, {"folder" => run.dir}))
         end
 
         #: (String, Hash[String, String]) -> Markup?
@@ -68,7 +69,7 @@ module Paceline
         def label(key) = key.sub(/_mb\z/, " (MB)").tr("_", " ")
 
         #: () -> Array[Markup]
-        def repeat = run.head.repeat ? listing("To run it again", run.head.repeat) : []
+        def repeat = [*run.head.repeat].flat_map { |command| listing("To run it again", command) }
       end
     end
   end

@@ -40,7 +40,7 @@ module Paceline
         end
 
         #: (Integer) -> Integer
-        def length(variant) = total(variant).warmup&.fetch("requests") || 0
+        def length(variant) = total(variant).warmup&.requests || 0
 
         # A slow endpoint is no sign of a cold app, so each time is set against its endpoint's mean.
         #
