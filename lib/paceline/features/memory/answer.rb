@@ -34,7 +34,7 @@ module Paceline
       #: () -> String
       def caveat
         grown = size(@diagnosis.trend(*@diagnosis.gauge).gain(0.0, 1.0))
-        advice = "; a larger #{flag} gives it longer to fill" unless @notebook["ending"] == "limit"
+        advice = "; a larger #{flag} gives it longer to fill" unless @notebook.ending == "limit"
         "It still grew in a straight line after #{extent} and #{grown}. A cache with room for more would look the same#{advice}."
       end
 
@@ -83,13 +83,13 @@ module Paceline
       #: () -> String
       def remedy
         return "The server replaced its workers, which starts the soak anew; turn that off." if @diagnosis.readings.size < @notebook.readings.size
-        return "The app grew too fast to go on; soak fewer pages, with --path." if @notebook["ending"] == "limit"
+        return "The app grew too fast to go on; soak fewer pages, with --path." if @notebook.ending == "limit"
 
         "Soak it for longer, with a larger #{flag}."
       end
 
       #: () -> String
-      def flag = (@notebook["ending"] == "requests") ? "--requests" : "--budget"
+      def flag = (@notebook.ending == "requests") ? "--requests" : "--budget"
 
       #: () -> String
       def extent = Figures.count(@diagnosis.span("requests").round, "request")

@@ -76,7 +76,8 @@ module Paceline
         allocations = @allocations.sort.map do |endpoint, counts|
           {"endpoint" => endpoint, "requests" => counts.size, "objects" => [counts.sum.fdiv(counts.size).round, 0].max}
         end
-        @notebook.note("allocations" => allocations, "actions" => [*@notebook["actions"], *([kept] if @gauge.any?)])
+        actions = [*@notebook.actions&.map(&:to_h), *([kept] if @gauge.any?)]
+        @notebook.note("allocations" => allocations, "actions" => actions)
         @left.shift
         @walks = @requests = 0
       end

@@ -35,7 +35,7 @@ module Paceline
       def initialize(result, notebook)
         super(result)
         @notebook = notebook
-        @profile = GcProfile.optional(notebook["gc"])
+        @profile = notebook.gc
       end
 
       #: () -> Array[String]
@@ -91,8 +91,9 @@ module Paceline
 
       #: () -> Array[Hash[String, untyped]]
       def allocations
-        @notebook.list("allocations").sort_by { |row| -row.fetch("objects") }
-          .map { |row| row.merge("endpoint" => result.run.endpoints.fetch(row.fetch("endpoint"))) }
+        @notebook.allocations.sort_by { |row| -row.objects }.map do |row|
+          row.to_h.merge("endpoint" => result.run.endpoints.fetch(row.endpoint))
+        end
       end
     end
   end

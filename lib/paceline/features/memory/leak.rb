@@ -31,16 +31,15 @@ module Paceline
         low, high = @trend.interval.map { |bytes| Figures.whole(bytes.round) }
         [
           "Leak: memory grows by #{Figures.whole(@trend.slope.round)} bytes a request (#{low} to #{high}), #{place.last}.",
-          (source if @notebook["actions"])
+          (source if @notebook.actions)
         ].compact
       end
 
       #: () -> Array[Table]
       def tables
         rows = lines.map do |line|
-          ["#{line["file"]}:#{line["line"]}", line["endpoint"], line["class"].to_s,
-            Cell::Number.new(line["objects_per_request"]),
-            Cell::Count.new(line["bytes_per_request"])]
+          [line.place, endpoint_of(line), line.class_name,
+            Cell::Number.new(line.objects_per_request), Cell::Count.new(line.bytes_per_request)]
         end
         heading = ["retained from", "endpoint", "class", "objects a request", "bytes a request"]
         rows.empty? ? [] : [Table.new(heading, rows)]
@@ -49,8 +48,9 @@ module Paceline
       #: () -> Hash[String, untyped]
       def to_h
         low, high = @trend.interval
+        shown = lines.map { |line| line.to_h.merge("endpoint" => endpoint_of(line)) }
         {"bytes_per_request" => @trend.slope.round(1), "low" => low.floor(1), "high" => high.ceil(1),
-         "where" => place.first, "endpoint" => endpoint, "lines" => lines}
+         "where" => place.first, "endpoint" => endpoint, "lines" => shown}
       end
 
       private
@@ -61,42 +61,48 @@ module Paceline
       #: () -> String
       def source
         line = lines.first
-        return "Most of the retained objects are allocated at #{line["file"]}:#{line["line"]}, in #{endpoint}." if line
+        return "Most of the retained objects are allocated at #{line.place}, in #{endpoint}." if line
 
         found = endpoint ? "Most of it comes from #{endpoint}." : "No one endpoint stands out."
-        return found unless place.first == "ruby" && @notebook["retained"]
+        return found unless place.first == "ruby" && @notebook.retained
 
         "#{found} No new objects stay, so look for an old string, array or hash that grows."
       end
 
-      # A full cache keeps new objects as it drops old ones, so only actions that leave memory behind are suspects.
+      # A full cache keeps new objects as it drops old ones. So if some actions leave memory
+      # behind, the lines of the other actions are left out.
       #
-      #: () -> Array[Hash[String, untyped]]
+      #: () -> Array[Notebook::Retained]
       def lines
-        cleared = (@notebook.list("actions") - suspects).flat_map { |action| action.fetch("endpoints") } if suspects.any?
+        innocent = actions.reject { |action| suspect?(action) }.flat_map(&:endpoints) if suspects.any?
         least = @notebook.diagnosis.trend("ruby").slope * SHARE
-        @notebook.list("retained")
-          .select { |line| line.fetch("bytes_per_request") >= least && !cleared&.include?(line.fetch("endpoint") / 2 * 2) }
-          .first(LINES).map { |line| line.merge("endpoint" => @endpoints.fetch(line.fetch("endpoint"))) }
+        large = (@notebook.retained || []).select { |line| line.bytes_per_request >= least }
+        large.reject { |line| innocent&.include?(line.endpoint / 2 * 2) }.first(LINES)
       end
+
+      #: (Notebook::Retained) -> String
+      def endpoint_of(line) = @endpoints.fetch(line.endpoint)
+
+      #: () -> Array[Notebook::Action]
+      def actions = @notebook.actions || []
 
       # An action to blame leaves at least about as much as the average request does.
       #
-      #: () -> Array[Hash[String, untyped]]
-      def suspects
-        @notebook.list("actions").select { |action| action.fetch("bytes_per_request") >= @trend.slope / 2 }
-          .sort_by { |action| -action.fetch("bytes_per_request") }
-      end
+      #: (Notebook::Action) -> bool
+      def suspect?(action) = action.bytes_per_request >= @trend.slope / 2
+
+      #: () -> Array[Notebook::Action]
+      def suspects = actions.select { suspect?(_1) }.sort_by { |action| -action.bytes_per_request }
 
       # Without lines, the steps of one action cannot be told apart.
       #
       #: () -> String?
       def endpoint
-        return lines.fetch(0).fetch("endpoint") if lines.any?
+        return endpoint_of(lines.fetch(0)) if lines.any?
 
         action = suspects.first or return
-        steps = action.fetch("endpoints")
-        (steps.size == 1) ? @endpoints.fetch(steps.first) : action.fetch("name")
+        steps = action.endpoints
+        (steps.size == 1) ? @endpoints.fetch(steps.fetch(0)) : action.name
       end
     end
   end

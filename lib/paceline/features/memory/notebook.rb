@@ -5,6 +5,28 @@ module Paceline
     # What a soak has found so far: the key "soak" of run.json. It is written as it
     # comes, so that an interrupt loses nothing.
     class Notebook
+      # How much memory one action of the scenario leaves behind.
+      class Action < Run::Record
+        def name = required("name") #: String
+        def endpoints = required("endpoints") #: Array[Integer]
+        def bytes_per_request = required("bytes_per_request") #: Float
+      end
+
+      # A line of code whose objects stay in memory.
+      class Retained < Run::Record
+        def place = "#{raw("file")}:#{raw("line")}" #: String
+        def endpoint = required("endpoint") #: Integer
+        def class_name = raw("class").to_s #: String
+        def objects_per_request = raw("objects_per_request") #: Float
+        def bytes_per_request = required("bytes_per_request") #: Integer
+      end
+
+      # The objects that one request to an endpoint allocates.
+      class Allocations < Run::Record
+        def endpoint = required("endpoint") #: Integer
+        def objects = required("objects") #: Integer
+      end
+
       # @rbs @values: Hash[String, untyped]
       # @rbs @confidence: Float
       # @rbs @listener: (^(Hash[String, untyped]) -> void)?
@@ -19,8 +41,15 @@ module Paceline
         @listener = listener
       end
 
-      #: (String) -> untyped
-      def [](key) = @values[key]
+      # Why the readings ended: "budget", "requests", "limit" (of memory) or "decided".
+      def ending = @values["ending"] #: String?
+      def pools = @values["pools"] #: Array[Hash[String, Integer]]
+      def gc = GcSection::GcProfile.optional(@values["gc"]) #: GcSection::GcProfile?
+      def allocations = Allocations.list(@values["allocations"]) #: Array[Allocations]
+
+      # These are nil until their stage of the soak has run.
+      def actions = @values["actions"] && Action.list(@values["actions"]) #: Array[Action]?
+      def retained = @values["retained"] && Retained.list(@values["retained"]) #: Array[Retained]?
 
       #: (Hash[String, untyped]) -> void
       def note(values)
@@ -29,18 +58,13 @@ module Paceline
         @listener&.call(@values)
       end
 
-      #: (String) -> Array[Hash[String, untyped]]
-      def list(key) = self[key] || []
-
       #: () -> Array[Reading]
-      def readings = list("readings").map { |values| Reading.new(values) }
+      def readings = @values["readings"].to_a.map { |values| Reading.new(values) }
 
-      # The readings end for the "budget", the "requests" or the memory "limit", or because it is "decided".
-      #
       #: () -> Diagnosis
       def diagnosis
-        @diagnosis ||= Diagnosis.new(readings, patience: self["patience_s"] || Float::INFINITY,
-          final: %w[budget requests limit].include?(self["ending"]), confidence: @confidence)
+        @diagnosis ||= Diagnosis.new(readings, patience: @values["patience_s"] || Float::INFINITY,
+          final: %w[budget requests limit].include?(ending), confidence: @confidence)
       end
 
       # The parts of memory that leak, if that is the diagnosis.

@@ -57,7 +57,7 @@ module Paceline
       end
 
       #: () -> bool
-      def done? = !@notebook["ending"].nil?
+      def done? = !@notebook.ending.nil?
 
       private
 
@@ -84,7 +84,7 @@ module Paceline
         asked = Clock.now
         @last, pools = @workers.read(requests: @requests, seconds: asked - @began)
         @first ||= @last
-        @notebook.note("readings" => [*@notebook["readings"], @last.to_h], "pools" => pools)
+        @notebook.note("readings" => [*@notebook.readings, @last].map(&:to_h), "pools" => pools)
         ending&.then { |reason| @notebook.note("ending" => reason) }
         shortest = [(@deadline - @began) * SPACING, 0.25].min
         @due_at = asked + [(asked - @began) * SPACING, shortest, affordable(Clock.now - asked)].max

@@ -47,7 +47,7 @@ module Paceline
 
       #: () -> Array[[String, String]]
       def warnings
-        due = {"stopped_early" => !run.ending.done?, "memory_limit" => @notebook["ending"] == "limit",
+        due = {"stopped_early" => !run.ending.done?, "memory_limit" => @notebook.ending == "limit",
                "malloc_unknown" => !@notebook.readings.all?(&:counted?)}
         WARNINGS.select { |code, _| due.fetch(code) }.to_a + Report::Warnings.new(self).to_a(%w[failed_requests])
       end
@@ -69,7 +69,7 @@ module Paceline
       def diagnosis = @notebook.diagnosis
 
       #: () -> Breakdown?
-      def breakdown = @notebook.readings.last&.then { |reading| Breakdown.new(reading, @notebook["pools"]) }
+      def breakdown = @notebook.readings.last&.then { |reading| Breakdown.new(reading, @notebook.pools) }
 
       #: () -> Array[String]
       def parts = PARTS.keys - ((@notebook.readings.any? { |reading| reading["others"].positive? }) ? [] : ["others"])

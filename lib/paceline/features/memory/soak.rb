@@ -68,7 +68,7 @@ module Paceline
       #
       #: (Workers) -> Array[^() -> _Stage?]
       def stages(workers)
-        seconds = -> { (@notebook["ending"] == "limit") ? 0.0 : stage_seconds } #: ^() -> Float
+        seconds = -> { (@notebook.ending == "limit") ? 0.0 : stage_seconds } #: ^() -> Float
         walker = Walker.new(subject, @plan.scenario.actions)
         [
           -> { Readings.new(subject, workers, @notebook, @plan.settings, @deadline) },

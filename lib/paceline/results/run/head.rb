@@ -48,9 +48,11 @@ module Paceline
       def notes = raw("notes").to_a #: Array[note]
       def shards = Place.list(raw("shards")) #: Array[Place]
       def old_boots = OldBoots.new(raw("old_boots")) #: OldBoots
-      def old_boot_failure = OldBoots::Failure.optional(raw("old_boot_failure")) #: OldBoots::Failure?
       def sources = Sources::Stored.new(raw("sources")) #: Sources::Stored
       def invocation = raw("invocation") && Invocation.from(raw("invocation")) #: Invocation?
+
+      #: () -> OldBoots::Failure?
+      def old_boot_failure = OldBoots::Failure.optional(raw("old_boot_failure"))
 
       # The command that runs it again, for a shell.
       def repeat = raw("repeat") #: String?

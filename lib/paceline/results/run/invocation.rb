@@ -2,8 +2,8 @@
 
 module Paceline
   module Run
-    # A command as it was typed, so that it can be run again: later, or on another
-    # machine. Each secret in it gives way to the name of an environment variable.
+    # A command as it was typed, so that it can be run again later or on another
+    # machine. Each secret in it is replaced by the name of an environment variable.
     class Invocation
       VARIABLE = /\$\{(PACELINE_SECRET_\d+)\}/
 
@@ -11,19 +11,23 @@ module Paceline
       OUTPUT = %w[out format resume].freeze #: Array[String]
 
       # Where one value of a flag ends, and the next begins.
-      BREAKS = {"vary" => /((?<!\\),)/, "variant" => /(,(?=\s*\w[\w.-]*=))/}.freeze #: Hash[String, Regexp]
+      BREAKS = {
+        "vary" => /((?<!\\),)/, "variant" => /(,(?=\s*\w[\w.-]*=))/
+      }.freeze #: Hash[String, Regexp]
 
       attr_reader :name #: String
-      attr_reader :argument #: untyped
+      attr_reader :argument #: String | Array[String] | nil
       attr_reader :flags #: Hash[String, untyped]
 
       # The folder that its relative paths start from.
       attr_reader :dir #: String
 
-      #: (Hash[String, untyped]) -> Invocation
-      def self.from(values) = new(values.fetch("name"), values["argument"], values.fetch("flags"), values["dir"] || Dir.pwd)
+      #: (Record::json) -> Invocation
+      def self.from(json)
+        new(json.fetch("name"), json["argument"], json.fetch("flags"), json["dir"] || Dir.pwd)
+      end
 
-      #: (String, untyped, Hash[String, untyped], String) -> void
+      #: (String, String | Array[String] | nil, Hash[String, untyped], String) -> void
       def initialize(name, argument, flags, dir)
         @name = name
         @argument = argument
@@ -42,18 +46,22 @@ module Paceline
       def without_secrets(secrets)
         count = 0
         map_words do |word, flag|
-          masked(word, flag, secrets).gsub(Secrets::MASK) { "${PACELINE_SECRET_#{count += 1}}" }
+          text = masked(word, flag, secrets)
+          text.gsub(Secrets::MASK) { "${PACELINE_SECRET_#{count += 1}}" }
         end
       end
 
       #: (?Hash[String, String]) -> Invocation
       def with_secrets(environment = ENV.to_h)
-        missing = words.select { |word| word.scan(VARIABLE).flatten.any? { |variable| !environment.key?(variable) } }
-        return map_words { |word, _| word.gsub(VARIABLE) { environment.fetch($1.to_s) } } if missing.empty?
+        incomplete = words.select { |word| (variables(word) - environment.keys).any? }
+        if incomplete.any?
+          missing = variables(incomplete.join(" ")) - environment.keys
+          raise InputError, "Secrets are never stored, and the command had some: " \
+            "#{incomplete.join(", ")}. " \
+            "Export #{missing.join(" and ")} with the same value as before."
+        end
 
-        variables = missing.join(" ").scan(VARIABLE).flatten - environment.keys
-        raise InputError, "Secrets are never stored, and the command had some: #{missing.join(", ")}. " \
-          "Export #{variables.join(" and ")} with the same value as before."
+        map_words { |word, _| word.gsub(VARIABLE) { environment.fetch($1.to_s) } }
       end
 
       # For a shell, which fills in the secrets.
@@ -61,10 +69,13 @@ module Paceline
       #: () -> String
       def to_s = ["paceline", name, *words.map { |word| quote(word) }].join(" ")
 
-      #: () -> Hash[String, untyped]
+      #: () -> Record::json
       def to_h = {"name" => name, "argument" => argument, "flags" => flags, "dir" => dir}
 
       private
+
+      #: (String) -> Array[String]
+      def variables(text) = text.scan(VARIABLE).flatten
 
       # Without a flag, the word is an argument.
       #
@@ -74,7 +85,8 @@ module Paceline
         when "command", "setup", "build", "prepare", "node_command" then secrets.command(word)
         when "name", "extract" then secrets.setting(word)
         when "path" then secrets.path(word)
-        when "header" then word.sub(/\A(\s*(.*?)\s*:\s*)(.*)/m) { "#{$1}#{secrets.header($2.to_s, $3.to_s)}" }
+        when "header"
+          word.sub(/\A(\s*(.*?)\s*:\s*)(.*)/m) { "#{$1}#{secrets.header($2.to_s, $3.to_s)}" }
         when "set" then knob(word, secrets)
         when "variant" then parts(word, "variant") { |part| knob(part, secrets) }
         when "vary"
@@ -90,13 +102,15 @@ module Paceline
       #: (String, Secrets) -> String
       def url(word, secrets)
         return secrets.path(word) if word.include?("://")
+        return word unless name == "load" || Plan::Site.url?(word)
 
-        (name == "load" || Plan::Site.url?(word)) ? secrets.path("http://#{word}").delete_prefix("http://") : word
+        secrets.path("http://#{word}").delete_prefix("http://")
       end
 
       #: (String, String) { (String) -> String } -> String
       def parts(text, flag)
-        text.split(BREAKS.fetch(flag), -1).each_with_index.map { |part, place| place.odd? ? part : yield(part) }.join
+        pieces = text.split(BREAKS.fetch(flag), -1)
+        pieces.map.with_index { |piece, place| place.odd? ? piece : yield(piece) }.join
       end
 
       #: (String, Secrets) -> String
@@ -123,7 +137,9 @@ module Paceline
           switch = flag.tr("_", "-")
           next ["--#{"no-" unless value}#{switch}"] if [true, false].include?(value)
 
-          [value].flatten.flat_map { |one| one.to_s.start_with?("-") ? ["--#{switch}=#{one}"] : ["--#{switch}", one.to_s] }
+          [value].flatten.map(&:to_s).flat_map do |text|
+            text.start_with?("-") ? ["--#{switch}=#{text}"] : ["--#{switch}", text]
+          end
         end
         [*argument, *switches]
       end
@@ -132,16 +148,20 @@ module Paceline
       def quote(word)
         return "''" if word.empty?
 
-        word.split(VARIABLE).each_with_index.map { |part, place| place.odd? ? %("$#{part}") : quote_text(part) }.join
+        pieces = word.split(VARIABLE)
+        pieces.map.with_index { |piece, place| place.odd? ? %("$#{piece}") : escape(piece) }.join
       end
 
       #: (String) -> String
-      def quote_text(text) = text.match?(%r{\A[\w@%+=:,./-]*\z}) ? text : "'#{text.gsub("'") { "'\\''" }}'"
+      def escape(text)
+        text.match?(%r{\A[\w@%+=:,./-]*\z}) ? text : "'#{text.gsub("'") { "'\\''" }}'"
+      end
 
       #: () { (String, String?) -> String } -> Invocation
       def map_words
-        changed = map(argument) { |word| yield word, nil }
-        Invocation.new(name, changed, flags.to_h { |flag, value| [flag, map(value) { |word| yield word, flag }] }, dir)
+        new_argument = map(argument) { |word| yield word, nil }
+        new_flags = flags.to_h { |flag, value| [flag, map(value) { |word| yield word, flag }] }
+        Invocation.new(name, new_argument, new_flags, dir)
       end
 
       #: (untyped) { (String) -> String } -> untyped

@@ -5,8 +5,8 @@ require "json"
 
 module Paceline
   module Run
-    # What a plan's names stood for when it ran: commits, files, Rubies and the
-    # scenario's values. Rounds belong together only while these stay the same.
+    # The commits, files, Rubies and scenario values that a run used.
+    # Rounds belong together only while these stay the same.
     class Sources
       # The code and the Ruby of one variant.
       class Code < Record
@@ -38,7 +38,7 @@ module Paceline
         @trees = Hash.new { |trees, dir| trees[dir] = Tree.new(dir).digest }
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Record::json
       def to_h
         launched = @subjects.select { |subject| subject.respond_to?(:launch) }
         variants = launched.map { |subject| variant(subject.launch) }
@@ -54,15 +54,20 @@ module Paceline
          "ruby" => (launch.ruby.version if @plan.app?)}
       end
 
-      # Scripts and programs count wherever they are. Any other file may be a command's output.
+      # A digest of the scripts and programs that the commands name.
+      # Other files are left out, because a command may write them.
       #
       #: () -> String?
       def named
         plan = @plan
-        return unless plan.is_a?(Plan::Commands) && plan.variants.none? { |variant| variant.knobs.any?(Knobs::Ref) }
+        return unless plan.is_a?(Plan::Commands)
+        return if plan.variants.any? { |variant| variant.knobs.any?(Knobs::Ref) }
 
-        paths = plan.commands.flat_map { |line| line.text.split(/[\s'"<>|;&=]+/) }.map { |word| File.absolute_path(word, plan.dir) }
-        code = paths.select { |path| File.file?(path) && (path.match?(Tree::SOURCE) || (File.executable?(path) && !plan.build)) }
+        words = plan.commands.flat_map { |line| line.text.split(/[\s'"<>|;&=]+/) }
+        files = words.map { |word| File.absolute_path(word, plan.dir) }.select { File.file?(_1) }
+        code = files.select do |path|
+          path.match?(Tree::SOURCE) || (File.executable?(path) && !plan.build)
+        end
         Digest::SHA256.hexdigest(code.map { |path| Tree.file(path) }.join)[0, 16]
       end
 
@@ -73,11 +78,13 @@ module Paceline
       end
 
       # A value that names a file, such as a table or an upload, stands for its content.
-      # A password is masked first, as a digest would let it be guessed.
+      # A password is masked first, because a digest would let it be guessed.
       #
       #: (Plan::Node) -> untyped
       def plain(node)
-        return node.entries.to_h { |key, value| [key, Secrets.name?(key) ? nil : plain(value)] } if node.map?
+        if node.map?
+          return node.entries.to_h { |key, value| [key, Secrets.name?(key) ? nil : plain(value)] }
+        end
         return node.items.map { |item| plain(item) } if node.list?
 
         path = File.absolute_path(node.text.delete("\0"), File.dirname(node.path))

@@ -2,7 +2,7 @@
 
 module Paceline
   module Run
-    # What `load` or `capacity` recorded about the load of one round. Other rounds have an empty one.
+    # What `load` or `capacity` recorded about the load of one round. Empty in other runs.
     class SteadyLoad < Record
       # The first failure of one kind.
       class Failure < Record

@@ -11,31 +11,35 @@ module Paceline
       # The bytes of the timed responses, by endpoint.
       attr_reader :bytes #: Hash[Integer, Integer]
 
-      # `served` are the requests of timed slices with their ramps, `redirected`
-      # those of them that a redirect led to, and `errors` the failures of any phase.
+      # `served` counts the requests of timed slices and their ramps. `redirected` counts those
+      # of them that a redirect led to. `errors` counts the failures of any phase.
       attr_reader :counts #: Hash[Symbol, Integer]
 
       # The milliseconds by which timed requests left later than planned.
       attr_reader :waits #: Load::Distribution
 
-      # For requests that had a planned start, the milliseconds from the real one.
+      # The milliseconds of the requests that left late, without their wait.
       attr_reader :service #: Load::Distribution
 
-      # The failures of any phase, by kind, by endpoint, and by status where that was the reason.
+      # The failures of any phase: by kind, by endpoint, and by status if the status was wrong.
       attr_reader :failures #: Hash[[Symbol, Symbol | Integer | nil], Integer]
 
-      # A failure is often quick. So that it cannot pass for speed, it counts as
-      # the round's slowest request, which takes a second pass to know.
+      # A failure is often quick, and must not look like speed. So it counts as the round's
+      # slowest request. That needs a second pass over the file.
       #
       #: (String) -> Tally
       def self.read(path)
         tally = new
         failed = false #: bool
-        Load::RequestLog.each_group(path) { |like, times, waits, bytes| like.ok? ? tally.add(like, times, waits, bytes) : failed = true }
+        Load::RequestLog.each_group(path) do |sample, times, waits, bytes|
+          sample.ok? ? tally.add(sample, times, waits, bytes) : failed = true
+        end
         slowest = tally.by_endpoint.values.map(&:max).max.to_f
         if failed
-          Load::RequestLog.each_group(path) do |like, times, waits, bytes|
-            tally.add(like, times.map { |time| [time, slowest].max }, waits, bytes) unless like.ok?
+          Load::RequestLog.each_group(path) do |sample, times, waits, bytes|
+            next if sample.ok?
+
+            tally.add(sample, times.map { |time| [time, slowest].max }, waits, bytes)
           end
         end
         tally.by_endpoint.each_value { |times| tally.times.merge!(times) }
@@ -53,20 +57,20 @@ module Paceline
         @failures = Hash.new(0)
       end
 
-      # Adds a group of RequestLog.each_group, to all but `times`.
+      # Adds a group of requests from RequestLog.each_group. The caller adds them to `times`.
       #
       #: (Load::Sample, Array[Float], Array[Float], Integer) -> void
-      def add(like, milliseconds, waited, size)
-        count_failures(like, milliseconds.size) unless like.ok?
-        return unless like.phase == :timed || like.phase == :ramp
+      def add(sample, milliseconds, waited, size)
+        count_failures(sample, milliseconds.size) unless sample.ok?
+        return unless sample.phase == :timed || sample.phase == :ramp
 
         counts[:served] += milliseconds.size
-        counts[:redirected] += milliseconds.size if like.redirected
-        return unless like.phase == :timed
+        counts[:redirected] += milliseconds.size if sample.redirected
+        return unless sample.phase == :timed
 
-        own = endpoint(like.endpoint)
+        own = endpoint(sample.endpoint)
         milliseconds.each { |time| own.add(time) }
-        bytes[like.endpoint] += size
+        bytes[sample.endpoint] += size
         add_waits(milliseconds, waited) if waited.max.to_f.positive?
       end
 
@@ -85,11 +89,11 @@ module Paceline
       private
 
       #: (Load::Sample, Integer) -> void
-      def count_failures(like, count)
+      def count_failures(sample, count)
         counts[:errors] += count
-        failures[[:kind, like.failure]] += count
-        failures[[:endpoint, like.endpoint]] += count
-        failures[[:status, like.status]] += count if like.failure == :status
+        failures[[:kind, sample.failure]] += count
+        failures[[:endpoint, sample.endpoint]] += count
+        failures[[:status, sample.status]] += count if sample.failure == :status
       end
 
       #: (Array[Float], Array[Float]) -> void

@@ -10,18 +10,18 @@ module Paceline
     # what git tracks, and other source files, but nothing that running the code writes.
     class Tree
       SOURCE = /
-        (\.(rb|ru|rake|gemspec|lock|ya?ml|erb|haml|slim|j?builder|[cm]?js|[jt]sx|ts|s?css|c|h|cpp|rs|go|py|sh|sql)|
-        Gemfile|\.ruby-version)\z
+        (\.(rb|ru|rake|gemspec|lock|ya?ml|erb|haml|slim|j?builder|[cm]?js|[jt]sx|ts|s?css|
+        c|h|cpp|rs|go|py|sh|sql)|Gemfile|\.ruby-version)\z
       /x
       NO_CODE = %r{(\A|/)(\.git|node_modules|vendor/bundle|storage)(/|\z)}
 
-      # Reading more than this would hold up every run.
+      # Reading more than this would slow down every run.
       MAX_FILES = 50_000
       MAX_BYTES = 4 << 20
 
       # @rbs @dir: String
 
-      # A large file is known by its size.
+      # A digest of one file. For a large file, its size is enough.
       #
       #: (String) -> String
       def self.file(path)
@@ -35,7 +35,7 @@ module Paceline
         @dir = dir
       end
 
-      # Nil where there is too much to tell.
+      # Nil if there are too many files.
       #
       #: () -> String?
       def digest
@@ -44,7 +44,8 @@ module Paceline
         return if paths.nil? || paths.size > MAX_FILES
 
         files = paths.uniq.sort.select { |path| code?(path) && File.file?(File.join(@dir, path)) }
-        Digest::SHA256.hexdigest(files.map { |path| "#{path}\0#{Tree.file(File.join(@dir, path))}" }.join("\0"))[0, 16]
+        entries = files.map { |path| "#{path}\0#{Tree.file(File.join(@dir, path))}" }
+        Digest::SHA256.hexdigest(entries.join("\0"))[0, 16]
       end
 
       private
@@ -68,8 +69,10 @@ module Paceline
         root = File.join(@dir, "")
         Find.find(root) do |path|
           relative = path.scrub.delete_prefix(root)
-          Find.prune if !code?(relative) || (File.basename(relative).start_with?(".") && File.directory?(path))
-          return nil if (paths << relative).size > MAX_FILES
+          hidden_folder = File.basename(relative).start_with?(".") && File.directory?(path)
+          Find.prune if hidden_folder || !code?(relative)
+          paths << relative
+          return nil if paths.size > MAX_FILES
         end
         paths.grep(SOURCE)
       end

@@ -20,10 +20,16 @@ module Paceline
 
       # `family` is the number of comparisons that share the error rate.
       #
-      #: (confidence: Float, margin: Float, ?family: Integer, ?variance: Float, ?higher_is_better: bool, ?exact: bool) -> void
-      def initialize(confidence:, margin:, family: 1, variance: Sequence::VARIANCE, higher_is_better: false, exact: false)
-        raise ArgumentError, "confidence is #{confidence}; give a fraction such as 0.95" unless confidence > 0 && confidence < 1
-        raise ArgumentError, "margin is #{margin}; give a fraction such as 0.02" unless margin >= 0 && margin < 1
+      #: (confidence: Float, margin: Float, ?family: Integer, ?variance: Float,
+      #    ?higher_is_better: bool, ?exact: bool) -> void
+      def initialize(confidence:, margin:, family: 1, variance: Sequence::VARIANCE,
+        higher_is_better: false, exact: false)
+        unless confidence > 0 && confidence < 1
+          raise ArgumentError, "confidence is #{confidence}; give a fraction such as 0.95"
+        end
+        unless margin >= 0 && margin < 1
+          raise ArgumentError, "margin is #{margin}; give a fraction such as 0.02"
+        end
 
         @sequence = Sequence.new(alpha: (1 - confidence) / family, variance: variance)
         @margin = margin
@@ -34,12 +40,14 @@ module Paceline
       #: (Array[Numeric], Array[Numeric]) -> Verdict
       def paired(baseline, candidate)
         if baseline.size != candidate.size || baseline.empty?
-          raise ArgumentError, "baseline has #{baseline.size} values and candidate has #{candidate.size}; " \
-            "give one of each for every round"
+          raise ArgumentError, "baseline has #{baseline.size} values and " \
+            "candidate has #{candidate.size}; give one of each for every round"
         end
 
-        ratios = logs("candidate", candidate).zip(logs("baseline", baseline)).map { |after, before| after - before.to_f }
-        verdict(Summary.mean(ratios), Summary.spread(ratios), ratios.size, skew: Summary.skew(ratios))
+        pairs = logs("candidate", candidate).zip(logs("baseline", baseline))
+        ratios = pairs.map { |after, before| after - before.to_f }
+        skew = Summary.skew(ratios)
+        verdict(Summary.mean(ratios), Summary.spread(ratios), ratios.size, skew: skew)
       end
 
       # For values that were not measured by turns. This is Welch's comparison, with
@@ -47,18 +55,20 @@ module Paceline
       #
       #: (Array[Numeric], Array[Numeric]) -> Verdict
       def unpaired(baseline, candidate)
-        raise ArgumentError, "baseline and candidate each need a value" if baseline.empty? || candidate.empty?
+        if baseline.empty? || candidate.empty?
+          raise ArgumentError, "baseline and candidate each need a value"
+        end
 
         sides = [logs("baseline", baseline), logs("candidate", candidate)]
         rounds = sides.map(&:size).min.to_i
         centre = Summary.mean(sides.fetch(1)) - Summary.mean(sides.fetch(0))
-        error, freedom = Welch.new(sides).then { |welch| [welch.error, welch.freedom] }
-        count = (error < TIE) ? rounds : freedom.floor + 1
-        verdict(centre, error * Math.sqrt(count), count, shown: rounds)
+        welch = Welch.new(sides)
+        count = (welch.error < TIE) ? rounds : welch.freedom.floor + 1
+        verdict(centre, welch.error * Math.sqrt(count), count, shown: rounds)
       end
 
-      # The rounds in all after which the verdict would be decided, if its change
-      # and spread stayed as they are. Nil when that is out of sight.
+      # The total number of rounds that would decide the verdict, if its change and
+      # spread stayed as they are. Nil if that is more than HORIZON.
       #
       #: (Verdict, ?useful: bool) -> Integer?
       def rounds_needed(so_far, useful: true)
@@ -69,22 +79,28 @@ module Paceline
         end
       end
 
-      # The smallest change that so many rounds find four times in five. Nil if they give no interval.
+      # The smallest change that so many rounds find four times in five.
+      # Nil if they give no interval.
       #
       #: (Integer, Float) -> Float?
       def detectable(rounds, spread)
-        change = Math.exp(@sequence.radius(rounds, spread) + POWER * spread / Math.sqrt(rounds)) - 1
+        radius = @sequence.radius(rounds, spread)
+        change = Math.exp(radius + POWER * spread / Math.sqrt(rounds)) - 1
         change if change.finite?
       end
 
       private
 
+      # The values come from the public API, so they may be anything.
+      #
       #: (String, Array[untyped]) -> Array[Float]
       def logs(side, values)
         values.each_with_index.map do |value, index|
-          next Math.log(values.fetch(index)) if value.is_a?(Numeric) && value.real? && value.finite? && value.positive?
+          valid = value.is_a?(Numeric) && value.real? && value.finite? && value.positive?
+          next Math.log(value) if valid
 
-          raise ArgumentError, "#{side}[#{index}] is #{value.inspect}; every value must be a positive number"
+          raise ArgumentError, "#{side}[#{index}] is #{value.inspect}; " \
+            "every value must be a positive number"
         end
       end
 

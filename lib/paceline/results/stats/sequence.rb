@@ -9,7 +9,7 @@ module Paceline
     # Ville's inequality it passes 1 / alpha with probability alpha at most, however
     # long one watches.
     class Sequence
-      # The mixture's variance. Four suits effects of about two spreads.
+      # The mixture's variance. Four suits effects of about two standard deviations.
       VARIANCE = 4.0
 
       # @rbs @alpha: Float
@@ -36,7 +36,8 @@ module Paceline
         spread * Math.sqrt((count - 1.0) / count * weight * (threshold - 1) / room)
       end
 
-      # The likelihood ratio against a mean of zero. Its inverse is a p-value that holds at every look.
+      # The likelihood ratio against a mean of zero.
+      # Its inverse is a p-value that holds at every look.
       #
       #: (Array[Float]) -> Float
       def evidence(values)
@@ -44,11 +45,12 @@ module Paceline
         squares = values.sum(0.0) { |value| value * value }
         return 1.0 if squares.zero?
 
-        Math.sqrt(@precision / weight) * Math.exp(-values.size / 2.0 * Math.log(1 - values.sum(0.0)**2 / (weight * squares)))
+        unexplained = 1 - values.sum(0.0)**2 / (weight * squares)
+        Math.sqrt(@precision / weight) * Math.exp(-values.size / 2.0 * Math.log(unexplained))
       end
 
-      # Equal values may be a coarse timer's doing. They are believed once a fair
-      # coin would come up alike that many times with probability below alpha.
+      # A coarse timer can give equal values. A tie is believed once the chance that a fair
+      # coin shows the same side that many times is below alpha.
       #
       #: (Integer) -> bool
       def tie_believed?(count) = 0.5**(count - 1) <= @alpha

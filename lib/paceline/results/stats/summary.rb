@@ -17,7 +17,8 @@ module Paceline
         return 0.0 if values.size < 2
 
         centre = mean(values)
-        Math.sqrt(values.sum(0.0) { |value| (value - centre) * (value - centre) } / (values.size - 1))
+        squares = values.sum(0.0) { |value| (value - centre) * (value - centre) }
+        Math.sqrt(squares / (values.size - 1))
       end
 
       # The sample skewness: positive where the long tail is above the mean.
@@ -28,7 +29,11 @@ module Paceline
         width = spread(values)
         return 0.0 if values.size < 3 || width < Judge::TIE
 
-        values.sum(0.0) { |value| ((value - centre) / width).then { |away| away * away * away } } * values.size / ((values.size - 1) * (values.size - 2))
+        cubes = values.sum(0.0) do |value|
+          distance = (value - centre) / width
+          distance * distance * distance
+        end
+        cubes * values.size / ((values.size - 1) * (values.size - 2))
       end
 
       #: (Array[Float]) -> Float

@@ -4,8 +4,8 @@ module Paceline
   module Stats
     # A change, its interval and an outcome. A change is variant / baseline - 1.
     class Verdict
-      # A few rounds tend to miss the far end of a long tail, and the truth then lies
-      # on that side. So the interval reaches further there, by this for each unit of skew.
+      # A few rounds tend to miss the far end of a long tail, and the true change then lies
+      # on that side. So that side of the interval grows by this share for each unit of skew.
       REACH = 0.5
 
       attr_reader :change #: Float
@@ -25,7 +25,8 @@ module Paceline
 
       # `centre` and `radius` are on the scale of log ratios.
       #
-      #: (centre: Float, radius: Float, rounds: Integer, spread: Float, margin: Float, higher_is_better: bool, ?skew: Float) -> void
+      #: (centre: Float, radius: Float, rounds: Integer, spread: Float, margin: Float,
+      #    higher_is_better: bool, ?skew: Float) -> void
       def initialize(centre:, radius:, rounds:, spread:, margin:, higher_is_better:, skew: 0.0)
         below = radius * (1 + REACH * [-skew, 0.0].max)
         above = radius * (1 + REACH * [skew, 0.0].max)
@@ -52,7 +53,7 @@ module Paceline
         (change.positive? == @higher_is_better) ? :better : :worse
       end
 
-      # Decided, with an interval narrow enough to act on.
+      # True if it is decided, with an interval narrow enough to act on.
       #
       #: () -> bool
       def useful?

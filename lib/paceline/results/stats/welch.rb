@@ -4,8 +4,9 @@ module Paceline
   module Stats
     # The standard error of the difference between the means of two series, and its
     # degrees of freedom. Values that were measured one after the other tend to be
-    # alike, and then count as fewer than they are.
+    # alike. Such values count as fewer independent ones.
     class Welch
+      # For each series: the variance of its mean, and its degrees of freedom.
       # @rbs @parts: Array[[Float, Float]]
 
       #: (Array[Array[Float]]) -> void
@@ -19,7 +20,8 @@ module Paceline
       #: () -> Float
       def error = Math.sqrt(@parts.sum(0.0, &:first))
 
-      # By Satterthwaite's rule, and safe from rounding down. A single value says nothing about its own noise.
+      # Satterthwaite's rule. The tiny addition keeps a whole number from being rounded down.
+      # It is zero if a series has one value, because one value says nothing about its noise.
       #
       #: () -> Float
       def freedom
@@ -32,7 +34,8 @@ module Paceline
 
       private
 
-      # From the correlation of neighbours, but never fewer than four, which any trend could hold.
+      # How many independent values a series is worth, from the correlation of neighbours.
+      # It is at least four, because so few values can look like a trend by chance.
       #
       #: (Array[Float]) -> Float
       def independent(values)
@@ -40,8 +43,11 @@ module Paceline
         squares = values.sum(0.0) { |value| (value - mean).abs2 }
         return values.size.to_f if values.size <= 4 || squares < Judge::TIE.abs2
 
-        likeness = (values.each_cons(2).sum(0.0) { |one, other| (one.to_f - mean) * (other.to_f - mean) } / squares).clamp(0.0, 1.0)
-        [(1.0 - likeness.to_f) / (1.0 + likeness.to_f) * values.size, 4.0].max
+        products = values.each_cons(2).sum(0.0) do |one, other|
+          (one.to_f - mean) * (other.to_f - mean)
+        end
+        correlation = (products / squares).clamp(0.0, 1.0).to_f
+        [(1.0 - correlation) / (1.0 + correlation) * values.size, 4.0].max
       end
     end
   end
