@@ -2,10 +2,11 @@
 
 module Paceline
   module Report
-    # Whether a variant's lead or lag lasts as its process gets older: by the trend within
-    # the rounds, and by the boots that were kept up. All ages are requests for each worker.
+    # Checks whether a variant's lead or lag lasts as its process gets older. It uses the trend
+    # within each round, and the old boots, which were kept running for longer.
+    # An age is the number of requests that one worker has served.
     class Ageing
-      # The typical times at one age: of the side that may be slowing, and of the other.
+      # The typical times at one age: `own` for the side that may be slowing, and `other`.
       Point = Struct.new(
         :requests, #: Float
         :own, #: Float
@@ -13,26 +14,33 @@ module Paceline
         :error #: Float
       )
 
-      # One age of a pair of processes.
       class Point
         #: () -> Float
         def lag = own - other
 
-        # How much this side has lost since then, as a share of the other's time. Where both grow
-        # alike, by an amount or by a factor, or where only the other gets quicker, that is nothing.
+        #: () -> Float
+        def ratio = own / other
+
+        # How much this side has lost since it was young, as a share of the other's time. It is
+        # zero if both grow by the same amount or factor, or if only the other gets quicker.
         #
         #: (Point) -> Float
         def loss_since(young)
-          [own / other - young.own / young.other, (lag - young.lag) / young.other, 2 * (own - young.own) / young.other].min.to_f
+          by_ratio = ratio - young.ratio
+          by_amount = (lag - young.lag) / young.other
+          by_own_time = 2 * (own - young.own) / young.other
+          [by_ratio, by_amount, by_own_time].min.to_f
         end
       end
 
-      # The least loss from the first half of a round to the second, and over the life of the old boots.
+      # The smallest loss that counts: between the halves of a round, and in the old boots.
       ROUND_LOSS = 0.01
       LIFE_LOSS = 0.1
+
+      # The loss in the old boots must also exceed this many standard errors.
       ERRORS = 5
 
-      # A stall is this many times the baseline's slowest request. One alone must be long.
+      # A stall is this many times the baseline's slowest request. A single stall must be long.
       STALL_FACTOR = 4
       STALL_MS = 250
       LONE_STALL_MS = 1000
@@ -55,24 +63,30 @@ module Paceline
       #: () -> bool
       def slows? = slows_in_old_boots? || (slows_in_rounds? && !levels_off?)
 
-      # Whether it is the slower of the two from the start.
+      # True if it is the slower of the two from the start.
       #
       #: () -> bool
-      def behind? = curve.first&.then { |young| young.lag > young.other * @run.settings.margin } || false
+      def behind?
+        young = curve.first
+        young ? young.lag > young.other * margin : false
+      end
 
-      # The age at which it loses its lead, or its tie. Past `seen`, that is a straight line's forecast.
+      # The age at which it loses its lead or its tie. Beyond `seen`, this is a linear forecast.
       #
       #: () -> Integer?
       def falls_behind
         return if !slows? || behind?
 
         points = curve
-        edge = points.fetch(0).lag.abs <= points.fetch(0).other * margin ? points.fetch(0).other * margin : 0.0
+        young = points.fetch(0)
+        tolerance = young.other * margin
+        edge = (young.lag.abs <= tolerance) ? tolerance : 0.0
         last_ahead = points.rindex { |point| point.lag <= edge }.to_i
         from, to = (last_ahead == points.size - 1) ? points.values_at(0, -1) : points[last_ahead, 2]
         return unless from && to && to.lag > from.lag
 
-        (from.requests + (to.requests - from.requests) * (edge - from.lag) / (to.lag - from.lag)).round
+        span = to.requests - from.requests
+        (from.requests + span * (edge - from.lag) / (to.lag - from.lag)).round
       end
 
       # The age and the milliseconds of each pause that only the old boot of the variant had.
@@ -81,8 +95,9 @@ module Paceline
       def stalls
         return [] unless old(@variant)
 
-        bar = [STALL_MS, STALL_FACTOR * slowest(0).map(&:last).push(young_longest(0)).max.to_f, 2 * young_longest(@variant)].max.to_f
-        found = slowest(@variant).select { |_, milliseconds| milliseconds > bar }.sort
+        in_baseline = [*slowest(0).map(&:last), young_longest(0)].max.to_f
+        least = [STALL_MS, STALL_FACTOR * in_baseline, 2 * young_longest(@variant)].max.to_f
+        found = slowest(@variant).select { |_, milliseconds| milliseconds > least }.sort
         lost = found.sum(0.0, &:last)
         life = @run.head.old_boots.requests * @result.totals.fetch(0).tally.times.mean.to_f
         ((found.size > 1 || lost >= LONE_STALL_MS) && lost > life * margin) ? found : []
@@ -107,10 +122,13 @@ module Paceline
         [*ends, *(@run.head.old_boots.requests if old_points.any?)].max.to_i / workers
       end
 
-      # Up to which age nothing spoke against the verdict.
+      # The age up to which nothing spoke against the verdict.
       #
       #: () -> Integer?
-      def held = seen&.then { |oldest| [oldest, falls_behind, stalls.dig(0, 0), failed_at].compact.min }
+      def held
+        oldest = seen
+        [oldest, falls_behind, stalls.dig(0, 0), failed_at].compact.min if oldest
+      end
 
       private
 
@@ -150,7 +168,7 @@ module Paceline
       #: () -> Array[Point]
       def old_points = points(old(@variant)&.ages || [])
 
-      # The old boots' life where that shows the loss, and otherwise the rounds' halves.
+      # The points of the old boots if they show the loss, and otherwise those of the rounds.
       #
       #: () -> Array[Point]
       def curve = slows_in_old_boots? ? old_points : typical_halves
@@ -159,24 +177,27 @@ module Paceline
       def typical_halves
         halves.transpose.map do |same|
           other = Stats::Summary.median(same.map(&:other))
-          Point.new(Stats::Summary.median(same.map(&:requests)), other + Stats::Summary.median(same.map(&:lag)), other, 0.0)
+          lag = Stats::Summary.median(same.map(&:lag))
+          Point.new(Stats::Summary.median(same.map(&:requests)), other + lag, other, 0.0)
         end
       end
 
-      # The rounds are judged as for any verdict, by the ratio of the two sides. The machine's
-      # noise is in a side's own time, so of that only the typical round is asked.
+      # The ratio of the two sides is judged like any verdict. The size of the loss depends on one
+      # side's own time, which has the machine's noise in it, so only its median is checked.
       #
       #: () -> bool
       def slows_in_rounds?
         rounds = halves
-        return false if rounds.empty? || Stats::Summary.median(rounds.map { |both| both.fetch(1).loss_since(both.fetch(0)) }) < ROUND_LOSS
+        losses = rounds.map { |both| both.fetch(1).loss_since(both.fetch(0)) }
+        return false if losses.empty? || Stats::Summary.median(losses) < ROUND_LOSS
 
-        early, late = rounds.transpose.map { |same| same.map { |point| point.own / point.other } }
+        early, late = rounds.transpose.map { |same| same.map(&:ratio) }
         judge = Stats::Judge.new(confidence: @run.settings.confidence, margin: 0.0, exact: true)
         judge.paired(early.to_a, late.to_a).outcome == :worse
       end
 
-      # One pair of boots has no interval, so the loss must be large, and last for the final quarter.
+      # One pair of boots has no interval, so the loss must be large,
+      # and must last for the final quarter.
       #
       #: () -> bool
       def slows_in_old_boots?
@@ -188,7 +209,7 @@ module Paceline
         end
       end
 
-      # Whether the old boots are clearly short of what the rounds' trend would have made of them.
+      # True if the old boots lost clearly less than the trend in the rounds predicts.
       #
       #: () -> bool
       def levels_off?
@@ -197,8 +218,9 @@ module Paceline
         oldest = old_points.last
         return false unless early && late && young && oldest
 
-        forecast = late.loss_since(early) * (oldest.requests - young.requests) / (late.requests - early.requests)
-        (oldest.own / oldest.other - young.own / young.other) + 2 * Math.hypot(young.error, oldest.error) < forecast / 2
+        life = oldest.requests - young.requests
+        forecast = late.loss_since(early) * life / (late.requests - early.requests)
+        oldest.ratio - young.ratio + 2 * Math.hypot(young.error, oldest.error) < forecast / 2
       end
     end
   end

@@ -2,13 +2,15 @@
 
 module Paceline
   module Report
-    # The result in plain sentences, the best variant's first.
+    # The result in plain sentences, starting with the best variant.
     class Answer
       # With more variants than this, only the best gets a sentence, and the others are counted.
       SPELLED_OUT = 3
-      STANDINGS = {better: "better", same: "the same", worse: "worse", undecided: "undecided"}.freeze #: Hash[Symbol, String]
+      STANDINGS = {
+        better: "better", same: "the same", worse: "worse", undecided: "undecided"
+      }.freeze #: Hash[Symbol, String]
 
-      # The metrics of time, in the order in which a loss in one speaks for the rest.
+      # The metrics of time. If several got worse, the sentence names only the first.
       TIMES = %w[mean_ms geomean_ms p50_ms p95_ms p99_ms throughput_rps].freeze #: Array[String]
 
       # @rbs @result: Result
@@ -33,16 +35,17 @@ module Paceline
       #: () -> Array[String]
       def others = counted.map { |comparison| sentence(comparison) }
 
-      # How things stand, short enough for a status line.
+      # The result so far, short enough for a status line.
       #
       #: () -> String
       def standing
         return figure if @result.names.size == 1
 
-        ranked.first(SPELLED_OUT).map do |comparison|
+        changes = ranked.first(SPELLED_OUT).map do |comparison|
           "#{name(comparison)} #{Figures.change(comparison.verdict.change)} " \
             "(#{Figures.interval(comparison.verdict) || "no interval yet"})"
-        end.join(", ")
+        end
+        changes.join(", ")
       end
 
       private
@@ -51,23 +54,31 @@ module Paceline
       def ranked = Ranking.new(@result).comparisons
 
       #: () -> Array[Comparison]
-      def counted = ranked.then { |all| all.drop((all.size > SPELLED_OUT) ? 1 : all.size) }
+      def counted = (ranked.size > SPELLED_OUT) ? ranked.drop(1) : []
 
       #: () -> Array[String]
       def tally
         outcomes = counted.map { |comparison| @result.outcome(comparison) }
         return [] if outcomes.empty?
-        return ["The other #{outcomes.size} variants are all #{STANDINGS.fetch(outcomes.fetch(0))}, against the same baseline."] if outcomes.uniq.one?
 
-        parts = STANDINGS.filter_map do |outcome, word|
+        if outcomes.uniq.one?
+          word = STANDINGS.fetch(outcomes.fetch(0))
+          return ["The other #{outcomes.size} variants are all #{word}, against the same baseline."]
+        end
+
+        *parts, last = STANDINGS.filter_map do |outcome, word|
           count = outcomes.count(outcome)
           "#{count} #{(count == 1) ? "is" : "are"} #{word}" if count.positive?
         end
-        ["Of the other #{outcomes.size} variants, #{parts.join(", ").sub(/, (?!.*,)/, " and ")}, against the same baseline."]
+        ["Of the other #{outcomes.size} variants, #{parts.join(", ")} and #{last}, " \
+          "against the same baseline."]
       end
 
       #: (String) -> Float?
       def value(metric) = @result.totals.fetch(0).value(Metric.fetch(metric))
+
+      #: (String) -> String
+      def number(metric) = Figures.number(value(metric))
 
       #: (Comparison) -> String
       def name(comparison) = @result.names.fetch(comparison.variant)
@@ -77,25 +88,33 @@ module Paceline
 
       #: () -> String
       def figure
-        return "starts in #{Figures.number(value("startup_s"))} s" if value("cold_startup_s")
+        return "starts in #{number("startup_s")} s" if value("cold_startup_s")
 
-        metric = (@result.run.unit == "request") ? Metric.fetch("mean_ms") : @settings.metric
-        return "#{metric.label} #{Figures.number(value(metric.name))} #{metric.unit}".strip unless metric.name == "mean_ms"
-
-        "#{Figures.number(value("mean_ms"))} ms #{(@result.run.unit == "iteration") ? "an" : "a"} #{@result.run.unit}"
+        unit = @result.run.unit
+        metric = @settings.metric
+        if unit == "request" || metric.name == "mean_ms"
+          "#{number("mean_ms")} ms #{(unit == "iteration") ? "an" : "a"} #{unit}"
+        else
+          "#{metric.label} #{number(metric.name)} #{metric.unit}".strip
+        end
       end
 
+      # The sentence of a run with one variant.
+      #
       #: () -> String
       def description
         return "#{baseline}: #{figure}." unless @result.run.unit == "request"
 
-        if (cold = value("cold_startup_s"))
-          return "#{baseline} starts in #{Figures.number(value("startup_s"))} s, and in #{Figures.number(cold)} s when its caches are cold."
+        if value("cold_startup_s")
+          return "#{baseline} starts in #{number("startup_s")} s, " \
+            "and in #{number("cold_startup_s")} s when its caches are cold."
         end
 
-        memory = value("memory_mb")&.then { |size| ", and uses #{Figures.number(size)} MB of memory" }
-        "#{baseline} takes #{Figures.number(value("mean_ms"))} ms a request (p95: #{Figures.number(value("p95_ms"))} ms), " \
-          "#{"and " unless memory}serves #{Figures.number(value("throughput_rps"))} requests a second#{memory}."
+        takes = "#{baseline} takes #{number("mean_ms")} ms a request (p95: #{number("p95_ms")} ms)"
+        serves = "serves #{number("throughput_rps")} requests a second"
+        return "#{takes}, and #{serves}." unless value("memory_mb")
+
+        "#{takes}, #{serves}, and uses #{number("memory_mb")} MB of memory."
       end
 
       #: (Comparison) -> String
@@ -111,20 +130,25 @@ module Paceline
         end
       end
 
-      # A narrow interval gets the decimals that tell its ends apart, and so does a change that rounding would put outside it.
+      # A narrow interval gets more decimals, so that its ends differ. The change gets them too,
+      # if rounding would put it outside the interval.
       #
       #: (Comparison) -> String
       def decided(comparison)
         verdict = comparison.verdict
-        decimals = [1, 2].find { |digits| ends(verdict, digits).size == 2 } if ends(verdict, nil).one?
+        decimals = [1, 2].find { |digits| ends(verdict, digits).size == 2 } if ends(verdict).one?
         shown = ends(verdict, decimals)
-        inside = Figures.percent(verdict.change).to_f.between?(shown.fetch(0).to_f, shown.fetch(-1).to_f)
+        inside = Figures.percent(verdict.change).to_f.between?(shown.first.to_f, shown.last.to_f)
+        interval = shown.one? ? "under 0.01% wide" : shown.join(" to ")
         "#{name(comparison)} #{phrase(comparison, (decimals unless inside))} than #{baseline} " \
-          "(#{level}: #{shown.one? ? "under 0.01% wide" : shown.join(" to ")})#{side_effects(comparison)}."
+          "(#{level}: #{interval})#{side_effects(comparison)}."
       end
 
-      #: (Stats::Verdict, Integer?) -> Array[String]
-      def ends(verdict, decimals) = [verdict.low.to_f, verdict.high.to_f].map(&:abs).sort.map { |edge| Figures.percent(edge, decimals) }.uniq
+      #: (Stats::Verdict, ?Integer?) -> Array[String]
+      def ends(verdict, decimals = nil)
+        sizes = [verdict.low.to_f.abs, verdict.high.to_f.abs].sort
+        sizes.map { |size| Figures.percent(size, decimals) }.uniq
+      end
 
       #: () -> String
       def level = "#{Figures.share(@settings.confidence)} interval"
@@ -132,56 +156,76 @@ module Paceline
       #: (Comparison, ?Integer?) -> String
       def phrase(comparison, decimals = nil)
         size = Figures.percent(comparison.verdict.change, decimals)
+        label = comparison.metric.label
         up = comparison.verdict.change.positive?
+        slower = up ? "slower" : "faster"
+        return "has a #{size} #{slower} first request" if first_request?(comparison.metric)
+
         case comparison.metric.name
-        when ("mean_ms" if @result.run.command == "startup") then "has a #{size} #{up ? "slower" : "faster"} first request"
-        when "mean_ms", "geomean_ms" then "is #{size} #{up ? "slower" : "faster"}"
+        when "mean_ms", "geomean_ms" then "is #{size} #{slower}"
         when "throughput_rps" then "serves #{size} #{up ? "more" : "fewer"} requests a second"
         when "allocations" then "allocates #{size} #{up ? "more" : "fewer"} objects"
         when "memory_mb" then "uses #{size} #{up ? "more" : "less"} memory"
         when "cpu_ms" then "uses #{size} #{up ? "more" : "less"} CPU"
-        when "value", "score" then "has a #{size} #{up ? "higher" : "lower"} #{comparison.metric.label}"
-        when "queries", "instructions", "context_switches" then "needs #{size} #{up ? "more" : "fewer"} #{comparison.metric.label}"
-        when "user_ms", "system_ms" then "uses #{size} #{up ? "more" : "less"} #{comparison.metric.label}"
-        else "has a #{size} #{up ? "longer" : "shorter"} #{comparison.metric.label}"
+        when "value", "score" then "has a #{size} #{up ? "higher" : "lower"} #{label}"
+        when "queries", "instructions", "context_switches"
+          "needs #{size} #{up ? "more" : "fewer"} #{label}"
+        when "user_ms", "system_ms" then "uses #{size} #{up ? "more" : "less"} #{label}"
+        else "has a #{size} #{up ? "longer" : "shorter"} #{label}"
         end
       end
 
-      # All that stands after the verdict itself. What speaks against a gain or a tie begins with "but".
+      #: (Metric) -> bool
+      def first_request?(metric) = metric.name == "mean_ms" && @result.run.command == "startup"
+
+      # The clauses after the verdict. Those that speak against a gain or a tie begin with "but".
       #
       #: (Comparison) -> String
       def side_effects(primary)
+        outcome = @result.outcome(primary)
         effects = other_effects(primary)
-        against = [*lost_time(primary, effects)&.then { |loss| "it #{phrase(loss)}" }, *Reservations.new(@result, primary).to_a]
-        joint = %i[better same].include?(@result.outcome(primary)) ? "but" : "and"
-        undecided = @result.outcome(primary) == :undecided
-        [*effects.map { |other| ", and #{"it " if undecided}#{phrase(other)}" }, *(", #{joint} #{against.join(", and ")}" if against.any?)].join
+        subject = "it " if outcome == :undecided
+        clauses = effects.map { |other| ", and #{subject}#{phrase(other)}" }
+
+        loss = lost_time(primary, effects)
+        against = [("it #{phrase(loss)}" if loss), *Reservations.new(@result, primary).to_a].compact
+        conjunction = %i[better same].include?(outcome) ? "but" : "and"
+        clauses << ", #{conjunction} #{against.join(", and ")}" if against.any?
+        clauses.join
       end
 
+      # The same variant's other metrics that have one of these outcomes.
+      #
       #: (Comparison, Array[Symbol]) -> Array[Comparison]
       def proven(primary, outcomes)
-        @result.comparisons.secondary.select { |other| other.variant == primary.variant && outcomes.include?(@result.outcome(other)) }
-      end
-
-      # Memory, and CPU where it tells another story than the primary metric. Without a verdict, only a loss of memory.
-      #
-      #: (Comparison) -> Array[Comparison]
-      def other_effects(primary)
-        return proven(primary, %i[worse]).select { |other| other.metric.name == "memory_mb" } if @result.outcome(primary) == :undecided
-
-        proven(primary, %i[better worse]).select do |other|
-          other.metric.name == "memory_mb" || (other.metric.name == "cpu_ms" && other.verdict.outcome != primary.verdict.outcome)
+        @result.comparisons.secondary.select do |other|
+          other.variant == primary.variant && outcomes.include?(@result.outcome(other))
         end
       end
 
-      # A proven loss in time, unless the sentence tells of one already. Work after the response
-      # lowers the throughput, and is told as CPU.
+      # A change in memory, and one in CPU if it disagrees with the primary metric.
+      # An undecided sentence names only a loss in memory.
+      #
+      #: (Comparison) -> Array[Comparison]
+      def other_effects(primary)
+        if @result.outcome(primary) == :undecided
+          return proven(primary, %i[worse]).select { |other| other.metric.name == "memory_mb" }
+        end
+
+        proven(primary, %i[better worse]).select do |other|
+          disagrees = other.verdict.outcome != primary.verdict.outcome
+          other.metric.name == "memory_mb" || (other.metric.name == "cpu_ms" && disagrees)
+        end
+      end
+
+      # A proven loss in time, unless the sentence already names one. Work after the response
+      # lowers the throughput, but the sentence reports it as more CPU.
       #
       #: (Comparison, Array[Comparison]) -> Comparison?
-      def lost_time(primary, told)
+      def lost_time(primary, effects)
         return if @result.outcome(primary) == :worse && TIMES.include?(primary.metric.name)
 
-        more_cpu = told.any? { |other| other.metric.name == "cpu_ms" && other.verdict.outcome == :worse }
+        more_cpu = effects.any? { _1.metric.name == "cpu_ms" && _1.verdict.outcome == :worse }
         losses = proven(primary, %i[worse]).to_h { |other| [other.metric.name, other] }
         losses.values_at(*(more_cpu ? TIMES - ["throughput_rps"] : TIMES)).compact.first
       end
@@ -189,24 +233,28 @@ module Paceline
       #: (Comparison) -> String
       def undecided(comparison)
         verdict = comparison.verdict
-        opening = "#{name(comparison)} against #{baseline} is undecided after #{Figures.count(verdict.rounds, noun)}"
-        return "#{opening}, because #{@result.doubt(comparison)}#{side_effects(comparison)}." if @result.doubt(comparison)
+        opening = "#{name(comparison)} against #{baseline} is undecided " \
+          "after #{Figures.count(verdict.rounds, noun)}"
+        doubt = @result.doubt(comparison)
+        return "#{opening}, because #{doubt}#{side_effects(comparison)}." if doubt
 
         interval = Figures.interval(verdict)
         measured = interval ? Figures.change(verdict.change) : both_figures(comparison)
         range = interval ? "#{level}: #{interval}" : "too few #{noun}s for an interval"
-        "#{opening}: #{comparison.metric.label} #{measured} so far (#{range})#{side_effects(comparison)}. #{Outlook.new(@result, comparison)}"
+        "#{opening}: #{comparison.metric.label} #{measured} so far (#{range})" \
+          "#{side_effects(comparison)}. #{Outlook.new(@result, comparison)}"
       end
 
-      # As in the tables, no change is given that has no interval.
+      # Without an interval, the two values stand in place of the change.
       #
       #: (Comparison) -> String
       def both_figures(comparison)
-        values = [comparison.variant, 0].map { |side| Figures.number(@result.totals.fetch(side).value(comparison.metric)) }
-        "#{values.join(" against ")} #{comparison.metric.unit}".strip
+        metric = comparison.metric
+        own = Figures.number(@result.totals.fetch(comparison.variant).value(metric))
+        "#{own} against #{number(metric.name)} #{metric.unit}".strip
       end
 
-      # Measurements from elsewhere have no rounds, but values.
+      # Measurements from elsewhere have values, not rounds.
       #
       #: () -> String
       def noun = @result.run.series? ? @result.run.unit : "round"

@@ -4,12 +4,12 @@ require "tmpdir"
 
 module Paceline
   module Report
-    # Makes one run of those that are named together: merged if they are one
-    # experiment, and otherwise side by side, as unpaired.
+    # Makes one run out of several. Runs of the same experiment are merged, and others are
+    # compared as unpaired.
     class Combination
       HOME = ".paceline/merged"
 
-      # Their rounds are alike, and each stands for itself.
+      # The commands whose rounds are independent repeats, so their runs can be merged.
       MERGED = %w[compare bench startup ab suite noise ci].freeze #: Array[String]
 
       # @rbs @runs: Array[Run::Folder]
@@ -18,7 +18,8 @@ module Paceline
       #
       #: (Array[String]) -> Array[String]
       def self.labels(dirs)
-        ends = (1..dirs.map { |dir| dir.count("/") }.max.to_i).map { |depth| dirs.map { |dir| dir.split("/").last(depth).join("/") } }
+        deepest = dirs.map { |dir| dir.count("/") }.max.to_i
+        ends = (1..deepest).map { |depth| dirs.map { |dir| dir.split("/").last(depth).join("/") } }
         ends.find { |names| names.uniq.size == names.size } || dirs
       end
 
@@ -34,7 +35,7 @@ module Paceline
         return @runs.fetch(0) if @runs.size == 1 && !dir
 
         check
-        groups = unpaired ? @runs.each_slice(1).to_a : @runs.group_by { |run| experiment(run) }.values
+        groups = unpaired ? @runs.each_slice(1).to_a : @runs.group_by { experiment(_1) }.values
         target = dir || Run::Writer.default_dir(HOME)
         Disk.watch(target) { combine(groups, target) }
       end
@@ -43,12 +44,14 @@ module Paceline
 
       #: (Array[Array[Run::Folder]], String) -> Run::Folder
       def combine(groups, target)
-        return Run::Merge.new(@runs).write(target) if groups.size == 1 && MERGED.include?(@runs.fetch(0).command)
+        one_experiment = groups.size == 1 && MERGED.include?(@runs.fetch(0).command)
+        return Run::Merge.new(@runs).write(target) if one_experiment
 
         names = Combination.labels(groups.map { |group| group.fetch(0).dir })
         Dir.mktmpdir("paceline-") do |scratch|
           runs = groups.each_with_index.to_h do |group, place|
-            [names.fetch(place), (group.size == 1) ? group.fetch(0) : Run::Merge.new(group).write(File.join(scratch, place.to_s))]
+            merged = Run::Merge.new(group).write(File.join(scratch, place.to_s)) if group.size > 1
+            [names.fetch(place), merged || group.fetch(0)]
           end
           Unpaired.new(runs).write(target)
         end
@@ -56,21 +59,26 @@ module Paceline
 
       #: () -> void
       def check
-        odd = @runs.find { |run| !run.paired? || run.series? || ![*MERGED, "load"].include?(run.command) } or return
+        commands = [*MERGED, "load"]
+        odd = @runs.find { |run| !run.paired? || run.series? || !commands.include?(run.command) }
+        return unless odd
 
-        raise InputError, "#{odd.dir} is a kind of run (#{odd.paired? ? odd.command : "unpaired"}) that cannot be merged or compared. Report it alone."
+        kind = odd.paired? ? odd.command : "unpaired"
+        raise InputError, "#{odd.dir} is a kind of run (#{kind}) that cannot be merged " \
+          "or compared. Report it alone."
       end
 
-      # Within a round the host cancels out. A single variant has no twin, so its host is part of what it measured.
+      # A key that is equal for runs of the same experiment. The host cancels out between the
+      # variants of a round. With a single variant it does not, so it is part of the key.
       #
-      #: (Run::Folder) -> untyped
+      #: (Run::Folder) -> Object
       def experiment(run)
         return run.dir unless MERGED.include?(run.command)
 
-        spread = run.variants.size > 1 || run.head.shards.any?
+        any_host = run.variants.size > 1 || run.head.shards.any?
         identity = Run::Identity.new(run.head)
         sealed = Run::Seal.comparable?(@runs.filter_map { |one| Run::Identity.new(one.head).seal })
-        [identity.parts.compact, (identity.seal if sealed), (run.head.machine unless spread)]
+        [identity.parts.compact, (identity.seal if sealed), (run.head.machine unless any_host)]
       end
     end
   end

@@ -2,8 +2,8 @@
 
 module Paceline
   module Report
-    # All of a run's comparisons, in three families that each keep the error rate:
-    # the primary metric, the other metrics, and the endpoints.
+    # All of a run's comparisons, in three families: the primary metric, the other metrics, and
+    # the endpoints. The confidence holds for each family as a whole.
     class Comparisons
       # @rbs @run: Run::Folder
       # @rbs @variants: Array[Integer]
@@ -25,9 +25,11 @@ module Paceline
       def primary = (@primary ||= family([[@metric, nil]], primary: true))
 
       #: () -> Array[Comparison]
-      def secondary = (@secondary ||= family((@run.metrics.select(&:judged) - [@metric]).map { |metric| [metric, nil] }))
+      def secondary
+        @secondary ||= family((@run.metrics.select(&:judged) - [@metric]).map { [_1, nil] })
+      end
 
-      # A command is all one endpoint, which says nothing more.
+      # False for a command: it has one endpoint, which would only repeat the total.
       #
       #: () -> bool
       def by_endpoint? = @run.unit == "request" || @run.endpoints.size > 1
@@ -47,19 +49,22 @@ module Paceline
 
       #: (Integer, Metric, ?Integer?) -> Comparison?
       def find(variant, metric, endpoint = nil)
-        all.find { |comparison| comparison.variant == variant && comparison.metric == metric && comparison.endpoint == endpoint }
+        all.find { _1.variant == variant && _1.metric == metric && _1.endpoint == endpoint }
       end
 
-      # A round counts if both have a value. A count can be zero: two zeros are a
-      # tie, and a single zero stands as half of one in all of the round's requests,
-      # or in the hundred iterations to which a block's counts are rounded.
-      # With `shown` they are the values for each request, as the tables have them.
+      # The baseline's value and the variant's, for each round in which both have one.
+      # With `shown`, they are the values for each request, as in the tables.
+      #
+      # A count of zero has no ratio. It is replaced by half of one in all of the round's requests,
+      # or in the hundred iterations to which a block's counts are rounded. Two zeros are a tie.
       #
       #: (Integer, Metric, Integer?, ?shown: bool) -> Array[[Float, Float]]
       def pairs(variant, metric, endpoint, shown: false)
         @run.rounds.filter_map do |round|
           parts = round.pair(@run.variants.fetch(variant))
-          before, after = parts.map { |part| shown ? part.value(metric, endpoint) : part.comparable(metric, endpoint) }
+          before, after = parts.map do |part|
+            shown ? part.value(metric, endpoint) : part.comparable(metric, endpoint)
+          end
           next unless before && after
           next [before, after] if before.positive? && after.positive?
 
@@ -70,19 +75,27 @@ module Paceline
 
       private
 
-      # The larger a family, the wider its mixture. That lets it speak of large
-      # changes as early as a single comparison can, at little cost later.
-      #
       #: (Array[[Metric, Integer?]], ?primary: bool) -> Array[Comparison]
       def family(questions, primary: false)
         size = @variants.size * questions.size
         @variants.product(questions).filter_map do |variant, (metric, endpoint)|
-          judge = Stats::Judge.new(confidence: @run.settings.confidence, margin: @run.settings.margin,
-            family: size,
-            variance: Stats::Sequence::VARIANCE * size, higher_is_better: metric.higher_is_better, exact: metric.exact)
-          verdict = verdict(judge, variant, metric, endpoint) or next
-          Comparison.new(variant: variant, metric: metric, endpoint: endpoint, primary: primary, judge: judge, verdict: verdict)
+          judge = judge(metric, size)
+          verdict = verdict(judge, variant, metric, endpoint)
+          next unless verdict
+
+          Comparison.new(variant: variant, metric: metric, endpoint: endpoint, primary: primary,
+            judge: judge, verdict: verdict)
         end
+      end
+
+      # A larger family gets a wider mixture. It then finds large changes as early as a single
+      # comparison does, at little cost in later rounds.
+      #
+      #: (Metric, Integer) -> Stats::Judge
+      def judge(metric, size)
+        Stats::Judge.new(confidence: @run.settings.confidence, margin: @run.settings.margin,
+          family: size, variance: Stats::Sequence::VARIANCE * size,
+          higher_is_better: metric.higher_is_better, exact: metric.exact)
       end
 
       #: (Stats::Judge, Integer, Metric, Integer?) -> Stats::Verdict?
@@ -91,8 +104,11 @@ module Paceline
           pairs = pairs(variant, metric, endpoint)
           judge.paired(pairs.map(&:first), pairs.map(&:last)) if pairs.any?
         else
-          before, after = [0, variant].map { |side| @run.measurements(side).filter_map { |part| part.comparable(metric, endpoint) } }
-          judge.unpaired(before, after) if before && after && [before, after].all? { |values| values.any? && values.all?(&:positive?) }
+          sides = [0, variant].map do |side|
+            @run.measurements(side).filter_map { |part| part.comparable(metric, endpoint) }
+          end
+          usable = sides.all? { |values| values.any? && values.all?(&:positive?) }
+          judge.unpaired(sides.fetch(0), sides.fetch(1)) if usable
         end
       end
     end

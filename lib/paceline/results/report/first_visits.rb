@@ -2,7 +2,7 @@
 
 module Paceline
   module Report
-    # Finds a gain that only repeated requests have, as a cache by URL gives. A scenario
+    # Finds a gain that only repeated requests get, such as from a cache by URL. A scenario
     # has few URLs and repeats them far more often than real users do.
     class FirstVisits
       # The typical times of the first visits to URLs, or of the repeated ones.
@@ -21,7 +21,7 @@ module Paceline
         def repeated = Times.new(raw("repeated")) #: Times
       end
 
-      # Of an endpoint's time, the least that a cache saves.
+      # A cache saves at least this share of an endpoint's time.
       LEAST_GAIN = 0.1
 
       # @rbs @result: Result
@@ -33,21 +33,25 @@ module Paceline
         @variant = variant
       end
 
-      # The change for first visits at such endpoints. Nil unless they make up half of the whole gain.
+      # The change for first visits to the cached endpoints.
+      # Nil unless those endpoints make up half of the whole gain.
       #
       #: () -> Stats::Verdict?
       def verdict
-        cached = rounds.flat_map(&:keys).uniq.select { |endpoint| cached?(rounds.filter_map { |round| round[endpoint] }) }
+        cached = rounds.flat_map(&:keys).uniq.select do |endpoint|
+          cached?(rounds.filter_map { |round| round[endpoint] })
+        end
         return if cached.empty? || repeated_gain(cached) < whole_gain / 2
 
-        pairs = rounds.map { |round| first_times(round.slice(*cached).values) }.select { |pair| pair.all?(&:positive?) }
+        pairs = rounds.map { |round| first_times(round.slice(*cached).values) }
+        pairs.select! { |pair| pair.all?(&:positive?) }
         judge = Stats::Judge.new(confidence: @result.run.settings.confidence, margin: 0.0)
         judge.paired(pairs.map(&:first), pairs.map(&:last)) if pairs.any?
       end
 
       private
 
-      # A JIT is cold on the visits of the warm-up, so these count only where both sides have the same.
+      # A JIT is cold in the warm-up, so visits from then count only if both sides use the same JIT.
       #
       #: () -> Array[Hash[String, Visits]]
       def rounds
@@ -58,7 +62,7 @@ module Paceline
         end
       end
 
-      # The first visits of a boot can be noisy, so they must agree with each other more closely than the gain is large.
+      # First visits are noisy, so their spread between rounds must be well below the gain.
       #
       #: (Array[Visits]) -> bool
       def cached?(visits)
@@ -70,8 +74,9 @@ module Paceline
 
         extras = visits.map { |own| own.first.extra_ms }
         usual = Stats::Summary.median(extras)
-        -usual < gain / 3 && extras.count { |extra| -extra < gain / 2 } >= extras.size * 0.75 &&
-          Stats::Summary.median(extras.map { |extra| (extra - usual).abs }) < gain / 3
+        spread = Stats::Summary.median(extras.map { |extra| (extra - usual).abs })
+        without_gain = extras.count { |extra| -extra < gain / 2 }
+        -usual < gain / 3 && without_gain >= extras.size * 0.75 && spread < gain / 3
       end
 
       # In milliseconds, over all rounds.
@@ -88,7 +93,7 @@ module Paceline
         (before&.mean.to_f - after&.mean.to_f) * after&.count.to_i
       end
 
-      # The baseline's and the variant's, with each endpoint weighed by its requests.
+      # The baseline's time and the variant's, with each endpoint weighted by its requests.
       #
       #: (Array[Visits]) -> [Float, Float]
       def first_times(endpoints)

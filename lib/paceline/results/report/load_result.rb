@@ -22,12 +22,7 @@ module Paceline
       def sentences
         return ["The load did not finish, so there is no result."] if rounds.zero?
 
-        median, slow = %w[p50_ms p99_ms].map { |name| Figures.number(total.value(Metric.fetch(name))) }
-        load = "#{total.load.rate ? "At" : "With"} #{total.load}"
-        return ["#{load}, no action succeeded on #{title(names.fetch(0))}: #{Figures.count(errors(0), "request")} failed."] if futile?(total)
-
-        failed = errors(0).zero? ? "None" : "#{Figures.whole(errors(0))} (#{Figures.percent(total.error_share)})"
-        ["#{load}, #{title(names.fetch(0))} served #{throughput(total)} requests a second (median #{median} ms, p99 #{slow} ms). #{failed} failed."]
+        ["#{total.load.rate ? "At" : "With"} #{total.load}, #{futile?(total) ? failure : success}"]
       end
 
       #: () -> Array[Table]
@@ -41,15 +36,35 @@ module Paceline
       def warnings = LoadWarnings.new(self).to_a(LoadWarnings::CHECKS)
 
       #: () -> Array[String]
-      def footnotes = (rounds.positive? && errors(0).positive?) ? ["In the times, a failed request counts as the slowest one."] : []
+      def footnotes
+        return [] unless rounds.positive? && errors(0).positive?
 
-      # Whether actions failed and none got to its end. The redirects and steps before a failure
-      # still succeed, so a count of requests cannot tell.
+        ["In the times, a failed request counts as the slowest one."]
+      end
+
+      # True if actions failed and none finished. A count of requests cannot show this, because
+      # the redirects and steps before a failure still succeed.
       #
       #: (Run::Measurement) -> bool
-      def futile?(part) = part.tally.counts[:errors].positive? && (part.load.actions_done || part.done).zero?
+      def futile?(part)
+        part.tally.counts[:errors].positive? && (part.load.actions_done || part.done).zero?
+      end
 
       private
+
+      #: () -> String
+      def failure
+        "no action succeeded on #{title(names.fetch(0))}: " \
+          "#{Figures.count(errors(0), "request")} failed."
+      end
+
+      #: () -> String
+      def success
+        median, slow = %w[p50_ms p99_ms].map { Figures.number(total.value(Metric.fetch(_1))) }
+        failed = "#{Figures.whole(errors(0))} (#{Figures.percent(total.error_share)})"
+        "#{title(names.fetch(0))} served #{throughput(total)} requests a second " \
+          "(median #{median} ms, p99 #{slow} ms). #{errors(0).zero? ? "None" : failed} failed."
+      end
 
       # A server's name, with the path if only one was asked for.
       #
@@ -77,12 +92,20 @@ module Paceline
 
       #: (Load::Distribution) -> Hash[String, Float?]
       def spread(times)
-        percentiles = PERCENTILES.to_h { |percent| ["p#{percent.to_s.delete(".")}_ms", times.percentile(percent)] }
-        {"mean_ms" => times.mean}.merge(percentiles, {"max_ms" => times.max}).transform_values { |value| value&.round(4)&.to_f }
+        percentiles = PERCENTILES.to_h do |percent|
+          ["p#{percent.to_s.delete(".")}_ms", times.percentile(percent)]
+        end
+        all = {"mean_ms" => times.mean}.merge(percentiles, {"max_ms" => times.max})
+        all.transform_values { |value| value&.round(4)&.to_f }
       end
 
       #: (Run::Measurement, Symbol) -> Hash[String, Integer]
-      def failures(part, by) = part.tally.failures.filter_map { |(sort, key), count| [key.to_s, count] if sort == by }.sort.to_h
+      def failures(part, by)
+        counts = part.tally.failures.filter_map do |(sort, key), count|
+          [key.to_s, count] if sort == by
+        end
+        counts.sort.to_h
+      end
 
       #: () -> Table
       def times_table
@@ -128,19 +151,23 @@ module Paceline
       def variant_hash(variant)
         part = totals.fetch(variant)
         tally = part.tally
+        bins = Histogram.new(tally.times).bins
         super.merge(
           "errors_by_kind" => failures(part, :kind), "errors_by_status" => failures(part, :status),
           "latency" => (spread(tally.times) if tally.times.count.positive?),
           "service" => (spread(tally.service) if tally.service.count.positive?),
-          "histogram" => Histogram.new(tally.times).bins.map { |edge, count| {"up_to_ms" => edge, "requests" => count} },
-          "load" => part.load.to_h.slice(*LOAD_KEYS)
-            .merge("sustained" => part.sustained? && !futile?(part), "generator_bound" => part.generator_bound?,
-              "generator_cpu_s" => part.generator_cpu_s)
+          "histogram" => bins.map { |edge, count| {"up_to_ms" => edge, "requests" => count} },
+          "load" => part.load.to_h.slice(*LOAD_KEYS).merge(
+            "sustained" => part.sustained? && !futile?(part),
+            "generator_bound" => part.generator_bound?, "generator_cpu_s" => part.generator_cpu_s
+          )
         )
       end
 
       #: (Run::Measurement, Integer, Load::Distribution) -> Hash[String, untyped]
-      def endpoint_hash(part, index, times) = super.merge({"errors" => part.tally.failures[[:endpoint, index]]}, spread(times))
+      def endpoint_hash(part, index, times)
+        super.merge({"errors" => part.tally.failures[[:endpoint, index]]}, spread(times))
+      end
     end
   end
 end

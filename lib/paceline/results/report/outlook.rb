@@ -2,10 +2,13 @@
 
 module Paceline
   module Report
-    # What an undecided comparison still needs, said no more exactly than it is known.
+    # Says roughly how many more rounds an undecided comparison needs.
     class Outlook
       # The rounds so far say little about a run that is over this many times as long.
       REACH = 10
+
+      HOPELESS = "At this spread no run is likely to decide it; " \
+        "widen --margin or quieten the machine."
 
       # @rbs @result: Result
       # @rbs @comparison: Comparison
@@ -24,17 +27,24 @@ module Paceline
         return "A verdict needs more rounds." unless run.paired? && verdict.low
 
         needed = @comparison.judge.rounds_needed(verdict, useful: false)
-        return "At this spread no run is likely to decide it; widen --margin or quieten the machine." unless needed
+        return HOPELESS unless needed
         return "A verdict may need many more rounds." if needed > verdict.rounds * REACH
 
         more = roughly(needed - verdict.rounds)
-        "A verdict needs about #{Figures.count(more, "more round")} (#{Figures.duration(more * @result.round_seconds)})."
+        time = Figures.duration(more * @result.round_seconds)
+        "A verdict needs about #{Figures.count(more, "more round")} (#{time})."
       end
 
       private
 
+      # Rounds to one significant digit, or to the nearest five between 10 and 29.
+      #
       #: (Integer) -> Integer
-      def roughly(count) = count.between?(10, 29) ? (count / 5.0).round * 5 : [count.round(1 - count.to_s.size).to_i, 1].max
+      def roughly(count)
+        return (count / 5.0).round * 5 if count.between?(10, 29)
+
+        [count.round(1 - count.to_s.size).to_i, 1].max
+      end
     end
   end
 end

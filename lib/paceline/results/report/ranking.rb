@@ -21,7 +21,8 @@ module Paceline
       #: () -> Array[Integer]
       def variants
         [0, *@result.comparisons.primary.map(&:variant)].sort_by do |variant|
-          [@result.responses(variant).breakage ? 1 : 0, cost(verdict(variant)&.change.to_f), variant]
+          broken = @result.responses(variant).breakage ? 1 : 0
+          [broken, cost(verdict(variant)&.change.to_f), variant]
         end
       end
 
@@ -38,15 +39,17 @@ module Paceline
       # The candidates' comparisons by the primary metric.
       #
       #: () -> Array[Comparison]
-      def comparisons = candidates.filter_map { |variant| @result.comparisons.find(variant, @metric) }
+      def comparisons = candidates.filter_map { @result.comparisons.find(_1, @metric) }
 
       # The variants whose whole interval is worse than that of another, or than the
       # baseline. More rounds of them would change no decision.
       #
       #: () -> Array[Integer]
       def losers
-        ranges = @result.comparisons.primary.select { |comparison| comparison.verdict.low && !@result.doubt(comparison) }.to_h do |comparison|
-          [comparison.variant, [comparison.verdict.low.to_f, comparison.verdict.high.to_f].map { |edge| cost(edge) }.sort]
+        trusted = @result.comparisons.primary.select { _1.verdict.low && !@result.doubt(_1) }
+        ranges = trusted.to_h do |comparison|
+          verdict = comparison.verdict
+          [comparison.variant, [cost(verdict.low.to_f), cost(verdict.high.to_f)].sort]
         end
         bar = [0.0, *ranges.values.map { |range| range.fetch(1) }].min.to_f
         ranges.select { |_, range| range.fetch(0) > bar }.keys

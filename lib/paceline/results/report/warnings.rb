@@ -2,16 +2,19 @@
 
 module Paceline
   module Report
-    # Checks the experiment itself. A result carries what this finds wherever it goes.
+    # Checks the experiment itself. Every format shows the warnings.
     class Warnings
-      # Each is a method here, and the code of its warnings.
+      # Each name is a method of this class, and also the code of its warnings.
       CHECKS = %w[
-        stopped_early failed_requests responses_differ jit_differs tail_differs resting_cpu generator_saturated rate_not_sustained
-        cpu_throttled warmup_unfinished short_warmup no_major_gc few_requests no_proc
+        stopped_early failed_requests responses_differ jit_differs tail_differs resting_cpu
+        generator_saturated rate_not_sustained cpu_throttled warmup_unfinished short_warmup
+        no_major_gc few_requests no_proc
       ].freeze #: Array[String]
 
-      # Those that also hold for what is no app.
-      COMMAND_CHECKS = %w[stopped_early jit_differs resting_cpu cpu_throttled warmup_unfinished].freeze #: Array[String]
+      # The checks that also apply to commands and blocks.
+      COMMAND_CHECKS = %w[
+        stopped_early jit_differs resting_cpu cpu_throttled warmup_unfinished
+      ].freeze #: Array[String]
 
       # @rbs @result: Result
       # @rbs @run: Run::Folder
@@ -25,7 +28,9 @@ module Paceline
       #: (?Array[String]) -> Array[[String, String]]
       def to_a(checks = (@run.unit == "request") ? CHECKS : COMMAND_CHECKS)
         noted = @run.notes + @run.rounds.flat_map(&:measurements).flat_map(&:notes)
-        found = checks.flat_map { |code| Array(send(code)).map { |message| [code, message] } } #: Array[[String, String]]
+        found = checks.flat_map do |code|
+          Array(send(code)).map { |message| [code, message] }
+        end #: Array[[String, String]]
         (found + noted).uniq
       end
 
@@ -33,7 +38,9 @@ module Paceline
 
       #: () { (String, Run::Measurement, Integer) -> String? } -> Array[String]
       def each_variant
-        @result.totals.each_with_index.filter_map { |total, index| yield(@result.names.fetch(index), total, index) }
+        @result.totals.each_with_index.filter_map do |total, index|
+          yield(@result.names.fetch(index), total, index)
+        end
       end
 
       #: () -> Run::Measurement
@@ -54,9 +61,10 @@ module Paceline
           count = @result.errors(index)
           first = @run.measurements(index).filter_map { |part| part.first_failure }.first
           first ||= @run.ending.complaint if @run.ending.failed_requests.key?(name)
-          if count.positive?
-            "#{Figures.count(count, "request")} to #{name} failed#{first ? ", the first #{first.lines.first.chomp}" : "."}"
-          end
+          next unless count.positive?
+
+          ending = first ? ", the first #{first.lines.fetch(0).chomp}" : "."
+          "#{Figures.count(count, "request")} to #{name} failed#{ending}"
         end
       end
 
@@ -65,8 +73,8 @@ module Paceline
         each_variant do |name, _, index|
           endpoints = @result.responses(index).endpoints
           if endpoints.any?
-            "#{name} answers otherwise than #{@result.names.first} at #{Figures.list(endpoints)}. " \
-              "They may not do the same work."
+            "#{name} answers otherwise than #{@result.names.first} " \
+              "at #{Figures.list(endpoints)}. They may not do the same work."
           end
         end
       end
@@ -81,8 +89,8 @@ module Paceline
           asked = [@run.plan.commands, knobs].join(" ")
           next if !before || !after || before == after || asked.match?(/jit/i)
 
-          "#{name} ran with JIT #{after}, and #{@result.names.first} with JIT #{before}, so the change includes the JIT's. " \
-            "Add --set jit=off or --set jit=yjit to leave that out."
+          "#{name} ran with JIT #{after}, and #{@result.names.first} with JIT #{before}, " \
+            "so the change includes the JIT's. Add --set jit=off or --set jit=yjit to leave that out."
         end
       end
 
@@ -107,8 +115,8 @@ module Paceline
           notable = share > 0.02 && total.resting_cpu_s > 0.005 * seconds
           next unless restless || notable
 
-          "#{name} used #{Figures.percent(share)} of its CPU time between its turns, which slows the other variants. " \
-            "Turn off its background work for a cleaner answer."
+          "#{name} used #{Figures.percent(share)} of its CPU time between its turns, " \
+            "which slows the other variants. Turn off its background work for a cleaner answer."
         end
       end
 
@@ -129,7 +137,8 @@ module Paceline
       #
       #: () -> Array[String]
       def rate_not_sustained
-        rate = @run.settings.rate or return []
+        rate = @run.settings.rate
+        return [] unless rate
 
         each_variant do |name, total|
           arriving = total.slices * Load::Arrivals.slice_seconds(rate)
@@ -144,7 +153,8 @@ module Paceline
       def cpu_throttled
         held = @run.rounds.sum(0.0, &:throttled_s)
         if held > seconds * 0.005
-          "A CPU quota held the experiment back for #{Figures.number(held)} s. Times include those stalls."
+          "A CPU quota held the experiment back for #{Figures.number(held)} s. " \
+            "Times include those stalls."
         end
       end
 
@@ -152,8 +162,8 @@ module Paceline
       def warmup_unfinished
         count = @run.rounds.count(&:warmup_unfinished?)
         if count.positive?
-          "In #{Figures.count(count, "round")} the warm-up ran out of time before times had levelled off. " \
-            "Raise --budget, or set --warmup."
+          "In #{Figures.count(count, "round")} the warm-up ran out of time " \
+            "before times had levelled off. Raise --budget, or set --warmup."
         end
       end
 
@@ -161,9 +171,11 @@ module Paceline
       def short_warmup
         asked = @run.settings.warmup
         jit = @result.totals.any? { |total| (total.observed.jit || "off") != "off" }
-        return unless jit && asked && asked < Plan::Settings::JIT_WARMUP && @run.command != "startup"
+        return if @run.command == "startup"
+        return unless jit && asked && asked < Plan::Settings::JIT_WARMUP
 
-        "A JIT is still compiling after #{Figures.count(asked, "request")}, and that is in the times. Leave out --warmup."
+        "A JIT is still compiling after #{Figures.count(asked, "request")}, " \
+          "and that is in the times. Leave out --warmup."
       end
 
       #: () -> String?
@@ -184,16 +196,16 @@ module Paceline
 
         each_round = baseline.tally.times.count / [@result.rounds, 1].max
         if @result.rounds.positive? && each_round < 20
-          "A round timed only #{Figures.count(each_round, "request")}, too few to show rare slow ones. " \
-            "Raise --round-time."
+          "A round timed only #{Figures.count(each_round, "request")}, " \
+            "too few to show rare slow ones. Raise --round-time."
         end
       end
 
       #: () -> String?
       def no_proc
         unless @run.host.proc?
-          "This system has no /proc: CPU time and the memory of several processes are not measured, " \
-            "and work after a response is not waited for."
+          "This system has no /proc: CPU time and the memory of several processes " \
+            "are not measured, and work after a response is not waited for."
         end
       end
     end

@@ -147,7 +147,7 @@ module Paceline
 
         #: (Metric, Metric, Array[spec]) -> spec
         def scatter(speed, memory, points)
-          color = Chart.variants(drawn.map { |variant| name(variant) })
+          color = Chart.variants(drawn_names)
           shape = color.merge(scale: color[:scale].merge(range: SHAPES))
           {mark: {type: "point", filled: true, size: 150, opacity: 0.95},
            encoding: {x: axis("size", memory, points), y: axis("rate", speed, points),

@@ -5,7 +5,9 @@ module Paceline
     module Html
       # One result: the answer, and then each topic that the run has data for.
       class Page
-        TOPICS = [Findings, Matrix, LoadCurve, Details, Distributions, Rounds, Warmup, Resources, Setup].freeze #: Array[singleton(Topic)]
+        TOPICS = [
+          Findings, Matrix, LoadCurve, Details, Distributions, Rounds, Warmup, Resources, Setup
+        ].freeze #: Array[singleton(Topic)]
 
         # @rbs @result: Result
         # @rbs @summary: Array[block]
@@ -15,7 +17,9 @@ module Paceline
         def initialize(result)
           @result = result
           @summary = Summary.new(result).blocks
-          @topics = TOPICS.map { |kind| kind.new(result) }.to_h { |topic| [topic.title, topic.blocks] }.select { |_, blocks| blocks.any? }
+          topics = TOPICS.map { |kind| kind.new(result) }
+          @topics = topics.to_h { |topic| [topic.title, topic.blocks] }
+          @topics.select! { |_, blocks| blocks.any? }
         end
 
         #: () -> String
@@ -26,28 +30,34 @@ module Paceline
 
         #: () -> Markup
         def to_markup
-          sections = @topics.map { |title, blocks| Markup.tag("section", Markup.tag("h2", title), render(blocks), id: anchor(title)) }
+          summary = Markup.tag("section", render(@summary), class: "summary")
           links = @topics.keys.map { |title| Markup.tag("a", title, href: "##{anchor(title)}") }
-          Markup.tag("article", masthead, Markup.tag("section", render(@summary), class: "summary"), Markup.tag("nav", links), sections)
+          sections = @topics.map do |title, blocks|
+            Markup.tag("section", Markup.tag("h2", title), render(blocks), id: anchor(title))
+          end
+          Markup.tag("article", header, summary, Markup.tag("nav", links), sections)
         end
 
         private
 
         #: (String) -> String
-        def anchor(title) = "#{File.basename(@result.run.dir)}-#{title}".downcase.gsub(/[^a-z0-9]+/, "-")
+        def anchor(title)
+          "#{File.basename(@result.run.dir)}-#{title}".downcase.gsub(/[^a-z0-9]+/, "-")
+        end
 
         #: () -> Markup
-        def masthead
+        def header
           head = @result.run.head
-          subject = head.plan.app_dir&.then { |dir| File.basename(dir) }
+          app_dir = head.plan.app_dir
           started = head.started_at&.sub(/T(\d+:\d+).*/, ' \1')
-          facts = [head.command, subject, started, @result.extent]
-          Markup.tag("header", Markup.tag("strong", "Paceline"), facts.compact.map { |fact| Markup.tag("span", fact) })
+          facts = [head.command, app_dir && File.basename(app_dir), started, @result.extent]
+          spans = facts.compact.map { |fact| Markup.tag("span", fact) }
+          Markup.tag("header", Markup.tag("strong", "Paceline"), spans)
         end
 
         # Figures that follow each other share rows.
         #
-        #: (Array[block]) -> Array[untyped]
+        #: (Array[block]) -> Array[Markup::content]
         def render(blocks)
           blocks.chunk { |block| block.is_a?(Exhibit) }.map do |figures, same|
             parts = same.map { |block| markup(block) }

@@ -5,7 +5,7 @@ module Paceline
     module Html
       # Memory and garbage collection, within a round and from round to round.
       class Resources < RoundTopic
-        # The places in a row of a round's timeline.
+        # The columns of a round's timeline.
         MEMORY = 1
         GC_MS = 4
 
@@ -16,9 +16,11 @@ module Paceline
         def blocks
           return [] if result.climb?
 
+          memory = Metric.fetch("memory_mb")
           [
-            *timeline("Memory over time", "memory (MB)", MEMORY), *timeline("GC over time", "GC since the boot (ms)", GC_MS),
-            *by_round("Memory in each round", nil, "memory (MB)") { |part| part.value(Metric.fetch("memory_mb")) },
+            *timeline("Memory over time", "memory (MB)", MEMORY),
+            *timeline("GC over time", "GC since the boot (ms)", GC_MS),
+            *by_round("Memory in each round", nil, "memory (MB)") { |part| part.value(memory) },
             *by_round("GC in each round", nil, "GC per #{run.unit} (ms)") { |part| gc_time(part) },
             *collections
           ]
@@ -27,23 +29,34 @@ module Paceline
         private
 
         #: (Run::Measurement) -> Float?
-        def gc_time(part) = part.gc_ms&.then { |milliseconds| part.per_request(milliseconds) }
+        def gc_time(part)
+          total_ms = part.gc_ms
+          part.per_request(total_ms) if total_ms
+        end
 
-        # Rounds differ in length, so one is shown.
+        # Only the last round is shown, because rounds differ in length.
         #
         #: (String, String, Integer) -> Array[Exhibit]
         def timeline(title, axis, column)
-          rows = drawn.flat_map do |variant|
-            moments = run.measurements(variant).last(1).flat_map(&:timeline)
-            moments.select { |moment| moment[column] }.map do |moment|
-              {variant: name(variant), count: moment[0], value: moment[column],
-               tip: "#{name(variant)} after #{Figures.count(moment[0].to_i, run.unit)}\n#{axis}: #{Figures.number(moment[column].to_f)}"}
-            end
-          end
+          rows = drawn.flat_map { |variant| moments(variant, axis, column) }
           return [] if rows.uniq { |row| row.fetch(:count) }.size < 2
 
-          encoding = {x: Chart.number("count", "#{run.unit}s since the start"), y: Chart.number("value", axis)}
-          [exhibit(title, "In the last round, from its warm-up to its end.", rows, [lines(encoding, dots: true)], height: 200)]
+          x = Chart.number("count", "#{run.unit}s since the start")
+          layer = lines({x: x, y: Chart.number("value", axis)}, dots: true)
+          caption = "In the last round, from its warm-up to its end."
+          [exhibit(title, caption, rows, [layer], height: 200)]
+        end
+
+        #: (Integer, String, Integer) -> Array[spec]
+        def moments(variant, axis, column)
+          run.measurements(variant).last(1).flat_map(&:timeline).filter_map do |moment|
+            value = moment[column]
+            next unless value
+
+            age = Figures.count(moment[0].to_i, run.unit)
+            tip = "#{name(variant)} after #{age}\n#{axis}: #{Figures.number(value.to_f)}"
+            {variant: name(variant), count: moment[0], value: value, tip: tip}
+          end
         end
 
         #: () -> Array[Table]

@@ -45,7 +45,7 @@ module Paceline
         #
         #: (String, String, Array[spec]) -> Exhibit
         def bars(title, axis, rows)
-          names = drawn.map { |variant| name(variant) }
+          names = drawn_names
           place = {field: "variant", type: "nominal", sort: names, axis: nil}
           color = Chart.variants(names).merge(legend: nil)
           bar = {

@@ -12,10 +12,9 @@ module Paceline
 
         #: () -> Array[block]
         def blocks
-          [
-            *result.observed.map { |line| tag("p", line, class: "observed") }, *probed,
-            tag("div", facts("Host", flatten(host.slice(*HOST))), facts("Run", about), class: "columns"), *more_of_host, *repeat
-          ]
+          observed = result.observed.map { |line| tag("p", line, class: "observed") }
+          columns = [facts("Host", flatten(host.slice(*HOST))), facts("Run", about)]
+          [*observed, *probed, tag("div", columns, class: "columns"), *more_of_host, *repeat]
         end
 
         private
@@ -29,20 +28,25 @@ module Paceline
           rows = keys.map { |key| [key, *seen.map { |facts| facts.fetch(key, "-") }] }
           same, different = rows.partition { |row| row.drop(1).uniq.size == 1 }
           tables = [
-            Table.new(["what differs", *drawn.map { |variant| name(variant) }], different),
+            Table.new(["what differs", *drawn_names], different),
             Table.new(["in all variants", "value"], same.map { |row| row.first(2) })
           ]
           [folded("All that was observed", tables.reject(&:empty?))]
         end
 
+        # Turns nested keys into keys with dots.
+        #
         #: (Hash[String, untyped]) -> Hash[String, String]
         def flatten(values)
-          values.compact.flat_map do |key, value|
-            value.is_a?(Hash) ? flatten(value).map { |inner, text| ["#{key}.#{inner}", text] } : [[key, Array(value).join(", ")]]
-          end.to_h
+          pairs = values.compact.flat_map do |key, value|
+            next [[key, Array(value).join(", ")]] unless value.is_a?(Hash)
+
+            flatten(value).map { |inner, text| ["#{key}.#{inner}", text] }
+          end
+          pairs.to_h
         end
 
-        # Measurements from elsewhere were only read on this one.
+        # Measurements from elsewhere were not made on the host that read them.
         #
         #: () -> Hash[String, untyped]
         def host = run.series? ? {} : run.host.to_h.except("proc")
@@ -62,7 +66,8 @@ module Paceline
 
         #: (String, Hash[String, String]) -> Markup?
         def facts(title, values)
-          tag("div", tag("h3", title), tag("dl", values.map { |key, text| [tag("dt", label(key)), tag("dd", text)] })) if values.any?
+          entries = values.map { |key, text| [tag("dt", label(key)), tag("dd", text)] }
+          tag("div", tag("h3", title), tag("dl", entries)) if entries.any?
         end
 
         #: (String) -> String

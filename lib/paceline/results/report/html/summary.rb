@@ -14,47 +14,58 @@ module Paceline
 
         private
 
-        # The best variant's sentence leads. Those that a matrix only counts are folded.
-        #
         #: () -> Markup
         def answer
           first, *rest = result.sentences
-          own = Answer.new(result) if primary.size > Answer::SPELLED_OUT
-          others = (own && own.sentences.first == first) ? own.others : [] #: Array[String]
-          folded = tag("details", tag("summary", "The other #{others.size} variants, in words"), others.map { |line| tag("p", line) })
-          Markup.join([tag("h1", unbroken(first.to_s)), rest.map { |line| tag("p", unbroken(line), class: "answer") }, (folded if others.any?)])
+          paragraphs = rest.map { |line| tag("p", unbroken(line), class: "answer") }
+          Markup.join([tag("h1", unbroken(first.to_s)), paragraphs, other_variants(first)])
         end
 
-        # No line ends between a number and its unit.
+        # The sentences of the variants that a matrix only counts. A kind of result that leads
+        # with a sentence of its own has none.
         #
-        #: (String) -> Array[untyped]
+        #: (String?) -> Markup?
+        def other_variants(headline)
+          return unless primary.size > Answer::SPELLED_OUT
+
+          answer = Answer.new(result)
+          lines = answer.others.map { |line| tag("p", line) }
+          return if lines.empty? || answer.sentences.first != headline
+
+          tag("details", tag("summary", "The other #{lines.size} variants, in words"), lines)
+        end
+
+        # Keeps each number on the same line as its unit.
+        #
+        #: (String) -> Markup::content
         def unbroken(sentence)
-          sentence.scrub.split(/(\d[\d.,]* (?:ms|s|min|h|MB)\b)/).each_with_index.map do |part, index|
+          parts = sentence.scrub.split(/(\d[\d.,]* (?:ms|s|min|h|MB)\b)/)
+          parts.each_with_index.map do |part, index|
             index.odd? ? tag("span", part, class: "unbroken") : part
           end
         end
 
-        # Each kind of warning is in sight, though a matrix may repeat it for every variant.
+        # A matrix may repeat a warning for every variant. Then only the first is unfolded.
         #
         #: () -> Array[Markup]
         def warnings
-          kinds = result.warnings.group_by(&:first).map do |code, found|
+          all = result.warnings
+          return [] if all.empty?
+
+          kinds = all.group_by(&:first).map do |code, found|
             lines = found.map { |_, message| tag("p", message, " ", tag("code", code)) }
             next lines if lines.size <= UNFOLDED
 
-            [lines.first, tag("details", tag("summary", "#{lines.size - 1} more like it"), lines.drop(1))]
+            summary = tag("summary", "#{lines.size - 1} more like it")
+            [lines.first, tag("details", summary, lines.drop(1))]
           end
-          if kinds.empty?
-            []
-          else
-            [tag("aside", tag("h3", result.warnings.one? ? "Warning" : "Warnings"), kinds, class: "warnings")]
-          end
+          [tag("aside", tag("h3", all.one? ? "Warning" : "Warnings"), kinds, class: "warnings")]
         end
 
         #: () -> Integer
         def leader = (ranked - [0]).first || 0
 
-        # Other kinds of result know better what their main figures are.
+        # The main figures of a comparison or a load. Other kinds of result get none.
         #
         #: () -> Array[Markup]
         def tiles
@@ -76,9 +87,11 @@ module Paceline
 
         #: (Metric) -> Markup
         def tile(metric)
-          before = tag("small", "#{Figures.number(total(0).value(metric))} \u2192 ") unless leader.zero?
+          baseline = Figures.number(total(0).value(metric))
+          before = tag("small", "#{baseline} \u2192 ") unless leader.zero?
           value = tag("p", before, Figures.number(total(leader).value(metric)), class: "value")
-          tag("div", tag("p", Figures.title(metric, run), class: "note"), value, judgement(result.comparisons.find(leader, metric)))
+          title = tag("p", Figures.title(metric, run), class: "note")
+          tag("div", title, value, judgement(result.comparisons.find(leader, metric)))
         end
 
         #: (Comparison?) -> Markup?

@@ -41,6 +41,14 @@ module Paceline
           @ranked ||= primary.any? ? Ranking.new(result).variants : measured
         end
 
+        #: () -> Array[Comparison]
+        def ranked_comparisons = primary.sort_by { ranked.index(_1.variant).to_i }
+
+        #: (Stats::Verdict) -> String
+        def change_text(verdict)
+          "#{Figures.change(verdict.change)} (#{Figures.interval(verdict) || "too few rounds"})"
+        end
+
         #: () -> Array[Integer]
         def measured = run.variants.each_index.select { |variant| run.measurements(variant).any? }
 
@@ -48,6 +56,9 @@ module Paceline
         #
         #: () -> Array[Integer]
         def drawn = ((ranked & [0]) | ranked).first(LINES).sort
+
+        #: () -> Array[String]
+        def drawn_names = drawn.map { |variant| name(variant) }
 
         #: (Integer) -> String
         def name(variant) = run.variants.fetch(variant)
@@ -57,13 +68,14 @@ module Paceline
 
         #: (String, String?, Array[spec], Array[spec], **untyped) -> Exhibit
         def exhibit(title, caption, rows, layers, **more)
-          Exhibit.new(title: title, caption: caption, chart: {data: {values: rows}, layer: layers, **more})
+          chart = {data: {values: rows}, layer: layers, **more}
+          Exhibit.new(title: title, caption: caption, chart: chart)
         end
 
-        # A line for each variant. A click on the legend picks one out.
+        # A line for each variant. A click on the legend highlights one.
         #
         #: (spec, **untyped) -> spec
-        def lines(encoding, **mark) = Chart.lines(drawn.map { |variant| name(variant) }, encoding, mark)
+        def lines(encoding, **mark) = Chart.lines(drawn_names, encoding, mark)
 
         #: (String, *Markup::content, **String?) -> Markup
         def tag(name, *content, **attributes) = Markup.tag(name, *content, **attributes)

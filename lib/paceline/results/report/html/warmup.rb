@@ -18,10 +18,15 @@ module Paceline
 
         private
 
+        # The primary metric already has a chart under Rounds, unless there is only one round.
+        #
         #: () -> Array[Exhibit]
         def starts
-          run.metrics.select { |each| each.name.end_with?("startup_s") && (each != metric || run.rounds.size == 1) }.flat_map do |each|
-            by_round(each.label.capitalize, "Each round is a fresh boot.", each.title) { |part| part.value(each) }
+          metrics = run.metrics.select { |each| each.name.end_with?("startup_s") }
+          metrics -= [metric] unless run.rounds.size == 1
+          metrics.flat_map do |each|
+            caption = "Each round is a fresh boot."
+            by_round(each.label.capitalize, caption, each.title) { |part| part.value(each) }
           end
         end
 
@@ -34,44 +39,50 @@ module Paceline
             Chart.logarithmic(field.to_s, title, rows.map { |row| row.fetch(field) })
           end
           timed = length(drawn.fetch(0))
-          guides = timed.between?(1, rows.map { |row| row.fetch(:number) }.max) ? [Chart.rule({x: timed})] : [] #: Array[spec]
-          caption = "The mean of the first rounds.#{" Timing began near the dashed line." if guides.any?}"
-          [exhibit("Warm-up", caption, rows, [lines({x: x, y: y}), *guides], height: 200)]
+          last = rows.map { |row| row.fetch(:number) }.max
+          guide = Chart.rule({x: timed}) if timed.between?(1, last)
+          caption = "The mean of the first rounds."
+          caption += " Timing began near the dashed line." if guide
+          [exhibit("Warm-up", caption, rows, [lines({x: x, y: y}), guide].compact, height: 200)]
         end
 
         #: (Integer) -> Integer
         def length(variant) = total(variant).warmup&.requests || 0
 
-        # A slow endpoint is no sign of a cold app, so each time is set against its endpoint's mean.
+        # Each time is divided by its endpoint's mean, so a slow endpoint does not look like a
+        # cold app.
         #
         #: (Integer) -> Array[spec]
         def points(variant)
           tally = total(variant).tally
-          mean = tally.times.mean or return []
-          bins = early(variant).select { |_, sample| tally.by_endpoint.key?(sample.endpoint) }
-            .group_by { |number, _| Math.log(number, BIN_GROWTH).floor }
-          bins.values.map do |samples|
-            usual = samples.sum(0.0) { |_, sample| tally.by_endpoint.fetch(sample.endpoint).mean.to_f }
-            time = samples.sum(0.0) { |_, sample| sample.seconds * 1000 } / [usual, 1e-9].max * mean
-            number = samples.sum(&:first).fdiv(samples.size)
+          mean = tally.times.mean
+          return [] unless mean
+
+          known = early(variant).select { |_, sample| tally.by_endpoint.key?(sample.endpoint) }
+          known.group_by { |number, _| Math.log(number, BIN_GROWTH).floor }.values.map do |bin|
+            usual = bin.sum(0.0) { |_, sample| tally.by_endpoint.fetch(sample.endpoint).mean.to_f }
+            time = bin.sum(0.0) { |_, sample| sample.seconds * 1000 } / [usual, 1e-9].max * mean
+            number = bin.sum(&:first).fdiv(bin.size)
             {variant: name(variant), number: number, time: time,
              tip: "#{name(variant)}\n#{Figures.number(time)} ms near number #{number.round}"}
           end
         end
 
-        # The warm-up and as much again, numbered from one. All logs are cut to one length,
-        # or the curve's end would show a single round's luck.
+        # The first requests, twice as many as the warm-up had, numbered from one. All logs are
+        # cut to one length. Otherwise the curve's end would show a single round.
         #
         #: (Integer) -> Array[[Integer, Load::Sample]]
         def early(variant)
-          logs = run.rounds.first(ROUNDS).flat_map { |round| Logs.of(round).select { |part, _| part.name == name(variant) }.first(1) }
+          paths = run.rounds.first(ROUNDS).filter_map { _1.of(name(variant)).first&.requests_path }
           wanted = [length(variant) * 2, SAMPLES / ROUNDS].min
-          starts = logs.map do |_, path|
-            Load::RequestLog.to_enum(:each, path).lazy.reject { |sample| sample.phase == :sign_in }.first(wanted)
+          starts = paths.map do |path|
+            samples = Load::RequestLog.to_enum(:each, path).lazy
+            samples.reject { |sample| sample.phase == :sign_in }.first(wanted)
           end
           shortest = starts.map(&:size).min.to_i
           starts.flat_map do |samples|
-            samples.sort_by(&:start).first(shortest).each_with_index.map { |sample, index| [index + 1, sample] }
+            ordered = samples.sort_by(&:start).first(shortest)
+            ordered.each_with_index.map { |sample, index| [index + 1, sample] }
           end
         end
       end
