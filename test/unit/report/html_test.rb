@@ -155,14 +155,6 @@ class HtmlTest < Minitest::Test
     assert_equal ["A=1\nB=<2>", "paceline compare 'a&b'"], page(result).css("pre").map(&:text)
   end
 
-  def test_several_results_share_a_file
-    results = Array.new(2) { stored(rounds: 0) }
-    found = Nokogiri::HTML5(Report::Html.render(*results))
-
-    assert_equal 2, found.css("article h1").size
-    assert_equal 2, found.css("section[id]").map { |section| section["id"] }.uniq.size
-  end
-
   def test_a_large_run_makes_a_small_file
     result = stored(StoredRuns.matrix, rounds: 3, requests: 150, endpoints: Array.new(150) { |index| "GET /pages/#{index}" })
 

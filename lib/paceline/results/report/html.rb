@@ -8,10 +8,8 @@ module Paceline
       #   type block = Exhibit | Table | Markup
       #   type spec = Hash[untyped, untyped]
 
-      # Several results follow each other on the page.
-      #
-      #: (Result, *Result) -> String
-      def self.render(result, *more) = Document.new([result, *more].map { |each| Page.new(each) }).to_s
+      #: (Result) -> String
+      def self.render(result) = Document.new(Page.new(result)).to_s
     end
   end
 end

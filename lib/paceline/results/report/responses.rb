@@ -56,8 +56,8 @@ module Paceline
         broken = broken.select { |found| found.endpoint == endpoint } if endpoint
         return if broken.empty?
 
-        kinds = BREAKAGES.keys & broken.map(&:kind)
-        "the pages of #{name} differ: it answers with #{BREAKAGES.values_at(*kinds).join(" or ")} " \
+        what = BREAKAGES.values_at(*(BREAKAGES.keys & broken.map(&:kind)))
+        "the pages of #{name} differ: it answers with #{what.join(" or ")} " \
           "at #{Figures.list(endpoints(broken))}"
       end
 
@@ -80,7 +80,8 @@ module Paceline
       #: () -> Array[Hash[String, untyped]]
       def to_a
         differences.zip(endpoints).map do |found, endpoint|
-          {"variant" => name, "endpoint" => endpoint, "kind" => found.kind.to_s, "diff" => found.diff}
+          {"variant" => name, "endpoint" => endpoint, "kind" => found.kind.to_s,
+           "diff" => found.diff}
         end
       end
 

@@ -4,8 +4,8 @@ require "fileutils"
 
 module Paceline
   module Report
-    # Makes one run of several that did not run together. Each of their variants is a
-    # variant here, and rounds of the same number share a folder, but are no twins.
+    # Makes one run out of several that were not measured together. It has all their variants.
+    # Rounds with the same number share a folder, but they are not paired.
     class Unpaired
       # One variant of one of the runs: its `name` here, and its `own` there.
       Side = Struct.new(
@@ -18,13 +18,14 @@ module Paceline
       # @rbs @sides: Array[Side]
       # @rbs @endpoints: Array[String]
 
-      # By the name that each goes by. The first variant of the first is the baseline.
+      # `runs` are keyed by their labels. The first run's first variant is the baseline.
       #
       #: (Hash[String, Run::Folder]) -> void
       def initialize(runs)
         @runs = runs
         @sides = runs.flat_map do |label, run|
-          run.variants.map { |own| Side.new((run.variants.size > 1) ? "#{label}: #{own}" : label, run, own) }
+          several = run.variants.size > 1
+          run.variants.map { |own| Side.new(several ? "#{label}: #{own}" : label, run, own) }
         end
         @endpoints = runs.values.flat_map(&:endpoints).uniq
         runs.each { |label, run| check(label, run) }
@@ -33,7 +34,8 @@ module Paceline
       #: (String) -> Run::Folder
       def write(dir)
         writer = Run::Writer.new(dir, Secrets.new({}))
-        @runs.values.map { |run| run.rounds.size }.max.to_i.times { |place| write_round(place, writer) }
+        rounds = @runs.values.map { |run| run.rounds.size }.max.to_i
+        rounds.times { |place| write_round(place, writer) }
         writer.amend(head)
         Run::Folder.new(writer.dir)
       ensure

@@ -90,7 +90,8 @@ module Paceline
           next if !before || !after || before == after || asked.match?(/jit/i)
 
           "#{name} ran with JIT #{after}, and #{@result.names.first} with JIT #{before}, " \
-            "so the change includes the JIT's. Add --set jit=off or --set jit=yjit to leave that out."
+            "so the change includes the JIT's. " \
+            "Add --set jit=off or --set jit=yjit to leave that out."
         end
       end
 

@@ -56,8 +56,8 @@ module Paceline
 
           #: () -> spec
           def outcomes
-            range = OUTCOMES.map { |name| "var(--#{name})" }
-            {field: "outcome", type: "nominal", legend: nil, scale: {domain: OUTCOMES, range: range}}
+            scale = {domain: OUTCOMES, range: OUTCOMES.map { |name| "var(--#{name})" }}
+            {field: "outcome", type: "nominal", legend: nil, scale: scale}
           end
 
           # Without `dots`, the points are invisible, but still show a tooltip.

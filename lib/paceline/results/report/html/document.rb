@@ -3,7 +3,7 @@
 module Paceline
   module Report
     module Html
-      # The file around the pages: styles and scripts, all inline.
+      # The file around the page: styles and scripts, all inline.
       class Document
         ASSETS = File.expand_path("assets", __dir__.to_s)
         WIDGETS = File.expand_path("widgets", __dir__.to_s)
@@ -14,11 +14,11 @@ module Paceline
         POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; " \
           "style-src 'unsafe-inline'; img-src data: blob:"
 
-        # @rbs @pages: Array[Page]
+        # @rbs @page: Page
 
-        #: (Array[Page]) -> void
-        def initialize(pages)
-          @pages = pages
+        #: (Page) -> void
+        def initialize(page)
+          @page = page
         end
 
         #: () -> String
@@ -31,11 +31,11 @@ module Paceline
             <meta name="viewport" content="width=device-width, initial-scale=1">
             <meta http-equiv="Content-Security-Policy" content="#{POLICY}">
             <link rel="icon" href="data:,">
-            #{Markup.tag("title", @pages.fetch(0).title)}
+            #{Markup.tag("title", @page.title)}
             <style>#{[read(ASSETS, "page.css"), *widget_styles].join("\n")}</style>
             </head>
             <body>
-            #{@pages.map(&:to_markup).join("\n")}
+            #{@page.to_markup}
             #{scripts.map { |source| script_tag(source) }.join("\n")}
             </body>
             </html>
@@ -44,11 +44,8 @@ module Paceline
 
         private
 
-        #: () -> Array[Exhibit]
-        def exhibits = @pages.flat_map(&:exhibits)
-
         #: () -> Array[String]
-        def widgets = exhibits.filter_map(&:widget).uniq
+        def widgets = @page.exhibits.filter_map(&:widget).uniq
 
         #: () -> Array[String]
         def widget_styles
@@ -79,7 +76,7 @@ module Paceline
         #
         #: () -> Array[String]
         def libraries
-          return [] unless exhibits.any?(&:chart)
+          return [] unless @page.exhibits.any?(&:chart)
 
           home = Gem::Specification.find_by_name("vega").gem_dir
           LIBRARIES.map do |name|
