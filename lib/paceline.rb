@@ -17,9 +17,26 @@ module Paceline
   #
   #   Paceline.compare { |x| x.report("a") { ... }; x.report("b") { ... } }
   #
-  #: (?out: String?, ?quiet: bool, **untyped) { (Suite::BlockComparison) -> void } -> Suite::BlockOutcome
-  def self.compare(out: nil, quiet: false, **options, &reports)
-    Suite::BlockComparison.new(options).tap(&reports).run(out, ($stderr unless quiet)).tap { |outcome| $stdout.write(outcome) unless quiet }
+  #: (?out: String?, ?quiet: bool, **untyped) { (Suite::BlockComparison) -> void }
+  #    -> Compare::Outcome
+  def self.compare(out: nil, quiet: false, **options)
+    comparison = Suite::BlockComparison.new(options)
+    yield comparison
+    outcome = comparison.run(out, quiet ? nil : $stderr)
+    $stdout.write(outcome) unless quiet
+    outcome
+  end
+
+  # Judges variants of the app in `dir` against the first, as `paceline compare` does.
+  # It prints the result unless it is to be `quiet`. docs/commands.md lists the options.
+  #
+  #   Paceline.compare_app("shop", vary: {jit: %w[off yjit]}, paths: ["/cart"], rounds: 6)
+  #
+  #: (?(String | Pathname), ?out: String?, ?quiet: bool, **untyped) -> Compare::Outcome
+  def self.compare_app(dir = ".", out: nil, quiet: false, **options)
+    outcome = Compare::AppComparison.new(dir, **options).run(out, quiet ? nil : $stderr)
+    $stdout.write(outcome) unless quiet
+    outcome
   end
 end
 

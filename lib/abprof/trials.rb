@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-require "stringio"
 require_relative "side"
 
 module ABProf
@@ -31,7 +30,7 @@ module ABProf
       @state = {samples: [none.dup, none.dup], p_tests: none, iter: 0}
       @means = []
       @p_value = 1.0
-      @writer = Paceline::Run::Writer.new(Dir.mktmpdir("run", ABProcess.workspace.dir), Paceline::Secrets.new)
+      @writer = Paceline::Session.new(out: Dir.mktmpdir("run", ABProcess.workspace.dir)).writer
     end
 
     #: () -> Float
@@ -49,7 +48,7 @@ module ABProf
     #: () -> bool
     def run_one
       index = state[:iter] += 1
-      progress = Paceline::Experiment::Progress.new(StringIO.new) # steep:ignore ArgumentTypeMismatch
+      progress = Paceline::Experiment::Progress.new(nil)
       Paceline::Experiment::Round.new(index, @sides, settings, @writer.round(index), progress).run
       @sides.zip(state[:samples]) { |side, all| all.concat(side.samples) }
       @means << @sides.map { |side| Paceline::Stats::Summary.mean(side.samples) }

@@ -3,10 +3,9 @@
 module Paceline
   module CLI
     # `paceline ab`: commands or workers against the first.
-    class AbCommand < Measure
-      include Gating
-
-      # @rbs @texts: Array[String]
+    class AbCommand < Command
+      # For a single command.
+      ROUNDS = 10
 
       #: () -> bool
       def self.many? = true
@@ -36,54 +35,24 @@ module Paceline
         thor.option :worker, type: :boolean, desc: "The commands are long-lived workers that speak ABProf's protocol"
         thor.option :iterations, banner: "N", desc: "Iterations in a worker's batch (default: automatic)"
         Flags.settings(thor, %w[rounds budget round_time margin confidence seed metric])
-        Gating.declare(thor)
-        Fleet::Flags.declare(thor)
+        GateFlags.declare(thor)
+        FleetFlags.declare(thor)
         Flags.output(thor)
       end
 
-      #: (Array[String], Hash[String, untyped]) -> void
-      def initialize(texts, flags)
-        raise InputError, "Name what to measure, as in: paceline ab 'ruby old.rb' 'ruby new.rb'." if texts.empty?
-
-        @texts = texts
-        super(nil, flags)
-      end
-
-      private
-
-      #: () -> String
-      def name = "ab"
-
-      #: (String?) -> Plan::Experiment
-      def read_plan(_dir) = Plan::Commands.new(@texts, @flags)
-
-      #: (Experiment::Budget) -> Experiment::Runner::_Policy
-      def default_policy(budget)
-        (@plan.variants.size > 1) ? Experiment::UntilDecided.new(budget) : Experiment::FixedRounds.new(10, budget)
-      end
-
-      # Only a worker's first answer tells whether it times itself.
-      #
-      #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
-      def prepare(workshop, writer)
-        subjects = super
-        reporting, timed = workshop.subjects.grep(Subjects::Worker).partition(&:reports)
-        if reporting.any? && timed.any?
-          raise Error, "#{reporting.first.name} answers with values and #{timed.first.name} with OK, which cannot be compared. Use one style."
+      #: () -> void
+      def run
+        if argument.empty?
+          raise InputError, "Name what to measure, as in: paceline ab 'ruby old.rb' 'ruby new.rb'."
         end
-        raise Error, "The workers answer with OK, so there is no value to judge. Judge their time." if timed.any? && judges_values?
 
-        judge_values(workshop, writer) if reporting.any? && !@flags["metric"]
-        subjects
-      end
-
-      #: () -> bool
-      def judges_values? = %w[value score].include?(@plan.settings.metric)
-
-      #: (untyped, Run::Writer) -> void
-      def judge_values(workshop, writer)
-        plan = stored_plan(workshop.subjects.map(&:variant))
-        writer.amend("plan" => plan.merge("settings" => plan.fetch("settings").merge("metric" => workshop.plan.reported)))
+        plan = Plan::Commands.new(argument, flags)
+        gate = GateFlags.read(flags, plan, progress)
+        placement = FleetFlags.read(flags)
+        result = in_session(plan) do |session|
+          Compare::Timing.new(session, placement: placement, gate: gate).run("ab", rounds: ROUNDS)
+        end
+        gate&.enforce(result)
       end
     end
   end

@@ -3,9 +3,7 @@
 module Paceline
   module CLI
     # `paceline audit`: one diagnostic round, in which the probe's checks see every request.
-    class AuditCommand < Measure
-      # @rbs @silences: Audit::Silences
-
+    class AuditCommand < Command
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "audit [APP]", "Find Rails pitfalls, and what each costs"
@@ -21,28 +19,11 @@ module Paceline
         Flags.output(thor)
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(app, flags)
-        super(app, flags.merge("users" => "1", "rounds" => "1"))
-        @silences = Audit::Silences.read(@plan.keys["audit"])
-      end
-
-      private
-
-      #: () -> String
-      def name = "audit"
-
-      #: (Array[Plan::Variant]) -> Hash[String, untyped]
-      def stored_plan(measured) = super.merge("audit" => {"ignore" => @silences.rules})
-
-      #: (untyped, Run::Writer) -> Array[Experiment::Subject]
-      def prepare(workshop, writer)
-        workshop.subjects.map { |app| Audit::Auditor.new(app, @plan.scenario).tap(&:prepare) }
-      end
-
-      #: (Array[Experiment::Subject], Run::Writer, Experiment::Runner::_Policy) -> void
-      def run_rounds(subjects, writer, policy)
-        Experiment::Runner.new(subjects, @plan.settings, writer, @progress).run(policy, kind: :diagnostic)
+      #: () -> void
+      def run
+        fixed = {"users" => "1", "rounds" => "1"}
+        plan = Plan::Experiment.new(argument, flags.merge(fixed), single: true)
+        in_session(plan) { |session| Audit::Auditing.run(session) }
       end
     end
   end

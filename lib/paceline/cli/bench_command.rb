@@ -3,9 +3,7 @@
 module Paceline
   module CLI
     # `paceline bench`: one variant of an app.
-    class BenchCommand < Measure
-      ROUNDS = 3
-
+    class BenchCommand < Command
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "bench [APP]", "Measure one variant of an app"
@@ -15,16 +13,17 @@ module Paceline
             paceline bench --users 8 --set workers=2 --path /
         TEXT
         Flags.experiment(thor)
-        Fleet::Flags.declare(thor)
+        FleetFlags.declare(thor)
       end
 
-      private
-
-      #: () -> String
-      def name = "bench"
-
-      #: (Experiment::Budget) -> Experiment::FixedRounds
-      def default_policy(budget) = Experiment::FixedRounds.new(ROUNDS, budget)
+      #: () -> void
+      def run
+        plan = Plan::Experiment.new(argument, flags, single: true)
+        placement = FleetFlags.read(flags)
+        in_session(plan) do |session|
+          Compare::Timing.new(session, placement: placement).run("bench")
+        end
+      end
     end
   end
 end

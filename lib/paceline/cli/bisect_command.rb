@@ -3,8 +3,9 @@
 module Paceline
   module CLI
     # `paceline bisect`: the commit that made an app, a start-up or a command worse.
-    class BisectCommand < CommitCommand
-      # @rbs @line: Array[History::Commit]
+    class BisectCommand < Command
+      #: () -> bool
+      def self.many? = true
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -19,26 +20,33 @@ module Paceline
         TEXT
         thor.option :rounds, banner: "N", desc: "Rounds for the ends and for a confirmation (default: until decided)"
         thor.option :budget, banner: "15m", desc: "Time for the ends, and for each confirmation"
-        declare_subject(thor)
-      end
-
-      #: (Array[String], Hash[String, untyped]) -> void
-      def initialize(arguments, flags)
-        good, bad, app = arguments
-        unless good && bad && arguments.size <= 3
-          raise InputError, "Name a good commit and a bad one, as in: paceline bisect v1.0 main [APP]."
-        end
-
-        super(app, flags)
-        @line = History::Commit.path(repository, good, bad)
-        raise InputError, "`#{good}` and `#{bad}` are the same commit. Name an older one first." if @line.size < 2
+        CommitFlags.declare(thor)
       end
 
       #: () -> void
       def run
-        writer = begin_run("bisect")
-        trials = History::BisectExperiments.new(@line, writer, @plan.settings, @progress)
-        with_lab(writer) { |lab| trials.conduct(lab) }
+        good, bad, app = argument
+        unless good && bad && argument.size <= 3
+          raise InputError, "Name a good commit and a bad one, " \
+            "as in: paceline bisect v1.0 main [APP]."
+        end
+
+        plan = CommitFlags.read(app, flags)
+        line = commits(Sandbox::Repository.new(File.expand_path(app || ".")), good, bad)
+        placement = FleetFlags.read(flags)
+        in_session(plan, always_print: true) do |session|
+          History::BisectExperiments.new(session, line).run(placement)
+        end
+      end
+
+      private
+
+      #: (Sandbox::Repository, String, String) -> Array[History::Commit]
+      def commits(repository, good, bad)
+        line = History::Commit.path(repository, good, bad)
+        return line if line.size > 1
+
+        raise InputError, "`#{good}` and `#{bad}` are the same commit. Name an older one first."
       end
     end
   end

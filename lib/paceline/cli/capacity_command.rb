@@ -3,12 +3,9 @@
 module Paceline
   module CLI
     # `paceline capacity`: a round of steady load for each step of a ladder.
-    class CapacityCommand < LoadCommand
+    class CapacityCommand < Command
       SITE_FLAGS = %w[header keep_alive insecure].freeze #: Array[String]
       APP_FLAGS = %w[vary variant set].freeze #: Array[String]
-
-      # @rbs @ladder: Capacity::Ladder
-      # @rbs @slo: Capacity::Slo
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -29,62 +26,36 @@ module Paceline
         Flags.output(thor)
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(argument, flags)
-        @ladder = Capacity::Ladder.read(flags)
-        @slo = Capacity::Slo.read(Array(flags["slo"]))
-        super(argument, flags.merge(@ladder.unit => @ladder.first.to_s))
+      #: () -> void
+      def run
+        ladder = Capacity::Ladder.read(users: flags["users"], rate: flags["rate"])
+        slo = Capacity::Slo.read(Array(flags["slo"]))
+        Load::Jit.enable(restart: url?)
+        plan = read_plan(flags.merge(ladder.unit => ladder.first.to_s))
+        result = in_session(plan) { |session| Capacity::Search.new(session, ladder, slo).run }
+        Capacity::Search.check(result) if result.is_a?(Report::LoadResult)
       end
 
       private
 
-      #: () -> String
-      def name = "capacity"
+      #: () -> bool
+      def url? = Plan::Site.url?(argument)
 
-      #: (String?) -> Plan::Experiment
-      def read_plan(argument)
-        url = Plan::Site.url?(argument)
-        stray = ((url ? APP_FLAGS : SITE_FLAGS) & @flags.keys).first
-        raise InputError, "--#{stray.tr("_", "-")} goes with #{url ? "an app, not a URL" : "a URL, not an app"}. Leave it out." if stray
+      #: (Hash[String, untyped]) -> Plan::Experiment
+      def read_plan(given)
+        check_flags
+        return Plan::Experiment.new(argument, given) unless url?
 
-        url ? super : Plan::Experiment.new(argument, @flags)
+        plan = Plan::SiteExperiment.new(argument, given)
+        SiteCheck.new(flags, progress).run(plan.site)
+        plan
       end
 
-      #: (Array[Plan::Variant]) -> Hash[String, untyped]
-      def stored_plan(measured)
-        super.merge("settings" => settings(@ladder.first).to_h.except("users", "rate"),
-          "capacity" => {"unit" => @ladder.unit, "slo" => @slo.limits})
-      end
-
-      # Only a warm-up can fail for its errors. A step that has too many has missed the target.
-      #
-      #: (Integer | Float) -> Plan::Settings
-      def settings(load) = @plan.settings.steady(@ladder.unit => load, "allow_errors" => @slo.limits.fetch("errors"))
-
-      # Variants that want the same load next take it in one round.
-      #
       #: () -> void
-      def conduct
-        with_subjects do |subjects, writer|
-          folder = Run::Folder.new(writer.dir)
-          1.step do |index|
-            climbs = Capacity::Result.new(folder.reload).climbs
-            @progress.say(climbs.filter_map { |climb| climb.news(index - 1) }.join("\n")) if index > 1
-            wanted = climbs.map { |climb| @ladder.after(climb.held, climb.missed) }
-            load = wanted.compact.min or break
-            round(index, subjects.select.with_index { |_, place| wanted[place] == load }, settings(load), writer)
-          end
-        end
-      end
-
-      # A capacity of nothing is an answer, unless nothing works at all.
-      #
-      #: (Report::LoadResult) -> void
-      def judge(result)
-        result.names.each_with_index do |variant, index|
-          first = result.run.measurements(index).fetch(0)
-          raise Error, "No action succeeded on #{variant}. The first failure was #{first.record["first_failure"]}" if result.futile?(first)
-        end
+      def check_flags
+        stray = ((url? ? APP_FLAGS : SITE_FLAGS) & flags.keys).first or return
+        subject = url? ? "an app, not a URL" : "a URL, not an app"
+        raise InputError, "#{Flags.switch(stray)} goes with #{subject}. Leave it out."
       end
     end
   end

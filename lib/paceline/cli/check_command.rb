@@ -3,7 +3,8 @@
 module Paceline
   module CLI
     # `paceline check`: one boot, each action once, and every request shown.
-    class CheckCommand < AppCommand
+    class CheckCommand < Command
+      # @rbs @plan: Plan::Experiment
       # @rbs @failures: Integer
 
       #: (singleton(Thor)) -> void
@@ -18,36 +19,44 @@ module Paceline
         Flags.settings(thor, %w[seed timeout])
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(app, flags)
-        super(app, flags.merge("users" => "1"))
-        @failures = 0
-      end
-
       #: () -> void
       def run
-        with_workshop do |workshop|
-          subject = workshop.subjects.fetch(0).tap(&:prepare)
-          walk(subject)
-          (workshop.notes + subject.observe.notes).uniq.each { |code, message| show("Warning (#{code}): #{message}") }
-        ensure
-          subject&.stop
-        end
-        if @failures.positive?
-          names = @plan.scenario.actions.map(&:name)
-          hint = " To try other pages than /, give --path, or run `paceline init`." if names == ["GET /"]
-          raise Error, "#{@failures} of #{Figures.count(names.size, "action")} failed.#{hint}"
-        end
+        @plan = Plan::Experiment.new(argument, flags.merge("users" => "1"), single: true)
+        @failures = 0
+        new_session(@plan).run { |session| check(session.workshop) }
+        raise Error, failure_summary if @failures.positive?
 
         show("Every action works.")
       end
 
       private
 
+      #: (Subjects::AppWorkshop) -> void
+      def check(workshop)
+        app = workshop.subjects.fetch(0)
+        app.prepare
+        begin
+          walk(app)
+          notes = (workshop.notes + app.observe.notes).uniq
+          notes.each { |code, message| show("Warning (#{code}): #{message}") }
+        ensure
+          app.stop
+        end
+      end
+
+      #: () -> String
+      def failure_summary
+        names = @plan.scenario.actions.map(&:name)
+        summary = "#{@failures} of #{Figures.count(names.size, "action")} failed."
+        return summary unless names == ["GET /"]
+
+        "#{summary} To try other pages than /, give --path, or run `paceline init`."
+      end
+
       #: (Subjects::App) -> void
       def walk(subject)
         seed = @plan.settings.seed
-        @progress.step("Booting the app")
+        progress.step("Booting the app")
         heading = true
         subject.start(Experiment::Round::Key.new(1, seed, :diagnostic)) do |sample, exchange|
           show("sign in") if heading
@@ -77,7 +86,7 @@ module Paceline
 
       #: (String) -> void
       def show(line)
-        @progress.clear
+        progress.clear
         $stdout.puts(Figures.printable(@plan.secrets.scrub(line)))
         $stdout.flush
       end

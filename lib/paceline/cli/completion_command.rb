@@ -4,7 +4,7 @@ module Paceline
   module CLI
     # `paceline completion`: a script that completes commands, flags and knobs. The script holds
     # all of them, so that a press of Tab starts no Ruby.
-    class CompletionCommand
+    class CompletionCommand < Command
       KNOB_FLAGS = %w[--vary --set].freeze #: Array[String]
 
       # Each calls `_paceline_words COMMAND PREVIOUS CURRENT`, and falls back on file names. No space follows a knob's name.
@@ -30,8 +30,6 @@ module Paceline
         SH
       }.freeze #: Hash[String, String]
 
-      # @rbs @script: String
-
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "completion bash|zsh", "Print a script that completes commands and flags"
@@ -43,19 +41,17 @@ module Paceline
         TEXT
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(shell, _flags)
-        @script = SHELLS.fetch(shell.to_s.downcase) { raise InputError, "Name the shell: #{SHELLS.keys.join(" or ")}." }
-      end
-
       #: () -> void
       def run
+        script = SHELLS[argument.to_s.downcase]
+        raise InputError, "Name the shell: #{SHELLS.keys.join(" or ")}." unless script
+
         commands = Main.listed
         names = commands.keys.join(" ")
         cases = {"' '*" => names, "'help help '*" => names, "'completion completion '*" => SHELLS.keys.join(" ")}
         commands.each { |name, command| cases.merge!(cases_of(name, command.options.values.reject(&:hide))) }
         lines = cases.map { |pattern, words| "    #{pattern}) echo '#{words}' ;;" }
-        $stdout.puts("_paceline_words() {", '  case "$1 $2 $3" in', lines, "  esac", "}", @script)
+        $stdout.puts("_paceline_words() {", '  case "$1 $2 $3" in', lines, "  esac", "}", script)
       end
 
       private

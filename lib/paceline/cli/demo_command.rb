@@ -3,7 +3,7 @@
 module Paceline
   module CLI
     # `paceline demo`: a comparison on the bundled forum.
-    class DemoCommand < CompareCommand
+    class DemoCommand < Command
       BUDGET = "4m"
 
       #: (singleton(Thor)) -> void
@@ -23,18 +23,25 @@ module Paceline
         Flags.output(thor)
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(app, flags)
-        raise InputError, "The demo runs on the bundled forum. For your own app, use `paceline compare #{app}`." if app
+      #: () -> void
+      def run
+        if argument
+          raise InputError, "The demo runs on the bundled forum. " \
+            "For your own app, use `paceline compare #{argument}`."
+        end
 
-        defaults = {"budget" => BUDGET, "vary" => ([usual] unless flags["vary"] || flags["variant"])}
-        super(Sandbox::Launch::FORUM, defaults.compact.merge(flags))
+        defaults = {"budget" => BUDGET} #: Hash[String, untyped]
+        defaults["vary"] = [usual_knob] unless flags["vary"] || flags["variant"]
+        CompareCommand.new(Sandbox::Launch::FORUM, defaults.merge(flags), invocation).run
       end
 
       private
 
       #: () -> String
-      def usual = Sandbox::Ruby.at("ruby", Sandbox::Launch::FORUM).jits.include?("yjit") ? "jit=off,yjit" : "env.RAILS_LOG_LEVEL=debug,warn"
+      def usual_knob
+        ruby = Sandbox::Ruby.at("ruby", Sandbox::Launch::FORUM)
+        ruby.jits.include?("yjit") ? "jit=off,yjit" : "env.RAILS_LOG_LEVEL=debug,warn"
+      end
     end
   end
 end

@@ -5,10 +5,7 @@ require "json"
 module Paceline
   module CLI
     # `paceline doctor`: what about this machine adds noise or sets limits. It only reads.
-    class DoctorCommand
-      # @rbs @dir: String?
-      # @rbs @flags: Hash[String, untyped]
-
+    class DoctorCommand < Command
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "doctor [APP]", "Say what adds noise on this machine, and what limits a server"
@@ -24,23 +21,17 @@ module Paceline
         thor.option :format, enum: %w[text json], default: "text", desc: "How the result is printed"
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(dir, flags)
-        @dir = dir
-        @flags = flags
-      end
-
       #: () -> void
       def run
-        checkup = @flags["root"] ? saved(@flags.fetch("root")) : live
-        $stdout.write((@flags["format"] == "json") ? "#{JSON.pretty_generate(checkup.to_h)}\n" : checkup.to_s)
+        checkup = flags["root"] ? saved(flags.fetch("root")) : live
+        $stdout.write((flags["format"] == "json") ? "#{JSON.pretty_generate(checkup.to_h)}\n" : checkup.to_s)
       end
 
       private
 
       #: (String) -> Machine::Checkup
       def saved(root)
-        raise InputError, "--root is about another machine, and an app or a database is not. Leave one out." if @dir || @flags["database"]
+        raise InputError, "--root is about another machine, and an app or a database is not. Leave one out." if argument || flags["database"]
         unless %w[proc sys].any? { |name| File.directory?(File.join(root, name)) }
           raise InputError, "--root: #{root} has no folder proc or sys. Name the folder that holds them."
         end
@@ -51,14 +42,14 @@ module Paceline
       #: () -> Machine::Checkup
       def live
         facts = Host::Facts.to_h
-        app = Plan::Experiment.new(@dir, @flags.slice("config")).app
+        app = Plan::Experiment.new(argument, flags.slice("config")).app
         databases = Machine::Databases.new(app, database, facts.fetch("cores")).findings
         Machine::Checkup.new(facts, databases: databases, tools: Machine::Tools.new.topics)
       end
 
       #: () -> String?
       def database
-        url = @flags["database"]
+        url = flags["database"]
         return url if url.nil? || url.match?(/\A\w+:/)
 
         raise InputError, "--database takes a URL, like postgres://user@localhost/name or mysql2://user@localhost/name."

@@ -5,6 +5,23 @@ module Paceline
     # The flags that commands share, so that each means the same in all of them.
     module Flags
       class << self
+        # A flag as the user writes it, such as `--keep-alive` for "keep_alive".
+        #
+        #: (String) -> String
+        def switch(name) = "--#{name.tr("_", "-")}"
+
+        #: (Hash[String, untyped], String, Range[Integer]) -> Integer?
+        def count(flags, name, range)
+          text = flags[name] or return
+          InputError.about(switch(name)) { Quantity.count(text, range) }
+        end
+
+        #: (Hash[String, untyped], String) -> Float?
+        def seconds(flags, name)
+          text = flags[name] or return
+          InputError.about(switch(name)) { Quantity.seconds(text) }
+        end
+
         #: (singleton(Thor)) -> void
         def variants(thor)
           thor.option :vary, repeatable: true, banner: "KNOB=A,B", desc: "Try each value; several make every combination"

@@ -1,16 +1,16 @@
 # frozen_string_literal: true
 
-require "json"
-
 module Paceline
   module CLI
     # `paceline history`: records commits against a pinned reference, and lists their change points.
-    class HistoryCommand < CommitCommand
+    class HistoryCommand < Command
       RECORDING = %w[every reference retry_skipped rounds budget on].freeze #: Array[String]
 
-      # @rbs @range: String?
-      # @rbs @recording: bool
-      # @rbs @store: History::Store
+      # Matches A..B, but not a path such as ../app.
+      RANGE = %r{[^/]\.\.|\.\.[^/]}
+
+      #: () -> bool
+      def self.many? = true
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -31,112 +31,84 @@ module Paceline
         thor.option :retry_skipped, type: :boolean, desc: "Try again the commits that could not be measured"
         thor.option :rounds, banner: History::Recorder::ROUNDS.to_s, desc: "Rounds for each commit"
         thor.option :budget, banner: "TIME", desc: "Start no more commits after this time (default: no limit)"
-        declare_subject(thor)
-      end
-
-      #: (Array[String], Hash[String, untyped]) -> void
-      def initialize(arguments, flags)
-        @recording = arguments.first == "record"
-        words = arguments.drop(@recording ? 1 : 0)
-        @range = (@recording || words.first.to_s.match?(%r{[^/]\.\.|\.\.[^/]})) ? words.shift : flags["range"]
-        raise InputError, "Name the commits to record, as in: paceline history record v1.0..main." if @recording && !@range
-        raise InputError, "`#{words.fetch(1)}` is one word too many. See `paceline help history`." if words.size > 1
-
-        stray = RECORDING.find { |name| flags[name] } unless @recording
-        raise InputError, "--#{stray.tr("_", "-")} goes with `paceline history record RANGE`. Leave it out." if stray
-
-        super(words.first, flags)
-        @store = History::Store.new(root, series)
+        CommitFlags.declare(thor)
       end
 
       #: () -> void
-      def run = @recording ? record : show
+      def run
+        range, app = read_words
+        plan = CommitFlags.read(app, flags)
+        dir = File.expand_path(app || ".")
+        metric = plan.settings.metric if flags["metric"]
+        overview = History::Overview.new(History::Store.new(root, series), dir, metric: metric)
+        recording? ? record(plan, overview, range.to_s) : show(plan, overview, range)
+      end
 
       private
 
-      #: () -> String
-      def root = @flags["store"] || History::Store::HOME
+      #: () -> bool
+      def recording? = argument.first == "record"
 
-      # A store's only series needs no name to be looked at.
+      # The range of commits and the app's folder. Either may be left out.
+      #
+      #: () -> [String?, String?]
+      def read_words
+        words = argument.drop(recording? ? 1 : 0)
+        range = (recording? || words.first.to_s.match?(RANGE)) ? words.shift : flags["range"]
+        if recording? && !range
+          raise InputError, "Name the commits to record, as in: paceline history record v1.0..main."
+        end
+        if words.size > 1
+          raise InputError, "`#{words.fetch(1)}` is one word too many. See `paceline help history`."
+        end
+
+        stray = RECORDING.find { |name| flags[name] } unless recording?
+        return [range, words.first] unless stray
+
+        raise InputError, "#{Flags.switch(stray)} goes with `paceline history record RANGE`. " \
+          "Leave it out."
+      end
+
+      #: () -> String
+      def root = flags["store"] || History::Store::HOME
+
+      # To look at a store with only one series, the user does not have to name it.
       #
       #: () -> String
       def series
-        kind = %w[series command startup].find { |name| @flags[name] }
-        return (kind == "series") ? @flags.fetch("series") : kind if kind
+        return flags.fetch("series") if flags["series"]
+        return "command" if flags["command"]
+        return "startup" if flags["startup"]
 
-        names = @recording ? [] : History::Store.series(root) #: Array[String]
-        (names.size == 1) ? names.fetch(0) : "app"
+        names = History::Store.series(root)
+        (names.size == 1 && !recording?) ? names.fetch(0) : "app"
       end
 
-      #: () -> void
-      def show
-        if @store.entries.empty? && @store.damaged.empty?
-          others = History::Store.series(root)
-          remedy = "Give --series: #{others.join(", ")}."
-          remedy = "Run `paceline history record RANGE`, or name the store with --store." if others.empty?
-          raise InputError, "#{@store.dir} holds no history. #{remedy}"
+      #: (Plan::Experiment, History::Overview, String?) -> void
+      def show(plan, overview, range)
+        refuse_empty(overview.store)
+        in_session(plan) { |session| overview.run(session, range) }
+      end
+
+      #: (History::Store) -> void
+      def refuse_empty(store)
+        return if store.entries.any? || store.damaged.any?
+
+        others = History::Store.series(root)
+        remedy = "Run `paceline history record RANGE`, or name the store with --store."
+        remedy = "Give --series: #{others.join(", ")}." if others.any?
+        raise InputError, "#{store.dir} holds no history. #{remedy}"
+      end
+
+      #: (Plan::Experiment, History::Overview, String) -> void
+      def record(plan, overview, range)
+        recording = History::Recording.new(overview, range, reference: flags["reference"],
+          every: Flags.count(flags, "every", 1..1_000_000) || 1)
+        placement = FleetFlags.read(flags)
+        seconds = plan.settings.budget if flags["budget"]
+        in_session(plan, always_print: true) do |session|
+          recording.run(session, placement, again: !!flags["retry_skipped"], seconds: seconds)
         end
-        found = timeline
-        writer = begin_run("history")
-        writer.amend("ending" => {"status" => "done"})
-        conclude(writer, found)
-      end
-
-      #: () -> void
-      def record
-        recorder = History::Recorder.new(@store, @plan, @progress)
-        commits = chosen(History::Commit.range(repository, @range.to_s))
-        reference, old = references(commits.fetch(0))
-        @store.open
-        File.write(".paceline/.gitignore", "*\n") unless @flags["store"]
-        with_lab(begin_run("history")) do |lab|
-          recorder.pin(lab, reference, old)
-          seconds = (@plan.settings.budget if @flags["budget"])
-          recorder.record(lab, reference, commits, again: !!@flags["retry_skipped"], seconds: seconds)
-        end
-      end
-
-      #: (Array[History::Commit]) -> Array[History::Commit]
-      def chosen(commits)
-        every = InputError.about("--every") { Quantity.count(@flags.fetch("every", "1"), 1..1_000_000) }
-        commits.each_slice(every).map { |slice| slice.fetch(0) } | commits.last(1)
-      end
-
-      # The reference, and the store's own, if the clone has that.
-      #
-      #: (History::Commit) -> [History::Commit, History::Commit?]
-      def references(first)
-        pinned = @store.reference
-        old = pinned&.then { |id| History::Commit.find(repository, id) if repository.commit?(id) }
-        asked = @flags["reference"]&.then { |ref| History::Commit.find(repository, ref) }
-        if pinned && !old && !asked
-          raise InputError, "The reference #{pinned} is not in this clone. Fetch it; or, if the history was rewritten, " \
-            "pin another with --reference. If that one is already recorded, the old entries still line up."
-        end
-        [asked || old || first, old]
-      end
-
-      # After a recording, all that leads up to the range's end is of interest.
-      #
-      #: () -> Hash[String, untyped]
-      def timeline
-        range = @recording ? @range.to_s.split(/\.\.\.?/, -1).last.to_s.sub(/\A\z/, "HEAD") : @range
-        line = History::Commit.range(repository, range || "HEAD") if whole_clone? || (range && !@recording)
-        metric = @flags["metric"] ? @plan.settings.metric : @store.entries.last&.values&.fetch("metric")
-        History::Timeline.new(@store, line, partial: !@recording && !range.nil?).to_h(metric || @plan.settings.metric)
-      end
-
-      #: () -> bool
-      def whole_clone?
-        !repository.shallow? && !repository.commit?("HEAD").nil?
-      rescue InputError
-        false
-      end
-
-      #: (Run::Writer, ?Hash[String, untyped]) -> void
-      def conclude(writer, found = timeline)
-        File.write(File.join(writer.dir, History::Result::FILE), JSON.generate(found))
-        super(writer)
       end
     end
   end

@@ -3,10 +3,7 @@
 module Paceline
   module CLI
     # `paceline judge`: a verdict on measurements that were made elsewhere.
-    class JudgeCommand
-      # @rbs @paths: Array[String]
-      # @rbs @flags: Hash[String, untyped]
-
+    class JudgeCommand < Command
       #: () -> bool
       def self.many? = true
 
@@ -26,22 +23,20 @@ module Paceline
         Flags.output(thor)
       end
 
-      #: (Array[String], Hash[String, untyped]) -> void
-      def initialize(paths, flags)
-        raise InputError, "Name the files with the measurements, as in: paceline judge before.txt after.txt." if paths.empty?
-
-        @paths = paths
-        @flags = flags
-      end
-
       #: () -> void
       def run
-        settings = Plan::Settings.read(@flags, {})
-        sheet = Import::Sheet.new(@paths, paired: !!@flags["paired"], higher_is_better: !!@flags["higher_is_better"])
-        writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, Secrets.new)
-        writer.begin("judge", sheet.plan(settings))
-        writer.amend(sheet.to_h.merge("ending" => {"status" => "done"}))
-        Measure.present(Report::Result.of(Run::Folder.new(writer.dir)), @flags.fetch("format"))
+        if argument.empty?
+          raise InputError, "Name the files with the measurements, " \
+            "as in: paceline judge before.txt after.txt."
+        end
+
+        settings = Plan::Settings.read(flags, {})
+        sheet = Import::Sheet.new(argument, paired: !!flags["paired"],
+          higher_is_better: !!flags["higher_is_better"])
+        in_session do |session|
+          session.begin("judge", sheet.plan(settings))
+          session.writer.amend(sheet.to_h)
+        end
       end
     end
   end

@@ -3,17 +3,7 @@
 module Paceline
   module CLI
     # `paceline machine`: the host's own speed.
-    class MachineCommand < Measure
-      ROUNDS = 10
-
-      # What Measure needs of a workshop.
-      Workshop = Struct.new(
-        :subjects, #: Array[Machine::Subject]
-        :notes #: Array[[String, String]]
-      )
-
-      # @rbs @agenda: Machine::Agenda
-
+    class MachineCommand < Command
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "machine", "Benchmark this host within a minute"
@@ -28,41 +18,45 @@ module Paceline
         thor.option :only, repeatable: true, banner: "TEST,...", desc: "Run only these tests"
         thor.option :dir, banner: "DIR", desc: "A folder on the disk to test (default: the system's temporary folder)"
         thor.option :test_time, banner: "250ms", desc: "The time of each test in a round"
-        thor.option :rounds, banner: "N", desc: "Exactly N rounds (default: #{ROUNDS}, or as many as fit the budget)"
+        thor.option :rounds, banner: "N", desc: "Exactly N rounds (default: #{Machine::Benchmark::ROUNDS}, or as many as fit the budget)"
         thor.option :budget, banner: "45s", desc: "Time for all rounds, unless --rounds is given"
         Flags.settings(thor, %w[seed])
         Flags.output(thor)
       end
 
+      #: () -> void
+      def run
+        if argument
+          raise InputError, "`machine` measures this host, and takes no `#{argument}`. " \
+            "Name a disk with --dir, or a test with --only."
+        end
+
+        agenda = read_agenda
+        use_disk(File.absolute_path(flags.fetch("dir"))) if flags["dir"]
+        in_session(agenda) { |session| Machine::Benchmark.run(session, agenda) }
+      end
+
       private
 
-      #: () -> String
-      def name = "machine"
-
-      #: (String?) -> Plan::Experiment
-      def read_plan(argument)
-        raise InputError, "`machine` measures this host, and takes no `#{argument}`. Name a disk with --dir, or a test with --only." if argument
-
-        @agenda = Machine::Agenda.new(@flags)
+      #: () -> Machine::Agenda
+      def read_agenda
+        settings = Plan::Settings.read(Machine::Agenda::DEFAULTS.merge(flags), {})
+        Machine::Agenda.new(settings, name: flags["name"],
+          only: Array(flags["only"]).join(",").split(","),
+          test_time: Flags.seconds(flags, "test_time"))
       end
 
-      #: (Experiment::Budget) -> Experiment::Runner::_Policy
-      def default_policy(budget) = Experiment::FixedRounds.new(ROUNDS, budget)
-
-      #: (?run_dir: String?) { (untyped) -> void } -> void
-      def with_workshop(run_dir: nil)
-        @flags["dir"]&.then { |dir| move_to(File.absolute_path(dir)) }
-        Sandbox::Workspace.open { |workspace| yield Workshop.new([Machine::Subject.new(@agenda, workspace)], []) }
-      ensure
-        @progress.clear
-      end
-
-      # Ruby would silently pass over a temporary folder that it does not trust, and so test another disk.
+      # Ruby silently skips a temporary folder that it does not trust, and would test another disk.
       #
       #: (String) -> void
-      def move_to(dir)
-        raise InputError, "--dir: there is no folder #{dir} that you can write to. Name another." unless File.directory?(dir) && File.writable?(dir)
-        raise InputError, "--dir: anyone may remove files in #{dir}. Name a folder of your own in it." if File.world_writable?(dir) && !File.sticky?(dir)
+      def use_disk(dir)
+        unless File.directory?(dir) && File.writable?(dir)
+          raise InputError, "--dir: there is no folder #{dir} that you can write to. Name another."
+        end
+        if File.world_writable?(dir) && !File.sticky?(dir)
+          raise InputError, "--dir: anyone may remove files in #{dir}. " \
+            "Name a folder of your own in it."
+        end
 
         ENV["TMPDIR"] = dir
       end

@@ -52,11 +52,10 @@ module Paceline
           all_commands.values.reject(&:hidden?).to_h { |command| [command.name, command] }
         end
 
-        # The flags also carry the whole command, so that a run can keep it.
-        #
         #: (String, untyped, Hash[String, untyped]) -> void
         def perform(name, argument, flags)
-          command(name).new(argument, flags.merge("invocation" => {"name" => name, "argument" => argument, "flags" => flags})).run
+          invocation = Run::Invocation.new(name, argument, flags, Dir.pwd)
+          command(name).new(argument, flags, invocation).run
         end
 
         #: () -> String
@@ -86,7 +85,7 @@ module Paceline
           return arguments unless COMMANDS.include?(name)
 
           options = all_commands.fetch(name).options
-          Slips.new(own, options.values).check
+          UsageCheck.new(own, options.values).check
           words = arguments.drop(own.size + 1)
           return arguments unless words.any? && options.keys.map(&:to_s).include?("command")
 

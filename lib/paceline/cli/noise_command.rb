@@ -3,7 +3,7 @@
 module Paceline
   module CLI
     # `paceline noise`: a subject against itself, to learn what this machine can detect.
-    class NoiseCommand < Measure
+    class NoiseCommand < Command
       BUDGET = "3m"
       ROUNDS = 30
 
@@ -22,21 +22,16 @@ module Paceline
         thor.option :budget, banner: BUDGET, desc: "Time for all rounds, unless --rounds is given"
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(app, flags)
-        super(app, (flags["rounds"] ? flags : {"budget" => BUDGET}.merge(flags)).merge("variant" => %w[itself again]))
+      #: () -> void
+      def run
+        given = flags["rounds"] ? flags : {"budget" => BUDGET}.merge(flags)
+        twins = given.merge("variant" => %w[itself again])
+        in_session(Plan::AppOrCommand.read(argument, twins, single: false)) do |session|
+          Compare::Timing.new(session).run("noise") do |budget|
+            Experiment::FixedRounds.new(ROUNDS, budget)
+          end
+        end
       end
-
-      private
-
-      #: () -> String
-      def name = "noise"
-
-      #: () -> bool
-      def single? = false
-
-      #: (Experiment::Budget) -> Experiment::FixedRounds
-      def default_policy(budget) = Experiment::FixedRounds.new(ROUNDS, budget)
     end
   end
 end

@@ -3,12 +3,8 @@
 module Paceline
   module CLI
     # `paceline profile`: where the time or the allocations go.
-    class ProfileCommand < Measure
+    class ProfileCommand < Command
       SETTINGS = %w[users rate rounds round_time warmup seed timeout allow_errors].freeze #: Array[String]
-
-      # @rbs @options: Profile::Options
-      # @rbs @endpoints: Array[Integer]?
-      # @rbs @session: Profile::Profiler
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -36,75 +32,45 @@ module Paceline
         Flags.output(thor)
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(app, flags)
-        if flags["boot"] && flags["command"]
-          raise InputError, "--boot is for an app. A command is profiled from its start anyway, so leave it out."
-        end
-
-        @options = Profile::Options.read(flags, %w[boot command].find { |scope| flags[scope] } || "requests")
-        super(app, defaults.merge(flags))
-        @endpoints = flags["endpoint"]&.then { |text| endpoints(text) }
-        Profile::Perf.program if @options.native?
+      #: () -> void
+      def run
+        options = read_options
+        plan = read_plan(defaults(options).merge(flags))
+        profiling = Profile::Profiling.new(plan, options, endpoint: flags["endpoint"])
+        in_session(plan) { |session| profiling.run(session) }
       end
 
       private
 
-      #: () -> String
-      def name = "profile"
-
-      # A command runs just once. Following every call makes much of little time.
-      #
-      #: () -> Hash[String, untyped]
-      def defaults
-        return {"rounds" => "1", "round_time" => "1ms", "warmup" => "0"} unless @options.scope == "requests"
-
-        {"rounds" => "1", "round_time" => @options.exact? ? "3s" : "10s"}
-      end
-
-      #: (String?) -> Plan::Experiment
-      def read_plan(app)
-        check_subject
-        @flags["boot"] ? Plan::Startup.new(app, @flags, single: true) : super
-      end
-
-      #: (String) -> Array[Integer]
-      def endpoints(text)
-        if @options.scope != "requests" || @options.native?
-          raise InputError, "--endpoint picks among a scenario's requests, " \
-            "which --boot, --native and a command do not tell apart. Use --path."
+      #: () -> Profile::Options
+      def read_options
+        if flags["boot"] && flags["command"]
+          raise InputError, "--boot is for an app. " \
+            "A command is profiled from its start anyway, so leave it out."
         end
 
-        names = @plan.scenario.endpoints
-        steps = @plan.scenario.actions.flat_map(&:steps).map(&:endpoint).uniq
-        redirects = steps.map(&:succ).select { |index| names[index]&.end_with?("(redirected)") }
-        found = steps.select { |index| names.fetch(index).casecmp?(text) }
-        found = (steps + redirects).select { |index| names.fetch(index).downcase.include?(text.downcase) } if found.empty?
-        return found if found.any?
-
-        raise InputError, "No endpoint has `#{text}` in its name. Choose from: #{names.values_at(*steps).join("; ")}."
+        scope = %w[boot command].find { |name| flags[name] } || "requests"
+        Profile::Options.read(scope, mode: flags["mode"], profiler: flags["profiler"],
+          exact: !!flags["exact"], native: !!flags["native"], interval: flags["interval"])
       end
 
-      #: (Array[Plan::Variant]) -> Hash[String, untyped]
-      def stored_plan(measured) = super.merge("profile" => @options.to_h.merge("endpoints" => @endpoints))
-
-      # Only now is the Ruby known, and with it the profiler.
+      # A boot or a command runs just once. An exact profile follows every call, so it is shorter.
       #
-      #: (untyped, Run::Writer) -> Array[Experiment::Subject]
-      def prepare(workshop, writer)
-        subjects = workshop.subjects
-        subjects = subjects.map { |app| Profile::Boot.new(app, @plan.scenario.actions.fetch(0)) } if @flags["boot"]
-        @session = Profile::Profiler.new(workshop, subjects, @options)
-        @options = @session.options
-        writer.amend("plan" => stored_plan(workshop.subjects.map(&:variant)))
-        subjects.each(&:prepare)
+      #: (Profile::Options) -> Hash[String, untyped]
+      def defaults(options)
+        if options.scope == "requests"
+          {"rounds" => "1", "round_time" => options.exact? ? "3s" : "10s"}
+        else
+          {"rounds" => "1", "round_time" => "1ms", "warmup" => "0"}
+        end
       end
 
-      #: (Array[Experiment::Subject], Run::Writer, Experiment::Runner::_Policy) -> void
-      def run_rounds(subjects, writer, policy)
-        samplers = subjects.map { |subject| @session.sampler(subject, writer.dir) }
-        Experiment::Runner.new(samplers, @plan.settings, writer, @progress).run(policy, kind: :diagnostic)
-        Profile::Files.write(Profile::Result.new(Run::Folder.new(writer.dir)))
+      #: (Hash[String, untyped]) -> Plan::Experiment
+      def read_plan(given)
+        return Plan::AppOrCommand.read(argument, given) unless flags["boot"]
+
+        Plan::AppOrCommand.check(given)
+        Plan::Startup.new(argument, given, single: true)
       end
     end
   end

@@ -3,10 +3,7 @@
 module Paceline
   module CLI
     # `paceline report`: any output, from stored runs.
-    class ReportCommand
-      # @rbs @names: Array[String]
-      # @rbs @flags: Hash[String, untyped]
-
+    class ReportCommand < Command
       #: () -> bool
       def self.many? = true
 
@@ -27,19 +24,14 @@ module Paceline
         thor.option :unpaired, type: :boolean, desc: "Compare the runs even if they could be merged"
       end
 
-      #: (Array[String], Hash[String, untyped]) -> void
-      def initialize(names, flags)
-        @names = names.empty? ? ["latest"] : names
-        @flags = flags
-      end
-
       #: () -> void
       def run
-        runs = @names.map { |name| Run::Folder.new(Run::Collection.new.find(name)) }
+        names = argument.empty? ? ["latest"] : argument
+        runs = names.map { |name| Run::Folder.new(Run::Collection.new.find(name)) }
         check(runs)
         result = Report::Result.of(combine(runs))
-        format = @flags["format"]
-        page = Report::Formats.leave_page(result) if format.nil? || @flags["out"]
+        format = flags["format"]
+        page = Report::Formats.leave_page(result) if format.nil? || flags["out"]
         return Report::Formats.write(format, result, $stdout) if format
 
         $stdout.puts(page || raise(Error, "No report was written. To put it elsewhere, use `--format html > FILE`."))
@@ -52,10 +44,10 @@ module Paceline
       #: (Array[Run::Folder]) -> void
       def check(runs)
         alone = runs.uniq { |run| File.realpath(run.dir) }.size == 1
-        raise InputError, "--unpaired compares runs, and there is just one. Name two." if @flags["unpaired"] && alone
-        return unless @flags["out"]&.match?(/\.html?\z/i)
+        raise InputError, "--unpaired compares runs, and there is just one. Name two." if flags["unpaired"] && alone
+        return unless flags["out"]&.match?(/\.html?\z/i)
 
-        raise InputError, "--out names a run folder, not a page. Use `--format html > #{@flags["out"]}`."
+        raise InputError, "--out names a run folder, not a page. Use `--format html > #{flags["out"]}`."
       end
 
       # A kind of result may have its own way to set runs side by side.
@@ -64,9 +56,9 @@ module Paceline
       def combine(runs)
         kinds = runs.map { |run| run.head["command"] }.uniq
         kind = Report::Result::KINDS[kinds.fetch(0)]&.then { |name| Paceline.const_get(name) } if kinds.size == 1 && runs.size > 1
-        return kind.combine(runs, @flags["out"] || Run::Writer.default_dir(Report::Combination::HOME)) if kind.respond_to?(:combine)
+        return kind.combine(runs, flags["out"] || Run::Writer.default_dir(Report::Combination::HOME)) if kind.respond_to?(:combine)
 
-        Report::Combination.new(runs).write(@flags["out"], unpaired: !!@flags["unpaired"])
+        Report::Combination.new(runs).write(flags["out"], unpaired: !!flags["unpaired"])
       end
     end
   end

@@ -5,7 +5,7 @@ require "json"
 module Paceline
   module CLI
     # `paceline round`: what a node runs for `--on nomad`. It is the user's command, as a shard of one round.
-    class RoundCommand
+    class RoundCommand < Command
       # @rbs @order: Hash[String, untyped]
       # @rbs @code: String
       # @rbs @out: String
@@ -15,8 +15,9 @@ module Paceline
         thor.desc "round ORDER", "Measure one round for --on nomad", hide: true # steep:ignore UnexpectedKeywordArgument
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(order, _flags)
+      #: (String?, Hash[String, untyped], ?Run::Invocation?) -> void
+      def initialize(order, flags, invocation = nil)
+        super
         @order = JSON.parse(order.to_s.unpack1("m0").to_s.force_encoding(Encoding::UTF_8))
         @code = File.join(ENV.fetch("NOMAD_TASK_DIR"), File.basename(Fleet::Job::CODE))
         @out = File.join(File.dirname(ENV.fetch("NOMAD_ALLOC_DIR")), Fleet::Job::RUN)
@@ -46,8 +47,12 @@ module Paceline
         index = @order.fetch("index").to_s
         own = {"shard" => "#{index}/#{index}", "rounds" => index, "without" => @order["without"], "out" => @out, "node" => true}
         dir = File.absolute_path(typed.dir, @code)
-        name = typed.flags["ceiling_mb"] ? "trial" : typed.name
-        Dir.chdir(File.directory?(dir) ? dir : ".") { Main.perform(name, typed.argument, typed.flags.merge(own)) }
+        given = typed.flags.merge(own)
+        Dir.chdir(File.directory?(dir) ? dir : ".") do
+          next Main.perform(typed.name, typed.argument, given) unless given["ceiling_mb"]
+
+          TuneRound.new(typed.argument, given, typed.with(own)).run
+        end
       end
     end
   end

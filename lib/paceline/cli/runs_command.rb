@@ -5,13 +5,10 @@ require "json"
 module Paceline
   module CLI
     # `paceline runs`: the stored runs, the newest first.
-    class RunsCommand
+    class RunsCommand < Command
       # Each has to be read for its answer.
       SHOWN = 20
       ANSWER_WIDTH = 64
-
-      # @rbs @home: String?
-      # @rbs @flags: Hash[String, untyped]
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -27,20 +24,16 @@ module Paceline
         thor.option :format, enum: %w[text json], default: "text", desc: "How the list is printed"
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(home, flags)
-        raise InputError, "There is no folder #{home}. Name the one that holds the runs." if home && !File.directory?(home)
-
-        @home = home
-        @flags = flags
-      end
-
       #: () -> void
       def run
-        dirs = Run::Collection.new(@home).dirs
-        entries = ((@flags["all"] || @flags["format"] == "json") ? dirs : dirs.first(SHOWN)).map { |dir| entry(dir) }
-        return $stdout.puts(JSON.pretty_generate(entries)) if @flags["format"] == "json"
-        return $stdout.puts("There are no runs in #{File.absolute_path(@home || Run::Writer::HOME)}.") if entries.empty?
+        if argument && !File.directory?(argument)
+          raise InputError, "There is no folder #{argument}. Name the one that holds the runs."
+        end
+
+        dirs = Run::Collection.new(argument).dirs
+        entries = ((flags["all"] || flags["format"] == "json") ? dirs : dirs.first(SHOWN)).map { |dir| entry(dir) }
+        return $stdout.puts(JSON.pretty_generate(entries)) if flags["format"] == "json"
+        return $stdout.puts("There are no runs in #{File.absolute_path(argument || Run::Writer::HOME)}.") if entries.empty?
 
         $stdout.puts(table(entries))
         $stdout.puts("\nThese are the newest #{entries.size} of #{dirs.size}; --all lists the rest.") if dirs.size > entries.size

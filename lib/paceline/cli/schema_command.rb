@@ -5,7 +5,7 @@ require "json"
 module Paceline
   module CLI
     # `paceline schema`: the JSON Schema of paceline.yml. It is put together from the tables that read the file.
-    class SchemaCommand
+    class SchemaCommand < Command
       # YAML gives `off`, `3.4` and `200` other types than text, and Paceline reads them all as typed.
       VALUE = {"type" => %w[string number boolean null]}.freeze #: Hash[String, untyped]
       VALUES = {"anyOf" => [VALUE, {"type" => "array", "items" => VALUE}]}.freeze #: Hash[String, untyped]
@@ -21,13 +21,15 @@ module Paceline
         TEXT
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(argument, _flags)
-        raise InputError, "`paceline schema` takes no argument. To check #{argument}, run `paceline check`." if argument
-      end
-
       #: () -> void
-      def run = $stdout.puts(JSON.pretty_generate(to_h))
+      def run
+        if argument
+          raise InputError, "`paceline schema` takes no argument. " \
+            "To check #{argument}, run `paceline check`."
+        end
+
+        $stdout.puts(JSON.pretty_generate(to_h))
+      end
 
       #: () -> Hash[String, untyped]
       def to_h

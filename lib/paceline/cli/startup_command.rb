@@ -3,9 +3,7 @@
 module Paceline
   module CLI
     # `paceline startup`: the time from spawning an app to its first good response.
-    class StartupCommand < Measure
-      include Gating
-
+    class StartupCommand < Command
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "startup [APP]", "Measure how an app starts"
@@ -23,32 +21,19 @@ module Paceline
         thor.option :metric, banner: "NAME", desc: "The metric that decides (default startup_s)"
         thor.option :path, repeatable: true, banner: "PATH", desc: "The page whose first answer ends a boot (default /)"
         Flags.output(thor)
-        Gating.declare(thor)
-        Fleet::Flags.declare(thor)
+        GateFlags.declare(thor)
+        FleetFlags.declare(thor)
       end
 
-      private
-
-      #: () -> String
-      def name = "startup"
-
-      #: (String?) -> Plan::Experiment
-      def read_plan(app) = Plan::Startup.new(app, @flags)
-
-      #: (Experiment::Budget) -> Experiment::Runner::_Policy
-      def default_policy(budget)
-        (@plan.variants.size > 1) ? Experiment::UntilDecided.new(budget) : Experiment::FixedRounds.new(BenchCommand::ROUNDS, budget)
-      end
-
-      #: (Subjects::AppWorkshop, Run::Writer) -> Array[Experiment::Subject::_Api]
-      def prepare(workshop, writer)
-        boots = workshop.subjects.map { |app| Subjects::Boot.new(app, @plan.scenario.actions.fetch(0)).tap(&:prepare) }
-        profiles = boots.to_h do |boot|
-          @progress.step("Profiling a boot of #{boot.name}")
-          [boot.name, boot.profile]
+      #: () -> void
+      def run
+        plan = Plan::Startup.new(argument, flags)
+        gate = GateFlags.read(flags, plan, progress)
+        placement = FleetFlags.read(flags)
+        result = in_session(plan) do |session|
+          Compare::Timing.new(session, placement: placement, gate: gate).run("startup")
         end
-        writer.amend("boot_profiles" => profiles.compact)
-        boots
+        gate&.enforce(result)
       end
     end
   end

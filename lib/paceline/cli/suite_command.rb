@@ -3,7 +3,7 @@
 module Paceline
   module CLI
     # `paceline suite`: a set of benchmarks under each variant.
-    class SuiteCommand < Measure
+    class SuiteCommand < Command
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "suite [FOLDER]", "Compare Rubies, JITs and allocators on a set of benchmarks"
@@ -21,25 +21,20 @@ module Paceline
         thor.option :only, banner: "A,B", desc: "Run only these benchmarks"
         thor.option :except, banner: "A,B", desc: "Leave these benchmarks out"
         Flags.settings(thor, %w[rounds budget round_time warmup margin confidence seed timeout])
-        Fleet::Flags.declare(thor)
+        FleetFlags.declare(thor)
         Flags.output(thor)
       end
 
-      private
-
-      #: () -> String
-      def name = "suite"
-
-      #: (String?) -> Plan::Experiment
-      def read_plan(folder) = Suite::Agenda.new(folder, @flags)
-
-      #: (Experiment::Budget) -> Experiment::Runner::_Policy
-      def default_policy(budget)
-        (@plan.variants.size > 1) ? Suite::Policy.new(budget) : Experiment::FixedRounds.new(BenchCommand::ROUNDS, budget)
+      #: () -> void
+      def run
+        plan = Suite::Agenda.new(argument, flags)
+        placement = FleetFlags.read(flags)
+        in_session(plan) do |session|
+          timing = Compare::Timing.new(session, placement: placement)
+          timing.prepare("suite") { Suite::Rotation.all(session.workshop) }
+          timing.measure { |budget| Suite::Policy.new(budget) }
+        end
       end
-
-      #: (untyped, Run::Writer) -> Array[Experiment::Subject::_Api]
-      def prepare(workshop, writer) = Suite::Rotation.all(workshop)
     end
   end
 end

@@ -5,14 +5,11 @@ require "etc"
 module Paceline
   module CLI
     # `paceline tune`: a search for better settings, whose winner is confirmed on fresh rounds.
-    class TuneCommand < Measure
+    class TuneCommand < Command
       SETTINGS = %w[users rate warmup round_time margin confidence seed at_once timeout allow_errors].freeze #: Array[String]
 
       # Enough to keep every core busy, and fewer than the sign-ins that apps allow.
       USERS = (2 * Etc.nprocessors).clamp(4, 8) #: Integer
-
-      # @rbs @began: Float
-      # @rbs @goal: Tune::Goal
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -36,58 +33,53 @@ module Paceline
         Flags.command(thor)
         Flags.settings(thor, SETTINGS)
         Flags.output(thor)
-        Fleet::Flags.cluster(thor)
+        FleetFlags.cluster(thor)
       end
 
-      #: (String?, Hash[String, untyped]) -> void
-      def initialize(app, flags)
-        @began = Clock.now
-        super
-      end
-
+      # The default goal depends on the load, and the default load on the goal,
+      # so the plan is read twice.
+      #
       #: () -> void
       def run
-        super
-        return unless (result = @result).is_a?(Tune::Result) && result.advice.outcome == :unmet
-
-        raise Tune::Unmet, "#{result.sentences.join(" ")}\n#{result.advice.remedy}"
+        began = Clock.now
+        given = Plan::AppOrCommand.read(argument, flags)
+        goal = read_goal(given)
+        chosen = defaults(given, goal).merge(flags, {"metric" => goal.metric.name})
+        plan = Plan::AppOrCommand.read(argument, chosen)
+        tuning = Tune::Tuning.new(plan, goal, began: began)
+        placement = FleetFlags.read(flags)
+        result = in_session(plan) { |session| tuning.run(session, placement) }
+        Tune::Tuning.check(result)
       end
 
       private
 
-      #: () -> String
-      def name = "tune"
-
-      # The goal's default depends on the load, and the load's on the goal, so the plan is read twice.
-      #
-      #: (String?) -> Plan::Experiment
-      def read_plan(app)
-        given = super
-        @goal = Tune::Goal.read(@flags, (given.app? && !given.settings.rate) ? "throughput" : "latency")
-        check_goal(given)
-        defaults = given.app? ? {"users" => (USERS.to_s if @goal.name == "throughput" && !given.keys["users"])} : {"round_time" => "auto"}
-        @flags = defaults.compact.merge(@flags, {"metric" => @goal.metric.name})
-        super
+      #: (Plan::Experiment) -> Tune::Goal
+      def read_goal(plan)
+        usual = (plan.app? && !plan.settings.rate) ? "throughput" : "latency"
+        goal = Tune::Goal.read(flags.fetch("goal", usual), memory: flags["memory"], slo: flags["slo"])
+        check_throughput(plan) if goal.name == "throughput"
+        goal
       end
 
       #: (Plan::Experiment) -> void
-      def check_goal(plan)
-        return unless @goal.name == "throughput"
-        raise InputError, "--goal throughput is for apps. For a command, use --goal latency or --goal memory." unless plan.app?
-        raise InputError, "At a fixed rate the throughput cannot change. Use --users, or --goal latency." if plan.settings.rate
+      def check_throughput(plan)
+        unless plan.app?
+          raise InputError, "--goal throughput is for apps. " \
+            "For a command, use --goal latency or --goal memory."
+        end
+        return unless plan.settings.rate
+
+        raise InputError, "At a fixed rate the throughput cannot change. " \
+          "Use --users, or --goal latency."
       end
 
-      #: () -> void
-      def conduct
-        cluster = Fleet::Cluster.for(@flags, @plan, @progress)&.tap(&:check)
-        # Whatever the goal, an app's candidates are weighed by their memory too.
-        Host::ProcFs.check_metric("memory_mb") if @plan.app? && !cluster
-        with_workshop(run_dir: @flags["out"]&.then { |dir| File.expand_path(dir) }) do |workshop|
-          writer = begin_run([Tune::Candidate.new.variant(@plan.variants.fetch(0))])
-          journal = Tune::Journal.new(writer, @plan, @goal)
-          pace = Tune::Pace.new(@plan.settings, @began)
-          Tune::Search.new(Tune::Lab.new(workshop, journal, pace, cluster)).run
-        end
+      #: (Plan::Experiment, Tune::Goal) -> Hash[String, untyped]
+      def defaults(plan, goal)
+        return {"round_time" => "auto"} unless plan.app?
+        return {} if goal.name != "throughput" || plan.keys["users"]
+
+        {"users" => USERS.to_s}
       end
     end
   end

@@ -3,15 +3,8 @@
 module Paceline
   module CLI
     # `paceline watch`: the memory and CPU of processes that Paceline did not start.
-    class WatchCommand
+    class WatchCommand < Command
       SHORTEST = 0.01
-
-      # @rbs @targets: Array[String]
-      # @rbs @flags: Hash[String, untyped]
-      # @rbs @interval: Float
-      # @rbs @duration: Float
-      # @rbs @source: Host::ProcFs::reader
-      # @rbs @family: Memory::ProcessFamily
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -32,87 +25,42 @@ module Paceline
       #: () -> bool
       def self.many? = true
 
-      #: (Array[String], Hash[String, untyped]) -> void
-      def initialize(targets, flags)
-        @targets = targets.map(&:strip)
-        @flags = flags
-        @interval = seconds("interval") || 1.0
-        @duration = seconds("duration") || Float::INFINITY
-        check
-        @source = Host::ProcFs.or_ps
-        @family = Memory::ProcessFamily.new(@targets, @source)
-      end
-
       #: () -> void
       def run
-        writer = Run::Writer.new(@flags["out"] || Run::Writer.default_dir, Secrets.new)
-        writer.begin("watch", plan)
-        writer.remember(@flags)
-        begin
-          follow(Memory::WatchSamples.new(writer.dir, @flags["csv"]))
-        rescue SignalException
-          finish(writer, "interrupted")
-          raise
-        end
-        raise InputError, "No process had #{missing} in its command line. Check the name with `ps ax`." if @family.unmatched == @targets
-
-        finish(writer, "done")
+        watch = Memory::Watch.new(targets, interval: interval, csv: csv,
+          duration: Flags.seconds(flags, "duration"))
+        in_session { |session| watch.run(session, Memory::WatchScreen.new($stderr)) }
       end
 
       private
 
-      #: (String) -> Float?
-      def seconds(flag) = @flags[flag]&.then { |text| InputError.about("--#{flag}") { Quantity.seconds(text) } }
+      #: () -> Array[String]
+      def targets
+        words = argument.map(&:strip)
+        return words unless words.empty? || words.any?(&:empty?)
 
-      #: () -> void
-      def check
-        raise InputError, "Name a process to watch, as in `paceline watch puma`, or give its id." if @targets.empty? || @targets.any?(&:empty?)
-        raise InputError, "--interval: the shortest is 10ms." if @interval < SHORTEST
-
-        csv = @flags["csv"] or return
-        raise InputError, "--csv: #{csv} is there already. Name a new file." if File.exist?(csv) || File.symlink?(csv)
-        raise InputError, "--csv: cannot write into #{File.dirname(csv)}. Name a file in another folder." unless File.writable?(File.dirname(csv))
+        raise InputError, "Name a process to watch, as in `paceline watch puma`, or give its id."
       end
 
-      # A watch has no variants and no rounds.
-      #
-      #: () -> Hash[String, untyped]
-      def plan
-        none = [] #: Array[String]
-        {"settings" => {"metric" => "memory_mb"}, "variants" => none, "scenario" => {"endpoints" => none},
-         "watch" => {"targets" => @targets, "interval" => @interval}}
+      #: () -> Float
+      def interval
+        seconds = Flags.seconds(flags, "interval") || 1.0
+        raise InputError, "--interval: the shortest is 10ms." if seconds < SHORTEST
+
+        seconds
       end
 
-      # Looks keep to their times. One that is missed is not made up for.
-      #
-      #: (Memory::WatchSamples) -> void
-      def follow(samples)
-        screen = Memory::WatchScreen.new($stderr)
-        sampler = Memory::WatchSampler.new(@source)
-        began = Clock.now
-        0.step do |index|
-          rows = sampler.rows(@family.look)
-          samples.add(rows)
-          $stderr.puts("Waiting for #{missing} to start.") if index.zero? && @family.unmatched.any? # standard:disable Style/StderrPuts
-          screen.show(rows)
-          elapsed = Clock.now - began
-          break if elapsed >= @duration || @family.extinct?
-
-          sleep [@interval - elapsed % @interval, @duration - elapsed].min
+      #: () -> String?
+      def csv
+        path = flags["csv"] or return
+        if File.exist?(path) || File.symlink?(path)
+          raise InputError, "--csv: #{path} is there already. Name a new file."
         end
-      ensure
-        screen&.clear
-        samples.close
-      end
 
-      #: () -> String
-      def missing = @family.unmatched.map { |name| "`#{Figures.printable(name)}`" }.join(" or ")
+        folder = File.dirname(path)
+        return path if File.writable?(folder)
 
-      #: (Run::Writer, String) -> void
-      def finish(writer, status)
-        writer.note([["not_found", "No process had #{missing} in its command line."]]) if @family.unmatched.any?
-        writer.amend("ending" => {"status" => status})
-        Measure.present(Report::Result.of(Run::Folder.new(writer.dir)), @flags.fetch("format"))
+        raise InputError, "--csv: cannot write into #{folder}. Name a file in another folder."
       end
     end
   end

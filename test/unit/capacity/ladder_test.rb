@@ -8,7 +8,7 @@ class LadderTest < Minitest::Test
 
   # The loads that are tried on a server which holds up to `limit`.
   def climb(limit, **flags)
-    ladder = Paceline::Capacity::Ladder.read(flags.transform_keys(&:to_s))
+    ladder = Paceline::Capacity::Ladder.read(**flags)
     tried = []
     while (load = ladder.after(tried.select { _1 <= limit }.max, tried.select { _1 > limit }.min))
       tried << load

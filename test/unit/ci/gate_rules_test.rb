@@ -34,7 +34,7 @@ class RulesTest < Minitest::Test
 
   def test_a_start_up_takes_its_own_budgets_and_names_the_others
     write("paceline.yml", "budgets: {time: 3%, startup: 10%, queries: 5}\n")
-    rules = Paceline::Ci::GateRules.new(Paceline::Plan::Startup.new(tmp, {}), {}).to_h
+    rules = Paceline::Ci::GateRules.new(Paceline::Plan::Startup.new(tmp, {})).to_h
 
     assert_equal [["startup_s"], ["mean time", "queries per request"]], [rules["limits"].map { _1["metric"] }, rules["unchecked"]]
   end
@@ -52,12 +52,12 @@ class RulesTest < Minitest::Test
   def test_budget_for_budgets_is_refused_for_a_command
     flags = {"config" => write("limits.yml", "budget:\n  memory: 3%\n"), "fail_if_slower" => "3%"}
 
-    assert_refused(/limits.yml:2: .*Write `budgets:`/) { Paceline::Ci::GateRules.new(Paceline::Plan::Commands.new(%w[a b], flags), flags) }
+    assert_refused(/limits.yml:2: .*Write `budgets:`/) { Paceline::CLI::GateFlags.rules(flags, Paceline::Plan::Commands.new(%w[a b], flags)) }
   end
 
   private
 
   def limits(budgets, flags: {}, default: nil)
-    Paceline::Ci::GateRules.new(plan("budgets:\n  #{budgets}\n#{SCENARIO}"), flags, default: default).limits.map { "#{_1.label} #{_1}" }
+    Paceline::CLI::GateFlags.rules(flags, plan("budgets:\n  #{budgets}\n#{SCENARIO}"), default: default).limits.map { "#{_1.label} #{_1}" }
   end
 end

@@ -128,7 +128,7 @@ class GateTest < Minitest::Test
   def run_rounds(planned, subjects)
     @writer = Paceline::Run::Writer.new(Dir.mktmpdir("run", tmp), planned.secrets)
     @writer.begin("compare", planned.to_h)
-    @writer.amend("gate" => Paceline::Ci::GateRules.new(planned, @flags).to_h)
+    @writer.amend("gate" => Paceline::CLI::GateFlags.rules(@flags, planned).to_h)
     policy = Paceline::Ci::GatePolicy.new(Paceline::Experiment::Budget.new(planned.settings.budget))
     Paceline::Experiment::Runner.new(subjects, planned.settings, @writer, Paceline::Experiment::Progress.new(progress)).run(policy)
     @writer.amend("ending" => {"status" => "done"})

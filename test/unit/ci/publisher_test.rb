@@ -27,7 +27,7 @@ class PublisherTest < Minitest::Test
   end
 
   def test_each_label_has_a_comment_of_its_own
-    %w[one two one].each { |label| notify(github, "x", "label" => label) }
+    %w[one two one].each { |label| notify(github, "x", label: label) }
 
     assert_equal 2, @services.comments.size
   end
@@ -87,7 +87,7 @@ class PublisherTest < Minitest::Test
 
   def test_text_stays_text_in_a_message_and_in_xml
     text = "<!channel> & </testcase>\e[0m"
-    notify(github.merge(hook), text, "label" => "@all")
+    notify(github.merge(hook), text, label: "@all")
     xml = Nokogiri::XML(Paceline::Ci::Junit.new(Paceline::Ci::Outcome.new(nil, text, nil)).to_s, &:strict)
 
     assert_includes @services.messages.first, "&lt;!channel&gt; &amp; &lt;/testcase&gt;"
@@ -109,8 +109,8 @@ class PublisherTest < Minitest::Test
 
   def hook(url = "#{@services.url}#{Services::HOOK}") = {"PACELINE_WEBHOOK_URL" => url}
 
-  def notify(env, error, flags = {})
-    publisher = Paceline::Ci::Publisher.new(Paceline::Ci::Service.detect(env), flags.merge("comment" => true), env)
+  def notify(env, error, **options)
+    publisher = Paceline::Ci::Publisher.new(Paceline::Ci::Service.detect(env), env, comment: true, **options)
     Paceline::Ci::Http.stub(:sleep, ->(seconds) { @waits << seconds }) { publisher.notify(nil, error) }
   end
 end

@@ -10,7 +10,8 @@ class OrderTest < Minitest::Test
 
   def test_a_node_reads_a_searchs_experiment_back_as_it_was_planned
     planned = plan("warmup: 7\n", vary: ["threads=1,3", "env.A=x y,"], users: "4", margin: "0.5%", round_time: "250ms", path: ["/a"])
-    order = Fleet::Order.comparison({"path" => ["/a"], "goal" => "memory"}, planned, planned.variants, planned.settings)
+    typed = Paceline::Run::Invocation.new("tune", nil, {"path" => ["/a"], "goal" => "memory"}, tmp)
+    order = Fleet::Order.comparison(typed, planned, planned.variants, planned.settings)
     read = Paceline::Plan::Experiment.new(order.argument, order.flags)
 
     assert_equal ["compare", planned.settings.to_h, planned.scenario.to_h], [order.name, read.settings.to_h, read.scenario.to_h]
@@ -44,7 +45,7 @@ class OrderTest < Minitest::Test
   def test_bad_ways_to_a_cluster_are_refused
     assert_refused("--source", "installed") { Fleet::Source.new("ftp", tmp) }
     assert_refused("no git repository", "--source") { Fleet::Source.new("git", tmp) }
-    assert_refused("--nodes goes with --on") { Fleet::Cluster.for({"nodes" => "2"}, plan, nil) }
+    assert_refused("--nodes goes with --on") { Paceline::CLI::FleetFlags.read({"nodes" => "2"}) }
     assert_refused("NOMAD_ADDR") { Fleet::Nomad.new("NOMAD_ADDR" => "127.0.0.1:1") }
   end
 

@@ -76,17 +76,17 @@ class RecordingTest < Minitest::Test
   end
 
   def test_flags_that_contradict_each_other_are_refused
-    assert_refused("just one") { Profile::Options.read({"exact" => true, "native" => true}, "requests") }
-    assert_refused("only CPU time") { Profile::Options.read({"native" => true, "mode" => "wall"}, "requests") }
-    assert_refused("--interval", "out of range") { Profile::Options.read({"interval" => "2s"}, "requests") }
-    assert_refused("--interval", "none by time") { Profile::Options.read({"interval" => "1ms", "mode" => "allocations"}, "requests") }
+    assert_refused("just one") { Profile::Options.read("requests", exact: true, native: true) }
+    assert_refused("only CPU time") { Profile::Options.read("requests", native: true, mode: "wall") }
+    assert_refused("--interval", "out of range") { Profile::Options.read("requests", interval: "2s") }
+    assert_refused("--interval", "none by time") { Profile::Options.read("requests", interval: "1ms", mode: "allocations") }
   end
 
   def test_one_profiler_serves_all_rubies
     old, new = %w[3.2.0 3.2.1].map { |version| Paceline::Sandbox::Ruby.new(["/ruby", version, "x", "ruby", "."]) }
 
-    assert_equal %w[vernier stackprof], [[new], [new, old]].map { Profile::Options.read({}, "requests").on(_1).profiler }
-    assert_refused("needs Ruby 3.2.1") { Profile::Options.read({"profiler" => "vernier"}, "requests").on([old]) }
+    assert_equal %w[vernier stackprof], [[new], [new, old]].map { Profile::Options.read("requests").on(_1).profiler }
+    assert_refused("needs Ruby 3.2.1") { Profile::Options.read("requests", profiler: "vernier").on([old]) }
   end
 
   private

@@ -58,7 +58,7 @@ class TuneChangesTest < Minitest::Test
     {
       {"goal" => "speed"} => /--goal: `speed` is no goal/, {"memory" => "lots"} => /--memory: `lots`.*512MB/, {"slo" => ["p99=300"]} => /unit/,
       {"goal" => "throughput", "rate" => "5"} => /fixed rate/, {"goal" => "throughput", "command" => "true"} => /for apps/
-    }.each { |flags, message| assert_refused(message) { Paceline::CLI::TuneCommand.new(tmp, flags) } }
+    }.each { |flags, message| assert_refused(message) { Paceline::CLI::TuneCommand.new(tmp, flags).run } }
   end
 
   private
@@ -71,7 +71,7 @@ class TuneChangesTest < Minitest::Test
 
   def server(dimension, users: "8", cpu: 1.0, facts: {}, **flags)
     present = Paceline::Run::Measurement.new({"memory_mb" => 100.0, "wall_s" => 1.0, "working_cpu_s" => cpu}, Paceline::Run::Tally.new)
-    goal = Tune::Goal.read(flags.transform_keys(&:to_s), "throughput")
+    goal = Tune::Goal.read(flags.fetch(:goal, "throughput"), **flags.slice(:memory, :slo))
     changes = Tune::ServerChanges.new(SINGLE.merge(facts), present, goal, plan(users: users).settings, cores: 4).to_a
     changes.select { |change| change.dimension == dimension }.map(&:name)
   end

@@ -133,17 +133,18 @@ class TuneSearchTest < Minitest::Test
 
   # Candidates' rounds differ a little, as ties are not believed soon.
   def tune(budget: "30m", rounds: nil, **flags, &truth)
-    goal = Tune::Goal.read(flags.transform_keys(&:to_s), "throughput")
+    goal = Tune::Goal.read(flags.fetch(:goal, "throughput"), **flags.slice(:memory, :slo))
     planned = plan(single: true, budget: budget, users: "4", seed: "1", warmup: "2", set: HELD, metric: goal.metric.name, **{rounds: rounds}.compact)
     @workshop = MadeUpWorkshop.new(planned) do |knobs, name, round|
       wobble = (name == "present") ? 1 + 0.001 * (-1)**round : 1
       truth.call(knobs, name).transform_values { |value| value.is_a?(Float) ? value * wobble : value }
     end
-    writer = Paceline::Run::Writer.new(Dir.mktmpdir("run", tmp), planned.secrets)
-    writer.begin("tune", planned.to_h([Tune::Candidate.new.variant(planned.variants.first)]))
-    lab = Tune::Lab.new(@workshop, Tune::Journal.new(writer, planned, goal), Tune::Pace.new(planned.settings, 0.0))
-    on_a_calm_machine(@workshop.time) { Tune::Search.new(lab).run }
-    writer.amend("ending" => {"status" => "done"})
-    (@result = Paceline::Report::Result.of(Paceline::Run::Folder.new(writer.dir))).to_h
+    session = Paceline::Session.new(planned, out: Dir.mktmpdir("run", tmp))
+    session.run do
+      session.begin("tune", planned.to_h([Tune::Candidate.new.variant(planned.variants.first)]))
+      lab = Tune::Lab.new(@workshop, Tune::Journal.new(session, goal), Tune::Pace.new(planned.settings, 0.0))
+      on_a_calm_machine(@workshop.time) { Tune::Search.new(lab).run }
+    end
+    (@result = session.result).to_h
   end
 end

@@ -12,17 +12,19 @@ module Paceline
 
       attr_writer :round #: Integer
 
-      # @rbs @io: IO
+      # @rbs @io: IO?
       # @rbs @live: bool
       # @rbs @phase: String
       # @rbs @standing: String?
       # @rbs @ends_at: Float?
       # @rbs @drawn_at: Float
 
-      #: (IO) -> void
+      # Without an `io`, it prints nothing.
+      #
+      #: (IO?) -> void
       def initialize(io)
         @io = io
-        @live = io.tty? && ENV["TERM"] != "dumb"
+        @live = !io.nil? && io.tty? && ENV["TERM"] != "dumb"
         @round = 0
         @phase = ""
         @drawn_at = 0.0
@@ -31,14 +33,14 @@ module Paceline
       # A step before the rounds. On a terminal, the next line replaces it.
       #
       #: (String) -> void
-      def step(text) = @live ? draw(text) : @io.puts(Figures.printable(text))
+      def step(text) = @live ? draw(text) : @io&.puts(Figures.printable(text))
 
       # A line that stays.
       #
       #: (String) -> void
       def say(text)
         clear
-        @io.puts(text)
+        @io&.puts(text)
       end
 
       #: (String) -> void
@@ -71,7 +73,7 @@ module Paceline
 
       #: () -> void
       def clear
-        @io.print("\r\e[K") if @live
+        @io&.print("\r\e[K") if @live
       end
 
       private
@@ -94,8 +96,8 @@ module Paceline
       #: (String) -> void
       def draw(text)
         @drawn_at = Clock.now
-        columns = @io.winsize.last
-        @io.print("\r\e[K#{Figures.printable(text)[0, (columns.positive? ? columns : 80) - 1]}")
+        columns = @io&.winsize&.last.to_i
+        @io&.print("\r\e[K#{Figures.printable(text)[0, (columns.positive? ? columns : 80) - 1]}")
       end
     end
   end

@@ -22,15 +22,18 @@ module Paceline
       # @rbs @steps: Array[load]
       # @rbs @search: bool
 
-      #: (Hash[String, untyped]) -> Ladder
-      def self.read(flags)
-        raise InputError, "Give either users or a rate, not both." if flags["users"] && flags["rate"]
+      # Each is a range such as "1..64", or steps such as "5,10,20".
+      #
+      #: (?users: String?, ?rate: String?) -> Ladder
+      def self.read(users: nil, rate: nil)
+        raise InputError, "Give either users or a rate, not both." if users && rate
 
-        unit = flags["rate"] ? "rate" : "users"
+        unit = rate ? "rate" : "users"
         begin
-          new(unit, flags[unit] || USERS)
+          new(unit, rate || users || USERS)
         rescue InputError => error
-          raise InputError, "--#{unit}: #{error.message} Write a range like 1..64, or steps like 5,10,20."
+          raise InputError, "--#{unit}: #{error.message} " \
+            "Write a range like 1..64, or steps like 5,10,20."
         end
       end
 

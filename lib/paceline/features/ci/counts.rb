@@ -16,20 +16,21 @@ module Paceline
         @metric = metric
       end
 
-      #: (Plan::Experiment, Array[untyped], Experiment::Progress) -> void
-      def take(plan, apps, progress)
+      # Counts on the session's subjects, unless a resumed run has the counts already.
+      #
+      #: (Session) -> void
+      def take(session)
         return if round
 
         FileUtils.rm_rf(@dir)
-        progress.say("Counting #{@metric.name} for each endpoint")
-        writer = Run::Writer.new(@dir, plan.secrets)
-        writer.begin("compare", plan.to_h(apps.map(&:variant)))
-        kept = plan.settings.to_h.slice("seed", "timeout", "allow_errors", "at_once")
-        settings = Plan::Settings.new(kept.merge("warmup" => 0))
-        counters = apps.map { |app| Counter.new(app, plan.scenario, @metric) }
-        Experiment::Runner.new(counters, settings, writer, progress).run(Experiment::FixedRounds.new(1), kind: :diagnostic)
-        writer.amend("ending" => {"status" => "done"})
-        writer.close
+        session.progress.say("Counting #{@metric.name} for each endpoint")
+        plan = session.plan
+        counters = session.workshop.subjects.map { |app| Counter.new(app, plan.scenario, @metric) }
+        session.nested(@dir) do |inner|
+          inner.begin("compare", plan.to_h(counters.map(&:variant)))
+          inner.measure(Experiment::FixedRounds.new(1), subjects: counters,
+            settings: settings(plan), kind: :diagnostic)
+        end
       end
 
       # The baseline's count and the variant's, for each pass through the scenario.
@@ -44,6 +45,12 @@ module Paceline
       end
 
       private
+
+      #: (Plan::Experiment) -> Plan::Settings
+      def settings(plan)
+        kept = plan.settings.to_h.slice("seed", "timeout", "allow_errors", "at_once")
+        Plan::Settings.new(kept.merge("warmup" => 0))
+      end
 
       #: () -> Run::Round?
       def round = (Run::Folder.new(@dir, kind: :diagnostic).rounds.first if File.exist?(File.join(@dir, "run.json")))

@@ -16,26 +16,32 @@ module Paceline
       # @rbs @strict: bool
       # @rbs @unread: String?
 
-      # The `default` figure holds unless a flag or a budget limits the deciding metric.
+      # `limit` is the slowdown that fails the gate, such as "3%". The `default` limit holds
+      # if neither that nor a budget limits the deciding metric.
       #
-      #: (Plan::Experiment, Hash[String, untyped], ?default: String?) -> void
-      def initialize(plan, flags, default: nil)
+      #: (Plan::Experiment, ?limit: String?, ?default: String?, ?strict: bool,
+      #    ?config_given: bool, ?paths_given: bool) -> void
+      def initialize(plan, limit: nil, default: nil, strict: false, config_given: false,
+        paths_given: false)
         @plan = plan
-        @strict = !!flags["strict"]
-        @unread = (unread unless flags["config"])
-        plan.keys["budget"]&.then { |node| node.fail!("`budget` is the time for a run. Write `budgets:` for limits.") if node.map? }
-        endpoints = plan.scenario.endpoints if served? && !flags["path"]
-        unmasked = served? ? plan.scenario.unmasked : {} #: Hash[String, String]
-        listed = Budgets.new(plan.keys["budgets"], endpoints, unmasked).limits
-        budgets, @unchecked = listed.partition { |limit| measured?(limit) }
-        own, others = budgets.partition { |limit| limit.metric.name == plan.settings.metric && !limit.endpoint && limit.share }
-        text = flags["fail_if_slower"] || (default if own.empty?)
+        @strict = strict
+        @unread = (unread unless config_given)
+        budgets, @unchecked = read_budgets(paths_given).partition { |budget| measured?(budget) }
+        own, others = budgets.partition { |budget| deciding?(budget) }
+        text = limit || (default if own.empty?)
         found = @figure = text && figure(text)
         @limits = (found ? [found] : own) + others
-        return if limits.any?
+        check_limits
+      end
 
-        raise InputError, "The gate has no limit on anything that this command measures. " \
-          "Give --fail-if-slower 3%, or #{plan.app? ? "add `budgets:` to paceline.yml" : "name a file with `budgets:` in --config"}."
+      # Raises unless the gate lets the result pass.
+      #
+      #: (Report::Result) -> void
+      def enforce(result)
+        gate = GateSection.new(result)
+        return if gate.passes?
+
+        raise (gate.outcome == :void) ? Error : GateFailed, gate.sentence
       end
 
       # The figure names no metric, since only a worker's first answer tells which one decides.
@@ -47,6 +53,33 @@ module Paceline
       end
 
       private
+
+      #: (bool) -> Array[Limit]
+      def read_budgets(paths_given)
+        singular = @plan.keys["budget"]
+        if singular&.map?
+          singular.fail!("`budget` is the time for a run. Write `budgets:` for limits.")
+        end
+
+        endpoints = @plan.scenario.endpoints if served? && !paths_given
+        unmasked = served? ? @plan.scenario.unmasked : {} #: Hash[String, String]
+        Budgets.new(@plan.keys["budgets"], endpoints, unmasked).limits
+      end
+
+      #: (Limit) -> boolish
+      def deciding?(limit)
+        limit.metric.name == @plan.settings.metric && !limit.endpoint && limit.share
+      end
+
+      #: () -> void
+      def check_limits
+        return if limits.any?
+
+        remedy = "name a file with `budgets:` in --config"
+        remedy = "add `budgets:` to paceline.yml" if @plan.app?
+        raise InputError, "The gate has no limit on anything that this command measures. " \
+          "Give --fail-if-slower 3%, or #{remedy}."
+      end
 
       # The folder's own file, if it has budgets. A command does not read it, as it is about the app.
       #

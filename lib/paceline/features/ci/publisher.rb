@@ -7,14 +7,24 @@ module Paceline
     # Takes a job's outcome to its readers. What does not arrive is a warning, and changes no verdict.
     class Publisher
       # @rbs @service: Service
-      # @rbs @flags: Hash[String, untyped]
+      # @rbs @comment: bool
+      # @rbs @label: String?
+      # @rbs @always: bool
+      # @rbs @reports: String?
       # @rbs @secrets: Secrets
       # @rbs @webhook: String
 
-      #: (Service, Hash[String, untyped], Hash[String, String]) -> void
-      def initialize(service, flags, env)
+      # With `always`, the webhook is also called when the gate passes.
+      # `reports` is a folder for a copy of the reports.
+      #
+      #: (Service, Hash[String, String], ?comment: bool, ?label: String?, ?always: bool,
+      #    ?reports: String?) -> void
+      def initialize(service, env, comment: false, label: nil, always: false, reports: nil)
         @service = service
-        @flags = flags
+        @comment = comment
+        @label = label
+        @always = always
+        @reports = reports
         @webhook = env[Webhook::VARIABLE].to_s.strip
         @secrets = Secrets.new(env)
         conceal(@secrets)
@@ -29,7 +39,7 @@ module Paceline
       def scrub(text) = @secrets.scrub(text)
 
       #: (Report::Result?, String?) -> Outcome
-      def outcome(result, error) = Outcome.new(result, error && scrub(error), @flags["label"])
+      def outcome(result, error) = Outcome.new(result, error && scrub(error), @label)
 
       # Gives a message for each notification that failed.
       #
@@ -39,9 +49,9 @@ module Paceline
         link = @service.job_url
         comment = attempt("The comment was not written") do
           markdown = "#{outcome.markdown}#{"\n[The job](#{link})\n" if link}"
-          @service.comments&.keep("#{@service.job} #{@flags["label"]}", markdown) if @flags["comment"]
+          @service.comments&.keep("#{@service.job} #{@label}", markdown) if @comment
         end
-        due = !@webhook.empty? && (@flags["notify"] == "always" || !outcome.passes?)
+        due = !@webhook.empty? && (@always || !outcome.passes?)
         [comment, attempt("The webhook was not called") { Webhook.new(@webhook).post([*outcome.lines, link].compact) if due }].compact
       end
 
@@ -52,7 +62,7 @@ module Paceline
       def file(outcome, run_dir)
         files = {"summary.md" => outcome.markdown, "junit.xml" => Junit.new(outcome).to_s}
         page = run_dir && File.join(run_dir, "report.html")
-        failures = [run_dir, @flags["reports"]].compact.map do |dir|
+        failures = [run_dir, @reports].compact.map do |dir|
           attempt("The reports were not written to #{dir}") { write(dir, files, page) }
         end
         failures << attempt("The job's summary was not written") do

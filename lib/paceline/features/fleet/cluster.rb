@@ -10,7 +10,8 @@ module Paceline
       # The share of the smallest node's memory that a job asks for. Nomad ends a task that takes more than it asked for.
       MEMORY = 0.75
 
-      # @rbs @flags: Hash[String, untyped]
+      # @rbs @placement: Placement
+      # @rbs @invocation: Run::Invocation
       # @rbs @plan: Plan::Experiment
       # @rbs @progress: Experiment::Progress
       # @rbs @nomad: Nomad
@@ -18,38 +19,29 @@ module Paceline
       # @rbs @nodes: Integer
       # @rbs @memory_mb: Integer
 
-      # Nil unless the flags ask for one.
-      #
-      #: (Hash[String, untyped], Plan::Experiment, Experiment::Progress) -> Cluster?
-      def self.for(flags, plan, progress)
-        return new(flags, plan, progress) if flags["on"]
-
-        stray = Flags::CLUSTER.find { |name| flags[name] }
-        raise InputError, "--#{stray.tr("_", "-")} goes with --on nomad. Add that, or leave it out." if stray
-      end
-
-      #: (Hash[String, untyped], Plan::Experiment, Experiment::Progress) -> void
-      def initialize(flags, plan, progress)
-        raise InputError, "--on nomad shares out the rounds by itself. Leave out --shard." if flags["shard"]
-
-        @flags = flags
+      #: (Placement, Plan::Experiment, Run::Invocation, Experiment::Progress) -> void
+      def initialize(placement, plan, invocation, progress)
+        @placement = placement
         @plan = plan
+        @invocation = invocation
         @progress = progress
-        bundled = flags.dig("invocation", "name") == "suite" && !flags.dig("invocation", "argument")
-        @source = Source.new(flags["source"] || (bundled ? "installed" : "git"), Order.dir(plan))
+        bundled = invocation.name == "suite" && !invocation.argument
+        @source = Source.new(placement.source || (bundled ? "installed" : "git"), Order.dir(plan))
         @nomad = Nomad.new
-        survey(flags["nodes"]&.then { |text| InputError.about("--nodes") { Quantity.count(text, 1..1000) } })
+        survey(placement.nodes)
       end
 
       # Refuses, before anything is stored, a command that the nodes could not run.
       #
       #: () -> void
-      def check = order(Order.typed(@flags, @plan), @plan.variants)
+      def check = order(Order.typed(@invocation, @plan), @plan.variants)
 
       # Runs the command as it was typed.
       #
       #: (Run::Writer, Experiment::Runner::_Policy) -> void
-      def run(writer, policy) = conduct(Order.typed(@flags, @plan), @plan.variants, @plan.settings, writer, policy)
+      def run(writer, policy)
+        conduct(Order.typed(@invocation, @plan), @plan.variants, @plan.settings, writer, policy)
+      end
 
       # Runs an experiment of a search. The run's plan must list these variants, in this order.
       # Idle nodes measure rounds ahead, up to the settings' `rounds` if they have any. With a ceiling, the nodes
@@ -57,7 +49,8 @@ module Paceline
       #
       #: (Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy, ?ceiling_mb: Float?) ?{ () -> void } -> void
       def compare(variants, settings, writer, policy, ceiling_mb: nil, &waiting)
-        typed = Order.comparison(@flags, @plan, variants, settings).with("ceiling_mb" => ceiling_mb&.to_s)
+        typed = Order.comparison(@invocation, @plan, variants, settings)
+        typed = typed.with("ceiling_mb" => ceiling_mb&.to_s)
         conduct(typed, variants, settings, writer, policy, &waiting)
       end
 
@@ -105,7 +98,7 @@ module Paceline
 
       #: (Hash[String, untyped]) { (Dispatch) -> void } -> void
       def with_dispatch(order)
-        command = Shellwords.split(@flags["node_command"] || "paceline")
+        command = Shellwords.split(@placement.node_command)
         @progress.step("Sending rounds to #{Figures.count(@nodes, "node")} of #{@nomad}")
         Dir.mktmpdir("paceline-") do |dir|
           dispatch = Dispatch.new(@nomad, @nodes, dir, @progress) do |job, index|

@@ -6,6 +6,7 @@ module Paceline
     module Order
       # What these ask for is done where the run was started.
       LOCAL = %w[fail_if_slower gate strict explain explain_rounds].freeze #: Array[String]
+      CLUSTER = %w[on source nodes node_command].freeze #: Array[String]
       SUBJECT = %w[config path command build extract higher_is_better].freeze #: Array[String]
       PERCENTS = %w[margin confidence allow_errors].freeze #: Array[String]
       TIMES = %w[budget round_time timeout].freeze #: Array[String]
@@ -13,28 +14,46 @@ module Paceline
       class << self
         # The command as it was typed.
         #
-        #: (Hash[String, untyped], Plan::Experiment) -> Run::Invocation
-        def typed(flags, plan)
-          typed = Run::Invocation.from(flags.fetch("invocation"))
-          typed.with([*LOCAL, *Flags::CLUSTER].to_h { |name| [name, nil] }.merge("seed" => plan.settings.seed.to_s))
+        #: (Run::Invocation, Plan::Experiment) -> Run::Invocation
+        def typed(invocation, plan)
+          removed = (LOCAL + CLUSTER).to_h { |name| [name, nil] }
+          invocation.with(removed).with("seed" => plan.settings.seed.to_s)
         end
 
         # A comparison of variants that a search has come up with.
         #
-        #: (Hash[String, untyped], Plan::Experiment, Array[Plan::Variant], Plan::Settings) -> Run::Invocation
-        def comparison(flags, plan, variants, settings)
+        #: (Run::Invocation, Plan::Experiment, Array[Plan::Variant], Plan::Settings)
+        #    -> Run::Invocation
+        def comparison(invocation, plan, variants, settings)
+          name = command(plan, variants)
           knobs = variants.map { |variant| variant.knobs.map { |knob| "#{knob.name}=#{knob.value}" } }
-          named = knobs.each_with_index.map { |own, place| ["v#{place + 1}", *(own.join(",") if own.any?)].join(":") }
-          name = (variants.size > 1) ? "compare" : "bench"
-          chosen = (name == "bench" && !flags["startup"]) ? {"set" => knobs.fetch(0)} : {"variant" => named}
-          words = settings_flags(settings).reject { |flag, _| flag == "warmup" && !plan.app? }
-          Run::Invocation.new(flags["startup"] ? "startup" : name, dir(plan), flags.slice(*SUBJECT).merge(words, chosen), Dir.pwd)
+          chosen = (name == "bench") ? {"set" => knobs.fetch(0)} : {"variant" => numbered(knobs)}
+          words = settings_flags(settings)
+          words = words.except("warmup") unless plan.app?
+          flags = invocation.flags.slice(*SUBJECT).merge(words, chosen)
+          Run::Invocation.new(name, dir(plan), flags, Dir.pwd)
         end
 
         #: (untyped) -> String
         def dir(plan) = plan.app? ? plan.app.dir : plan.dir
 
         private
+
+        #: (Plan::Experiment, Array[Plan::Variant]) -> String
+        def command(plan, variants)
+          return "startup" if plan.is_a?(Plan::Startup)
+
+          (variants.size > 1) ? "compare" : "bench"
+        end
+
+        # A search's own names would not pass as flags, so the variants are called v1, v2 and so on.
+        #
+        #: (Array[Array[String]]) -> Array[String]
+        def numbered(knobs)
+          knobs.map.with_index(1) do |own, number|
+            own.empty? ? "v#{number}" : "v#{number}:#{own.join(",")}"
+          end
+        end
 
         #: (Plan::Settings) -> Hash[String, String]
         def settings_flags(settings)

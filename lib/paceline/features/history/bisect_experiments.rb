@@ -5,25 +5,30 @@ module Paceline
     # Runs a search's experiments, and keeps its account in run.json after each.
     class BisectExperiments
       # @rbs @line: Array[Commit]
-      # @rbs @writer: Run::Writer
+      # @rbs @session: Session
       # @rbs @settings: Plan::Settings
       # @rbs @progress: Experiment::Progress
       # @rbs @lab: Lab
       # @rbs @account: Hash[String, untyped]
 
-      #: (Array[Commit], Run::Writer, Plan::Settings, Experiment::Progress) -> void
-      def initialize(line, writer, settings, progress)
+      # The line of commits starts with the good one, and ends with the bad one.
+      #
+      #: (Session, Array[Commit]) -> void
+      def initialize(session, line)
+        @session = session
         @line = line
-        @writer = writer
-        @settings = settings
-        @progress = progress
-        @account = {"commits" => line.map { |commit| [commit.id, commit.title, commit.parents] }, "trials" => [], "skipped" => []}
-        save
+        @settings = session.plan.settings
+        @progress = session.progress
+        commits = line.map { |commit| [commit.id, commit.title, commit.parents] }
+        @account = {"commits" => commits, "trials" => [], "skipped" => []}
       end
 
-      #: (Lab) -> void
-      def conduct(lab)
-        @lab = lab
+      #: (?Fleet::Placement) -> void
+      def run(placement = Fleet::Placement.new)
+        cluster = placement.cluster(@session)
+        @session.begin("bisect", @session.plan.to_h)
+        save
+        @lab = Lab.new(@session, cluster)
         @account["confirmed"] = BisectSearch.new(@line, self).run
         save
       end
@@ -37,7 +42,7 @@ module Paceline
         @progress.say(Figures.printable("#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"))
         result = @lab.measure(base, commit, rounds: (@settings.rounds unless policy)) { policy || usual_policy }
         primary = result.comparisons.primary.fetch(0)
-        folder = result.run.dir.delete_prefix("#{@writer.dir}/")
+        folder = result.run.dir.delete_prefix("#{@session.writer.dir}/")
         @account.fetch("trials") << {"kind" => kind, "before" => before, "after" => after, "run" => folder}
         save
         [primary.verdict, result.outcome(primary)]
@@ -60,7 +65,7 @@ module Paceline
       end
 
       #: () -> void
-      def save = @writer.amend("bisect" => @account)
+      def save = @session.writer.amend("bisect" => @account)
     end
   end
 end

@@ -7,21 +7,21 @@ module Paceline
     class Lab
       # @rbs @workshop: untyped
       # @rbs @plan: Plan::Experiment
-      # @rbs @writer: Run::Writer
+      # @rbs @session: Session
       # @rbs @cluster: Fleet::Cluster?
       # @rbs @made: Hash[String, untyped]
-      # @rbs @ready: Hash[String, Experiment::Subject::_Api]
+      # @rbs @ready: Hash[String, Experiment::Subject]
       # @rbs @count: Integer
 
       # With a cluster the rounds run there, and nothing is built here.
       #
-      #: (untyped, Run::Writer, Fleet::Cluster?) -> void
-      def initialize(workshop, writer, cluster)
-        Subjects::Workshop.check(workshop.plan) unless cluster
+      #: (Session, Fleet::Cluster?) -> void
+      def initialize(session, cluster)
+        @session = session
         @cluster = cluster
-        @workshop = workshop
-        @plan = workshop.plan
-        @writer = writer
+        @workshop = session.workshop
+        @plan = session.plan
+        Subjects::Workshop.check(@plan) unless cluster
         @made = {}
         @ready = {}
         @count = 0
@@ -32,20 +32,23 @@ module Paceline
       #: (Commit, Commit, rounds: Integer?) { () -> Experiment::Runner::_Policy } -> Report::Result
       def measure(base, commit, rounds:)
         subjects = [base, commit].filter_map { |side| prepare(side) }
-        settings = @plan.settings.with("seed" => Seed.derive(@plan.settings.seed, @count += 1) % 1_000_000, "rounds" => rounds)
-        writer = begin_run(base, commit, settings)
-        conduct(writer, base, commit) do
+        seed = Seed.derive(@plan.settings.seed, @count += 1) % 1_000_000
+        settings = @plan.settings.with("seed" => seed, "rounds" => rounds)
+        variants = [variant(base), variant(commit)]
+        result = nested(base, commit) do |inner|
+          inner.begin(command, @plan.to_h(variants).merge("settings" => settings.to_h))
           cluster = @cluster
-          next cluster.compare([variant(base), variant(commit)], settings, writer, yield) if cluster
+          next cluster.compare(variants, settings, inner.writer, yield) if cluster
 
-          Experiment::Runner.new(subjects, settings, writer, @workshop.progress).run(yield)
+          inner.measure(yield, subjects: subjects, settings: settings)
         end
-        Report::Result.new(Run::Folder.new(writer.dir)).tap { |result| check(result, [base, commit]) }
+        check(result, [base, commit])
+        result
       end
 
       # Builds a commit, once.
       #
-      #: (Commit) -> Experiment::Subject::_Api?
+      #: (Commit) -> Experiment::Subject?
       def prepare(commit)
         return if @cluster
 
@@ -84,30 +87,24 @@ module Paceline
         end
       end
 
-      #: (Commit, Commit, Plan::Settings) -> Run::Writer
-      def begin_run(base, commit, settings)
-        writer = Run::Writer.new(File.join(@writer.dir, "runs", format("%04d-%s", @count, commit.short)), @plan.secrets)
-        plan = @plan.to_h([base, commit].map { |side| variant(side) }).merge("settings" => settings.to_h)
-        command = @plan.app? ? "compare" : "ab"
-        writer.begin(startup? ? "startup" : command, plan)
-        @writer.note(@workshop.notes)
-        writer
+      #: () -> String
+      def command
+        return "startup" if startup?
+
+        @plan.app? ? "compare" : "ab"
       end
 
       # An error with no variant counts against the commit. On a cluster it may be the cluster's own.
       #
-      #: (Run::Writer, Commit, Commit) { () -> void } -> void
-      def conduct(writer, base, commit)
-        yield
-        writer.amend("ending" => {"status" => "done"})
+      #: (Commit, Commit) { (Session) -> void } -> Report::Result
+      def nested(base, commit, &work)
+        @session.writer.note(@workshop.notes)
+        @session.nested(format("runs/%04d-%s", @count, commit.short), &work).result
       rescue Error => error
-        writer.amend("ending" => error.to_ending)
         named = [base, commit].find { |side| side.short == error.variant }
         raise if @cluster && !named
 
-        raise Unmeasurable.new(named || commit, @plan.secrets.scrub(error.message))
-      ensure
-        writer.close
+        raise Unmeasurable.new(named || commit, error.message)
       end
     end
   end

@@ -8,20 +8,24 @@ module Paceline
     class Agenda < Plan::Experiment
       DEFAULTS = {"budget" => "45s", "warmup" => "0", "metric" => "geomean_ms"}.freeze #: Hash[String, String]
       UNNAMED = "this machine"
+      TEST_TIME = 0.25
 
       attr_reader :tests #: Array[Test]
 
       # The seconds of one test in one round.
       attr_reader :test_time #: Float
 
-      #: (Hash[String, untyped]) -> void
-      def initialize(flags)
+      # `only` names the kinds of test to run. Without it, all of them run.
+      #
+      #: (Plan::Settings, ?name: String?, ?only: Array[String], ?test_time: Float?) -> void
+      def initialize(settings, name: nil, only: [], test_time: nil)
         @keys = {}
         @secrets = Secrets.new
-        @settings = Plan::Settings.read(DEFAULTS.merge(flags), keys).with("round_time" => 0.0)
-        @variants = [Plan::Variant.new(flags["name"].to_s.strip.then { |name| name.empty? ? UNNAMED : name }, [])]
-        @tests = read_tests(Array(flags["only"]).join(",").split(","))
-        @test_time = InputError.about("--test-time") { Quantity.seconds(flags["test_time"] || "250ms") }
+        @settings = settings.with("round_time" => 0.0)
+        host = name.to_s.strip
+        @variants = [Plan::Variant.new(host.empty? ? UNNAMED : host, [])]
+        @tests = read_tests(only)
+        @test_time = test_time || TEST_TIME
         freeze
       end
 

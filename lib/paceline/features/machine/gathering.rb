@@ -21,19 +21,24 @@ module Paceline
 
       #: (String) -> Run::Folder
       def write(dir)
-        writer = Run::Writer.new(dir, Secrets.new({}))
-        @runs.each.with_index(1) do |run, number|
-          FileUtils.mkdir_p(copy = File.join(writer.dir, "hosts", number.to_s))
-          FileUtils.cp_r(%w[run.json rounds].map { |name| File.join(run.dir, name) }, copy)
+        session = Session.new(out: dir)
+        session.run do
+          @runs.each.with_index(1) { |run, number| copy(run, session.writer.dir, number) }
+          session.begin("hosts", @runs.fetch(0).head.fetch("plan"))
+          names = @runs.map { |run| name(run) }
+          session.writer.amend("hosts" => names, "host" => {}, "hostname" => nil)
         end
-        writer.begin("hosts", @runs.fetch(0).head.fetch("plan"))
-        writer.amend("hosts" => @runs.map { |run| name(run) }, "host" => {}, "hostname" => nil, "ending" => {"status" => "done"})
-        Run::Folder.new(writer.dir)
-      ensure
-        writer&.close
+        Run::Folder.new(session.writer.dir)
       end
 
       private
+
+      #: (Run::Folder, String, Integer) -> void
+      def copy(run, dir, number)
+        target = File.join(dir, "hosts", number.to_s)
+        FileUtils.mkdir_p(target)
+        FileUtils.cp_r(%w[run.json rounds].map { |name| File.join(run.dir, name) }, target)
+      end
 
       # A run without a name stands alone, under that of its folder.
       #

@@ -24,31 +24,42 @@ module Paceline
       attr_reader :scope #: String
 
       class << self
-        #: (Hash[String, untyped], String) -> Options
-        def read(flags, scope)
-          chosen = [("ruby-prof" if flags["exact"]), ("perf" if flags["native"]), flags["profiler"]].compact
-          raise InputError, "--exact, --native and --profiler each choose a profiler. Give just one." if chosen.size > 1
+        # `interval` is a time with its unit, such as "2ms".
+        #
+        #: (String, ?mode: String?, ?profiler: String?, ?exact: bool, ?native: bool,
+        #    ?interval: String?) -> Options
+        def read(scope, mode: nil, profiler: nil, exact: false, native: false, interval: nil)
+          chosen = [("ruby-prof" if exact), ("perf" if native), profiler].compact
+          if chosen.size > 1
+            raise InputError, "--exact, --native and --profiler each choose a profiler. " \
+              "Give just one."
+          end
 
-          mode = flags["mode"] || (flags["native"] ? "cpu" : "wall")
-          raise InputError, "--native samples only CPU time. Leave out --mode #{mode}." if flags["native"] && mode != "cpu"
+          mode ||= native ? "cpu" : "wall"
+          if native && mode != "cpu"
+            raise InputError, "--native samples only CPU time. Leave out --mode #{mode}."
+          end
 
-          new("mode" => mode, "scope" => scope, "profiler" => chosen.first || "auto", "interval" => interval(flags, mode, scope))
+          by_time = !exact && mode != "allocations"
+          usual = (mode == "allocations") ? OBJECTS : INTERVAL.fetch(scope)
+          given = InputError.about("--interval") { milliseconds(interval, by_time) } if interval
+          new("mode" => mode, "scope" => scope, "profiler" => chosen.first || "auto",
+            "interval" => given || usual)
         end
 
         private
 
-        #: (Hash[String, untyped], String, String) -> (Float | Integer)
-        def interval(flags, mode, scope)
-          text = flags["interval"]
-          return (mode == "allocations") ? OBJECTS : INTERVAL.fetch(scope) unless text
-          if flags["exact"] || mode == "allocations"
-            raise InputError, "it is the time between samples, and this profile takes none by time. Leave it out."
+        #: (String, bool) -> Float
+        def milliseconds(text, by_time)
+          unless by_time
+            raise InputError, "it is the time between samples, " \
+              "and this profile takes none by time. Leave it out."
           end
 
-          milliseconds = Quantity.seconds(text) * 1000
-          INTERVALS.cover?(milliseconds) ? milliseconds : raise(InputError, "`#{text}` is out of range. Give from 0.2ms to 500ms.")
-        rescue InputError => error
-          raise InputError, "--interval: #{error.message}"
+          value = Quantity.seconds(text) * 1000
+          return value if INTERVALS.cover?(value)
+
+          raise InputError, "`#{text}` is out of range. Give from 0.2ms to 500ms."
         end
       end
 

@@ -23,7 +23,7 @@ module Paceline
         @out = out
         @launch = Sandbox::Launch.new(Dir.pwd, Sandbox::Launch.user_env)
         @launch.ruby = Sandbox::Ruby.at(RbConfig.ruby, Dir.pwd)
-        @options = Profile::Options.read({"mode" => mode.to_s}, "command").on([@launch.ruby])
+        @options = Profile::Options.read("command", mode: mode.to_s).on([@launch.ruby])
       end
 
       # The block's value. A block that fails leaves its profile too.
@@ -31,15 +31,17 @@ module Paceline
       #: () { () -> untyped } -> untyped
       def run
         sampler = PacelineProbe::Sampler.for(@options.to_h.merge("paths" => paths))
-        writer = Run::Writer.new(@out || Run::Writer.default_dir, Secrets.new)
+        session = Session.new(out: @out)
+        dir = session.writer.dir
         began = Clock.now
         sampler.start
         begin
           yield
         ensure
           seconds = Clock.now - began
-          store(writer, sampler.finish, seconds)
-          present(Profile::Result.new(Run::Folder.new(writer.dir)))
+          recording = sampler.finish
+          session.run { store(session, recording, seconds) }
+          present(Profile::Result.new(Run::Folder.new(dir)))
         end
       end
 
@@ -57,20 +59,18 @@ module Paceline
         progress&.clear
       end
 
-      #: (Run::Writer, Hash[String, untyped], Float) -> void
-      def store(writer, recording, seconds)
+      #: (Session, Hash[String, untyped], Float) -> void
+      def store(session, recording, seconds)
         sample = Load::Sample.new(0, :timed, Clock.now, seconds)
         capture = Profile::Capture.new.tap { |made| made.count(sample) }
         Profile::Recording.new(recording, @options, capture.model).import
-        writer.begin("profile", plan)
+        session.begin("profile", plan)
+        writer = session.writer
         capture.write(writer.dir, FILE)
         round = writer.round(1, :diagnostic)
         round.requests(0) << sample
         part = {"name" => @name, "notes" => [], "twins" => {}, "profile" => FILE} #: Hash[String, untyped]
         round.finish("index" => 1, "seconds" => seconds, "variants" => [part])
-        writer.amend("ending" => {"status" => "done"})
-      ensure
-        writer.close
       end
 
       #: () -> Hash[String, untyped]

@@ -16,13 +16,18 @@ module Paceline
       attr_reader :memory_mb #: Float?
       attr_reader :slo #: Capacity::Slo?
 
-      #: (Hash[String, untyped], String) -> Goal
-      def self.read(flags, default)
-        name = flags.fetch("goal", default).strip.downcase
-        raise InputError, "--goal: `#{name}` is no goal. #{Spelling.hint(name, METRICS.keys)}" unless METRICS.key?(name)
+      # `memory` is a size such as "512MB", and `slo` has limits such as "p99=300ms".
+      #
+      #: (String, ?memory: String?, ?slo: Array[String]?) -> Goal
+      def self.read(text, memory: nil, slo: nil)
+        name = text.strip.downcase
+        unless METRICS.key?(name)
+          raise InputError, "--goal: `#{name}` is no goal. #{Spelling.hint(name, METRICS.keys)}"
+        end
 
-        slo = Capacity::Slo.read(flags.fetch("slo")).limits if flags["slo"]
-        new("goal" => name, "memory_mb" => flags["memory"]&.then { |text| InputError.about("--memory") { Quantity.megabytes(text) } }, "slo" => slo)
+        limits = Capacity::Slo.read(slo).limits if slo
+        memory_mb = InputError.about("--memory") { Quantity.megabytes(memory) } if memory
+        new("goal" => name, "memory_mb" => memory_mb, "slo" => limits)
       end
 
       # The most that a variant held in any of its rounds.

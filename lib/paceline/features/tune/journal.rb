@@ -8,7 +8,7 @@ module Paceline
     class Journal
       TUNED = "tuned"
 
-      attr_reader :writer #: Run::Writer
+      attr_reader :session #: Session
       attr_reader :goal #: Goal
 
       # The trials so far.
@@ -17,15 +17,18 @@ module Paceline
       # @rbs @plan: Plan::Experiment
       # @rbs @record: Hash[String, untyped]
 
-      #: (Run::Writer, Plan::Experiment, Goal) -> void
-      def initialize(writer, plan, goal)
-        @writer = writer
-        @plan = plan
+      #: (Session, Goal) -> void
+      def initialize(session, goal)
+        @session = session
+        @plan = session.plan
         @goal = goal
         @count = 0
         @record = goal.to_h
         note("dropped" => [], "changes" => {})
       end
+
+      #: () -> Run::Writer
+      def writer = session.writer
 
       #: () -> Trials
       def trials = Trials.new(writer.dir)
@@ -40,14 +43,13 @@ module Paceline
 
       # The block writes the trial's rounds.
       #
-      #: (Hash[String, untyped]) { (Run::Writer) -> void } -> void
+      #: (Hash[String, untyped]) { (Session) -> void } -> void
       def trial(plan)
-        own = Run::Writer.new(File.join(writer.dir, Trials::FOLDER, format("%03d", @count += 1)), @plan.secrets)
-        own.begin(@plan.app? ? "compare" : "ab", plan)
-        yield own
-        own.amend("ending" => {"status" => "done"})
-      ensure
-        own&.close
+        @count += 1
+        session.nested(File.join(Trials::FOLDER, format("%03d", count))) do |inner|
+          inner.begin(@plan.app? ? "compare" : "ab", plan)
+          yield inner
+        end
       end
 
       #: (Candidate, Array[Plan::Variant]) -> void
@@ -63,7 +65,8 @@ module Paceline
         plan = writer.head.fetch("plan")
         elsewhere = writer.head.slice("shards", "node_sources")
         rounds = Dir.glob("rounds/[0-9]*", base: writer.dir).map { |path| File.join(writer.dir, path) }
-        trial(plan) do |own|
+        trial(plan) do |inner|
+          own = inner.writer
           own.amend(writer.head.slice("candidates").merge(elsewhere))
           FileUtils.mv(rounds, File.join(own.dir, "rounds"))
         end

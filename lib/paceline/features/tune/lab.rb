@@ -46,7 +46,10 @@ module Paceline
         sentry = Sentry.new(pace.deadline)
         survey = Survey.new(subject, sentry, (Dir.mktmpdir("heap", @workshop.workspace.dir) unless @plan.app?))
         began = Clock.now
-        sentry.watch { runner([survey], pace.survey_settings, journal.writer).run(Experiment::FixedRounds.new(1), kind: :diagnostic) }
+        sentry.watch do
+          journal.session.measure(Experiment::FixedRounds.new(1), subjects: [survey],
+            settings: pace.survey_settings, kind: :diagnostic)
+        end
         pace.begin_search(survey.overhead(Clock.now - began) + (@plan.settings.warmup ? surveyed.warmup_s : 0.0))
         space(survey)
       end
@@ -58,8 +61,8 @@ module Paceline
         began = Clock.now
         variants = candidates.map { |candidate| candidate.variant(@present) }
         settings = pace.settings(variants.size, Seed.derive(@plan.settings.seed, "trial", journal.count), alone: alone)
-        journal.trial(@plan.to_h(variants).merge("settings" => settings.to_h)) do |writer|
-          measure(variants, writer, pace.search_deadline) { [settings.with("rounds" => 1), Experiment::FixedRounds.new(1)] }
+        journal.trial(@plan.to_h(variants).merge("settings" => settings.to_h)) do |session|
+          measure(variants, session, pace.search_deadline) { [settings.with("rounds" => 1), Experiment::FixedRounds.new(1)] }
         end
         pace.learn((Clock.now - began) / variants.size, alone)
       end
@@ -70,7 +73,7 @@ module Paceline
       def confirm(winner)
         variants = [@present, winner.variant(@present, Journal::TUNED)]
         journal.begin_confirmation(winner, variants)
-        measure(variants, journal.writer, pace.deadline) do |guards|
+        measure(variants, journal.session, pace.deadline) do |guards|
           journal.note("knobs" => winner.knobs, "variables" => Variables.between(guards.fetch(0).launch, guards.fetch(1).launch))
           pace.begin_confirmation(@plan.settings.rounds || (@plan.app? ? Pace::ROUNDS : COMMAND_ROUNDS))
           [pace.settings(2, @plan.settings.seed), Confirmation.new(journal.goal, policy)]
@@ -109,14 +112,11 @@ module Paceline
         rounds ? Experiment::FixedRounds.new(rounds, budget) : Experiment::UntilDecided.new(budget)
       end
 
-      #: (Array[Guard], Plan::Settings, Run::Writer) -> Experiment::Runner
-      def runner(guards, settings, writer) = Experiment::Runner.new(guards, settings, writer, @workshop.progress)
-
       # Each experiment has new copies of the app, so that no variant has warmer caches than another.
       # Once they are ready, the block gives the settings and the policy for the time that is left.
       #
-      #: (Array[Plan::Variant], Run::Writer, Float) { (Array[Guard]) -> [Plan::Settings, Experiment::Runner::_Policy] } -> void
-      def measure(variants, writer, deadline)
+      #: (Array[Plan::Variant], Session, Float) { (Array[Guard]) -> [Plan::Settings, Experiment::Runner::_Policy] } -> void
+      def measure(variants, session, deadline)
         ceiling = ceiling_mb(variants)
         sentry = Sentry.new(deadline, ceiling)
         cluster = @cluster
@@ -124,9 +124,9 @@ module Paceline
         sentry.watch do
           variants.each { |variant| guards << Guard.of(@workshop, variant, sentry) }
           settings, policy = yield(cluster ? guards : guards.each(&:prepare))
-          next runner(guards, settings, writer).run(policy) unless cluster
+          next session.measure(policy, subjects: guards, settings: settings) unless cluster
 
-          cluster.compare(variants, settings, writer, policy, ceiling_mb: ceiling) { raise OutOfTime if sentry.late? }
+          cluster.compare(variants, settings, session.writer, policy, ceiling_mb: ceiling) { raise OutOfTime if sentry.late? }
         end
       ensure
         guards&.each(&:discard)

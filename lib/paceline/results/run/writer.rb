@@ -12,7 +12,7 @@ module Paceline
     class Writer
       HOME = ".paceline/runs"
       FREE_TEXT = %w[
-        message first_failure notes command commands prepare setup build database
+        message complaint first_failure notes command commands prepare setup build database
       ].freeze #: Array[String]
 
       attr_reader :dir #: String
@@ -70,14 +70,11 @@ module Paceline
       #: (Ending) -> void
       def finish(ending) = amend("ending" => ending.to_h)
 
-      # Stores the command that `flags` came from, so that it can be run again.
+      # Stores the command line, so that it can be run again.
       #
-      #: (Hash[String, untyped], ?seed: Integer?) -> void
-      def remember(flags, seed: nil)
-        typed = flags["invocation"]
-        return unless typed
-
-        invocation = Invocation.from(typed).without_secrets(@secrets)
+      #: (Invocation, ?seed: Integer?) -> void
+      def remember(typed, seed: nil)
+        invocation = typed.without_secrets(@secrets)
         invocation = invocation.with("seed" => seed.to_s) if seed
         amend("invocation" => invocation.to_h, "repeat" => invocation.to_s)
       end

@@ -2,9 +2,8 @@
 
 module Paceline
   module CLI
-    # Catches the slips of a hurried hand on the command line, for which Thor has
-    # no message, or one that misleads.
-    class Slips
+    # Catches common mistakes on the command line, for which Thor has no message or a misleading one.
+    class UsageCheck
       INSTEAD = {
         "--json" => "Use --format json.", "--markdown" => "Use --format markdown.",
         "--vary" => "Compare variants with `paceline compare`, or set one value with --set.",
@@ -29,8 +28,8 @@ module Paceline
       #: () -> void
       def check
         @words.each_with_index do |word, index|
-          slip = word.start_with?("-") ? in_flag(word, @words[index + 1]) : stray(word, @words.first(index).last(2))
-          raise InputError, slip if slip
+          mistake = word.start_with?("-") ? in_flag(word, @words[index + 1]) : stray(word, @words.first(index).last(2))
+          raise InputError, mistake if mistake
         end
       end
 
@@ -48,7 +47,7 @@ module Paceline
         "#{flag} needs a value. See `paceline help #{@command}`." if @valued.include?(flag) && (value.nil? || value.start_with?("-"))
       end
 
-      # A word that would be taken for the app's folder, and is none.
+      # A word that Thor would take for the app's folder, though it is not a folder.
       #
       #: (String, Array[String]) -> String?
       def stray(word, before)

@@ -2,7 +2,7 @@
 
 require "test_helper"
 
-class SlipsTest < Minitest::Test
+class UsageCheckTest < Minitest::Test
   {
     %w[compare --vary jit=off, yjit] => /`yjit` stands alone. Join/,
     %w[check --path /a /no/such/page] => /once for each path/,

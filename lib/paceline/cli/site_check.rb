@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module Paceline
+  module CLI
+    # What the user is told and asked before load goes to a running server.
+    class SiteCheck
+      # @rbs @flags: Hash[String, untyped]
+      # @rbs @progress: Experiment::Progress
+
+      #: (Hash[String, untyped], Experiment::Progress) -> void
+      def initialize(flags, progress)
+        @flags = flags
+        @progress = progress
+      end
+
+      #: (Plan::Site) -> void
+      def run(site)
+        mention_unused_config
+        confirm(site) unless site.loopback? || @flags["yes"]
+      end
+
+      private
+
+      #: () -> void
+      def mention_unused_config
+        return if @flags["config"] || Array(@flags["path"]).any?
+
+        file = Plan::Experiment::FILES.find { |candidate| File.file?(candidate) }
+        @progress.say("#{file} is not used; add --config #{file}") if file
+      end
+
+      #: (Plan::Site) -> void
+      def confirm(site)
+        risk = "#{site.hostname} is not this machine's loopback, and load can bring a server down."
+        raise InputError, "#{risk} If it is yours to test, pass --yes." unless $stdin.tty?
+
+        $stderr.print("#{risk} Is it yours to test? [y/N] ")
+        raise InputError, "Nothing was sent." unless $stdin.gets.to_s.strip.match?(/\Ay(es)?\z/i)
+      end
+    end
+  end
+end

@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+module Paceline
+  class Session
+    # Prepares one subject for each variant: an app, the boot of an app, a command or a worker.
+    class Preparation
+      # @rbs @session: Session
+      # @rbs @plan: Plan::Experiment
+
+      #: (Session) -> void
+      def initialize(session)
+        @session = session
+        @plan = session.plan
+      end
+
+      #: () -> Array[Experiment::Subject]
+      def subjects
+        plan = @plan
+        return boots if plan.is_a?(Plan::Startup)
+
+        prepared = @session.workshop.subjects.each(&:prepare)
+        choose_metric(plan, prepared.grep(Subjects::Worker)) if plan.is_a?(Plan::Commands)
+        prepared
+      end
+
+      private
+
+      #: () -> Array[Experiment::Subject]
+      def boots
+        action = @plan.scenario.actions.fetch(0)
+        boots = @session.workshop.subjects.map { |app| Subjects::Boot.new(app, action) }
+        boots.each(&:prepare)
+        profiles = boots.to_h do |boot|
+          @session.progress.step("Profiling a boot of #{boot.name}")
+          [boot.name, boot.profile]
+        end
+        @session.writer.amend("boot_profiles" => profiles.compact)
+        boots
+      end
+
+      # Only a worker's first answer shows whether it reports a value, or has to be timed.
+      #
+      #: (Plan::Commands, Array[Subjects::Worker]) -> void
+      def choose_metric(plan, workers)
+        reporting, timed = workers.partition(&:reports)
+        check_styles(reporting.first, timed.first)
+        return if reporting.empty? || @session.invocation&.flags&.key?("metric")
+
+        @session.writer.amend_settings("metric" => plan.reported)
+      end
+
+      #: (Subjects::Worker?, Subjects::Worker?) -> void
+      def check_styles(reporting, timed)
+        return unless timed
+
+        if reporting
+          raise Error, "#{reporting.name} answers with values and #{timed.name} with OK, " \
+            "which cannot be compared. Use one style."
+        end
+        return unless %w[value score].include?(@plan.settings.metric)
+
+        raise Error, "The workers answer with OK, so there is no value to judge. Judge their time."
+      end
+    end
+  end
+end

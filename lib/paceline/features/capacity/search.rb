@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Capacity
+    # Finds the highest load that holds, with one round of steady load for each step of a ladder.
+    class Search
+      # @rbs @session: Session
+      # @rbs @ladder: Ladder
+      # @rbs @slo: Slo
+      # @rbs @test: LoadTest
+
+      # A capacity of zero is an answer. It is an error only if no action worked at all.
+      #
+      #: (Report::LoadResult) -> void
+      def self.check(result)
+        result.names.each_with_index do |variant, index|
+          first = result.run.measurements(index).fetch(0)
+          next unless result.futile?(first)
+
+          raise Error, "No action succeeded on #{variant}. " \
+            "The first failure was #{first.first_failure}"
+        end
+      end
+
+      #: (Session, Ladder, Slo) -> void
+      def initialize(session, ladder, slo)
+        @session = session
+        @ladder = ladder
+        @slo = slo
+        @test = LoadTest.new(session)
+      end
+
+      # Variants that need the same load next share a round.
+      #
+      #: () -> void
+      def run
+        subjects = @test.prepare("capacity", stored_plan)
+        folder = Run::Folder.new(@session.writer.dir)
+        1.step do |index|
+          climbs = Result.new(folder.reload).climbs
+          report(climbs, index - 1) if index > 1
+          wanted = climbs.map { |climb| @ladder.after(climb.held, climb.missed) }
+          load = wanted.compact.min or break
+          chosen = subjects.select.with_index { |_, place| wanted[place] == load }
+          @test.round(index, chosen, settings(load))
+        end
+      end
+
+      private
+
+      #: (Array[Climb], Integer) -> void
+      def report(climbs, round)
+        @session.progress.say(climbs.filter_map { |climb| climb.news(round) }.join("\n"))
+      end
+
+      #: () -> Hash[String, untyped]
+      def stored_plan
+        {"settings" => settings(@ladder.first).to_h.except("users", "rate"),
+         "capacity" => {"unit" => @ladder.unit, "slo" => @slo.limits}}
+      end
+
+      # Errors can fail only the warm-up. A step with too many errors has just missed the target.
+      #
+      #: (Integer | Float) -> Plan::Settings
+      def settings(load)
+        changes = {@ladder.unit => load, "allow_errors" => @slo.limits.fetch("errors")}
+        @session.plan.settings.steady(changes)
+      end
+    end
+  end
+end

@@ -1,0 +1,73 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Ci
+    # A CI job around a comparison. However the job ends, its readers are told.
+    class Job
+      ADVICE = {
+        "base" => "The base fails the head's scenario, so nothing can be compared. " \
+          "If the head adds that page or command, " \
+          "merge it first and add it to the scenario afterwards.",
+        "head" => "The head fails, so nothing can be compared."
+      }.freeze #: Hash[String?, String]
+
+      # @rbs @publisher: Publisher
+      # @rbs @progress: Experiment::Progress
+      # @rbs @outcome: Outcome?
+
+      #: (Publisher, Experiment::Progress) -> void
+      def initialize(publisher, progress)
+        @publisher = publisher
+        @progress = progress
+      end
+
+      # Runs the block. An error that leaves no run is published too, so that the reports of an
+      # earlier job do not go on saying that all is well.
+      #
+      #: () { () -> void } -> void
+      def run
+        yield
+      rescue Error => error
+        outcome = @outcome
+        raise error.exception(outcome.error || error.message) if outcome
+
+        failures = @publisher.notify(nil, error.message)
+        tell(failures + @publisher.file(@publisher.outcome(nil, error.message), nil))
+        raise error.exception(@publisher.scrub(error.message))
+      end
+
+      # Measures, and publishes the result. The block prints the result and returns it.
+      #
+      #: (Session, Compare::Variants, GateRules) { () -> Report::Result } -> void
+      def measure(session, comparison, gate, &show)
+        @publisher.conceal(session.secrets)
+        begin
+          session.run { comparison.run(session, command: "ci", gate: gate) }
+        ensure
+          result = publish(session, &show) if session.ending
+        end
+        gate.enforce(result) if result
+      end
+
+      private
+
+      # Notifications go first, so that one that fails is among the warnings of every output.
+      #
+      #: (Session) { () -> Report::Result } -> Report::Result
+      def publish(session)
+        error = session.error
+        message = [error.message, ADVICE[error.variant]].compact.join("\n") if error
+        interrupted = session.ending&.status == "interrupted"
+        failures = interrupted ? [] : @publisher.notify(session.result, message) #: Array[String]
+        session.writer.note(failures.map { |text| ["not_notified", text] })
+        result = yield
+        outcome = @outcome = @publisher.outcome(result, message)
+        tell(failures + @publisher.file(outcome, session.writer.dir))
+        result
+      end
+
+      #: (Array[String]) -> void
+      def tell(failures) = failures.each { |text| @progress.say("paceline: #{text}") }
+    end
+  end
+end

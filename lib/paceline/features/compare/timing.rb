@@ -1,0 +1,108 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Compare
+    # The timed rounds of a plan: here, as a shard or on a cluster, and with or without a gate.
+    class Timing
+      # The rounds for a single variant, which has no verdict to wait for.
+      ROUNDS = 3
+
+      # @rbs @session: Session
+      # @rbs @plan: Plan::Experiment
+      # @rbs @placement: Fleet::Placement
+      # @rbs @gate: Ci::GateRules?
+      # @rbs @cluster: Fleet::Cluster?
+
+      #: (Session, ?placement: Fleet::Placement, ?gate: Ci::GateRules?) -> void
+      def initialize(session, placement: Fleet::Placement.new, gate: nil)
+        @session = session
+        @plan = session.plan
+        @placement = placement
+        @gate = gate
+        @cluster = placement.cluster(session)
+      end
+
+      # Prepares and measures.
+      #
+      #: (String, ?rounds: Integer) ?{ (Experiment::Budget) -> Experiment::Runner::_Policy } -> void
+      def run(command, rounds: ROUNDS, &policy)
+        prepare(command)
+        measure(rounds: rounds, &policy)
+      end
+
+      # Begins the run, and prepares its subjects. A block can prepare other subjects instead.
+      #
+      #: (String) ?{ () -> Array[Experiment::Subject] } -> void
+      def prepare(command, &subjects)
+        cluster = @cluster
+        cluster ? cluster.check : Subjects::Workshop.check(@plan)
+        @session.begin_experiment(command)
+        store_setup
+        # With a cluster, only a gate needs subjects on this machine: it counts queries here.
+        return @session.prepare { [] } if cluster && !@gate
+
+        @session.prepare(&subjects)
+      end
+
+      # Unless the plan fixes the rounds, one variant gets `rounds`, and several run until they are
+      # decided. A block can give another policy for several. The budget starts only now, so that a
+      # slow build cannot cost a gate its rounds.
+      #
+      #: (?rounds: Integer, ?settings: Plan::Settings)
+      #    ?{ (Experiment::Budget) -> Experiment::Runner::_Policy } -> void
+      def measure(rounds: ROUNDS, settings: @plan.settings, &chosen)
+        policy = policy(rounds, &chosen)
+        count
+        cluster = @cluster
+        return cluster.run(@session.writer, policy) if cluster
+
+        without = @placement.without.map { |index| @session.subjects.fetch(index).name }
+        @session.measure(policy, settings: for_gate(settings), shard: shard, without: without)
+      end
+
+      private
+
+      #: () -> Run::Shard
+      def shard = @placement.shard || Run::Shard.new(1, 1)
+
+      # A resumed run keeps its limits. To choose them with the data in sight breaks the interval.
+      #
+      #: () -> void
+      def store_setup
+        writer = @session.writer
+        gate = @gate
+        writer.amend("shards" => writer.head.shards.map(&:to_h)) if @placement.shard
+        writer.amend("gate" => writer.head.raw("gate") || gate.to_h) if gate
+      end
+
+      #: (Integer) ?{ (Experiment::Budget) -> Experiment::Runner::_Policy }
+      #    -> Experiment::Runner::_Policy
+      def policy(rounds)
+        fixed = @plan.settings.rounds
+        return Experiment::FixedRounds.new(shard.share(fixed)) if fixed
+
+        budget = Experiment::Budget.new(@plan.settings.budget)
+        return Ci::GatePolicy.new(budget) if @gate
+        return Experiment::FixedRounds.new(rounds, budget) if @plan.variants.size == 1
+
+        block_given? ? yield(budget) : Experiment::UntilDecided.new(budget)
+      end
+
+      # Twelve short rounds give as narrow an interval as six that are three times as long,
+      # and a gate only needs to know on which side of its limit the change is.
+      #
+      #: (Plan::Settings) -> Plan::Settings
+      def for_gate(settings)
+        (@gate && !settings.rounds) ? settings.with("brief_rounds" => true) : settings
+      end
+
+      # Exact counts come before the timed rounds: they are quick, and may settle the gate.
+      #
+      #: () -> void
+      def count
+        metrics = @gate&.limits.to_a.select(&:counted?).map(&:metric).uniq
+        metrics.each { |metric| Ci::Counts.new(@session.writer.dir, metric).take(@session) }
+      end
+    end
+  end
+end

@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Import
+    # Stores the result files of Rails Ruby Bench or RSB as a run, with a variant for each cohort.
+    class Importer
+      # @rbs @session: Session
+      # @rbs @cohorts: Cohorts
+
+      #: (Session, Cohorts) -> void
+      def initialize(session, cohorts)
+        @session = session
+        @cohorts = cohorts
+      end
+
+      #: (Plan::Settings, ?baseline: String?) -> void
+      def run(settings, baseline: nil)
+        cohorts = masked(@cohorts.to_h)
+        study = Study.new(baseline ? with_first(cohorts, baseline) : cohorts, settings)
+        @session.begin("import", study.plan)
+        # The host that imports is not the one that measured.
+        unknown = {} #: Hash[String, untyped]
+        conditions = study.conditions(@cohorts.keys, @session.secrets)
+        @session.writer.amend(study.to_h.merge("host" => unknown, "hostname" => nil,
+          "notes" => @cohorts.notes, "conditions" => conditions))
+      end
+
+      private
+
+      # A cohort's name may contain the value of an environment variable.
+      #
+      #: [T] (Hash[String, T]) -> Hash[String, T]
+      def masked(cohorts)
+        if cohorts.size > Plan::Matrix::LIMIT
+          raise InputError, "That makes #{cohorts.size} cohorts, " \
+            "and the limit is #{Plan::Matrix::LIMIT}. Give --cohorts-by fewer keys."
+        end
+
+        seen = Hash.new(0)
+        cohorts.transform_keys do |name|
+          shown = @session.secrets.scrub(name)
+          seen[shown] += 1
+          (seen[shown] > 1) ? "#{shown} (#{seen[shown]})" : shown
+        end
+      end
+
+      #: [T] (Hash[String, T], String) -> Hash[String, T]
+      def with_first(cohorts, wanted)
+        name = cohorts.keys.find { |key| [key, key.split("=", 2).last].include?(wanted) }
+        return cohorts.slice(name).merge(cohorts) if name
+
+        raise InputError, "--baseline: there is no cohort `#{wanted}`. " \
+          "#{Spelling.hint(wanted, cohorts.keys)}"
+      end
+    end
+  end
+end

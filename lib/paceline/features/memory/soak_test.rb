@@ -1,0 +1,54 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Memory
+    # A run that soaks an app: one long round, which ends when its memory can be judged.
+    class SoakTest
+      # The seconds between two progress lines.
+      PROGRESS_EVERY = 10.0
+
+      # @rbs @session: Session
+      # @rbs @reported_at: Float
+
+      #: (Session) -> void
+      def initialize(session)
+        @session = session
+        @reported_at = -PROGRESS_EVERY
+      end
+
+      #: () -> void
+      def run
+        unless Host::ProcFs.available?
+          raise Error, "`paceline memory` needs Linux's /proc. " \
+            "Run it in a Linux container, or use `paceline watch`."
+        end
+
+        @session.begin_experiment("memory")
+        @session.prepare { soaks.each(&:prepare) }
+        @session.measure(Experiment::FixedRounds.new(1), kind: :soak)
+      end
+
+      private
+
+      #: () -> Array[Experiment::Subject]
+      def soaks
+        plan = @session.plan
+        notebook = Notebook.new({}, plan.settings.confidence) do |values|
+          @session.writer.amend("soak" => values)
+          report(values["readings"]&.last)
+        end
+        @session.workshop.subjects.map { |app| Soak.new(app, plan, notebook) }
+      end
+
+      #: (Hash[String, untyped]?) -> void
+      def report(reading)
+        return if reading.nil? || reading.fetch("seconds") < @reported_at + PROGRESS_EVERY
+
+        @reported_at = reading.fetch("seconds")
+        megabytes = Figures.number(reading.fetch("pss") / Diagnosis::MB)
+        requests = Figures.count(reading.fetch("requests"), "request")
+        @session.progress.say("Soaking: #{megabytes} MB after #{requests}")
+      end
+    end
+  end
+end
