@@ -16,11 +16,20 @@ class StoresMysqlTest < EndToEnd
 
   def client(sql, database = nil) = "mariadb -e '#{sql}' #{database}"
 
+  def clients_of_original
+    places = ["--host=127.0.0.1 --port=#{server.port}", "--socket=#{server.socket}"]
+    places.map { |place| "mariadb --no-defaults --user=root #{place} -e 'TRUNCATE shop.notes'" }
+  end
+
   # The Rails app of the shared examples uses mysql2.
   def tiny_app(code, config)
     rack_app(code, config:, boot: <<~RUBY)
       require "trilogy"
       require "uri"
+      class Trilogy # As an APM agent wraps it.
+        alias_method :untraced_initialize, :initialize
+        def initialize(options) = untraced_initialize(options)
+      end
       def connect(url)
         uri = URI(url)
         Trilogy.new(host: uri.host, port: uri.port, username: uri.user, password: URI.decode_www_form_component(uri.password),

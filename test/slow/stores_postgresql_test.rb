@@ -16,6 +16,11 @@ class StoresPostgresqlTest < EndToEnd
 
   def client(sql, database = nil) = "psql -c '#{sql}' #{database}"
 
+  def clients_of_original
+    urls = [server.url("shop"), server.url("shop").sub("127.0.0.1", "localhost")]
+    urls.map { |url| "psql #{url} -c 'TRUNCATE notes'" }
+  end
+
   def tiny_app(code, config)
     rack_app(code, config:, boot: <<~RUBY)
       require "pg"
@@ -52,6 +57,19 @@ class StoresPostgresqlTest < EndToEnd
 
     assert_equal %w[7MB 1.5 Asia/Tokyo off it's off off], journal.first
     assert_match(/\APG::/, journal.dig(1, 0))
+  end
+
+  def test_a_gem_install_cannot_reach_the_original
+    original
+    write("tiny/tiny.gemspec", 'Gem::Specification.new("tiny", "1") { _1.summary = _1.author = "a" }')
+    app = counting_app
+    write("app/Gemfile", <<~RUBY)
+      installing = ENV["CARGO_HOME"]
+      system(#{clients_of_original.first.inspect}) if installing
+    RUBY
+    run = assert_only_read(server, "shop") { check(app, "--set", "gem.tiny=#{tmp}/tiny", status: 3) }
+
+    assert_includes run.err, "Your own databases are there"
   end
 
   def test_work_that_the_server_does_after_the_response_counts

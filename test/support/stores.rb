@@ -83,6 +83,8 @@ module StoreServers
 
     def databases = admin("SELECT datname FROM pg_database ORDER BY 1;")
 
+    def socket = "#{@dir}/.s.PGSQL.#{port}"
+
     def dump(database) = run("#{BIN}/pg_dump", "--create", url(database)).grep_v(/\A\\(un)?restrict/)
 
     # Stays connected during the block, as a development server does.

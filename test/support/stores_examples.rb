@@ -3,8 +3,8 @@
 require_relative "repositories"
 require_relative "stores"
 
-# What must hold on every database server. A test class gives `server`, `NOTES`, `BUSY`, `tiny_app`,
-# `forbid_copies`, `tls` and `client`.
+# What must hold on every database server. A test class gives `server`, `NOTES`, `BUSY`,
+# `tiny_app`, `forbid_copies`, `tls`, `client` and `clients_of_original`.
 module StoreExamples
   include Repositories
   include StoreServers
@@ -23,6 +23,8 @@ module StoreExamples
       "ok"
     RUBY
   end
+
+  def allow_original = "allow_hosts: [localhost, #{File.dirname(server.socket)}]"
 
   def counts = journal.group_by(&:first).values.map { |lines| lines.map { |line| line[1].to_i } }
 
@@ -62,6 +64,33 @@ module StoreExamples
         assert_includes run.err, "Paceline refused the database `shop`"
       end
     end
+  end
+
+  def test_setup_and_build_cannot_reach_the_original_even_with_allow_hosts
+    original
+    {"setup" => [], "build" => [:namespaces]}.each do |step, missing|
+      app = counting_app("#{allow_original}\n#{step}: #{clients_of_original.join("; ").to_json}")
+      run = assert_only_read(server, "shop") { check(app, status: 3, **without(*missing)) }
+
+      assert_match(/tried to reach 127.0.0.1:#{server.port}. Your own databases/, run.err)
+    end
+  end
+
+  def test_a_plain_user_s_app_changes_its_copy_and_cannot_reach_the_original
+    original
+    app = tiny_app(<<~RUBY, "database: #{server.url("shop")}\n#{allow_original}")
+      value("DELETE FROM notes WHERE id = 2")
+      results = #{clients_of_original}.map { |command| system(command) }
+      note(value("SELECT count(*) FROM notes"), *results)
+    RUBY
+    options = plain_user
+    [[], [:namespaces]].each do |missing|
+      run = assert_only_read(server, "shop") { check(app, status: 3, **without(*missing, **options)) }
+
+      assert_includes run.err, "Your own databases are there"
+    end
+
+    assert_equal [%w[1 false false]] * 2, journal
   end
 
   # The app's own work is slight, and the server's is the same for every request of `heavy`.

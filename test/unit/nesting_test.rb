@@ -38,7 +38,7 @@ class NestingTest < Minitest::Test
   end
 
   def test_database_yml_has_a_limit
-    file = Paceline::Machine::DatabaseFile.new(write("database.yml", "[" * DEEP), {})
+    file = Paceline::Stores::DatabaseFile.new(write("database.yml", "[" * DEEP), {})
 
     assert_refused("database.yml:1: this is nested more than 32 deep") { file.configs(["production"]) }
   end

@@ -17,6 +17,23 @@ class AddressesTest < Minitest::Test
     assert_equal [%w[db.test:5432], %w[db.test:3306], []], %w[postgres://db.test/a trilogy://db.test/a a.db].map { addresses(_1) }
   end
 
+  def test_servers_are_known_before_the_app_has_run
+    write("config/database.yml", <<~YAML)
+      test: {adapter: postgresql, host: one.test, port: <%= ENV.fetch("PORT") { 5433 } %>}
+      production: {adapter: postgresql, host: <%= secret_host %>}
+    YAML
+    env = {"QUEUE_DATABASE_URL" => "trilogy://two.test/a", "DATABASE_URL" => "postgres:bad"}
+
+    assert_equal %w[one.test:5433 three.test:5432 two.test:3306],
+      Addresses.declared(tmp, env, ["postgres://three.test/a", "development", nil]).sort
+  end
+
+  def test_a_database_yml_with_branches_declares_nothing
+    write("config/database.yml", "<% if true %>\ntest: {adapter: postgresql}\n<% end %>\n")
+
+    assert_empty Addresses.declared(tmp, {}, [])
+  end
+
   def test_a_password_is_found_by_the_server_s_address
     file = write("pgpass", "# a comment\ndb.test:*:*:app:other\nlocalhost:5432:*:app:a\\:b\n")
 

@@ -133,14 +133,13 @@ module Paceline
       #: () -> Array[String]
       def reachable = engines.servers.filter_map(&:socket).flat_map { |path| [path, File.realpath(path)] }.uniq
 
-      # The addresses of the user's own database servers, which nothing may reach: each a `host:port`, or a socket's path.
+      # The addresses of the user's own database servers, which nothing may reach.
+      # Each is a `host:port` or a socket's path.
       #
       #: () -> Array[String]
       def originals
-        env = @template.launch.env
-        urls = [@app.database, @template.launch.database].compact.grep(%r{\A\w+://})
-        named = urls.map { |url| Stores::Config.from_url(url, "", "") }
-        (@configs + named).flat_map { |config| Stores::Addresses.of(config, env) }.uniq
+        named = @configs.flat_map { |config| Stores::Addresses.of(config, @template.launch.env) }
+        named | engines.servers.flat_map(&:addresses)
       end
 
       private

@@ -41,7 +41,10 @@ module Paceline
       #: () -> Array[Finding]
       def of_app
         file = File.join(@app.dir, "config/database.yml")
-        judge(File.file?(file) ? DatabaseFile.new(file, @env).configs([@app.database || @app.rails_env, "development"].uniq) : [])
+        return judge([]) unless File.file?(file)
+
+        environments = [@app.database || @app.rails_env, "development"].uniq
+        judge(Stores::DatabaseFile.new(file, @env).configs(environments))
       rescue Error => error
         [unknown(error.message)]
       end
@@ -61,7 +64,7 @@ module Paceline
       #: (Stores::Config) -> Finding
       def ask(config)
         return Finding.new(NAME, :ok, "SQLite has no limit", nil, nil) if config.engine == :sqlite
-        if [config.adapter, *config.connection.values].join(" ").include?(DatabaseFile::CODE)
+        if [config.adapter, *config.connection.values].join(" ").include?(Stores::DatabaseFile::CODE)
           return unknown("The #{config} is set by Ruby code, which doctor does not run.")
         end
 

@@ -34,7 +34,7 @@ module PacelineProbe
 
     Hooks.on("ActiveStorage::Service::DiskService") do |service|
       Hooks.before(service, :initialize) { |arguments| arguments[0][:root] = Files.inside(arguments[0][:root]) }
-      service.prepend(Disk)
+      Hooks.patch(service, Disk)
     end
   end
 end

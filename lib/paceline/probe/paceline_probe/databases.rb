@@ -123,6 +123,6 @@ module PacelineProbe
       end
     end
 
-    Hooks.on("ActiveRecord::DatabaseConfigurations") { |configurations| configurations.prepend(Configurations) }
+    Hooks.on("ActiveRecord::DatabaseConfigurations") { |owner| Hooks.patch(owner, Configurations) }
   end
 end

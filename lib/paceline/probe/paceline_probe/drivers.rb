@@ -59,7 +59,7 @@ module PacelineProbe
           Network.unguarded { super(Drivers.through_socket(options, plan)) } # steep:ignore
           query("SET SESSION TRANSACTION READ ONLY") if plan["shared"] # steep:ignore NoMethod
         end
-        client.prepend(guard)
+        Hooks.patch(client, guard)
         Hooks.before(client, *switches) { |arguments| Drivers.check(driver, arguments[0]) }
       end
     end

@@ -88,7 +88,7 @@ module PacelineProbe
     end
 
     Hooks.on("Socket") do |socket|
-      TCPServer.prepend(Listener)
+      Hooks.patch(TCPServer, Listener)
       Hooks.before(TCPSocket, :initialize) { |arguments| Network.check(arguments[0], arguments[1]) }
       Hooks.before(UNIXSocket, :initialize) { |arguments| Network.check_path(arguments[0]) }
       Hooks.before(socket.singleton_class, :tcp) { |arguments| Network.check(arguments[0], arguments[1]) }

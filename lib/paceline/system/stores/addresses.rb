@@ -20,7 +20,37 @@ module Paceline
           end
         end
 
+        # The servers that are known before any of the app's code has run: those in `urls`,
+        # in variables such as DATABASE_URL, and in the plain parts of database.yml.
+        #
+        #: (String, Hash[String, String], Array[String?]) -> Array[String]
+        def declared(app_dir, env, urls)
+          variables = env.select { |name, _| name.end_with?("DATABASE_URL") }
+          configs = (urls + variables.values).filter_map { |url| from_url(url.to_s) }
+          configs += from_file(File.join(app_dir, "config/database.yml"), env)
+          addresses = configs.flat_map { |config| of(config, env) }
+          addresses.reject { |address| address.include?(DatabaseFile::CODE) }.uniq
+        end
+
         private
+
+        # A bad URL is reported later, if the run needs it.
+        #
+        #: (String) -> Config?
+        def from_url(url)
+          Config.from_url(url, "", "")
+        rescue InputError
+          nil
+        end
+
+        # A file that needs its Ruby code is read later, by the app itself.
+        #
+        #: (String, Hash[String, String]) -> Array[Config]
+        def from_file(path, env)
+          File.file?(path) ? DatabaseFile.new(path, env).configs : []
+        rescue Error
+          []
+        end
 
         #: (Config, Hash[String, String]) -> Array[String]
         def postgresql(config, env)

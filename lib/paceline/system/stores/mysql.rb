@@ -74,6 +74,16 @@ module Paceline
       #: () -> String
       def socket_name = "mysql.sock"
 
+      # database.yml names the port or the socket, and the server answers on both.
+      #
+      #: () -> Hash[String, String]
+      def reported_address
+        return {} unless local?
+
+        port, socket = original.run("SELECT @@port; SELECT @@socket;")
+        {"port" => port.to_s, "socket" => socket.to_s}
+      end
+
       # The client knows which way it went.
       #
       #: () -> Hash[String, untyped]

@@ -122,6 +122,9 @@ module Paceline
       #: () -> Array[String]
       def peer = @peer ||= original.run("\\echo :HOST\n\\echo :PORT\n\\echo :USER\n")
 
+      #: () -> Hash[String, String]
+      def reported_address = {"host" => peer.fetch(0), "port" => peer.fetch(1)}
+
       #: (String) -> String?
       def option(key) = @config[key] || @env["PG#{key.upcase}"]
 

@@ -34,6 +34,7 @@ module Paceline
       # @rbs @relay: Relay?
       # @rbs @why_relay: String
       # @rbs @delay: Float?
+      # @rbs @addresses: Array[String]?
 
       # It does not connect yet. With `stay`, the copies get no server of their own.
       #
@@ -56,6 +57,11 @@ module Paceline
 
       #: () -> String
       def port = raise(NotImplementedError)
+
+      # Where the original's server listens, by its own account. It is asked once.
+      #
+      #: () -> Array[String]
+      def addresses = @addresses ||= Addresses.of(@config.with(reported_address), @env)
 
       #: (Config) -> String?
       def source(config) = config.database
@@ -267,6 +273,7 @@ module Paceline
       #
       # @rbs!
       #   def title: () -> String
+      #   def reported_address: () -> Hash[String, String]
       #   def own_server: () -> OwnServer
       #   def socket_name: () -> String
       #   def relay_settings: () -> Hash[String, untyped]

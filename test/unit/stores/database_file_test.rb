@@ -3,7 +3,7 @@
 require "test_helper"
 
 class DatabaseFileTest < Minitest::Test
-  CODE = Paceline::Machine::DatabaseFile::CODE
+  CODE = Paceline::Stores::DatabaseFile::CODE
 
   def test_reads_of_the_environment_are_filled_in
     production, queue, development = configs(<<~YAML, "PASS" => "sesame")
@@ -40,5 +40,5 @@ class DatabaseFileTest < Minitest::Test
 
   private
 
-  def configs(text, env = {}) = Paceline::Machine::DatabaseFile.new(write("database.yml", text), env).configs(%w[production development])
+  def configs(text, env = {}) = Paceline::Stores::DatabaseFile.new(write("database.yml", text), env).configs(%w[production development])
 end

@@ -3,13 +3,16 @@
 require "yaml"
 
 module Paceline
-  module Machine
+  module Stores
     # An app's database.yml, read without running it. Of its ERB, only plain reads
     # of the environment are filled in, and a value that needs more holds CODE.
     class DatabaseFile
       CODE = "paceline-needs-code"
       DEFAULT = /(?<default>\d+|"[^"#\\]*"|'[^'\\]*')/
-      VARIABLE = /\A\s*ENV(?:\[|\.fetch\()\s*["'](?<name>\w+)["']\s*(?:,\s*#{DEFAULT}\s*)?[\])]\s*(?:\{\s*#{DEFAULT}\s*\}|\|\|\s*#{DEFAULT})?\s*\z/
+      VARIABLE = /
+        \A\s*ENV(?:\[|\.fetch\()\s*["'](?<name>\w+)["']\s*(?:,\s*#{DEFAULT}\s*)?[\])]
+        \s*(?:\{\s*#{DEFAULT}\s*\}|\|\|\s*#{DEFAULT})?\s*\z
+      /x
 
       # @rbs @path: String
       # @rbs @env: Hash[String, String]
@@ -20,14 +23,17 @@ module Paceline
         @env = env
       end
 
-      # The databases of these environments. DATABASE_URL goes over the first of the first, as in Rails.
+      # The databases of these environments, or of all. As in Rails, DATABASE_URL
+      # overrides the first database of the first environment.
       #
-      #: (Array[String]) -> Array[Stores::Config]
-      def configs(environments)
+      #: (?Array[String]?) -> Array[Config]
+      def configs(environments = nil)
         all = parse
-        environments.flat_map do |environment|
-          databases(all[environment]).each_with_index.map do |(name, values), place|
-            url = values["url"] || (@env["DATABASE_URL"] if place.zero? && environment == environments.first)
+        names = environments || all.keys.map(&:to_s)
+        names.flat_map do |environment|
+          databases(all[environment]).each_with_index.map do |(name, values), index|
+            first = index.zero? && environment == names.first
+            url = values["url"] || (@env["DATABASE_URL"] if first)
             config(environment, name.to_s, values.transform_keys(&:to_s), url.to_s)
           end
         end
@@ -42,19 +48,20 @@ module Paceline
         entry.values.all?(Hash) ? entry.to_a : [["primary", entry]]
       end
 
-      #: (String, String, Hash[String, untyped], String) -> Stores::Config
+      #: (String, String, Hash[String, untyped], String) -> Config
       def config(environment, name, values, url)
-        own = Stores::Config.new(environment, name, values)
+        own = Config.new(environment, name, values)
         return own.with("host" => CODE) if url.include?(CODE)
 
-        url.empty? ? own : own.with(Stores::Config.from_url(url, environment, name).values)
+        url.empty? ? own : own.with(Config.from_url(url, environment, name).values)
       end
 
-      # Branches would decide which lines count, and so which server is meant.
+      # Other ERB is refused, because an `if` could decide which server is meant.
       #
       #: () -> Hash[untyped, untyped]
       def parse
-        text = TextFile.read(@path, limit_mb: 1).gsub(/^\s*#.*|<%#.*?%>/, "").gsub(/<%=(.*?)-?%>/m) { value($1.to_s) }
+        text = TextFile.read(@path, limit_mb: 1).gsub(/^\s*#.*|<%#.*?%>/, "")
+        text = text.gsub(/<%=(.*?)-?%>/m) { value($1.to_s) }
         raise Error, "#{@path} holds Ruby code, which doctor does not run." if text.include?("<%")
 
         YamlLimits.check(text, @path)
