@@ -26,10 +26,6 @@ class StoresMysqlTest < EndToEnd
     rack_app(code, config:, boot: <<~RUBY)
       require "trilogy"
       require "uri"
-      class Trilogy # As an APM agent wraps it.
-        alias_method :untraced_initialize, :initialize
-        def initialize(options) = untraced_initialize(options)
-      end
       def connect(url)
         uri = URI(url)
         Trilogy.new(host: uri.host, port: uri.port, username: uri.user, password: URI.decode_www_form_component(uri.password),
@@ -62,7 +58,13 @@ class StoresMysqlTest < EndToEnd
     original
     files = {"db/schema.rb" => "ActiveRecord::Schema[7.2].define(version: 0) { create_table(:notes) { |t| t.text :body } }"}
     code = 'ActiveRecord::Base.with_connection { |db| note db.adapter_name, db.select_values("SELECT body FROM notes") }'
-    app = multi_db_app(code, databases: {production: server.config.merge("database" => "shop")}, files:)
+    app = multi_db_app(code, databases: {production: server.config.merge("database" => "shop")}, files:, boot: <<~RUBY)
+      require "mysql2"
+      class Mysql2::Client # As an APM agent wraps it.
+        alias_method :untraced_initialize, :initialize
+        def initialize(options) = untraced_initialize(options)
+      end
+    RUBY
     assert_only_read(server, "shop") { compare(app, "--vary", "database=sqlite3,mysql2,trilogy") }
 
     assert_equal %w[Mysql2 SQLite Trilogy].map { |name| "#{name} zażółć it's".b }, journal.map { _1.join(" ").b }.uniq.sort

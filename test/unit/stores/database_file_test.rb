@@ -18,7 +18,7 @@ class DatabaseFileTest < Minitest::Test
         primary: { <<: *default, password: <%= ENV["PASS"] %> }
         queue: { <<: *default, host: <%= Rails.application.credentials.host %> }
     YAML
-    assert_equal({"host" => "localhost", "port" => 5433, "password" => "sesame"}, production.connection)
+    assert_equal({"host" => "localhost", "port" => "5433", "password" => "sesame"}, production.connection)
     assert_equal [CODE, "5", "development"], [queue["host"], development["pool"], development.env]
   end
 

@@ -24,9 +24,10 @@ module Paceline
         @workshop = workshop
         @template = template
         @app = workshop.plan.app
-        @configs = survey.map { |found| Stores::Config.new(found.fetch("env"), found.fetch("name"), found.fetch("values")) }
-        @engines = donor&.engines ||
-          Stores::Engines.new(box, workshop.workspace, template.launch.env, @app, workshop.plan.secrets)
+        @configs = survey.map do |found|
+          Stores::Config.new(found.fetch("env"), found.fetch("name"), found.fetch("values"))
+        end
+        @engines = donor&.engines || new_engines
         @copies = @native = donor&.native || choose
       end
 
@@ -41,10 +42,12 @@ module Paceline
       #: () -> void
       def import
         native.make(box) do |engine, config, place|
-          Stores::Import.new(engine, config, @app, @workshop.subjects.size).run(place, @workshop.progress)
+          import = Stores::Import.new(engine, config, @app, @workshop.subjects.size)
+          import.run(place, @workshop.progress)
         end
-        @configs.select { |config| config.engine == :sqlite && %W[development test #{@app.rails_env}].include?(config.env) }
-          .each { |config| engines.sqlite.drop_from_box(config) }
+        environments = ["development", "test", @app.rails_env]
+        usual = @configs.select { |config| environments.include?(config.env) }
+        usual.each { |config| engines.sqlite.drop_from_box(config) if config.engine == :sqlite }
       end
 
       #: (Sandbox::Box) -> void
@@ -53,7 +56,7 @@ module Paceline
         native.duplicate(donor, box)
       end
 
-      # The Rake tasks that bring the schema up to date. With `new`, empty databases are given theirs.
+      # The Rake tasks that update the schema. With `new`, empty databases get their schema.
       #
       #: (new: bool) -> Array[String]
       def tasks(new:)
@@ -61,15 +64,16 @@ module Paceline
         Dir.glob("db/migrate/**/*.rb", base: box.root).any? ? tasks + ["db:migrate"] : tasks
       end
 
-      # Sets the `database` knob. On another engine or server, the app's schema is loaded and the rows follow.
+      # Sets the `database` knob. On another engine or server, the app's schema is loaded,
+      # and then the rows are moved.
       #
       #: (String) -> void
       def move_to(wanted)
         target = server(wanted)
-        same = native.primary&.then { |own| own.engine == target.engine && engines.of(own).equal?(engines.of(target)) }
-        return @copies = native.through(target) if same
+        return @copies = native.with_driver(target) if same_server?(target)
 
-        @copies = native.beside(target).tap { |copies| copies.make(box) { nil } }
+        @copies = native.beside(target)
+        @copies.make(box) { nil }
         @sources = native
         @template.inquire("Loading the schema for #{target.adapter}", "tasks", *tasks(new: true))
         @template.inquire("Moving the data to #{target.adapter}", "transfer")
@@ -80,25 +84,29 @@ module Paceline
       def seal
         @copies.seal(box, read_only: read_only?)
         check
-        @template.notes.concat(@copies.servers.flat_map(&:notes), uncounted)
+        @template.notes.concat(@copies.servers.flat_map(&:notes))
       end
 
-      # Fails if a server of the copies has, or if the relay had to refuse something.
+      # Fails if a database server has crashed, or if the relay has refused something.
       #
       #: () -> void
-      def check = engines.servers.filter_map(&:trouble).first&.then { |trouble| raise Error, trouble }
+      def check
+        failure = engines.servers.filter_map(&:failure).first
+        raise Error, failure if failure
+      end
 
-      # Of the copies' servers, as far as they are on this machine.
+      # The CPU meters of the copies' servers that are on this machine.
       #
-      #: () -> Array[Stores::Meter]
+      #: () -> Array[Stores::CpuMeter]
       def meters = @copies.servers.filter_map(&:meter)
 
       # Makes a variant's box and its databases like the template's again.
       #
       #: (Sandbox::Box) -> void
       def reset(place)
-        shared = plan(place).select { |entry| entry["shared"] }.map { |entry| File.basename(entry.dig("settings", "database")) }
-        place.reset_to(box, except: shared.map { |file| "data/#{file}*" })
+        shared = plan(place).select { |entry| entry["shared"] }
+        files = shared.map { |entry| File.basename(entry.dig("settings", "database")) }
+        place.reset_to(box, except: files.map { |file| "data/#{file}*" })
         @copies.duplicate(box, place, shared: read_only?)
       end
 
@@ -121,17 +129,21 @@ module Paceline
 
       # Settings for the probe in a box.
       #
-      #: (Sandbox::Box) -> Hash[String, untyped]
+      #: (Sandbox::Box) -> Hash[String, Array[Stores::Engines::plan]]
       def probe(place)
         plans = plan(place)
-        plans.filter_map { |entry| entry.dig("settings", "password") }.each { |password| @workshop.plan.secrets.add(password.to_s) }
+        passwords = plans.filter_map { |entry| entry.dig("settings", "password") }
+        passwords.each { |password| @workshop.plan.secrets.add(password) }
         {"databases" => plans, "sources" => @sources&.plan(box).to_a}
       end
 
       # The paths of the sockets at which the copies are reached.
       #
       #: () -> Array[String]
-      def reachable = engines.servers.filter_map(&:socket).flat_map { |path| [path, File.realpath(path)] }.uniq
+      def reachable
+        sockets = engines.servers.filter_map(&:socket)
+        sockets | sockets.map { |path| File.realpath(path) }
+      end
 
       # The addresses of the user's own database servers, which nothing may reach.
       # Each is a `host:port` or a socket's path.
@@ -144,20 +156,24 @@ module Paceline
 
       private
 
-      #: () -> Array[[String, String]]
-      def uncounted
-        return [] unless @workshop.plan.settings.metric == "cpu_ms"
+      #: () -> Stores::Engines
+      def new_engines
+        secrets = @workshop.plan.secrets
+        Stores::Engines.new(box, @workshop.workspace, @template.launch.env, @app, secrets)
+      end
 
-        @copies.servers.reject(&:meter).map do |server|
-          ["database_cpu_missing", "The CPU time of #{server} is not counted, as its processes cannot be seen from here. " \
-            "Work that moves into the database looks like a saving, so judge by time too."]
-        end
+      #: (Stores::Config) -> bool
+      def same_server?(target)
+        own = native.primary
+        return false unless own && own.engine == target.engine
+
+        engines.of(own).equal?(engines.of(target))
       end
 
       #: () -> bool
       def read_only? = @app.copies == "read_only"
 
-      #: (Sandbox::Box) -> Array[Hash[String, untyped]]
+      #: (Sandbox::Box) -> Array[Stores::Engines::plan]
       def plan(place) = @copies.plan(place, shared: (box if read_only? && !place.equal?(box)))
 
       #: () -> Stores::Copies
@@ -175,16 +191,18 @@ module Paceline
         return Stores::Config.from_url(wanted, "new", "primary") if wanted.include?(":")
 
         driver = Stores::Config.new("new", "primary", {"adapter" => wanted})
-        known = [native.primary, *@configs.select { |config| config.env == "development" }, *@configs].compact
+        development = @configs.select { |config| config.env == "development" }
+        known = [native.primary, *development, *@configs].compact
         driver.with(known.find { |config| config.engine == driver.engine }&.connection.to_h)
       end
 
-      # A structure.sql is one engine's.
+      # A structure.sql works on only one engine, so it is not used when the data is moved.
       #
       #: (String) -> String?
       def schema_task(name)
-        first = @copies.primary&.name == name
-        files = Dir.glob("db/#{first ? "{,#{name}_}" : "#{name}_"}{schema.rb#{",structure.sql" unless @sources}}", base: box.root)
+        prefix = (@copies.primary&.name == name) ? "{,#{name}_}" : "#{name}_"
+        schema = @sources ? "schema.rb" : "{schema.rb,structure.sql}"
+        files = Dir.glob("db/#{prefix}#{schema}", base: box.root)
         ["db:schema:load:#{name}", *files].join("|") if files.any?
       end
     end

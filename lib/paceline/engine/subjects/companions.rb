@@ -2,12 +2,12 @@
 
 module Paceline
   module Subjects
-    # What runs beside one boot of a variant's server and counts as part of it: its
-    # own Redis and Memcached, the `processes:` of paceline.yml, and its share of the database server.
+    # What runs beside one boot of a variant's server and counts as part of it: its own Redis
+    # and Memcached, the `processes:` of paceline.yml, and its share of the database server.
     class Companions
-      # A process has started once it has mostly rested for this long.
-      REST = 0.5
-      LOOKS = 20
+      # A process has finished starting once it is mostly idle for this many seconds.
+      IDLE_SECONDS = 0.5
+      IDLE_SAMPLES = 20
 
       attr_reader :services #: Stores::Services
 
@@ -21,7 +21,7 @@ module Paceline
       # @rbs @children: Hash[String, Sandbox::Child]
       # @rbs @jobs: JobLog?
       # @rbs @data: AppData
-      # @rbs @meters: Array[Stores::Meter]
+      # @rbs @meters: Array[Stores::CpuMeter]
 
       # Starts the stores, which the app may need in order to boot.
       #
@@ -41,7 +41,7 @@ module Paceline
 
       # Settings for the probe.
       #
-      #: () -> Hash[String, untyped]
+      #: () -> Hash[String, String?]
       def probe = {"jobs" => @jobs&.path}
 
       # Starts the processes once the server is up, so that its start-up time is its own.
@@ -50,13 +50,14 @@ module Paceline
       def join(server, env)
         @commands.each_with_index do |(name, command), index|
           log = File.join(server.channel.folder, "process-#{index}.log")
-          @children[name] = server.confinement.spawn(["/bin/sh", "-c", command], env: env, dir: @box.root, log: log)
+          shell = ["/bin/sh", "-c", command]
+          @children[name] = server.confinement.spawn(shell, env: env, dir: @box.root, log: log)
         end
-        await_rest(server) if @children.any?
+        await_processes(server) if @children.any?
         (services.pids + @children.values.map(&:pid)).each { |pid| server.tree.adopt(pid) }
       end
 
-      # Waits until all is idle and no job is left. The seconds of work in that time.
+      # Waits until all is idle and no job is left. Returns the seconds of work in that time.
       #
       #: (Sandbox::Idle, Float) -> Float
       def settle(idle, quiet)
@@ -70,8 +71,7 @@ module Paceline
       #: () -> void
       def check
         @data.check
-        name, child = @children.find { |_, process| process.status }
-        crash = child ? "The process `#{name}` #{child.ending}, and it has to keep running. #{child.log.account}" : services.crash
+        crash = process_crash || services.crash
         raise Error, "#{@variant} failed. #{crash}" if crash
       end
 
@@ -80,12 +80,16 @@ module Paceline
         kinds = @jobs&.abandoned.to_a.sort
         return [] if kinds.empty?
 
-        [["jobs_unfinished", "Jobs of #{@variant} did not finish within `timeout`, and were no longer waited for: " \
-          "#{Figures.list(kinds)}. Check that one of the `processes:` works on their queue."]]
+        message = "Jobs of #{@variant} did not finish within `timeout`, " \
+          "and were no longer waited for: #{Figures.list(kinds)}. " \
+          "Check that one of the `processes:` works on their queue."
+        [["jobs_unfinished", message]]
       end
 
       #: (Integer) -> String
-      def log(bytes) = @children.map { |name, child| "\n==> #{name} <==\n#{child.log.abridged(bytes)}" }.join
+      def log(bytes)
+        @children.map { |name, child| "\n==> #{name} <==\n#{child.log.abridged(bytes)}" }.join
+      end
 
       #: () -> void
       def stop
@@ -94,6 +98,14 @@ module Paceline
       end
 
       private
+
+      #: () -> String?
+      def process_crash
+        name, child = @children.find { |_, process| process.status }
+        return unless child
+
+        "The process `#{name}` #{child.ending}, and it has to keep running. #{child.log.account}"
+      end
 
       # An app that waits for a query looks idle, and works on once it has the answer.
       #
@@ -107,27 +119,30 @@ module Paceline
         tail
       end
 
-      # A worker that polls never rests for good.
+      # Waits until the processes have started. A worker that polls is never fully idle.
       #
       #: (AppServer) -> void
-      def await_rest(server)
+      def await_processes(server)
         tree = Sandbox::ProcessTree.of(*@children.values.map(&:pid))
         deadline = Clock.now + Servers::Boot::TIMEOUT
-        until (rested = rests?(tree)) || Clock.now > deadline
+        until (rested = mostly_idle?(tree)) || Clock.now > deadline
           Refusals.new(server.channel.events).check
         end
         Refusals.new(server.channel.events).check
         check
-        raise Error, "The `processes:` of #{@variant} never came to rest. Name only workers that wait for jobs." unless rested
+        return if rested
+
+        raise Error, "The `processes:` of #{@variant} never came to rest. " \
+          "Name only workers that wait for jobs."
       ensure
         tree&.close
       end
 
       #: (Sandbox::ProcessTree | Sandbox::PsTree) -> bool
-      def rests?(tree)
+      def mostly_idle?(tree)
         cpu = tree.cpu_seconds
-        busy = LOOKS.times.count { sleep(REST / LOOKS) && tree.busy? }
-        busy < LOOKS / 2 && tree.cpu_seconds - cpu < REST / 4
+        busy = IDLE_SAMPLES.times.count { sleep(IDLE_SECONDS / IDLE_SAMPLES) && tree.busy? }
+        busy < IDLE_SAMPLES / 2 && tree.cpu_seconds - cpu < IDLE_SECONDS / 4
       end
     end
   end

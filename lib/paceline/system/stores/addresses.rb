@@ -7,7 +7,8 @@ module Paceline
     module Addresses
       POSTGRESQL_FOLDERS = %w[/run/postgresql /var/run/postgresql /tmp].freeze #: Array[String]
       MYSQL_SOCKETS = %w[
-        /run/mysqld/mysqld.sock /var/run/mysqld/mysqld.sock /var/lib/mysql/mysql.sock /tmp/mysql.sock
+        /run/mysqld/mysqld.sock /var/run/mysqld/mysqld.sock
+        /var/lib/mysql/mysql.sock /tmp/mysql.sock
       ].freeze #: Array[String]
 
       class << self
@@ -27,7 +28,7 @@ module Paceline
         def declared(app_dir, env, urls)
           variables = env.select { |name, _| name.end_with?("DATABASE_URL") }
           configs = (urls + variables.values).filter_map { |url| from_url(url.to_s) }
-          configs += from_file(File.join(app_dir, "config/database.yml"), env)
+          configs += from_file("#{app_dir}/config/database.yml", env.except("DATABASE_URL"))
           addresses = configs.flat_map { |config| of(config, env) }
           addresses.reject { |address| address.include?(DatabaseFile::CODE) }.uniq
         end
@@ -54,7 +55,8 @@ module Paceline
 
         #: (Config, Hash[String, String]) -> Array[String]
         def postgresql(config, env)
-          hosts = %w[host hostaddr].flat_map { |key| (config[key] || env["PG#{key.upcase}"]).to_s.split(",") }
+          lists = [config["host"] || env["PGHOST"], config["hostaddr"] || env["PGHOSTADDR"]]
+          hosts = lists.compact.flat_map { |list| list.split(",") }
           hosts |= ["localhost", *POSTGRESQL_FOLDERS] if hosts.empty? || hosts.any?(Engines::LOCAL)
           ports = (config["port"] || env["PGPORT"] || "5432").split(",")
           hosts.reject(&:empty?).product(ports).map do |host, port|

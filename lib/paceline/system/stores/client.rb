@@ -4,86 +4,119 @@ require "open3"
 
 module Paceline
   module Stores
-    # Runs a database server's client programs. Each has a process group of its own,
-    # so that Ctrl-C spares those that clean up, and each ends when its pipe closes.
+    # Runs SQL and dumps through a database's client programs, as one account on one server.
+    # Subclasses build the commands.
+    #
+    # Each program has its own process group, so Ctrl-C does not end those that clean up.
+    # A program ends when its pipe closes.
     class Client
+      # @rbs @config: Config
       # @rbs @env: Hash[String, String]
-      # @rbs @package: String
 
-      # The path of the first of these programs that is installed.
-      #
-      #: (Array[String], Hash[String, String]) -> String?
-      def self.find(names, env) = names.filter_map { |name| Sandbox::Executable.find(name, env["PATH"].to_s.split(":")) }.first
-
-      # `package` is the Debian package that has the programs.
-      #
-      #: (Hash[String, String], String) -> void
-      def initialize(env, package)
+      #: (Config, Hash[String, String]) -> void
+      def initialize(config, env)
+        @config = config
         @env = env
-        @package = package
       end
 
-      #: (*String) -> String
-      def program(*names)
-        Client.find(names, @env) or raise Error, "Paceline copies the database with `#{names.last}`, which is not on the PATH. " \
-          "Install it, as with `apt-get install #{@package}`."
-      end
-
-      # The command's output.
+      # The lines that the statements print.
       #
-      #: (Array[String], ?String) -> String
-      def run(command, input = "")
-        output = +"".b
-        start(command) do |into, from|
-          reader = Thread.new { from.read }
-          into.write(input)
-          into.close
-          output = reader.value
-        end
-        output.force_encoding(Encoding::UTF_8)
+      #: (String, ?String?) -> Array[String]
+      def run(sql, database = nil) = capture(sql_command(database), sql).lines(chomp: true)
+
+      #: (String, *String) -> String
+      def dump(database, *flags) = capture(dump_command(database, flags), "")
+
+      # Writes a dump to a stream. It reads one snapshot, so others may go on writing.
+      #
+      #: (IO, String, *String) -> void
+      def dump_to(stream, database, *flags)
+        start(dump_command(database, flags)) { |_, output| IO.copy_stream(output, stream) }
       end
 
-      # Feeds one command's output to a command of the other client's, between two texts.
+      # Runs the SQL that the block writes to a stream.
       #
-      #: (Array[String], Client, Array[String], ?before: String, ?after: String) -> void
-      def pipe(dump, other, restore, before: "", after: "")
-        other.start(restore) do |into, from|
-          drain = Thread.new { from.read }
-          into.write(before)
-          start(dump, rescuing: false) { |_, output| IO.copy_stream(output, into) }
-          into.write(after)
-          into.close
-          drain.join
-        end
+      #: (String) { (IO) -> void } -> void
+      def restore(database, &block)
+        feed(sql_command(database), &block)
       end
 
       # Opens a session that lasts until it is closed, and waits for the statement's answer.
       #
-      #: (Array[String], String) -> IO
-      def hold(command, statement)
-        session = IO.popen(@env, command, "r+", err: File::NULL, chdir: "/", pgroup: true, unsetenv_others: true) # steep:ignore
+      #: (String) -> IO
+      def open_session(statement)
+        command = sql_command(nil)
+        options = {err: File::NULL, chdir: "/", pgroup: true, unsetenv_others: true}
+        session = IO.popen(@env, command, "r+", options) # steep:ignore
         session.puts(statement)
-        session.gets or raise Error, "#{File.basename(command.fetch(0))} could not keep a session open. Check the server's log."
-        session
+        return session if session.gets
+
+        raise Error, "#{name_of(command)} could not keep a session open. Check the server's log."
       end
 
-      # A command that has failed closes its input, and then its own complaint says why.
+      # Subclasses define these. `package` is the Debian package that has the programs.
       #
-      #: (Array[String], ?rescuing: bool) { (IO, IO) -> void } -> void
-      def start(command, rescuing: true)
-        into, from, errors, process = Open3.popen3(@env, *command, chdir: "/", pgroup: true, unsetenv_others: true) # steep:ignore
-        complaint = Thread.new { errors.read }
-        begin
-          yield into.binmode, from.binmode
+      # @rbs!
+      #   private def sql_command: (String?) -> Array[String]
+      #   private def dump_command: (String, Array[String]) -> Array[String]
+      #   private def package: () -> String
+
+      private
+
+      # The path of the first of these programs that is installed.
+      #
+      #: (*String) -> String
+      def program(*names)
+        folders = @env["PATH"].to_s.split(":")
+        path = names.filter_map { |name| Sandbox::Executable.find(name, folders) }.first
+        return path if path
+
+        raise Error, "Paceline copies the database with `#{names.last}`, " \
+          "which is not on the PATH. Install it, as with `apt-get install #{package}`."
+      end
+
+      #: (Array[String], String) -> String
+      def capture(command, sql)
+        output = feed(command) { |input| input.write(sql) }
+        output.force_encoding(Encoding::UTF_8)
+      end
+
+      # The block writes the command's input. Returns the command's output.
+      #
+      #: (Array[String]) { (IO) -> void } -> String
+      def feed(command)
+        printed = "".b
+        start(command) do |input, output|
+          reader = Thread.new { output.read }
+          yield input
+          input.close
+          printed = reader.value
         rescue Errno::EPIPE
-          raise unless rescuing
+          nil # The command has failed, and its own message says why.
         end
+        printed
+      end
+
+      #: (Array[String]) { (IO, IO) -> void } -> void
+      def start(command)
+        options = {chdir: "/", pgroup: true, unsetenv_others: true}
+        input, output, errors, process = Open3.popen3(@env, *command, options) # steep:ignore
+        error_reader = Thread.new { errors.read }
+        yield input.binmode, output.binmode
         return if process.value.success?
 
-        said = complaint.value.scrub.lines.map(&:strip).grep_v(/\A\z|unknown variable 'loose-/).last(4).join(" ")
-        raise Error, "#{File.basename(command.fetch(0))} says: #{said[0, 600]}"
+        raise Error, "#{name_of(command)} says: #{last_lines(error_reader.value)}"
       ensure
         Sandbox::Watchdog.signal("KILL", [-process.pid]) if process&.alive?
+      end
+
+      #: (Array[String]) -> String
+      def name_of(command) = File.basename(command.fetch(0))
+
+      #: (String) -> String
+      def last_lines(errors)
+        lines = errors.scrub.lines.map(&:strip).grep_v(/\A\z|unknown variable 'loose-/)
+        lines.last(4).join(" ")[0, 600].to_s
       end
     end
   end

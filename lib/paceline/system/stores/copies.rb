@@ -26,7 +26,8 @@ module Paceline
       #: () -> Array[String]
       def empty
         full = filled.map { |config| slot(config) }
-        @configs.values.reject { |config| config.replica? || full.include?(slot(config)) }.map(&:name)
+        writers = @configs.values.reject(&:replica?)
+        writers.reject { |config| full.include?(slot(config)) }.map(&:name)
       end
 
       # Gives a box its databases. The block copies each one that has data.
@@ -35,7 +36,11 @@ module Paceline
       def make(box)
         distinct.each do |config|
           place = place(config, box)
-          filled.include?(config) ? yield(engine(config), config, place) : engine(config).create(config, place)
+          if filled.include?(config)
+            yield engine(config), config, place
+          else
+            engine(config).create(config, place)
+          end
         end
       end
 
@@ -43,12 +48,16 @@ module Paceline
       #
       #: (Sandbox::Box, Sandbox::Box, ?shared: bool) -> void
       def duplicate(from, to, shared: false)
-        distinct.drop(shared ? 1 : 0).each { |config| engine(config).duplicate(config, place(config, from), place(config, to)) }
+        distinct.drop(shared ? 1 : 0).each do |config|
+          engine(config).duplicate(config, place(config, from), place(config, to))
+        end
       end
 
       #: (Sandbox::Box, read_only: bool) -> void
       def seal(box, read_only:)
-        distinct.each { |config| engine(config).seal(place(config, box), read_only && config == primary) }
+        distinct.each do |config|
+          engine(config).seal(place(config, box), read_only && config == primary)
+        end
       end
 
       # `connections` are those that the variant may open to each database.
@@ -72,20 +81,25 @@ module Paceline
       # user has named its driver.
       # With `shared`, the primary database is that box's, and is only read.
       #
-      #: (Sandbox::Box, ?shared: Sandbox::Box?) -> Array[Hash[String, untyped]]
+      #: (Sandbox::Box, ?shared: Sandbox::Box?) -> Array[Engines::plan]
       def plan(box, shared: nil)
         @configs.map do |name, config|
           owner = shared if slot(config) == primary&.name
-          engine(config).plan(config, place(config, owner || box))
-            .merge("name" => name, "like" => [config.env, config.name], "shared" => !owner.nil?, "driver" => !!config["driver"])
+          engine(config).plan(config, place(config, owner || box)).merge(
+            "name" => name, "like" => [config.env, config.name],
+            "shared" => !owner.nil?, "driver" => config.values.key?("driver")
+          )
         end
       end
 
       # The same copies, read through another of their engine's drivers.
       #
       #: (Config) -> Copies
-      def through(driver)
-        configs = @configs.transform_values { |own| (own.engine == driver.engine) ? own.with("adapter" => driver.adapter, "driver" => true) : own }
+      def with_driver(driver)
+        changes = {"adapter" => driver.adapter, "driver" => "true"}
+        configs = @configs.transform_values do |own|
+          (own.engine == driver.engine) ? own.with(changes) : own
+        end
         Copies.new(configs, @engines)
       end
 
@@ -93,7 +107,9 @@ module Paceline
       #
       #: (Config) -> Copies
       def beside(other)
-        configs = @configs.transform_values { |own| own.with("writer" => slot(own)).beside(other).with("driver" => true) }
+        configs = @configs.transform_values do |own|
+          own.with("writer" => slot(own)).beside(other).with("driver" => "true")
+        end
         Copies.new(configs, @engines, "_moved")
       end
 
@@ -105,6 +121,8 @@ module Paceline
       #: (Config, Sandbox::Box) -> String
       def place(config, box) = engine(config).place(box, slot(config) + @suffix)
 
+      # One configuration for each copy.
+      #
       #: () -> Array[Config]
       def distinct = @configs.values.select { |config| slot(config) == config.name }
 
@@ -118,8 +136,12 @@ module Paceline
         writer = config["writer"]
         return (writer == config.name) ? writer : slot(@configs.fetch(writer)) if writer
 
-        source = engine(config).source(config) or return config.name
-        @configs.values.find { |other| engine(other).equal?(engine(config)) && engine(other).source(other) == source }&.name.to_s
+        own = engine(config)
+        source = own.source(config)
+        return config.name unless source
+
+        neighbours = @configs.values.select { |other| engine(other).equal?(own) }
+        neighbours.find { |other| own.source(other) == source }&.name.to_s
       end
     end
   end

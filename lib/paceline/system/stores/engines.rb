@@ -5,13 +5,14 @@ module Paceline
     # Finds the engine that holds a database, one for each server and account. It
     # refuses a server on another host before anything connects.
     class Engines
-      # Every engine answers `_Engine`. A place is where a box keeps one copy: a file's path or a database's name.
+      # A `place` is where a box keeps one copy: a file's path or a database's name.
+      # A `plan` describes one copy to the probe.
       #
       # @rbs!
       #   interface _Engine
       #     def source: (Config) -> String?
       #     def filled?: (Config) -> bool
-      #     def absence: (Config) -> String?
+      #     def problem: (Config) -> String?
       #     def bytes: (Config) -> Integer
       #     def folder: () -> String?
       #     def place: (Sandbox::Box, String) -> String
@@ -22,12 +23,15 @@ module Paceline
       #     def reserve: (String, Integer) -> void
       #     def release: (String) -> void
       #     def remove: (String) -> void
-      #     def plan: (Config, String) -> Hash[String, untyped]
+      #     def plan: (Config, String) -> plan
       #   end
       #   type engine = Object & _Engine
+      #   type plan = Hash[String, untyped]
 
       LOCAL = %r{\A(localhost|127(\.\d+){3}|::1|[/@].*|)\z}i
-      SERVERS = {postgresql: Postgresql, mysql: Mysql}.freeze #: Hash[Symbol, singleton(Server)]
+      SERVERS = {
+        postgresql: Postgresql, mysql: Mysql
+      }.freeze #: Hash[Symbol, singleton(Server)]
 
       attr_reader :sqlite #: Sqlite
 
@@ -35,7 +39,7 @@ module Paceline
       # @rbs @env: Hash[String, String]
       # @rbs @app: Plan::App
       # @rbs @secrets: Secrets
-      # @rbs @servers: Hash[untyped, Server]
+      # @rbs @servers: Hash[[Symbol?, Hash[String, String]], Server]
 
       # Paths are those of the app in `box`, and `env` is its environment.
       #
@@ -53,12 +57,7 @@ module Paceline
       def of(config)
         return sqlite if config.engine == :sqlite
 
-        config["password"]&.then { |password| @secrets.add(password) }
-        kind = SERVERS[config.engine || :other] or raise InputError, "The #{config} is #{config.adapter}. Paceline measures " \
-          "only on copies, and can copy only SQLite, PostgreSQL and MySQL, so it did not connect. " \
-          "Name other data with `database:` in paceline.yml."
-        @servers[[kind, config.connection.transform_values(&:to_s)]] ||=
-          kind.new(config, @env, @workspace, stay: @app.database_server == "original").tap { |server| check(config, server) }
+        @servers[[config.engine, config.connection]] ||= new_server(config)
       end
 
       # Those that have copies.
@@ -68,16 +67,36 @@ module Paceline
 
       private
 
-      #: (Config, Server) -> void
-      def check(config, server)
-        host = server.hosts.find do |name|
-          !name.match?(LOCAL) && (@app.allow_hosts & [name.downcase, "#{name.downcase}:#{server.port}"]).empty?
+      #: (Config) -> Server
+      def new_server(config)
+        password = config["password"]
+        @secrets.add(password) if password
+        kind = SERVERS[config.engine || :other]
+        unless kind
+          raise InputError, "The #{config} is #{config.adapter}. Paceline measures only on " \
+            "copies, and can copy only SQLite, PostgreSQL and MySQL, so it did not connect. " \
+            "Name other data with `database:` in paceline.yml."
         end
+
+        server = kind.new(config, @env, @workspace, force_relay: @app.database_server == "original")
+        check_hosts(config, server)
+        server
+      end
+
+      #: (Config, Server) -> void
+      def check_hosts(config, server)
+        host = server.hosts.find { |name| !allowed?(name.downcase, server.port) }
         return unless host
 
-        raise InputError, "The #{config} is #{config.adapter} on the host #{host}, which `allow_hosts:` does not name, " \
-          "so Paceline did not connect. Name local data with `database:` in paceline.yml. " \
+        raise InputError, "The #{config} is #{config.adapter} on the host #{host}, " \
+          "which `allow_hosts:` does not name, so Paceline did not connect. " \
+          "Name local data with `database:` in paceline.yml. " \
           "If Paceline may make its copies on that server, add `allow_hosts: [#{host}]`."
+      end
+
+      #: (String, String) -> bool
+      def allowed?(host, port)
+        host.match?(LOCAL) || @app.allow_hosts.intersect?([host, "#{host}:#{port}"])
       end
     end
   end

@@ -39,14 +39,18 @@ module Paceline
         return engine.import(@config, place) unless engine.is_a?(Postgresql)
 
         where = engine.import_kept(@config, place, keep: keep?)
-        progress.say("The template stays #{where} for the next run; `keep_template: no` drops it.") if where
+        return unless where
+
+        progress.say("The template stays #{where} for the next run; `keep_template: no` drops it.")
       end
 
       private
 
       #: () -> bool
       def keep?
-        @config.engine == :postgresql && (@app.keep_template == "yes" || (@app.keep_template == "auto" && @bytes >= LARGE))
+        return false unless @config.engine == :postgresql
+
+        @app.keep_template == "yes" || (@app.keep_template == "auto" && @bytes >= LARGE)
       end
 
       #: () -> Integer
@@ -59,10 +63,11 @@ module Paceline
       def estimate(kept)
         first = @bytes / ((kept || @config.engine == :sqlite) ? FILE_SPEED : RESTORE_SPEED)
         round = @bytes * own_copies / ((@config.engine == :mysql) ? RESTORE_SPEED : FILE_SPEED)
-        fresh = @app.copies == "fresh"
-        again = ", and #{duration(round)} before each further round; `copies: reuse` saves that" if fresh
-        "The #{@config} has #{size(@bytes)}. " \
-          "Its copies need #{size(disk(kept))} of disk and roughly #{duration(first + round)}#{again}."
+        text = "The #{@config} has #{size(@bytes)}. " \
+          "Its copies need #{size(disk(kept))} of disk and roughly #{duration(first + round)}"
+        return "#{text}." unless @app.copies == "fresh"
+
+        "#{text}, and #{duration(round)} before each further round; `copies: reuse` saves that."
       end
 
       # A full disk can bring a server down. Its log takes room too, up to about a gigabyte.
@@ -71,26 +76,33 @@ module Paceline
       def check_disk(kept, progress)
         folder = @engine.folder
         free = free_bytes(folder) if folder
-        return progress.say("Paceline cannot see how much disk the server has left. If it may be short, press Ctrl-C.") unless free
+        unless free
+          return progress.say("Paceline cannot see how much disk the server has left. " \
+            "If it may be short, press Ctrl-C.")
+        end
 
         needed = disk(kept) + ((@config.engine == :sqlite) ? 0 : [@bytes, 1 << 30].min)
         return if free >= needed
 
-        shared = " or `copies: read_only`" if own_copies.positive? && free >= needed - @bytes * own_copies
-        raise Error, "#{estimate(kept)}\n#{folder} has only #{size(free)} free, and needs #{size(needed)}. " \
-          "Make room, or use less data#{shared}."
+        sharing_helps = own_copies.positive? && free >= needed - @bytes * own_copies
+        raise Error, "#{estimate(kept)}\n" \
+          "#{folder} has only #{size(free)} free, and needs #{size(needed)}. " \
+          "Make room, or use less data#{" or `copies: read_only`" if sharing_helps}."
       end
 
       #: (String) -> Integer?
       def free_bytes(folder)
         output, status = Open3.capture2e("df", "-Pk", folder)
-        output[/(\d+)\s+\d+%/, 1]&.then { |blocks| blocks.to_i << 10 } if status.success?
+        kilobytes = output[/(\d+)\s+\d+%/, 1]
+        kilobytes.to_i << 10 if kilobytes && status.success?
       rescue Errno::ENOENT
         nil
       end
 
       #: (Integer) -> String
-      def size(bytes) = (bytes >= 1 << 30) ? format("%.1f GB", bytes / 1024.0**3) : "#{bytes >> 20} MB"
+      def size(bytes)
+        (bytes >= 1 << 30) ? format("%.1f GB", bytes / 1024.0**3) : "#{bytes >> 20} MB"
+      end
 
       #: (Float) -> String
       def duration(seconds) = Figures.duration([seconds, 1.0].max)

@@ -10,18 +10,17 @@ module Paceline
       MARK_TABLE = "paceline_mark"
       SYSTEM = %w[information_schema performance_schema mysql sys].freeze #: Array[String]
 
-      PARTS = <<~SQL
+      TABLES_AND_ROUTINES = <<~SQL
         SELECT table_schema, table_name FROM information_schema.tables;
         SELECT routine_schema, routine_name FROM information_schema.routines;
       SQL
 
       # The drivers' names for the modes of TLS, and the relay's.
-      TLS = {
+      TLS_MODES = {
         /disabled|\A0/i => "disable", /required|\A3/i => "require",
         /verify_ca|\A2/i => "verify-ca", /verify_identity|\A1/i => "verify-full"
       }.freeze #: Hash[Regexp, String]
 
-      # @rbs @original: MysqlClient?
       # @rbs @others: Hash[String, Array[String]]?
 
       #: () -> Array[String]
@@ -31,11 +30,13 @@ module Paceline
       def port = @config["port"] || "3306"
 
       #: (Config) -> Integer
-      def bytes(config) = listed(original, "sum(data_length + index_length)", source(config).to_s).first.to_i
+      def bytes(config)
+        from_tables(original, "sum(data_length + index_length)", config.database.to_s).first.to_i
+      end
 
       #: (Config, String, String) -> void
       def duplicate(config, from, to)
-        make(to) { create_like(to, client, from) }
+        replace(to) { create_like(to, client, from) }
         copy_from(client, from, to)
       end
 
@@ -45,31 +46,37 @@ module Paceline
         super
       end
 
-      # The client programs take the system's option files over their variables, so each copy has one of its own.
+      # For the client programs, the system's option files override variables. So each copy
+      # gets an option file of its own.
       #
-      #: (Config, String) -> Hash[String, untyped]
+      #: (Config, String) -> Engines::plan
       def plan(config, place)
         folder = File.join(@workspace.dir, "#{place}.options")
-        unless File.exist?(folder)
-          lines = connection.map { |key, value| MysqlClient.option(key.sub("username", "user"), value) }
-          FileUtils.mkdir_p(folder)
-          File.write("#{folder}/my.cnf", "[client]\n#{lines.join("\n")}\n[mysql]\ndatabase=#{place}\n")
-        end
+        write_options(folder, place) unless File.exist?(folder)
         super.merge("options" => folder)
       end
 
       private
 
-      #: () -> MysqlClient
-      def original = @original ||= MysqlClient.new(@config, @env, @workspace.dir)
+      #: (String, String) -> void
+      def write_options(folder, database)
+        lines = app_connection.map do |key, value|
+          MysqlClient.option(key.sub("username", "user"), value)
+        end
+        FileUtils.mkdir_p(folder)
+        File.write("#{folder}/my.cnf", <<~TEXT)
+          [client]
+          #{lines.join("\n")}
+          [mysql]
+          database=#{database}
+        TEXT
+      end
 
-      # For the server that the copies are on.
-      #
-      #: () -> MysqlClient
-      def client = @own.then { |own| own.is_a?(OwnMysql) ? own.client : original }
+      #: () -> Client
+      def original_client = MysqlClient.new(@config, @env, @workspace.dir)
 
       #: () -> OwnServer
-      def own_server = OwnMysql.new(@config, @env, @workspace, original)
+      def new_own_server = OwnMysql.new(@config, @env, @workspace, original)
 
       #: () -> String
       def socket_name = "mysql.sock"
@@ -84,33 +91,50 @@ module Paceline
         {"port" => port.to_s, "socket" => socket.to_s}
       end
 
-      # The client knows which way it went.
+      # The client's `status` says whether it used a socket or TCP.
       #
-      #: () -> Hash[String, untyped]
+      #: () -> Relay::settings
       def relay_settings
         status = original.run("status").join("\n")
-        mode = TLS.find { |pattern, _| @config["ssl_mode"]&.match?(pattern) }&.last
-        mode ||= ("verify-full" if @config["sslverify"] == "true") || (@config["sslca"] ? "require" : "prefer")
-        files = %w[ca cert key].to_h { |name| [name, @config["ssl#{name}"] || @config["ssl_#{name}"]] }
-        {"engine" => "mysql", "path" => status[/^UNIX socket:\s*(.+)/, 1], "host" => @config["host"],
-         "port" => status[/^TCP port:\s*(\d+)/, 1], "others" => others,
-         "tls" => files.merge("mode" => mode, "name" => @config["host"])}
+        address = {
+          "path" => status[/^UNIX socket:\s*(.+)/, 1], "host" => @config["host"],
+          "port" => status[/^TCP port:\s*(\d+)/, 1]
+        }
+        files = %w[ca cert key].to_h do |name|
+          [name, @config["ssl#{name}"] || @config["ssl_#{name}"]]
+        end
+        tls = files.merge("mode" => tls_mode, "name" => @config["host"])
+        {"engine" => "mysql", "address" => address, "tls" => tls, "others" => others}
+      end
+
+      #: () -> String
+      def tls_mode
+        _, mode = TLS_MODES.find { |pattern, _| @config["ssl_mode"]&.match?(pattern) }
+        return mode if mode
+        return "verify-full" if @config["sslverify"] == "true"
+
+        @config["sslca"] ? "require" : "prefer"
       end
 
       #: () -> Config
-      def relayed
+      def relay_config
         account = @config.values.slice("username", "password")
-        Config.new("", "", account.merge("adapter" => "mysql2", "host" => "localhost", "socket" => socket))
+        Config.new("", "", account.merge("host" => "localhost", "socket" => socket.to_s))
       end
 
-      #: (Config, String, Integer) -> Array[String]
-      def clock(config, place, count)
-        MysqlClient.new(config, @env, @workspace.dir).run("SELECT unix_timestamp(now(6));\n" * count, place)
-      end
+      #: () -> Client
+      def relay_client = MysqlClient.new(relay_config, @env, @workspace.dir)
+
+      #: () -> String
+      def clock_query = "SELECT unix_timestamp(now(6));"
 
       #: () -> Integer?
       def find_process
-        uptime, *paths = original.run("SHOW GLOBAL STATUS LIKE 'Uptime'; SELECT @@socket; SELECT @@datadir;")
+        uptime, *paths = original.run(<<~SQL)
+          SHOW GLOBAL STATUS LIKE 'Uptime';
+          SELECT @@socket;
+          SELECT @@datadir;
+        SQL
         ServerProcess.mysql(uptime.to_s[/\d+/].to_i, paths.map { |path| path.chomp("/") })
       end
 
@@ -128,7 +152,8 @@ module Paceline
       #: () -> Hash[String, Array[String]]
       def others
         @others ||= begin
-          parts = original.run(PARTS).map { |line| line.partition("\t") }.group_by(&:first)
+          rows = original.run(TABLES_AND_ROUTINES).map { |line| line.partition("\t") }
+          parts = rows.group_by(&:first)
           (databases - SYSTEM).grep_v(COPY).to_h { |name| [name, parts[name].to_a.map(&:last)] }
         end
       end
@@ -137,17 +162,19 @@ module Paceline
       def marked
         client.run(<<~SQL)
           SELECT table_schema FROM information_schema.tables
-          WHERE table_name = '#{MARK_TABLE}' AND BINARY table_comment = BINARY concat('#{MARK}', table_schema);
+          WHERE table_name = '#{MARK_TABLE}'
+            AND BINARY table_comment = BINARY concat('#{MARK}', table_schema);
         SQL
       end
 
       #: (String) -> Array[String]
-      def tables(database) = listed(original, "table_name", database)
+      def tables(database) = from_tables(original, "table_name", database)
 
-      #: (MysqlClient, String, String) -> Array[String]
-      def listed(server, what, database)
+      #: (Client, String, String) -> Array[String]
+      def from_tables(server, column, database)
         server.run(<<~SQL, database)
-          SELECT #{what} FROM information_schema.tables WHERE table_schema = database() AND table_type <> 'VIEW';
+          SELECT #{column} FROM information_schema.tables
+          WHERE table_schema = database() AND table_type <> 'VIEW';
         SQL
       end
 
@@ -158,38 +185,48 @@ module Paceline
       #
       #: () -> Integer
       def free_connections
-        limit, own_limit, own, all = client.run(<<~SQL).map { |line| line[/-?\d+\z/].to_i }
+        lines = client.run(<<~SQL)
           SELECT @@max_connections;
-          SELECT @@max_user_connections;
-          SELECT count(*) FROM information_schema.processlist WHERE user = substring_index(user(), '@', 1);
           SHOW GLOBAL STATUS LIKE 'Threads_connected';
+          SELECT @@max_user_connections;
+          SELECT count(*) FROM information_schema.processlist
+          WHERE user = substring_index(user(), '@', 1);
         SQL
-        [limit.to_i - all.to_i, (own_limit.to_i - own.to_i if own_limit&.positive?)].compact.min.to_i + 1
+        limit, used, user_limit, user_used = lines.map { |line| line[/-?\d+\z/].to_i }
+        free = [limit.to_i - used.to_i]
+        free << user_limit.to_i - user_used.to_i if user_limit&.positive?
+        free.min.to_i + 1
       end
 
       #: (String) -> IO
-      def hold(name) = client.hold("SET SESSION wait_timeout = 2000000; SELECT get_lock('#{name}', 0);")
+      def open_session(name)
+        original.open_session("SET SESSION wait_timeout = 2000000; SELECT get_lock('#{name}', 0);")
+      end
 
       #: (String) -> bool
-      def held?(name) = client.run("SELECT is_free_lock('#{name}');") != ["1"]
+      def session_open?(name) = original.run("SELECT is_free_lock('#{name}');") != ["1"]
 
       #: (String, String?) -> void
-      def create_database(name, model) = create_like(name, original, (model if model && databases.include?(model)))
+      def create_database(name, model)
+        create_like(name, original, (model if databases.include?(model.to_s)))
+      end
 
-      #: (String, MysqlClient, String?) -> void
+      #: (String, Client, String?) -> void
       def create_like(name, server, model)
         collation = server.run("SELECT @@collation_database;", model).first if model
+        options = collation&.match?(/\A\w+\z/) ? "COLLATE #{collation}" : "CHARACTER SET utf8mb4"
         client.run(<<~SQL)
-          CREATE DATABASE #{name} #{collation&.match?(/\A\w+\z/) ? "COLLATE #{collation}" : "CHARACTER SET utf8mb4"};
+          CREATE DATABASE #{name} #{options};
           CREATE TABLE #{name}.#{MARK_TABLE} (id int PRIMARY KEY) COMMENT '#{MARK}#{name}';
         SQL
       end
 
-      # An open transaction would hold the drop up. A connection may end before it is ended.
+      # An open transaction would block the drop. KILL fails if the connection has just closed.
       #
       #: (String) -> void
       def drop_database(name)
-        client.run("SELECT id FROM information_schema.processlist WHERE db = '#{name}';").each do |id|
+        ids = client.run("SELECT id FROM information_schema.processlist WHERE db = '#{name}';")
+        ids.each do |id|
           client.run("KILL #{id.to_i};")
         rescue Error
           next
@@ -202,36 +239,46 @@ module Paceline
 
       # Triggers come last, or they would fire for every row.
       #
-      #: (MysqlClient, String, String) -> void
+      #: (Client, String, String) -> void
       def copy_from(server, from, to)
-        flags = ["--ignore-table=#{from}.#{MARK_TABLE}"]
-        schema = harmless(server.dump(from, *flags, "--no-data", "--skip-triggers", "--routines"))
-        triggers = harmless(server.dump(from, *flags, "--no-data", "--no-create-info", "--triggers"))
-        server.copy(from, client, to, flags + %w[--no-create-info --skip-triggers], before: schema, after: triggers)
+        skip = "--ignore-table=#{from}.#{MARK_TABLE}"
+        schema = sanitize(server.dump(from, skip, "--no-data", "--skip-triggers", "--routines"))
+        triggers = sanitize(server.dump(from, skip, "--no-data", "--no-create-info", "--triggers"))
+        client.restore(to) do |sql|
+          sql.write(schema)
+          server.dump_to(sql, from, skip, "--no-create-info", "--skip-triggers")
+          sql.write(triggers)
+        end
         analyze(to)
       end
 
-      # A dump may set the character set of the database that it came from, by name.
+      # Makes a schema's dump safe to restore, or fails. A dump may have an ALTER DATABASE
+      # that names the original, to set its character set.
       #
       #: (String) -> String
-      def harmless(dump)
+      def sanitize(dump)
         text = dump.b.gsub(/^ALTER DATABASE .*\n/n, "").gsub(/DEFINER=`[^`]*`(@`[^`]*`)?/n, "")
-        reach = MysqlReach.new(prefix, others)
-        raise Error, "One of its tables stands for a table on some server, which a copy would write to. Use data without it." if reach.linked?(text)
+        filter = MysqlFilter.new(prefix, others)
+        if filter.linked?(text)
+          raise Error, "One of its tables stands for a table on some server, " \
+            "which a copy would write to. Use data without it."
+        end
 
-        other = reach.database_in(text)
+        other = filter.database_in(text)
         return text unless other
 
-        raise Error, "One of its triggers, views, routines or foreign keys names the database `#{other}`, " \
-          "so the copy would reach that database too. Take the database's name out of it."
+        raise Error, "One of its triggers, views, routines or foreign keys names the database " \
+          "`#{other}`, so the copy would reach that database too. " \
+          "Take the database's name out of it."
       end
 
       # Statistics would otherwise come in the background, at another time for each variant.
       #
       #: (String) -> void
       def analyze(database)
-        names = listed(client, "table_name", database).map { |name| "`#{name.gsub("`", "``")}`" }
-        client.run("ANALYZE TABLE #{names.join(", ")};", database)
+        names = from_tables(client, "table_name", database)
+        quoted = names.map { |name| "`#{name.gsub("`", "``")}`" }
+        client.run("ANALYZE TABLE #{quoted.join(", ")};", database)
       end
     end
   end

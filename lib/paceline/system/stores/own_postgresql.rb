@@ -6,25 +6,28 @@ require "json"
 
 module Paceline
   module Stores
-    # A PostgreSQL server of the run's own. With a kept template in it, its data waits in
-    # Paceline's cache between runs.
+    # A PostgreSQL server of the run's own. If it holds a kept template, its data is
+    # stored in Paceline's cache between runs.
     class OwnPostgresql < OwnServer
-      ADMIN = "paceline_admin"
       PORT = "5432"
       FOLDERS = %w[
-        /usr/lib/postgresql/%d/bin /usr/pgsql-%d/bin /opt/homebrew/opt/postgresql@%d/bin /usr/local/opt/postgresql@%d/bin
+        /usr/lib/postgresql/%d/bin /usr/pgsql-%d/bin
+        /opt/homebrew/opt/postgresql@%d/bin /usr/local/opt/postgresql@%d/bin
       ].freeze #: Array[String]
 
-      # The groups of settings that decide speed and meaning. The others name files, hosts and commands.
+      # The groups of settings that are copied from the original. They decide speed and
+      # behaviour. The others name files, hosts and commands.
       GROUPS = %r{
         \A(Autovacuum|Vacuuming|Client\ Connection|Lock|Query\ Tuning|Resource|Statistics|Version|
         Write-Ahead\ Log\ /\ (Settings|Checkpoints))
       }x
       ALSO = /\A(max_connections|\w*reserved_connections)\z/
-      EXCEPT = /tablespace|_path\z|read_only|\Alc_messages|\Ahuge_page|shared_memory|\Aclient_encoding/
+      EXCEPT = /
+        tablespace|_path\z|read_only|\Alc_messages|\Ahuge_page|shared_memory|\Aclient_encoding
+      /x
 
       # With these, a server that is killed leaves no shared memory and no running query.
-      TIDY = {
+      CLEAN_KILL = {
         "dynamic_shared_memory_type" => "mmap", "min_dynamic_shared_memory" => "256MB",
         "client_connection_check_interval" => "1s"
       }.freeze #: Hash[String, String]
@@ -39,7 +42,9 @@ module Paceline
         SELECT format('GRANT %s TO %s;', roleid::regrole, member::regrole) FROM pg_auth_members
         WHERE pg_get_userbyid(member) !~ '^pg_' AND pg_get_userbyid(roleid) !~ '^pg_.*server_'
         UNION ALL
-        SELECT format('ALTER ROLE %I %sSUPERUSER %sCREATEROLE %sBYPASSRLS %sINHERIT CONNECTION LIMIT %s %s;', rolname,
+        SELECT format(
+          'ALTER ROLE %I %sSUPERUSER %sCREATEROLE %sBYPASSRLS %sINHERIT CONNECTION LIMIT %s %s;',
+          rolname,
           CASE WHEN NOT rolsuper THEN 'NO' END, CASE WHEN NOT rolcreaterole THEN 'NO' END,
           CASE WHEN NOT rolbypassrls THEN 'NO' END, CASE WHEN NOT rolinherit THEN 'NO' END,
           rolconnlimit, CASE WHEN rolname = session_user THEN 'LOGIN' END)
@@ -47,73 +52,85 @@ module Paceline
       SQL
       EXTENSIONS = "SELECT name FROM pg_available_extensions;"
 
-      # @rbs @original: Psql
-      # @rbs @facts: Array[String]
+      # @rbs @version: Integer
+      # @rbs @username: String
+      # @rbs @checksums: bool
+      # @rbs @superuser: bool
       # @rbs @bin: String
-      # @rbs @psql: Psql?
+      # @rbs @client: Client?
 
-      #: (Config, Hash[String, String], Sandbox::Workspace, Psql) -> void
+      #: (Config, Hash[String, String], Sandbox::Workspace, Client) -> void
       def initialize(config, env, workspace, original)
-        super(config, env, workspace)
-        @original = original
-        @facts = original.run(<<~SQL)
+        super
+        version, username, checksums, superuser = original.run(<<~SQL)
           SELECT current_setting('server_version_num')::int / 10000;
           SELECT session_user;
           SHOW data_checksums;
           SELECT rolsuper FROM pg_roles WHERE rolname = session_user;
         SQL
+        @version = version.to_i
+        @username = username.to_s
+        @checksums = checksums == "on"
+        @superuser = superuser == "t"
       end
 
-      #: () -> Config
-      def admin = Config.new("", "", connection.merge("adapter" => "postgresql", "username" => ADMIN))
-
-      #: () -> Hash[String, untyped]
-      def connection = {"host" => socket_folder, "port" => PORT, "username" => @facts.fetch(1)}
+      #: () -> Hash[String, String]
+      def connection = {"host" => socket_folder, "port" => PORT, "username" => @username}
 
       #: () -> String
       def socket = "#{socket_folder}/.s.PGSQL.#{PORT}"
 
-      # No variable of the user's may send it elsewhere, and no timeout of the app's holds for it.
+      # It gets none of the user's PG variables, and none of the app's timeouts.
       #
-      #: () -> Psql
-      def psql = @psql ||= Psql.new(admin, @env.merge("PGOPTIONS" => "-c statement_timeout=0 -c lock_timeout=0"))
+      #: () -> Client
+      def client
+        @client ||= PostgresqlClient.new(
+          Config.new("", "", connection.merge("username" => ADMIN)),
+          @env.merge("PGOPTIONS" => "-c statement_timeout=0 -c lock_timeout=0")
+        )
+      end
 
       # The SQL before and after a restore. The tables have to be the app's, and only
       # a superuser may create most extensions.
       #
       #: () -> [String, String]
       def as_owner
-        after = "RESET ROLE; ALTER ROLE #{owner} NOSUPERUSER;\n" unless @facts.fetch(3) == "t"
+        after = "RESET ROLE; ALTER ROLE #{owner} NOSUPERUSER;\n" unless @superuser
         ["ALTER ROLE #{owner} SUPERUSER; SET ROLE #{owner};\n", after.to_s]
       end
 
       #: () -> String
-      def owner = %("#{@facts.fetch(1).gsub('"', '""')}")
+      def owner = %("#{@username.gsub('"', '""')}")
 
       # Where its data is between runs.
       #
       #: () -> String
-      def shelf
-        key = [@config.connection.except("password").sort, @facts].inspect
-        File.join(Sandbox::Workspace.cache, "postgresql", Digest::SHA256.hexdigest(key)[0, 16].to_s)
+      def cache_folder
+        address = @config.connection.except("password").sort
+        key = [address, @version, @username, @checksums, @superuser]
+        digest = Digest::SHA256.hexdigest(key.inspect)
+        File.join(Sandbox::Workspace.cache, "postgresql", digest[0, 16].to_s)
       end
 
-      # Stops it in good order, and moves its data to the cache, where it appears whole or not at all.
+      # Stops the server cleanly, and moves its data to the cache, in whole or not at all.
       #
       #: () -> void
-      def shelve
-        child = @child or return
-        psql.run("CHECKPOINT;")
+      def move_to_cache
+        child = @child
+        return unless child
+
+        client.run("CHECKPOINT;")
         Sandbox::Watchdog.signal("INT", [child.pid])
         return unless child.wait
 
-        FileUtils.mkdir_p(File.dirname(shelf), mode: 0o700)
-        FileUtils.rm_rf(["#{shelf}.part", shelf])
-        FileUtils.mv(data, "#{shelf}.part")
-        File.rename("#{shelf}.part", shelf)
+        FileUtils.mkdir_p(File.dirname(cache_folder), mode: 0o700)
+        FileUtils.rm_rf(["#{cache_folder}.part", cache_folder])
+        FileUtils.mv(data, "#{cache_folder}.part")
+        File.rename("#{cache_folder}.part", cache_folder)
       rescue SystemCallError => error
-        FileUtils.rm_rf("#{shelf}.part")
-        $stderr.print "Could not keep the template in #{shelf}: #{Error.reason(error)}. The next run copies again.\n"
+        FileUtils.rm_rf("#{cache_folder}.part")
+        $stderr.print "Could not keep the template in #{cache_folder}: #{Error.reason(error)}. " \
+          "The next run copies again.\n"
       end
 
       private
@@ -121,34 +138,41 @@ module Paceline
       #: () -> void
       def prepare
         @bin = find_programs
-        checksums = {"on" => "--data-checksums", "off" => ("--no-data-checksums" if version >= 18)}[@facts.fetch(2)]
-        unshelve || run("#{@bin}/initdb", "--no-sync", "--auth=trust", "--username=#{ADMIN}", "--encoding=UTF8",
-          "--locale=C", *checksums, data)
-        lines = settings.map { |name, value| "#{name} = '#{value.gsub(/['\\]/) { |sign| sign * 2 }}'\n" }
+        initdb unless take_from_cache
+        lines = settings.map do |name, value|
+          "#{name} = '#{value.gsub(/['\\]/) { |sign| sign * 2 }}'\n"
+        end
         write("#{data}/postgresql.conf", lines.join)
         write("#{data}/postgresql.auto.conf", "")
       end
 
-      #: () -> Integer
-      def version = @facts.fetch(0).to_i
+      # Checksums are the default from PostgreSQL 18.
+      #
+      #: () -> void
+      def initdb
+        flags = %W[--no-sync --auth=trust --username=#{ADMIN} --encoding=UTF8 --locale=C]
+        flags << "--data-checksums" if @checksums
+        flags << "--no-data-checksums" if !@checksums && @version >= 18
+        run("#{@bin}/initdb", *flags, data)
+      end
 
       #: () -> String
       def find_programs
-        beside = installed(["pg_dump"], []).map { |path| File.dirname(File.realpath(path)) }
-        found = installed(["postgres"], FOLDERS.map { |folder| format(folder, version) } + beside).find do |path|
-          output(path, "--version")[/\) (\d+)/, 1].to_i == version
+        folders = FOLDERS.map { |folder| format(folder, @version) } + folders_of(["pg_dump"])
+        found = installed(["postgres"], folders).find do |path|
+          output(path, "--version")[/\) (\d+)/, 1].to_i == @version
         end
-        raise Unfit, "the server programs of PostgreSQL #{version} are not installed" unless found
+        return File.dirname(File.realpath(found)) if found
 
-        File.dirname(File.realpath(found))
+        raise Unavailable, "the server programs of PostgreSQL #{@version} are not installed"
       end
 
       # Of two runs at once, only one gets the kept data.
       #
       #: () -> bool
-      def unshelve
-        taken = "#{shelf}.#{File.basename(dir)}"
-        File.rename(shelf, taken)
+      def take_from_cache
+        taken = "#{cache_folder}.#{File.basename(dir)}"
+        File.rename(cache_folder, taken)
         FileUtils.mv(taken, data)
         FileUtils.chown_R(@user, nil, data) if @user
         true
@@ -166,8 +190,9 @@ module Paceline
         taken = JSON.parse(@original.run(SETTINGS).join).select do |name, _|
           name.match?(ALSO) || (groups[name]&.match?(GROUPS) && !name.match?(EXCEPT))
         end
-        place = {"listen_addresses" => "", "port" => PORT, "unix_socket_directories" => %("#{socket_folder}")}
-        taken.merge(TIDY.slice(*groups.keys), place)
+        place = {"listen_addresses" => "", "port" => PORT}
+        place["unix_socket_directories"] = %("#{socket_folder}")
+        taken.merge(CLEAN_KILL.slice(*groups.keys), place)
       end
 
       #: () -> Array[String]
@@ -181,34 +206,42 @@ module Paceline
       #: () -> String
       def stop_signal = "QUIT"
 
-      #: () -> void
-      def greet = psql.run("SELECT 1;")
-
-      # Roles may be there already, or name one that only a hosted server has.
+      # Errors about roles are ignored. A role may exist already, or may need one that
+      # only a hosted server has.
       #
       #: () -> void
-      def furnish
-        release_segment
-        check_missing("extensions", @original.run(EXTENSIONS) - psql.run(EXTENSIONS))
+      def configure
+        release_shared_memory
+        check_missing("extensions", @original.run(EXTENSIONS) - client.run(EXTENSIONS))
         check_locales
-        psql.run("\\set ON_ERROR_STOP 0\n#{@original.run(ROLES).join("\n")}\nALTER ROLE #{owner} RESET ALL;")
+        client.run(<<~SQL)
+          \\set ON_ERROR_STOP 0
+          #{@original.run(ROLES).join("\n")}
+          ALTER ROLE #{owner} RESET ALL;
+        SQL
       end
 
       #: () -> void
       def check_locales
-        @original.run("SELECT DISTINCT #{Postgresql::LOCALE} FROM pg_database, to_jsonb(pg_database) AS more;").each do |locale|
-          psql.run("CREATE DATABASE paceline_trial TEMPLATE template0 #{locale}; DROP DATABASE paceline_trial;")
+        locales = @original.run(<<~SQL)
+          SELECT DISTINCT #{Postgresql::LOCALE} FROM pg_database, to_jsonb(pg_database) AS more;
+        SQL
+        locales.each do |locale|
+          client.run("CREATE DATABASE paceline_trial TEMPLATE template0 #{locale};")
+          client.run("DROP DATABASE paceline_trial;")
         rescue Error
-          raise Unfit, "this machine lacks the locale of a database (#{locale})"
+          raise Unavailable, "this machine lacks the locale of a database (#{locale})"
         end
       end
 
-      # The server's one System V segment would outlive a kill. Once marked, it goes with its last user.
+      # The server's System V shared memory would outlive a kill. After `ipcrm`, it is
+      # freed when its last process ends.
       #
       #: () -> void
-      def release_segment
+      def release_shared_memory
         id = TextFile.peek("#{data}/postmaster.pid").lines[6].to_s.split[1]
-        installed(["ipcrm"], []).first&.then { |ipcrm| output(ipcrm, "-m", id) } if id
+        ipcrm = installed(["ipcrm"], []).first
+        output(ipcrm, "-m", id) if ipcrm && id
       end
     end
   end

@@ -2,60 +2,62 @@
 
 require "etc"
 require "fileutils"
+require "open3"
 
 module Paceline
   module Stores
     # A database server of the run's own, set up like the original's. It listens only
     # on a socket in a private folder, and holds nothing but copies.
     class OwnServer
-      # It cannot stand in for the original's server. The message completes "as ...".
-      class Unfit < Error; end
+      # No such server can replace the original's. The message completes "as ...".
+      class Unavailable < Error; end
 
-      START_TIMEOUT = 180.0
+      # Paceline's own account on the server.
+      ADMIN = "paceline_admin"
 
       # @rbs @config: Config
       # @rbs @env: Hash[String, String]
       # @rbs @workspace: Sandbox::Workspace
+      # @rbs @original: Client
       # @rbs @user: Integer?
       # @rbs @dir: String?
       # @rbs @child: Sandbox::Child?
 
-      # `config` is the original's. PostgreSQL refuses to run as root.
+      # `config` and `original` are those of the user's server. PostgreSQL refuses to run as root.
       #
-      #: (Config, Hash[String, String], Sandbox::Workspace) -> void
-      def initialize(config, env, workspace)
+      #: (Config, Hash[String, String], Sandbox::Workspace, Client) -> void
+      def initialize(config, env, workspace, original)
         @config = config
+        @original = original
         @env = env.slice("PATH", "LD_LIBRARY_PATH", "TZ").merge("LC_ALL" => "C")
         @workspace = workspace
         @user = Etc.getpwnam("nobody").uid if Process.euid.zero?
       end
 
-      # Raises Unfit, and then leaves nothing running.
+      # If it raises Unavailable, nothing is left running.
       #
       #: () -> void
       def start
         prepare
         boot
-        furnish
+        configure
       rescue Error => error
         stop
-        raise if error.is_a?(Unfit)
+        raise if error.is_a?(Unavailable)
 
-        raise Unfit, "one could not be set up (#{error.message})"
+        raise Unavailable, "one could not be set up (#{error.message})"
       end
 
       # The folder of its data and its socket.
       #
       #: () -> String
-      def dir
-        @dir ||= @workspace.folder_for(@user || Process.euid).tap { |made| File.chmod(0o750, made) if @user }
-      end
+      def dir = @dir ||= make_dir
 
       #: () -> Integer?
       def pid = @child&.pid
 
       #: () -> String?
-      def trouble
+      def failure
         child = @child
         "The run's database server #{child.ending}. #{child.log.account}" if child&.status
       end
@@ -63,19 +65,26 @@ module Paceline
       #: () -> void
       def stop = @child&.stop(stop_signal)
 
-      # Each engine answers these. `admin` is Paceline's account, and `connection` the app's.
+      # Subclasses define these. `client` has Paceline's account, and `connection` the app's.
+      # `prepare` runs before the server starts, and `configure` after.
       #
       # @rbs!
-      #   def admin: () -> Config
-      #   def connection: () -> Hash[String, untyped]
+      #   def client: () -> Client
+      #   def connection: () -> Hash[String, String]
       #   def socket: () -> String
       #   private def prepare: () -> void
       #   private def command: () -> Array[String]
       #   private def stop_signal: () -> String
-      #   private def greet: () -> void
-      #   private def furnish: () -> void
+      #   private def configure: () -> void
 
       private
+
+      #: () -> String
+      def make_dir
+        folder = @workspace.folder_for(@user || Process.euid)
+        File.chmod(0o750, folder) if @user
+        folder
+      end
 
       #: () -> String
       def data = File.join(dir, "data")
@@ -94,22 +103,25 @@ module Paceline
 
       #: (Array[String], ?Hash[String, String]) -> Sandbox::Child
       def spawn(command, env = {})
-        log = File.join(@workspace.dir, "#{File.basename(dir)}-#{File.basename(command.fetch(0))}.log")
-        @workspace.spawn(command, env: @env.merge(env, {"TMPDIR" => dir}), dir: dir, log: log, user: @user)
+        name = "#{File.basename(dir)}-#{File.basename(command.fetch(0))}.log"
+        env = @env.merge(env, {"TMPDIR" => dir})
+        log = File.join(@workspace.dir, name)
+        @workspace.spawn(command, env: env, dir: dir, log: log, user: @user)
       end
 
       #: (*String) -> void
       def run(*command)
         child = spawn(command)
-        raise Error, "#{File.basename(command.fetch(0))}: #{complaint(child)}" unless child.wait
+        raise Error, "#{File.basename(command.fetch(0))}: #{error_line(child)}" unless child.wait
       end
 
       # What a program prints, or nothing if it does not run.
       #
       #: (*String) -> String
       def output(*command)
-        Client.new(@env, "").run(command)
-      rescue Error, SystemCallError
+        printed, _, status = Open3.capture3(@env, *command, chdir: "/", unsetenv_others: true)
+        status.success? ? printed : ""
+      rescue SystemCallError
         ""
       end
 
@@ -118,11 +130,17 @@ module Paceline
       #: (Array[String], Array[String]) -> Array[String]
       def installed(names, folders)
         all = folders + @env["PATH"].to_s.split(":") + Sandbox::Executable::SYSTEM
-        names.product(all).filter_map { |name, folder| Sandbox::Executable.find(name, [folder]) }.uniq
+        places = names.product(all)
+        places.filter_map { |name, folder| Sandbox::Executable.find(name, [folder]) }.uniq
       end
 
+      # The folders that these programs really are in, behind their symlinks.
+      #
+      #: (Array[String]) -> Array[String]
+      def folders_of(names) = installed(names, []).map { |path| File.dirname(File.realpath(path)) }
+
       #: (Sandbox::Child) -> String
-      def complaint(child)
+      def error_line(child)
         lines = child.log.recent.lines.map(&:strip).reject(&:empty?)
         (lines.grep(/error|fatal/i).first || lines.last || "it #{child.ending}")[0, 300].to_s
       end
@@ -135,29 +153,26 @@ module Paceline
       #: () -> void
       def boot
         child = @child = spawn(command, variables)
-        deadline = Clock.now + START_TIMEOUT
-        until ready?
-          raise Error, complaint(child) if child.status || Clock.now > deadline
-
-          sleep 0.02
-        end
+        raise Error, error_line(child) unless Startup.wait(child) { ready? }
       end
 
       #: () -> bool
       def ready?
         return false unless File.socket?(socket)
 
-        greet
+        client.run("SELECT 1;")
         true
       rescue Error
         false
       end
 
-      # `what` is the plural of their kind.
+      # `kind` is a plural, such as "extensions".
       #
       #: (String, Array[String]) -> void
-      def check_missing(what, names)
-        raise Unfit, "the #{what} #{Figures.list(names.sort.first(5))} would be missing" if names.any?
+      def check_missing(kind, names)
+        return if names.empty?
+
+        raise Unavailable, "the #{kind} #{Figures.list(names.sort.first(5))} would be missing"
       end
     end
   end

@@ -6,15 +6,20 @@ module Paceline
     # that connects to the relay would find none.
     module Pgpass
       FIELD = /((?:\\.|[^:\\])*)/
+      LINE = /\A(?!#)#{Array.new(5, FIELD).join(":")}/
 
       # `wanted` are the host, the port, the database and the user.
       #
       #: (String, Array[String]) -> String?
       def self.find(path, wanted)
-        rows = TextFile.peek(path).lines(chomp: true).filter_map do |line|
-          line.match(/\A(?!#)#{Array.new(5, FIELD).join(":")}/o)&.captures&.map { |field| field.to_s.gsub(/\\(.)/, "\\1") }
+        TextFile.peek(path).each_line(chomp: true) do |line|
+          match = line.match(LINE)
+          next unless match
+
+          *keys, password = match.captures.map { |field| field.to_s.gsub(/\\(.)/, "\\1") }
+          return password if wanted.zip(keys).all? { |value, key| key == "*" || key == value }
         end
-        rows.find { |row| wanted.zip(row).all? { |value, field| ["*", value].include?(field) } }&.last
+        nil
       end
     end
   end

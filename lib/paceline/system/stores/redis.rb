@@ -10,7 +10,10 @@ module Paceline
       # The number of the database stays, since an app may keep its cache in another.
       #
       #: (Hash[String, String]) -> Hash[String, String]
-      def variables(env) = {"REDIS_URL" => "redis://127.0.0.1:#{port}#{env["REDIS_URL"].to_s[%r{[^/](/\d+)\z}, 1]}"}
+      def variables(env)
+        database = env["REDIS_URL"].to_s[%r{[^/](/\d+)\z}, 1]
+        {"REDIS_URL" => "redis://127.0.0.1:#{port}#{database}"}
+      end
 
       #: () -> void
       def stop
@@ -29,10 +32,15 @@ module Paceline
       # Its timer would count as work outside the variant's turn, so it ticks seldom.
       #
       #: () -> Array[String]
-      def arguments = ["--bind", "127.0.0.1", "--port", port.to_s, "--save", "", "--databases", "128", "--hz", "2"]
+      def arguments
+        %W[--bind 127.0.0.1 --port #{port} --databases 128 --hz 2] + ["--save", ""]
+      end
 
       #: () -> bool
-      def ready? = ask("info").then { |info| info.include?("\nprocess_id:#{pid}\r") && info.include?("\nloading:0") }
+      def ready?
+        info = ask("info")
+        info.include?("\nprocess_id:#{pid}\r") && info.include?("\nloading:0")
+      end
     end
   end
 end

@@ -2,18 +2,18 @@
 
 require "json"
 require "socket"
-require_relative "relayed"
-require_relative "postgresql_relayed"
-require_relative "mysql_relayed"
+require_relative "relay_connection"
+require_relative "postgresql_connection"
+require_relative "mysql_connection"
 
 module Paceline
   module Stores
     # The relay's own process. It forks for each connection, so that none waits for another.
     #
-    # Its settings are the `engine`, the server's `host` and `port` or `path`, its `tls`,
+    # Its settings are the `engine`, the server's `address` (`host` and `port`, or `path`), `tls`,
     # the `prefix` of the copies' names, and for MySQL the `others` with their tables.
     class RelayProcess
-      # @rbs @settings: Hash[String, untyped]
+      # @rbs @settings: Relay::settings
 
       #: (String) -> void
       def initialize(file)
@@ -22,15 +22,16 @@ module Paceline
 
       #: () -> void
       def serve
-        require "openssl" unless @settings["path"]
+        require "openssl" unless @settings.dig("address", "path")
         mysql = @settings.fetch("engine") == "mysql"
         prefix = @settings.fetch("prefix")
-        reach = mysql ? MysqlReach.new(prefix, @settings.fetch("others")) : PostgresqlReach.new(prefix)
+        filter = mysql ? MysqlFilter.new(prefix, @settings["others"]) : PostgresqlFilter.new(prefix)
+        connection = mysql ? MysqlConnection : PostgresqlConnection
         listener = UNIXServer.new(@settings.fetch("socket"))
         Signal.trap("CHLD", "IGNORE")
         loop do
           client = listener.accept
-          fork { (mysql ? MysqlRelayed : PostgresqlRelayed).new(client, @settings, reach).run }
+          fork { connection.new(client, @settings, filter).run }
           client.close
         end
       end

@@ -6,7 +6,6 @@ module Paceline
   module Stores
     # A store that Paceline runs itself, on loopback, for one box. The app's own is never contacted.
     class Service
-      START_TIMEOUT = 120.0
       TRIES = 3
 
       attr_reader :port #: Integer
@@ -30,7 +29,7 @@ module Paceline
       def wanted?
         files = %w[Gemfile.lock gems.locked config.ru].map { |name| File.join(@box.root, name) }
         mention = /^    #{clients} \(|^\s*require\W+#{clients}["'\/]/
-        files.any? { |path| File.file?(path) && File.read(path).scrub.match?(mention) } && !program.nil?
+        files.any? { |path| TextFile.peek(path).scrub.match?(mention) } && !program.nil?
       end
 
       # Another process may take the port first.
@@ -39,8 +38,11 @@ module Paceline
       def start
         TRIES.times do
           @port = Sandbox::Port.unused
-          @child = @workspace.spawn([program.to_s, *arguments], env: @env, dir: @box.data, log: "#{@box.dir}.#{name}.log")
-          return if await
+          log = "#{@box.dir}.#{name}.log"
+          @child = @workspace.spawn([program.to_s, *arguments], env: @env, dir: @box.data, log: log)
+          return if Startup.wait(@child) { ready? }
+
+          @child.stop
         end
         raise Error, "#{program} did not start. #{@child.log.account}"
       end
@@ -48,7 +50,7 @@ module Paceline
       #: () -> Integer
       def pid = @child.pid
 
-      # A cache would hide that its server has gone.
+      # An app's cache store would hide that the server has crashed.
       #
       #: () -> String?
       def crash = ("Its #{name} server #{@child.ending}. #{@child.log.account}" if @child.status)
@@ -56,7 +58,7 @@ module Paceline
       #: () -> void
       def stop = @child.stop("KILL")
 
-      # Each kind answers these.
+      # Subclasses define these.
       #
       # @rbs!
       #   def name: () -> String
@@ -69,18 +71,9 @@ module Paceline
       private
 
       #: () -> String?
-      def program = Client.find(programs, @env)
-
-      #: () -> bool
-      def await
-        deadline = Clock.now + START_TIMEOUT
-        until @child.status || Clock.now > deadline
-          return true if ready?
-
-          sleep 0.005
-        end
-        @child.stop
-        false
+      def program
+        folders = @env["PATH"].to_s.split(":")
+        programs.filter_map { |file| Sandbox::Executable.find(file, folders) }.first
       end
 
       # The answer to a command, after which the server closes the connection.
@@ -89,7 +82,7 @@ module Paceline
       def ask(command)
         socket = TCPSocket.new("127.0.0.1", port)
         socket.write("#{command}\r\nquit\r\n")
-        socket.wait_readable(START_TIMEOUT) ? socket.read : ""
+        socket.wait_readable(Startup::TIMEOUT) ? socket.read : ""
       rescue SystemCallError
         ""
       ensure

@@ -2,7 +2,7 @@
 
 module Paceline
   module Stores
-    # The Redis and the Memcached of one box, as far as its app has clients for them.
+    # The Redis and the Memcached of one box, if its app has clients for them.
     class Services
       KINDS = [Redis, Memcached].freeze #: Array[singleton(Service)]
 
@@ -14,12 +14,13 @@ module Paceline
       #: (Sandbox::Workspace, Sandbox::Box, Hash[String, String]) -> void
       def initialize(workspace, box, env)
         @env = env
-        @running = KINDS.map { |kind| kind.new(workspace, box, env) }.select(&:wanted?).each(&:start)
+        @running = KINDS.map { |kind| kind.new(workspace, box, env) }.select(&:wanted?)
+        @running.each(&:start)
       end
 
       # Settings for the probe.
       #
-      #: () -> Hash[String, untyped]
+      #: () -> Hash[String, Hash[String, Integer]]
       def probe = {"services" => @running.to_h { |service| [service.name, service.port] }}
 
       #: () -> Hash[String, String]

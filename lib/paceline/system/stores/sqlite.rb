@@ -6,7 +6,9 @@ module Paceline
   module Stores
     # SQLite databases. Their copies are files in a box, and so go wherever the box is copied.
     class Sqlite
-      OWN_TABLE = /CREATE TABLE (?!(IF NOT EXISTS )?"?(schema_migrations|ar_internal_metadata|sqlite_))/in
+      APP_TABLE = /
+        CREATE\ TABLE\ (?!(IF\ NOT\ EXISTS\ )?"?(schema_migrations|ar_internal_metadata|sqlite_))
+      /ixn
 
       # @rbs @box: Sandbox::Box
 
@@ -31,17 +33,18 @@ module Paceline
         return false unless path && File.file?(path)
         return true unless File.readable?(path)
 
-        [path, "#{File.realpath(path)}-wal"].select { |part| File.file?(part) }
-          .any? { |part| File.size(part) > 1 << 20 || File.binread(part).match?(OWN_TABLE) }
+        files = [path, "#{File.realpath(path)}-wal"].select { |part| File.file?(part) }
+        files.any? { |part| File.size(part) > 1 << 20 || File.binread(part).match?(APP_TABLE) }
       end
 
-      # Why a database that the user has named is none.
+      # What is wrong with a database that the user has named, if anything.
       #
       #: (Config) -> String?
-      def absence(config)
+      def problem(config)
         path = source(config).to_s
         return "names #{path}, and there is no such file. Check the path." unless File.file?(path)
-        return unless File.readable?(path) && File.size?(path) && File.binread(path, 16) != "SQLite format 3\0"
+        return unless File.readable?(path) && File.size?(path)
+        return if File.binread(path, 16) == "SQLite format 3\0"
 
         "names #{path}, which is no SQLite database. To load a dump, use `setup:`."
       end
@@ -78,10 +81,10 @@ module Paceline
       #: (String) -> void
       def remove(place) = nil
 
-      #: (Config, String) -> Hash[String, untyped]
+      #: (Config, String) -> Engines::plan
       def plan(config, place) = {"settings" => {"adapter" => config.adapter, "database" => place}}
 
-      # The copy of the checkout needs no second copy of a database.
+      # Deletes the database from the box's copy of the checkout. The box has one in its data.
       #
       #: (Config) -> void
       def drop_from_box(config)

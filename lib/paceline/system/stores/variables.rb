@@ -8,13 +8,13 @@ module Paceline
     # so that `psql "$DATABASE_URL"` in `setup:` and an app without Rails find the copy too.
     module Variables
       class << self
-        #: (Array[Hash[String, untyped]], Hash[String, String]) -> Hash[String, String]
+        #: (Array[Engines::plan], Hash[String, String]) -> Hash[String, String]
         def of(plans, env)
           found = {} #: Hash[String, String]
           plans.each_with_index do |plan, index|
             config = Config.new("", plan.fetch("name"), plan.fetch("settings"))
             names = ["#{config.name.upcase}_DATABASE_URL"].select { |name| env[name] }
-            names << "DATABASE_URL" if index.zero? && (config.engine != :sqlite || env["DATABASE_URL"]&.match?(/\A(?!sqlite)/))
+            names << "DATABASE_URL" if index.zero? && needs_url?(config, env["DATABASE_URL"])
             names.each { |name| found[name] = url(config, env[name].to_s) }
             found = clients(config, plan["options"], env).merge(found)
           end
@@ -23,17 +23,29 @@ module Paceline
 
         private
 
+        # An app on SQLite needs DATABASE_URL only to replace one that names a server.
+        #
+        #: (Config, String?) -> bool
+        def needs_url?(config, before)
+          config.engine != :sqlite || (!before.nil? && !before.start_with?("sqlite"))
+        end
+
         # For the client programs and libraries. `options` is the folder of MySQL's option file.
         #
         #: (Config, String?, Hash[String, String]) -> Hash[String, String]
         def clients(config, options, env)
           case config.engine
           when :postgresql
-            {"PGHOST" => config["host"], "PGPORT" => config["port"], "PGUSER" => config["username"],
-             "PGPASSWORD" => config["password"], "PGDATABASE" => config.database, "PGHOSTADDR" => ("" if env["PGHOSTADDR"])}.compact
+            {
+              "PGHOST" => config["host"], "PGHOSTADDR" => ("" if env["PGHOSTADDR"]),
+              "PGPORT" => config["port"], "PGDATABASE" => config.database,
+              "PGUSER" => config["username"], "PGPASSWORD" => config["password"]
+            }.compact
           when :mysql
-            {"MYSQL_HOST" => config["host"], "MYSQL_UNIX_PORT" => config["socket"],
-             "MYSQL_HOME" => options, "MARIADB_HOME" => options}.compact
+            {
+              "MYSQL_HOST" => config["host"], "MYSQL_UNIX_PORT" => config["socket"],
+              "MYSQL_HOME" => options, "MARIADB_HOME" => options
+            }.compact
           else {}
           end
         end
@@ -42,20 +54,24 @@ module Paceline
         #
         #: (Config, String) -> String
         def url(config, before)
-          return "#{config.adapter}:#{escape(config.database).gsub("%2F", "/")}" if config.engine == :sqlite
+          path = escape(config.database.to_s).gsub("%2F", "/")
+          return "#{config.adapter}:#{path}" if config.engine == :sqlite
 
-          host = config["host"] if config["host"]&.match?(/\A[\w.-]+\z/)
-          named = host ? %w[username password host port] : [] #: Array[String]
-          query = config.connection.except(*named).transform_keys { |key| key.sub("username", "user") }
-          query = query.transform_keys { |key| key.sub("user", "username") } if config.engine == :mysql
+          plain_host = config["host"].to_s.match?(/\A[\w.-]+\z/)
+          query = config.connection
+          query = query.except("username", "password", "host", "port") if plain_host
+          query = query.transform_keys("username" => "user") if config.engine == :postgresql
           pairs = options(before) + query.map { |key, value| "#{key}=#{escape(value)}" }
-          "#{config.adapter}://#{authority(config) if host}/#{config.database}#{"?" if pairs.any?}#{pairs.join("&")}"
+          base = "#{config.adapter}://#{authority(config) if plain_host}/#{path}"
+          pairs.empty? ? base : "#{base}?#{pairs.join("&")}"
         end
 
         #: (Config) -> String
         def authority(config)
-          account = [config["username"].to_s, *config["password"]].map { |part| escape(part) }.join(":")
-          "#{"#{account}@" unless account.empty?}#{[config["host"], *config["port"]].join(":")}"
+          parts = [config["username"].to_s, config["password"]].compact
+          account = parts.map { |part| escape(part) }.join(":")
+          address = [config["host"], config["port"]].compact.join(":")
+          account.empty? ? address : "#{account}@#{address}"
         end
 
         #: (String) -> Array[String]
@@ -66,8 +82,8 @@ module Paceline
           end
         end
 
-        #: (untyped) -> String
-        def escape(value) = URI.encode_www_form_component(value.to_s).gsub("+", "%20")
+        #: (String) -> String
+        def escape(value) = URI.encode_www_form_component(value).gsub("+", "%20")
       end
     end
   end

@@ -3,22 +3,23 @@
 module Paceline
   module Stores
     # The CPU time of a database server that all variants share. They take turns, and a turn
-    # ends only when the server is idle, so what it has used since the last turn is this one's.
-    class Meter
+    # ends only when the server is idle. So all CPU time since the last turn belongs to this one.
+    class CpuMeter
       # @rbs @tree: Sandbox::ProcessTree
       # @rbs @idle: Sandbox::Idle
       # @rbs @lock: Mutex
-      # @rbs @read: Float
+      # @rbs @taken: Float
 
       #: (Integer) -> void
       def initialize(pid)
         @tree = Sandbox::ProcessTree.new(pid)
         @idle = Sandbox::Idle.new(@tree)
         @lock = Mutex.new
-        @read = @tree.cpu_seconds
+        @taken = @tree.cpu_seconds
       end
 
-      # The seconds for which the server was still busy. Variants boot on threads of their own.
+      # Waits until the server is idle, and returns the seconds for which it was busy.
+      # The lock is needed because variants boot in parallel threads.
       #
       #: () -> Float
       def wait = @lock.synchronize { @idle.wait(0.0) }
@@ -26,14 +27,14 @@ module Paceline
       #: () -> bool
       def restless? = @idle.restless
 
-      # The CPU seconds since they were last taken.
+      # The CPU seconds since the last call.
       #
       #: () -> Float
       def take
         @lock.synchronize do
-          before = @read
-          @read = @tree.cpu_seconds
-          @read - before
+          before = @taken
+          @taken = @tree.cpu_seconds
+          @taken - before
         end
       end
 

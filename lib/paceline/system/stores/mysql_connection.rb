@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
-require_relative "mysql_reach"
+require_relative "mysql_filter"
 
 module Paceline
   module Stores
-    # A connection in MySQL's protocol. Each packet has a length and a number, and a command has the number 0.
-    class MysqlRelayed < Relayed
+    # A relayed connection in MySQL's protocol. Each packet has a length and a sequence
+    # number. A command has the number 0.
+    class MysqlConnection < RelayConnection
       LONGEST = 0xffffff
 
       # Capabilities.
@@ -30,27 +31,28 @@ module Paceline
 
       private
 
-      # The request for TLS takes a number, so the server's numbers are one ahead until the app is signed in.
+      # The request for TLS uses up a sequence number. So the server's numbers are one ahead
+      # of the app's until it is signed in.
       #
       #: () -> void
       def sign_in
         @number = -1
         connect
-        offered = greet
+        offered = pass_greeting
         @number, answer = packet(@client)
         check_answer(answer)
         flags = answer.unpack1("V").to_i & ~HIDDEN
         ahead = (tls? && offered.anybits?(TLS)) ? 1 : 0
         answer[0, 4] = [flags | TLS * ahead].pack("V")
-        ahead.zero? ? go_without_tls : secure(answer)
+        ahead.zero? ? check_tls_is_optional : request_tls(answer)
         @server.write(packed(1 + ahead, answer))
         authenticate(ahead)
       end
 
-      # Passes the server's greeting on, and gives the capabilities that it had.
+      # Passes the server's greeting on, and returns the capabilities that it offered.
       #
       #: () -> Integer
-      def greet
+      def pass_greeting
         _, greeting = packet(@server)
         return 0 if greeting.getbyte(0) == 0xff
 
@@ -64,23 +66,26 @@ module Paceline
         @client.write(packed(0, greeting)) if greeting
       end
 
-      # The name of the database follows those of the user and the password's proof.
+      # The name of the database comes after the user's name and the password's hash.
       #
       #: (String) -> void
       def check_answer(answer)
         flags = answer.unpack1("V").to_i
-        raise "the client asks for TLS, which only the relay does, or is too old" if flags & (TLS | PROTOCOL_41) != PROTOCOL_41
+        if flags.anybits?(TLS) || flags.nobits?(PROTOCOL_41)
+          raise "the client asks for TLS, which only the relay does, or is too old"
+        end
         return unless flags.anybits?(WITH_DATABASE)
 
         at = answer.index("\0", 32).to_i + 1
         size = answer.getbyte(at).to_i
-        size = answer.unpack1("@#{at + 1}v").to_i + 2 if size == 0xfc && flags.anybits?(LONG_PASSWORD)
+        long = size == 0xfc && flags.anybits?(LONG_PASSWORD)
+        size = answer.unpack1("@#{at + 1}v").to_i + 2 if long
         name = answer.byteslice(at + 1 + size..).to_s.unpack1("Z*").to_s
         check_database(name) unless name.empty?
       end
 
       #: (String) -> void
-      def secure(answer)
+      def request_tls(answer)
         @server.write(packed(1, answer[0, 32].to_s))
         start_tls
       end
@@ -127,9 +132,12 @@ module Paceline
       # 1044 is "access denied to database".
       #
       #: (String) -> void
-      def complain(text) = @client.write(packed(@number + 1, [0xff, 1044, "#42000#{text}"].pack("Cva*")))
+      def send_error(text)
+        body = [0xff, 1044, "#42000#{text}"].pack("Cva*")
+        @client.write(packed(@number + 1, body))
+      end
 
-      #: (untyped) -> [Integer, String]
+      #: (_Stream) -> [Integer, String]
       def packet(side)
         head = read(side, 4).unpack1("V").to_i
         [head >> 24, read(side, head & LONGEST)]

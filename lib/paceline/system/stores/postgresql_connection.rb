@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
-require_relative "postgresql_reach"
+require_relative "postgresql_filter"
 
 module Paceline
   module Stores
-    # A connection in PostgreSQL's protocol. After the start-up, each message is a letter, a length and a body.
-    class PostgresqlRelayed < Relayed
+    # A relayed connection in PostgreSQL's protocol. After the start-up, each message
+    # is a letter, a length and a body.
+    class PostgresqlConnection < RelayConnection
       CANCEL = 80_877_102
       TLS = 80_877_103
       GSS = 80_877_104
@@ -36,7 +37,8 @@ module Paceline
 
       #: (String) -> void
       def check_startup(startup)
-        options = startup.byteslice(4..).to_s.split("\0", -1).each_slice(2).to_h { |pair| [pair.first, pair.last] }
+        words = startup.byteslice(4..).to_s.split("\0", -1)
+        options = words.each_slice(2).to_h { |pair| [pair.first, pair.last] }
         refuse("a connection for replication") if options.key?("replication")
         check_database(options["database"] || options["user"].to_s)
       end
@@ -44,7 +46,7 @@ module Paceline
       #: () -> void
       def negotiate
         @server.write([8, TLS].pack("NN"))
-        (read(@server, 1) == "S") ? start_tls : go_without_tls
+        (read(@server, 1) == "S") ? start_tls : check_tls_is_optional
       end
 
       # The app's side has no TLS, so it cannot bind its password to the channel.
@@ -52,12 +54,12 @@ module Paceline
       #: () -> void
       def authenticate
         letter, body = message(@server)
-        request = body.unpack1("N") if letter == "R"
-        @client.write(packed(letter, (request == SASL) ? body.sub("SCRAM-SHA-256-PLUS\0", "") : body))
+        sasl = letter == "R" && body.unpack1("N") == SASL
+        @client.write(packed(letter, sasl ? body.sub("SCRAM-SHA-256-PLUS\0", "") : body))
         authenticate if letter == "v"
       end
 
-      # The steps of an extended query go on together, as no answer is due before its Sync or Flush.
+      # The steps of an extended query are sent together. No answer is due before Sync or Flush.
       #
       #: () -> void
       def pass_request
@@ -73,9 +75,9 @@ module Paceline
       end
 
       #: (String) -> void
-      def complain(text) = @client.write(packed("E", "SFATAL\0VFATAL\0C42501\0M#{text}\0\0".b))
+      def send_error(text) = @client.write(packed("E", "SFATAL\0VFATAL\0C42501\0M#{text}\0\0".b))
 
-      #: (untyped) -> [String, String]
+      #: (_Stream) -> [String, String]
       def message(side)
         head = read(side, 5)
         [head[0].to_s, read(side, head.unpack1("xN").to_i - 4)]

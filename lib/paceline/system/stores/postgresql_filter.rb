@@ -2,27 +2,33 @@
 
 module Paceline
   module Stores
-    # Finds what in PostgreSQL's SQL reaches beyond the database that it is sent to.
-    class PostgresqlReach
-      # Texts, quoted names and comments.
+    # Finds PostgreSQL statements that would affect more than the copies.
+    class PostgresqlFilter
+      # Strings, quoted names and comments.
       PIECES = %r{
         (?<![\w$])[eE]'(?:[^'\\]++|\\.|'')*+' | '[^']*+' | "[^"]*+" | --[^\n]* | /\*.*?\*/ |
         (?<![\w$])\$((?:[a-zA-Z_]\w*)?)\$.*?\$\1\$
       }mxn
-      MENTION = /database|dblink|alter|create|drop|owned|copy|grant|revoke|lo_export|pg_file_|_backend|_slot/in
+      MENTION = /
+        database|dblink|alter|create|drop|owned|copy|grant|revoke|lo_export|pg_file_|_backend|_slot
+      /ixn
 
-      # The texts in these statements are code.
+      # The strings in these statements are code.
       CODE = /(?:\A|;)\s*(?:DO|CREATE\s+(?:OR\s+REPLACE\s+)?(?:FUNCTION|PROCEDURE))\b/in
-      DATABASE = /\b(?:CREATE|ALTER|DROP|ON)\s+DATABASE\s+(?:IF\s+EXISTS\s+)?("[^"]*"|[^\s;,]*)(\s*,)?/in
+      DATABASE = /
+        \b(?:CREATE|ALTER|DROP|ON)\s+DATABASE\s+(?:IF\s+EXISTS\s+)?("[^"]*"|[^\s;,]*)(\s*,)?
+      /ixn
 
-      # Accounts, files and links are the whole server's.
+      # Accounts, files and links belong to the whole server.
       SERVER = /
         (?:\A|[;'$]|\b(?:BEGIN|THEN|ELSE|LOOP)\b)\s*\K(?:
-          (?:CREATE|ALTER|DROP)\s+(?:SYSTEM|ROLE|USER|GROUP|TABLESPACE|SUBSCRIPTION)\b | (?:DROP|REASSIGN)\s+OWNED\b |
+          (?:CREATE|ALTER|DROP)\s+(?:SYSTEM|ROLE|USER|GROUP|TABLESPACE|SUBSCRIPTION)\b |
+          (?:DROP|REASSIGN)\s+OWNED\b |
           (?:GRANT|REVOKE)\b(?![^;]*\bON\b) | COPY\b(?=[^;]*\b(?:PROGRAM\s*|TO\s*)')
         ) |
         \bEXTENSION\s+(?:IF\s+NOT\s+EXISTS\s+)?"?dblink\b |
-        \b(?:dblink\w*|lo_export|pg_file_\w+|pg_terminate_backend|pg_\w+_replication_slot)(?="?\s*\()
+        \b(?:dblink\w*|lo_export|pg_file_\w+|pg_terminate_backend|pg_\w+_replication_slot)
+        (?="?\s*\()
       /ixn
 
       # @rbs @prefix: String
@@ -34,26 +40,29 @@ module Paceline
         @prefix = prefix
       end
 
-      # The first such thing, in words. Most statements fail the first test, which is quick.
+      # Describes the first forbidden thing in the SQL. The quick first check clears most SQL.
       #
       #: (String) -> String?
       def find(sql)
         bytes = sql.b
         return unless bytes.match?(MENTION)
 
-        code = without(bytes, texts: true)
-        code = without(bytes, texts: false) if code.match?(CODE)
-        other_database(code) || code[SERVER]&.then { |words| "`#{words}`" }
+        code = strip(bytes, strings: true)
+        code = strip(bytes, strings: false) if code.match?(CODE)
+        words = code[SERVER]
+        other_database(code) || ("`#{words}`" if words)
       end
 
       private
 
-      #: (String, texts: bool) -> String
-      def without(sql, texts:)
+      # Removes the comments. With `strings`, it also empties the strings.
+      #
+      #: (String, strings: bool) -> String
+      def strip(sql, strings:)
         sql.gsub(PIECES) do |piece|
           next " " if piece.start_with?("--", "/*")
 
-          (texts && !piece.start_with?('"')) ? "''" : piece
+          (strings && !piece.start_with?('"')) ? "''" : piece
         end
       end
 

@@ -2,12 +2,12 @@
 
 require "test_helper"
 
-class ReachTest < Minitest::Test
+class StoreFiltersTest < Minitest::Test
   OTHERS = {"shop" => %w[notes tidy], "shop_test" => [], "café" => %w[notes]}.freeze
 
-  def mysql = Paceline::Stores::MysqlReach.new("paceline_1_", OTHERS)
+  def mysql = Paceline::Stores::MysqlFilter.new("paceline_1_", OTHERS)
 
-  def postgresql = Paceline::Stores::PostgresqlReach.new("paceline_1_")
+  def postgresql = Paceline::Stores::PostgresqlFilter.new("paceline_1_")
 
   def test_mysql_s_sql_may_not_name_another_database
     ["DELETE FROM shop.notes", "insert into `shop` . `notes` values ('\xff')", "UPDATE notes, shop.notes b SET b.a = 1",
