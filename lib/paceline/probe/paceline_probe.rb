@@ -33,9 +33,10 @@ require_relative "paceline_padding"
 
 # A command runs as it would by hand, without the guards.
 parts = PacelineProbe::SETTINGS["command"] ? %w[jit command] : %w[
-  hooks sqlite_copy files blobs denials databases sql_reach drivers copy_tasks network services jobs
+  hooks sqlite_copy files blobs denials databases drivers copy_tasks network services jobs
   mail rails_app jit boot_profile observation session worker instruments
 ]
 
 # Some variants and rounds need more, such as a profiler.
-(parts + PacelineProbe::SETTINGS.fetch("parts", [])).each { |part| require_relative "paceline_probe/#{part}" }
+parts += PacelineProbe::SETTINGS.fetch("parts", [])
+parts.each { |part| require_relative "paceline_probe/#{part}" }

@@ -4,7 +4,8 @@
 module PacelineWorker
   COUNTS = GC.respond_to?(:stat) && GC.stat.key?(:total_allocated_objects) #: bool
 
-  # Answers until it is told to quit, or Paceline is gone. The block runs a batch, and gives the answer.
+  # Answers until it is told to quit, or Paceline is gone.
+  # The block runs a batch, and returns the answer.
   #
   #: (IO, IO) { (Integer) -> String } -> void
   def self.serve(input, output, &batch)
@@ -19,7 +20,8 @@ module PacelineWorker
     return false if line.nil? || line.start_with?("QUIT")
 
     unless line =~ /\AITERS \d+\s*\z/
-      $stderr.puts("This worker knows `ITERS N` and `QUIT`, and was sent #{line.chomp.inspect}.") # standard:disable Style/StderrPuts
+      $stderr.write("This worker knows `ITERS N` and `QUIT`, " \
+        "and was sent #{line.chomp.inspect}.\n")
       exit 255
     end
     reply(output, yield(line.split.last.to_i))

@@ -17,6 +17,13 @@ module Paceline
       # @rbs @copies: Stores::Copies
       # @rbs @sources: Stores::Copies?
 
+      # The addresses of the user's database servers that are known before the app's code runs.
+      #
+      #: (Plan::App, Sandbox::Launch) -> Array[String]
+      def self.declared_originals(app, launch)
+        Stores::Addresses.declared(launch.dir, launch.env, [app.database, launch.database])
+      end
+
       # `survey` holds the app's configurations. With a `donor`, the data is that template's.
       #
       #: (AppWorkshop, AppTemplate, Array[Hash[String, untyped]], AppData?) -> void
@@ -150,8 +157,9 @@ module Paceline
       #
       #: () -> Array[String]
       def originals
-        named = @configs.flat_map { |config| Stores::Addresses.of(config, @template.launch.env) }
-        named | engines.servers.flat_map(&:addresses)
+        launch = @template.launch
+        surveyed = @configs.flat_map { |config| Stores::Addresses.of(config, launch.env) }
+        AppData.declared_originals(@app, launch) | surveyed | engines.servers.flat_map(&:addresses)
       end
 
       private

@@ -4,7 +4,10 @@ module PacelineProbe
   # Tells the app's own files from those of its gems, which may lie inside it.
   class AppCode
     OURS = File.expand_path("../..", __dir__.to_s) #: String
-    FOREIGN = %r{\A(?:vendor/(?:bundle|cache|ruby)|\.bundle|bin|tmp)/|\Aconfig\.ru\z|(?:\A|/)gems/[^/]+-[\d.]+[^/]*/}
+    FOREIGN = %r{
+      \A(?:vendor/(?:bundle|cache|ruby)|\.bundle|bin|tmp)/ | \Aconfig\.ru\z |
+      (?:\A|/)gems/[^/]+-[\d.]+[^/]*/
+    }x
 
     # @rbs @root: String
     # @rbs @known: Hash[String?, String?]
@@ -21,7 +24,8 @@ module PacelineProbe
     #: (String?) -> String?
     def relative(path)
       @known.fetch(path) do
-        inside = path[@root.size, path.size] if path&.start_with?(@root) && !path.start_with?("#{OURS}/")
+        under_root = path&.start_with?(@root) && !path.start_with?("#{OURS}/")
+        inside = path[@root.size, path.size] if path && under_root
         @known[path] = (inside.freeze if inside && inside !~ FOREIGN)
       end
     end

@@ -33,7 +33,9 @@ module PacelineProbe
     end
 
     Hooks.on("ActiveStorage::Service::DiskService") do |service|
-      Hooks.before(service, :initialize) { |arguments| arguments[0][:root] = Files.inside(arguments[0][:root]) }
+      Hooks.before(service, :initialize) do |arguments|
+        arguments[0][:root] = Files.inside(arguments[0][:root])
+      end
       Hooks.patch(service, Disk)
     end
   end

@@ -34,13 +34,15 @@ module PacelineProbe
         record(kind, stack, before, name.call(value)) if stack && before
       end
 
-      # Bundler calls Kernel.require, which other gems wrap by aliases; a
-      # prepended module would send those in circles.
+      # Bundler calls Kernel.require, which other gems wrap by aliases. With a
+      # prepended module, those would call each other without end.
       #
       #: () -> void
       def wrap_kernel
         original = Kernel.method(:require)
-        Kernel.define_singleton_method(:require) { |path| BootProfile.charge("files", LOADED) { original.call(path) } }
+        Kernel.define_singleton_method(:require) do |path|
+          BootProfile.charge("files", LOADED) { original.call(path) }
+        end
       end
 
       private
@@ -65,19 +67,24 @@ module PacelineProbe
 
       #: (String) -> String
       def owner(path)
-        name, = Gem.loaded_specs.find { |_, spec| path.start_with?("#{spec.full_gem_path}/") && spec.full_gem_path != Dir.pwd }
+        name, = Gem.loaded_specs.find do |_, spec|
+          path.start_with?("#{spec.full_gem_path}/") && spec.full_gem_path != Dir.pwd
+        end
         name || (path.start_with?("#{Dir.pwd}/") ? "(the app)" : "(Ruby's library)")
       end
 
       #: (Array[untyped]) -> Array[Array[untyped]]
       def rows(costs)
-        costs.map { |name, (seconds, bytes)| [name, seconds.round(4), (bytes / 1_048_576).round(2)] }.sort_by { |row| -row[1] }
+        unsorted = costs.map do |name, (seconds, bytes)|
+          [name, seconds.round(4), (bytes / 1_048_576).round(2)]
+        end
+        unsorted.sort_by { |row| -row[1] }
       end
     end
 
     LOADED = ->(loaded) { $LOADED_FEATURES.last if loaded } #: ^(untyped) -> String?
 
-    # Stands between every object and Kernel.
+    # Included in Object, so that it comes before Kernel's methods.
     module Requiring
       private
 
@@ -101,14 +108,19 @@ module PacelineProbe
 
       #: (String) -> untyped
       def load_config_initializer(path)
-        BootProfile.charge("initializers", ->(_) { path[%r{config/initializers/.*}] || path }) { super } # steep:ignore
+        short_name = ->(_) { path[%r{config/initializers/.*}] || path }
+        BootProfile.charge("initializers", short_name) { super } # steep:ignore
       end
     end
 
     if SETTINGS["boot_profile"]
       Object.include(Requiring)
-      Hooks.on("Bundler::Runtime") { |runtime| Hooks.before(runtime, :require) { BootProfile.wrap_kernel } }
-      Hooks.on("Rails::Initializable::Initializer") { |initializer| Hooks.patch(initializer, Initializing) }
+      Hooks.on("Bundler::Runtime") do |runtime|
+        Hooks.before(runtime, :require) { BootProfile.wrap_kernel }
+      end
+      Hooks.on("Rails::Initializable::Initializer") do |initializer|
+        Hooks.patch(initializer, Initializing)
+      end
       Hooks.on("Rails::Engine") { |engine| Hooks.patch(engine, Configuring) }
     end
   end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # In a command's trial run, each Ruby process tells at its end what it was.
+  # In a command's trial run, each Ruby process reports its version and JIT when it ends.
   if SETTINGS["facts"]
     require_relative "observation"
 

@@ -1,19 +1,24 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # Rails' tasks create and drop a database from outside it, where no driver may
-  # go. A copy always exists, so db:create does nothing, and db:drop empties it.
+  # Rails' tasks connect to another database to create or drop one, and the probe refuses
+  # that. A copy always exists, so db:create does nothing, and db:drop empties it.
   module CopyTasks
     # Before PostgreSQL 15, the schema `public` is the superuser's, and only its tables can go.
     POSTGRESQL = <<-SQL
-      SELECT format('DROP SCHEMA %I CASCADE', nspname) || CASE nspname WHEN 'public' THEN '; CREATE SCHEMA public' ELSE '' END
-      FROM pg_namespace WHERE nspname !~ '^(pg_|information_schema$)' AND pg_has_role(nspowner, 'USAGE')
+      SELECT format('DROP SCHEMA %I CASCADE', nspname) ||
+        CASE nspname WHEN 'public' THEN '; CREATE SCHEMA public' ELSE '' END
+      FROM pg_namespace
+      WHERE nspname !~ '^(pg_|information_schema$)' AND pg_has_role(nspowner, 'USAGE')
       UNION ALL
-      SELECT format('DROP TABLE IF EXISTS %I.%I CASCADE', schemaname, tablename) FROM pg_tables WHERE schemaname = 'public'
+      SELECT format('DROP TABLE IF EXISTS %I.%I CASCADE', schemaname, tablename)
+      FROM pg_tables WHERE schemaname = 'public'
     SQL
     MYSQL = <<-SQL
-      SELECT concat('DROP ', if(table_type = 'VIEW', 'VIEW', 'TABLE'), ' `', replace(table_name, '`', '``'), '`')
-      FROM information_schema.tables WHERE table_schema = database() AND table_name <> 'paceline_mark'
+      SELECT concat('DROP ', if(table_type = 'VIEW', 'VIEW', 'TABLE'),
+        ' `', replace(table_name, '`', '``'), '`')
+      FROM information_schema.tables
+      WHERE table_schema = database() AND table_name <> 'paceline_mark'
       UNION ALL
       SELECT concat('DROP ', routine_type, ' `', replace(routine_name, '`', '``'), '`')
       FROM information_schema.routines WHERE routine_schema = database()

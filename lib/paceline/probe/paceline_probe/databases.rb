@@ -6,10 +6,14 @@ module PacelineProbe
     ENGINES = [/sqlite|litedb/, /\Apostg/, /\A(mysql2|trilogy)/].freeze #: Array[Regexp]
 
     # The keys that say where a database is, and those that mean the same to every engine.
-    PLACE = /\A(url|database|dbname|host|hostaddr|port|socket|service|user|username|password|passfile|ssl\w*)\z/
-    PORTABLE = [:migrations_paths, :replica, :database_tasks, :pool, :max_connections].freeze #: Array[Symbol]
+    PLACE = /\A(
+      url|database|dbname|host|hostaddr|port|socket|service|user|username|password|passfile|ssl\w*
+    )\z/x
+    PORTABLE = [
+      :migrations_paths, :replica, :database_tasks, :pool, :max_connections
+    ].freeze #: Array[Symbol]
 
-    # The name that other environments get for their database on a server. No driver may connect to it.
+    # Other environments get this name for their database. No driver may connect to it.
     WITHHELD = "paceline_withheld"
 
     # Every configuration passes through here, from database.yml, DATABASE_URL
@@ -35,7 +39,8 @@ module PacelineProbe
         return configs if surveying
 
         planned = SETTINGS.fetch("databases", []).map { |plan| planned_config(plan, configs) }
-        others = configs.reject { |config| planned.any? { |own| own.env_name == config.env_name && name(own) == name(config) } }
+        planned_names = planned.map { |own| [own.env_name, name(own)] }
+        others = configs.reject { |config| planned_names.include?([config.env_name, name(config)]) }
         planned + others.map { |config| moved(config) }
       end
 
@@ -46,14 +51,17 @@ module PacelineProbe
 
       #: (untyped) -> Hash[Symbol, untyped]
       def values(config)
-        (config.respond_to?(:configuration_hash) ? config.configuration_hash : config.config).to_h.symbolize_keys
+        hash = config.respond_to?(:configuration_hash) ? config.configuration_hash : config.config
+        hash.to_h.symbolize_keys
       end
 
       # The adapter that the app's models use.
       #
       #: () -> String?
       def adapter
-        pool = ActiveRecord::Base.connection_pool if RailsApp.application && defined?(ActiveRecord::Base)
+        return unless RailsApp.application && defined?(ActiveRecord::Base)
+
+        pool = ActiveRecord::Base.connection_pool
         pool && values(pool.respond_to?(:db_config) ? pool.db_config : pool.spec)[:adapter].to_s
       rescue
         nil
@@ -81,15 +89,17 @@ module PacelineProbe
         build(SETTINGS["rails_env"], plan["name"], with_pool(own))
       end
 
-      # The settings are those of the environment that runs, wherever the data is from. If that
-      # environment has another engine, only those hold that mean the same to every engine.
+      # The settings come from the environment that runs, wherever the data is from.
+      # If that environment has another engine, only the PORTABLE ones are kept.
       #
       #: (Hash[String, untyped], Array[untyped], String) -> Hash[Symbol, untyped]
       def own_settings(plan, configs, adapter)
         models = [[SETTINGS["rails_env"], plan["name"]], plan["like"]].map do |wanted|
           configs.find { |config| [config.env_name, name(config)] == wanted }
         end.compact.map { |config| values(config) }
-        fitting = models.find { |model| model[:adapter].nil? || engine(model[:adapter]) == engine(adapter) }
+        fitting = models.find do |model|
+          model[:adapter].nil? || engine(model[:adapter]) == engine(adapter)
+        end
         fitting ||= sqlite?(adapter) ? {timeout: 5000} : {} #: Hash[Symbol, untyped]
         fitting.reject { |key, _| PORTABLE.include?(key) }.merge(models.first.to_h.slice(*PORTABLE))
       end
@@ -119,7 +129,8 @@ module PacelineProbe
 
       #: (String, String, Hash[Symbol, untyped]) -> untyped
       def build(env, name, own)
-        ActiveRecord::DatabaseConfigurations::HashConfig.new(env, name, own.except(:url).transform_keys(&:to_s))
+        written = own.except(:url).transform_keys(&:to_s)
+        ActiveRecord::DatabaseConfigurations::HashConfig.new(env, name, written)
       end
     end
 

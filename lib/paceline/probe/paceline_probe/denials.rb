@@ -16,7 +16,7 @@ module PacelineProbe
       nil
     end
 
-    # An overlay gives the last one for a file of another user.
+    # An overlay raises EOVERFLOW for a file of another user.
     [Errno::EACCES, Errno::EROFS, Errno::EOVERFLOW].each do |error|
       Hooks.after(error, :initialize) { Denials.report(to_s) }
     end

@@ -1,13 +1,13 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # Lets the drivers of database servers connect to the variant's own copies, and
-  # to nothing else. They connect from C, and so pass the network guard.
+  # Lets database drivers connect only to the variant's own copies.
+  # They connect from C, so the network guard does not see them.
   module Drivers
-    PLANS = SETTINGS.fetch("databases", []) + SETTINGS.fetch("sources", []) #: Array[Hash[String, untyped]]
+    PLANS = SETTINGS["databases"].to_a + SETTINGS["sources"].to_a #: Array[Hash[String, untyped]]
 
     class << self
-      # The plan of the copy that has this name, which is random and so no other server's.
+      # The plan of the copy with this name. The name is random, so no other server has it.
       #
       #: (String, untyped) -> Hash[String, untyped]
       def check(driver, database)
@@ -23,29 +23,35 @@ module PacelineProbe
       def refuse(driver, database)
         what = database.to_s.empty? ? "a server's default database" : "the database `#{database}`"
         PacelineProbe.report("database", "#{what} through #{driver}")
-        raise Refused, "Paceline kept the app from reaching #{what} through #{driver}: it is none of this variant's copies."
+        raise Refused, "Paceline kept the app from reaching #{what} through #{driver}: " \
+          "it is none of this variant's copies."
       end
 
-      # The last name wins, in a URL, in `key=value` pairs or in options. A service file would win over PGDATABASE.
+      # The last name wins, in a URL, in `key=value` pairs or in options.
+      # A service file would override PGDATABASE.
       #
       #: (Array[untyped]) -> untyped
       def pg_database(arguments)
-        options = arguments.grep(Hash).flat_map(&:to_a).map { |key, value| [key.to_s, value] }.to_h #: Hash[String, untyped]
+        pairs = arguments.grep(Hash).flat_map(&:to_a)
+        options = pairs.map { |key, value| [key.to_s, value] }.to_h #: Hash[String, untyped]
         texts = arguments.grep_v(Hash)
         return options["dbname"] || texts[4] if options["dbname"] || texts.size > 1
 
         text = texts.first.to_s
         named = text.scan(/(?:\A|[\s?&])dbname\s*=\s*'?([^\s'&]*)/).flatten.last
         named ||= text[%r{\Apostgres(?:ql)?://[^/?]*/([^?]+)}, 1]
-        named || (ENV["PGDATABASE"] unless options["service"] || ENV["PGSERVICE"] || text.include?("service"))
+        service = options["service"] || ENV["PGSERVICE"] || text.include?("service")
+        named || (ENV["PGDATABASE"] unless service)
       end
 
-      # An app may take only a host and a port from its URL, or ask for TLS, and a copy is behind a socket.
+      # A copy is behind a socket. But an app may take only the host and port from its URL,
+      # or ask for TLS.
       #
       #: (Hash[String, untyped], Hash[String, untyped]) -> Hash[Symbol, untyped]
       def through_socket(options, plan)
         kept = options.reject { |key, _| key =~ /\A(host|hostname|port|path|sock|ssl\w*|tls\w*)\z/ }
-        kept.merge("socket" => plan["settings"]["socket"]).map { |key, value| [key.to_sym, value] }.to_h
+        kept["socket"] = plan["settings"]["socket"]
+        kept.map { |key, value| [key.to_sym, value] }.to_h
       end
 
       # `switches` are the methods that change the database.
@@ -72,7 +78,11 @@ module PacelineProbe
     end
 
     Hooks.on("Mysql2::Client") { |client| Drivers.guard_mysql(client, "mysql2", [:select_db]) }
-    Hooks.on("Trilogy") { |client| Drivers.guard_mysql(client, "trilogy", [:select_db, :change_db]) }
-    Hooks.on("TinyTds::Client") { |client| Hooks.before(client, :initialize) { Drivers.refuse("tiny_tds", nil) } }
+    Hooks.on("Trilogy") do |client|
+      Drivers.guard_mysql(client, "trilogy", [:select_db, :change_db])
+    end
+    Hooks.on("TinyTds::Client") do |client|
+      Hooks.before(client, :initialize) { Drivers.refuse("tiny_tds", nil) }
+    end
   end
 end

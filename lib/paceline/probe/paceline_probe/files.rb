@@ -5,14 +5,15 @@ module PacelineProbe
   # names them by an absolute path.
   module Files
     BOX = SETTINGS["box"] #: String
-    SHARED = SETTINGS.fetch("databases", []).select { |plan| plan["shared"] } #: Array[Hash[String, untyped]]
+    SHARED = SETTINGS.fetch("databases", []).select { |plan| plan["shared"] }
+      .map { |plan| plan["settings"]["database"] } #: Array[String]
 
     # The place in the box that stands for a path.
     #
     #: (untyped) -> String
     def self.inside(path)
       real = resolve(File.expand_path(path.to_s))
-      return real if real.start_with?("#{BOX}/") || SHARED.any? { |plan| plan["settings"]["database"] == real }
+      return real if real.start_with?("#{BOX}/") || SHARED.include?(real)
 
       File.join(BOX, "outside", real).tap { |place| make_folder(File.dirname(place)) }
     end
@@ -26,7 +27,8 @@ module PacelineProbe
 
       scheme, file, query = path.match(%r{\A(file:(?://)?)([^?]*)(.*)})&.captures || ["", path, ""]
       place = inside(file)
-      fetch(file.to_s, place) if !File.exist?(place) && File.file?(file.to_s) && !File.exist?("#{place}.fetched")
+      first_use = !File.exist?(place) && !File.exist?("#{place}.fetched")
+      fetch(file.to_s, place) if first_use && File.file?(file.to_s)
       "#{scheme}#{place}#{query}"
     end
 
@@ -42,7 +44,8 @@ module PacelineProbe
         end
 
         SqliteCopy::SUFFIXES.reverse_each do |suffix|
-          File.rename("#{place}.part#{suffix}", place + suffix) if File.exist?("#{place}.part#{suffix}")
+          partial = "#{place}.part#{suffix}"
+          File.rename(partial, place + suffix) if File.exist?(partial)
         end
         File.write("#{place}.fetched", "")
       end
@@ -52,7 +55,9 @@ module PacelineProbe
     #
     #: (String) -> String
     def self.resolve(path)
-      File.exist?(path) ? File.realpath(path) : File.join(resolve(File.dirname(path)), File.basename(path))
+      return File.realpath(path) if File.exist?(path)
+
+      File.join(resolve(File.dirname(path)), File.basename(path))
     end
 
     #: (String) -> void
@@ -66,7 +71,9 @@ module PacelineProbe
     end
 
     Hooks.on("SQLite3::Database") do |database|
-      Hooks.before(database, :initialize) { |arguments| arguments[0] = Files.database(arguments[0]) }
+      Hooks.before(database, :initialize) do |arguments|
+        arguments[0] = Files.database(arguments[0])
+      end
     end
 
     Hooks.on("ActiveSupport::Cache::FileStore") do |store|

@@ -11,15 +11,24 @@ module PacelineProbe
     DOLLARS = /(?<![[:word:]$])\$(?<tag>[[:alpha:]_]\w*|)\$.*?(?:\$\k<tag>\$|\z)/m
 
     # In MySQL a backslash escapes, and double quotes hold text. Elsewhere they hold a name.
-    STANDARD = /(?<name>"[^"]*+"|`[^`]*+`)|(?<note>#{COMMENT})|\b[eE]#{ESCAPED}|(?:\b[xXbB])?#{PLAIN}|#{DOLLARS}|#{NUMBER}/
-    MYSQL = /(?<name>`[^`]*+`)|(?<note>#{COMMENT}|\#[^\n]*)|(?:\b[xXbB])?#{ESCAPED}|"(?:[^"\\]++|""|\\.?)*+"?|#{NUMBER}/m
+    STANDARD = /
+      (?<name>"[^"]*+"|`[^`]*+`) | (?<note>#{COMMENT}) |
+      \b[eE]#{ESCAPED} | (?:\b[xXbB])?#{PLAIN} | #{DOLLARS} | #{NUMBER}
+    /x
+    MYSQL = /
+      (?<name>`[^`]*+`) | (?<note>#{COMMENT}|\#[^\n]*) |
+      (?:\b[xXbB])?#{ESCAPED} | "(?:[^"\\]++|""|\\.?)*+"? | #{NUMBER}
+    /mx
 
     # SQLite also takes double quotes for text, so a lone name where a value belongs may be one.
-    QUOTED_TEXT = /(?<=[=<>]|[=<>] |LIKE )(?:"[^"]*+")++(?!\.)|(?<=\bIN \()"[^"]*+"(?:, ?"[^"]*+")*+(?=\))/i
+    QUOTED_TEXT = /
+      (?<=[=<>]|[=<>]\ |LIKE\ )(?:"[^"]*+")++(?!\.) |
+      (?<=\bIN\ \()"[^"]*+"(?:,\ ?"[^"]*+")*+(?=\))
+    /ix
 
     LIST = /\( ?(?:\?|NULL|DEFAULT)(?: ?, ?(?:\?|NULL|DEFAULT))*+ ?\)/i
 
-    # Prepared statements come again and again. Others need not, so this is bounded.
+    # Prepared statements repeat, but others may not, so the cache has a limit.
     KNOWN = {false => {}, true => {}} #: Hash[bool, Hash[String, String]]
     MOST_KNOWN = 2000
 
@@ -42,7 +51,8 @@ module PacelineProbe
     #
     #: (String) -> String
     def self.shorten(text)
-      text.gsub(/\s+/, " ").strip.gsub(QUOTED_TEXT, "?").gsub(/(?<=[(, ])-\?/, "?").gsub(LIST, "(?)").gsub(/\(\?\)(?: ?, ?\(\?\))++/, "(?)")
+      masked = text.gsub(/\s+/, " ").strip.gsub(QUOTED_TEXT, "?").gsub(/(?<=[(, ])-\?/, "?")
+      masked.gsub(LIST, "(?)").gsub(/\(\?\)(?: ?, ?\(\?\))++/, "(?)")
     end
   end
 end

@@ -7,7 +7,7 @@ module PacelineProbe
     CAP = SETTINGS.fetch("gc_cap") #: Integer
     GLANCE = 0.05
 
-    # The threads that are in a request. One whose request raised is in the next soon, so no count drifts.
+    # The threads that are in a request. Unlike a count, this stays right if a request raises.
     BUSY = {} #: Hash[Thread, bool]
 
     # Ruby itself aims for two free slots to three live ones.
@@ -48,7 +48,7 @@ module PacelineProbe
         BUSY[Thread.current] = true
       end
 
-      # A worker that is never idle collects all the same, once it is twice overdue.
+      # A worker that is never idle still collects, once it is twice overdue.
       #
       #: () -> void
       def leave
@@ -58,7 +58,7 @@ module PacelineProbe
 
       private
 
-      # At one, Ruby would have collected by itself.
+      # At 1.0, Ruby would have collected by itself.
       #
       #: () -> Float
       def fullness
@@ -106,7 +106,10 @@ module PacelineProbe
     end
 
     # Each of these methods returns when the response has been written.
-    requests = {"Puma::Server" => :handle_request, "Unicorn::HttpServer" => :process_client, "Pitchfork::HttpServer" => :process_client}
+    requests = {
+      "Puma::Server" => :handle_request, "Unicorn::HttpServer" => :process_client,
+      "Pitchfork::HttpServer" => :process_client
+    }
     requests.each do |server, name|
       next unless SETTINGS["gc"] == "out_of_band"
 

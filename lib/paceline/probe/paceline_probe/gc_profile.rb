@@ -20,7 +20,8 @@ module PacelineProbe
   end
 
   Worker::QUESTIONS["gc_stats"] = lambda do |*|
-    {"ruby" => RUBY_VERSION, "stat" => GC.stat, "stat_heap" => GC.respond_to?(:stat_heap) ? GC.stat_heap : nil}
+    by_pool = GC.stat_heap if GC.respond_to?(:stat_heap)
+    {"ruby" => RUBY_VERSION, "stat" => GC.stat, "stat_heap" => by_pool}
   end
 
   Worker::QUESTIONS["allocations"] = ->(*) { {"allocations" => GC.stat(:total_allocated_objects)} }

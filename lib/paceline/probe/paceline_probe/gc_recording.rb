@@ -44,7 +44,8 @@ module PacelineProbe
     def counters
       {
         minor_count: GC.stat(:minor_gc_count), major_count: GC.stat(:major_gc_count),
-        gc_ms: GC.respond_to?(:total_time) ? GC.total_time / 1e6 : nil, allocations: GC.stat(:total_allocated_objects)
+        gc_ms: GC.respond_to?(:total_time) ? GC.total_time / 1e6 : nil,
+        allocations: GC.stat(:total_allocated_objects)
       }
     end
 
@@ -52,7 +53,8 @@ module PacelineProbe
     def collection(record)
       flags = record[:GC_FLAGS]
       {
-        kind: flags[:major_by] ? :major : :minor, reason: flags[:gc_by], major_reason: flags[:major_by],
+        kind: flags[:major_by] ? :major : :minor, reason: flags[:gc_by],
+        major_reason: flags[:major_by],
         pause_ms: (record[:GC_TIME] * 1000).round(3)
       }
     end

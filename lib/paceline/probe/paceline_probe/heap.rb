@@ -6,6 +6,8 @@ require_relative "malloc"
 module PacelineProbe
   # What this process holds after a full collection, in bytes.
   module Heap
+    PAGE_BYTES = GC::INTERNAL_CONSTANTS[:HEAP_PAGE_SIZE] || 16_384 #: Integer
+
     # About what a thread or a fiber touches of its stacks.
     STACK = 16_384
 
@@ -20,9 +22,10 @@ module PacelineProbe
         by_pool = pools
         malloc, arena = Malloc.bytes(@allocator.to_s)
         {
-          "pid" => Process.pid, "ruby" => objects, "pools" => by_pool, "malloc" => malloc, "arena" => arena,
+          "pid" => Process.pid, "ruby" => objects, "pools" => by_pool, "malloc" => malloc,
+          "arena" => arena,
           "slots" => by_pool.map { |pool| pool["live"] * pool["slot_size"] }.reduce(0, :+),
-          "pages" => GC.stat(:heap_allocated_pages) * (GC::INTERNAL_CONSTANTS[:HEAP_PAGE_SIZE] || 16_384), "jit" => jit,
+          "pages" => GC.stat(:heap_allocated_pages) * PAGE_BYTES, "jit" => jit,
           "store" => stores
         }
       end
@@ -33,32 +36,40 @@ module PacelineProbe
       #
       #: () -> void
       def empty_sqlite_caches
-        instances("SQLite3::Database").reject(&:closed?).each { |database| database.execute("PRAGMA shrink_memory") }
+        open_databases = instances("SQLite3::Database").reject(&:closed?)
+        open_databases.each { |database| database.execute("PRAGMA shrink_memory") }
       rescue
         nil
       end
 
-      # Ruby counts the whole megabyte of each stack, which would swamp all else as a server's threads come and go.
+      # Ruby counts the whole megabyte of each stack. That would hide all else, as a
+      # server's threads come and go.
       #
       #: () -> Integer
       def objects
         stacks = instances("Thread") + instances("Fiber")
-        stacks.reduce(ObjectSpace.memsize_of_all) { |sum, one| sum - [ObjectSpace.memsize_of(one) - STACK, 0].max }
+        stacks.reduce(ObjectSpace.memsize_of_all) do |sum, one|
+          sum - [ObjectSpace.memsize_of(one) - STACK, 0].max
+        end
       end
 
-      # Ruby 3.2 counts no live slots by pool, so there each pool is taken to be as full as the whole heap.
+      # Ruby 3.2 has no count of live slots by pool. There, each pool is assumed to be
+      # as full as the whole heap.
       #
       #: () -> Array[Hash[String, untyped]]
       def pools
         stat = GC.stat
         live = stat[:heap_live_slots]
-        return [{"slot_size" => 40, "live" => live, "free" => stat[:heap_free_slots]}] unless GC.respond_to?(:stat_heap)
+        unless GC.respond_to?(:stat_heap)
+          return [{"slot_size" => 40, "live" => live, "free" => stat[:heap_free_slots]}]
+        end
 
         all = GC.stat_heap #: untyped
         all.values.map do |pool|
           slots = pool[:heap_eden_slots]
           freed = pool[:total_freed_objects]
-          used = freed ? pool[:total_allocated_objects] - freed : slots * live / stat[:heap_available_slots]
+          estimate = slots * live / stat[:heap_available_slots]
+          used = freed ? pool[:total_allocated_objects] - freed : estimate
           {"slot_size" => pool[:slot_size], "live" => used, "free" => [slots - used, 0].max}
         end
       end
@@ -75,10 +86,11 @@ module PacelineProbe
       #
       #: () -> Integer
       def stores
-        instances("ActiveSupport::Cache::MemoryStore").map { |store| store.instance_variable_get(:@cache_size).to_i }.reduce(0, :+)
+        stores = instances("ActiveSupport::Cache::MemoryStore")
+        stores.map { |store| store.instance_variable_get(:@cache_size).to_i }.reduce(0, :+)
       end
 
-      # None of a class that the app has not loaded, or only could.
+      # Empty if the app has not loaded the class. It starts no autoload.
       #
       #: (String) -> Array[untyped]
       def instances(name)

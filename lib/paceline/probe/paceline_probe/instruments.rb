@@ -20,7 +20,7 @@ module PacelineProbe
     ].freeze #: Array[[String, String]]
 
     class << self
-      # What it records while the app boots is in no request. The block may find the call innocent.
+      # Calls while the app boots are ignored. The block may say that a call records nothing.
       #
       #: (String, String) ?{ (untyped) -> boolish } -> void
       def watch(name, sign, &recording)
@@ -35,7 +35,8 @@ module PacelineProbe
         end
       end
 
-      # An account that may see rack-mini-profiler gets a cookie, and is profiled from its next request on.
+      # An account that may see rack-mini-profiler gets a cookie, and is profiled from
+      # its next request on.
       #
       #: (untyped) -> boolish
       def admitted?(settings)
@@ -48,6 +49,8 @@ module PacelineProbe
     end
 
     SIGNS.each { |name, sign| watch(name, sign) }
-    watch("rack-mini-profiler", "Rack::MiniProfiler::ClientSettings#write!") { |settings| admitted?(settings) }
+    watch("rack-mini-profiler", "Rack::MiniProfiler::ClientSettings#write!") do |settings|
+      admitted?(settings)
+    end
   end
 end

@@ -25,7 +25,8 @@ module PacelineProbe
       #
       #: () -> void
       def start
-        compiler("YJIT").enable if SETTINGS["jit"] == "yjit" && running == "off" && compiler("YJIT").respond_to?(:enable)
+        needs_yjit = SETTINGS["jit"] == "yjit" && running == "off"
+        compiler("YJIT").enable if needs_yjit && compiler("YJIT").respond_to?(:enable)
       end
 
       # No flag or variable stops an app, or Rails, from turning a JIT on.

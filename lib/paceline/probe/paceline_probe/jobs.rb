@@ -58,12 +58,16 @@ module PacelineProbe
 
     if SETTINGS["jobs"]
       Hooks.on("ActiveJob::Enqueuing") { |enqueuing| Hooks.patch(enqueuing, Enqueuing) }
-      Hooks.on("ActiveJob::Execution::ClassMethods") { |execution| Hooks.patch(execution, Execution) }
+      Hooks.on("ActiveJob::Execution::ClassMethods") do |execution|
+        Hooks.patch(execution, Execution)
+      end
       Hooks.on("Sidekiq::Processor") { |processor| Hooks.patch(processor, Processor) }
 
       Hooks.on("Sidekiq::Client") do |client|
         Hooks.before(client, :raw_push) do |arguments|
-          arguments[0].each { |job| Jobs.note("+", job["jid"], job["wrapped"] || job["class"]) unless job["at"] }
+          arguments[0].each do |job|
+            Jobs.note("+", job["jid"], job["wrapped"] || job["class"]) unless job["at"]
+          end
         end
       end
 

@@ -36,7 +36,9 @@ module PacelineProbe
         call("malloc_info", 0, stream)
         call("fclose", stream)
         totals = File.read(path).rpartition("</heap>").last
-        size = ->(type) { Integer(totals[/type="#{type}"[^>]* size="(\d+)"/, 1].to_s) } #: ^(String) -> Integer
+        size = lambda do |type|
+          Integer(totals[/type="#{type}"[^>]* size="(\d+)"/, 1].to_s)
+        end #: ^(String) -> Integer
         held = size.call("current") + size.call("mmap")
         [held - size.call("fast") - size.call("rest"), held]
       end
@@ -48,9 +50,11 @@ module PacelineProbe
         call("mallctl", "epoch\0", 0, 0, [1].pack("Q"), 8)
         %w[allocated resident].map do |name|
           value = [0].pack("Q")
-          raise IOError unless call("mallctl", "stats.#{name}\0", value, [8].pack("Q"), 0, 0) & 0xFFFFFFFF == 0
+          code = call("mallctl", "stats.#{name}\0", value, [8].pack("Q"), 0, 0)
+          raise IOError unless code & 0xFFFFFFFF == 0
 
-          value.unpack("Q").fetch(0).to_s.to_i # standard:disable Style/UnpackFirst -- Ruby 2.3 has no unpack1.
+          numbers = value.unpack("Q") # Ruby 2.3 has no unpack1.
+          numbers.fetch(0).to_s.to_i
         end
       end
 
@@ -59,7 +63,9 @@ module PacelineProbe
       #: (String, *untyped) -> Integer
       def call(name, *arguments)
         word = fiddle::TYPE_VOIDP
-        @functions[name] ||= fiddle::Function.new(fiddle::Handle::DEFAULT[name], [word] * arguments.size, fiddle::TYPE_INTPTR_T)
+        @functions[name] ||= fiddle::Function.new(
+          fiddle::Handle::DEFAULT[name], [word] * arguments.size, fiddle::TYPE_INTPTR_T
+        )
         @functions[name].call(*arguments)
       end
 
@@ -69,7 +75,8 @@ module PacelineProbe
       def fiddle
         @fiddle ||= begin
           unless Object.const_defined?(:Fiddle) || RUBY_VERSION < "4"
-            $LOAD_PATH.concat(Dir.glob("#{Gem.default_dir}/{gems/fiddle-*/lib,extensions/*/*/fiddle-*}"))
+            folders = "#{Gem.default_dir}/{gems/fiddle-*/lib,extensions/*/*/fiddle-*}"
+            $LOAD_PATH.concat(Dir.glob(folders))
           end
           require "fiddle"
           Object.const_get(:Fiddle)

@@ -3,7 +3,7 @@
 module PacelineProbe
   # Refuses the connections that the app opens through Ruby's sockets, and
   # lists them by name. Loopback is no exception: a local Redis holds someone's data.
-  # A warden, where there is one, holds all other connections too.
+  # If the system allows, a warden also checks connections that bypass Ruby.
   module Network
     LOOPBACK = /\A(localhost|127\.\d+\.\d+\.\d+|::1|0\.0\.0\.0|)\z/
     DATA_CLIENT = %r{/(redis|redis_client|dalli|mongo)[/.]}
@@ -33,7 +33,8 @@ module PacelineProbe
         host = host.to_s.downcase
         return if allowed?(host, port) || (host.match(LOOPBACK) && OWN_PORTS.include?(port.to_i))
 
-        refuse("#{host}:#{port}", DATA_PORTS.include?(port.to_i), stream && !host.match(LOOPBACK).nil?)
+        ask_warden = stream && !host.match(LOOPBACK).nil?
+        refuse("#{host}:#{port}", DATA_PORTS.include?(port.to_i), ask_warden)
       end
 
       #: (untyped) -> void
@@ -56,8 +57,10 @@ module PacelineProbe
       def allowed?(host, port)
         SETTINGS["allow_hosts"].any? do |entry|
           name, wanted = entry.match(/\A([^:]*):(\d+)\z/)&.captures || [entry, nil]
-          (wanted.nil? || wanted == port.to_s) &&
-            (name == host || addresses(name).include?(host) || (name.match(LOOPBACK) && host.match(LOOPBACK)))
+          next false if wanted && wanted != port.to_s
+
+          both_loopback = name.match(LOOPBACK) && host.match(LOOPBACK)
+          name == host || addresses(name).include?(host) || both_loopback
         end
       end
 
@@ -91,11 +94,19 @@ module PacelineProbe
       Hooks.patch(TCPServer, Listener)
       Hooks.before(TCPSocket, :initialize) { |arguments| Network.check(arguments[0], arguments[1]) }
       Hooks.before(UNIXSocket, :initialize) { |arguments| Network.check_path(arguments[0]) }
-      Hooks.before(socket.singleton_class, :tcp) { |arguments| Network.check(arguments[0], arguments[1]) }
-      Hooks.before(socket, :connect, :connect_nonblock) { |arguments| Network.check_address(arguments[0]) }
-      Hooks.before(UDPSocket, :connect) { |arguments| Network.check(arguments[0], arguments[1], false) unless arguments[1].to_i == 53 }
+      Hooks.before(socket.singleton_class, :tcp) do |arguments|
+        Network.check(arguments[0], arguments[1])
+      end
+      Hooks.before(socket, :connect, :connect_nonblock) do |arguments|
+        Network.check_address(arguments[0])
+      end
+      Hooks.before(UDPSocket, :connect) do |arguments|
+        Network.check(arguments[0], arguments[1], false) unless arguments[1].to_i == 53
+      end
       Hooks.before(UDPSocket, :send) do |arguments|
-        Network.check(arguments[2], arguments[3], false) if arguments.size == 4 && arguments[3].to_i != 53
+        if arguments.size == 4 && arguments[3].to_i != 53
+          Network.check(arguments[2], arguments[3], false)
+        end
         Network.check_address(arguments[2]) if arguments.size == 3 && !arguments[0].is_a?(Symbol)
       end
     end

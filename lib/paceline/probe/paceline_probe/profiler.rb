@@ -65,7 +65,7 @@ module PacelineProbe
       end
     end
 
-    # The same for a bare `exec`. It stands between every object and Kernel.
+    # The same for a bare `exec`. Included in Object, so that it comes before Kernel's.
     module BareReplacing
       private
 
@@ -85,7 +85,8 @@ module PacelineProbe
         end
         {"running" => !running.nil?}
       end
-    elsif OPTIONS["ruby"] == RUBY_VERSION # The profiler is compiled for one Ruby, and a command may start others.
+    elsif OPTIONS["ruby"] == RUBY_VERSION
+      # The profiler is compiled for one Ruby, and a command may start others.
       Hooks.patch(Process.singleton_class, Forking) if Process.respond_to?(:_fork)
       [Kernel, Process].each { |owner| Hooks.patch(owner.singleton_class, Replacing) }
       Object.include(BareReplacing)

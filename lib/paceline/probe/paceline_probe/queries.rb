@@ -27,9 +27,14 @@ module PacelineProbe
       #
       #: (?untyped) -> Hash[String, untyped]
       def answer(reset = false)
-        rows = LOCK.synchronize { TOTALS.map { |sql, total| row(sql, total) }.tap { TOTALS.clear if reset } }
+        rows = LOCK.synchronize do
+          so_far = TOTALS.map { |sql, total| row(sql, total) }
+          TOTALS.clear if reset
+          so_far
+        end
+        statements = rows.reject { |row| row["kind"] == "transaction" }
         {
-          "count" => rows.reject { |row| row["kind"] == "transaction" }.map { |row| row["count"] }.reduce(0, :+),
+          "count" => statements.map { |row| row["count"] }.reduce(0, :+),
           "ms" => rows.map { |row| row["ms"] }.reduce(0.0, :+), "queries" => rows
         }
       end
@@ -44,7 +49,9 @@ module PacelineProbe
       end
     end
 
-    Hooks.on("ActiveRecord::ConnectionAdapters::AbstractAdapter") { Query.watch { |query| add(query) } }
+    Hooks.on("ActiveRecord::ConnectionAdapters::AbstractAdapter") do
+      Query.watch { |query| add(query) }
+    end
     Worker::AT_START << -> { answer(true) }
     Worker::QUESTIONS["queries"] = ->(*arguments) { answer(arguments.first) }
   end

@@ -13,7 +13,7 @@ module PacelineProbe
       "transaction" => /\A(?:BEGIN|START TRANSACTION|COMMIT|ROLLBACK|SAVEPOINT|RELEASE)\b/i
     }.freeze #: Hash[String, Regexp]
 
-    # Rails' own, with the values.
+    # The payload of Rails' notification. It holds the values.
     attr_reader :payload #: Hash[Symbol, untyped]
     attr_reader :ms #: Float
 
@@ -76,7 +76,7 @@ module PacelineProbe
       !cached? && kind != "transaction"
     end
 
-    # The statement with its values, to tell whether two are the very same. Never store it.
+    # The statement with its values, to tell whether two are identical. Never store it.
     #
     #: () -> Array[untyped]
     def identity

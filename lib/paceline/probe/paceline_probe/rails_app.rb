@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # What a Rails app needs to run away from its own servers.
+  # What a Rails app needs in order to run outside its production servers.
   module RailsApp
     # Credentials without their key read as empty, even under require_master_key.
     module Keyless
@@ -26,8 +26,10 @@ module PacelineProbe
         return {"allowed" => [], "linked" => []} unless application
 
         config = application.config
-        allowed = config.respond_to?(:hosts) ? Array(config.hosts).grep(String) : [] #: Array[String]
-        linked = [application.routes.default_url_options, config.action_controller.default_url_options].compact
+        allowed = Array((config.hosts if config.respond_to?(:hosts))).grep(String) #: Array[String]
+        linked = [
+          application.routes.default_url_options, config.action_controller.default_url_options
+        ].compact
         {
           "allowed" => allowed.map { |host| host.sub(/\A\./, "") },
           "linked" => linked.map { |options| options[:host] }.grep(String)
@@ -44,7 +46,7 @@ module PacelineProbe
 
     Hooks.on("ActiveSupport::EncryptedFile") { |file| file.prepend(Keyless) }
 
-    # Hosts may be allowed by patterns, from which no name can be had.
+    # An app may allow hosts by patterns, which give no name to use. So localhost is allowed.
     Hooks.on("ActionDispatch::HostAuthorization") do |middleware|
       Hooks.before(middleware, :initialize) do |arguments|
         arguments[1] = Array(arguments[1]) + ["localhost"] unless Array(arguments[1]).empty?

@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # Stands around the app while it is profiled. Each endpoint on each thread passes
-  # through a method of its own, so the stack of any sample tells whose it is.
+  # Wraps the app while it is profiled. Each endpoint on each thread passes
+  # through a method of its own, so a sample's stack tells which request it is from.
   class Requests
     HEADER = "HTTP_X_PACELINE_ENDPOINT"
 
@@ -46,7 +46,8 @@ module PacelineProbe
     def define(key)
       LOCK.synchronize do
         MARKS[key] ||= MARKS.size.tap do |mark|
-          Marks.module_eval("def self.paceline_request_#{mark}(app, env); app.call(env); end", __FILE__, __LINE__)
+          source = "def self.paceline_request_#{mark}(app, env); app.call(env); end"
+          Marks.module_eval(source, __FILE__, __LINE__)
         end
       end
     end

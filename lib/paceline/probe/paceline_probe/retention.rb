@@ -38,7 +38,9 @@ module PacelineProbe
       #: () -> Hash[String, untyped]
       def finish
         GC.start
-        found = Hash.new { |all, place| all[place] = [0, 0] } #: Hash[Array[untyped], Array[Integer]]
+        found = Hash.new do |all, place|
+          all[place] = [0, 0]
+        end #: Hash[Array[untyped], Array[Integer]]
         ObjectSpace.each_object { |object| count(object, found) }
         {"places" => found.map { |place, sums| place + sums }}
       ensure

@@ -18,7 +18,9 @@ module PacelineProbe
     if (wanted = WANTED)
       Hooks.on("Rack::Sendfile") do |middleware|
         Hooks.before(middleware, :initialize) do |arguments|
-          PacelineProbe.report("sendfile_off", arguments[1].to_s) unless wanted.first || arguments[1].to_s.empty?
+          unless wanted.first || arguments[1].to_s.empty?
+            PacelineProbe.report("sendfile_off", arguments[1].to_s)
+          end
           arguments[1..-1] = wanted
           Sendfile.header = wanted.first
         end
@@ -26,7 +28,9 @@ module PacelineProbe
 
       # Newer versions of Rails leave the middleware out unless a header is set.
       Hooks.on("Rails::Application::DefaultMiddlewareStack") do |stack|
-        Hooks.before(stack, :initialize) { |arguments| arguments[1].action_dispatch.x_sendfile_header ||= wanted.first }
+        Hooks.before(stack, :initialize) do |arguments|
+          arguments[1].action_dispatch.x_sendfile_header ||= wanted.first
+        end
       end
     end
   end

@@ -2,10 +2,12 @@
 
 module PacelineProbe
   # Sends the app's Redis and Memcached clients to the variant's own servers,
-  # wherever it points them. Its accounts and TLS mean nothing there.
+  # wherever it points them. Those servers need no account and no TLS.
   module Services
     PORTS = SETTINGS["services"].to_h #: Hash[String, Integer]
-    ELSEWHERE = %w[url path ssl ssl_params ssl_context username password sentinels].freeze #: Array[String]
+    ELSEWHERE = %w[
+      url path ssl ssl_params ssl_context username password sentinels
+    ].freeze #: Array[String]
 
     class << self
       #: (untyped) -> Hash[untyped, untyped]
@@ -55,7 +57,7 @@ module PacelineProbe
       end
     end
 
-    # Hiredis connects from C, and so passes the network guard.
+    # Hiredis connects from C, so the network guard does not see it.
     Hooks.on("RedisClient::HiredisConnection") do |connection|
       Hooks.before(connection, :initialize) do |arguments|
         config = arguments[0]
@@ -66,7 +68,8 @@ module PacelineProbe
     Hooks.on("Redis::Connection::Hiredis") do |connection|
       Hooks.before(connection.singleton_class, :connect) do |arguments|
         config = arguments[0]
-        config[:path] ? Network.check_path(config[:path]) : Network.check(config[:host], config[:port])
+        socket = config[:path]
+        socket ? Network.check_path(socket) : Network.check(config[:host], config[:port])
       end
     end
   end

@@ -12,7 +12,8 @@ module PacelineProbe
         app = RailsApp.application or raise Refused, "this is no Rails app"
         app.executor.wrap do
           user = TOPLEVEL_BINDING.dup.eval(code, "sign_in") or raise Refused, "it found no user"
-          env = Rack::MockRequest.env_for("https://#{host}/", "REMOTE_ADDR" => "127.0.0.1").merge(app.env_config)
+          env = Rack::MockRequest.env_for("https://#{host}/", "REMOTE_ADDR" => "127.0.0.1")
+          env = env.merge(app.env_config)
           _, headers, = stack(app, user).call(env)
           values = Array(headers["set-cookie"] || headers["Set-Cookie"]) #: Array[String]
           values.flat_map { |lines| lines.split("\n") }
@@ -28,18 +29,22 @@ module PacelineProbe
           [200, {}, []] #: [Integer, Hash[String, String], Array[String]]
         end
         store = app.config.session_store
-        ActionDispatch::Cookies.new(store ? store.new(inner, app.config.session_options.dup) : inner)
+        with_session = store ? store.new(inner, app.config.session_options.dup) : inner
+        ActionDispatch::Cookies.new(with_session)
       end
 
       #: (untyped, untyped) -> void
       def sign_in(request, user)
         if user.class.respond_to?(:serialize_into_session)
-          request.session["warden.user.#{Devise::Mapping.find_scope!(user)}.key"] = user.class.serialize_into_session(user)
+          scope = Devise::Mapping.find_scope!(user)
+          request.session["warden.user.#{scope}.key"] = user.class.serialize_into_session(user)
         elsif user.respond_to?(:sessions)
-          known = {"user_agent" => "Paceline", "ip_address" => "127.0.0.1"}.slice(*user.sessions.klass.column_names)
+          defaults = {"user_agent" => "Paceline", "ip_address" => "127.0.0.1"}
+          known = defaults.slice(*user.sessions.klass.column_names)
           request.cookie_jar.signed[:session_id] = user.sessions.create!(known).id
         else
-          raise Refused, "#{user.class} is a model of neither Devise nor Rails' authentication generator"
+          raise Refused, "#{user.class} is a model of neither Devise " \
+            "nor Rails' authentication generator"
         end
       end
     end

@@ -24,7 +24,9 @@ module PacelineProbe
 
     #: (String) -> Array[untyped]
     def self.stamps(source)
-      SUFFIXES.map { |suffix| File.exist?(source + suffix) && [File.size(source + suffix), File.mtime(source + suffix)] }
+      SUFFIXES.map do |suffix|
+        File.exist?(source + suffix) && [File.size(source + suffix), File.mtime(source + suffix)]
+      end
     rescue Errno::ENOENT
       [Object.new]
     end

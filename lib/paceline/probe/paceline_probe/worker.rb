@@ -56,7 +56,8 @@ module PacelineProbe
         AT_START.each(&:call)
         listen
         at_exit { retire($!) if Process.pid == pid }
-        born = {"counters" => Observation.counters, "at" => Process.clock_gettime(Process::CLOCK_MONOTONIC)}
+        now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+        born = {"counters" => Observation.counters, "at" => now}
         PacelineProbe.publish("#{pid}.worker", shape.merge(born))
       end
 
@@ -68,13 +69,14 @@ module PacelineProbe
         path = File.join(SETTINGS["folder"], "#{pid}.pipe")
         File.mkfifo(path)
         pipe = File.open(path, "r+b")
-        Thread.new { loop { PacelineProbe.publish("#{pid}.answer", answer(Marshal.load(pipe))) } }.tap do |thread|
-          thread.name = "paceline probe"
-          thread.thread_variable_set(:fork_safe, true)
+        listener = Thread.new do
+          loop { PacelineProbe.publish("#{pid}.answer", answer(Marshal.load(pipe))) }
         end
+        listener.name = "paceline probe"
+        listener.thread_variable_set(:fork_safe, true)
       end
 
-      # Called when the server gives this worker up, however calmly it then exits.
+      # Called when the server replaces this worker for a fault, even if it then exits normally.
       #
       #: () -> void
       def doom
@@ -105,11 +107,13 @@ module PacelineProbe
         else QUESTIONS.fetch(question.to_s).call(*arguments)
         end
       rescue StandardError, ScriptError => error
-        {"error" => error.is_a?(Refused) ? error.message : "#{error.class}: #{error.message.lines.first.to_s.strip}"}
+        summary = "#{error.class}: #{error.message.lines.first.to_s.strip}"
+        {"error" => error.is_a?(Refused) ? error.message : summary}
       end
     end
   end
 end
 
 %w[header_bridge sendfile standby].each { |part| require_relative part }
-Dir.entries("#{__dir__}/servers").grep(/\.rb\z/).sort.each { |name| require_relative "servers/#{name}" }
+servers = Dir.entries("#{__dir__}/servers").grep(/\.rb\z/).sort
+servers.each { |name| require_relative "servers/#{name}" }

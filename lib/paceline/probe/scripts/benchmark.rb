@@ -12,7 +12,9 @@ module PacelineBenchmark
     PacelineWorker.serve($stdin, $stdout) do |count|
       PacelineWorker.repeat(count) do
         result = yield
-        abort "#{$0} gave #{result.inspect[0, 200]}, and its checksum is #{checksum.inspect}." unless checksum.nil? || result == checksum
+        next if checksum.nil? || result == checksum
+
+        abort "#{$0} gave #{result.inspect[0, 200]}, and its checksum is #{checksum.inspect}."
       end
     end
   end

@@ -5,5 +5,7 @@ require File.expand_path("config/environment")
 
 folder = ARGV.fetch(0)
 kind = ActiveRecord::MigrationContext
-context = (kind.instance_method(:initialize).arity == 2) ? kind.new(folder, ActiveRecord::SchemaMigration) : kind.new(folder)
-(context.migrations.map(&:version) & context.get_all_versions).sort.reverse_each { |version| context.run(:down, version) }
+needs_table = kind.instance_method(:initialize).arity == 2
+context = needs_table ? kind.new(folder, ActiveRecord::SchemaMigration) : kind.new(folder)
+applied = context.migrations.map(&:version) & context.get_all_versions
+applied.sort.reverse_each { |version| context.run(:down, version) }

@@ -5,14 +5,16 @@
 require "bundler/setup" if ENV["BUNDLE_GEMFILE"]
 %w[account records table].each { |part| require_relative "routes/#{part}" }
 
-require File.expand_path("config/environment") if File.exist?("config/application.rb") && File.exist?("config/environment.rb")
+rails = File.exist?("config/application.rb") && File.exist?("config/environment.rb")
+require File.expand_path("config/environment") if rails
 
 facts = {"routes" => [], "accounts" => []} #: Hash[String, untyped]
 if (app = PacelineProbe::RailsApp.application)
   app.reload_routes_unless_loaded if app.respond_to?(:reload_routes_unless_loaded)
   accounts = PacelineProbe::Account.all
   facts["accounts"] = accounts.map do |account|
-    {"code" => PacelineProbe::Account.code(account), "staff" => PacelineProbe::Account.staff?(account)}
+    code = PacelineProbe::Account.code(account)
+    {"code" => code, "staff" => PacelineProbe::Account.staff?(account)}
   end
   records = PacelineProbe::Records.new(accounts.first, ARGV.fetch(0).to_i)
   facts["routes"] = PacelineProbe::RouteTable.new(records).read(app.routes, "")

@@ -13,14 +13,16 @@ end
 
 if (app = PacelineProbe::RailsApp.application)
   survey["rails"] = ::Rails.version.to_s
-  survey["assets"] = %w[Propshaft Sprockets::Railtie Webpacker Shakapacker ViteRuby].any? { |name| Object.const_defined?(name) }
+  pipelines = %w[Propshaft Sprockets::Railtie Webpacker Shakapacker ViteRuby]
+  survey["assets"] = pipelines.any? { |name| Object.const_defined?(name) }
   if defined?(ActiveRecord::Railtie)
     require "active_record/database_configurations"
     files = app.config.paths["config/database"].existent
     written = files.empty? ? {} : app.config.database_configuration #: Hash[String, untyped]
-    survey["databases"] = ActiveRecord::DatabaseConfigurations.new(written).configurations.map do |config|
+    configs = ActiveRecord::DatabaseConfigurations.new(written).configurations
+    survey["databases"] = configs.map do |config|
       values = PacelineProbe::Databases.values(config).map { |key, value| [key.to_s, value] }.to_h
-      plain = values.select { |_, value| value }.transform_values { |value| value.is_a?(Integer) ? value : value.to_s }
+      plain = values.select { |_, value| value }.transform_values(&:to_s)
       {"env" => config.env_name, "name" => PacelineProbe::Databases.name(config), "values" => plain}
     end
   end

@@ -19,12 +19,14 @@ end
 load_schema = lambda do |name, files|
   Rake::Task["db:load_config"].invoke
   base = ActiveRecord::Base
-  config = base.configurations.configurations.find { |own| PacelineProbe::Databases.name(own) == name }
+  configs = base.configurations.configurations
+  config = configs.find { |own| PacelineProbe::Databases.name(own) == name }
   config = config.config unless config.respond_to?(:configuration_hash)
   sql = (ActiveRecord.respond_to?(:schema_format) ? ActiveRecord : base).schema_format.to_s == "sql"
   file = files.find { |path| path.end_with?(".sql") == sql } || files.first
   base.establish_connection(config)
-  ActiveRecord::Tasks::DatabaseTasks.load_schema(config, file.end_with?(".sql") ? :sql : :ruby, File.expand_path(file))
+  format = file.end_with?(".sql") ? :sql : :ruby
+  ActiveRecord::Tasks::DatabaseTasks.load_schema(config, format, File.expand_path(file))
   base.establish_connection
 end
 

@@ -68,8 +68,10 @@ module Paceline
         def mysql(config, env)
           host = config["host"] || "localhost"
           port = config["port"] || env["MYSQL_TCP_PORT"] || "3306"
-          defaults = [env["MYSQL_UNIX_PORT"], *MYSQL_SOCKETS] if host.match?(Engines::LOCAL)
-          ["#{host}:#{port}", config["socket"], *defaults].compact
+          named = ["#{host}:#{port}", config["socket"]].compact
+          return named unless host.match?(Engines::LOCAL)
+
+          named + [env["MYSQL_UNIX_PORT"]].compact + MYSQL_SOCKETS
         end
       end
     end

@@ -72,7 +72,10 @@ module Paceline
       def release(variant) = @configs.each_value { |config| engine(config).release(variant) }
 
       #: () -> Array[Server]
-      def servers = distinct.map { |config| engine(config) }.grep(Server).uniq
+      def servers
+        used = distinct.map { |config| engine(config) }
+        @engines.servers.select { |server| used.include?(server) }
+      end
 
       #: (Sandbox::Box) -> void
       def drop(box) = distinct.each { |config| engine(config).remove(place(config, box)) }

@@ -137,7 +137,7 @@ module Paceline
         @client.write(packed(@number + 1, body))
       end
 
-      #: (_Stream) -> [Integer, String]
+      #: (RelayConnection::_Stream) -> [Integer, String]
       def packet(side)
         head = read(side, 4).unpack1("V").to_i
         [head >> 24, read(side, head & LONGEST)]

@@ -181,7 +181,8 @@ module Paceline
         return named if named != "SYSTEM" || offset == client.run(OFFSET)
 
         minutes = offset.first.to_i
-        format("%s%02d:%02d", minutes.negative? ? "-" : "+", *minutes.abs.divmod(60))
+        sign = minutes.negative? ? "-" : "+"
+        format("%s%02d:%02d", sign, minutes.abs / 60, minutes.abs % 60)
       end
     end
   end

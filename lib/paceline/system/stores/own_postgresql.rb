@@ -174,7 +174,7 @@ module Paceline
         taken = "#{cache_folder}.#{File.basename(dir)}"
         File.rename(cache_folder, taken)
         FileUtils.mv(taken, data)
-        FileUtils.chown_R(@user, nil, data) if @user
+        FileUtils.chown_R(@user.to_s, nil, data) if @user
         true
       rescue SystemCallError
         FileUtils.rm_rf([taken.to_s, data])

@@ -119,7 +119,7 @@ module Paceline
       #
       #: (*String) -> String
       def output(*command)
-        printed, _, status = Open3.capture3(@env, *command, chdir: "/", unsetenv_others: true)
+        printed, _, status = Open3.capture3(@env, *command)
         status.success? ? printed : ""
       rescue SystemCallError
         ""

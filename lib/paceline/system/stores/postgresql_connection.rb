@@ -77,7 +77,7 @@ module Paceline
       #: (String) -> void
       def send_error(text) = @client.write(packed("E", "SFATAL\0VFATAL\0C42501\0M#{text}\0\0".b))
 
-      #: (_Stream) -> [String, String]
+      #: (RelayConnection::_Stream) -> [String, String]
       def message(side)
         head = read(side, 5)
         [head[0].to_s, read(side, head.unpack1("xN").to_i - 4)]

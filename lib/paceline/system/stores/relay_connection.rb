@@ -90,9 +90,9 @@ module Paceline
         @server.post_connection_check(name) if @tls["mode"] == "verify-full"
       end
 
-      #: () -> OpenSSL::SSL::SSLContext
+      #: () -> untyped
       def tls_context
-        context = OpenSSL::SSL::SSLContext.new
+        context = OpenSSL::SSL::SSLContext.new #: untyped
         add_client_certificate(context) if @tls["cert"]
         return context unless @tls.fetch("mode").start_with?("verify")
 
@@ -103,7 +103,7 @@ module Paceline
         context
       end
 
-      #: (OpenSSL::SSL::SSLContext) -> void
+      #: (untyped) -> void
       def add_client_certificate(context)
         file = @tls.fetch("cert")
         own, *chain = OpenSSL::X509::Certificate.load(File.read(file)) # steep:ignore NoMethod

@@ -60,7 +60,9 @@ module Paceline
           plain_host = config["host"].to_s.match?(/\A[\w.-]+\z/)
           query = config.connection
           query = query.except("username", "password", "host", "port") if plain_host
-          query = query.transform_keys("username" => "user") if config.engine == :postgresql
+          if config.engine == :postgresql
+            query = query.transform_keys { |key| key.sub("username", "user") }
+          end
           pairs = options(before) + query.map { |key, value| "#{key}=#{escape(value)}" }
           base = "#{config.adapter}://#{authority(config) if plain_host}/#{path}"
           pairs.empty? ? base : "#{base}?#{pairs.join("&")}"

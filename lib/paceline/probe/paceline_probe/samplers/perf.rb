@@ -1,28 +1,31 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # Linux's perf samples the machine's own stack. Paceline reads the file that it writes.
+  # Linux's perf samples the native stack. Paceline reads the file that it writes.
   class PerfSampler < Sampler
     KINDS["perf"] = self
 
-    # Interpreters are built without frame pointers, so this many bytes of stack are kept to unwind.
+    # Interpreters have no frame pointers, so this many bytes of stack are kept to unwind.
     STACK = 16_384
 
     # @rbs @path: String
     # @rbs @orders: IO
     # @rbs @answers: IO
 
-    # A shell starts it and leaves, so that it is no child for the app to wait for.
+    # A shell starts it and exits, so that the app has no extra child to wait for.
     #
     #: () -> void
     def start
       @path = File.join(@options["folder"], "#{Process.pid}-#{(now * 1000).to_i}.perf")
       orders, @orders = IO.pipe
       @answers, answers = IO.pipe
-      files = {:in => File::NULL, [:out, :err] => "#{@path}.log", 3 => orders, 4 => answers} #: untyped
+      files = {:in => File::NULL, 3 => orders, 4 => answers} #: untyped
+      files[[:out, :err]] = "#{@path}.log"
       Process.wait(Kernel.spawn("/bin/sh", "-c", '"$@" &', "sh", *command, files)) # steep:ignore
       [orders, answers].each(&:close)
-      raise Refused, "perf did not start: #{File.read("#{@path}.log").split.join(" ")[0, 300]}" unless order("enable")
+      unless order("enable")
+        raise Refused, "perf did not start: #{File.read("#{@path}.log").split.join(" ")[0, 300]}"
+      end
     end
 
     #: () -> Hash[String, untyped]
@@ -32,12 +35,14 @@ module PacelineProbe
 
     private
 
-    # The CPU's own counters are missing from most virtual machines, and its clock is not.
+    # It samples by the clock, because most virtual machines lack the CPU's own counters.
     #
     #: () -> Array[String]
     def command
-      [@options["program"], "record", "--event", "cpu-clock", "--count", (@options["interval"] * 1e6).round.to_s,
-        "--call-graph", "dwarf,#{STACK}", "--no-buildid", "--no-buildid-cache", "--delay=-1", "--control", "fd:3,4",
+      microseconds = (@options["interval"] * 1e6).round
+      [@options["program"], "record", "--event", "cpu-clock", "--count", microseconds.to_s,
+        "--call-graph", "dwarf,#{STACK}", "--no-buildid", "--no-buildid-cache",
+        "--delay=-1", "--control", "fd:3,4",
         "--pid", Process.pid.to_s, "--output", @path]
     end
 

@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # Which of an endpoint's requests StackProf follows. It is blind until its first
-  # tick, so it follows a few closely, for as many samples as all would have given.
+  # Chooses which of an endpoint's requests StackProf follows. It sees nothing before its
+  # first tick. So it follows a few requests closely, for as many samples as all would give.
   class Quota
     # The samples in a usual request, within these intervals in milliseconds.
     SAMPLES = 20
@@ -32,14 +32,14 @@ module PacelineProbe
       @samples >= 0
     end
 
-    # It varies, or the samples would fall on the same moments of each request.
+    # The interval varies, or the samples would fall on the same moments of each request.
     #
     #: () -> Float
     def interval
       [[@usual / SAMPLES, SHORTEST].max, LONGEST, @every].min.to_f * (0.5 + DICE.rand)
     end
 
-    # A request took so long, and was followed at an interval or not at all.
+    # Notes a request's duration, and the interval at which it was followed, if it was.
     #
     #: (Float, Float?) -> void
     def spend(milliseconds, interval)

@@ -7,7 +7,9 @@ module PacelineProbe
   class RubyProfSampler < Sampler
     KINDS["ruby-prof"] = self
 
-    MODES = {"wall" => :WALL_TIME, "cpu" => :PROCESS_TIME, "allocations" => :ALLOCATIONS}.freeze #: Hash[String, Symbol]
+    MODES = {
+      "wall" => :WALL_TIME, "cpu" => :PROCESS_TIME, "allocations" => :ALLOCATIONS
+    }.freeze #: Hash[String, Symbol]
 
     # The flags of a method that belongs to a class or a module itself.
     SINGLETON = 0x2 | 0x4
@@ -28,7 +30,9 @@ module PacelineProbe
       @profile.stop
       @known = {}
       names = Thread.list.map { |thread| [thread.object_id, Sampler.title(thread)] }.to_h
-      @profile.threads.each { |thread| read_tree(thread.call_tree, names.fetch(thread.id, "unnamed")) }
+      @profile.threads.each do |thread|
+        read_tree(thread.call_tree, names.fetch(thread.id, "unnamed"))
+      end
     end
 
     # It keeps a list of its own, as a tree may be deeper than a thread's stack.
@@ -41,7 +45,8 @@ module PacelineProbe
         node = add_node(parent, frame(call.target), 0)
         cost = call.measurement
         own = (mode == "wall") ? cost.self_time + cost.wait_time : cost.self_time
-        @samples << [node, thread, "running", [(mode == "allocations") ? own.to_f : own * 1000.0, 0.0].max, cost.called]
+        spent = (mode == "allocations") ? own.to_f : own * 1000.0
+        @samples << [node, thread, "running", [spent, 0.0].max, cost.called]
         call.children.each { |child| left << [child, node] }
       end
     end

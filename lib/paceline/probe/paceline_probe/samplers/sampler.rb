@@ -70,7 +70,8 @@ module PacelineProbe
     #: () -> Hash[String, untyped]
     def finish
       stop
-      {"frames" => @frames, "nodes" => @nodes, "samples" => @samples, "requests" => @requests}.merge(places)
+      profile = {"frames" => @frames, "nodes" => @nodes, "samples" => @samples}
+      profile.merge("requests" => @requests).merge(places)
     end
 
     # In milliseconds.
@@ -90,7 +91,9 @@ module PacelineProbe
       {
         "root" => ROOT, "probe" => File.expand_path("../..", __dir__.to_s),
         "gems" => specs.map { |spec| [spec.full_gem_path.to_s, spec.name] }.to_h,
-        "ruby" => RbConfig::CONFIG.values_at("rubylibprefix", "rubyarchdir", "sitedir", "vendordir").compact
+        "ruby" => RbConfig::CONFIG.values_at(
+          "rubylibprefix", "rubyarchdir", "sitedir", "vendordir"
+        ).compact
       }
     end
 

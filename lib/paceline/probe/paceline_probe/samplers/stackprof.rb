@@ -9,11 +9,13 @@ module PacelineProbe
   class StackProfSampler < Sampler
     KINDS["stackprof"] = self
 
-    MODES = {"wall" => :wall, "cpu" => :cpu, "allocations" => :object}.freeze #: Hash[String, Symbol]
+    MODES = {
+      "wall" => :wall, "cpu" => :cpu, "allocations" => :object
+    }.freeze #: Hash[String, Symbol]
     GC_FRAME = "(garbage collection)"
 
-    # There StackProf takes a sample only when a call into C is over, and not as it begins.
-    LATE = RUBY_VERSION < "3" || (RUBY_VERSION < "3.3" && RUBY_DESCRIPTION.include?("+YJIT")) #: bool
+    # On these Rubies, StackProf takes a sample when a call into C ends, not as it begins.
+    LATE = RUBY_VERSION < (RUBY_DESCRIPTION.include?("+YJIT") ? "3.3" : "3") #: bool
 
     # Each has its start, its end and its interval.
     # @rbs @spans: Array[Array[Float]]
@@ -95,7 +97,10 @@ module PacelineProbe
     #: (Hash[Symbol, untyped]) -> void
     def read_stacks(results)
       raw, lines = results.values_at(:raw, :raw_lines)
-      frames = results[:frames].map { |id, frame| [id, @frames.push(frame.values_at(:name, :file, :line)).size - 1] }.to_h
+      frames = results[:frames].map do |id, frame|
+        @frames << frame.values_at(:name, :file, :line)
+        [id, @frames.size - 1]
+      end.to_h
       collecting = results[:frames].keys.find { |id| results[:frames][id][:name] == GC_FRAME }
       known = {} #: Hash[Integer, Integer]
       thread = (mode == "wall") ? "main" : "any"
@@ -109,7 +114,8 @@ module PacelineProbe
       end
     end
 
-    #: (Array[untyped], Array[untyped]?, Integer, Hash[Integer, Integer], Hash[Integer, Integer]) -> Integer
+    #: (Array[untyped], Array[untyped]?, Integer, Hash[Integer, Integer],
+    #    Hash[Integer, Integer]) -> Integer
     def read_stack(raw, lines, at, frames, known)
       (at + 1..at + raw[at]).reduce(-1) do |parent, index|
         frame = frames.fetch(raw[index])
@@ -123,7 +129,9 @@ module PacelineProbe
     #
     #: (Array[Float]) -> void
     def weigh(times)
-      timed = times.zip(@samples).sort_by.with_index { |(time, _), index| [time, index] } #: Array[untyped]
+      timed = times.zip(@samples).sort_by.with_index do |(time, _), index|
+        [time, index]
+      end #: Array[untyped]
       at = 0
       @spans.each do |span|
         at += 1 while timed[at] && timed[at][0] < span[0]
@@ -141,7 +149,9 @@ module PacelineProbe
       edges = own.map(&:first).each_cons(2).map do |one, other|
         LATE ? [one + interval / 2, other].min : [other - interval / 2, one].max
       end
-      own.map(&:last).zip([from, *edges], [*edges, to]) { |sample, left, right| sample[3] = right - left }
+      own.map(&:last).zip([from, *edges], [*edges, to]) do |sample, left, right|
+        sample[3] = right - left
+      end
     end
   end
 end

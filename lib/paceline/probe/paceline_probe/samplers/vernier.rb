@@ -15,7 +15,11 @@ module PacelineProbe
     #: () -> void
     def start
       interval = @options["interval"]
-      rates = (mode == "allocations") ? {interval: 100_000, allocation_interval: interval} : {interval: (interval * 1000).round}
+      rates = if mode == "allocations"
+        {interval: 100_000, allocation_interval: interval}
+      else
+        {interval: (interval * 1000).round}
+      end
       @collector = ::Vernier::Collector.new(:wall, rates)
       @collector.start
     end
@@ -30,7 +34,8 @@ module PacelineProbe
       pauses = result.gc_markers.select { |marker| marker[0] == ::Vernier::Marker::Type::GC_PAUSE }
         .map { |marker| [marker[2] / 1e6, marker[3] / 1e6] }
       result.threads.each_value do |thread|
-        name = thread[:is_main] ? "main" : thread[:name].sub(/.*\(\d+\)\z|\Athread obj_id.*/m, "unnamed")
+        unnamed = /.*\(\d+\)\z|\Athread obj_id.*/m
+        name = thread[:is_main] ? "main" : thread[:name].sub(unnamed, "unnamed")
         next read_allocations(thread[:allocations], name) if mode == "allocations"
 
         read_times(thread, name, pauses, thread[:stopped_at] ? thread[:stopped_at] / 1e6 : ended)
@@ -44,13 +49,16 @@ module PacelineProbe
       end
       table.stack_count.times do |stack|
         frame = table.stack_frame_idx(stack)
-        add_node(table.stack_parent_idx(stack) || -1, table.frame_func_idx(frame), table.frame_line_no(frame))
+        parent = table.stack_parent_idx(stack) || -1
+        add_node(parent, table.frame_func_idx(frame), table.frame_line_no(frame))
       end
     end
 
     #: (Hash[Symbol, untyped], String) -> void
     def read_allocations(allocations, name)
-      allocations[:samples].each { |node| @samples << [node, name, "running", @options["interval"].to_f, 1] }
+      allocations[:samples].each do |node|
+        @samples << [node, name, "running", @options["interval"].to_f, 1]
+      end
     end
 
     # A sample lasts until the next, since ticks are lost on a busy machine. None
@@ -73,7 +81,8 @@ module PacelineProbe
       index = pauses.bsearch_index { |pause| pause.fetch(1) > from } || pauses.size
       total = 0.0
       while index < pauses.size && pauses.fetch(index).fetch(0) < to
-        total += pauses.fetch(index).fetch(1).clamp(from, to) - pauses.fetch(index).fetch(0).clamp(from, to)
+        pause = pauses.fetch(index)
+        total += pause.fetch(1).clamp(from, to) - pause.fetch(0).clamp(from, to)
         index += 1
       end
       total

@@ -1,13 +1,14 @@
 # frozen_string_literal: true
 
-# Falcon's workers. Their number, and whether the app is loaded, show in the master as it forks.
+# Falcon's workers. The master knows their number, and whether the app is loaded, as it forks.
 module PacelineProbe
   shape = {"cluster" => true, "threads" => 1} #: Hash[String, untyped]
 
   Hooks.on("Async::Container::Generic") do |container|
     Hooks.before(container, :run) do |arguments|
       shape["workers"] ||= arguments[0].to_h[:count]
-      shape["preload"] = $LOADED_FEATURES.include?(File.expand_path("config/environment.rb")) || !!RailsApp.application
+      required = $LOADED_FEATURES.include?(File.expand_path("config/environment.rb"))
+      shape["preload"] = required || !!RailsApp.application
     end
   end
 

@@ -7,7 +7,8 @@ module PacelineProbe
   Hooks.on("PhusionPassenger::RequestHandler") do |handler|
     Hooks.before(handler, :main_loop) do
       running = self #: untyped
-      Worker.start("passenger", PhusionPassenger::VERSION_STRING, "cluster" => true, "threads" => running.concurrency,
+      Worker.start("passenger", PhusionPassenger::VERSION_STRING,
+        "cluster" => true, "threads" => running.concurrency,
         "preload" => Process.pid != spawned)
     end
   end
@@ -17,6 +18,8 @@ module PacelineProbe
     next if Gem::Version.new(version) >= Gem::Version.new("6.0.19")
 
     title = "Passenger #{version}"
-    Hooks.before(extension, :generate_headers_array) { |arguments| arguments[1] = HeaderBridge.join(arguments[1], title) }
+    Hooks.before(extension, :generate_headers_array) do |arguments|
+      arguments[1] = HeaderBridge.join(arguments[1], title)
+    end
   end
 end

@@ -2,16 +2,18 @@
 
 # Puma's workers. Its control and metrics endpoints are servers too, on other ports.
 module PacelineProbe
-  # Puma builds an answer in a buffer that belongs to the connection. A thread clears it after it has passed
-  # the connection on, when another may be writing the next answer there. So each thread gets its own.
+  # Puma builds a response in a buffer that belongs to the connection. A thread clears it
+  # after passing the connection on, when another thread may be writing the next response
+  # there. So each thread gets a buffer of its own.
   module PumaBuffer
-    # Before this version the buffer was the thread's. No release has mended it, up to 8.2.1.
+    # Before this version the buffer was the thread's. The bug is still in 8.2.1.
     SINCE = "6.0.1"
 
     #: () -> untyped
     def io_buffer
       thread = Thread.current
-      thread.thread_variable_get(:paceline_buffer) || thread.thread_variable_set(:paceline_buffer, Puma::IOBuffer.new)
+      thread.thread_variable_get(:paceline_buffer) ||
+        thread.thread_variable_set(:paceline_buffer, Puma::IOBuffer.new)
     end
   end
 
@@ -26,8 +28,10 @@ module PacelineProbe
 
       settings = instance_variable_get(:@options)
       workers = settings[:workers].to_i
-      Worker.start("puma", Puma::Const::PUMA_VERSION, "cluster" => workers > 0, "workers" => [workers, 1].max,
-        "threads" => settings[:max_threads].to_i, "preload" => workers > 0 && !!settings[:preload_app])
+      Worker.start("puma", Puma::Const::PUMA_VERSION,
+        "cluster" => workers > 0, "workers" => [workers, 1].max,
+        "threads" => settings[:max_threads].to_i,
+        "preload" => workers > 0 && !!settings[:preload_app])
     end
   end
 
@@ -42,7 +46,9 @@ module PacelineProbe
 
   # A fixed address would clash between variants, and may be beyond loopback.
   Hooks.on("Puma::DSL") do |dsl|
-    Hooks.before(dsl, :activate_control_app) { |arguments| arguments[0] = "auto" if arguments[0].is_a?(String) }
+    Hooks.before(dsl, :activate_control_app) do |arguments|
+      arguments[0] = "auto" if arguments[0].is_a?(String)
+    end
   end
 
   unless SETTINGS["preload"].nil?

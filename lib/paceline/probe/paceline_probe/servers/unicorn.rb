@@ -5,7 +5,8 @@ module PacelineProbe
   Hooks.on("Unicorn::HttpServer") do |server|
     Hooks.after(server, :init_worker_process) do
       running = self #: untyped
-      Worker.start("unicorn", Unicorn::Const::UNICORN_VERSION, "cluster" => true, "workers" => running.worker_processes,
+      Worker.start("unicorn", Unicorn::Const::UNICORN_VERSION,
+        "cluster" => true, "workers" => running.worker_processes,
         "threads" => 1, "preload" => !!running.preload_app)
     end
 
@@ -13,7 +14,9 @@ module PacelineProbe
       next if respond_to?(:append_header, true)
 
       title = "Unicorn #{Unicorn::Const::UNICORN_VERSION}"
-      Hooks.before(server, :http_response_write) { |arguments| arguments[2] = HeaderBridge.join(arguments[2], title) }
+      Hooks.before(server, :http_response_write) do |arguments|
+        arguments[2] = HeaderBridge.join(arguments[2], title)
+      end
     end
   end
 end

@@ -10,8 +10,11 @@ module PacelineProbe
       #
       #: () -> Array[untyped]
       def all
-        found = (devise_models + generated_models).uniq.map { |model| first_active(model) }.compact
-        found.sort_by.with_index { |record, index| [staff?(record) ? 1 : 0, -record.class.base_class.count, index] }
+        models = (devise_models + generated_models).uniq
+        found = models.map { |model| first_active(model) }.compact
+        found.sort_by.with_index do |record, index|
+          [staff?(record) ? 1 : 0, -record.class.base_class.count, index]
+        end
       end
 
       #: (untyped) -> bool
@@ -58,10 +61,12 @@ module PacelineProbe
       #: () -> Array[untyped]
       def generated_models
         controllers = Dir.glob("app/controllers/**/*.rb")
-        return [] unless controllers.any? { |path| File.binread(path).include?("cookies.signed[:session_id]") }
+        sign = "cookies.signed[:session_id]"
+        return [] unless controllers.any? { |path| File.binread(path).include?(sign) }
 
         session = Records.model("Session") or return []
-        owners = session.reflect_on_all_associations(:belongs_to).reject(&:polymorphic?).map(&:klass)
+        links = session.reflect_on_all_associations(:belongs_to)
+        owners = links.reject(&:polymorphic?).map(&:klass)
         owners.select { |model| model.reflect_on_association(:sessions) }
       rescue
         []

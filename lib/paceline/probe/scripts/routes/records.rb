@@ -10,7 +10,9 @@ module PacelineProbe
     #: (untyped) -> untyped
     def self.model(name)
       found = name.safe_constantize
-      found if defined?(ActiveRecord::Base) && found.respond_to?(:superclass) && found < ActiveRecord::Base && found.table_exists?
+      return unless defined?(ActiveRecord::Base) && found.respond_to?(:superclass)
+
+      found if found < ActiveRecord::Base && found.table_exists?
     end
 
     #: (untyped, Integer) -> void
@@ -83,7 +85,8 @@ module PacelineProbe
         all = model.reorder(model.primary_key).limit(@limit)
         links = model.reflect_on_all_associations(:belongs_to).reject(&:polymorphic?)
         link = @account && links.find { |one| @account.is_a?(one.klass) }
-        own = all.where(link.foreign_key.to_s => @account.id).first(3) if link # steep:ignore UnannotatedEmptyCollection
+        owned = link && {link.foreign_key.to_s => @account.id}
+        own = all.where(owned).first(3) if owned
         (own.to_a + all.to_a).uniq
       end
     end

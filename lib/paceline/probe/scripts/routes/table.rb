@@ -17,7 +17,8 @@ module PacelineProbe
       set.routes.flat_map do |route|
         spec = prefix + route.path.spec.to_s.sub("(.:format)", "")
         engine = route.app.respond_to?(:app) && route.app.app
-        next read(engine.routes, spec.chomp("/")) if engine.respond_to?(:superclass) && engine < ::Rails::Engine
+        mounted = engine.respond_to?(:superclass) && engine < ::Rails::Engine
+        next read(engine.routes, spec.chomp("/")) if mounted
         next [] unless route.defaults[:controller] && /GET|\A\z/.match(route.verb.to_s)
 
         spellings(spec).each_with_index.map { |plain, index| describe(route, plain, index.zero?) }
@@ -30,9 +31,11 @@ module PacelineProbe
     #
     #: (String) -> Array[String]
     def spellings(spec)
-      return [spec.empty? ? "/" : spec.squeeze("/").sub(%r{(?<=.)/\z}, "")] unless OPTIONAL.match(spec)
+      return ["/"] if spec.empty?
+      return [spec.squeeze("/").sub(%r{(?<=.)/\z}, "")] unless OPTIONAL.match(spec)
 
-      [spec.sub(OPTIONAL, ""), spec.sub(OPTIONAL) { |part| part[1..-2].to_s }].flat_map { |other| spellings(other) }.uniq.first(8)
+      both = [spec.sub(OPTIONAL, ""), spec.sub(OPTIONAL) { |part| part[1..-2].to_s }]
+      both.flat_map { |other| spellings(other) }.uniq.first(8)
     end
 
     #: (untyped, String, bool) -> Hash[String, untyped]
@@ -40,11 +43,15 @@ module PacelineProbe
       controller, action = route.defaults.values_at(:controller, :action).map(&:to_s)
       handler = handler(controller)
       own = shortest && own?(handler)
-      patterns = route.requirements.select { |_, value| value.is_a?(Regexp) }.map { |name, value| [name.to_s, value.to_s] }
-      {"spec" => spec, "controller" => controller, "action" => action, "own" => own, "patterns" => patterns.to_h,
-       "staff" => Account::STAFF === "#{spec} #{controller}",
-       "passwordless" => action == "new" && Account.controller?(handler),
-       "code" => own ? code(handler, action) : "", "rows" => own ? @records.rows(spec, controller) : []}
+      patterns = route.requirements.select { |_, value| value.is_a?(Regexp) }
+      {
+        "spec" => spec, "controller" => controller, "action" => action, "own" => own,
+        "patterns" => patterns.map { |name, value| [name.to_s, value.to_s] }.to_h,
+        "staff" => Account::STAFF === "#{spec} #{controller}",
+        "passwordless" => action == "new" && Account.controller?(handler),
+        "code" => own ? code(handler, action) : "",
+        "rows" => own ? @records.rows(spec, controller) : []
+      }
     end
 
     #: (untyped) -> untyped
@@ -60,20 +67,25 @@ module PacelineProbe
     def own?(handler)
       return false unless handler
 
-      folders = ActiveSupport::Dependencies.autoload_paths.map(&:to_s).select { |path| path.start_with?("#{::Rails.root}/") }
-      folders.grep_v(%r{/(bundler/)?gems/[^/]+-\h[^/]*/}).any? { |folder| File.exist?("#{folder}/#{handler.name.underscore}.rb") }
+      folders = ActiveSupport::Dependencies.autoload_paths.map(&:to_s)
+      folders = folders.select { |path| path.start_with?("#{::Rails.root}/") }
+      folders = folders.grep_v(%r{/(bundler/)?gems/[^/]+-\h[^/]*/})
+      folders.any? { |folder| File.exist?("#{folder}/#{handler.name.underscore}.rb") }
     end
 
     # The lines of an action's method, which end where the indentation does.
     #
     #: (untyped, String) -> String
     def code(handler, action)
-      path, line = handler.method_defined?(action) && handler.instance_method(action).source_location
+      return "" unless handler.method_defined?(action)
+
+      path, line = handler.instance_method(action).source_location
       return "" unless path && File.file?(path)
 
       first, *rest = File.binread(path).lines.drop(line - 1)
       depth = first.to_s[/\A\s*/].to_s.size
-      [first, *rest.take_while { |text| text.strip.empty? || text[/\A\s*/].to_s.size > depth }].grep_v(/\A\s*#/).join
+      body = rest.take_while { |text| text.strip.empty? || text[/\A\s*/].to_s.size > depth }
+      [first, *body].grep_v(/\A\s*#/).join
     end
   end
 end
