@@ -72,6 +72,16 @@ class StoresPostgresqlTest < EndToEnd
     assert_includes run.err, "Your own databases are there"
   end
 
+  # Paceline does not know 127.1 as loopback, so it takes the server for another host's.
+  def test_cpu_time_that_cannot_be_counted_is_said_with_the_verdict
+    original
+    config = "database: #{server.url("shop").sub("127.0.0.1", "127.1")}\nallow_hosts: ['127.1']"
+    run = compare(tiny_app('value("SELECT 1")', config), *TWO, "--metric", "cpu_ms")
+
+    assert_includes run.warnings.fetch("database_relay"), "it is on another host"
+    assert_includes run.warnings.fetch("database_cpu_missing"), "PostgreSQL at 127.1"
+  end
+
   def test_work_that_the_server_does_after_the_response_counts
     original
     app = tiny_app(<<~RUBY, "database: #{server.url("shop")}")
