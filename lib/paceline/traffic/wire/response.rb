@@ -4,15 +4,26 @@ require "zlib"
 
 module Paceline
   module Wire
-    # An HTTP response. Headers are looked up in the raw head only when asked for.
+    # An HTTP response. Most headers are never needed, so each is looked up only when asked for.
     class Response
-      # Of a longer body, the rest is only counted.
-      KEPT = 8 << 20
+      # The rest of a longer body is only counted.
+      MAX_KEPT_BYTES = 8 << 20
 
-      NONE = [] #: Array[String]
-      NONE.freeze
+      NO_VALUES = [] #: Array[String]
+      NO_VALUES.freeze
       EMPTY = "".b.freeze
-      NEEDLES = Hash.new { |needles, name| needles[name] = "\n#{name}:".b.freeze } #: Hash[String, String]
+
+      # These are binary like the head. With two encodings, Ruby would first scan the whole head.
+      LINE_FEED = "\n".b.freeze
+      ENCODING_HEADER = "-encoding:".b.freeze
+      CLOSE = "close".b.freeze
+      LINE_STARTS = Hash.new do |starts, name|
+        starts[name] = "\n#{name}:".b.freeze
+      end #: Hash[String, String]
+
+      SPACE = " ".ord
+      TAB = "\t".ord
+      ZERO = "0".ord
 
       attr_reader :status #: Integer
 
@@ -20,35 +31,37 @@ module Paceline
       attr_reader :bytes #: Integer
 
       # @rbs @head: String
-      # @rbs @lowered: String
+      # @rbs @lowercase: String
+      # @rbs @encoded: bool
       # @rbs @content: String
       # @rbs @body: String?
-      # @rbs @cookies: Array[String]?
 
-      # `head` is the status line and the headers, each line with its end.
+      # `head` is the status line and the headers, each with its line ending.
       #
       #: (String) -> void
       def initialize(head)
-        @head = (head.include?("\n ") || head.include?("\n\t")) ? head.gsub(/\r?\n[ \t]+/n, " ") : head
-        @lowered = @head.downcase
+        @head = head
+        @lowercase = head.downcase
+        @encoded = @lowercase.include?(ENCODING_HEADER)
         @status = head.byteslice(9, 3).to_i
         @content = EMPTY
         @bytes = 0
       end
 
-      # Adds to the body, which may keep the piece itself.
+      # Adds to the body. The caller must not change the piece afterwards.
       #
       #: (String) -> void
       def <<(piece)
         if @bytes == 0
           @content = piece
-        elsif @bytes < KEPT
+        elsif @bytes < MAX_KEPT_BYTES
           @content << piece
         end
         @bytes += piece.bytesize
       end
 
-      # The body, unpacked. Raises a Failure if its compression is broken.
+      # The body, decompressed. If that fails, the first call raises a Failure, and later
+      # calls return the bytes as they came.
       #
       #: () -> String
       def body
@@ -58,60 +71,89 @@ module Paceline
         end
       end
 
-      # The first header of that lower-case name.
+      # The first header with that lower-case name.
       #
       #: (String) -> String?
       def header(name)
-        needle = NEEDLES[name]
-        start = @lowered.index(needle)
-        value(start + needle.bytesize) if start
+        line_start = LINE_STARTS[name]
+        index = @lowercase.index(line_start)
+        value_at(index + line_start.bytesize) if index
       end
 
       #: (String) -> Array[String]
       def headers(name)
-        needle = NEEDLES[name]
-        start = @lowered.index(needle) or return NONE
+        line_start = LINE_STARTS[name]
+        index = @lowercase.index(line_start)
+        return NO_VALUES unless index
+
         values = [] #: Array[String]
-        while start
-          values << value(start += needle.bytesize)
-          start = @lowered.index(needle, start)
+        while index
+          index += line_start.bytesize
+          values << value_at(index)
+          index = @lowercase.index(line_start, index)
         end
         values
       end
 
       #: () -> Array[String]
-      def cookies = (@cookies ||= headers("set-cookie"))
+      def cookies = headers("set-cookie")
+
+      #: () -> String?
+      def transfer_encoding = (headers("transfer-encoding").last if @encoded)
 
       #: () -> bool
-      def html? = @lowered.match?(%r{\ncontent-type:[^\n]*(?:text/html|xhtml)}n)
+      def html?
+        type = header("content-type")
+        return false unless type
+
+        type.start_with?("text/html") || type.match?(%r{text/html|xhtml}ni)
+      end
 
       #: () -> bool
       def keep_alive?
-        return false if @lowered.include?("close") && @lowered.match?(/\nconnection:[^\n]*close/n)
+        return false if @lowercase.include?(CLOSE) && headers("connection").any?(/close/ni)
 
-        !@head.start_with?("HTTP/1.0") || @lowered.match?(/\nconnection:[^\n]*keep-alive/n)
+        http10? ? headers("connection").any?(/keep-alive/ni) : true
       end
 
       private
 
+      #: () -> bool
+      def http10? = @head.getbyte(7) == ZERO
+
+      # A line that starts with a space or a tab continues the value.
+      #
       #: (Integer) -> String
-      def value(start)
-        text = @head.byteslice(start, (@head.index("\n", start) || @head.bytesize) - start).to_s
-        text.strip!
-        text
+      def value_at(start)
+        finish = @head.index(LINE_FEED, start) || @head.bytesize
+        value = @head.byteslice(start, finish - start).to_s
+        following = @head.getbyte(finish + 1)
+        value = unfold(start) if following == SPACE || following == TAB
+        value.strip!
+        value
       end
 
-      #: () -> bool
-      def compressed? = @bytes > 0 && @lowered.include?("coding:") && @lowered.match?(/(?:content|transfer)-encoding:[^\n]*(?:gzip|deflate)/n)
+      #: (Integer) -> String
+      def unfold(start) = @head.byteslice(start..).to_s.gsub(/\r?\n[ \t]+/n, " ")[/.*/n].to_s
 
-      # It stops at KEPT, however much more the bytes would unpack to.
+      #: () -> bool
+      def compressed?
+        return false unless @encoded && @bytes > 0
+
+        (headers("content-encoding") + headers("transfer-encoding")).any?(/gzip|deflate/ni)
+      end
+
+      # Stops at MAX_KEPT_BYTES, as a small body can decompress to gigabytes.
       #
       #: () -> String
       def inflate
         stream = Zlib::Inflate.new(Zlib::MAX_WBITS + 32)
         plain = "".b
-        stream.inflate(@content) { |piece| return plain if (plain << piece).bytesize >= KEPT }
-        raise Zlib::BufError, "it ends too early" unless stream.finished? || @bytes > KEPT
+        stream.inflate(@content) do |piece|
+          plain << piece
+          return plain if plain.bytesize >= MAX_KEPT_BYTES
+        end
+        raise Zlib::BufError, "it ends too early" unless stream.finished? || @bytes > MAX_KEPT_BYTES
 
         plain
       rescue Zlib::Error => error

@@ -3,30 +3,33 @@
 module Paceline
   module Wire
     # Reads responses from bytes as they arrive, by the framing rules of RFC 9112.
+    # docs/load.md says why no native parser is used.
     class ResponseParser
       class Malformed < StandardError; end
 
-      # All of a response's heads and trailers together, and any one line.
+      # The limit for any one line, and for all heads and trailers of a response together.
       MAX_HEAD = 256 << 10
       MAX_BODY = 1 << 30
       STATUS_LINE = %r{\AHTTP/1\.[01] [1-9]\d\d[ \r\n]}n
+      BLANK_LINE = "\n\r\n".b.freeze
+      BARE_BLANK_LINE = "\n\n".b.freeze
 
       # @rbs @bodiless: bool
       # @rbs @buffer: String
-      # @rbs @at: Integer
+      # @rbs @position: Integer
+      # @rbs @unread: String?
       # @rbs @response: Response?
       # @rbs @state: Symbol
-      # @rbs @left: Integer
+      # @rbs @bytes_left: Integer
       # @rbs @head_bytes: Integer
       # @rbs @reusable: bool
 
-      # The answer to a HEAD is `bodiless`, whatever its headers say.
+      # The response to a HEAD request is `bodiless`, whatever its headers say.
       #
       #: (?bodiless: bool) -> void
       def initialize(bodiless: false)
-        @buffer = "".b
-        @at = @left = @head_bytes = 0
-        @reusable = false
+        @buffer = Response::EMPTY
+        @position = @bytes_left = 0
         reset(bodiless)
       end
 
@@ -35,181 +38,230 @@ module Paceline
       #: (bool) -> void
       def reset(bodiless)
         @bodiless = bodiless
-        @state = :new
+        @state = :head
+        @unread = nil
+        @head_bytes = 0
+        @reusable = false
       end
 
-      # The response, once it is whole.
+      # Returns the response once it is complete. The caller may reuse `bytes` afterwards.
       #
       #: (String) -> Response?
       def feed(bytes)
-        (@state == :new) ? begin_response(bytes) : append(bytes)
+        unread = @unread
+        @buffer = unread ? unread << bytes : bytes
+        @position = 0
         nil while @state != :done && advance
-        end_response if @state == :done
+        return finish if @state == :done
+
+        keep_unread
+        nil
       end
 
-      # The response, if the end of the connection completes it.
+      # Returns the response, if the end of the connection completes it.
       #
       #: () -> Response?
       def close = (@response if @state == :until_close)
 
-      # Whether the connection is fit for another request.
+      # True if the connection can carry another request.
       #
       #: () -> bool
-      def reusable? = @state == :done && @reusable
+      def reusable? = @reusable
 
       private
 
       #: () -> Response
       def response = @response || raise(Malformed, "no response has begun")
 
-      # The bytes are copied, as the caller reads into them again.
-      #
-      #: (String) -> void
-      def begin_response(bytes)
-        @buffer = Response::EMPTY + bytes
-        @at = @head_bytes = 0
-        @state = :head
-      end
-
-      #: (String) -> void
-      def append(bytes)
-        if @at == @buffer.bytesize
-          @buffer.clear
-        elsif @at > 0
-          @buffer = @buffer.byteslice(@at..).to_s
-        end
-        @buffer << bytes
-        @at = 0
-      end
+      #: () -> Integer
+      def available = @buffer.bytesize - @position
 
       #: () -> Response
-      def end_response
-        @reusable = @at == @buffer.bytesize && response.keep_alive?
-        @buffer.clear
-        @at = 0
+      def finish
+        @reusable = available == 0 && response.keep_alive?
         response
       end
 
-      # Moves on by one state, if the bytes for that are there.
+      #: () -> void
+      def keep_unread
+        return if @position == 0 && @unread
+
+        @unread = (available == 0) ? nil : take(available)
+      end
+
+      # Reads the next part of the response. Returns false if more bytes are needed.
       #
-      #: () -> boolish
+      #: () -> bool
       def advance
-        case @state
-        when :head then (head = take_head) && begin_body(head)
-        when :sized then (@state = :done) if take_body
-        when :chunk_size then (line = take_line) && begin_chunk(line)
-        when :chunk then (@state = :chunk_end) if take_body
-        when :chunk_end then (line = take_line) && end_chunk(line)
-        when :trailer then (line = take_line) && (@state = line.empty? ? :done : count_head(line.bytesize) && :trailer)
-        when :until_close then reserve(@buffer.bytesize - @at) && take_body && false
+        next_state = case @state
+        when :head then read_head
+        when :sized_body then :done if read_body
+        when :chunk_size then read_chunk_size
+        when :chunk then :chunk_end if read_body
+        when :chunk_end then read_chunk_end
+        when :trailer then read_trailer
+        when :until_close then read_until_close
         end
+        return false unless next_state
+
+        @state = next_state
+        true
+      end
+
+      # Each `read_` method returns the next state, or nil if more bytes are needed.
+      #
+      #: () -> Symbol?
+      def read_head
+        head = take_head || take_head_with_bare_line_feeds
+        return unless head
+
+        count_head(head.bytesize)
+        raise_not_http(head) unless head.match?(STATUS_LINE)
+
+        body_state(@response = Response.new(head))
       end
 
       #: () -> String?
       def take_head
-        index = @buffer.index("\n\r\n", @at)
-        head = @buffer.byteslice(@at, index + 1 - @at) if index
-        return take_odd_head if head.nil? || head.include?("\n\n")
+        index = @buffer.index(BLANK_LINE, @position)
+        return unless index
 
-        count_head(head.bytesize)
-        @at += head.bytesize + 2
+        head = @buffer.byteslice(@position, index + 1 - @position).to_s
+        return if head.include?(BARE_BLANK_LINE)
+
+        @position = index + BLANK_LINE.bytesize
         head
       end
 
-      # One that is not all there yet, or whose lines end in a bare line feed.
+      # Also checks a head that is not complete yet.
       #
       #: () -> String?
-      def take_odd_head
-        foreign!(@buffer.byteslice(@at, 40).to_s) unless "HTTP/".start_with?(@buffer.byteslice(@at, 5).to_s)
+      def take_head_with_bare_line_feeds
+        start = @buffer.unpack1("a40", offset: @position).to_s
+        raise_not_http(start) unless "HTTP/".start_with?(start[0, 5].to_s)
 
-        index = @buffer.index("\n\n", @at) or return check_length(@buffer.bytesize - @at - 1)
-        count_head(index + 1 - @at)
-        take(index + 1).tap { @at += 1 }
+        index = @buffer.index(BARE_BLANK_LINE, @position)
+        return check_head_size(available - 1) unless index
+
+        head = take(index + 1 - @position)
+        @position += 1
+        head
       end
 
-      #: () -> String?
-      def take_line
-        index = @buffer.index("\n", @at)
-        check_length((index || @buffer.bytesize) - @at)
-        take(index + 1).chomp! if index
-      end
-
-      #: (Integer) -> String
-      def take(finish)
-        taken = @buffer.byteslice(@at, finish - @at).to_s
-        @at = finish
-        taken
-      end
-
-      # Whether all the bytes that were announced have come.
-      #
-      #: () -> bool
-      def take_body
-        piece = take([@at + @left, @buffer.bytesize].min)
-        response << piece
-        (@left -= piece.bytesize).zero?
-      end
-
-      #: (Integer) -> Integer
-      def count_head(bytes) = check_length(@head_bytes += bytes) || bytes
-
-      #: (Integer) -> nil
-      def check_length(bytes)
-        raise Malformed, "the headers are longer than #{MAX_HEAD >> 10} KB" if bytes > MAX_HEAD
-      end
-
-      #: (String) -> Symbol
-      def begin_body(head)
-        foreign!(head) unless head.match?(STATUS_LINE)
-
-        @response = Response.new(head)
-        @state = framing(response.status)
-      end
-
-      #: (String) -> bot
-      def foreign!(bytes)
-        cause = "; Puma with several threads can lose the start of an answer" if bytes.start_with?("content-")
-        raise Malformed, "the answer is not HTTP/1.1, and begins with #{bytes[0, 40].inspect}#{cause}"
-      end
-
-      #: (Integer) -> Symbol
-      def framing(status)
+      #: (Response) -> Symbol
+      def body_state(response)
+        status = response.status
         raise Malformed, "the server switched to another protocol" if status == 101
         return :head if status < 200
         return :done if @bodiless || status == 204 || status == 304
 
-        coding = response.headers("transfer-encoding").last
-        return (coding == "chunked" || coding.match?(/(\A|[ \t,])chunked\z/i)) ? :chunk_size : :until_close if coding
+        encoding = response.transfer_encoding
+        return encoding.match?(/(\A|[ \t,])chunked\z/ni) ? :chunk_size : :until_close if encoding
 
         lengths = response.headers("content-length")
         return :until_close if lengths.empty?
 
-        reserve(length((lengths.size == 1) ? lengths[0] : lengths.join(",")))
-        :sized
+        expect_body(content_length(lengths))
+        :sized_body
       end
 
       # The same number may be given more than once.
       #
-      #: (String) -> Integer
-      def length(list)
-        list.match?(/\A(\d+)(?:[ \t]*,[ \t]*\1)*\z/n) ? list.to_i : raise(Malformed, "the Content-Length is not one number")
+      #: (Array[String]) -> Integer
+      def content_length(values)
+        list = (values.size == 1) ? values[0] : values.join(",")
+        return list.to_i if list.match?(/\A(\d+)(?:[ \t]*,[ \t]*\1)*\z/n)
+
+        raise Malformed, "the Content-Length is not one number"
       end
 
-      #: (String) -> Symbol
-      def begin_chunk(line)
+      # True once all the expected bytes have come.
+      #
+      #: () -> bool
+      def read_body
+        size = (@bytes_left < available) ? @bytes_left : available
+        response << take(size)
+        @bytes_left -= size
+        @bytes_left == 0
+      end
+
+      #: () -> Symbol?
+      def read_chunk_size
+        line = take_line
+        return unless line
         raise Malformed, "a chunk has no size" unless line.match?(/\A\h+[ \t]*(;|\z)/n)
 
-        @state = reserve(line.to_i(16)).zero? ? :trailer : :chunk
+        size = line.to_i(16)
+        expect_body(size)
+        (size == 0) ? :trailer : :chunk
       end
 
-      #: (String) -> Symbol
-      def end_chunk(rest) = rest.empty? ? (@state = :chunk_size) : raise(Malformed, "a chunk is longer than its size")
+      #: () -> Symbol?
+      def read_chunk_end
+        line = take_line
+        return unless line
+        raise Malformed, "a chunk is longer than its size" unless line.empty?
 
-      #: (Integer) -> Integer
-      def reserve(bytes)
-        raise Malformed, "the body is larger than #{MAX_BODY >> 30} GB" if response.bytes + bytes > MAX_BODY
+        :chunk_size
+      end
 
-        @left = bytes
+      #: () -> Symbol?
+      def read_trailer
+        line = take_line
+        return unless line
+
+        count_head(line.bytesize)
+        line.empty? ? :done : :trailer
+      end
+
+      #: () -> nil
+      def read_until_close
+        expect_body(available)
+        read_body
+        nil
+      end
+
+      #: () -> String?
+      def take_line
+        index = @buffer.index(Response::LINE_FEED, @position)
+        check_head_size((index || @buffer.bytesize) - @position)
+        take(index + 1 - @position).chomp! if index
+      end
+
+      # Always copies. A `byteslice` of a string's end would take over the caller's whole buffer.
+      #
+      #: (Integer) -> String
+      def take(size)
+        to_end = size == available
+        taken = to_end ? @buffer.unpack1("a*", offset: @position) : @buffer.byteslice(@position, size)
+        @position += size
+        taken.to_s
+      end
+
+      #: (Integer) -> void
+      def expect_body(size)
+        if response.bytes + size > MAX_BODY
+          raise Malformed, "the body is larger than #{MAX_BODY >> 30} GB"
+        end
+
+        @bytes_left = size
+      end
+
+      #: (Integer) -> void
+      def count_head(size) = check_head_size(@head_bytes += size)
+
+      #: (Integer) -> nil
+      def check_head_size(size)
+        raise Malformed, "the headers are longer than #{MAX_HEAD >> 10} KB" if size > MAX_HEAD
+      end
+
+      #: (String) -> bot
+      def raise_not_http(bytes)
+        message = "the answer is not HTTP/1.1, and begins with #{bytes[0, 40].inspect}"
+        if bytes.start_with?("content-")
+          message += "; Puma with several threads can lose the start of an answer"
+        end
+        raise Malformed, message
       end
     end
   end
