@@ -81,7 +81,7 @@ class ConnectionTest < Minitest::Test
   end
 
   def test_the_generators_own_pause_is_not_in_the_time
-    skip "Only Linux tells when bytes came." unless Paceline::Load::Link::STAMPS
+    skip "Only Linux tells when bytes came." unless Paceline::Load::ClientSocket::TIMESTAMPS
     answered = Queue.new
     serve(->(client) { loop { answering.call(client) && answered << Paceline::Clock.now } })
     reactor = Paceline::Load::Reactor.new(60.0)

@@ -8,7 +8,7 @@ require "rack"
 class FormsTest < Minitest::Test
   include Browsing
 
-  KnownForms = Paceline::Scenario::KnownForms
+  FormCache = Paceline::Scenario::FormCache
   TURBO = '<script type="importmap">{"imports": {"@hotwired/turbo-rails": "/turbo.js"}}</script>'
 
   def form(token, action: "/posts/#{token}", inner: "")
@@ -22,7 +22,7 @@ class FormsTest < Minitest::Test
   end
 
   def test_a_known_form_takes_each_pages_own_values_without_parsing_it
-    forms = KnownForms.new
+    forms = FormCache.new
     forms.find(page(form("a1")), "#f", :server)
     found = Paceline::Scenario::Page.stub(:parse, ->(_) { flunk "parsed" }) { forms.find(page(form("b2")), "#f", :server) }
 
@@ -35,11 +35,12 @@ class FormsTest < Minitest::Test
     inners = ["", '<input type="hidden" name="a" value="x&amp;y">', '<input type="hidden" name="a" value="1" disabled>', "<!-- </form> -->",
       '<textarea name="t"> action="x" </textarea>', '<textarea name="t"></form></textarea>', '<button formaction="/b" name="b">B</button>']
     wrappers.product(inners, ["#f", "form"]) do |wrapper, inner, selector|
-      forms = KnownForms.new
+      forms = FormCache.new
       %w[a1 b2].each do |token|
         shown = page(format(wrapper, form(token, inner: inner)) + form("#{token}z").sub('id="f"', 'id="f" class="last"'))
 
-        assert_equal shown.form(selector).to_a, forms.find(shown, selector, :server).to_a, shown.text
+        assert_equal shown.form(selector).contents, forms.find(shown, selector, :server).contents,
+          shown.text
       end
     end
   end

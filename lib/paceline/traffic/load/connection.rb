@@ -2,85 +2,87 @@
 
 module Paceline
   module Load
-    # A keep-alive connection that carries one exchange at a time, never blocking.
+    # A keep-alive connection that carries one exchange at a time, and never blocks.
     class Connection
-      READ_SIZE = 64 << 10
-
-      # So that an endless body cannot starve the other connections.
+      # Keeps an endless body from starving the other connections.
       READS_AT_ONCE = 16
 
-      # Servers close idle connections, Puma 6 after 20 s. Going first avoids the race.
+      # Servers close idle connections, Puma 6 after 20 s. Closing first avoids that race.
       MAX_IDLE = 10.0
 
-      # A read that follows an answer this closely goes out unchecked, as it can be sent again.
-      TRUSTED = 0.01
+      # A GET or HEAD that follows a response this closely is sent without checking that the
+      # socket is still open, as it can be sent again.
+      JUST_USED = 0.01
 
-      # How many requests went out a second time.
+      # How many requests were sent a second time.
       attr_reader :retries #: Integer
 
       # @rbs @target: Wire::Target
-      # @rbs @kind: singleton(Link)
+      # @rbs @socket_class: singleton(ClientSocket)
       # @rbs @parser: Wire::ResponseParser
-      # @rbs @link: Link?
+      # @rbs @socket: ClientSocket?
       # @rbs @used_at: Float
       # @rbs @unsent: String?
       # @rbs @exchange: Exchange?
       # @rbs @may_retry: bool
 
-      #: (Wire::Target, ?singleton(Link)) -> void
-      def initialize(target, kind = Link)
+      #: (Wire::Target, ?singleton(ClientSocket)) -> void
+      def initialize(target, socket_class = ClientSocket)
         @target = target
-        @kind = kind
+        @socket_class = socket_class
         @parser = Wire::ResponseParser.new
         @used_at = 0.0
         @retries = 0
       end
 
       #: () -> bool
-      def open? = Clock.now - @used_at < MAX_IDLE && @link&.quiet? == true
+      def open? = Clock.now - @used_at < MAX_IDLE && @socket&.idle? == true
 
-      # Connects ahead of a request, so that the request's time holds no handshake.
+      # Connects ahead of a request, so that the request's time includes no handshake.
       #
       #: () -> void
       def open
-        connect.await(1)
+        connect.wait_until_connected(1)
       end
 
       #: () -> void
       def close
-        @link&.close
-        @link = nil
+        @socket&.close
+        @socket = nil
       end
 
-      # Like `pump`, it tells whether the exchange is over.
+      # Starts the exchange's clock and sends its request. True if the exchange failed at once.
       #
       #: (Exchange) -> boolish
       def start(exchange)
         @exchange = exchange
-        read = exchange.request.read?
-        link = @link
-        unless read && exchange.begin - @used_at < TRUSTED
-          link = nil unless open?
-          exchange.begin
+        harmless = exchange.request.read?
+        socket = @socket
+        unless harmless && exchange.start_clock - @used_at < JUST_USED
+          socket = nil unless open?
+          exchange.start_clock
         end
-        @may_retry = link ? read : false
-        transmit(exchange, link)
+        @may_retry = socket ? harmless : false
+        transmit(exchange, socket)
       end
 
-      # Sends and receives what can be, without waiting, and tells whether that ended
-      # the exchange. When the caller is `late`, the kernel is asked when the answer came.
+      # Sends and receives as much as it can without waiting. True if that ended the exchange.
+      # If the caller is `late`, the kernel is asked when the response arrived.
       #
       #: (String, bool) -> boolish
-      def pump(scratch, late)
-        link = @link or return
-        exchange = @exchange or return (close unless link.quiet?)
+      def pump(buffer, late)
+        socket = @socket
+        return unless socket
+
+        exchange = @exchange
+        return close_unless_idle(socket) unless exchange
 
         unsent = @unsent
-        return if unsent && !write(link, unsent)
+        return if unsent && !write(socket, unsent)
 
-        read(link, exchange, scratch, late)
+        read(socket, exchange, buffer, late)
       rescue SystemCallError, IOError => error
-        broken(error)
+        retry_or_abort(error)
       rescue Wire::ResponseParser::Malformed => error
         abort(:protocol, error.message)
       end
@@ -95,66 +97,73 @@ module Paceline
 
       private
 
-      #: () -> Link
+      #: () -> ClientSocket
       def connect
         close
         @used_at = Clock.now
-        @link = @kind.new(@target, self)
+        @socket = @socket_class.new(@target, self)
       end
 
-      #: (Exchange, Link?) -> boolish
-      def transmit(exchange, link)
+      #: (ClientSocket) -> nil
+      def close_unless_idle(socket)
+        close unless socket.idle?
+        nil
+      end
+
+      #: (Exchange, ClientSocket?) -> boolish
+      def transmit(exchange, socket)
         @parser.reset(exchange.request.head?)
-        write(link || connect, exchange.wire)
+        write(socket || connect, exchange.wire)
         false
       rescue SystemCallError, IOError => error
-        broken(error)
+        retry_or_abort(error)
       end
 
-      # Whether the link is up. A server may answer before it has read all of a request.
+      # True if the socket is ready to be read. A server may answer and hang up before it has
+      # read the whole request, and that response counts.
       #
-      #: (Link, String) -> bool
-      def write(link, bytes)
-        @unsent = link.write(bytes)
-        link.up
+      #: (ClientSocket, String) -> bool
+      def write(socket, bytes)
+        @unsent = socket.write(bytes)
+        socket.connected?
       rescue Errno::EPIPE, Errno::ECONNRESET
-        raise unless link.up && bytes.bytesize < @exchange&.wire&.bytesize.to_i
+        partly_sent = bytes.bytesize < @exchange&.wire&.bytesize.to_i
+        raise unless socket.connected? && partly_sent
 
         true
       end
 
-      #: (Link, Exchange, String, bool) -> boolish
-      def read(link, exchange, scratch, late)
+      #: (ClientSocket, Exchange, String, bool) -> boolish
+      def read(socket, exchange, buffer, late)
         reads = 0
         while (reads += 1) <= READS_AT_ONCE
-          came_at = link.arrival if late
-          bytes = link.read(scratch)
-          return link.acknowledge if bytes == :wait_readable || bytes == :wait_writable
+          stamp = late ? socket.arrival_time : nil
+          bytes = socket.read(buffer)
+          return socket.acknowledge if bytes.is_a?(Symbol)
 
-          came_at ||= Clock.now
+          arrived_at = stamp || Clock.now
           @may_retry = false if bytes
-          response = bytes ? @parser.feed(scratch) : @parser.close
-          return finish(exchange, response, came_at) if response
+          response = bytes ? @parser.feed(buffer) : @parser.close
+          return finish(exchange, response, arrived_at) if response
           raise EOFError, "the server closed the connection" unless bytes
-          return link.acknowledge unless link.more?(scratch)
-
-          came_at = nil
+          return socket.acknowledge unless socket.more?(buffer)
         end
       end
 
       #: (Exchange, Wire::Response, Float) -> true
       def finish(exchange, response, time)
-        exchange.finish(response, @used_at = time)
+        @used_at = time
         @exchange = nil
+        exchange.finish(response, time)
         close unless @parser.reusable? && @target.keep_alive && !@unsent
         true
       end
 
-      # A server may close a kept connection just as a request leaves. A read that
-      # got no byte back goes out once more, and its time runs on.
+      # A server may close a kept connection just as a request is sent. A GET or HEAD that got
+      # no byte back is sent once more, and its clock keeps running.
       #
       #: (StandardError) -> boolish
-      def broken(error)
+      def retry_or_abort(error)
         exchange = @exchange
         return abort(:connection, error.message.sub(/ - .*/m, "")) unless exchange && @may_retry
 

@@ -26,7 +26,8 @@ module Paceline
         @count += 1
         @sum += value
         @max = value if value > @max
-        @buckets[(Math.log((value < SMALLEST) ? SMALLEST : value) * BUCKETS_PER_E).round] += 1
+        value = SMALLEST if value < SMALLEST
+        @buckets[(Math.log(value) * BUCKETS_PER_E).round] += 1
       end
 
       #: (Distribution) -> self

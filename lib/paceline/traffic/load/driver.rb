@@ -4,48 +4,67 @@ module Paceline
   module Load
     # Turns a slice into requests. Each kind of load is a subclass.
     class Driver
+      # What a driver needs to know of an experiment's settings.
+      #
+      # @rbs!
+      #   interface _Settings
+      #     def users: () -> Integer
+      #     def rate: () -> Float?
+      #     def timeout: () -> Float
+      #     def slow_clients: () -> Integer
+      #     def steady?: () -> bool
+      #     def duration: () -> Float?
+      #     def requests: () -> Integer?
+      #     def think: () -> Range[Float]?
+      #     def processes: () -> Integer
+      #   end
+
       # @rbs @script: Scenario::Script
       # @rbs @users: Array[Scenario::User]
       # @rbs @slow_users: Array[Scenario::User]
-      # @rbs @lines: Lines
-      # @rbs @settings: Plan::Settings
+      # @rbs @pool: Lines
+      # @rbs @settings: _Settings
       # @rbs @reactor: Reactor
       # @rbs @decks: Hash[Integer, Scenario::Deck]
 
       # Arrivals share a few sessions, as apps limit sign-ins and sessions.
       SESSIONS_FOR_ARRIVALS = 5
 
-      #: (Plan::Settings) -> singleton(Driver)
+      #: (_Settings) -> singleton(Driver)
       def self.for(settings)
         return Steady if settings.steady?
         return Arrivals if settings.rate
 
-        (settings.users > 1) ? Burst : Solo
+        (settings.users > 1) ? ConcurrentUsers : SingleUser
       end
 
-      #: (Plan::Settings) -> Integer
-      def self.users(settings) = (settings.rate ? SESSIONS_FOR_ARRIVALS : settings.users) + settings.slow_clients
+      # How many users must be signed in.
+      #
+      #: (_Settings) -> Integer
+      def self.users(settings)
+        (settings.rate ? SESSIONS_FOR_ARRIVALS : settings.users) + settings.slow_clients
+      end
 
-      #: (Scenario::Script, Array[Scenario::User], Lines, Plan::Settings) -> void
-      def initialize(script, users, lines, settings)
+      #: (Scenario::Script, Array[Scenario::User], Lines, _Settings) -> void
+      def initialize(script, users, pool, settings)
         @script = script
         @users = users.first(users.size - settings.slow_clients)
         @slow_users = users.last(settings.slow_clients)
-        @lines = lines
+        @pool = pool
         @settings = settings
         @reactor = Reactor.new(settings.timeout)
         @decks = {}
-        OpenFiles.allow(settings.rate ? Inflow::MAX_CONNECTIONS : users.size, needed: users.size)
+        OpenFiles.allow(settings.rate ? OpenLoop::MAX_CONNECTIONS : users.size, needed: users.size)
       end
 
-      # A slice that is too long to hold writes its samples to the log that the block gives.
+      # A slice with too many samples for memory writes them to the log that the block returns.
       #
       #: (Slice) ?{ () -> RequestLog } -> Work
       def perform(slice, &) = raise(NotImplementedError)
 
       private
 
-      # Slices with one seed deal from one deck, each going on where the last stopped.
+      # Slices with the same seed share a deck, so each continues where the last one stopped.
       #
       #: (Slice) -> Scenario::Deck
       def deck(slice) = (@decks[slice.seed] ||= Scenario::Deck.new(@script, slice.seed))

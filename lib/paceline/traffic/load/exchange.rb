@@ -2,12 +2,15 @@
 
 module Paceline
   module Load
-    # One request of a visit, and what came of it.
+    # One request of a visit, and its response or failure.
     class Exchange
+      # Stands for a request that the visit could not build.
       UNSENT = Wire::Request.new("GET", "(not sent)")
 
       attr_reader :visit #: Scenario::Visit
       attr_reader :request #: Wire::Request
+
+      # The bytes to send.
       attr_reader :wire #: String
       attr_reader :response #: Wire::Response?
       attr_reader :failure #: Wire::Failure?
@@ -18,7 +21,7 @@ module Paceline
       # @rbs @endpoint: Integer
       # @rbs @redirected: bool
 
-      # With a `planned` start, the request's time counts from then.
+      # If there is a `planned` start, the request's time counts from then.
       #
       #: (Scenario::Visit, ?Float?) -> void
       def initialize(visit, planned = nil)
@@ -28,18 +31,16 @@ module Paceline
         @redirected = visit.redirected?
         @finished = 0.0
         @request = visit.request
-        user = visit.user
-        @wire = @request.wire(user.target, user.cookies.header(@request.path))
-        @wire = @wire.sub("\r\n", "\r\nX-Paceline-Endpoint: #{@endpoint}\r\n") if user.target.labelled
+        @wire = serialize(visit.user)
       rescue Wire::Failure => failure
         @request = UNSENT
         @wire = ""
-        self.begin
+        start_clock
         self.fail(failure)
       end
 
       #: () -> Float
-      def begin
+      def start_clock
         @started = Clock.now
       end
 
@@ -58,19 +59,17 @@ module Paceline
       #: () -> bool
       def over? = @finished > 0.0
 
-      # The same bytes, to be sent once more outside the visit.
+      # An exchange that sends the same bytes again, outside the visit.
       #
       #: () -> Exchange
-      def copy = dup.tap(&:reopen)
-
-      #: () -> void
-      def reopen
-        @finished = 0.0
-        @response = @failure = nil
+      def copy
+        copy = dup
+        copy.forget_outcome
+        copy
       end
 
-      # Hands the answer to the visit. This is where pages are parsed, so it is
-      # kept apart from `finish`, which stops the clock.
+      # Gives the response to the visit, which checks it and may parse the page.
+      # That takes time, so it is separate from `finish`, which stops the clock.
       #
       #: (Symbol) -> Sample
       def conclude(phase)
@@ -79,33 +78,47 @@ module Paceline
         sample.redirected = true if @redirected
         sample.wait = @started - start if @planned
         response = @response
-        hand_over(response, sample) if response
-        failure = @failure or return sample
+        deliver(response, sample) if response
+        failure = @failure
+        return sample unless failure
 
         @visit.abandon
-        sample.fail(failure.kind, complaint(failure))
+        sample.fail(failure.kind, "in the action `#{visit.name}`, #{outcome}: #{failure.message}")
         sample
+      end
+
+      protected
+
+      #: () -> void
+      def forget_outcome
+        @finished = 0.0
+        @response = @failure = nil
       end
 
       private
 
+      #: (Scenario::User) -> String
+      def serialize(user)
+        target = user.target
+        bytes = @request.wire(target, user.cookies.header(@request.path))
+        target.labelled ? bytes.sub("\r\n", "\r\nX-Paceline-Endpoint: #{@endpoint}\r\n") : bytes
+      end
+
       #: (Wire::Response, Sample) -> void
-      def hand_over(response, sample)
+      def deliver(response, sample)
         sample.status = response.status
         sample.bytes = response.bytes
         @visit.receive(@request, response)
-      rescue Wire::Failure => error
-        @failure = error
+      rescue Wire::Failure => failure
+        @failure = failure
       end
 
-      #: (Wire::Failure) -> String
-      def complaint(failure)
-        what = if request.equal?(UNSENT)
-          "could not go on"
-        else
-          "#{request} #{response ? "gave status #{response&.status}" : "got no answer"}"
-        end
-        "in the action `#{visit.name}`, #{what}: #{failure.message}"
+      #: () -> String
+      def outcome
+        return "could not go on" if request.equal?(UNSENT)
+
+        status = response&.status
+        status ? "#{request} gave status #{status}" : "#{request} got no answer"
       end
     end
   end

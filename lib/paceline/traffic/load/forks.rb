@@ -2,15 +2,18 @@
 
 module Paceline
   module Load
-    # Runs a block in several processes at once. The first is this one.
+    # Runs a load generator in several processes at once. The first is the current process.
     module Forks
       class << self
-        #: (Integer) { (Integer) -> Hash[String, untyped] } -> Array[Hash[String, untyped]]
-        def map(count, &work)
+        #: (Integer) { (Integer) -> Totals } -> Array[Totals]
+        def map(count, &generate)
           children = {} #: Hash[Integer, IO]
-          (1...count).each { |index| spawn(index, &work).then { |pid, pipe| children[pid] = pipe } }
+          (1...count).each do |index|
+            pid, pipe = spawn(index, &generate)
+            children[pid] = pipe
+          end
           first = yield(0)
-          children.each_key { |pid| Process.kill("TERM", pid) } if first["signal"]
+          children.each_key { |pid| Process.kill("TERM", pid) } if first.signal
           [first, *children.values.map { |pipe| receive(pipe) }]
         ensure
           children&.each do |pid, pipe|
@@ -22,15 +25,16 @@ module Paceline
 
         private
 
-        # A child must not run its parent's `ensure` blocks, hence `exit!`.
+        # The child sends its totals, or an error's message. It ends with `exit!`, as it must
+        # not run its parent's `ensure` blocks.
         #
-        #: (Integer) { (Integer) -> Hash[String, untyped] } -> [Integer, IO]
+        #: (Integer) { (Integer) -> Totals } -> [Integer, IO]
         def spawn(index)
           reader, writer = IO.pipe.each(&:binmode)
           pid = Kernel.fork do
             Marshal.dump(yield(index), writer)
           rescue => error
-            Marshal.dump({"error" => error.message}, writer)
+            Marshal.dump(error.message, writer)
           ensure
             exit!(0)
           end
@@ -38,11 +42,15 @@ module Paceline
           [pid.to_i, reader]
         end
 
-        #: (IO) -> Hash[String, untyped]
+        #: (IO) -> Totals
         def receive(pipe)
-          Marshal.load(pipe).tap { |result| raise Error, "A process of the load generator failed: #{result["error"]}" if result["error"] }
+          result = Marshal.load(pipe)
+          return result if result.is_a?(Totals)
+
+          raise Error, "A process of the load generator failed: #{result}"
         rescue EOFError
-          raise Error, "A process of the load generator was killed. Check the machine's memory, or lower --processes."
+          raise Error, "A process of the load generator was killed. " \
+            "Check the machine's memory, or lower --processes."
         end
       end
     end

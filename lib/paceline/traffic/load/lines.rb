@@ -2,9 +2,9 @@
 
 module Paceline
   module Load
-    # The connections to one server, spread evenly over its workers. A kept
-    # connection stays with the worker that accepted it, so without this one worker
-    # could get all the work and the others would stay cold.
+    # The connections to one server, spread evenly over its workers. A kept connection stays
+    # with the worker that accepted it, so otherwise one worker could get all the requests
+    # while the others stay cold.
     class Lines
       # @rbs @target: Wire::Target
       # @rbs @workers: Integer
@@ -12,7 +12,7 @@ module Paceline
       # @rbs @connections: Array[Connection]
       # @rbs @turn: Integer
 
-      # The block runs its own block while only the given worker accepts connections.
+      # `steer` runs its own block while only the given worker accepts connections.
       #
       #: (Wire::Target, Integer) { (Integer) { () -> void } -> void } -> void
       def initialize(target, workers, &steer)
@@ -27,26 +27,30 @@ module Paceline
       #
       #: () -> Connection
       def next
-        index = (@turn += 1) % @workers
-        connection(index).tap { |line| connect(index, [line]) unless line.open? }
+        @turn += 1
+        worker = @turn % @workers
+        connection = connection_at(worker)
+        connect(worker, [connection]) unless connection.open?
+        connection
       end
 
-      # That many fresh connections.
+      # Closes all connections, and opens that many new ones.
       #
       #: (Integer) -> Array[Connection]
       def open(count)
         close
         @turn += 1
-        lines = Array.new(count) { |index| connection(index) }
-        shares = (0...count).group_by { |index| (index + @turn) % @workers }
-        shares.each { |worker, indexes| connect(worker, indexes.map { |index| lines.fetch(index) }) }
-        lines
+        by_worker = (0...count).group_by { |index| (index + @turn) % @workers }
+        by_worker.each do |worker, indexes|
+          connect(worker, indexes.map { |index| connection_at(index) })
+        end
+        @connections.dup
       end
 
-      # One more connection, which opens with its first request.
+      # Adds a connection, which opens with its first request.
       #
       #: () -> Connection
-      def spare = connection(@connections.size)
+      def add = connection_at(@connections.size)
 
       #: () -> Integer
       def retries = @connections.sum(&:retries)
@@ -59,18 +63,18 @@ module Paceline
       private
 
       #: (Integer) -> Connection
-      def connection(index)
+      def connection_at(index)
         @connections << Connection.new(@target) until @connections.size > index
         @connections.fetch(index)
       end
 
-      # A connection that fails here fails again with its request, which reports it.
+      # A connection that fails here fails again with its request, which reports the error.
       #
       #: (Integer, Array[Connection]) -> void
-      def connect(worker, lines)
-        @steer.call(worker) { lines.each(&:open) }
+      def connect(worker, connections)
+        @steer.call(worker) { connections.each(&:open) }
       rescue SystemCallError
-        lines.each(&:close)
+        connections.each(&:close)
       end
     end
   end

@@ -6,19 +6,20 @@ module Paceline
     module OpenFiles
       SPARE = 64
 
-      # Raises the limit as far as is wanted and allowed.
+      # Raises the limit to `wanted`, as far as that is allowed.
       #
       #: (Integer, needed: Integer) -> void
       def self.allow(wanted, needed:)
         soft, hard = Process.getrlimit(:NOFILE)
         Process.setrlimit(:NOFILE, [wanted + SPARE, hard].min, hard) if soft < wanted + SPARE
-        return if room >= needed
+        return if available >= needed
 
-        raise Error, "#{needed} users need more open files than the limit of #{hard}. Raise it with `ulimit -n`, or use fewer."
+        raise Error, "#{needed} users need more open files than the limit of #{hard}. " \
+          "Raise it with `ulimit -n`, or use fewer."
       end
 
       #: () -> Integer
-      def self.room = Process.getrlimit(:NOFILE).fetch(0) - SPARE
+      def self.available = Process.getrlimit(:NOFILE).fetch(0) - SPARE
     end
   end
 end

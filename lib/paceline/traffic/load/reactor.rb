@@ -6,30 +6,32 @@ module Paceline
   module Load
     # Carries many exchanges at once on one thread.
     class Reactor
-      # Away for longer than this, it has collected garbage or parsed a page, and
-      # the clock no longer tells when an answer came.
-      PROMPT = 100e-6
-      PROMPT_FOR_EACH = 50e-6
+      # The time that handling a batch of responses should take. After a longer gap, as for a
+      # garbage collection or a parsed page, the clock no longer tells when a response arrived.
+      MAX_GAP = 100e-6
+      MAX_GAP_PER_RESPONSE = 50e-6
 
-      # The selector counts in milliseconds, so the rest of a wait is slept in naps.
-      GRAIN = 0.001
-      NAP = 100e-6
+      # The selector counts in milliseconds, so the last part of a wait is made of short sleeps.
+      SELECTOR_RESOLUTION = 0.001
+      SHORT_SLEEP = 100e-6
 
-      NONE = [] #: Array[NIO::Monitor]
-      NONE.freeze
+      NONE_READY = [] #: Array[NIO::Monitor]
+      NONE_READY.freeze
 
       # @rbs @timeout: Float
       # @rbs @active: Hash[Connection, Exchange]
-      # @rbs @over: Array[Connection]
-      # @rbs @scratch: String
-      # @rbs @prompt_until: Float
-      # @rbs @expires_at: Float
+      # @rbs @ended: Array[Connection]
+      # @rbs @buffer: String
+      # @rbs @late_after: Float
+      # @rbs @next_timeout: Float
 
-      # Connections outlive reactors, so all of a thread's share one selector. A fork needs its own.
+      # Connections outlive reactors, so a thread's reactors share one selector.
+      # A forked process needs its own.
       #
       #: () -> NIO::Selector
       def self.selector
-        selectors = (Thread.current[:paceline_selectors] ||= {}) # steep:ignore UnannotatedEmptyCollection
+        selectors = Thread.current[:paceline_selectors] || {} #: Hash[Integer, NIO::Selector]
+        Thread.current[:paceline_selectors] = selectors
         selectors[Process.pid] ||= NIO::Selector.new
       end
 
@@ -38,10 +40,10 @@ module Paceline
         @timeout = timeout
         @active = {} #: Hash[Connection, Exchange]
         @active.compare_by_identity
-        @over = []
-        @scratch = "".b
-        @prompt_until = 0.0
-        @expires_at = 0.0
+        @ended = []
+        @buffer = "".b
+        @late_after = 0.0
+        @next_timeout = 0.0
       end
 
       #: () -> bool
@@ -53,22 +55,23 @@ module Paceline
       #: (Connection, Exchange) -> void
       def start(connection, exchange)
         @active[connection] = exchange
-        @over << connection if exchange.over? || connection.start(exchange)
+        @ended << connection if exchange.over? || connection.start(exchange)
       end
 
-      # Waits until some exchanges are over, or until the time `latest`, and hands
-      # them to the block. All that is ready is read first, so no answer's time holds
-      # the handling of another.
+      # Waits until some exchanges have ended, or until the `deadline`, and yields them.
+      # All ready sockets are read first, so no response's time includes the handling of another.
       #
       #: (?Float) { (Connection, Exchange) -> void } -> void
-      def wait(latest = Float::INFINITY)
-        nil while poll(latest) < latest && @over.empty?
-        over = @over
-        @over = []
-        over.each { |connection| yield connection, @active.delete(connection) || raise("an exchange ended twice") }
+      def wait(deadline = Float::INFINITY)
+        nil while poll(deadline) < deadline && @ended.empty?
+        ended = @ended
+        @ended = []
+        ended.each do |connection|
+          yield connection, @active.delete(connection) || raise("an exchange ended twice")
+        end
       end
 
-      # Sends one request, and waits for its end.
+      # Sends one request, and waits until it has ended.
       #
       #: (Connection, Exchange) -> Exchange
       def complete(connection, exchange)
@@ -79,39 +82,47 @@ module Paceline
 
       private
 
-      # Gives the time at which it woke.
+      # Returns the time at which it woke up.
       #
       #: (Float) -> Float
-      def poll(latest)
+      def poll(deadline)
         now = Clock.now
-        late = now > @prompt_until
-        seconds = @over.empty? ? [latest, @expires_at].min - now : 0.0
-        if seconds > 0.0 && seconds <= GRAIN
-          sleep([seconds, NAP].min)
+        late = now > @late_after
+        seconds = @ended.empty? ? [deadline, @next_timeout].min - now : 0.0
+        if seconds > 0.0 && seconds <= SELECTOR_RESOLUTION
+          sleep([seconds, SHORT_SLEEP].min)
           late = true
         end
-        collections = ::GC.count
-        ready = Reactor.selector.select((seconds > GRAIN) ? seconds - GRAIN : 0) || NONE
+        gc_count = ::GC.count
+        ready = Reactor.selector.select([seconds - SELECTOR_RESOLUTION, 0].max) || NONE_READY
         now = Clock.now
-        @prompt_until = now + PROMPT + PROMPT_FOR_EACH * ready.size
+        @late_after = now + MAX_GAP + MAX_GAP_PER_RESPONSE * ready.size
         ready.each do |monitor|
           connection = monitor.value
-          @over << connection if connection.pump(@scratch, late || ::GC.count != collections)
+          @ended << connection if connection.pump(@buffer, late || ::GC.count != gc_count)
         end
-        expire(now) if now >= @expires_at
+        time_out(now) if now >= @next_timeout
         now
       end
 
       #: (Float) -> void
-      def expire(now)
-        @expires_at = now + @timeout
+      def time_out(now)
+        @next_timeout = now + @timeout
         @active.each do |connection, exchange|
           next if exchange.over?
-          next @expires_at = [@expires_at, exchange.started + @timeout].min if now - exchange.started < @timeout
 
-          connection.abort(:timeout, "it timed out after #{"%g" % @timeout} s; raise --timeout if the app needs longer")
-          @over << connection
+          if now - exchange.started < @timeout
+            @next_timeout = [@next_timeout, exchange.started + @timeout].min
+          else
+            connection.abort(:timeout, timeout_message)
+            @ended << connection
+          end
         end
+      end
+
+      #: () -> String
+      def timeout_message
+        "it timed out after #{"%g" % @timeout} s; raise --timeout if the app needs longer"
       end
     end
   end

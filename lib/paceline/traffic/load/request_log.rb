@@ -9,7 +9,15 @@ module Paceline
       SIZE = 24
       BATCH = 1024
       FIELDS = 6
-      PHASE_BITS = Sample::PHASES.each_with_index.to_h { |phase, index| [phase, index << 10] }.freeze #: Hash[Symbol, Integer]
+      PHASE_BITS = Sample::PHASES.each_with_index.to_h do |phase, index|
+        [phase, index << 10]
+      end.freeze #: Hash[Symbol, Integer]
+
+      # Each picks one column out of a record. The last is the endpoint with the status bits.
+      TIME_COLUMN = "x8ex12"
+      WAIT_COLUMN = "x12ex8"
+      BYTES_COLUMN = "x16Vx4"
+      KIND_COLUMN = "x20V"
 
       # @rbs @file: File
       # @rbs @origin: Float
@@ -19,22 +27,27 @@ module Paceline
       #
       #: (String) { (Sample) -> void } -> void
       def self.each(path)
-        each_batch(path) { |bytes, count| count.times { |index| yield decode(bytes.unpack(LAYOUT, offset: index * SIZE)) } }
+        each_batch(path) do |batch, count|
+          count.times { |index| yield decode(batch, index) }
+        end
       end
 
-      # The quick way through a long log. It yields requests that are alike in
-      # endpoint, phase and outcome: one of them, the times and the waits of all in
-      # milliseconds, and their bytes.
+      # Faster than `each` for a long log. It groups requests with the same endpoint, phase and
+      # outcome. For each group it yields one sample, the times and the waits of all in
+      # milliseconds, and the sum of their bytes.
       #
       #: (String) { (Sample, Array[Float], Array[Float], Integer) -> void } -> void
       def self.each_group(path)
-        each_batch(path) do |bytes, count|
-          times, waits, sizes, kinds = %w[x8ex12 x12ex8 x16Vx4 x20V].map { |field| bytes.unpack(field * count) } #: Array[untyped]
-          next yield decode(bytes.unpack(LAYOUT)), times, waits, sizes.sum if kinds.min == kinds.max
+        each_batch(path) do |batch, count|
+          times = column(batch, TIME_COLUMN)
+          waits = column(batch, WAIT_COLUMN)
+          sizes = column(batch, BYTES_COLUMN)
+          kinds = column(batch, KIND_COLUMN)
+          next yield decode(batch, 0), times, waits, sizes.sum if kinds.min == kinds.max
 
-          count.times.group_by { |index| kinds[index] }.each_value do |same|
-            sample = decode(bytes.unpack(LAYOUT, offset: same.fetch(0) * SIZE))
-            yield sample, times.values_at(*same), waits.values_at(*same), sizes.values_at(*same).sum
+          count.times.group_by { |index| kinds[index] }.each_value do |rows|
+            sample = decode(batch, rows.fetch(0))
+            yield sample, times.values_at(*rows), waits.values_at(*rows), sizes.values_at(*rows).sum
           end
         end
       end
@@ -42,15 +55,22 @@ module Paceline
       #: (String) { (String, Integer) -> void } -> void
       def self.each_batch(path)
         File.open(path, "rb") do |file|
-          bytes = "".b
-          yield bytes, bytes.bytesize / SIZE while file.read(SIZE * BATCH, bytes) && bytes.bytesize >= SIZE
+          batch = "".b
+          while file.read(SIZE * BATCH, batch) && batch.bytesize >= SIZE
+            yield batch, batch.bytesize / SIZE
+          end
         end
       end
 
-      #: (Array[untyped]) -> Sample
-      def self.decode(fields)
+      #: (String, String) -> Array[untyped]
+      def self.column(batch, layout) = batch.unpack(layout * (batch.bytesize / SIZE))
+
+      #: (String, Integer) -> Sample
+      def self.decode(batch, index)
+        fields = batch.unpack(LAYOUT, offset: index * SIZE) #: Array[untyped]
         start, milliseconds, wait, bytes, endpoint, bits = fields
-        sample = Sample.new(endpoint, Sample::PHASES.fetch(bits >> 10 & 3), start / 1e6, milliseconds / 1e3)
+        phase = Sample::PHASES.fetch(bits >> 10 & 3)
+        sample = Sample.new(endpoint, phase, start / 1e6, milliseconds / 1e3)
         sample.wait = wait / 1e3
         sample.bytes = bytes
         sample.status = bits & 1023
@@ -58,7 +78,7 @@ module Paceline
         sample.redirected = bits[15] == 1
         sample
       end
-      private_class_method :decode, :each_batch
+      private_class_method :each_batch, :column, :decode
 
       # Several processes may share it, as each appends only whole batches.
       #
@@ -76,7 +96,8 @@ module Paceline
         bits |= Sample::FAILURES.index(sample.failure).to_i << 12 if sample.failure
         bits |= 1 << 15 if sample.redirected
         start = ((sample.start - @origin) * 1e6 + 0.5).to_i
-        @fields.push(start, sample.seconds * 1e3, sample.wait * 1e3, sample.bytes, sample.endpoint, bits)
+        milliseconds = sample.seconds * 1e3
+        @fields.push(start, milliseconds, sample.wait * 1e3, sample.bytes, sample.endpoint, bits)
         flush if @fields.size == BATCH * FIELDS
       end
 

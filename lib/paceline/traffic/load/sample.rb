@@ -2,11 +2,13 @@
 
 module Paceline
   module Load
-    # One request, as a run keeps it.
+    # One request, as a run stores it.
     class Sample
-      # A run stores each by its place in these lists.
+      # A run stores a phase or failure as its index in these lists.
       PHASES = %i[timed ramp warmup sign_in].freeze #: Array[Symbol]
-      FAILURES = [nil, :status, :expectation, :timeout, :connection, :protocol].freeze #: Array[Symbol?]
+      FAILURES = [
+        nil, :status, :expectation, :timeout, :connection, :protocol
+      ].freeze #: Array[Symbol?]
 
       attr_reader :endpoint #: Integer
       attr_accessor :phase #: Symbol
@@ -20,11 +22,11 @@ module Paceline
       attr_accessor :status #: Integer
       attr_accessor :bytes #: Integer
 
-      # Whether a redirect led to it.
+      # True if a redirect led to it.
       attr_accessor :redirected #: bool
       attr_accessor :failure #: Symbol?
 
-      # Why it failed, in words. Not stored.
+      # The message that says why it failed. It is not stored.
       attr_accessor :complaint #: String?
 
       #: (Integer, Symbol, Float, Float) -> void

@@ -2,7 +2,7 @@
 
 module Paceline
   module Load
-    # An exact number of arrivals at random times in a span, made one by one in order.
+    # An exact number of arrivals at random times between two moments, generated in order.
     class Schedule
       # The time of the next arrival; infinite when none is left.
       attr_reader :due #: Float
@@ -20,15 +20,21 @@ module Paceline
         take
       end
 
-      # The earliest of n uniform times is 1 - U^(1/n) of the way.
+      # Returns the time that was due, and draws the next. The earliest of n uniform random
+      # times is 1 - U^(1/n) of the way to the end.
       #
       #: () -> Float
       def take
         time = @due
         @left -= 1
-        @due = @left.positive? ? time + (@to - time) * (1.0 - (@random.rand**(1.0 / @left)).to_f) : Float::INFINITY
+        @due = @left.positive? ? time + (@to - time) * earliest_share : Float::INFINITY
         time
       end
+
+      private
+
+      #: () -> Float
+      def earliest_share = 1.0 - (@random.rand**(1.0 / @left)).to_f
     end
   end
 end

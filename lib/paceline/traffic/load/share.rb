@@ -2,7 +2,7 @@
 
 module Paceline
   module Load
-    # One process's part of the users, the arrivals and the requests.
+    # One process's share of the users, the arrivals and the requests.
     class Share
       attr_reader :index #: Integer
       attr_reader :count #: Integer
@@ -17,7 +17,7 @@ module Paceline
       def of(total) = (total + count - 1 - index) / count
 
       #: [T] (Array[T]) -> Array[T]
-      def pick(items) = items.select.with_index { |_, place| place % count == index }
+      def pick(items) = items.select.with_index { |_, position| position % count == index }
     end
   end
 end

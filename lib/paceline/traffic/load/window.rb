@@ -13,20 +13,23 @@ module Paceline
         @to = to
       end
 
-      # A request's time counts if it started inside, however late it ended: going
-      # by its end would drop the slow ones. For throughput it counts by the share
-      # of its time that lies inside, as users who move in step end all at once.
+      # A request is timed if it started inside the window, however late it ended. Going by its
+      # end would drop the slow ones. For throughput it counts by the share of its time that is
+      # inside, as users who move in step finish all at once.
       #
       #: (Array[Sample]) -> Work
       def work(samples)
-        samples.each { |sample| sample.phase = :ramp if sample.phase == :timed && !sample.start.between?(@from, @to) }
-        Work.new(samples, seconds: @to - @from, done: samples.select(&:ok?).sum(0.0) { |sample| share(sample) })
+        samples.each do |sample|
+          sample.phase = :ramp if sample.phase == :timed && !sample.start.between?(@from, @to)
+        end
+        done = samples.select(&:ok?).sum(0.0) { |sample| share_inside(sample) }
+        Work.new(samples, seconds: @to - @from, done: done)
       end
 
       private
 
       #: (Sample) -> Float
-      def share(sample)
+      def share_inside(sample)
         inside = [sample.finish, @to].min - [sample.start, @from].max
         inside.positive? ? inside / sample.seconds : 0.0
       end

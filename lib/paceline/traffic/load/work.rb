@@ -2,21 +2,22 @@
 
 module Paceline
   module Load
-    # What came of one slice in one variant.
+    # The result of one slice in one variant.
     class Work
       attr_reader :samples #: Array[Sample]
 
-      # The time that counts for throughput, and the requests done well in it.
+      # The time that counts for throughput, and the requests that succeeded in it.
       attr_reader :seconds #: Float
       attr_reader :done #: Float
 
-      # The content to compare with the twin's, where the slice has just one.
+      # The body to compare between variants, if the slice ends on a single page.
       attr_reader :answer #: String?
 
-      # The path of such a slice, if it only read.
+      # The path of that page, if the slice sent only GET or HEAD requests.
       attr_reader :url #: String?
 
-      # Sends its last request once more, and gives the body if the status is the same. Nil for a write.
+      # Sends the last request again, and returns the body if the status is the same.
+      # Nil if that request was a write.
       attr_reader :again #: (^() -> String?)?
 
       # More keys for the round's file, from a slice that wrote its samples to the log itself.
@@ -30,12 +31,15 @@ module Paceline
       #: (Array[Sample], ?facts: Hash[String, untyped], ?amounts: Hash[String, Float]) -> Work
       def self.of(samples, facts: {}, amounts: {})
         seconds = samples.sum(0.0, &:seconds)
-        new(samples, seconds: seconds, done: samples.count(&:ok?).to_f, facts: facts, amounts: amounts)
+        done = samples.count(&:ok?).to_f
+        new(samples, seconds: seconds, done: done, facts: facts, amounts: amounts)
       end
 
       #: (Array[Sample], seconds: Float, done: Float, ?answer: String?, ?url: String?,
-      #    ?again: (^() -> String?)?, ?facts: Hash[String, untyped], ?amounts: Hash[String, Float]) -> void
-      def initialize(samples, seconds:, done:, answer: nil, url: nil, again: nil, facts: {}, amounts: {})
+      #    ?again: (^() -> String?)?, ?facts: Hash[String, untyped],
+      #    ?amounts: Hash[String, Float]) -> void
+      def initialize(samples, seconds:, done:, answer: nil, url: nil, again: nil, facts: {},
+        amounts: {})
         @amounts = amounts
         @facts = facts
         @samples = samples

@@ -8,7 +8,7 @@ module Paceline
       attr_reader :weight #: Float
       attr_reader :steps #: Array[Step]
 
-      # Whether none of its steps draws or captures a value.
+      # True if none of its steps draws or captures a value.
       attr_reader :fixed #: bool
 
       #: (name: String, weight: Float, steps: Array[Step]) -> void

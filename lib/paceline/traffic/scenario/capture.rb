@@ -24,35 +24,56 @@ module Paceline
         @pattern = Regexp.new(query) if source == "regex"
         Page.check_selector(query) if source == "css"
       rescue RegexpError => error
-        raise InputError, "this is no regular expression: #{error.message[0, 200]}. Put it in single quotes, and mend it."
+        raise InputError, "this is no regular expression: #{error.message[0, 200]}. " \
+          "Put it in single quotes, and mend it."
       end
 
-      #: (Page) -> untyped
+      #: (Page) -> Draws::value
       def take(page)
         value = find(page)
-        value.nil? ? raise(Wire::Failure, "found nothing to capture as `#{name}` with #{@source}: #{@query}") : value
+        return value unless value.nil?
+
+        raise Wire::Failure, "found nothing to capture as `#{name}` with #{@source}: #{@query}"
       end
 
       private
 
-      #: (Page) -> untyped
+      #: (Page) -> Draws::value
       def find(page)
         case @source
-        when "header" then page.response.header(@query.downcase)&.dup&.force_encoding(Encoding::UTF_8)
-        when "regex" then page.text.match(@pattern)&.then { |match| match[1] || match[0] }
-        when "css"
-          page.element(@query)&.then do |node|
-            @attribute ? node[@attribute] : node["value"] || node["content"] || node.text.strip
-          end
-        else dig(JSON.parse(page.text, max_nesting: Nesting::JSON_LIMIT))
+        when "header" then page.response.header(@query.downcase)&.force_encoding(Encoding::UTF_8)
+        when "regex" then from_regex(page)
+        when "css" then from_css(page)
+        else from_json(page)
         end
+      end
+
+      #: (Page) -> String?
+      def from_regex(page)
+        match = page.text.match(@pattern)
+        match[1] || match[0] if match
+      end
+
+      #: (Page) -> String?
+      def from_css(page)
+        node = page.element(@query)
+        return unless node
+
+        attribute = @attribute
+        attribute ? node[attribute] : node["value"] || node["content"] || node.text.strip
+      end
+
+      #: (Page) -> Draws::value
+      def from_json(page)
+        dig(JSON.parse(page.text, max_nesting: Nesting::JSON_LIMIT))
       rescue JSON::NestingError
-        raise Wire::Failure, "cannot capture `#{name}`: the JSON is nested more than #{Nesting::JSON_LIMIT} deep; use `regex`"
+        raise Wire::Failure, "cannot capture `#{name}`: " \
+          "the JSON is nested more than #{Nesting::JSON_LIMIT} deep; use `regex`"
       rescue JSON::ParserError
         raise Wire::Failure, "cannot capture `#{name}`: the response is not JSON"
       end
 
-      #: (untyped) -> untyped
+      #: (Draws::value) -> Draws::value
       def dig(tree)
         @query.delete_prefix("$").scan(/[^.\[\]]+/).flatten.reduce(tree) do |branch, key|
           case branch

@@ -17,7 +17,8 @@ module Paceline
       def initialize(script, seed)
         @script = script
         @random = Random.new(seed)
-        @pack = script.actions.zip(counts(script.actions.map(&:weight))).flat_map { |action, count| [action] * count.to_i }
+        counts = counts_in_pack(script.actions.map(&:weight))
+        @pack = script.actions.zip(counts).flat_map { |action, count| [action] * count.to_i }
         @cards = []
       end
 
@@ -27,14 +28,16 @@ module Paceline
       def deal(user)
         @cards = @pack.shuffle(random: @random) if @cards.empty? && @pack.size > 1
         action = @cards.pop || @pack.fetch(0)
-        draws = action.fixed ? NO_DRAWS : Draws.new(@script.data, @random.rand(1 << 60), known: user.identity)
-        Visit.new(action.name, action.steps, user, draws)
+        Visit.new(action.name, action.steps, user, action.fixed ? NO_DRAWS : draws_for(user))
       end
 
       private
 
+      #: (User) -> Draws
+      def draws_for(user) = Draws.new(@script.data, @random.rand(1 << 60), known: user.identity)
+
       #: (Array[Float]) -> Array[Integer]
-      def counts(weights)
+      def counts_in_pack(weights)
         whole = weights.map { |weight| [(weight * 1000).round, 1].max }
         divisor = [whole.reduce(0, :gcd).to_f, whole.sum.fdiv(LARGEST_PACK)].max
         whole.map { |count| [(count / divisor).round, 1].max }

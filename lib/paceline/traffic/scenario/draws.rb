@@ -3,19 +3,24 @@
 module Paceline
   module Scenario
     # The values of the placeholders in one action, or in one user's sign-in. Each
-    # is drawn when it is first used, and then stays.
+    # is drawn when it is first used, and then keeps its value.
     class Draws
-      attr_reader :values #: Hash[String, untyped]
+      # A value from the scenario's data, or anything that was captured from JSON.
+      #
+      # @rbs!
+      #   type value = untyped
+
+      attr_reader :values #: Hash[String, value]
 
       # @rbs @data: Hash[String, Pool]
       # @rbs @seed: Integer
       # @rbs @turn: Integer?
-      # @rbs @random: Dice?
+      # @rbs @random: FastRandom?
 
-      # With a `turn`, values are dealt out in order, so that users get different
-      # accounts for as long as there are any.
+      # With a `turn`, values are taken in order, so that users get different accounts
+      # until the accounts run out.
       #
-      #: (Hash[String, Pool], Integer, ?known: Hash[String, untyped], ?turn: Integer?) -> void
+      #: (Hash[String, Pool], Integer, ?known: Hash[String, value], ?turn: Integer?) -> void
       def initialize(data, seed, known: {}, turn: nil)
         @data = data
         @seed = seed
@@ -23,7 +28,7 @@ module Paceline
         @turn = turn
       end
 
-      #: (Placeholder) -> untyped
+      #: (Placeholder) -> value
       def [](placeholder)
         field = placeholder.field
         return ENV[field.to_s] if placeholder.name == "env"
@@ -36,7 +41,7 @@ module Paceline
 
       #: (Placeholder) -> Pool::value
       def draw(placeholder)
-        random = (@random ||= Dice.new(@seed))
+        random = (@random ||= FastRandom.new(@seed))
         count = placeholder.words
         return Words.draw(count, random) if count
 

@@ -20,30 +20,43 @@ module Paceline
       # A redirect that is expected is not followed.
       #
       #: (Integer) -> bool
-      def names?(status) = @statuses.include?(status)
+      def expects?(status) = @statuses.include?(status)
 
       #: (Page, Draws) -> void
       def verify(page, draws)
-        status = page.response.status
-        raise Wire::Failure.new("expected status #{@statuses.join(" or ")}", :status) unless @statuses.empty? || names?(status)
-        raise Wire::Failure.new("the app answered with an error", :status) if @statuses.empty? && status >= 400
-
-        @texts.each do |template|
-          text = template.text(draws)
-          raise Wire::Failure, "expected the text #{text[0, 80].inspect}, which the page does not hold" unless holds?(page.text, text)
-        end
+        verify_status(page.response.status)
+        @texts.each { |template| verify_text(page, template.text(draws)) }
       end
 
       private
 
+      #: (Integer) -> void
+      def verify_status(status)
+        if @statuses.empty?
+          raise Wire::Failure.new("the app answered with an error", :status) if status >= 400
+        elsif !expects?(status)
+          raise Wire::Failure.new("expected status #{@statuses.join(" or ")}", :status)
+        end
+      end
+
+      #: (Page, String) -> void
+      def verify_text(page, text)
+        return if contains?(page.text, text)
+
+        quoted = text[0, 80].inspect
+        raise Wire::Failure, "expected the text #{quoted}, which the page does not hold"
+      end
+
       # The app may have escaped the text for HTML or JSON.
       #
       #: (String, String) -> bool
-      def holds?(body, text)
+      def contains?(body, text)
         return true if body.include?(text) || body.include?(CGI.escapeHTML(text))
 
         json = JSON.generate(text)[1..-2].to_s
-        body.include?(json) || body.include?(json.gsub(/[<>&]/) { |char| format("\\u%04x", char.ord) })
+        return true if body.include?(json)
+
+        body.include?(json.gsub(/[<>&]/) { |char| format("\\u%04x", char.ord) })
       end
     end
   end

@@ -2,37 +2,42 @@
 
 module Paceline
   module Scenario
-    # Puts a step's values in the place of a form's own. The place matters: Rails reads
-    # `lines[][sku]` and `lines[][count]` as rows, and starts a new row when a name comes again.
+    # Replaces a form's default values with those of a step. The order matters: Rails reads
+    # `lines[][sku]` and `lines[][count]` as rows, and starts a new row when a name repeats.
     class FieldMerge
-      # @rbs @defaults: Array[[String, String]]
-      # @rbs @partial: Array[String]
-      # @rbs @waiting: Hash[String, Array[[String, String]]]
-      # @rbs @changes: Array[[String, String]]
+      # @rbs @defaults: FormData::fields
+      # @rbs @partly_changed_tables: Array[String]
+      # @rbs @unplaced: Hash[String, FormData::fields]
+      # @rbs @changes: FormData::fields
 
-      # The list that a field is a cell of, as `lines[]` for `lines[][sku]`.
+      # The table that a field belongs to, such as `lines[]` for `lines[][sku]`.
       #
       #: (String) -> String?
       def self.table(name) = name[/\A(.*?\[\])./m, 1]
 
-      #: (Array[[String, String]], Array[[String, String]]) -> void
+      #: (FormData::fields, FormData::fields) -> void
       def initialize(defaults, changes)
         @defaults = defaults
         @changes = changes
         untouched = defaults.map(&:first) - changes.map(&:first)
-        @partial = untouched.filter_map { |name| FieldMerge.table(name) }
-        @waiting = changes.group_by { |name, _| slot(name) }
+        @partly_changed_tables = untouched.filter_map { |name| FieldMerge.table(name) }
+        @unplaced = changes.group_by { |name, _| slot(name) }
       end
 
-      # What the form has no place for comes last, in the step's order.
+      # Fields that the form does not have come last, in the step's order.
       #
-      #: () -> Array[[String, String]]
+      #: () -> FormData::fields
       def to_a
         placed = @defaults.flat_map { |field| replace(field) }
-        placed + @changes.select { |change| @waiting.fetch(slot(change.first)).any? { |left| left.equal?(change) } }
+        placed + @changes.select { |change| unplaced?(change) }
       end
 
       private
+
+      #: ([String, String]) -> bool
+      def unplaced?(change)
+        @unplaced.fetch(slot(change.first)).any? { |other| other.equal?(change) }
+      end
 
       # Rows that are given with all their columns replace the form's rows together.
       #
@@ -42,14 +47,15 @@ module Paceline
       # The values of a single column go to the form's rows in turn.
       #
       #: (String) -> bool
-      def column?(name) = @partial.any? { |table| name.start_with?(table) }
+      def column?(name) = @partly_changed_tables.any? { |table| name.start_with?(table) }
 
-      #: ([String, String]) -> Array[[String, String]]
+      #: ([String, String]) -> FormData::fields
       def replace(field)
         name = field.first
-        waiting = @waiting[slot(name)] or return [field]
+        unplaced = @unplaced[slot(name)]
+        return [field] unless unplaced
 
-        column?(name) ? [waiting.shift || field] : waiting.shift(waiting.size)
+        column?(name) ? [unplaced.shift || field] : unplaced.shift(unplaced.size)
       end
     end
   end

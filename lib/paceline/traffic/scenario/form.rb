@@ -5,36 +5,39 @@ module Paceline
     # An HTML form, filled in and sent as a browser would.
     class Form
       BUTTONS = "button:not([type]), button[type=submit], input[type=submit]"
-      UNSENT = %w[submit button image reset file].freeze #: Array[String]
 
       # Empty when the form goes back to its own page.
       attr_reader :action #: String
       attr_reader :verb #: String
 
-      # The Turbo frame that it is in, or aims at.
+      # The Turbo frame that it is in, or that it targets.
       attr_reader :frame #: String?
 
       # @rbs @names: Array[String]
-      # @rbs @defaults: Array[[String, String]]
+      # @rbs @defaults: FormData::fields
       # @rbs @multipart: bool
       # @rbs @turbo: bool
 
       # The form that a control belongs to: the one it names, or else the one it is in.
       #
-      #: (untyped) -> untyped
+      #: (Page::node) -> Page::node?
       def self.owner(control)
-        id = control["form"] or return control.ancestors("form").first
+        id = control["form"]
+        return control.ancestors("form").first unless id
+
         control.document.css("form").find { |form| form["id"] == id }
       end
 
       # If `chosen` is one of the form's buttons, that one is pressed; otherwise the first.
-      # `turbo` tells whether the page has Turbo.
+      # `turbo` is true if the page loads Turbo.
       #
-      #: (untyped, untyped, ?turbo: bool) -> void
+      #: (Page::node, Page::node, ?turbo: bool) -> void
       def initialize(node, chosen, turbo: false)
         buttons = enabled(node, BUTTONS)
         button = buttons.include?(chosen) ? chosen : buttons.first
-        action, verb, type = %w[action method enctype].map { |name| button&.[]("form#{name}") || node[name] }
+        action, verb, type = %w[action method enctype].map do |name|
+          button&.[]("form#{name}") || node[name]
+        end
         @action = action.to_s
         @verb = verb.to_s.casecmp?("post") ? "POST" : "GET"
         @multipart = type.to_s.downcase == "multipart/form-data"
@@ -46,32 +49,36 @@ module Paceline
       #: () -> bool
       def multipart? = @multipart
 
-      # Whether Turbo sends it.
+      # True if Turbo sends it.
       #
       #: () -> bool
       def turbo? = @turbo
 
       # The form's own values, with `changes` in place of those of the same name.
       #
-      #: (Array[[String, String]]) -> Array[[String, String]]
+      #: (FormData::fields) -> FormData::fields
       def fields(changes)
-        changes = changes.map { |name, value| [full_name(name), value] } #: Array[[String, String]]
+        changes = changes.map { |name, value| [full_name(name), value] } #: FormData::fields
         FieldMerge.new(@defaults, changes).to_a
       end
 
-      # Where a name is `issue[subject]`, `subject` will do.
+      # A step may write `subject` for the field `issue[subject]`.
       #
       #: (String) -> String
       def full_name(name)
         return name if @names.include?(name)
 
-        bare = name.delete_suffix("[]")
-        longer = @names.select { |other| other.end_with?("[#{bare}]", "[#{bare}][]") || other == "#{bare}[]" }
+        short = name.delete_suffix("[]")
+        longer = @names.select do |other|
+          other.end_with?("[#{short}]", "[#{short}][]") || other == "#{short}[]"
+        end
         (longer.size == 1) ? longer.fetch(0) : name
       end
 
-      #: () -> Array[untyped]
-      def to_a = [action, verb, frame, @multipart, @turbo, @names, @defaults]
+      # Forms with equal contents send the same request.
+      #
+      #: () -> Array[Object?]
+      def contents = [action, verb, frame, @multipart, @turbo, @names, @defaults]
 
       # A copy in which the block has replaced the action and each value.
       #
@@ -88,41 +95,60 @@ module Paceline
 
       private
 
-      #: (untyped, String) -> Array[untyped]
+      #: (Page::node, String) -> Array[Page::node]
       def enabled(node, selector)
-        off = node.document.css("fieldset[disabled] *").to_a
-        node.document.css(selector).select { |control| Form.owner(control) == node && !control.key?("disabled") } - off
+        own = node.document.css(selector).select { |control| Form.owner(control) == node }
+        in_disabled_fieldset = node.document.css("fieldset[disabled] *").to_a
+        own.reject { |control| control.key?("disabled") } - in_disabled_fieldset
       end
 
-      #: (untyped, untyped) -> void
+      #: (Page::node, Page::node?) -> void
       def read_controls(node, button)
         controls = enabled(node, "input[name], select[name], textarea[name]")
-        @names = controls.map { |control| control["name"] }.uniq
-        @defaults = controls.flat_map { |control| values(control).map { |value| [control["name"], value] } }
-        @defaults << [button["name"], button["value"].to_s] if button&.[]("name")
+        @names = controls.map { |control| control["name"].to_s }.uniq
+        @defaults = controls.flat_map { |control| fields_of(control) }
+        @defaults << [button["name"].to_s, button["value"].to_s] if button&.key?("name")
       end
 
-      # The nearest of the nodes decides.
+      #: (Page::node) -> FormData::fields
+      def fields_of(control)
+        name = control["name"].to_s
+        values(control).map { |value| [name, value] }
+      end
+
+      # The nodes go from the button outwards, and the nearest one decides.
       #
-      #: (Array[untyped]) -> void
+      #: (Array[Page::node]) -> void
       def read_turbo(nodes)
         @turbo = nodes.filter_map { |node| node["data-turbo"] }.first != "false"
-        frame = nodes.filter_map { |node| (node.name == "turbo-frame") ? node["target"] || node["id"] : node["data-turbo-frame"] }.first
-        @frame = (frame unless frame == "_top")
+        frame = nodes.filter_map { |node| frame_of(node) }.first
+        @frame = frame unless frame == "_top"
       end
 
-      #: (untyped) -> Array[String]
+      #: (Page::node) -> String?
+      def frame_of(node)
+        (node.name == "turbo-frame") ? node["target"] || node["id"] : node["data-turbo-frame"]
+      end
+
+      #: (Page::node) -> Array[String]
       def values(control)
-        return [control.text] if control.name == "textarea"
-        return selected(control).map { |option| option["value"] || option.text.strip } if control.name == "select"
-
-        type = control["type"].to_s.downcase
-        return control.key?("checked") ? [control["value"] || "on"] : [] if %w[checkbox radio].include?(type)
-
-        UNSENT.include?(type) ? [] : [control["value"].to_s]
+        case control.name
+        when "textarea" then [control.text]
+        when "select" then selected(control).map { |option| option["value"] || option.text.strip }
+        else input_values(control)
+        end
       end
 
-      #: (untyped) -> Array[untyped]
+      #: (Page::node) -> Array[String]
+      def input_values(input)
+        case input["type"].to_s.downcase
+        when "checkbox", "radio" then input.key?("checked") ? [input["value"] || "on"] : []
+        when "submit", "button", "image", "reset", "file" then []
+        else [input["value"].to_s]
+        end
+      end
+
+      #: (Page::node) -> Array[Page::node]
       def selected(select)
         options = select.css("option").reject { |option| option.key?("disabled") }
         chosen = options.select { |option| option.key?("selected") }

@@ -6,28 +6,35 @@ module Paceline
   module Scenario
     # A response as a browser holds it. Its HTML is parsed only if a step needs it.
     class Page
+      # @rbs!
+      #   type node = Nokogiri::XML::Node
+
       PASSWORD_FIELD = /type=["']?password/n
 
-      # These parse, and fail only on a page that has an element to try them on.
-      UNKNOWN_STATE = /:(visible|hidden|checked|selected|disabled|enabled)\b/
+      # Nokogiri parses these, and raises only on a page that has an element to test them on.
+      UNSUPPORTED_PSEUDO_CLASS = /:(visible|hidden|checked|selected|disabled|enabled)\b/
       CSRF_TAG = /<meta[^>]+name=["']csrf-token["'][^>]*>/n
-      RAILS_CSRF = 'csrf-token" content="'
+      CSRF_NAME = "csrf-token".b.freeze
+      RAILS_CSRF_TAG = '<meta name="csrf-token" content="'.b.freeze
       TURBO = %r{@hotwired/turbo|<turbo-|<script[^>]*turbo(?!links)}n
 
       attr_reader :path #: String
       attr_reader :response #: Wire::Response
 
       # @rbs @text: String?
-      # @rbs @document: untyped
+      # @rbs @document: node?
 
       #: (String) -> void
       def self.check_selector(selector)
-        raise InputError, "this selector is nested more than #{Nesting::LIMIT} deep. Flatten it." if Nesting.too_deep?(selector)
+        if Nesting.too_deep?(selector)
+          raise InputError, "this selector is nested more than #{Nesting::LIMIT} deep. Flatten it."
+        end
 
         require "nokogiri"
         begin
           Nokogiri::HTML5("").at_css(selector)
-          raise Nokogiri::SyntaxError if selector.gsub(/\[.*?\]/, "").match?(UNKNOWN_STATE)
+          without_attributes = selector.gsub(/\[.*?\]/, "")
+          raise Nokogiri::SyntaxError if without_attributes.match?(UNSUPPORTED_PSEUDO_CLASS)
         rescue Nokogiri::SyntaxError
           raise InputError, "`#{selector}` is no CSS selector. " \
             "Write one like \"form#new_post\", in quotes: a bare # starts a comment."
@@ -39,7 +46,8 @@ module Paceline
         require "nokogiri" unless defined?(Nokogiri)
         Nokogiri::HTML5(html, max_tree_depth: Nesting::HTML_LIMIT, max_attributes: -1)
       rescue ArgumentError
-        raise Wire::Failure, "the page is nested more than #{Nesting::HTML_LIMIT} deep; look for a tag that is not closed"
+        raise Wire::Failure, "the page is nested more than #{Nesting::HTML_LIMIT} deep; " \
+          "look for a tag that is not closed"
       end
 
       #: (String, Wire::Response) -> void
@@ -57,23 +65,23 @@ module Paceline
       #: () -> String
       def text = (@text ||= response.body.dup.force_encoding(Encoding::UTF_8).scrub)
 
-      #: (String) -> untyped
+      #: (String) -> node?
       def element(selector)
         document.at_css(selector)
       rescue Nokogiri::SyntaxError, RuntimeError
-        raise Wire::Failure, "`#{selector}` is no CSS selector that works here; use ids, classes and attributes"
+        raise Wire::Failure, "`#{selector}` is no CSS selector that works here; " \
+          "use ids, classes and attributes"
       end
 
-      # The form that the selector finds, or that holds or is held by what it finds.
+      # The selector may find the form itself, one of its controls, or an element around it.
       #
       #: (String) -> Form
       def form(selector)
         found = element(selector)
         node = found && ((found.name == "form") ? found : Form.owner(found) || found.at_css("form"))
-        return Form.new(node, found, turbo: turbo?) if node
+        return Form.new(node, found, turbo: turbo?) if found && node
 
-        others = document.css("form").map { |form| form["id"] ? "##{form["id"]}" : "form[action='#{form["action"]}']" }
-        raise Wire::Failure, "#{path} has no form `#{selector}`; it has #{others.empty? ? "none" : others.uniq.first(8).join(", ")}"
+        raise Wire::Failure, "#{path} has no form `#{selector}`; it has #{list_forms}"
       end
 
       # The form that asks for an existing password, if the page has one.
@@ -89,16 +97,34 @@ module Paceline
       #: () -> String?
       def csrf_token
         body = response.body
-        place = body.index("csrf-token") or return
-        start = place + RAILS_CSRF.bytesize
-        usual = body.byteslice(place, RAILS_CSRF.bytesize) == RAILS_CSRF && body.byteslice(place - 12, 12) == "<meta name=\""
-        token = usual ? body.byteslice(start, body.index('"', start).to_i - start) : body[CSRF_TAG]&.[](/content=["']([^"']*)/n, 1)
+        return unless body.include?(CSRF_NAME)
+
+        token = rails_csrf_token(body) || body[CSRF_TAG]&.slice(/content=["']([^"']*)/n, 1)
         token&.include?("&") ? CGI.unescapeHTML(token) : token
       end
 
       private
 
-      #: () -> untyped
+      # Finds the tag as Rails writes it, which is faster than a regular expression.
+      #
+      #: (String) -> String?
+      def rails_csrf_token(body)
+        index = body.index(RAILS_CSRF_TAG)
+        return unless index
+
+        start = index + RAILS_CSRF_TAG.bytesize
+        body.byteslice(start, body.index('"', start).to_i - start)
+      end
+
+      #: () -> String
+      def list_forms
+        selectors = document.css("form").map do |form|
+          form["id"] ? "##{form["id"]}" : "form[action='#{form["action"]}']"
+        end
+        selectors.empty? ? "none" : selectors.uniq.first(8).join(", ")
+      end
+
+      #: () -> node
       def document = (@document ||= Page.parse(text))
     end
   end

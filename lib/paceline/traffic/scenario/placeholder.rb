@@ -16,7 +16,9 @@ module Paceline
         @name = Template.key(name)
         @field = ((@name == "env") ? field.strip : Template.key(field)) unless dot.empty?
         @words = name[/\A\s*words\s+(\d+)\s*\z/i, 1]&.to_i
-        raise InputError, "{{#{text}}} asks for more than #{MAX_WORDS} words. Ask for fewer." if words.to_i > MAX_WORDS
+        return if words.to_i <= MAX_WORDS
+
+        raise InputError, "{{#{text}}} asks for more than #{MAX_WORDS} words. Ask for fewer."
       end
 
       #: () -> String

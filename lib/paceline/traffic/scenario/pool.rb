@@ -17,7 +17,7 @@ module Paceline
         @size = values.size.to_i
       end
 
-      # Counts round and round.
+      # An index past the end wraps around.
       #
       #: (Integer) -> value
       def at(index)

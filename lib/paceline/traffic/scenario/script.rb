@@ -9,7 +9,7 @@ module Paceline
       attr_reader :data #: Hash[String, Pool]
       attr_reader :endpoints #: Array[String]
 
-      # The name that each endpoint with a mask would have without it. A run does not keep these.
+      # The real name of each endpoint whose name has a secret masked. A run does not store these.
       attr_reader :unmasked #: Hash[String, String]
 
       #: (sign_in: SignIn?, actions: Array[Action], data: Hash[String, Pool],
@@ -28,7 +28,8 @@ module Paceline
         {
           "signed_in" => !sign_in.nil?, "endpoints" => endpoints,
           "actions" => actions.map do |action|
-            {"name" => action.name, "weight" => action.weight, "endpoints" => action.steps.map(&:endpoint)}
+            indexes = action.steps.map(&:endpoint)
+            {"name" => action.name, "weight" => action.weight, "endpoints" => indexes}
           end
         }
       end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Scenario
-    # How a user gets a session: by steps, or `as` the record that some Ruby finds.
+    # How a user gets a session: by steps, or `as` the record that Ruby code returns.
     class SignIn
       attr_reader :steps #: Array[Step]
       attr_reader :as #: Template?

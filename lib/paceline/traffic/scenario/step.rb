@@ -14,10 +14,10 @@ module Paceline
       attr_reader :endpoint #: Integer
       attr_reader :expectation #: Expectation
       attr_reader :captures #: Array[Capture]
-      attr_reader :files #: Array[[String, Upload]]
-      attr_reader :forms #: KnownForms
+      attr_reader :files #: FormData::files
+      attr_reader :forms #: FormCache
 
-      # Whether it draws and captures nothing.
+      # True if it draws and captures nothing.
       attr_reader :fixed #: bool
 
       # @rbs @with: Array[[String, Template]]
@@ -26,11 +26,11 @@ module Paceline
       # @rbs @json: json
       # @rbs @headers: Hash[String, Template]
 
-      #: (verb: String, target: Template, endpoint: Integer, ?with: Array[[String, Template]], ?json: json,
-      #   ?headers: Hash[String, Template], ?expectation: Expectation, ?captures: Array[Capture],
-      #   ?files: Array[[String, Upload]]) -> void
-      def initialize(verb:, target:, endpoint:, with: [], json: nil, headers: {}, expectation: Expectation.new, captures: [],
-        files: [])
+      #: (verb: String, target: Template, endpoint: Integer, ?with: Array[[String, Template]],
+      #   ?json: json, ?headers: Hash[String, Template], ?expectation: Expectation,
+      #   ?captures: Array[Capture], ?files: FormData::files) -> void
+      def initialize(verb:, target:, endpoint:, with: [], json: nil, headers: {},
+        expectation: Expectation.new, captures: [], files: [])
         @verb = verb
         @target = target
         @endpoint = endpoint
@@ -41,24 +41,25 @@ module Paceline
         @expectation = expectation
         @captures = captures
         @files = files
-        @forms = KnownForms.new
+        @forms = FormCache.new
         templates = [target, *with.map(&:last), *headers.values, *expectation.texts]
-        @fixed = json.nil? && captures.empty? && templates.all? { |template| template.placeholders.empty? }
+        @fixed = json.nil? && captures.empty? && templates.flat_map(&:placeholders).empty?
         @repeats = fixed && %w[get head].include?(verb)
         freeze
       end
 
-      # Whether its request is the same each time. A write's token is not.
+      # True if its request is the same each time. A write is not, as its CSRF token changes.
       #
       #: () -> bool
       def repeats? = @repeats
 
-      # Whether its Content-Type asks for a multipart body. The header that is sent also names the boundary.
+      # True if the step's Content-Type asks for a multipart body. That header is replaced by
+      # one that names the boundary.
       #
       #: () -> bool
       def multipart? = @multipart
 
-      #: (Draws) -> Array[[String, String]]
+      #: (Draws) -> FormData::fields
       def fields(draws) = @with.map { |name, template| [name, template.text(draws)] }
 
       #: (Draws) -> Hash[String, String]
@@ -76,7 +77,7 @@ module Paceline
         value.text(Draws.new({}, 0)).match?(%r{\A\s*multipart/form-data}i)
       end
 
-      #: (json, Draws) -> untyped
+      #: (json, Draws) -> Draws::value
       def fill(tree, draws)
         case tree
         when Hash then tree.transform_values { |branch| fill(branch, draws) }

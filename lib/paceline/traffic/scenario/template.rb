@@ -16,18 +16,17 @@ module Paceline
       # Names match in any letter case, and with a space, a dash or an underscore.
       #
       #: (String) -> String
-      def self.key(name) = name.gsub(/\A[[:space:]]+|[[:space:]]+\z/, "").downcase.gsub(/[[:space:]-]+/, "_")
+      def self.key(name)
+        name.gsub(/\A[[:space:]]+|[[:space:]]+\z/, "").downcase.gsub(/[[:space:]-]+/, "_")
+      end
 
       #: (String) -> void
       def initialize(text)
         @text = -text
-        @placeholders = []
         @parts = text.split(PLACEHOLDER, -1).each_with_index.filter_map do |part, index|
-          next Placeholder.new(part).tap { |placeholder| @placeholders << placeholder } if index.odd?
-          raise InputError, "`{{` is never closed. Write a placeholder like {{name}}." if part.include?("{{")
-
-          part unless part.empty?
+          index.odd? ? Placeholder.new(part) : literal(part)
         end
+        @placeholders = @parts.filter_map { |part| part if part.is_a?(Placeholder) }
       end
 
       #: (Draws) -> String
@@ -44,8 +43,11 @@ module Paceline
 
       # For JSON: a placeholder that stands alone keeps its type.
       #
-      #: (Draws) -> untyped
-      def value(draws) = (@parts.size == 1 && placeholders.any?) ? draws[placeholders.fetch(0)] : text(draws)
+      #: (Draws) -> Draws::value
+      def value(draws)
+        alone = @parts.size == 1 && placeholders.any?
+        alone ? draws[placeholders.fetch(0)] : text(draws)
+      end
 
       # Values are escaped, so that one with `&` or `?` stays one value. A
       # placeholder at the very start stands for a whole path or URL.
@@ -59,6 +61,17 @@ module Paceline
           escaped = CGI.escape(draws[part].to_s)
           url << (url.include?("?") ? escaped : escaped.gsub("+", "%20").gsub("%2F", "/"))
         end
+      end
+
+      private
+
+      #: (String) -> String?
+      def literal(text)
+        if text.include?("{{")
+          raise InputError, "`{{` is never closed. Write a placeholder like {{name}}."
+        end
+
+        text unless text.empty?
       end
     end
   end

@@ -6,10 +6,11 @@ module Paceline
     class Upload
       LIMIT_MB = 100
       TYPES = {
-        ".csv" => "text/csv", ".gif" => "image/gif", ".html" => "text/html", ".jpeg" => "image/jpeg", ".jpg" => "image/jpeg",
-        ".json" => "application/json", ".md" => "text/markdown", ".mp4" => "video/mp4", ".pdf" => "application/pdf",
-        ".png" => "image/png", ".svg" => "image/svg+xml", ".txt" => "text/plain", ".webp" => "image/webp",
-        ".xml" => "application/xml", ".zip" => "application/zip"
+        ".csv" => "text/csv", ".gif" => "image/gif", ".html" => "text/html",
+        ".jpeg" => "image/jpeg", ".jpg" => "image/jpeg", ".json" => "application/json",
+        ".md" => "text/markdown", ".mp4" => "video/mp4", ".pdf" => "application/pdf",
+        ".png" => "image/png", ".svg" => "image/svg+xml", ".txt" => "text/plain",
+        ".webp" => "image/webp", ".xml" => "application/xml", ".zip" => "application/zip"
       }.freeze #: Hash[String, String]
 
       attr_reader :name #: String
@@ -21,7 +22,9 @@ module Paceline
         @name = File.basename(path)
         @type = TYPES.fetch(File.extname(path).downcase, "application/octet-stream")
         @content = File.binread(path, (LIMIT_MB << 20) + 1) || "".b
-        raise InputError, "#{path} is larger than the limit of #{LIMIT_MB} MB. Send a smaller file." if content.size > LIMIT_MB << 20
+        return if content.size <= LIMIT_MB << 20
+
+        raise InputError, "#{path} is larger than the limit of #{LIMIT_MB} MB. Send a smaller file."
       rescue SystemCallError => error
         raise InputError, "cannot read #{path}: #{Error.reason(error)}. Check the path."
       end

@@ -2,18 +2,18 @@
 
 module Paceline
   module Scenario
-    # One simulated person's browser: their cookies, their last page, who they are.
+    # One simulated person's browser: their cookies, their last page and their account.
     class User
       attr_reader :target #: Wire::Target
       attr_reader :cookies #: Wire::CookieJar
-      attr_reader :door #: Door
+      attr_reader :sign_in_page #: SignInPage
       attr_reader :page #: Page?
       attr_reader :csrf_token #: String?
 
       # What was drawn and captured at sign-in. Actions see it too.
-      attr_accessor :identity #: Hash[String, untyped]
+      attr_accessor :identity #: Hash[String, Draws::value]
 
-      # Whether they went through a sign-in, which need not have worked.
+      # True once they have gone through the sign-in, even if it did not work.
       attr_accessor :signed_in #: bool
 
       # @rbs @requests: Hash[Step, Wire::Request]
@@ -22,7 +22,7 @@ module Paceline
       def initialize(target)
         @target = target
         @cookies = Wire::CookieJar.new(target)
-        @door = Door.new
+        @sign_in_page = SignInPage.new
         @identity = {}
         @signed_in = false
         @requests = {} #: Hash[Step, Wire::Request]
@@ -41,12 +41,15 @@ module Paceline
       #
       #: (String, String) -> String
       def path_to(url, from)
-        target.path_of(url, from) or
-          raise Wire::Failure, "#{url[0, 120].to_s.scrub.sub(/\?.*/m, "")} is not on the app's host, and Paceline goes to no other; " \
-            "set `host:` if it is the app's own, or expect the redirect's status"
+        path = target.path_of(url, from)
+        return path if path
+
+        shown = url[0, 120].to_s.scrub.sub(/\?.*/m, "")
+        raise Wire::Failure, "#{shown} is not on the app's host, and Paceline goes to no other; " \
+          "set `host:` if it is the app's own, or expect the redirect's status"
       end
 
-      # The request of a step that repeats, which the block makes the first time.
+      # Caches the request of a step that is the same each time. The block builds it.
       #
       #: (Step) { () -> Wire::Request } -> Wire::Request
       def request_for(step) = (@requests[step] ||= yield)

@@ -2,11 +2,12 @@
 
 module Paceline
   module Scenario
-    # One user's way through one action. It makes each request and checks each
-    # answer; sending is left to a driver.
+    # One user going through one action. It builds each request and checks each response.
+    # A driver does the sending.
     class Visit
       MAX_REDIRECTS = 10
       REDIRECTS = [301, 302, 303, 307, 308].freeze #: Array[Integer]
+      ALERTS = "[role=alert], .alert, #alert, .flash, .error, [style*=red]"
 
       attr_reader :name #: String
       attr_reader :user #: User
@@ -20,7 +21,7 @@ module Paceline
       # @rbs @position: Integer
       # @rbs @redirects: Integer
       # @rbs @redirect: Wire::Request?
-      # @rbs @asked: String
+      # @rbs @asked_path: String
 
       #: (String, Array[Step], User, Draws, ?signing_in: bool) -> void
       def initialize(name, steps, user, draws, signing_in: false)
@@ -31,7 +32,7 @@ module Paceline
         @signing_in = signing_in
         @position = 0
         @redirects = 0
-        @asked = ""
+        @asked_path = ""
       end
 
       #: () -> Integer
@@ -43,34 +44,40 @@ module Paceline
       #: () -> bool
       def redirected? = @redirects > 0
 
+      # The endpoint after a step's own is for the requests that it is redirected to.
+      #
       #: () -> Integer
-      def endpoint = step.endpoint + ((@redirects > 0) ? 1 : 0)
+      def endpoint = current_step.endpoint + (redirected? ? 1 : 0)
 
-      # The next request. Raises a Failure if there can be none.
+      # The next request. Raises a Failure if it cannot be built.
       #
       #: () -> Wire::Request
       def request
         redirect = @redirect
         return redirect if redirect
 
-        current = step
-        request = current.repeats? ? @user.request_for(current) { compose } : compose
-        @asked = request.path
+        step = current_step
+        request = step.repeats? ? @user.request_for(step) { build(step) } : build(step)
+        @asked_path = request.path
         request
       end
 
-      # Takes the answer to the last request. Raises a Failure if it is wrong.
+      # Takes the response to the last request. Raises a Failure if it is wrong.
       #
       #: (Wire::Request, Wire::Response) -> void
       def receive(request, response)
-        page = examine(request, response) or return
-        @page = page
-        @position += 1
-        @redirects = 0
-        @redirect = nil
+        step = current_step
+        @user.cookies.store(request.path, response.cookies)
+        if redirect?(response) && !step.expectation.expects?(response.status)
+          follow_redirect(request, response)
+        else
+          # This raises if the compression is broken, even if no step reads the body.
+          response.body
+          finish_step(step, Page.new(request.path, response))
+        end
       end
 
-      # Later steps would build on one that failed.
+      # Skips the remaining steps, as they would depend on one that failed.
       #
       #: () -> void
       def abandon
@@ -81,67 +88,78 @@ module Paceline
       private
 
       #: () -> Step
-      def step = @steps[@position]
+      def current_step = @steps[@position]
 
-      # Arrivals share a user, so the visit's own page comes first.
+      # Several arrivals may share a user, so the visit's own page comes before the user's.
       #
-      #: () -> Wire::Request
-      def compose = Composer.new(step, user, draws).request(page&.html? ? page : user.page)
-
-      # The page, or nil if the response only leads to it.
-      #
-      #: (Wire::Request, Wire::Response) -> Page?
-      def examine(request, response)
-        user.cookies.store(request.path, response.cookies)
-        return follow(request, response) if REDIRECTS.include?(response.status) && !step.expectation.names?(response.status)
-
-        response.body
-        page = @page = Page.new(request.path, response)
-        check(page)
-        step.captures.each { |capture| draws.values[capture.name] = capture.take(page) }
-        user.see(page)
-        page
-      end
-
-      #: (Wire::Request, Wire::Response) -> nil
-      def follow(request, response)
-        location = response.header("location") or raise Wire::Failure.new("the redirect names no Location", :protocol)
-        raise Wire::Failure, "the app redirected more than #{MAX_REDIRECTS} times" if @redirects == MAX_REDIRECTS
-
-        @redirect = request.redirected(response.status, user.path_to(location, request.path))
-        @redirects += 1
-        nil
-      end
-
-      #: (Page) -> void
-      def check(page)
-        if @signing_in
-          user.door.notice(page)
-        elsif user.door.bounced?(@asked, page) || sent_back?(page.response)
-          raise Wire::Failure, "the app sent the user to its sign-in page; they asked for #{@asked}; #{advice}"
-        end
-        step.expectation.verify(page, draws)
-        return unless turned_away?(page)
-
-        said = page.element("[role=alert], .alert, #alert, .flash, .error, [style*=red]")&.text.to_s.split.join(" ")
-        raise Wire::Failure, "the app showed its sign-in form again#{" (#{said[0, 200].inspect})" unless said.empty?}; " \
-          "check the account and its password"
+      #: (Step) -> Wire::Request
+      def build(step)
+        RequestBuilder.new(step, user, draws).request(page&.html? ? page : user.page)
       end
 
       #: (Wire::Response) -> bool
-      def sent_back?(response)
-        user.signed_in && REDIRECTS.include?(response.status) && user.door.sent_back?(@asked, response.header("location").to_s)
+      def redirect?(response) = response.status >= 300 && REDIRECTS.include?(response.status)
+
+      #: (Wire::Request, Wire::Response) -> void
+      def follow_redirect(request, response)
+        location = response.header("location")
+        raise Wire::Failure.new("the redirect names no Location", :protocol) unless location
+        if @redirects == MAX_REDIRECTS
+          raise Wire::Failure, "the app redirected more than #{MAX_REDIRECTS} times"
+        end
+
+        @redirect = request.redirected(response.status, user.path_to(location, request.path))
+        @redirects += 1
+      end
+
+      #: (Step, Page) -> void
+      def finish_step(step, page)
+        @page = page
+        @signing_in ? @user.sign_in_page.remember(page) : check_still_signed_in(page)
+        step.expectation.verify(page, @draws)
+        check_sign_in_worked(page) if @signing_in && steps_left == 1 && step.verb != "get"
+        step.captures.each { |capture| @draws.values[capture.name] = capture.take(page) }
+        @user.see(page)
+        @position += 1
+        @redirects = 0
+        @redirect = nil
+      end
+
+      #: (Page) -> void
+      def check_still_signed_in(page)
+        shown = @user.sign_in_page.shown_instead?(@asked_path, page)
+        return unless shown || redirect_to_sign_in?(page.response)
+
+        raise Wire::Failure, "the app sent the user to its sign-in page; " \
+          "they asked for #{@asked_path}; #{sign_in_advice}"
+      end
+
+      # For a redirect that the step expects, which is not followed.
+      #
+      #: (Wire::Response) -> bool
+      def redirect_to_sign_in?(response)
+        return false unless @user.signed_in && redirect?(response)
+
+        @user.sign_in_page.redirect_to?(@asked_path, response.header("location").to_s)
       end
 
       #: () -> String
-      def advice
+      def sign_in_advice
         return "let `paceline init` write a `sign_in:`" unless user.signed_in
 
-        "the sign-in did not hold, so check the account and its password, and add an `expect` to the last step of `sign_in:`"
+        "the sign-in did not hold, so check the account and its password, " \
+          "and add an `expect` to the last step of `sign_in:`"
       end
 
-      #: (Page) -> bool
-      def turned_away?(page) = @signing_in && steps_left == 1 && step.verb != "get" && user.door.shut?(page)
+      #: (Page) -> void
+      def check_sign_in_worked(page)
+        return unless user.sign_in_page.form_on?(page)
+
+        alert = page.element(ALERTS)&.text.to_s.split.join(" ")
+        quoted = " (#{alert[0, 200].inspect})" unless alert.empty?
+        raise Wire::Failure, "the app showed its sign-in form again#{quoted}; " \
+          "check the account and its password"
+      end
     end
   end
 end

@@ -13,16 +13,16 @@ module Paceline
         :expires_at #: Float
       )
 
-      # As in browsers, the oldest make way.
-      MOST = 180
-      MOST_RULES = 32
+      # As in browsers, the oldest cookies are dropped.
+      MAX_COOKIES = 180
+      MAX_RULES = 32
 
       # @rbs @target: Target
       # @rbs @pairs: Hash[String, String]
       # @rbs @limits: Hash[String, [String, Float]]
       # @rbs @rules: Hash[String, Rule?]
 
-      # `limits` has the path and the end of each cookie that is not for everywhere and for ever.
+      # `limits` has the path and the expiry time of each cookie that has a path or expires.
       #
       #: (Target) -> void
       def initialize(target)
@@ -52,23 +52,26 @@ module Paceline
       def header(path)
         return if @pairs.empty?
 
-        pairs = @limits.empty? ? @pairs.values : current(path[/\A[^?]*/].to_s)
+        pairs = @limits.empty? ? @pairs.values : pairs_for(path[/\A[^?]*/].to_s)
         pairs.join("; ") unless pairs.empty?
       end
 
       #: () -> Array[String]
-      def values = @pairs.values.map { |pair| pair.partition("=").last.force_encoding(Encoding::UTF_8) }
+      def values
+        @pairs.values.map { |pair| pair.partition("=").last.force_encoding(Encoding::UTF_8) }
+      end
 
       private
 
-      # Nil if the cookie is not for this site. With no Path of their own,
-      # attributes depend on the page, so they are not kept.
+      # Nil if the cookie is not for this site. Attributes without a Path depend on the
+      # page, so they are not cached.
       #
       #: (String, String) -> Rule?
       def rule(attributes, page)
         @rules.fetch(attributes) do
-          @rules.clear if @rules.size >= MOST_RULES
-          next @rules[attributes] = parse(attributes, nil) if attributes.scan(/(?:\A|;)\s*path\s*=\s*(.?)/in).last == ["/"]
+          @rules.clear if @rules.size >= MAX_RULES
+          has_path = attributes.scan(/(?:\A|;)\s*path\s*=\s*(.?)/in).last == ["/"]
+          next @rules[attributes] = parse(attributes, nil) if has_path
 
           parse(attributes, page[%r{\A(/[^?]*)/}, 1] || "/")
         end
@@ -77,11 +80,13 @@ module Paceline
       #: (String, String?) -> Rule?
       def parse(attributes, default_path)
         require "http/cookie"
-        cookie = HTTP::Cookie.parse("name=value;#{attributes}".force_encoding(Encoding::UTF_8).scrub, "https://#{@target.host}/").first
+        line = "name=value;#{attributes}".force_encoding(Encoding::UTF_8).scrub
+        cookie = HTTP::Cookie.parse(line, "https://#{@target.host}/").first
         return if cookie.nil? || (cookie.secure? && !@target.secure)
 
         path = default_path || cookie.path
-        Rule.new(";#{cookie.domain};#{path}".b, path, cookie.max_age, cookie.expires&.to_f || Float::INFINITY)
+        expires_at = cookie.expires&.to_f || Float::INFINITY
+        Rule.new(";#{cookie.domain};#{path}".b, path, cookie.max_age, expires_at)
       end
 
       #: (String, String, Rule) -> void
@@ -90,8 +95,12 @@ module Paceline
         age = rule.max_age
         expires_at = age ? Time.now.to_f + age : rule.expires_at
         @pairs[key] = name << "=" << value
-        (rule.path == "/" && expires_at.infinite?) ? @limits.delete(key) : @limits[key] = [rule.path, expires_at]
-        forget(@pairs.keys.fetch(0)) if @pairs.size > MOST
+        if rule.path == "/" && expires_at.infinite?
+          @limits.delete(key)
+        else
+          @limits[key] = [rule.path, expires_at]
+        end
+        forget(@pairs.keys.fetch(0)) if @pairs.size > MAX_COOKIES
       end
 
       #: (String) -> void
@@ -101,12 +110,17 @@ module Paceline
       end
 
       #: (String) -> Array[String]
-      def current(asked)
+      def pairs_for(asked)
         now = Time.now.to_f
         @limits.select { |_, (_, expires_at)| expires_at <= now }.each_key { |key| forget(key) }
         paths = @pairs.to_h { |key, _| [key, @limits[key]&.first || "/"] }
-        paths.select! { |_, path| asked == path || asked.start_with?("#{path.delete_suffix("/")}/") }
-        paths.keys.sort_by.with_index { |key, index| index - paths.fetch(key).size * MOST }.map { |key| @pairs.fetch(key) }
+        paths.select! do |_, path|
+          asked == path || asked.start_with?("#{path.delete_suffix("/")}/")
+        end
+        keys = paths.keys.sort_by.with_index do |key, index|
+          index - paths.fetch(key).size * MAX_COOKIES
+        end
+        keys.map { |key| @pairs.fetch(key) }
       end
     end
   end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Wire
-    # A step that did not go as the scenario says.
+    # A request that failed, or a response that is not what the scenario expects.
     class Failure < StandardError
       # One of Load::Sample::FAILURES.
       attr_reader :kind #: Symbol

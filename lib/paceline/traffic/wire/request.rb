@@ -13,8 +13,8 @@ module Paceline
       # @rbs @headers: Hash[String, String]
       # @rbs @body: String?
       # @rbs @read: bool
-      # @rbs @target: Target?
-      # @rbs @bare: String
+      # @rbs @cached_for: Target?
+      # @rbs @without_cookie: String
 
       #: (String, String, ?Hash[String, String], ?String?) -> void
       def initialize(verb, path, headers = {}, body = nil)
@@ -25,7 +25,7 @@ module Paceline
         @read = READS.include?(verb)
       end
 
-      # Whether it is harmless to send it twice.
+      # True if it is harmless to send it twice.
       #
       #: () -> bool
       def read? = @read
@@ -39,7 +39,8 @@ module Paceline
       def redirected(status, path)
         return Request.new(verb, path, @headers, @body) if status >= 307 || read?
 
-        Request.new("GET", path, @headers.reject { |name, _| name.match?(/\A(content-|x-csrf-token)/i) })
+        headers = @headers.reject { |name, _| name.match?(/\A(content-|x-csrf-token)/i) }
+        Request.new("GET", path, headers)
       end
 
       # The bytes to send. The request's own headers win over the target's.
@@ -47,10 +48,10 @@ module Paceline
       #: (Target, String?) -> String
       def wire(target, cookie)
         return build(target, cookie) if cookie
-        return @bare if target.equal?(@target)
+        return @without_cookie if target.equal?(@cached_for)
 
-        @target = target
-        @bare = build(target, nil)
+        @cached_for = target
+        @without_cookie = build(target, nil)
       end
 
       #: () -> String
@@ -60,12 +61,14 @@ module Paceline
 
       #: (Target, String?) -> String
       def build(target, cookie)
-        common, own, cookies = target.layout(@headers.keys)
+        common, own_names, sends_cookies = target.layout(@headers.keys)
         bytes = "#{@verb} #{@path} HTTP/1.1\r\n".force_encoding(Encoding::BINARY) << common
         cookie = [target.cookie, cookie].compact.join("; ") if target.cookie
-        bytes << "Cookie: " << cookie << "\r\n" if cookie && cookies
-        own.each { |name| bytes << name << ": " << @headers[name].b << "\r\n" }
-        body = @body or return bytes << "\r\n"
+        bytes << "Cookie: " << cookie << "\r\n" if cookie && sends_cookies
+        own_names.each { |name| bytes << name << ": " << @headers[name].b << "\r\n" }
+        body = @body
+        return bytes << "\r\n" unless body
+
         bytes << "Content-Length: #{body.bytesize}\r\n\r\n" << body.b
       end
     end

@@ -232,10 +232,11 @@ module Paceline
       #
       #: (Integer) -> String
       def take(size)
-        to_end = size == available
-        taken = to_end ? @buffer.unpack1("a*", offset: @position) : @buffer.byteslice(@position, size)
+        start = @position
         @position += size
-        taken.to_s
+        return @buffer.unpack1("a*", offset: start).to_s if available == 0
+
+        @buffer.byteslice(start, size).to_s
       end
 
       #: (Integer) -> void

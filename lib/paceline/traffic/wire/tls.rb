@@ -6,31 +6,35 @@ module Paceline
   module Wire
     # How a target's connections are encrypted, and its certificate checked.
     class Tls
-      # A TLS socket that fails as a plain one does.
+      # A TLS socket that raises IOError, as a plain socket does.
       class Stream
-        # @rbs @socket: untyped
+        # @rbs @socket: OpenSSL::SSL::SSLSocket
         # @rbs @name: String?
 
         # The certificate must be for `name`, if one is given.
         #
-        #: (untyped, String?) -> void
+        #: (OpenSSL::SSL::SSLSocket, String?) -> void
         def initialize(socket, name)
           @socket = socket
           @name = name
         end
 
-        # What the handshake waits for, or nil once it is done.
+        # Continues the handshake. Returns what it waits for (:r or :w), or nil once it is done.
         #
         #: () -> Symbol?
-        def shake_hands
+        def handshake
           result = @socket.connect_nonblock(exception: false)
           return (result == :wait_readable) ? :r : :w if result.is_a?(Symbol)
 
-          @socket.post_connection_check(@name) if @name
+          name = @name
+          @socket.post_connection_check(name) if name
           nil
         rescue OpenSSL::SSL::SSLError => error
-          untrusted = error.message.match?(/certificate/)
-          remedy = untrusted ? "trust its issuer with SSL_CERT_FILE, or pass --insecure" : "check that the port speaks HTTPS"
+          remedy = if error.message.include?("certificate")
+            "trust its issuer with SSL_CERT_FILE, or pass --insecure"
+          else
+            "check that the port speaks HTTPS"
+          end
           raise IOError, "TLS failed (#{error.message.sub(/\A.*state=[^:]*: /, "")}); #{remedy}"
         end
 
@@ -41,29 +45,32 @@ module Paceline
           raise IOError, "TLS failed (#{error.message})"
         end
 
-        # Many servers close without saying goodbye.
+        # Many servers close the connection without a TLS close_notify. That is no error.
         #
         #: (Integer, String, exception: false) -> (String | Symbol | nil)
         def read_nonblock(size, buffer, exception:)
           @socket.read_nonblock(size, buffer, exception: exception)
         rescue OpenSSL::SSL::SSLError => error
-          raise IOError, "TLS failed (#{error.message})" unless error.message.include?("unexpected eof")
+          return if error.message.include?("unexpected eof")
+
+          raise IOError, "TLS failed (#{error.message})"
         end
       end
 
       # @rbs @name: String
       # @rbs @verify: bool
-      # @rbs @context: untyped
+      # @rbs @context: OpenSSL::SSL::SSLContext
 
       #: (String, verify: bool) -> void
       def initialize(name, verify:)
         @name = name
         @verify = verify
         @context = OpenSSL::SSL::SSLContext.new
-        @context.set_params(verify_mode: verify ? OpenSSL::SSL::VERIFY_PEER : OpenSSL::SSL::VERIFY_NONE, verify_hostname: false)
+        mode = verify ? OpenSSL::SSL::VERIFY_PEER : OpenSSL::SSL::VERIFY_NONE
+        @context.set_params(verify_mode: mode, verify_hostname: false)
       end
 
-      # An address is no server name, by RFC 6066.
+      # RFC 6066 does not allow an IP address as the server name.
       #
       #: (Socket) -> Stream
       def wrap(socket)

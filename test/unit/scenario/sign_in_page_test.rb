@@ -3,7 +3,7 @@
 require "test_helper"
 require "unit/helpers/browsing"
 
-class DoorTest < Minitest::Test
+class SignInPageTest < Minitest::Test
   include Browsing
 
   FORM = "<form method=post action=/enter><input name=login><input type=password name=password></form>"

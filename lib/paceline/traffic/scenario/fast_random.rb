@@ -2,9 +2,9 @@
 
 module Paceline
   module Scenario
-    # Seeded random numbers that cost nothing to set up, where a Random takes
-    # longer than a whole request. This is Park and Miller's generator.
-    class Dice
+    # Park and Miller's random number generator. Each visit needs a seeded generator, and
+    # `Random.new` takes longer than a whole request.
+    class FastRandom
       PRIME = (1 << 31) - 1
       MULTIPLIER = 48_271
 
@@ -15,7 +15,7 @@ module Paceline
         @state = seed % (PRIME - 1) + 1
       end
 
-      # A whole number below `size`. A large size takes several throws, to stay even.
+      # A whole number below `size`. A large size combines several draws, to stay uniform.
       #
       #: (Integer) -> Integer
       def rand(size)

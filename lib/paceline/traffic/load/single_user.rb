@@ -1,0 +1,60 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Load
+    # One user. A slice is one step: a request, and those that it is redirected to.
+    class SingleUser < Driver
+      # @rbs @visit: Scenario::Visit?
+      # @rbs @seed: Integer?
+      # @rbs @steps_left: Integer
+
+      # After a failure, the action's remaining slices are empty. So every variant starts
+      # the next action in the same slice.
+      #
+      #: (Slice) ?{ () -> RequestLog } -> Work
+      def perform(slice, &)
+        visit = current_visit(slice)
+        @steps_left -= 1
+        exchanges = [] #: Array[Exchange]
+        samples = [] #: Array[Sample]
+        while visit.steps_left > @steps_left
+          exchange = @reactor.complete(@pool.next, Exchange.new(visit))
+          exchanges << exchange
+          samples << exchange.conclude(slice.phase)
+        end
+        work(exchanges, samples)
+      end
+
+      private
+
+      #: (Slice) -> Scenario::Visit
+      def current_visit(slice)
+        visit = @visit
+        return visit if visit && @seed == slice.seed && @steps_left.positive?
+
+        visit = deck(slice).deal(@users.fetch(0))
+        @seed = slice.seed
+        @steps_left = visit.steps_left
+        @visit = visit
+      end
+
+      #: (Array[Exchange], Array[Sample]) -> Work
+      def work(exchanges, samples)
+        last = exchanges.last
+        requests = exchanges.map(&:request)
+        url = requests.first&.path if requests.all?(&:read?)
+        again = -> { repeat(last) } if last&.request&.read?
+        Work.new(samples, seconds: samples.sum(0.0, &:seconds), done: samples.count(&:ok?).to_f,
+          answer: last&.response&.body, url: url, again: again)
+      end
+
+      #: (Exchange) -> String?
+      def repeat(exchange)
+        response = @reactor.complete(@pool.next, exchange.copy).response
+        response.body if response && response.status == exchange.response&.status
+      rescue Wire::Failure
+        nil
+      end
+    end
+  end
+end
