@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "test_helper"
+require "socket"
 require "unit/helpers/browsing"
 
 class ConnectionTest < Minitest::Test
