@@ -11,9 +11,9 @@ module Paceline
       attr_reader :startup #: Float
 
       # @rbs @server: Servers::Server
-      # @rbs @site: Servers::Site
-      # @rbs @front: Servers::Front?
-      # @rbs @roster: Servers::Roster
+      # @rbs @location: Servers::Location
+      # @rbs @proxy: Servers::ProxyProcess?
+      # @rbs @workers: Servers::Workers
       # @rbs @child: Sandbox::Child
       # @rbs @spawned_at: Float
       # @rbs @logs: Array[Sandbox::Log]
@@ -25,12 +25,12 @@ module Paceline
       def initialize(workspace, template, launch, box)
         @server = Servers::Server.for(launch)
         @channel = Sandbox::Channel.new("#{box.dir}.probe")
-        @site = Servers::Site.new("server", box.root, channel.folder, workspace)
-        @roster = Servers::Roster.new(channel, @server)
-        env = @server.environment(@site, yield(channel, @site.port))
+        @location = Servers::Location.new("server", box.root, channel.folder, workspace)
+        @workers = Servers::Workers.new(channel, @server)
+        env = @server.environment(@location, yield(channel, @location.port))
         @confinement = template.confinement(box, channel)
         start(workspace, env, Servers::Proxies::Proxy.for(launch))
-        children = [@child, @front&.child].compact
+        children = [@child, @proxy&.child].compact
         @tree = Sandbox::ProcessTree.new(*children.map(&:pid))
         @idle = Sandbox::Idle.new(tree)
         @logs = children.map(&:log)
@@ -39,22 +39,22 @@ module Paceline
       # Where load goes.
       #
       #: () -> Integer
-      def port = (@front&.site || @site).port
+      def port = (@proxy&.location || @location).port
 
       #: () -> Array[Integer]
-      def workers = @roster.pids
+      def workers = @workers.pids
 
       # Waits until every worker has loaded the app. The reason, if that will not happen.
       #
       #: () -> String?
       def await_boot
-        reason = Servers::Boot.new(@server, @site, @child, @roster).await { tree.pids }
+        reason = Servers::Boot.new(@server, @location, @child, @workers).await { tree.pids }
         return "#{reason}.#{"\n#{explanation}" if explanation}\n#{account}" if reason
 
-        @front&.await_boot&.then { |complaint| return complaint }
+        @proxy&.await_boot&.then { |complaint| return complaint }
         program, began = confinement.started(@child) || [@child.pid, @spawned_at]
         @startup = Clock.now - began - waited(program)
-        @logs += Dir.glob("**/log/*.log", base: @site.root).map { |path| Sandbox::Log.new(File.join(@site.root, path)) }
+        @logs += Dir.glob("**/log/*.log", base: @location.root).map { |path| Sandbox::Log.new(File.join(@location.root, path)) }
         nil
       end
 
@@ -62,10 +62,10 @@ module Paceline
       #
       #: (String) -> Array[Hash[String, untyped]]
       def ask_all(question)
-        answers = @roster.ask_all(question) { crash }
+        answers = @workers.ask_all(question) { crash }
         case question
-        when "facts" then answers.map { |facts| facts.merge("workers" => answers.size, "proxy" => @front&.name || "none") }
-        when "counters" then answers + @roster.corrections(answers.fetch(0))
+        when "facts" then answers.map { |facts| facts.merge("workers" => answers.size, "proxy" => @proxy&.name || "none") }
+        when "counters" then answers + @workers.corrections(answers.fetch(0))
         else answers
         end
       end
@@ -75,10 +75,10 @@ module Paceline
       #
       #: (Integer) { () -> void } -> void
       def steer(worker)
-        connections = @front ? :shared : @server.connections
+        connections = @proxy ? :shared : @server.connections
         return if connections == :closed
 
-        pids = (connections == :worker) ? @roster.refresh.pids : [] #: Array[Integer]
+        pids = (connections == :worker) ? @workers.refresh.pids : [] #: Array[Integer]
         others = pids.rotate(worker).drop(1)
         Sandbox::Watchdog.signal("STOP", others)
         idle.wait(0.0) if others.any?
@@ -95,13 +95,13 @@ module Paceline
       def crash
         return "The server #{@child.ending}." if @child.status
 
-        @front&.crash || ("A worker ended during the round." if @roster.refresh.crashed?)
+        @proxy&.crash || ("A worker ended during the round." if @workers.refresh.crashed?)
       end
 
       # Warnings for the result, each a code and a message.
       #
       #: () -> Array[[String, String]]
-      def notes = Servers::Notes.new(channel.events, @roster.retired.size).to_a
+      def notes = Servers::Notes.new(channel.events, @workers.retired.size).to_a
 
       #: () -> void
       def mark_logs = @logs.each(&:mark)
@@ -113,7 +113,7 @@ module Paceline
       def exception = @logs.filter_map(&:exception).first
 
       #: () -> String
-      def account = (@front&.crash ? @logs.fetch(1) : @child.log).account
+      def account = (@proxy&.crash ? @logs.fetch(1) : @child.log).account
 
       #: (Integer) -> String
       def log(bytes) = @logs.map { |log| "==> #{File.basename(log.path)} <==\n#{log.abridged(bytes)}" }.join("\n")
@@ -123,7 +123,7 @@ module Paceline
       #: () -> void
       def stop
         family = tree.pids
-        @front&.stop
+        @proxy&.stop
         @child.stop(@server.stop_signal, family)
         tree.close
       end
@@ -133,10 +133,10 @@ module Paceline
       #: (Sandbox::Workspace, Hash[String, String], Servers::Proxies::Proxy?) -> void
       def start(workspace, env, proxy)
         channel.amend(@server.probe_settings(proxy))
-        command = @server.command(@site)
-        @front = proxy && Servers::Front.new(workspace, proxy, @site)
+        command = @server.command(@location)
+        @proxy = proxy && Servers::ProxyProcess.new(workspace, proxy, @location)
         @spawned_at = Clock.now
-        @child = confinement.spawn(command, env: env, dir: @site.root, log: @site.log)
+        @child = confinement.spawn(command, env: env, dir: @location.root, log: @location.log)
       end
 
       # Variants boot at the same time, and the wait for a core is not theirs to answer for.

@@ -5,19 +5,21 @@ require "pathname"
 
 module Paceline
   module Sandbox
-    # A private copy of an app with its data. Everything that an app writes goes
-    # to its box:
+    # A private copy of an app with its data. Everything that the app writes goes into its box:
     #
     #     tree/     the copy of the checkout
     #     data/     its databases
-    #     outside/  stand-ins for databases, caches and uploads that it keeps elsewhere
+    #     outside/  replacements for databases, caches and uploads that it keeps elsewhere
     #     tmp/      its TMPDIR
     #
-    # What it writes to the rest of the disk goes to the box's Layer.
+    # What it writes to the rest of the disk goes to the box's CopyOnWriteLayer.
     class Box
-      # An app may read from beside its folder, as with `gem "x", path: "../x"`. So
-      # this many folders above it are rebuilt, to hold its neighbours.
+      # An app may read from outside its folder, as with `gem "x", path: "../x"`. So the copy also
+      # has this many of the app's parent folders.
       LEVELS = 4
+
+      # Rails expects these, and a checkout may lack them.
+      APP_FOLDERS = %w[log tmp/pids tmp/cache tmp/sockets].freeze #: Array[String]
 
       attr_reader :dir #: String
 
@@ -40,22 +42,23 @@ module Paceline
       #: () -> String
       def tmp = File.join(dir, "tmp")
 
-      #: () -> Layer
-      def layer = Layer.new("#{dir}.layer")
+      #: () -> CopyOnWriteLayer
+      def layer = CopyOnWriteLayer.new("#{dir}.layer")
 
-      # `leave_out` are patterns relative to the app, or absolute paths. `beside`
-      # are more neighbours than those that can be found.
+      # Copies the app. `leave_out` has patterns relative to the app, or absolute paths. `beside`
+      # has paths outside the app to copy too, in addition to those that Paceline finds.
       #
       #: (Array[String], ?beside: Array[String]) -> void
       def fill(leave_out, beside: [])
-        neighbours = Neighbours.new(origin)
-        neighbours.to_copy(beside).each { |path| copy_neighbour(path, leave_out) }
+        siblings = SiblingPaths.new(origin)
+        siblings.to_copy(beside).each { |path| copy_sibling(path, leave_out) }
         Mirror.new(Listing.new(origin, leave_out: leave_out), root).sync
-        FileUtils.mkdir_p([data, tmp, *%w[log tmp/pids tmp/cache tmp/sockets].map { |name| File.join(root, name) }])
-        neighbours.bundle(ENV["BUNDLE_PATH"])&.then { |path| link_neighbour(path) }
+        FileUtils.mkdir_p([data, tmp, *APP_FOLDERS.map { |name| File.join(root, name) }])
+        bundle = siblings.bundle(ENV["BUNDLE_PATH"])
+        link_sibling(bundle) if bundle
       end
 
-      # Makes this box like another again, but for the named parts of that one.
+      # Makes this box equal to the template again, except for the named parts.
       #
       #: (Box, ?except: Array[String]) -> void
       def reset_to(template, except: [])
@@ -66,7 +69,8 @@ module Paceline
       #: () -> void
       def remove = FileUtils.rm_rf([dir, "#{dir}.bootsnap", layer.dir])
 
-      # A build may install packages, so it gets copies of these folders, at any depth, in place of the links.
+      # Replaces the links to folders with these names by copies, at any depth. A build needs that,
+      # as it may install packages.
       #
       #: (Array[String]) -> void
       def own_packages(names)
@@ -79,39 +83,46 @@ module Paceline
         end
       end
 
-      # The place in the original that a path in the copy stands for.
+      # The path in the original that matches a path in the copy.
       #
       #: (String) -> String
       def original(path)
         full = File.expand_path(path.dup.force_encoding(root.encoding), root)
-        full.start_with?("#{dir}/") ? File.expand_path(Pathname(full).relative_path_from(Pathname(root)).to_s, origin) : full
+        full.start_with?("#{dir}/") ? translate(full, from: root, to: origin) : full
       end
 
       private
 
       #: (String, Array[String]) -> void
-      def copy_neighbour(path, leave_out)
+      def copy_sibling(path, leave_out)
         copy = place(path) or return
         return FileUtils.cp(path, copy) if File.file?(path) && !File.exist?(copy)
+        return unless File.directory?(path)
 
-        Mirror.new(Listing.new(path, leave_out: [origin, *leave_out.grep(%r{\A/})]), copy).sync if File.directory?(path)
+        listing = Listing.new(path, leave_out: [origin, *leave_out.grep(%r{\A/})])
+        Mirror.new(listing, copy).sync
       end
 
       #: (String) -> void
-      def link_neighbour(path)
+      def link_sibling(path)
         copy = place(path)
         File.symlink(path, copy) if copy && !File.exist?(copy) && !File.symlink?(copy)
       end
 
-      # Where a path beside the app goes in the box, unless it is too far up.
+      # Where a path outside the app goes in the box. Nil if it is too many folders up.
       #
       #: (String) -> String?
       def place(path)
-        copy = File.expand_path(Pathname(path).relative_path_from(Pathname(origin)).to_s, root)
+        copy = translate(path, from: origin, to: root)
         return unless "#{copy}/".start_with?("#{dir}/tree/")
 
         FileUtils.mkdir_p(File.dirname(copy))
         copy
+      end
+
+      #: (String, from: String, to: String) -> String
+      def translate(path, from:, to:)
+        File.expand_path(Pathname(path).relative_path_from(Pathname(from)).to_s, to)
       end
     end
   end

@@ -4,10 +4,14 @@ require "fileutils"
 
 module Paceline
   module Sandbox
-    # Paceline's end of the probe: a folder with the probe's settings, its events,
-    # and a named pipe for each worker.
+    # The folder through which Paceline talks to the probe. It holds the probe's settings, its
+    # events, and a named pipe for each worker.
     class Channel
       TIMEOUT = 30.0
+
+      # What goes to the probe or comes from it, through Marshal.
+      # @rbs!
+      #   type message = Hash[String, untyped]
 
       attr_reader :folder #: String
 
@@ -18,18 +22,19 @@ module Paceline
         FileUtils.mkdir_p(folder)
       end
 
-      # The file that the probe reads these settings from.
+      # Writes the probe's settings. Returns the path of the file.
       #
-      #: (Hash[String, untyped]) -> String
+      #: (message) -> String
       def configure(settings)
         bytes = Marshal.dump(settings.merge("folder" => folder, "events" => events_file))
-        path("settings").tap { |file| File.binwrite(file, bytes) }
+        File.binwrite(path("settings"), bytes)
+        path("settings")
       end
 
-      #: (Hash[String, untyped]) -> void
+      #: (message) -> void
       def amend(settings) = configure(read("settings").merge(settings))
 
-      # What the probe has published under a name, if it has.
+      # What the probe has published under a name, or nil.
       #
       #: (String) -> untyped
       def read(name) = (Marshal.load(File.binread(path(name))) if File.exist?(path(name)))
@@ -47,7 +52,9 @@ module Paceline
       # The processes that could be a server's workers, each with its parent.
       #
       #: () -> Hash[Integer, Integer]
-      def standbys = Dir.glob("*.standby", base: folder).to_h { |name| [name.to_i, read(name)] }
+      def standbys
+        Dir.glob("*.standby", base: folder).to_h { |name| [name.to_i, read(name)] }
+      end
 
       # The probe and the wardens add a line to it for each event.
       #
@@ -66,10 +73,12 @@ module Paceline
         writes.empty? ? found : found.merge("write" => writes)
       end
 
-      #: (Integer, *untyped) -> Hash[String, untyped]
+      #: (Integer, *untyped) -> message
       def ask(worker, *question)
         FileUtils.rm_f(path("#{worker}.answer"))
-        File.open(path("#{worker}.pipe"), File::WRONLY | File::NONBLOCK) { |pipe| pipe.write(Marshal.dump(question)) }
+        File.open(path("#{worker}.pipe"), File::WRONLY | File::NONBLOCK) do |pipe|
+          pipe.write(Marshal.dump(question))
+        end
         deadline = Clock.now + TIMEOUT
         until (answer = read("#{worker}.answer"))
           raise Errno::ETIMEDOUT if Clock.now > deadline || retired?(worker)
@@ -83,7 +92,7 @@ module Paceline
 
       private
 
-      # The probe reports what Ruby was denied, and other programs complain in the logs.
+      # The probe reports the writes that Ruby was denied. Other programs print an error to a log.
       #
       #: (Array[String]) -> Array[String]
       def refused_writes(denied)

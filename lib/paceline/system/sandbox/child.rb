@@ -2,8 +2,9 @@
 
 module Paceline
   module Sandbox
-    # A process that Paceline started, with all that it starts in turn.
+    # A process that Paceline started, with all its descendants.
     class Child
+      # The seconds that it gets to stop by itself.
       GRACE = 1.0
 
       attr_reader :pid #: Integer
@@ -28,7 +29,7 @@ module Paceline
       #: () -> Process::Status?
       def status = reap(Process::WNOHANG)
 
-      # Whether it ended well.
+      # Waits for its end. True if it succeeded.
       #
       #: () -> bool
       def wait
@@ -40,10 +41,12 @@ module Paceline
       #: () -> String
       def ending
         signal = status&.termsig
-        signal ? "was ended by SIG#{Signal.signame(signal)}" : "exited with status #{status&.exitstatus}"
+        return "was ended by SIG#{Signal.signame(signal)}" if signal
+
+        "exited with status #{status&.exitstatus}"
       end
 
-      # Asks it to stop, and then ends whatever is left, and the `family` that it had.
+      # Asks it to stop. Then kills whatever is left of it, and the processes in `family`.
       #
       #: (?String, ?Array[Integer]) -> void
       def stop(signal = "TERM", family = [])

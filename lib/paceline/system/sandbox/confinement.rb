@@ -4,14 +4,14 @@ require "rbconfig"
 
 module Paceline
   module Sandbox
-    # Starts processes that the kernel holds to some places and some addresses, with all that
-    # they start in turn. The processes of one confinement see the same files, and may connect
-    # to each other. Refusals go to the channel's events.
+    # Starts processes that may write only to some paths and connect only to some addresses. The
+    # kernel enforces that, also for their descendants. The processes of one confinement see the
+    # same files, and may connect to each other. Refusals go to the channel's events.
     class Confinement
-      # What a warden loads.
+      # The files that a warden loads. It runs without gems, and so without the autoloader.
       CODE = %w[
         ../../support/clock ../../support/text_file ../host/process_stat ../host/proc_fs
-        ../host/listeners process_tree watchdog warden/linux warden/orders warden/landlock
+        ../host/listeners process_tree watchdog warden/linux warden/settings warden/landlock
         warden/mounts warden/filter warden/call warden/attributes warden/reach warden/connections
         warden/main
       ].map { |name| "-r#{__dir__}/#{name}.rb" }.freeze #: Array[String]
@@ -21,12 +21,13 @@ module Paceline
       # @rbs @channel: Channel
       # @rbs @writable: Array[String]
       # @rbs @reach: Warden::Reach
-      # @rbs @layer: Layer?
+      # @rbs @layer: CopyOnWriteLayer?
       # @rbs @children: Array[Child]
 
-      # With a `layer`, other writes go there, where the system allows that.
+      # With a `layer`, all other writes go there, if the system allows that.
       #
-      #: (Workspace, Enforcement, Channel, writable: Array[String], reach: Warden::Reach, ?layer: Layer?) -> void
+      #: (Workspace, Enforcement, Channel, writable: Array[String], reach: Warden::Reach,
+      #    ?layer: CopyOnWriteLayer?) -> void
       def initialize(workspace, enforcement, channel, writable:, reach:, layer: nil)
         @workspace = workspace
         @enforcement = enforcement
@@ -37,25 +38,30 @@ module Paceline
         @children = []
       end
 
-      # As Workspace#spawn. The child is the command's warden, which passes signals on.
+      # Like Workspace#spawn. On Linux the child is the command's warden, which forwards signals.
       #
       #: (Array[String], env: Hash[String, String], dir: String, log: String,
       #    ?pipes: Hash[Integer, IO], ?user: Integer?) -> Child
       def spawn(command, env:, dir:, log:, pipes: {}, user: nil)
-        env = Detours.new(@reach, @channel).environment(env) if @enforcement.writes? && !@enforcement.connections?
+        if @enforcement.writes? && !@enforcement.connections?
+          env = FallbackGuard.new(@reach, @channel).environment(env)
+        end
         unless Warden::Linux::SUPPORTED
           command = Seatbelt.new(@writable).command(command, env) if @enforcement.writes?
           return @workspace.spawn(command, env: env, dir: dir, log: log, pipes: pipes, user: user)
         end
 
-        orders = Warden::Orders.new(command, env, dir)
-        orders.user = user
-        orders.pipes = pipes.keys
-        @workspace.spawn(warden(orders), env: ENV.slice("LD_LIBRARY_PATH"), dir: "/", log: log, pipes: pipes)
-          .tap { |child| @children << child }
+        settings = Warden::Settings.new(command, env, dir)
+        settings.user = user
+        settings.pipes = pipes.keys
+        libraries = ENV.slice("LD_LIBRARY_PATH")
+        child = @workspace.spawn(warden(settings), env: libraries, dir: "/", log: log, pipes: pipes)
+        @children << child
+        child
       end
 
-      # The process that a child's warden has started, and when. Nil until then, and without wardens.
+      # The id and the start time of the process that a warden has started. Nil before that, and on
+      # a system without wardens.
       #
       #: (Child) -> [Integer, Float]?
       def started(child)
@@ -65,29 +71,32 @@ module Paceline
 
       private
 
-      #: (Warden::Orders) -> Array[String]
-      def warden(orders)
-        beside = @children.find { |child| child.status.nil? }&.pid
-        orders.folder = @channel.folder
-        orders.events = @channel.events_file
-        limit(orders, beside) if @enforcement.writes?
-        file = File.join(@channel.folder, "orders-#{@children.size}")
-        File.binwrite(file, Marshal.dump(orders))
+      # A later warden joins the namespace of one that is still running.
+      #
+      #: (Warden::Settings) -> Array[String]
+      def warden(settings)
+        running = @children.find { |child| child.status.nil? }&.pid
+        settings.folder = @channel.folder
+        settings.events = @channel.events_file
+        limit(settings, running) if @enforcement.writes?
+        file = File.join(@channel.folder, "warden-#{@children.size}")
+        File.binwrite(file, Marshal.dump(settings))
         start = "Paceline::Sandbox::Warden::Main.new(ARGV[0]).run"
-        [*@enforcement.entrance(beside), RbConfig.ruby, "--disable-gems", *CODE, "-e", start, file]
+        ruby = [RbConfig.ruby, "--disable-gems", *CODE, "-e", start, file]
+        @enforcement.namespace_command(running) + ruby
       end
 
-      #: (Warden::Orders, Integer?) -> void
-      def limit(orders, beside)
-        orders.writable = @writable
-        orders.reach = @reach if @enforcement.connections?
-        orders.ports = @reach.ports unless @enforcement.connections?
+      #: (Warden::Settings, Integer?) -> void
+      def limit(settings, running)
+        settings.writable = @writable
+        settings.reach = @reach if @enforcement.connections?
+        settings.ports = @reach.ports unless @enforcement.connections?
         return unless @enforcement.namespace
 
-        orders.namespace = beside ? :joined : :new
+        settings.namespace = running ? :joined : :new
         layer = @layer or return
-        layer.clear_work unless beside
-        orders.overlays = layer.cover(@enforcement.folders)
+        layer.clear_work unless running
+        settings.overlays = layer.cover(@enforcement.folders)
       end
     end
   end

@@ -16,22 +16,24 @@ module Paceline
       #: (Array[String]) -> Array[String]
       def around(words) = [perf, "stat", "-x", ";", "-o", @file, "-e", @event, "--", *words]
 
-      # Of the last run. A processor with two kinds of core has a line for each.
+      # The count of the last run. A processor with two kinds of core has a line for each.
       #
       #: () -> Float
       def count
-        total = TextFile.peek(@file).lines.grep(/\A\d+;.*#{Regexp.escape(@event)}/).sum(0.0, &:to_f)
+        lines = TextFile.peek(@file).lines.grep(/\A\d+;.*#{Regexp.escape(@event)}/)
+        total = lines.sum(0.0, &:to_f)
         return total if total.positive?
 
-        raise Error, "`perf stat -e #{@event}` counts nothing here, as on many virtual machines. Use --metric cpu_ms."
+        raise Error, "`perf stat -e #{@event}` counts nothing here, as on many virtual machines. " \
+          "Use --metric cpu_ms."
       end
 
       private
 
       #: () -> String
       def perf
-        Executable.find("perf") ||
-          raise(Error, "Counting #{@event} needs `perf`. Install it (apt-get install linux-perf), or use --metric cpu_ms.")
+        Executable.find("perf") or raise Error, "Counting #{@event} needs `perf`. " \
+          "Install it (apt-get install linux-perf), or use --metric cpu_ms."
       end
     end
   end

@@ -2,13 +2,22 @@
 
 module Paceline
   module Sandbox
-    # One way in which a system may be able to confine processes. EnforcementCheck finds the best that works.
+    # One way to confine processes. EnforcementCheck finds the strictest one that works here.
     class Enforcement
-      # The flags for `unshare` and for `nsenter`. Root needs no namespace of users.
+      # The flags for `unshare`, and those for `nsenter`. Root needs no user namespace.
       NAMESPACES = {
         mount: [%w[--mount], %w[--mount]],
-        user: [%w[--user --map-current-user --keep-caps --mount], %w[--user --preserve-credentials --mount]]
+        user: [
+          %w[--user --map-current-user --keep-caps --mount],
+          %w[--user --preserve-credentials --mount]
+        ]
       }.freeze #: Hash[Symbol, [Array[String], Array[String]]]
+
+      UNCONFINED = "The app ran unconfined: it could write to any of your files, " \
+        "and only connections from Ruby and from the usual database drivers were checked."
+      CONNECTIONS_UNCONFINED = "This system does not let Paceline see every connection. " \
+        "Those from Ruby, from the usual database drivers and clients, and through proxy " \
+        "variables were checked. A program or C library that connects in another way was not."
 
       # The kind of namespace that makes the disk read-only and copy-on-write, if any.
       attr_reader :namespace #: Symbol?
@@ -17,7 +26,7 @@ module Paceline
       # @rbs @connections: bool
       # @rbs @folders: Array[String]?
 
-      # From the one that holds the most.
+      # The strictest comes first.
       #
       #: () -> Array[Enforcement]
       def self.candidates
@@ -25,7 +34,7 @@ module Paceline
 
         namespaces = [(:mount if Process.euid.zero?), :user].compact
         [true, false].flat_map do |connections|
-          [*namespaces, nil].map { |namespace| new(namespace: namespace, connections: connections) }
+          [*namespaces, nil].map { |kind| new(namespace: kind, connections: connections) }
         end
       end
 
@@ -39,6 +48,8 @@ module Paceline
         @namespace = namespace
       end
 
+      # Whether it confines writes.
+      #
       #: () -> bool
       def writes? = @writes
 
@@ -50,31 +61,27 @@ module Paceline
       # The folders that are copy-on-write.
       #
       #: () -> Array[String]
-      def folders = @folders ||= namespace ? Coverable.new.folders : []
+      def folders = @folders ||= namespace ? CopyOnWriteFolders.new.folders : []
 
-      # What goes before a command, to run it in a new namespace or in that of a process.
+      # The words to put before a command, to run it in the namespace of the process `pid`.
+      # Without a `pid`, it gets a new namespace.
       #
       #: (Integer?) -> Array[String]
-      def entrance(beside)
+      def namespace_command(pid)
         kind = namespace or return []
         make, join = NAMESPACES.fetch(kind)
-        program = beside ? "nsenter" : "unshare"
-        [Executable.find(program) || program, *(beside ? ["--target", beside.to_s, *join] : make), "--"]
+        program = pid ? "nsenter" : "unshare"
+        flags = pid ? ["--target", pid.to_s, *join] : make
+        [Executable.find(program) || program, *flags, "--"]
       end
 
       # Warnings for the result, each a code and a message.
       #
       #: () -> Array[[String, String]]
       def notes
-        unless writes?
-          return [["unconfined", "The app ran unconfined: it could write to any of your files, " \
-            "and only connections from Ruby and from the usual database drivers were checked."]]
-        end
-        return [] if connections?
+        return [["unconfined", UNCONFINED]] unless writes?
 
-        [["connections_unconfined", "This system does not let Paceline see every connection. " \
-          "Those from Ruby, from the usual database drivers and clients, and through proxy variables were checked. " \
-          "A program or C library that connects in another way was not."]]
+        connections? ? [] : [["connections_unconfined", CONNECTIONS_UNCONFINED]]
       end
     end
   end

@@ -6,8 +6,8 @@ require "socket"
 
 module Paceline
   module Sandbox
-    # Finds how this system can confine processes. It believes no way until a confined
-    # process has failed to change a file and to reach a listener, both made for the purpose.
+    # Finds how this system can confine processes, by trying each way. A way works if a confined
+    # process can neither change a test file nor connect to a test listener.
     class EnforcementCheck
       ATTEMPTS = <<~RUBY
         require "socket"
@@ -30,11 +30,13 @@ module Paceline
 
       #: () -> Enforcement
       def best
-        Enforcement.candidates.find { |enforcement| holds?(enforcement) } or raise Error, <<~TEXT.chomp
-          This system cannot keep the app from writing to your files, so Paceline did not start it.
-          #{cause}
-          To go on with only the guard inside Ruby, give --unconfined, or put `unconfined: true` into paceline.yml.
-        TEXT
+        found = Enforcement.candidates.find { |enforcement| holds?(enforcement) }
+        return found if found
+
+        raise Error, "This system cannot keep the app from writing to your files, " \
+          "so Paceline did not start it.\n#{cause}\n" \
+          "To go on with only the guard inside Ruby, give --unconfined, " \
+          "or put `unconfined: true` into paceline.yml."
       end
 
       private
@@ -46,7 +48,8 @@ module Paceline
         FileUtils.rm_f(allowed)
         File.write(forbidden, "")
         reached = with_listeners { |ports| attempt(enforcement, [allowed, forbidden], ports) }
-        File.exist?(allowed) && File.empty?(forbidden) && (reached == [true, false] || !enforcement.connections?)
+        writes_confined = File.exist?(allowed) && File.empty?(forbidden)
+        writes_confined && (reached == [true, false] || !enforcement.connections?)
       end
 
       # Whether each of two listeners was reached.
@@ -63,7 +66,9 @@ module Paceline
       #: (Enforcement, Array[String], Array[Integer]) -> void
       def attempt(enforcement, files, ports)
         reach = Warden::Reach.new(["127.0.0.1:#{ports.first}"], originals: [], open: false)
-        confinement = Confinement.new(@workspace, enforcement, @channel, writable: [@channel.folder], reach: reach)
+        confinement = Confinement.new(
+          @workspace, enforcement, @channel, writable: [@channel.folder], reach: reach
+        )
         command = [RbConfig.ruby, "--disable-gems", "-e", ATTEMPTS, *files, *ports.map(&:to_s)]
         @log.mark
         confinement.spawn(command, env: ENV.slice("LD_LIBRARY_PATH"), dir: "/", log: @log.path).wait
@@ -73,9 +78,9 @@ module Paceline
 
       #: () -> String
       def cause
-        said = @log.recent.lines.last&.strip
-        needs = "That needs Linux 5.13 or later with Landlock, or the right to make namespaces, or macOS's sandbox-exec."
-        "#{needs} The last try ended with: #{said || "a write that went through."}"
+        said = @log.recent.lines.last&.strip || "a write that went through."
+        "That needs Linux 5.13 or later with Landlock, or the right to make namespaces, " \
+          "or macOS's sandbox-exec. The last try ended with: #{said}"
       end
     end
   end

@@ -2,16 +2,17 @@
 
 module Paceline
   module Sandbox
-    # Finds a program that is no gem of the app's.
+    # Finds a program on the user's PATH.
     module Executable
       # An ordinary user's PATH often lacks these.
       SYSTEM = %w[/usr/local/sbin /usr/sbin].freeze #: Array[String]
 
-      # A relative folder would mean another one in each copy of an app.
+      # Relative folders are skipped: they would be another folder in each copy of an app.
       #
       #: (String, ?Array[String]) -> String?
       def self.find(name, folders = Launch.user_env["PATH"].to_s.split(":") + SYSTEM)
-        folders.grep(%r{\A/}).map { |folder| File.join(folder, name) }.find { |path| File.file?(path) && File.executable?(path) }
+        paths = folders.grep(%r{\A/}).map { |folder| File.join(folder, name) }
+        paths.find { |path| File.file?(path) && File.executable?(path) }
       end
     end
   end

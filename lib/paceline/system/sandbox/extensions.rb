@@ -4,8 +4,8 @@ require "fileutils"
 
 module Paceline
   module Sandbox
-    # Bundler does not compile a gem that it takes from a folder, so an earlier build
-    # that lies there would be measured. Such a gem is built anew, in a copy.
+    # Builds the native extension of a gem that is pinned to a folder, in a copy of that folder.
+    # Bundler does not compile such a gem, so an old build would be measured otherwise.
     class Extensions
       BUILT = "**/*.{so,bundle,o}"
 
@@ -20,15 +20,24 @@ module Paceline
         @home = home
       end
 
-      # The launch's pins, with the copies in place of their sources. A copy's path ends in its source's.
+      # The launch's pins, with each copy in place of its source. The path of a copy ends in the
+      # path of its source.
       #
       #: () -> Hash[String, String]
-      def pins = @launch.pins.to_h { |name, pin| [name, (pin.start_with?("/") && native?(pin)) ? build(name, pin) : pin] }
+      def pins
+        @launch.pins.to_h { |name, pin| [name, native?(pin) ? build(name, pin) : pin] }
+      end
 
       private
 
       #: (String) -> bool
-      def native?(source) = Dir.glob("*.gemspec", base: source).any? { |file| TextFile.peek(File.join(source, file)).match?(/^[^#\n]*\.extensions\b/) }
+      def native?(pin)
+        return false unless pin.start_with?("/")
+
+        Dir.glob("*.gemspec", base: pin).any? do |file|
+          TextFile.peek(File.join(pin, file)).match?(/^[^#\n]*\.extensions\b/)
+        end
+      end
 
       #: (String, String) -> String
       def build(name, source)
@@ -37,18 +46,28 @@ module Paceline
         FileUtils.cp_r("#{source}/.", copy, dereference_root: true)
         FileUtils.rm_f(Dir.glob(BUILT, base: copy).map { |file| File.join(copy, file) })
         scripts = Dir.glob("ext/**/extconf.rb", base: copy)
-        raise Error, "#{name} in #{source} has an extension, and no ext/**/extconf.rb to build it with. Name a released version." if scripts.empty?
+        if scripts.empty?
+          raise Error, "#{name} in #{source} has an extension, and no ext/**/extconf.rb to " \
+            "build it with. Name a released version."
+        end
 
-        scripts.each { |script| compile(name, source, File.dirname(File.join(copy, script)), File.join(copy, "lib")) }
+        scripts.each do |script|
+          compile(name, source, File.dirname(File.join(copy, script)), File.join(copy, "lib"))
+        end
         copy
       end
 
       #: (String, String, String, String) -> void
       def compile(name, source, dir, library)
-        [[@launch.ruby.path, "extconf.rb"], ["make", "install", "sitearchdir=#{library}", "sitelibdir=#{library}"]].each do |command|
-          env = @launch.plain_environment.merge("TMPDIR" => @home)
+        env = @launch.plain_environment.merge("TMPDIR" => @home)
+        configure = [@launch.ruby.path, "extconf.rb"]
+        install = ["make", "install", "sitearchdir=#{library}", "sitelibdir=#{library}"]
+        [configure, install].each do |command|
           child = @confinement.spawn(command, env: env, dir: dir, log: "#{@home}.log")
-          raise Error, "#{name} in #{source} does not build with #{@launch.ruby}. Mend it there.\n#{child.log.account}" unless child.wait
+          next if child.wait
+
+          raise Error, "#{name} in #{source} does not build with #{@launch.ruby}. " \
+            "Fix it there.\n#{child.log.account}"
         end
       end
     end

@@ -7,7 +7,7 @@ module Paceline
       PROBE = File.expand_path("../../probe", __dir__.to_s)
       FORUM = File.expand_path("../../../../examples/forum", __dir__.to_s)
 
-      # What Bundler leaves behind for the bundle that Paceline itself runs in.
+      # The variables that Bundler sets for Paceline's own bundle.
       OUR_BUNDLE = /\A(BUNDLE_(GEMFILE|LOCKFILE|BIN_PATH)|BUNDLER_(VERSION|SETUP|ORIG_.*))\z/
 
       attr_accessor :dir #: String
@@ -16,7 +16,7 @@ module Paceline
       attr_accessor :ref #: String?
       attr_accessor :commit #: String?
 
-      # Whether the working tree stands among refs, and so is to run as they do.
+      # True if the working tree is compared with refs. It then runs as they do.
       attr_accessor :working_tree #: bool?
 
       attr_accessor :server #: String
@@ -35,11 +35,11 @@ module Paceline
       # Gems that the overlay adds if the bundle lacks them.
       attr_reader :gems #: Array[String]
 
-      # By gem: the version or the absolute path that it is held to.
+      # The version or the absolute path that each gem is pinned to.
       attr_reader :pins #: Hash[String, String]
 
       # Settings for the probe.
-      attr_reader :probe #: Hash[String, untyped]
+      attr_reader :probe #: Channel::message
 
       # @rbs @home: String
       # @rbs @base_env: Hash[String, String]
@@ -50,11 +50,12 @@ module Paceline
       #
       #: () -> Hash[String, String]
       def self.user_env
-        env = (defined?(Bundler.original_env) ? Bundler.original_env : ENV.to_h).reject { |name, _| name.match?(OUR_BUNDLE) }
+        original = defined?(Bundler.original_env) ? Bundler.original_env : ENV.to_h
+        env = original.reject { |name, _| name.match?(OUR_BUNDLE) }
         env["RUBYOPT"] &&= env.fetch("RUBYOPT").split.grep_v(%r{\A-r.*bundler/setup}).join(" ")
         return env.compact unless env["RBENV_VERSION"] && env["RBENV_DIR"]
 
-        # rbenv pins the Ruby that it chose for Paceline; the app's own .ruby-version should decide.
+        # rbenv pins the Ruby that it chose for Paceline. The app's .ruby-version should decide.
         folders = env["PATH"].to_s.split(":").grep_v(%r{/rbenv/versions/|/\.rbenv/versions/})
         env.compact.except("RBENV_DIR", "RBENV_VERSION").merge("PATH" => folders.join(":"))
       end
@@ -73,7 +74,7 @@ module Paceline
         @rubies = {}
       end
 
-      # What messages call its checkout.
+      # The name of its checkout in messages.
       #
       #: () -> String
       def label = ref ? "the ref #{ref}" : dir
@@ -83,7 +84,7 @@ module Paceline
       #: () -> Ruby
       def ruby = @chosen_ruby || usual_ruby
 
-      # Gems that were compiled for the usual Ruby are put out of another's sight.
+      # Another Ruby must not see the gems that were compiled for the usual one.
       #
       #: (Ruby) -> void
       def ruby=(ruby)
@@ -97,14 +98,15 @@ module Paceline
       #: () -> bool
       def other_ruby? = ruby.path != usual_ruby.path
 
-      # Whether it is something that the user's own `bundle install` was not for.
+      # True if Paceline installs its missing gems. The user's own `bundle install` does not cover
+      # another commit, Ruby or gem version.
       #
       #: () -> bool
       def foreign? = !commit.nil? || other_ruby? || pins.any? || dir == FORUM
 
       # Variants with the same key can share what is prepared.
       #
-      #: () -> Array[untyped]
+      #: () -> Array[String? | Array[String] | Hash[String, String]]
       def key = [dir, ruby.path, gems.sort, pins, database]
 
       # The variables that knobs have set.
@@ -115,7 +117,10 @@ module Paceline
       # The environment for tools, such as Bundler, that run without the probe.
       #
       #: () -> Hash[String, String]
-      def plain_environment = env.except("RUBYOPT").merge("PATH" => [File.dirname(ruby.path), env["PATH"]].compact.join(":"))
+      def plain_environment
+        path = [File.dirname(ruby.path), env["PATH"]].compact.join(":")
+        env.except("RUBYOPT").merge("PATH" => path)
+      end
 
       # The whole environment, with the probe reading its settings from a file.
       #
@@ -136,7 +141,10 @@ module Paceline
       private
 
       #: () -> Ruby
-      def usual_ruby = (commit ? @home : dir).then { |folder| @rubies[folder] ||= Ruby.at("ruby", folder) }
+      def usual_ruby
+        folder = commit ? @home : dir
+        @rubies[folder] ||= Ruby.at("ruby", folder)
+      end
     end
   end
 end

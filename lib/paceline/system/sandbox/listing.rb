@@ -2,13 +2,16 @@
 
 module Paceline
   module Sandbox
-    # What a copy of an app's folder is to hold. Nothing in the copy may lead back
-    # to a place that the app writes to, so a link that leaves the folder is
-    # replaced by what it points to.
+    # The files that a copy of an app's folder is to have. A write to the copy must never reach the
+    # original. So a link that leaves the folder is replaced by what it points to.
     class Listing
       # Installed packages are large and only read, so they are linked, not copied.
       SHARED = %w[node_modules vendor/bundle].freeze #: Array[String]
-      SKIPPED = %r{(\A|/)(\.git|\.paceline)\z|\A(log/.*\.log|tmp/(cache|pids|sockets)/)|(\A|/)log/[^/]*\.log[\d.]*\z}
+      SKIPPED = Regexp.union(
+        %r{(\A|/)(\.git|\.paceline)\z},
+        %r{\A(log/.*\.log|tmp/(cache|pids|sockets)/)},
+        %r{(\A|/)log/[^/]*\.log[\d.]*\z}
+      )
       MAX_FILES = 300_000
       MAX_GB = 20
 
@@ -23,7 +26,7 @@ module Paceline
       # @rbs @verbatim: bool
       # @rbs @bytes: Integer
 
-      # A `verbatim` listing is of one of Paceline's own copies, whose links are safe.
+      # Use `verbatim` for one of Paceline's own copies. Its links are safe, and stay as they are.
       #
       #: (String, ?leave_out: Array[String], ?verbatim: bool) -> void
       def initialize(root, leave_out: [], verbatim: false)
@@ -38,11 +41,14 @@ module Paceline
 
       private
 
+      # `trail` has the folders that lead here, so that a link back to one is not followed.
+      #
       #: (String, String?, Array[String]) -> void
       def walk(folder, prefix, trail)
         Dir.each_child(folder) do |name|
           relative = prefix ? "#{prefix}/#{name}" : name
-          add(File.join(folder, name), relative, trail) unless skipped?(File.join(folder, name), relative)
+          path = File.join(folder, name)
+          add(path, relative, trail) unless skipped?(path, relative)
         rescue Errno::ENOENT, Errno::EACCES, Errno::ELOOP
           next
         end
@@ -50,14 +56,19 @@ module Paceline
 
       #: (String, String) -> bool
       def skipped?(path, relative)
-        @leave_out.any? { |pattern| pattern == path || File.fnmatch?(pattern, relative.scrub, File::FNM_PATHNAME) } ||
-          (!@verbatim && relative.scrub.match?(SKIPPED))
+        name = relative.scrub
+        return true if !@verbatim && name.match?(SKIPPED)
+
+        @leave_out.any? { |left| left == path || File.fnmatch?(left, name, File::FNM_PATHNAME) }
       end
+
+      #: (String) -> bool
+      def shared?(relative) = SHARED.any? { |name| "/#{relative}".end_with?("/#{name}") }
 
       #: (String, String, Array[String]) -> void
       def add(path, relative, trail)
         stat = File.lstat(path)
-        return links[relative] = File.realpath(path) if SHARED.any? { |name| "/#{relative}".end_with?("/#{name}") }
+        return links[relative] = File.realpath(path) if shared?(relative)
         return add_link(path, relative, trail) if stat.symlink?
 
         readable = stat.file? && File.readable?(path)
@@ -82,12 +93,20 @@ module Paceline
 
       #: (Integer) -> void
       def check_size(bytes)
-        return if @verbatim || ((@bytes += bytes) <= MAX_GB << 30 && entries.size <= MAX_FILES)
+        @bytes += bytes
+        return if @verbatim || (@bytes <= MAX_GB << 30 && entries.size <= MAX_FILES)
 
-        largest, = entries.group_by { |relative, _| relative[%r{\A[^/]*}] }
-          .max_by { |_, files| files.sum { |_, (_, stat)| stat.size + 65_536 } }
-        raise InputError, "#{@root} holds more than #{MAX_GB} GB or #{MAX_FILES} files, and each variant needs a copy. " \
-          "Name what the app can do without in paceline.yml, as in `leave_out: [#{largest}]`."
+        raise InputError, "#{@root} holds more than #{MAX_GB} GB or #{MAX_FILES} files, and " \
+          "each variant needs a copy. Name what the app can do without in paceline.yml, " \
+          "as in `leave_out: [#{largest_folder}]`."
+      end
+
+      # Each file counts as 64 KB more, so that a folder of many small files can be the largest.
+      #
+      #: () -> String?
+      def largest_folder
+        by_folder = entries.group_by { |relative, _| relative[%r{\A[^/]*}] }
+        by_folder.max_by { |_, files| files.sum { |_, (_, stat)| stat.size + 65_536 } }&.first
       end
     end
   end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Sandbox
-    # A process's output in a file, and what it says went wrong.
+    # The file with a process's output. It finds out what went wrong.
     class Log
       # How Rails, the servers and Ruby itself each print an exception.
       EXCEPTIONS = [
@@ -16,7 +16,8 @@ module Paceline
         /^((?:[A-Z]\w*::)*[A-Z]\w*(?:Error|Exception|NotFound|Invalid\w*)(?:: | - ).+)/
       ].freeze #: Array[Regexp]
 
-      # Lines that look like those: Rails' timings, and a master's word that its child has failed.
+      # Lines that only look like an exception: Rails' timings, and a master's report that its
+      # child has failed.
       NO_CAUSE = / \(\d+\.\dms\)| \(call for |Pitchfork::BootFailure/
       FRAME = /^(\[[^\]]*\])?\s*(from )?(\S+ \([\d.]+\) )?\S.*:\d+:in [`'][^']*'$/
 
@@ -63,8 +64,8 @@ module Paceline
         recent[/Unable to start worker\n(?:\[\d+\] )?(.{1,400})/, 1]
       end
 
-      # The cause, and the last lines with a long backtrace cut short.
-      # On a full disk the log lacks its end, and the disk is the cause.
+      # For an error message: the cause, and the last lines with a long backtrace cut short. If the
+      # disk is full, the log lacks its end, and the disk is reported as the cause.
       #
       #: () -> String
       def account
@@ -79,7 +80,7 @@ module Paceline
 
       private
 
-      # Only whole lines: a secret that is cut in two would no longer be known.
+      # Returns only whole lines. A secret that is cut in two could not be masked.
       #
       #: (Integer, Integer) -> String
       def read(from, bytes)

@@ -4,7 +4,7 @@ require "fileutils"
 
 module Paceline
   module Sandbox
-    # Makes a folder hold what a listing says, copying only what differs.
+    # Makes a folder match a listing. It copies only what differs.
     class Mirror
       # @rbs @listing: Listing
       # @rbs @target: String
@@ -56,12 +56,12 @@ module Paceline
         end
       end
 
-      # The copy can be written to, also where the checkout cannot. It keeps its
-      # time, which is how the next sync knows it, and how caches know it.
+      # The copy is writable, even if the checkout is not. It keeps the file's time, which the next
+      # sync and the app's caches compare.
       #
       #: (String, File::Stat, String) -> void
       def copy_file(source, stat, path)
-        return if File.file?(path) && File.stat(path).then { |own| own.size == stat.size && own.mtime == stat.mtime }
+        return if up_to_date?(path, stat)
 
         FileUtils.rm_f(path)
         FileUtils.mkdir_p(File.dirname(path))
@@ -70,6 +70,11 @@ module Paceline
         File.utime(stat.atime, stat.mtime, path)
       rescue Errno::ENOENT
         nil
+      end
+
+      #: (String, File::Stat) -> bool
+      def up_to_date?(path, original)
+        File.file?(path) && File.size(path) == original.size && File.mtime(path) == original.mtime
       end
     end
   end

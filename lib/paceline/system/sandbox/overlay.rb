@@ -5,27 +5,37 @@ require "yaml"
 
 module Paceline
   module Sandbox
-    # Gives an app other gems than its Gemfile does: more, other versions, or those
-    # for another Ruby or commit. In the app's box it writes a Gemfile that
-    # evaluates the app's own, beside a copy of the lockfile, so every other gem
-    # keeps its version. Gems are installed into Paceline's cache, never among the app's.
+    # Gives an app other gems than its Gemfile lists: more gems, other versions, or the gems for
+    # another Ruby or commit.
+    # It writes a Gemfile into the app's box that evaluates the app's own. With a copy of the
+    # lockfile, every other gem keeps its version. Gems are installed into Paceline's cache, never
+    # among the app's.
     class Overlay
       GEMFILE = "Gemfile.paceline"
-      BUNDLE = ["-e", 'load Gem.activate_bin_path("bundler", "bundle")', "--"].freeze #: Array[String]
+      BUNDLE = [
+        "-e", 'load Gem.activate_bin_path("bundler", "bundle")', "--"
+      ].freeze #: Array[String]
 
       # These would hold the lockfile to the Ruby and the Bundler that made it.
       LOCKED_TOOLS = /^(RUBY VERSION|BUNDLED WITH)\r?\n.*\n?/
 
+      # Bundler's settings that the overlay drops from the app's config, and those that it sets.
+      DROPPED_CONFIG = /\ABUNDLE_(PATH|BIN|CLEAN|DISABLE_SHARED_GEMS|GEMFILE)/
+      CONFIG = {
+        "BUNDLE_PATH__SYSTEM" => "true", "BUNDLE_FROZEN" => "false",
+        "BUNDLE_DEPLOYMENT" => "false", "BUNDLE_CLEAN" => "false"
+      }.freeze #: Hash[String, String]
+
       # @rbs @launch: Launch
       # @rbs @gemfile: String?
       # @rbs @missing: Array[String]
-      # @rbs @found: Hash[String, untyped]
+      # @rbs @found: Channel::message
       # @rbs @home: String
       # @rbs @pins: Hash[String, String]
 
       # `found` is what the probe found out about the app's own bundle.
       #
-      #: (Launch, String?, Array[String], Hash[String, untyped], Hash[String, String]) -> void
+      #: (Launch, String?, Array[String], Channel::message, Hash[String, String]) -> void
       def initialize(launch, gemfile, missing, found, pins)
         @pins = pins
         @launch = launch
@@ -35,14 +45,14 @@ module Paceline
         @home = File.join(Workspace.cache, "gems", launch.ruby.key)
       end
 
-      # The block runs Bundler with the variables and arguments that it is given,
-      # and says whether that went well. So does this.
+      # True if the gems were installed. The block runs Bundler with the given variables and
+      # arguments, and returns whether that worked.
       #
       #: (Box) { (Hash[String, String], Array[String]) -> bool } -> bool
       def install(box, &bundle)
         write(box)
         File.open(File.join(@home, "install.lock"), "w") do |lock|
-          # What is installed already needs no lock, and so no wait for another run's install.
+          # If all is installed, there is no need to wait for another run's lock.
           next true if bundle.call(bundled(box), BUNDLE + %w[check])
 
           lock.flock(File::LOCK_EX)
@@ -54,11 +64,13 @@ module Paceline
       # Gemfile runs without Bundler, and sees every installed gem.
       #
       #: (Box) -> Hash[String, String]
-      def env(box) = (@gemfile || @launch.pins.any?) ? bundled(box) : bundled(box).slice("GEM_PATH")
+      def env(box)
+        (@gemfile || @launch.pins.any?) ? bundled(box) : bundled(box).slice("GEM_PATH")
+      end
 
       private
 
-      # From the one that changes the fewest other gems.
+      # The first attempt changes the fewest other gems.
       #
       #: () -> Array[Array[String]]
       def attempts
@@ -72,26 +84,40 @@ module Paceline
       #: (Box) -> Hash[String, String]
       def bundled(box)
         usable = @launch.other_ruby? ? %w[own_path] : %w[bundle_path own_path]
-        path = [@home] + usable.flat_map { |key| @found.fetch(key) }
+        folders = [@home] + usable.flat_map { |key| @found.fetch(key) }
+        real_folders = folders.map { |dir| File.exist?(dir) ? File.realpath(dir) : dir }
         {
-          "BUNDLE_GEMFILE" => File.join(box.root, GEMFILE), "BUNDLE_APP_CONFIG" => File.join(box.root, ".bundle-paceline"),
-          "GEM_HOME" => @home, "GEM_PATH" => path.map { |dir| File.exist?(dir) ? File.realpath(dir) : dir }.uniq.join(":")
+          "BUNDLE_GEMFILE" => File.join(box.root, GEMFILE),
+          "BUNDLE_APP_CONFIG" => config_folder(box),
+          "GEM_HOME" => @home,
+          "GEM_PATH" => real_folders.uniq.join(":")
         }
       end
 
       #: (Box) -> void
       def write(box)
-        FileUtils.mkdir_p([File.join(box.root, ".bundle-paceline"), File.join(@home, "bundler/gems")])
+        FileUtils.mkdir_p([config_folder(box), File.join(@home, "bundler/gems")])
         File.write(File.join(box.root, GEMFILE), gemfile_text)
-        lockfile = File.join(box.root, (@gemfile == "gems.rb") ? "gems.locked" : "Gemfile.lock")
-        File.write(File.join(box.root, "#{GEMFILE}.lock"), File.read(lockfile).gsub(LOCKED_TOOLS, "")) if @gemfile && File.file?(lockfile)
+        copy_lockfile(box) if @gemfile
         write_config(box)
         copy_git_gems unless @launch.other_ruby?
       end
 
-      # A gem that the app lists itself, perhaps in a group that is not installed,
-      # is listed anew, and is required as the app has it. A Gemfile that takes a
-      # gem if it is installed must not find those in Paceline's cache.
+      #: (Box) -> String
+      def config_folder(box) = File.join(box.root, ".bundle-paceline")
+
+      #: (Box) -> void
+      def copy_lockfile(box)
+        lockfile = File.join(box.root, (@gemfile == "gems.rb") ? "gems.locked" : "Gemfile.lock")
+        return unless File.file?(lockfile)
+
+        text = File.read(lockfile).gsub(LOCKED_TOOLS, "")
+        File.write(File.join(box.root, "#{GEMFILE}.lock"), text)
+      end
+
+      # The app may list a wanted gem itself, perhaps in a group that is not installed. That entry
+      # is replaced, and the gem is required as the app's entry says.
+      # Some Gemfiles add a gem only if it is installed. They must not find Paceline's cache.
       #
       #: () -> String
       def gemfile_text
@@ -100,34 +126,34 @@ module Paceline
           def self.ruby(*); end
           def self.require(name)
             homes = Gem::Specification.stubs_for(name).map(&:base_dir).uniq
-            (homes == [ENV["GEM_HOME"]]) ? raise(LoadError, "cannot load such file -- \#{name}") : super
+            return super unless homes == [ENV["GEM_HOME"]]
+            raise LoadError, "cannot load such file -- \#{name}"
           end
           #{@gemfile ? "eval_gemfile #{@gemfile.inspect}" : 'source "https://rubygems.org"'}
           #{wanted.to_a.inspect}.each do |name, version|
             own = dependencies.delete(dependencies.find { |found| found.name == name })
-            required = own && (own.groups & [:default, ENV["RAILS_ENV"].to_sym]).any? && (own.autorequire || true)
-            options = {require: required || false}
-            version.start_with?("/") ? gem(name, options.merge(path: version)) : gem(name, version, options)
+            loaded = own && (own.groups & [:default, ENV["RAILS_ENV"].to_sym]).any?
+            options = {require: loaded ? own.autorequire || true : false}
+            next gem(name, options.merge(path: version)) if version.start_with?("/")
+            gem(name, version, options)
           end
         RUBY
       end
 
-      # Bundler's local config wins over the environment and the user's own. The
-      # app's bundle path is on GEM_PATH instead, where nothing is installed.
+      # Bundler's local config wins over the environment and the user's global config. The app's
+      # bundle path moves to GEM_PATH, where Bundler reads gems and installs none.
       #
       #: (Box) -> void
       def write_config(box)
         own = File.join(box.root, ".bundle/config")
         YamlLimits.check(TextFile.peek(own), own)
         config = (File.file?(own) && Psych.safe_load_file(own)) || {}
-        config = config.reject { |key, _| key.match?(/\ABUNDLE_(PATH|BIN|CLEAN|DISABLE_SHARED_GEMS|GEMFILE)/) }.merge(
-          "BUNDLE_PATH__SYSTEM" => "true", "BUNDLE_FROZEN" => "false", "BUNDLE_DEPLOYMENT" => "false", "BUNDLE_CLEAN" => "false"
-        )
-        File.write(File.join(box.root, ".bundle-paceline/config"), YAML.dump(config))
+        kept = config.reject { |key, _| key.match?(DROPPED_CONFIG) }
+        File.write(File.join(config_folder(box), "config"), YAML.dump(kept.merge(CONFIG)))
       end
 
-      # Bundler looks for gems from git only under GEM_HOME. They are copied, as an
-      # install may check them out again. Each appears whole or not at all.
+      # Bundler looks for gems from git only under GEM_HOME. They are copied and not linked, as an
+      # install may check them out again. The rename keeps other runs from seeing half a copy.
       #
       #: () -> void
       def copy_git_gems

@@ -6,7 +6,7 @@ module Paceline
   module Sandbox
     # Picks ports on loopback.
     module Port
-      # The latest ones. The kernel may offer one again until its server has bound it.
+      # The ports given out lately. The kernel may offer a port again until its server binds it.
       GIVEN = [] #: Array[Integer]
       LOCK = Mutex.new
 
@@ -21,7 +21,12 @@ module Paceline
       end
 
       #: () -> Integer
-      def self.free = TCPServer.new("127.0.0.1", 0).then { |server| server.local_address.ip_port.tap { server.close } }
+      def self.free
+        server = TCPServer.new("127.0.0.1", 0)
+        server.local_address.ip_port
+      ensure
+        server&.close
+      end
       private_class_method :free
     end
   end

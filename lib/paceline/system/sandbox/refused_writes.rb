@@ -2,19 +2,20 @@
 
 module Paceline
   module Sandbox
-    # Finds the paths that confinement kept a program from writing to. The kernel tells only
-    # the program, so they are taken from its complaints: those about a path that the user may write to.
+    # Finds the paths that confinement kept a program from writing to. The kernel tells only the
+    # program, so this reads the program's errors. An error counts if the user may write to its
+    # path.
     module RefusedWrites
-      COMPLAINT = /Permission denied|Read-only file system|Value too large for defined data type/i
+      ERROR = /Permission denied|Read-only file system|Value too large for defined data type/i
       PATH = %r{(?<=['"‘])/[^'"’\n]+|(?<=\ -\ )/[^\n]+?(?=\ \(|\)?:?$)|(?<=[\s(])/[^\s:,)]+}
-      MOST_LINES = 50
+      MAX_LINES = 50
 
       class << self
-        # `inside` is a folder that may be written to, so that complaints about it have another cause.
+        # The program may write to the folder `inside`, so errors about that have another cause.
         #
         #: (String, inside: String) -> Array[String]
         def in(text, inside:)
-          lines = text.lines.grep(COMPLAINT).uniq.first(MOST_LINES)
+          lines = text.lines.grep(ERROR).uniq.first(MAX_LINES)
           paths = lines.filter_map { |line| line[0, 2000].to_s.gsub(/\S+:\d+:in /, "")[PATH] }
           paths.uniq.select { |path| !path.start_with?("#{inside}/", "/proc/") && writable?(path) }
         end

@@ -12,39 +12,55 @@ module Paceline
       ].freeze #: Array[[String?, String, String]]
 
       class << self
-        # The newest interpreter of a version such as 3.4, or of a name such as jruby-9.4.
+        # The path of the newest Ruby for a version such as 3.4, or a name such as jruby-9.4.
         #
         #: (String) -> String
         def find(wanted)
           name = wanted.delete_prefix("ruby-")
-          matching = installed.select { |version, _| "#{version}.".start_with?("#{name}.") || version.start_with?("#{name}-") }
+          matching = installed.select do |version, _|
+            "#{version}.".start_with?("#{name}.", "#{name}-")
+          end
           return matching.fetch(name) if matching.key?(name) && name.count(".") == 2
 
           _, path = matching.max_by { |version, _| version.scan(/\d+/).flatten.map(&:to_i) }
           path or raise InputError, "Ruby #{wanted} is not installed; there #{found}. " \
-            "Install it, as with `mise install ruby@#{name}` or `rbenv install #{name}`, or give the path of its `ruby`."
+            "Install it, as with `mise install ruby@#{name}` or `rbenv install #{name}`, " \
+            "or give the path of its `ruby`."
         end
 
-        # Interpreters by version. Those on the PATH and in /usr/bin count too.
+        # The path of each Ruby, by version. A version manager's Ruby wins over the system's.
         #
         #: () -> Hash[String, String]
-        def installed
-          managed = MANAGERS.flat_map do |variable, default, inner|
-            home = File.expand_path(inner, (variable && ENV[variable]) || default)
-            Dir.glob("*/bin/ruby", base: home).map { |path| [path[%r{\A[^/]+}].to_s.delete_prefix("ruby-"), File.join(home, path)] }
-          end #: Array[[String, String]]
-          system = ["ruby", "/usr/bin/ruby"].filter_map do |program|
-            Ruby.at(program, Dir.pwd).then { |ruby| [ruby.version, ruby.path] }
-          rescue Error
-            nil
-          end #: Array[[String, String]]
-          (system.reverse + managed).to_h
-        end
+        def installed = (on_path + managed).to_h
 
         private
 
         #: () -> String
-        def found = installed.then { |all| "#{(all.size == 1) ? "is only" : "are"} #{all.keys.sort.join(", ")}" }
+        def found
+          versions = installed.keys.sort
+          "#{versions.one? ? "is only" : "are"} #{versions.join(", ")}"
+        end
+
+        #: () -> Array[[String, String]]
+        def managed
+          MANAGERS.flat_map do |variable, default, inner|
+            home = File.expand_path(inner, (variable && ENV[variable]) || default)
+            Dir.glob("*/bin/ruby", base: home).map do |path|
+              version = path.delete_suffix("/bin/ruby").delete_prefix("ruby-")
+              [version, File.join(home, path)] #: [String, String]
+            end
+          end
+        end
+
+        #: () -> Array[[String, String]]
+        def on_path
+          ["/usr/bin/ruby", "ruby"].filter_map do |program|
+            ruby = Ruby.at(program, Dir.pwd)
+            [ruby.version, ruby.path] #: [String, String]
+          rescue Error
+            nil
+          end
+        end
       end
     end
   end

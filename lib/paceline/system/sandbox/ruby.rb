@@ -9,7 +9,8 @@ module Paceline
       QUESTION = <<~RUBY
         require "rbconfig"
         jits = %w[YJIT ZJIT].select { |name| defined?(RubyVM) && RubyVM.const_defined?(name) }
-        puts "", RbConfig.ruby, RUBY_VERSION, RUBY_PLATFORM, RUBY_ENGINE, jits.join(" ").downcase + " ."
+        puts "", RbConfig.ruby, RUBY_VERSION, RUBY_PLATFORM, RUBY_ENGINE
+        puts jits.join(" ").downcase + " ."
       RUBY
 
       attr_reader :path #: String
@@ -18,18 +19,21 @@ module Paceline
       attr_reader :engine #: String
       attr_reader :jits #: Array[String]
 
-      # The Ruby that a program is when it runs in a folder, where version managers have their say.
+      # The Ruby that `program` starts in a folder. A version manager may choose it by the folder.
       #
       #: (String, String) -> Ruby
       def self.at(program, dir)
         env = Launch.user_env.except("RUBYOPT", "RUBYLIB")
-        output, status = Open3.capture2e(env, program, "--disable-gems", "-e", QUESTION, chdir: dir, unsetenv_others: true)
+        command = ["--disable-gems", "-e", QUESTION]
+        output, status = Open3.capture2e(env, program, *command, chdir: dir, unsetenv_others: true)
         answers = output.lines(chomp: true).last(5)
         return new(answers) if status.success? && answers.size == 5
 
-        raise Error, "`#{program}` does not run as a Ruby in #{dir}: #{output.strip[0, 400]}\nInstall the Ruby that the app asks for."
+        raise Error, "`#{program}` does not run as a Ruby in #{dir}: #{output.strip[0, 400]}\n" \
+          "Install the Ruby that the app asks for."
       rescue Errno::ENOENT, Errno::EACCES
-        raise Error, "There is no program `#{program}`. Add the folder of the app's Ruby to the PATH."
+        raise Error, "There is no program `#{program}`. " \
+          "Add the folder of the app's Ruby to the PATH."
       end
 
       #: (Array[String]) -> void
@@ -44,12 +48,14 @@ module Paceline
       #: (String) -> bool
       def at_least?(other) = Gem::Version.new(version) >= Gem::Version.new(other)
 
-      # What it says at start-up under -w, with only these variables set.
+      # What it prints at start-up with -w, when only these variables are set.
       #
       #: (Hash[String, String]) -> String
-      def warnings(env) = Open3.capture2e(env, path, "-w", "--disable-gems", "-e", "", unsetenv_others: true).first
+      def warnings(env)
+        Open3.capture2e(env, path, "-w", "--disable-gems", "-e", "", unsetenv_others: true).first
+      end
 
-      # A folder name that no Ruby with other compiled gems shares.
+      # A folder name for this Ruby's compiled gems.
       #
       #: () -> String
       def key = "#{version}-#{platform}-#{Seed.derive(path).to_s(36)[0, 6]}"

@@ -13,14 +13,17 @@ module Paceline
         @writable = [*writable, "/dev"]
       end
 
-      # Paths go in as parameters, which need no quoting. The system drops the
-      # variables of its loader at each of its own programs, so `env` sets them anew.
+      # Paths are passed as parameters, so they need no quoting. macOS drops the DYLD_ variables
+      # when it starts a system program, so `env` sets them again.
       #
       #: (Array[String], Hash[String, String]) -> Array[String]
       def command(words, env)
         places = @writable.each_index.map { |index| %((subpath (param "PLACE#{index}"))) }
-        profile = "(version 1) (allow default) (deny file-write*) (allow file-write* #{places.join(" ")})"
-        parameters = @writable.each_with_index.flat_map { |path, index| ["-D", "PLACE#{index}=#{path}"] }
+        profile = "(version 1) (allow default) (deny file-write*) " \
+          "(allow file-write* #{places.join(" ")})"
+        parameters = @writable.each_with_index.flat_map do |path, index|
+          ["-D", "PLACE#{index}=#{path}"]
+        end
         loader = env.filter_map { |name, value| "#{name}=#{value}" if name.start_with?("DYLD_") }
         [PROGRAM, *parameters, "-p", profile, "/usr/bin/env", *loader, *words]
       end

@@ -10,9 +10,11 @@ module Paceline
       def self.copy(source, target)
         return if PacelineProbe::SqliteCopy.call(source, target)
 
-        raise Error, "#{source} kept changing while it was being copied. Stop the program that writes to it, and try again."
+        raise Error, "#{source} kept changing while it was being copied. " \
+          "Stop the program that writes to it, and try again."
       rescue Errno::EACCES
-        raise InputError, "Cannot read the database #{source}. Run Paceline as a user who may, or name another with `database:`."
+        raise InputError, "Cannot read the database #{source}. " \
+          "Run Paceline as a user who may, or name another with `database:`."
       end
     end
   end

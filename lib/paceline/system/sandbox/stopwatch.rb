@@ -57,8 +57,8 @@ module Paceline
       def start
         (theirs, jobs), (answers, ours) = IO.pipe, IO.pipe
         paths = Gem::Specification.find_by_name("ffi").full_require_paths
-        command = [RbConfig.ruby, "--disable-gems", *paths.map { |path| "-I#{path}" }, "-r#{__dir__}/timekeeper.rb",
-          "-e", "Paceline::Sandbox::Timekeeper.new.serve(IO.new(3), IO.new(4))"]
+        command = [RbConfig.ruby, "--disable-gems", *paths.map { |path| "-I#{path}" }, "-r#{__dir__}/stopwatch_process.rb",
+          "-e", "Paceline::Sandbox::StopwatchProcess.new.serve(IO.new(3), IO.new(4))"]
         child = @workspace.spawn(command, env: ENV.slice("LD_LIBRARY_PATH"), dir: "/", log: errors, pipes: {3 => theirs, 4 => ours})
         [theirs, ours].each(&:close)
         [child, jobs.binmode, answers.binmode]

@@ -4,11 +4,11 @@ require "fileutils"
 
 module Paceline
   module Sandbox
-    # Runs as a process of its own, and cleans up when its pipe from Paceline
-    # closes. That happens also after `kill -9`, which Paceline cannot handle.
+    # Runs as a process of its own, without the rest of the library. It cleans up when its pipe
+    # from Paceline closes. That also happens after `kill -9`, which Paceline cannot handle.
     class Watchdog
-      # Every process that Paceline starts has this variable, and passes it on. It
-      # finds those that left their process group, as daemons do.
+      # Every process that Paceline starts has this variable, and its children inherit it. So a
+      # process can be found even if it has left its process group, as a daemon does.
       MARK = "PACELINE_MARK"
 
       # @rbs @folders: Array[String]

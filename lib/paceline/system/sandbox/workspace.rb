@@ -30,10 +30,12 @@ module Paceline
         workspace&.close
       end
 
-      # Where what is worth keeping between runs goes.
+      # The folder for what Paceline keeps between runs.
       #
       #: () -> String
-      def self.cache = File.join(ENV["XDG_CACHE_HOME"] || File.join(Dir.home, ".cache"), "paceline")
+      def self.cache
+        File.join(ENV["XDG_CACHE_HOME"] || File.join(Dir.home, ".cache"), "paceline")
+      end
 
       #: () -> void
       def initialize
@@ -43,28 +45,29 @@ module Paceline
         reader, @pipe = IO.pipe
         @watchdog = Kernel.spawn(RbConfig.ruby, "--disable-gems", "-r#{__dir__}/watchdog.rb",
           "-e", "Paceline::Sandbox::Watchdog.new(*ARGV).watch($stdin)", dir, @token,
-          in: reader, out: File::NULL, err: File::NULL, chdir: "/", pgroup: true, unsetenv_others: true)
+          in: reader, out: File::NULL, err: File::NULL,
+          chdir: "/", pgroup: true, unsetenv_others: true)
         reader.close
       end
 
-      # Starts a process in a group of its own, with its output going to a file.
-      # `pipes` take the place of the file descriptors that they are listed under.
-      # Root can have it run as another `user`.
+      # Starts a process in a group of its own, with its output going to the log. `pipes` replace
+      # the file descriptors with those numbers. Root can run it as another `user`.
       #
       #: (Array[String], env: Hash[String, String], dir: String, log: String,
       #    ?pipes: Hash[Integer, IO], ?user: Integer?) -> Child
       def spawn(command, env:, dir:, log:, pipes: {}, user: nil)
         program = command.fetch(0)
         mark = new_mark
-        files = {0 => File::NULL, ([1, 2] - pipes.keys) => [log, "a"]}.reject { |numbers, _| numbers == [] }.merge(pipes)
-        pid = Process.spawn(env.merge(Watchdog::MARK => mark), [program, program], *command.drop(1), # steep:ignore
-          files.merge({chdir: dir, pgroup: true, unsetenv_others: true, uid: user, gid: user}.compact))
+        options = {chdir: dir, pgroup: true, unsetenv_others: true, uid: user, gid: user}.compact
+        options = options.merge(redirections(log, pipes))
+        marked = env.merge(Watchdog::MARK => mark)
+        pid = Process.spawn(marked, [program, program], *command.drop(1), options) # steep:ignore
         adopt(pid, mark, log)
       rescue SystemCallError => error
         raise Error, "Cannot start #{program}: #{error.message}."
       end
 
-      # Runs the block in a copy of this process, without its exit handlers. What it raises goes to the log.
+      # Runs the block in a fork, which skips the exit handlers. An exception goes to the log.
       #
       #: (log: String) { () -> void } -> Child
       def fork(log:)
@@ -76,7 +79,8 @@ module Paceline
           yield
           [$stdout, $stderr].each(&:flush)
           exit!(0)
-        rescue Exception => error # standard:disable Lint/RescueException -- Nothing may unwind into the parent's code.
+        rescue Exception => error # standard:disable Lint/RescueException
+          # No exception may unwind into the parent's code.
           File.write(log, error.full_message(highlight: false))
         ensure
           exit!(1)
@@ -84,8 +88,8 @@ module Paceline
         adopt(pid, mark, log)
       end
 
-      # One more private folder, which goes when the workspace does. It is for a
-      # process of another user, who cannot enter the workspace.
+      # A private folder for a process of another user, who cannot enter the workspace. It is
+      # removed with the workspace.
       #
       #: (Integer) -> String
       def folder_for(user)
@@ -95,19 +99,20 @@ module Paceline
         folder
       end
 
-      # A name for a folder that leaves room for the name of a socket in it.
+      # A path to the folder that is short enough to hold a socket.
       #
       #: (String) -> String
       def short_path(folder)
         return folder if folder.bytesize <= SHORT_PATH
 
-        links = @links ||= temporary_folder("/tmp").tap { |made| File.chmod(0o711, made) }
+        links = @links ||= temporary_folder("/tmp")
+        File.chmod(0o711, links)
         link = File.join(links, Seed.derive(folder).to_s(36)[0, 8].to_s)
         File.symlink(folder, link) unless File.symlink?(link)
         link
       end
 
-      # Has the block run at the end, before the processes are ended; the last given runs first.
+      # Runs the block at the end, before the processes are stopped. The last block runs first.
       #
       #: () { () -> void } -> void
       def at_close(&block)
@@ -123,6 +128,13 @@ module Paceline
       end
 
       private
+
+      #: (String, Hash[Integer, IO]) -> Hash[Integer | Array[Integer], String | Array[String] | IO]
+      def redirections(log, pipes)
+        logged = [1, 2] - pipes.keys
+        files = {0 => File::NULL}.merge(pipes)
+        logged.empty? ? files : files.merge({logged => [log, "a"]})
+      end
 
       #: (String) -> String
       def temporary_folder(parent)

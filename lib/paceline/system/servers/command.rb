@@ -2,52 +2,62 @@
 
 module Paceline
   module Servers
-    # Whatever `command:` in paceline.yml starts. It learns its address from the
-    # environment, and since nothing forces it to obey, its sockets are watched.
+    # The server that `command:` in paceline.yml starts. It gets its address from the environment.
+    # It might ignore that, so its sockets are checked.
     class Command < Server
       # How long it may listen on other ports before it listens on its own.
       PATIENCE = 10.0
+      REMEDY = "Make `command:` bind $HOST:$PORT"
 
-      # @rbs @astray_since: Float?
+      # @rbs @wrong_port_since: Float?
 
-      # With these, `bin/rails server` works in an app that lists no server.
+      # With these, `bin/rails server` works in an app whose Gemfile lists no server.
       #
       #: () -> Array[String]
       def gems = %w[puma rack]
 
-      #: (Site) -> Array[String]
-      def command(site) = ["/bin/sh", "-c", launch.command.to_s]
+      #: (Location) -> Array[String]
+      def command(location) = ["/bin/sh", "-c", launch.command.to_s]
 
-      #: (Site, Hash[String, String]) -> Hash[String, String]
-      def environment(site, env) = env.merge("PORT" => site.port.to_s, "HOST" => "127.0.0.1", "BINDING" => "127.0.0.1")
+      #: (Location, Hash[String, String]) -> Hash[String, String]
+      def environment(location, env)
+        env.merge("PORT" => location.port.to_s, "HOST" => "127.0.0.1", "BINDING" => "127.0.0.1")
+      end
 
       # The command may start a proxy of its own.
       #
-      #: (Proxies::Proxy?) -> Hash[String, untyped]
+      #: (Proxies::Proxy?) -> Sandbox::Channel::message
       def probe_settings(proxy) = proxy ? super : super.except("sendfile")
 
       #: () -> String?
       def objection
-        "paceline.yml has no `command:`. Add one, such as `command: bin/rails server`." unless launch.command
+        return if launch.command
+
+        "paceline.yml has no `command:`. Add one, such as `command: bin/rails server`."
       end
 
+      # The command may start any of the other servers.
+      #
       #: () -> Regexp?
-      def failed_boot = Regexp.union((Server.kinds.values - [Command]).filter_map { |kind| kind.new(launch).failed_boot })
+      def failed_boot
+        others = Server.kinds.values - [Command]
+        Regexp.union(others.filter_map { |kind| kind.new(launch).failed_boot })
+      end
 
       # It may be a server whose worker does nothing else while a connection is open.
       #
       #: () -> Symbol
       def connections = :closed
 
-      #: (Site, Array[Integer]) -> String?
-      def fault(site, pids)
+      #: (Location, Array[Integer]) -> String?
+      def fault(location, pids)
         found = Host::Listeners.of(pids)
         exposed = found.find { |address| !address.start_with?("127.", "[::1]") }
-        return "it listens on #{exposed}, beyond loopback. Make `command:` bind $HOST:$PORT" if exposed
-        return if found.empty? || found.include?(site.address)
-        return if Clock.now - (@astray_since ||= Clock.now) < PATIENCE
+        return "it listens on #{exposed}, beyond loopback. #{REMEDY}" if exposed
+        return if found.empty? || found.include?(location.address)
+        return if Clock.now - (@wrong_port_since ||= Clock.now) < PATIENCE
 
-        "it listens on #{found.join(", ")}, not on #{site.address}. Make `command:` bind $HOST:$PORT"
+        "it listens on #{found.join(", ")}, not on #{location.address}. #{REMEDY}"
       end
     end
   end

@@ -6,24 +6,21 @@ module Paceline
     class Falcon < Server
       ENVIRONMENT = "config/environment.rb"
 
-      #: (Site) -> Array[String]
-      def command(site)
-        preload = launch.preload ? ["--preload", preloader(site)] : [] #: Array[String]
-        executable("serve", "--bind", "http://#{site.address}", "--forked", "--count", workers.to_s, *preload)
+      #: (Location) -> Array[String]
+      def command(location)
+        preload = ["--preload", preloader(location)] if launch.preload
+        url = "http://#{location.address}"
+        executable("serve", "--bind", url, "--forked", "--count", workers.to_s, *preload)
       end
 
-      # In a file it would log JSON, with a whole backtrace on one line.
+      # By default it logs JSON to a file, with a whole backtrace on one line.
       #
-      #: (Site, Hash[String, String]) -> Hash[String, String]
-      def environment(site, env) = {"CONSOLE_OUTPUT" => "Text"}.merge(env)
+      #: (Location, Hash[String, String]) -> Hash[String, String]
+      def environment(location, env) = {"CONSOLE_OUTPUT" => "Text"}.merge(env)
 
       #: () -> Hash[String, String?]
       def conflicts
-        threads = "Falcon runs requests in fibers, on one thread. Use threads=1." if launch.threads.to_i > 1
-        if launch.preload && !File.file?(File.join(launch.dir, ENVIRONMENT))
-          preload = "Falcon preloads #{ENVIRONMENT}, which the app does not have. Use preload=off."
-        end
-        {"workers" => needs_master, "threads" => threads, "preload" => preload}
+        {"workers" => needs_master, "threads" => lacks_threads, "preload" => nothing_to_preload}
       end
 
       #: () -> Regexp?
@@ -34,10 +31,24 @@ module Paceline
 
       private
 
+      #: () -> String?
+      def lacks_threads
+        "Falcon runs requests in fibers, on one thread. Use threads=1." if launch.threads.to_i > 1
+      end
+
+      #: () -> String?
+      def nothing_to_preload
+        return if !launch.preload || File.file?(File.join(launch.dir, ENVIRONMENT))
+
+        "Falcon preloads #{ENVIRONMENT}, which the app does not have. Use preload=off."
+      end
+
       # Falcon uses `load`, after which config.ru would initialize the app a second time.
       #
-      #: (Site) -> String
-      def preloader(site) = site.write("preload.rb", "require #{File.join(site.root, ENVIRONMENT).dump}\n")
+      #: (Location) -> String
+      def preloader(location)
+        location.write("preload.rb", "require #{File.join(location.root, ENVIRONMENT).dump}\n")
+      end
     end
   end
 end

@@ -6,15 +6,17 @@ require "open3"
 
 module Paceline
   module Servers
-    # Passenger's built-in engine. `passenger start` would download a runtime and
-    # turn it into a daemon, out of the process tree, so this starts the agent itself.
+    # Passenger's built-in engine. `passenger start` would download a runtime and run it as a
+    # daemon, outside the process tree. So Paceline starts Passenger's agent directly.
     class Passenger < Server
-      OFFLINE = %w[--disable-security-update-check --disable-anonymous-telemetry].freeze #: Array[String]
+      OFFLINE = %w[
+        --disable-security-update-check --disable-anonymous-telemetry
+      ].freeze #: Array[String]
 
-      # A cache would answer in place of the app, and idle processes would be stopped.
+      # Without these, a cache would answer in place of the app, and idle workers would stop.
       STEADY = %w[
-        --disable-turbocaching --pool-idle-time 0 --max-preloader-idle-time 0 --max-request-queue-size 0
-        --disable-friendly-error-pages --no-graceful-exit
+        --disable-turbocaching --pool-idle-time 0 --max-preloader-idle-time 0
+        --max-request-queue-size 0 --disable-friendly-error-pages --no-graceful-exit
       ].freeze #: Array[String]
 
       ANSWERS = {} #: Hash[Array[String], String?]
@@ -22,43 +24,48 @@ module Paceline
       #: () -> Array[String]
       def gems = ["rack"]
 
-      #: (Site) -> Array[String]
-      def command(site)
+      #: (Location) -> Array[String]
+      def command(location)
         [
-          agent.to_s, "watchdog", "--passenger-root", ask("--root").to_s, *same_user, "--disable-log-prefix",
-          "--instance-registry-dir", site.short_scratch, "--spawn-dir", site.scratch,
-          "--BC", "--listen", "tcp://#{site.address}", "--environment", rails_env, "--ruby", launch.ruby.path,
-          "--app-type", "rack", "--startup-file", site.rackup, "--data-buffer-dir", site.scratch,
-          *OFFLINE, *STEADY, *pool, site.root, "--EC"
+          agent.to_s, "watchdog", "--passenger-root", passenger_config("--root").to_s, *same_user,
+          "--disable-log-prefix", "--instance-registry-dir", location.short_scratch,
+          "--spawn-dir", location.scratch,
+          "--BC", "--listen", "tcp://#{location.address}", "--environment", rails_env,
+          "--ruby", launch.ruby.path, "--app-type", "rack", "--startup-file", location.rackup,
+          "--data-buffer-dir", location.scratch, *OFFLINE, *STEADY, *pool, location.root, "--EC"
         ]
       end
 
-      # Bundler goes first, as under --preload-bundler, or Passenger's loader would
-      # activate other versions of default gems than the app's.
+      # Bundler must load first, as with --preload-bundler. Otherwise Passenger's loader activates
+      # other versions of default gems than the app needs.
       #
-      #: (Site, Hash[String, String]) -> Hash[String, String]
-      def environment(site, env)
+      #: (Location, Hash[String, String]) -> Hash[String, String]
+      def environment(location, env)
+        bundler = "-rbundler/setup" if env["BUNDLE_GEMFILE"]
         env.merge(
-          "RUBYOPT" => [env["RUBYOPT"], ("-rbundler/setup" if env["BUNDLE_GEMFILE"])].compact.join(" "),
-          "PASSENGER_DOWNLOAD_NATIVE_SUPPORT_BINARY" => "0", "PASSENGER_COMPILE_NATIVE_SUPPORT_BINARY" => "0"
+          "RUBYOPT" => [env["RUBYOPT"], bundler].compact.join(" "),
+          "PASSENGER_DOWNLOAD_NATIVE_SUPPORT_BINARY" => "0",
+          "PASSENGER_COMPILE_NATIVE_SUPPORT_BINARY" => "0"
         )
       end
 
       #: () -> String?
       def objection
-        "Passenger, with its agent, is not installed. Install it (apt-get install passenger)." unless agent
+        return if agent
+
+        "Passenger, with its agent, is not installed. Install it (apt-get install passenger)."
       end
 
       #: () -> Hash[String, String?]
       def conflicts = {"workers" => needs_master, "threads" => lacks_threads}
 
       #: () -> Integer
-      def workers = launch.workers || [own["max_pool_size"].to_s.to_i, 1].max
+      def workers = launch.workers || [setting("max_pool_size").to_i, 1].max
 
       # It loads the app when the first request comes.
       #
       #: () -> String?
-      def greeting = Knock::HEAD
+      def first_request = ReadinessCheck::HEAD
 
       #: () -> Regexp?
       def failed_boot = /Could not spawn process/
@@ -68,36 +75,50 @@ module Paceline
 
       private
 
-      # Started by root, it would become nobody, who cannot enter the workspace.
+      # Started by root, it would switch to the user `nobody`, who cannot enter the workspace.
       #
       #: () -> Array[String]
       def same_user = ["--no-user-switching", "--default-user", Etc.getpwuid(Process.euid).name]
 
       #: () -> Array[String]
       def pool
-        preload = launch.preload.nil? ? own["spawn_method"] != "direct" : launch.preload
-        ["--min-instances", workers.to_s, "--max-pool-size", workers.to_s, "--spawn-method", preload ? "smart" : "direct",
-          "--max-requests", own["max_requests"].to_s.to_i.to_s]
+        preload = launch.preload.nil? ? setting("spawn_method") != "direct" : launch.preload
+        [
+          "--min-instances", workers.to_s, "--max-pool-size", workers.to_s,
+          "--spawn-method", preload ? "smart" : "direct",
+          "--max-requests", setting("max_requests").to_i.to_s
+        ]
       end
 
-      #: () -> Hash[String, untyped]
-      def own
+      # A value from the app's Passengerfile.json. Empty if there is none.
+      #
+      #: (String) -> String
+      def setting(key)
         path = File.join(launch.dir, "Passengerfile.json")
-        settings = File.file?(path) ? JSON.parse(TextFile.read(path, limit_mb: 1)) : {} #: untyped
-        settings.is_a?(Hash) ? settings : raise(JSON::ParserError, "it holds no object")
+        return "" unless File.file?(path)
+
+        settings = JSON.parse(TextFile.read(path, limit_mb: 1))
+        raise JSON::ParserError, "it holds no object" unless settings.is_a?(Hash)
+
+        settings[key].to_s
       rescue JSON::ParserError => error
-        raise InputError, "#{path} cannot be read: #{error.message[0, 200]}. Mend its JSON."
+        raise InputError, "#{path} cannot be read: #{error.message[0, 200]}. Fix its JSON."
       end
 
       #: () -> String?
-      def agent = ask("about", "support-binaries-dir")&.then { |folder| Sandbox::Executable.find("PassengerAgent", [folder]) }
+      def agent
+        folder = passenger_config("about", "support-binaries-dir")
+        Sandbox::Executable.find("PassengerAgent", [folder]) if folder
+      end
 
-      # Each answer takes a start of Ruby, and holds for every boot.
+      # Each call starts a Ruby, so its answer is kept for later boots.
       #
       #: (*String) -> String?
-      def ask(*question)
-        ANSWERS[question] ||= Sandbox::Executable.find("passenger-config")&.then do |program|
-          answer, status = Open3.capture2e(Sandbox::Launch.user_env, program, *question, unsetenv_others: true)
+      def passenger_config(*arguments)
+        ANSWERS[arguments] ||= begin
+          program = Sandbox::Executable.find("passenger-config") or return
+          env = Sandbox::Launch.user_env
+          answer, status = Open3.capture2e(env, program, *arguments, unsetenv_others: true)
           answer.lines.last.to_s.strip if status.success?
         end
       end

@@ -2,19 +2,21 @@
 
 module Paceline
   module Servers
-    # Unicorn's descendant. Workers are forked from a mold that has loaded the app.
+    # A fork of Unicorn. Its workers are forked from a "mold" process that has loaded the app.
     class Pitchfork < Unicorn
       #: () -> Hash[String, String?]
       def conflicts
-        super.merge("preload" => ("Pitchfork always preloads the app. Use preload=on." if launch.preload == false))
+        return super unless launch.preload == false
+
+        super.merge("preload" => "Pitchfork always preloads the app. Use preload=on.")
       end
 
       private
 
-      # In groups of their own, its processes could outlive a Paceline that is killed.
+      # In process groups of their own, its workers could outlive a Paceline that is killed.
       #
       #: () -> Array[String]
-      def own_settings = ["setpgid false if respond_to?(:setpgid)"]
+      def extra_settings = ["setpgid false if respond_to?(:setpgid)"]
     end
   end
 end

@@ -5,24 +5,26 @@ module Paceline
     # Flags win over the app's config file, whose hooks still run. No flag turns
     # preloading off, so the probe sets that.
     class Puma < Server
-      # Paths that a config written for a real server could have are all replaced.
+      # The app's config may name paths on a production server, so all paths are replaced.
       #
-      #: (Site) -> Array[String]
-      def command(site)
+      #: (Location) -> Array[String]
+      def command(location)
         size = [] #: Array[String]
         size.push("--workers", launch.workers.to_s) if launch.workers
         size.push("--threads", "#{launch.threads}:#{launch.threads}") if launch.threads
         executable(
-          "--environment", rails_env, "--bind", "tcp://#{site.address}", "--dir", site.root,
-          "--pidfile", site.path("puma.pid"), "--state", site.path("puma.state"),
-          "--redirect-stdout", site.log, "--redirect-stderr", site.log, "--redirect-append", *size, site.rackup
+          "--environment", rails_env, "--bind", "tcp://#{location.address}", "--dir", location.root,
+          "--pidfile", location.path("puma.pid"), "--state", location.path("puma.state"),
+          "--redirect-stdout", location.log, "--redirect-stderr", location.log, "--redirect-append",
+          *size, location.rackup
         )
       end
 
       #: () -> Hash[String, String?]
       def conflicts
-        pointless = launch.preload && launch.workers == 0
-        {"preload" => ("without workers, Puma has nothing to preload for. Use workers=1 or more." if pointless)}
+        return {} unless launch.preload && launch.workers == 0
+
+        {"preload" => "without workers, Puma has nothing to preload for. Use workers=1 or more."}
       end
 
       #: () -> Regexp?

@@ -2,8 +2,8 @@
 
 module Paceline
   module Servers
-    # A program that serves an app. Each is a file in this folder, named after it,
-    # that gives its command and says where it differs from these defaults.
+    # A program that serves an app. To add one, write a subclass in this folder, named after the
+    # program. It gives its `command`, and overrides the defaults that do not fit.
     class Server
       attr_reader :launch #: Sandbox::Launch
 
@@ -13,7 +13,7 @@ module Paceline
 
         #: () -> Hash[String, singleton(Server)]
         def kinds
-          all = Servers.constants.sort.to_h { |constant| [constant.downcase.to_s, Servers.const_get(constant)] }
+          all = Servers.constants.sort.to_h { [_1.downcase.to_s, Servers.const_get(_1)] }
           all.select { |_, kind| kind < Server }
         end
       end
@@ -29,25 +29,27 @@ module Paceline
       #: () -> String
       def name = title.downcase
 
-      # What it needs in the app's bundle.
+      # The gems that it needs in the app's bundle.
       #
       #: () -> Array[String]
       def gems = [name, "rack"]
 
-      # It stays in the foreground, and binds only the site's address.
+      # The command must stay in the foreground, and bind only the location's address.
       #
-      #: (Site) -> Array[String]
-      def command(site) = raise(NotImplementedError)
+      #: (Location) -> Array[String]
+      def command(location) = raise(NotImplementedError)
 
-      #: (Site, Hash[String, String]) -> Hash[String, String]
-      def environment(site, env) = env
+      #: (Location, Hash[String, String]) -> Hash[String, String]
+      def environment(location, env) = env
 
       # What the probe must know in this server's processes.
       #
-      #: (Proxies::Proxy?) -> Hash[String, untyped]
+      #: (Proxies::Proxy?) -> Sandbox::Channel::message
       def probe_settings(proxy)
-        {"server" => name, "standby" => !hooked?, "threads" => launch.threads, "preload" => launch.preload,
-         "sendfile" => proxy ? proxy.class.sendfile : [nil]}
+        {
+          "server" => name, "standby" => !hooked?, "threads" => launch.threads,
+          "preload" => launch.preload, "sendfile" => proxy ? proxy.class.sendfile : [nil]
+        }
       end
 
       # Why it cannot run on this machine, with the remedy.
@@ -60,23 +62,25 @@ module Paceline
       #: () -> Hash[String, String?]
       def conflicts = {}
 
-      # How many workers to wait for, where they cannot tell.
+      # How many workers to wait for, if the workers do not report that number.
       #
       #: () -> Integer
       def workers = launch.workers || 1
 
-      # What it must have answered before it counts as ready, if anything.
+      # A request that it must answer before it counts as ready.
       #
       #: () -> String?
-      def greeting = hooked? ? nil : Knock::HEAD
+      def first_request = hooked? ? nil : ReadinessCheck::HEAD
 
-      # Whether the probe has hooks for it. Without them it is served all the same,
-      # but its threads and its preloading cannot be confirmed.
+      # Whether the probe has hooks for it. It runs without them too, but then its threads and its
+      # preloading cannot be confirmed.
       #
       #: () -> bool
-      def hooked? = File.exist?(File.join(Sandbox::Launch::PROBE, "paceline_probe/servers/#{name}.rb"))
+      def hooked?
+        File.exist?(File.join(Sandbox::Launch::PROBE, "paceline_probe/servers/#{name}.rb"))
+      end
 
-      # What the log says of a worker that a master would start again for ever.
+      # Matches the log of a worker that cannot boot. The master would restart it for ever.
       #
       #: () -> Regexp?
       def failed_boot = nil
@@ -87,10 +91,10 @@ module Paceline
       #: () -> Symbol
       def connections = :worker
 
-      # A failure that only this server can see, while it boots.
+      # Why the boot has failed, for a cause that only this kind of server has.
       #
-      #: (Site, Array[Integer]) -> String?
-      def fault(site, pids) = nil
+      #: (Location, Array[Integer]) -> String?
+      def fault(location, pids) = nil
 
       #: () -> String
       def stop_signal = "TERM"
@@ -100,16 +104,24 @@ module Paceline
       #: () -> String
       def rails_env = launch.env.fetch("RAILS_ENV")
 
-      # The gem's executable, from the app's bundle.
+      # The command that runs the gem's executable from the app's bundle.
       #
       #: (*String) -> Array[String]
-      def executable(*arguments) = [launch.ruby.path, File.join(Sandbox::Launch::PROBE, "scripts/serve.rb"), name, *arguments]
+      def executable(*arguments)
+        [launch.ruby.path, File.join(Sandbox::Launch::PROBE, "scripts/serve.rb"), name, *arguments]
+      end
 
       #: () -> String?
-      def needs_master = ("#{title} always has a master process. Use workers=1 or more." if launch.workers == 0)
+      def needs_master
+        "#{title} always has a master process. Use workers=1 or more." if launch.workers == 0
+      end
 
       #: () -> String?
-      def lacks_threads = ("a worker of #{title} has one thread. Use threads=1, and more workers." if launch.threads.to_i > 1)
+      def lacks_threads
+        return if launch.threads.to_i <= 1
+
+        "a worker of #{title} has one thread. Use threads=1, and more workers."
+      end
     end
   end
 end

@@ -2,23 +2,24 @@
 
 module Paceline
   module Servers
-    # Most of its settings have no flag, and its `listen` lines add up. So it gets a
-    # config that runs the app's own and then has the last word.
+    # Most of Unicorn's settings have no flag, and its `listen` lines add up. So it gets a config
+    # file that runs the app's own config and then overrides it.
     class Unicorn < Server
-      #: (Site) -> Array[String]
-      def command(site)
-        config = site.write("#{name}.conf.rb", [*own_config(site), *settings(site), ""].join("\n"))
-        executable("--env", rails_env, "--config-file", config, site.rackup)
+      #: (Location) -> Array[String]
+      def command(location)
+        lines = [*app_config(location), *settings(location), ""]
+        config = location.write("#{name}.conf.rb", lines.join("\n"))
+        executable("--env", rails_env, "--config-file", config, location.rackup)
       end
 
       #: () -> Hash[String, String?]
       def conflicts = {"workers" => needs_master, "threads" => lacks_threads}
 
-      # On some Rubies a worker dies as it accepts, and the connection waits for
-      # the next one to die. Nonsense shows that without troubling the app.
+      # On some Rubies a worker crashes when it accepts a connection, and the connection then waits
+      # for the next worker. An invalid request shows that, and never reaches the app.
       #
       #: () -> String?
-      def greeting = Knock::NONSENSE
+      def first_request = ReadinessCheck::INVALID
 
       #: () -> Regexp?
       def failed_boot = /^A worker has ended: |reaped #<Process::Status: pid \d+ (exit [1-9]|SIG)/
@@ -33,21 +34,25 @@ module Paceline
 
       # Deployment tools set the working directory, which would lead out of the copy.
       #
-      #: (Site) -> Array[String]
-      def own_config(site)
+      #: (Location) -> Array[String]
+      def app_config(location)
         places = ["config/#{name}/#{rails_env}.rb", "config/#{name}.rb", "config/#{name}.conf.rb"]
-        path = places.map { |place| File.join(site.root, place) }.find { |file| File.file?(file) }
+        path = places.map { File.join(location.root, _1) }.find { File.file?(_1) }
         return [] unless path
 
-        ["def working_directory(_path); end", "instance_eval(File.read(#{path.dump}, encoding: 'UTF-8'), #{path.dump})"]
+        [
+          "def working_directory(_path); end",
+          "instance_eval(File.read(#{path.dump}, encoding: 'UTF-8'), #{path.dump})"
+        ]
       end
 
-      #: (Site) -> Array[String]
-      def settings(site)
-        [<<~RUBY, ("worker_processes #{launch.workers}" if launch.workers), *own_settings].compact
+      #: (Location) -> Array[String]
+      def settings(location)
+        count = "worker_processes #{launch.workers}" if launch.workers
+        [<<~RUBY, count, *extra_settings].compact
           options = set[:listener_opts].values.first || {}
           listeners []
-          listen #{site.address.dump}, options.reject { |key, _| key == :ipv6only }
+          listen #{location.address.dump}, options.reject { |key, _| key == :ipv6only }
           own_exit = set[:after_worker_exit]
           after_worker_exit do |server, worker, status|
             $stderr.puts "A worker has ended: \#{status}"
@@ -57,9 +62,10 @@ module Paceline
       end
 
       #: () -> Array[String]
-      def own_settings
-        preload = launch.preload.nil? ? nil : "preload_app #{launch.preload}"
-        ["[:pid, :stdout_path, :stderr_path, :user].each { |key| set[key] = nil }", preload].compact
+      def extra_settings
+        no_paths = "[:pid, :stdout_path, :stderr_path, :user].each { |key| set[key] = nil }"
+        preload = "preload_app #{launch.preload}" unless launch.preload.nil?
+        [no_paths, preload].compact
       end
     end
   end

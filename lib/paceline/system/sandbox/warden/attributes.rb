@@ -3,44 +3,47 @@
 module Paceline
   module Sandbox
     module Warden
-      # Landlock does not hold changes to a file's mode, owner and times. Where no
-      # read-only mount does, the warden is asked about each.
+      # Checks changes to a file's mode, owner and times, which Landlock does not confine. It is
+      # needed only where no read-only mount prevents them.
       class Attributes
-        BY_PATH = %i[truncate chmod chown utime utimes setxattr removexattr].freeze #: Array[Symbol]
+        BY_PATH = %i[
+          truncate chmod chown utime utimes setxattr removexattr
+        ].freeze #: Array[Symbol]
         BY_LINK = %i[lchown lsetxattr lremovexattr].freeze #: Array[Symbol]
         BY_FILE = %i[fchmod fchown fsetxattr fremovexattr].freeze #: Array[Symbol]
 
         # These take a folder and a path. The number is the position of their flags.
         BY_FOLDER = {
-          fchmodat: nil, futimesat: nil, setxattrat: 2, removexattrat: 2, fchmodat2: 3, utimensat: 3, fchownat: 4
+          fchmodat: nil, futimesat: nil, setxattrat: 2, removexattrat: 2, fchmodat2: 3,
+          utimensat: 3, fchownat: 4
         }.freeze #: Hash[Symbol, Integer?]
 
         CALLS = (BY_PATH + BY_LINK + BY_FILE + BY_FOLDER.keys).freeze #: Array[Symbol]
         NO_FOLLOW = 0x100
 
-        # @rbs @orders: Orders
+        # @rbs @settings: Settings
         # @rbs @writable: Array[String]
 
-        #: (Orders) -> void
-        def initialize(orders)
-          @orders = orders
-          @writable = [*orders.writable, "/dev/pts"].map { |path| "#{path}/".b }
+        #: (Settings) -> void
+        def initialize(settings)
+          @settings = settings
+          @writable = [*settings.writable, "/dev/pts"].map { |path| "#{path}/".b }
         end
 
-        # The number of the error that the call is to fail with, if any.
+        # The errno to fail the call with, or nil to allow it.
         #
         #: (Call) -> Integer?
         def judge(call)
           path = target(call)
           return if path.nil? || "#{path}/".b.start_with?(*@writable)
 
-          @orders.report("write", path)
+          @settings.report("write", path)
           Errno::EACCES::Errno
         end
 
         private
 
-        # Nil for what is no file on a disk, such as a pipe or a missing path.
+        # The file that the call changes. Nil for a pipe, a missing path and the like.
         #
         #: (Call) -> String?
         def target(call)
@@ -58,12 +61,15 @@ module Paceline
         def named(call)
           first = call.arguments.fetch(0)
           return [call.locate("", call.int(0)), true] if BY_FILE.include?(call.name)
-          return [call.locate(call.text(first)), BY_PATH.include?(call.name)] unless BY_FOLDER.key?(call.name)
+          unless BY_FOLDER.key?(call.name)
+            return [call.locate(call.text(first)), BY_PATH.include?(call.name)]
+          end
 
           pointer = call.arguments.fetch(1)
           path = pointer.zero? ? "" : call.text(pointer)
           flags = BY_FOLDER[call.name]
-          [call.locate(path, call.int(0)), path.empty? || flags.nil? || call.int(flags).nobits?(NO_FOLLOW)]
+          follow = path.empty? || flags.nil? || call.int(flags).nobits?(NO_FOLLOW)
+          [call.locate(path, call.int(0)), follow]
         end
       end
     end

@@ -18,7 +18,7 @@ module Paceline
         # @rbs @id: Integer
         # @rbs @thread: Integer
 
-        # Waits for the next one.
+        # Waits for the next call.
         #
         #: (IO) -> void
         def initialize(listener)
@@ -32,14 +32,14 @@ module Paceline
           @arguments = numbers.drop(3)
         end
 
-        # Lets it go on, or has it fail with this error number.
+        # Lets the call go on, or fails it with this errno.
         #
         #: (Integer?) -> void
         def answer(errno)
           @listener.ioctl(SEND, [@id, 0, -errno.to_i, errno ? 0 : CONTINUE].pack("QqlL"))
         end
 
-        # An argument that is a C `int`, whose upper half means nothing.
+        # An argument of the C type `int`. The upper half of its register is undefined.
         #
         #: (Integer) -> Integer
         def int(position) = ((arguments.fetch(position) + (1 << 31)) & 0xffffffff) - (1 << 31)
@@ -47,19 +47,22 @@ module Paceline
         # Bytes of the caller's memory.
         #
         #: (Integer, Integer) -> String
-        def read(address, size) = File.open("/proc/#{@thread}/mem", "rb") { |memory| memory.pread(size, address) }
+        def read(address, size)
+          File.open("/proc/#{@thread}/mem", "rb") { |memory| memory.pread(size, address) }
+        end
 
         #: (Integer) -> String
         def text(address) = read(address, PAGE).partition("\0").first
 
-        # What a path means to the caller, as one that means the same here. A relative
-        # one starts at an open folder, and an empty one is that file itself.
+        # Turns a path of the caller's into one that the warden can open. A relative path starts at
+        # the file descriptor `from`, and an empty path is that file itself.
         #
         #: (String, ?Integer) -> String
         def locate(path, from = Linux::AT_FDCWD)
-          return path.sub(%r{\A/proc/(thread-)?self/}, "/proc/#{@thread}/") if path.start_with?("/")
+          thread = "/proc/#{@thread}"
+          return path.sub(%r{\A/proc/(thread-)?self/}, "#{thread}/") if path.start_with?("/")
 
-          start = (from == Linux::AT_FDCWD) ? "/proc/#{@thread}/cwd" : "/proc/#{@thread}/fd/#{from}"
+          start = (from == Linux::AT_FDCWD) ? "#{thread}/cwd" : "#{thread}/fd/#{from}"
           path.empty? ? start : "#{start}/#{path}"
         end
       end

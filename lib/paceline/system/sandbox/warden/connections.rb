@@ -10,21 +10,22 @@ module Paceline
       class Connections
         REFUSED = Errno::ECONNREFUSED::Errno
 
-        # The first undoes a connection, and the second leads to the kernel.
+        # AF_UNSPEC disconnects a socket, and AF_NETLINK (16) talks to the kernel.
         HARMLESS_FAMILIES = [Socket::AF_UNSPEC, 16].freeze #: Array[Integer]
         LONGEST_ADDRESS = 128
         MESSAGE_BYTES = 64
 
-        # Looking through all sockets is slow, so a stranger's stays one for so many seconds.
-        STRANGER = 0.2
+        # Searching all sockets is slow. So an address that is not ours is not searched for again
+        # for this many seconds.
+        RECHECK_AFTER = 0.2
 
-        # @rbs @orders: Orders
+        # @rbs @settings: Settings
         # @rbs @reach: Reach
         # @rbs @owners: Hash[String, [bool, Float]]
         # @rbs @reported: Array[String]
 
-        # A ring of io_uring could connect without a system call, so programs are told
-        # that there is none, as they are under Docker.
+        # With io_uring a program could connect without a system call. So programs are told that
+        # there is no io_uring, as under Docker.
         #
         #: (Filter) -> void
         def self.watch(filter)
@@ -33,15 +34,15 @@ module Paceline
           filter.fail(:io_uring_setup, Errno::ENOSYS::Errno)
         end
 
-        #: (Orders, Reach) -> void
-        def initialize(orders, reach)
-          @orders = orders
+        #: (Settings, Reach) -> void
+        def initialize(settings, reach)
+          @settings = settings
           @reach = reach
           @owners = {}
           @reported = []
         end
 
-        # The number of the error that the call is to fail with, if any.
+        # The errno to fail the call with, or nil to allow it.
         #
         #: (Call) -> Integer?
         def judge(call)
@@ -52,7 +53,7 @@ module Paceline
 
         private
 
-        # Where the call's addresses are, and their sizes.
+        # The pointer and the size of each address in the call.
         #
         #: (Call) -> Array[[Integer, Integer]]
         def destinations(call)
@@ -61,7 +62,9 @@ module Paceline
           when :connect then [[second, call.int(2)]]
           when :sendto then [[call.arguments.fetch(4), call.int(5)]]
           when :sendmsg then [message(call, second)]
-          else Array.new(call.int(2).clamp(0, 1024)) { |index| message(call, second + index * MESSAGE_BYTES) }
+          else
+            count = call.int(2).clamp(0, 1024)
+            Array.new(count) { |index| message(call, second + index * MESSAGE_BYTES) }
           end
         end
 
@@ -80,13 +83,14 @@ module Paceline
           end
         end
 
-        # A look-up of a name tries its addresses at port 0, only to sort them.
+        # A DNS look-up connects to port 0 of each address, only to sort them. That is refused
+        # without a report.
         #
         #: (Addrinfo) -> bool
         def pass_ip?(given)
           return false if given.ip_port.zero?
 
-          address = given.ipv6_v4mapped? ? Addrinfo.tcp(given.ip_address.delete_prefix("::ffff:"), given.ip_port) : given
+          address = given.ipv6_v4mapped? ? ipv4(given) : given
           place = address.inspect_sockaddr
           return refuse("original", place) if @reach.original?(address)
           return true if @reach.allow?(address) || (@reach.local?(address) && own?(address))
@@ -94,11 +98,18 @@ module Paceline
           refuse(@reach.store?(address) ? "store" : "connection", place)
         end
 
-        # A name that starts with a zero is no file's. A missing file needs no refusal.
+        #: (Addrinfo) -> Addrinfo
+        def ipv4(mapped) = Addrinfo.tcp(mapped.ip_address.delete_prefix("::ffff:"), mapped.ip_port)
+
+        # A name that starts with a zero byte is an abstract socket. A call with a missing file
+        # fails by itself.
         #
         #: (String, Call) -> bool
         def pass_unix?(name, call)
-          return own_socket?(name.tr("\0", "@")) || refuse("connection", name.tr("\0", "@")) if name.start_with?("\0")
+          if name.start_with?("\0")
+            abstract = name.tr("\0", "@")
+            return own_socket?(abstract) || refuse("connection", abstract)
+          end
 
           path = call.locate(name.partition("\0").first)
           return true unless File.exist?(path)
@@ -111,17 +122,24 @@ module Paceline
 
         #: (Addrinfo) -> bool
         def own?(address)
-          places = [address.ip_address, *Reach::HERE].map { |ip| Addrinfo.tcp(ip, address.ip_port).inspect_sockaddr }
-          remembered?(places.fetch(0)) { Host::Listeners.of(kin, %w[tcp udp]).intersect?(places) }
+          ips = [address.ip_address, *Reach::HERE]
+          places = ips.map { |ip| Addrinfo.tcp(ip, address.ip_port).inspect_sockaddr }
+          remembered?(places.fetch(0)) do
+            Host::Listeners.of(confined_pids, %w[tcp udp]).intersect?(places)
+          end
         end
 
         #: (String) -> bool
-        def own_socket?(name) = remembered?(name) { Host::Listeners.unix(kin).any? { |own| own == name || File.identical?(own, name) } }
+        def own_socket?(name)
+          remembered?(name) do
+            Host::Listeners.unix(confined_pids).any? { _1 == name || File.identical?(_1, name) }
+          end
+        end
 
         #: (String) { () -> bool } -> bool
         def remembered?(place)
           own, since = @owners[place] || [false, -Float::INFINITY] #: [bool, Float]
-          return own if own || Clock.now - since < STRANGER
+          return own if own || Clock.now - since < RECHECK_AFTER
 
           @owners[place] = [yield, Clock.now]
           @owners.fetch(place).first
@@ -130,8 +148,8 @@ module Paceline
         # The processes under all the wardens of this confinement.
         #
         #: () -> Array[Integer]
-        def kin
-          tree = ProcessTree.new(*Dir.glob("*.started", base: @orders.folder).map(&:to_i))
+        def confined_pids
+          tree = ProcessTree.new(*Dir.glob("*.started", base: @settings.folder).map(&:to_i))
           tree.pids
         ensure
           tree&.close
@@ -139,7 +157,7 @@ module Paceline
 
         #: (String, String) -> false
         def refuse(kind, place)
-          @orders.report(kind, place) unless @reported.include?(place)
+          @settings.report(kind, place) unless @reported.include?(place)
           @reported |= [place]
           false
         end

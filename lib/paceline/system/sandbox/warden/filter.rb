@@ -38,7 +38,7 @@ module Paceline
           @steps.push([LOAD, 0, 0, NUMBER], [JUMP_IF_AT_LEAST, 0, 1, X32], unknown)
         end
 
-        # Has the call wait for the listener's answer.
+        # Makes the call wait for the listener's answer.
         #
         #: (Symbol) -> void
         def ask(name) = on(name, [[RETURN, 0, 0, ASK]])
@@ -49,7 +49,8 @@ module Paceline
         def ask_if_given(name, position)
           at = ARGUMENTS + 8 * position
           on(name, [
-            [LOAD, 0, 0, at], [JUMP_IF_EQUAL, 0, 3, 0], [LOAD, 0, 0, at + 4], [JUMP_IF_EQUAL, 0, 1, 0],
+            [LOAD, 0, 0, at], [JUMP_IF_EQUAL, 0, 3, 0],
+            [LOAD, 0, 0, at + 4], [JUMP_IF_EQUAL, 0, 1, 0],
             [RETURN, 0, 0, ALLOW], [RETURN, 0, 0, ASK]
           ])
         end
@@ -57,7 +58,7 @@ module Paceline
         #: (Symbol, Integer) -> void
         def fail(name, errno) = on(name, [[RETURN, 0, 0, FAIL | errno]])
 
-        # With `listen`, the file descriptor on which the questions arrive.
+        # With `listen`, returns the file descriptor on which the calls arrive.
         #
         #: (listen: bool) -> Integer
         def install(listen:)

@@ -3,8 +3,8 @@
 module Paceline
   module Sandbox
     module Warden
-      # Holds the calling thread, and all that it starts, to the places that it may write to.
-      # Linux has this from 5.13, for any user. Each version adds rights, as the comments say.
+      # Limits where the calling thread, and all that it starts, may write. Any user can use
+      # Landlock from Linux 5.13 on. Each version adds rights, as the comments say.
       class Landlock
         WRITE_FILE = 1 << 1
 
@@ -18,7 +18,9 @@ module Paceline
 
         PATH_RULE = 1
         PORT_RULE = 2
-        DEVICES = %w[null zero full random urandom tty ptmx pts].map { |name| "/dev/#{name}" }.freeze #: Array[String]
+        DEVICES = %w[
+          /dev/null /dev/zero /dev/full /dev/random /dev/urandom /dev/tty /dev/ptmx /dev/pts
+        ].freeze #: Array[String]
 
         # Zero where the system has no Landlock.
         #
@@ -53,7 +55,10 @@ module Paceline
 
         #: () -> Integer
         def rights
-          WRITE_FILE | CHANGE_FOLDER | ((@version >= 2) ? REFER : 0) | ((@version >= 3) ? TRUNCATE : 0)
+          rights = WRITE_FILE | CHANGE_FOLDER
+          rights |= REFER if @version >= 2
+          rights |= TRUNCATE if @version >= 3
+          rights
         end
 
         #: (IO, String) -> void

@@ -36,7 +36,9 @@ module Paceline
 
         O_PATH = 0o10000000
         AT_FDCWD = -100
-        PRCTL = {name: 15, subreaper: 36, no_new_privileges: 38, ambient: 47}.freeze #: Hash[Symbol, Integer]
+        PRCTL = {
+          name: 15, subreaper: 36, no_new_privileges: 38, ambient: 47
+        }.freeze #: Hash[Symbol, Integer]
 
         class << self
           # A string stands for a pointer to its bytes, which may hold zeros.

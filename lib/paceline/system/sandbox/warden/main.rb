@@ -2,36 +2,37 @@
 
 module Paceline
   module Sandbox
-    # A warden is a small process that starts one command under a Confinement's limits.
-    # It answers the kernel's questions about the command, adopts the processes that the
-    # command leaves behind, and ends as the command does. It loads no gems.
+    # A warden is a small process that starts one command under a Confinement's limits. It allows
+    # or refuses the command's system calls, and adopts the processes that the command leaves
+    # behind. It ends in the same way as the command. It loads no gems.
     module Warden
-      # The warden's life.
+      # The warden's main program.
       class Main
         # ProcessTree knows a warden by this name.
         NAME = "paceline-warden"
         SIGNALS = %w[TERM INT QUIT HUP USR1 USR2].freeze #: Array[String]
         CLEAR_ALL = 4
 
-        # From Linux 6.6, a question and its answer can stay on one core.
+        # From Linux 6.6 on, a call and the warden's answer can stay on one core, which is faster.
         SET_FLAGS = 0x40082104
         SAME_CORE = 1
 
-        # @rbs @orders: Orders
+        # @rbs @settings: Settings
         # @rbs @program: Integer?
 
         #: (String) -> void
         def initialize(file)
-          @orders = Marshal.load(File.binread(file))
+          @settings = Marshal.load(File.binread(file))
         end
 
-        # Landlock and seccomp hold one thread and what it starts, so the main thread stays free.
+        # Landlock and seccomp confine one thread and what it starts. So a second thread starts the
+        # command, and the main thread stays unconfined.
         #
         #: () -> void
         def run
           Linux.prctl(:name, NAME)
           Linux.prctl(:subreaper, 1)
-          guarded { arrange_mounts } if @orders.namespace == :new
+          guarded { arrange_mounts } if @settings.namespace == :new
           SIGNALS.each { |signal| Signal.trap(signal) { pass_on(signal) } }
           listeners = Thread::Queue.new
           Thread.new { guarded { start(listeners) } }
@@ -44,13 +45,15 @@ module Paceline
         def guarded
           yield
         rescue SystemCallError => error
-          warn "Cannot start #{@orders.command.first}: #{error.message}."
+          warn "Cannot start #{@settings.command.first}: #{error.message}."
           exit!(127)
         end
 
         #: () -> void
         def arrange_mounts
-          Mounts.new(@orders.overlays, writable: @orders.writable.to_a, sockets: @orders.reach&.paths.to_a).arrange
+          writable = @settings.writable.to_a
+          sockets = @settings.reach&.paths.to_a
+          Mounts.new(@settings.overlays, writable: writable, sockets: sockets).arrange
         end
 
         #: (String) -> void
@@ -61,40 +64,44 @@ module Paceline
 
         #: (Thread::Queue) -> void
         def start(listeners)
-          confine(listeners) if @orders.writable
+          confine(listeners) if @settings.writable
           began = Clock.now
           program = @program = spawn_program
-          File.write(File.join(@orders.folder, "#{Process.pid}.started"), "#{program} #{began}")
-          @orders.pipes.each { |number| IO.new(number, autoclose: false).reopen(File::NULL) }
+          File.write(File.join(@settings.folder, "#{Process.pid}.started"), "#{program} #{began}")
+          @settings.pipes.each { |number| IO.new(number, autoclose: false).reopen(File::NULL) }
           ended, status = Process.wait2 until ended == program
           end_as(status)
         end
 
-        # Where mounts hold the writes, Landlock's first version would only forbid moving files.
+        # If mounts confine the writes, Landlock's version 1 adds nothing, and would forbid moving
+        # files between folders.
         #
         #: (Thread::Queue) -> void
         def confine(listeners)
           Linux.prctl(:ambient, CLEAR_ALL)
           Linux.prctl(:no_new_privileges, 1)
-          writable = @orders.writable.to_a + @orders.overlays.keys
-          Landlock.new.restrict(writable, @orders.ports) if !@orders.namespace || Landlock.version >= 2
-          return unless @orders.reach
+          writable = @settings.writable.to_a + @settings.overlays.keys
+          if !@settings.namespace || Landlock.version >= 2
+            Landlock.new.restrict(writable, @settings.ports)
+          end
+          return unless @settings.reach
 
           filter = Filter.new
           Connections.watch(filter)
-          Attributes::CALLS.each { |name| filter.ask(name) } unless @orders.namespace
+          Attributes::CALLS.each { |name| filter.ask(name) } unless @settings.namespace
           listeners << IO.new(filter.install(listen: true))
         end
 
         #: () -> Integer
         def spawn_program
-          program, *arguments = @orders.command
-          env = @orders.env.merge(ENV.slice(Watchdog::MARK))
-          options = {chdir: @orders.dir, unsetenv_others: true, uid: @orders.user, gid: @orders.user}.compact
+          program, *arguments = @settings.command
+          env = @settings.env.merge(ENV.slice(Watchdog::MARK))
+          user = @settings.user
+          options = {chdir: @settings.dir, unsetenv_others: true, uid: user, gid: user}.compact
           Process.spawn(env, [program, program], *arguments, options) # steep:ignore
         end
 
-        # Ruby cannot be ended by every signal without a report of its own, and a shell can.
+        # Ruby prints a crash report for some signals. So a shell takes the signal in its place.
         #
         #: (Process::Status?) -> void
         def end_as(status)
@@ -104,18 +111,19 @@ module Paceline
 
         #: (IO) -> void
         def serve(listener)
-          connections = Connections.new(@orders, @orders.reach || raise("no reach"))
-          attributes = Attributes.new(@orders)
-          hasten(listener)
+          connections = Connections.new(@settings, @settings.reach || raise("no reach"))
+          attributes = Attributes.new(@settings)
+          answer_on_same_core(listener)
           loop do
             call = Call.new(listener)
-            call.answer(verdict(call, Attributes::CALLS.include?(call.name) ? attributes : connections))
+            judge = Attributes::CALLS.include?(call.name) ? attributes : connections
+            call.answer(verdict(call, judge))
           rescue Errno::ENOENT, Errno::EINTR
             next # The caller has ended, or a signal has interrupted it.
           end
         end
 
-        # What cannot be read is refused.
+        # A call whose arguments cannot be read is refused.
         #
         #: (Call, Attributes | Connections) -> Integer?
         def verdict(call, judge)
@@ -125,7 +133,7 @@ module Paceline
         end
 
         #: (IO) -> void
-        def hasten(listener)
+        def answer_on_same_core(listener)
           listener.ioctl(SET_FLAGS, SAME_CORE)
         rescue Errno::EINVAL
           nil

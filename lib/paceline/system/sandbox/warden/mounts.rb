@@ -5,15 +5,15 @@ require "fileutils"
 module Paceline
   module Sandbox
     module Warden
-      # Arranges a new mount namespace: all is read-only, but for the writable places and
-      # the overlays, whose writes go to a folder of the variant's.
+      # Sets up a new mount namespace. Everything is read-only, except for the writable paths and
+      # the overlays. Writes to an overlay go to the variant's CopyOnWriteLayer.
       class Mounts
         BIND = 4096
         RECURSIVE_BIND = BIND | 16_384
         AT_RECURSIVE = 0x8000
         READ_ONLY = 1
 
-        # `volatile` spares the end of each boot a flush of the whole disk.
+        # Without `volatile`, the whole disk is flushed at the end of each boot.
         OVERLAY = "userxattr,volatile"
 
         # @rbs @overlays: Hash[String, String]
@@ -29,7 +29,7 @@ module Paceline
           @sockets = sockets.select { |path| File.socket?(path) }
         end
 
-        # All is opened first, as each mount hides what lies below it.
+        # All paths are opened first, as each mount hides what is below it.
         #
         #: () -> void
         def arrange
@@ -38,7 +38,7 @@ module Paceline
           covered = layers.select { |folder, handles| cover(folder, handles) }.keys
           kept.each { |path, handle| mount(name(handle), path, "none", RECURSIVE_BIND) }
           set("/", AT_RECURSIVE, add: READ_ONLY)
-          (covered + @writable).each { |path| open_up(path) }
+          (covered + @writable).each { |path| make_writable(path) }
           [*layers.values.flatten, *kept.values].each(&:close)
         end
 
@@ -59,7 +59,8 @@ module Paceline
         #: (String, Array[File]) -> bool
         def cover(folder, handles)
           lower, upper, work = handles.map { |handle| name(handle) }
-          mount("overlay", folder, "overlay", 0, "lowerdir=#{lower},upperdir=#{upper},workdir=#{work},#{OVERLAY}")
+          options = "lowerdir=#{lower},upperdir=#{upper},workdir=#{work},#{OVERLAY}"
+          mount("overlay", folder, "overlay", 0, options)
           FileUtils.chmod_R(0o700, "#{work}/work")
           true
         rescue SystemCallError
@@ -69,7 +70,7 @@ module Paceline
         # A mount that is hidden or gone, or that was read-only from the start, stays as it is.
         #
         #: (String) -> void
-        def open_up(path)
+        def make_writable(path)
           set(path, 0, remove: READ_ONLY)
         rescue Errno::EINVAL, Errno::EPERM, Errno::ENOENT
           nil

@@ -14,10 +14,11 @@ module Paceline
 
         # The C library asks these for the names of hosts and users.
         NAME_SERVICES = %w[
-          /run/nscd /run/systemd/resolve /run/systemd/userdb /run/avahi-daemon /run/nslcd /var/lib/sss/pipes
+          /run/nscd /run/systemd/resolve /run/systemd/userdb /run/avahi-daemon /run/nslcd
+          /var/lib/sss/pipes
         ].freeze #: Array[String]
 
-        # A name may come to stand for more addresses, and is looked up again after so many seconds.
+        # A host name may get more addresses, so it is looked up again after this many seconds.
         FRESH = 5
 
         # @rbs @allowed: Array[String]
@@ -33,8 +34,8 @@ module Paceline
           [(found[1] || found[2]).to_s, found[3].to_i]
         end
 
-        # `originals` are the user's database servers, which nothing allows. With
-        # `open`, every address is allowed that is not a data store's.
+        # `originals` are the user's database servers, which are never allowed. With `open`, every
+        # address is allowed, except for the usual ports of databases and caches.
         #
         #: (Array[String], originals: Array[String], open: bool) -> void
         def initialize(allowed, originals:, open:)
@@ -88,7 +89,9 @@ module Paceline
         #: (Addrinfo) -> bool
         def local?(address)
           ip = address.ip_address
-          address.ipv4_loopback? || HERE.include?(ip) || Socket.ip_address_list.map(&:ip_address).include?(ip)
+          return true if address.ipv4_loopback? || HERE.include?(ip)
+
+          Socket.ip_address_list.map(&:ip_address).include?(ip)
         end
 
         private
@@ -97,7 +100,7 @@ module Paceline
         def listed?(entries, address)
           entries.grep_v(%r{\A/}).any? do |entry|
             host, port = Reach.split(entry)
-            (port.nil? || port == address.ip_port) && stands_for?(host, address.ip_address)
+            (port.nil? || port == address.ip_port) && resolves_to?(host, address.ip_address)
           end
         end
 
@@ -108,7 +111,7 @@ module Paceline
         end
 
         #: (String, String) -> bool
-        def stands_for?(host, ip)
+        def resolves_to?(host, ip)
           addresses, since = @known[host] || [[], -Float::INFINITY] #: [Array[String], Float]
           return addresses.include?(ip) if addresses.include?(ip) || Clock.now - since < FRESH
 

@@ -7,24 +7,32 @@ module Paceline
     module Proxies
       # The event MPM with mod_proxy. It serves public/, and X-Sendfile through mod_xsendfile.
       class Apache < Proxy
-        MODULES = %w[mpm_event unixd authz_core mime setenvif proxy proxy_http xsendfile].freeze #: Array[String]
-        FOLDERS = %w[/usr/lib/apache2/modules /usr/lib64/httpd/modules /usr/lib/httpd/modules /usr/lib/apache2].freeze #: Array[String]
+        MODULES = %w[
+          mpm_event unixd authz_core mime setenvif proxy proxy_http xsendfile
+        ].freeze #: Array[String]
+        FOLDERS = %w[
+          /usr/lib/apache2/modules /usr/lib64/httpd/modules /usr/lib/httpd/modules /usr/lib/apache2
+        ].freeze #: Array[String]
+        IS_PUBLIC_FILE =
+          "%{REQUEST_METHOD} in {'GET', 'HEAD'} && -f '%{DOCUMENT_ROOT}%{REQUEST_URI}'"
 
-        #: (Site, Site) -> Array[String]
-        def command(site, upstream)
-          link_public(site)
-          site.write("mime.types", TYPES.map { |type, endings| "#{type} #{endings}\n" }.join)
-          file = site.write("apache.conf", config(site, upstream))
-          [*without_root, program.to_s, "-d", site.scratch, "-f", file, "-D", "FOREGROUND"]
+        #: (Location, Location) -> Array[String]
+        def command(location, upstream)
+          link_public(location)
+          types = TYPES.map { |type, endings| "#{type} #{endings}\n" }
+          location.write("mime.types", types.join)
+          file = location.write("apache.conf", config(location, upstream))
+          [*without_root, program.to_s, "-d", location.scratch, "-f", file, "-D", "FOREGROUND"]
         end
 
         #: () -> String?
         def objection
-          unless program && modules
-            return "Apache with mod_xsendfile is not installed. Install them (apt-get install apache2 libapache2-mod-xsendfile)."
+          if !program || !modules
+            "Apache with mod_xsendfile is not installed. " \
+              "Install them (apt-get install apache2 libapache2-mod-xsendfile)."
+          elsif Process.euid.zero? && !setpriv
+            "Apache does not serve as root. Run Paceline as another user."
           end
-
-          "Apache does not serve as root. Run Paceline as another user." if Process.euid.zero? && !Sandbox::Executable.find("setpriv")
         end
 
         private
@@ -33,39 +41,46 @@ module Paceline
         def program = Sandbox::Executable.find("apache2") || Sandbox::Executable.find("httpd")
 
         #: () -> String?
+        def setpriv = Sandbox::Executable.find("setpriv")
+
+        #: () -> String?
         def modules = FOLDERS.find { |folder| File.file?("#{folder}/mod_xsendfile.so") }
 
-        # Apache does not serve as root, and nobody else can enter root's workspace.
-        # So it runs as nobody, and of all root's powers keeps the access to files.
+        # Apache does not serve as root, and other users cannot enter root's workspace. So it runs
+        # as `nobody`, and keeps only root's access to files.
         #
         #: () -> Array[String]
         def without_root
           return [] unless Process.euid.zero?
 
           nobody = Etc.getpwnam("nobody")
-          [Sandbox::Executable.find("setpriv").to_s, "--reuid=#{nobody.uid}", "--regid=#{nobody.gid}", "--clear-groups",
-            "--inh-caps=+dac_override", "--ambient-caps=+dac_override"]
+          [
+            setpriv.to_s, "--reuid=#{nobody.uid}", "--regid=#{nobody.gid}", "--clear-groups",
+            "--inh-caps=+dac_override", "--ambient-caps=+dac_override"
+          ]
         end
 
         # A module that has no file is built in.
         #
         #: () -> String
         def load_modules
-          files = MODULES.to_h { |name| [name, "#{modules}/mod_#{name}.so"] }.select { |_, file| File.file?(file) }
-          files.map { |name, file| "LoadModule #{name}_module #{file}" }.join("\n")
+          MODULES.filter_map do |name|
+            file = "#{modules}/mod_#{name}.so"
+            "LoadModule #{name}_module #{file}" if File.file?(file)
+          end.join("\n")
         end
 
-        # One process of a fixed size, so that none comes or goes in a round.
+        # One process with a fixed number of threads, so that none starts or ends during a round.
         #
-        #: (Site, Site) -> String
-        def config(site, upstream)
+        #: (Location, Location) -> String
+        def config(location, upstream)
           <<~APACHE
             #{load_modules}
             ServerName localhost
-            Listen #{site.address}
+            Listen #{location.address}
             PidFile apache.pid
             DefaultRuntimeDir .
-            ErrorLog #{File.basename(site.log)}
+            ErrorLog #{File.basename(location.log)}
             TypesConfig mime.types
             ServerLimit 1
             StartServers 1
@@ -83,7 +98,7 @@ module Paceline
             DocumentRoot public
             XSendFile On
             XSendFilePath /
-            SetEnvIfExpr "%{REQUEST_METHOD} in {'GET', 'HEAD'} && -f '%{DOCUMENT_ROOT}%{REQUEST_URI}'" no-proxy
+            SetEnvIfExpr "#{IS_PUBLIC_FILE}" no-proxy
             ProxyPreserveHost On
             ProxyPass / http://#{upstream.address}/ nocanon retry=0 ttl=10
           APACHE

@@ -6,25 +6,32 @@ module Paceline
       # Serves public/ and X-Accel-Redirect, and keeps its connections to the server open.
       class Nginx < Proxy
         FILES = "/paceline-files/"
+        TEMP_PATHS = %w[client_body proxy fastcgi uwsgi scgi].freeze #: Array[String]
 
-        #: () -> Array[untyped]
+        #: () -> Array[String | Array[Array[String]]]
         def self.sendfile = ["X-Accel-Redirect", [["/", FILES]]]
 
-        #: (Site, Site) -> Array[String]
-        def command(site, upstream)
-          link_public(site)
-          [Sandbox::Executable.find("nginx").to_s, "-p", site.scratch, "-e", "stderr", "-c", site.write("nginx.conf", config(site, upstream))]
+        #: (Location, Location) -> Array[String]
+        def command(location, upstream)
+          link_public(location)
+          file = location.write("nginx.conf", config(location, upstream))
+          [program.to_s, "-p", location.scratch, "-e", "stderr", "-c", file]
         end
 
         #: () -> String?
-        def objection = ("nginx is not installed. Install it (apt-get install nginx-light)." unless Sandbox::Executable.find("nginx"))
+        def objection
+          "nginx is not installed. Install it (apt-get install nginx-light)." unless program
+        end
 
         private
 
-        # Started by root, its worker would become nobody, who cannot enter the workspace.
+        #: () -> String?
+        def program = Sandbox::Executable.find("nginx")
+
+        # Started by root, its worker would run as `nobody`, who cannot enter the workspace.
         #
-        #: (Site, Site) -> String
-        def config(site, upstream)
+        #: (Location, Location) -> String
+        def config(location, upstream)
           <<~NGINX
             daemon off;
             #{"user root;" if Process.euid.zero?}
@@ -42,7 +49,7 @@ module Paceline
               client_max_body_size 0;
               large_client_header_buffers 4 64k;
               underscores_in_headers on;
-              #{%w[client_body proxy fastcgi uwsgi scgi].map { |kind| "#{kind}_temp_path #{kind}_temp;" }.join(" ")}
+              #{TEMP_PATHS.map { |kind| "#{kind}_temp_path #{kind}_temp;" }.join(" ")}
               upstream app {
                 server #{upstream.address} max_fails=0;
                 keepalive 512;
@@ -50,7 +57,7 @@ module Paceline
                 keepalive_requests 1000000;
               }
               server {
-                listen #{site.address} backlog=1024;
+                listen #{location.address} backlog=1024;
                 root public;
                 proxy_http_version 1.1;
                 proxy_set_header Connection "";

@@ -3,14 +3,17 @@
 module Paceline
   module Servers
     module Proxies
-      # A program in front of the server. Each is a file in this folder, named after it.
+      # A program in front of the server. To add one, write a subclass in this folder, named after
+      # the program.
       class Proxy
-        # Enough for what apps keep in public/, wherever the system keeps its own list.
+        # The usual types of files in public/. Each system keeps its own list in another place.
         TYPES = {
-          "text/html" => "html", "text/css" => "css", "text/javascript" => "js mjs", "text/plain" => "txt", "text/csv" => "csv",
-          "application/json" => "json map", "application/xml" => "xml", "application/pdf" => "pdf", "application/wasm" => "wasm",
-          "image/png" => "png", "image/jpeg" => "jpg jpeg", "image/gif" => "gif", "image/webp" => "webp", "image/avif" => "avif",
-          "image/svg+xml" => "svg", "image/x-icon" => "ico", "font/woff" => "woff", "font/woff2" => "woff2"
+          "text/html" => "html", "text/css" => "css", "text/javascript" => "js mjs",
+          "text/plain" => "txt", "text/csv" => "csv", "application/json" => "json map",
+          "application/xml" => "xml", "application/pdf" => "pdf", "application/wasm" => "wasm",
+          "image/png" => "png", "image/jpeg" => "jpg jpeg", "image/gif" => "gif",
+          "image/webp" => "webp", "image/avif" => "avif", "image/svg+xml" => "svg",
+          "image/x-icon" => "ico", "font/woff" => "woff", "font/woff2" => "woff2"
         }.freeze #: Hash[String, String]
 
         attr_reader :launch #: Sandbox::Launch
@@ -20,11 +23,14 @@ module Paceline
           def for(launch) = kinds[launch.proxy]&.new(launch)
 
           #: () -> Hash[String, singleton(Proxy)]
-          def kinds = (Proxies.constants.sort - [:Proxy]).to_h { |constant| [constant.downcase.to_s, Proxies.const_get(constant)] }
+          def kinds
+            names = Proxies.constants.sort - [:Proxy]
+            names.to_h { |name| [name.downcase.to_s, Proxies.const_get(name)] }
+          end
 
           # The arguments for Rack::Sendfile: the header that hands it a file, and any mappings.
           #
-          #: () -> Array[untyped]
+          #: () -> Array[String | Array[Array[String]]]
           def sendfile = ["X-Sendfile"]
         end
 
@@ -33,15 +39,18 @@ module Paceline
           @launch = launch
         end
 
-        # It stays in the foreground, listens on the first site and forwards to the second.
+        # The command must stay in the foreground. It listens at `location`, and forwards to
+        # `upstream`.
         #
-        #: (Site, Site) -> Array[String]
-        def command(site, upstream) = raise(NotImplementedError)
+        #: (Location, Location) -> Array[String]
+        def command(location, upstream) = raise(NotImplementedError)
 
         # A variant's allocator and Ruby options are for the app alone.
         #
-        #: (Site, Site) -> Hash[String, String]
-        def environment(site, upstream) = Sandbox::Launch.user_env.slice("PATH", "LD_LIBRARY_PATH")
+        #: (Location, Location) -> Hash[String, String]
+        def environment(location, upstream)
+          Sandbox::Launch.user_env.slice("PATH", "LD_LIBRARY_PATH")
+        end
 
         # Why it cannot run on this machine, with the remedy.
         #
@@ -53,12 +62,13 @@ module Paceline
 
         private
 
-        # Through a link, no path of the user's has to be quoted for a config file.
+        # With a link, the config file needs no quoted path of the user's.
         #
-        #: (Site) -> void
-        def link_public(site)
-          own = File.join(site.root, "public")
-          File.directory?(own) ? File.symlink(own, site.path("public")) : Dir.mkdir(site.path("public"))
+        #: (Location) -> void
+        def link_public(location)
+          folder = File.join(location.root, "public")
+          link = location.path("public")
+          File.directory?(folder) ? File.symlink(folder, link) : Dir.mkdir(link)
         end
       end
     end

@@ -6,7 +6,7 @@ module Paceline
     # Linux counts the memory of the parent toward a new process's peak, so the
     # parent has to be small. Ruby's own `spawn` would add a fork to every time, and
     # its `wait` does not tell what a child has used.
-    class Timekeeper
+    class StopwatchProcess
       WNOHANG = 1
       PR_SET_CHILD_SUBREAPER = 36
       LINUX = RUBY_PLATFORM.include?("linux")

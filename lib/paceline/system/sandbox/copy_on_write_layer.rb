@@ -4,9 +4,10 @@ require "fileutils"
 
 module Paceline
   module Sandbox
-    # What the processes of one box have written outside it, where the rest of the disk
-    # is copy-on-write. Each covered folder has the two folders here that an overlay needs.
-    class Layer
+    # Holds what the processes of one box have written outside it, on a system where the rest of
+    # the disk is copy-on-write. For each covered folder it has the `upper` and `work` folders that
+    # an overlay file system needs.
+    class CopyOnWriteLayer
       attr_reader :dir #: String
 
       #: (String) -> void
@@ -14,7 +15,7 @@ module Paceline
         @dir = dir
       end
 
-      # Gives each folder its place in the layer, unless it has gone.
+      # Makes a place in the layer for each folder that still exists.
       #
       #: (Array[String]) -> Hash[String, String]
       def cover(folders)
@@ -29,34 +30,37 @@ module Paceline
         end.to_h
       end
 
-      # An overlay leaves marks that would keep the next one from being mounted.
+      # An overlay leaves files in `work` that would keep the next one from being mounted.
       #
       #: () -> void
-      def clear_work = FileUtils.rm_rf(Dir.glob("*/work", base: dir).map { |name| File.join(dir, name) })
+      def clear_work = FileUtils.rm_rf(folders_named("work"))
 
       #: () -> bool
       def empty? = written.empty?
 
-      # Only `cp` keeps the marks by which an overlay knows what was deleted.
+      # An overlay marks deleted files with special files and attributes. Only `cp` copies those.
       #
-      #: (Layer) -> void
+      #: (CopyOnWriteLayer) -> void
       def reset_to(other)
         FileUtils.rm_rf(written)
         other.written.each do |upper|
           target = File.join(dir, upper.delete_prefix(other.dir))
           FileUtils.mkdir_p(target)
-          copied = system("cp", "-a", "#{upper}/.", target, err: File::NULL)
-          raise Error, "Cannot copy the files that the app keeps outside its folder to #{target}." unless copied
+          next if system("cp", "-a", "#{upper}/.", target, err: File::NULL)
+
+          raise Error, "Cannot copy the files that the app keeps outside its folder to #{target}."
         end
       end
 
       protected
 
       #: () -> Array[String]
-      def written
-        uppers = Dir.glob("*/upper", base: dir).map { |name| File.join(dir, name) }
-        uppers.reject { |upper| Dir.empty?(upper) }
-      end
+      def written = folders_named("upper").reject { |upper| Dir.empty?(upper) }
+
+      private
+
+      #: (String) -> Array[String]
+      def folders_named(name) = Dir.glob("*/#{name}", base: dir).map { |path| File.join(dir, path) }
     end
   end
 end

@@ -2,8 +2,8 @@
 
 module Paceline
   module Servers
-    # Where a server or a proxy runs for one boot.
-    class Site
+    # The folders and the port of a server or a proxy, for one boot.
+    class Location
       # The copy of the app.
       attr_reader :root #: String
 
@@ -33,7 +33,7 @@ module Paceline
       #: (String) -> String
       def path(name) = File.join(scratch, name)
 
-      # A name of the private folder that is short enough for sockets.
+      # A path to the private folder that is short enough for sockets.
       #
       #: () -> String
       def short_scratch = @workspace.short_path(scratch)
@@ -41,7 +41,10 @@ module Paceline
       # Writes a file into the private folder, and gives its path.
       #
       #: (String, String) -> String
-      def write(name, text) = path(name).tap { |file| File.write(file, text) }
+      def write(name, text)
+        File.write(path(name), text)
+        path(name)
+      end
     end
   end
 end

@@ -5,13 +5,15 @@ require "shellwords"
 
 module Paceline
   module Sandbox
-    # Where the kernel cannot show Paceline each connection, this closes the usual ways out
-    # for programs that are not Ruby: proxy variables lead nowhere, and the database
-    # clients on the PATH refuse to be pointed at a server.
-    class Detours
+    # Guards programs other than Ruby, on a system where the kernel cannot show Paceline each
+    # connection. Proxy variables point to a closed port. The database clients on the PATH are
+    # wrapped, and refuse arguments that name a server.
+    class FallbackGuard
       # No server may listen on this port.
       DEAD_END = "http://127.0.0.1:0"
-      PROXY_VARIABLES = %w[http_proxy https_proxy all_proxy ftp_proxy grpc_proxy].freeze #: Array[String]
+      PROXY_VARIABLES = %w[
+        http_proxy https_proxy all_proxy ftp_proxy grpc_proxy
+      ].freeze #: Array[String]
       CLIENTS = %w[
         psql pg_restore dropdb createdb vacuumdb reindexdb pgbench
         mysql mysqladmin mysqlimport mariadb mariadb-admin mariadb-import
@@ -36,16 +38,20 @@ module Paceline
 
       #: () -> Hash[String, String]
       def proxies
-        lower = PROXY_VARIABLES.to_h { |name| [name, DEAD_END] }.merge("no_proxy" => direct.join(","))
+        lower = PROXY_VARIABLES.to_h { |name| [name, DEAD_END] }
+        lower["no_proxy"] = direct.join(",")
         lower.merge(lower.transform_keys(&:upcase))
       end
 
-      # These variables know no ports, so loopback stays behind the dead end unless the user has allowed it.
+      # The hosts that skip the proxy. `no_proxy` cannot name ports, so 127.0.0.1 is left out: it
+      # would open every local port.
       #
       #: () -> Array[String]
-      def direct = @reach.hosts.map { |entry| Warden::Reach.split(entry).first }.uniq - ["127.0.0.1"]
+      def direct
+        @reach.hosts.map { |entry| Warden::Reach.split(entry).first }.uniq - ["127.0.0.1"]
+      end
 
-      # The folder of the stand-ins.
+      # Writes a wrapper for each installed client. Returns their folder.
       #
       #: (Array[String]) -> String
       def clients(path)
@@ -53,23 +59,25 @@ module Paceline
         FileUtils.mkdir_p(folder)
         CLIENTS.each do |name|
           real = Executable.find(name, path) or next
-          File.open(File.join(folder, name), "w", 0o755) { |file| file.write(stand_in(name, real)) }
+          File.write(File.join(folder, name), wrapper(name, real), perm: 0o755)
         end
         folder
       end
 
-      # Without a server in its arguments, a client takes that of the copy from its variables.
+      # A client with no server in its arguments uses its variables, which name the copy.
       #
       #: (String, String) -> String
-      def stand_in(name, real)
+      def wrapper(name, real)
         port = name.start_with?("m") ? "-P" : "-p"
+        servers = "-h*|--host*|#{port}*|--port*|-S*|--socket*|--defaults-*"
+        events = @channel.events_file.shellescape
         <<~SH
           #!/bin/sh
           for word in "$@"; do
             case $word in
               "$DATABASE_URL") ;;
-              -h*|--host*|#{port}*|--port*|-S*|--socket*|--defaults-*|postgres*://*|*host=*|*service=*)
-                printf 'original\\t%s\\n' 'a server that #{name} was given' >>#{@channel.events_file.shellescape}
+              #{servers}|postgres*://*|*host=*|*service=*)
+                printf 'original\\t%s\\n' 'a server that #{name} was given' >>#{events}
                 exit 1 ;;
             esac
           done

@@ -2,17 +2,21 @@
 
 module Paceline
   module Sandbox
-    # Finds the folders that an overlay can cover, so that all that the user may write to
-    # is copy-on-write. An overlay cannot hold another mount. In a user's own namespace it
-    # also cannot copy another user's folder, so the folders below one need their own.
-    class Coverable
-      SYSTEM = %r{\A/(proc|sys|dev|run|boot|etc|snap|nix|lost\+found|s?bin|lib\w*|usr/(s?bin|lib\w*|include))\z}
+    # Finds the folders to mount an overlay file system on, so that everything that the user may
+    # write to is copy-on-write.
+    # An overlay cannot contain another mount. In a user namespace it also cannot copy another
+    # user's folder. So the folders below those need overlays of their own.
+    class CopyOnWriteFolders
+      SYSTEM = %r{
+        \A/(proc|sys|dev|run|boot|etc|snap|nix|lost\+found|s?bin|lib\w*|
+          usr/(s?bin|lib\w*|include))\z
+      }x
 
-      # Looking into these can hang, or they cannot be written to.
-      UNFIT = /fuse|nfs|cifs|smb|autofs|squashfs|9p/
+      # File systems that can hang when they are read, or that cannot be written to.
+      SKIPPED_TYPES = /fuse|nfs|cifs|smb|autofs|squashfs|9p/
       DEPTH = 5
-      MOST_LOOKS = 3000
-      MOST_FOLDERS = 100
+      MAX_PER_LEVEL = 3000
+      MAX_FOLDERS = 100
 
       # @rbs @mounts: Hash[String, String]
 
@@ -21,27 +25,27 @@ module Paceline
         @mounts = Host::KernelFiles.new.mounts
       end
 
-      # Each comes before those below it.
+      # A folder comes before the folders inside it.
       #
       #: () -> Array[String]
       def folders
         found = [] #: Array[String]
         level = ["/"]
         DEPTH.times do
-          level = level.flat_map { |folder| children(folder) }.first(MOST_LOOKS)
+          level = level.flat_map { |folder| children(folder) }.first(MAX_PER_LEVEL)
           found += level.select { |folder| wanted?(folder, found) }
           level = level.select { |folder| holds_mounts?(folder) || !own?(folder) }
         end
-        found.first(MOST_FOLDERS)
+        found.first(MAX_FOLDERS)
       end
 
       private
 
       #: (String) -> Array[String]
       def children(folder)
-        paths = Dir.children(folder).select(&:valid_encoding?).map { |name| File.join(folder, name) }
-        fit = paths.grep_v(SYSTEM).reject { |path| @mounts[path]&.match?(UNFIT) }
-        fit.select { |path| File.directory?(path) && !File.symlink?(path) }
+        paths = Dir.children(folder).select(&:valid_encoding?).map { File.join(folder, _1) }
+        usable = paths.grep_v(SYSTEM).reject { |path| @mounts[path]&.match?(SKIPPED_TYPES) }
+        usable.select { |path| File.directory?(path) && !File.symlink?(path) }
       rescue SystemCallError
         []
       end

@@ -4,11 +4,11 @@ require "socket"
 
 module Paceline
   module Servers
-    # A first request to a server that is booting. It never waits, so that the
-    # caller can watch for a crash meanwhile.
-    class Knock
+    # Sends a first request to a server that is booting. It never blocks, so the caller can watch
+    # for a crash in the meantime.
+    class ReadinessCheck
       HEAD = "HEAD / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
-      NONSENSE = "?\r\n\r\n"
+      INVALID = "?\r\n\r\n"
 
       # @rbs @port: Integer
       # @rbs @request: String
@@ -36,7 +36,7 @@ module Paceline
       def answered?
         return true if @answered
 
-        socket = @socket ||= TCPSocket.new("127.0.0.1", @port).tap { |fresh| fresh.write(@request) }
+        socket = @socket ||= connect
         bytes = socket.read_nonblock(64 << 10, exception: false)
         close unless bytes.is_a?(Symbol)
         @answered = bytes.is_a?(String)
@@ -49,6 +49,15 @@ module Paceline
       def close
         @socket&.close
         @socket = nil
+      end
+
+      private
+
+      #: () -> TCPSocket
+      def connect
+        socket = TCPSocket.new("127.0.0.1", @port)
+        socket.write(@request)
+        socket
       end
     end
   end

@@ -3,8 +3,8 @@
 module Paceline
   module Sandbox
     module Warden
-      # What a warden is to start, and under which limits. It reads them from a file.
-      class Orders
+      # The command that a warden starts, and its limits. The warden reads this from a file.
+      class Settings
         attr_accessor :command #: Array[String]
         attr_accessor :env #: Hash[String, String]
         attr_accessor :dir #: String
@@ -13,7 +13,7 @@ module Paceline
         # File descriptors that belong to the command alone.
         attr_accessor :pipes #: Array[Integer]
 
-        # Where the wardens of one confinement leave word of themselves.
+        # Each warden of one confinement writes a PID.started file into this folder.
         attr_accessor :folder #: String
 
         # The file that refusals are added to.
@@ -28,7 +28,7 @@ module Paceline
         # :new in a new mount namespace, :joined in that of another warden, and otherwise nil.
         attr_accessor :namespace #: Symbol?
 
-        # The connections that may be opened, or nil if the warden is not to see them.
+        # The allowed connections, or nil if the warden does not check connections.
         attr_accessor :reach #: Reach?
 
         # For a warden that cannot see connections: the only TCP ports to allow.
