@@ -8,7 +8,7 @@ class ServersTest < EndToEnd
 
   # Notes the TCP addresses that the processes of this run listen on, while they are all up.
   LISTENERS = <<~RUBY.freeze
-    require #{File.join(ROOT, "lib/paceline/system/servers/listeners").inspect}
+    %w[proc_fs listeners].each { require File.join(#{ROOT.inspect}, "lib/paceline/system/host", _1) }
     def listeners
       pids = Dir.glob("/proc/[0-9]*").select { |dir| (File.readlink(dir + "/cwd") rescue "").start_with?(File.dirname(ENV["JOURNAL"]) + "/scratch/") }
       Paceline::Host::Listeners.of(pids.map { |dir| File.basename(dir).to_i })

@@ -2,6 +2,8 @@
 
 require "socket"
 require "zlib"
+require_relative "../../support/text_file"
+require_relative "../../system/host/proc_fs"
 require_relative "encoder"
 require_relative "meter"
 

@@ -59,7 +59,7 @@ module Paceline
         FileUtils.mkdir_p(folder)
         CLIENTS.each do |name|
           real = Executable.find(name, path) or next
-          File.write(File.join(folder, name), wrapper(name, real), perm: 0o755)
+          File.open(File.join(folder, name), "w", 0o755) { |file| file.write(wrapper(name, real)) }
         end
         folder
       end

@@ -10,7 +10,7 @@ module Paceline
       def command(location)
         preload = ["--preload", preloader(location)] if launch.preload
         url = "http://#{location.address}"
-        executable("serve", "--bind", url, "--forked", "--count", workers.to_s, *preload)
+        executable("serve", "--bind", url, "--forked", "--count", workers.to_s, *preload.to_a)
       end
 
       # By default it logs JSON to a file, with a whole backtrace on one line.

@@ -9,7 +9,7 @@ module Paceline
         pool = ["--threaded", "--threadpool-size", launch.threads.to_s] if launch.threads.to_i > 1
         executable(
           "start", "--environment", rails_env, "--address", "127.0.0.1",
-          "--port", location.port.to_s, "--rackup", location.rackup, *pool
+          "--port", location.port.to_s, "--rackup", location.rackup, *pool.to_a
         )
       end
 
