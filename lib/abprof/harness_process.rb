@@ -7,28 +7,28 @@ module ABProf
   class ABHarnessProcess < ABProcess
     TIMEOUT = 600.0
 
-    # @rbs @conversation: Paceline::Subjects::Conversation?
+    # @rbs @connection: Paceline::Subjects::WorkerConnection?
 
     #: () -> void
     def quit
-      @conversation&.close
-      @conversation = nil
+      @connection&.close
+      @connection = nil
     end
 
     private
 
     #: (Integer) -> Array[Float]
     def measure(count)
-      reply = (@conversation ||= start).ask(count)
+      reply = (@connection ||= start).ask(count)
       reply.values || [reply.seconds]
     end
 
-    #: () -> Paceline::Subjects::Conversation
+    #: () -> Paceline::Subjects::WorkerConnection
     def start
       raise Paceline::InputError, "`report` with a block needs `bare true`. Add that line." if @command.respond_to?(:call)
 
       env = Paceline::Subjects::Worker.with_library(ENV.to_h).merge("ABDEBUG" => (!!(@debug || ABProf.debug)).to_s)
-      Paceline::Subjects::Conversation.new("`#{@command}`", TIMEOUT) do |input, output|
+      Paceline::Subjects::WorkerConnection.new("`#{@command}`", TIMEOUT) do |input, output|
         log = File.join(ABProcess.workspace.dir, "unused.log")
         ABProcess.workspace.spawn(words, env: env, dir: Dir.pwd, log: log, pipes: {0 => input, 1 => output, 2 => $stderr})
       end

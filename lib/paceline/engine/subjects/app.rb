@@ -4,13 +4,14 @@ module Paceline
   module Subjects
     # One variant of a Rails or Rack app, served over HTTP on loopback.
     class App < Experiment::Subject
+      # The facts that a run stores.
       SHOWN = %w[
-        ruby ruby_description jit allocator server server_version workers threads cluster preload rails pool dir
-        commit ruby_flags database proxy pinned
+        ruby ruby_description jit allocator server server_version workers threads cluster preload
+        rails pool dir commit ruby_flags database proxy pinned
       ].freeze #: Array[String]
       LOG_BYTES = 128 << 10
 
-      # Data that takes longer to copy is too large for one more copy than the user was told of.
+      # If the data takes longer to copy, it is too large for the extra copy that a spare needs.
       SPARE_COPY_SECONDS = 2.0
 
       attr_reader :variant #: Plan::Variant
@@ -30,15 +31,13 @@ module Paceline
       # @rbs @driver: Load::Driver
       # @rbs @observed: Array[Hash[String, untyped]]
 
-      # Every variant's `folder` name has the same length, as paths end up in memory.
-      #
       #: (Plan::Variant, Sandbox::Launch, AppWorkshop, String) -> void
-      def initialize(variant, launch, workshop, folder)
+      def initialize(variant, launch, workshop, dir)
         @variant = variant
         @launch = launch
         @workshop = workshop
         @plan = workshop.plan
-        @box = Sandbox::Box.new(File.join(workshop.workspace.dir, folder), launch.dir)
+        @box = Sandbox::Box.new(dir, launch.dir)
         @users = []
         @holder = name
         variant.check(launch)
@@ -57,8 +56,6 @@ module Paceline
         @used = false
       end
 
-      # The same variant once more, prepared, which can be up beside this one. Nil where there is no room for it.
-      #
       #: () -> App?
       def spare
         return if @plan.app.copies == "reuse" || @copy_seconds > SPARE_COPY_SECONDS
@@ -71,7 +68,7 @@ module Paceline
         nil
       end
 
-      # Of a running spare: whether the database servers have connections for its original too.
+      # True if the database servers have enough connections for its original too.
       #
       #: () -> bool
       def room_for_another?
@@ -81,74 +78,67 @@ module Paceline
         false
       end
 
-      # Boots it, confirms its knobs and signs the users in. The block sees each request.
-      # Unless it is to be `fresh`, it finds its files as they were left.
+      # Boots it, confirms its knobs and signs the users in. The block is given each request.
+      # With `fresh: false`, its files and data stay as the last boot left them.
       #
       #: (Experiment::Round::Key, ?fresh: bool) { (Load::Sample, Load::Exchange) -> void } -> void
-      def start(round, fresh: true, &seen)
-        renew if fresh
+      def start(round, fresh: true, &on_request)
+        reset_data if fresh
         @used = true
         boot(round)
-        confirm
-        @template.data.reserve(@holder, server.workers.size, @observed.fetch(0)["threads"])
-        hosts = @observed.fetch(0).fetch("hosts")
-        host = @plan.app.host || hosts["allowed"].first || "localhost"
-        target = Wire::Target.new(server.port, host: host, aliases: hosts.values.flatten)
-        target.labelled = launch.probe.key?("profiler")
-        lines = @lines = Load::Lines.new(target, server.workers.size) { |worker, &connect| server.steer(worker, &connect) }
-        settings = round.settings || @plan.settings
-        @users = SignIns.new(@plan, server, target, lines).users(Load::Driver.users(settings), round.seed, &seen)
-        # A connection belongs to the thread that opened it, and variants boot on threads of their own.
-        lines.close
-        @driver = Load::Driver.for(settings).new(@plan.scenario, @users, lines, settings)
+        confirm_knobs
+        @template.data.reserve(@holder, server.workers.size, facts["threads"])
+        connect(round, &on_request)
       end
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &log)
         server.mark_logs
-        @driver.perform(slice, &log).tap { |work| work.samples.find { |sample| !sample.ok? }&.then { |sample| explain(sample) } }
+        work = @driver.perform(slice, &log)
+        failed = work.samples.find { |sample| !sample.ok? }
+        explain(failed) if failed
+        work
       end
 
-      # All that the probe saw in the first worker.
-      #
       #: () -> Hash[String, untyped]
       def facts = @observed.fetch(0)
 
-      # Each worker's answer to a question that a part of the probe has registered.
-      #
       #: (String, *untyped) -> Array[Hash[String, untyped]]
       def ask(question, *arguments)
-        server.workers.map { |worker| server.channel.ask(worker, question, *arguments) }.each do |answer|
-          raise Error, "The probe failed at `#{question}` in #{name}: #{answer["error"]}" if answer["error"]
-        end
+        answers = server.workers.map { |worker| server.channel.ask(worker, question, *arguments) }
+        error = answers.filter_map { |answer| answer["error"] }.first
+        raise Error, "The probe failed at `#{question}` in #{name}: #{error}" if error
+
+        answers
       end
 
       # Makes the next boot a cold one.
       #
       #: () -> void
       def forget_caches
-        renew
+        reset_data
         FileUtils.rm_rf(["#{@box.dir}.bootsnap", File.join(@box.root, "tmp/cache")])
         FileUtils.mkdir_p(File.join(@box.root, "tmp/cache"))
       end
 
-      # Walks one action to its end. The block sees each request.
+      # Walks one action to its end. The block is given each request.
       #
-      #: (Scenario::Action, Integer, ?phase: Symbol) { (Load::Sample, Load::Exchange) -> void } -> void
+      #: (Scenario::Action, Integer, ?phase: Symbol)
+      #   { (Load::Sample, Load::Exchange) -> void } -> void
       def walk(action, seed, phase: :warmup)
         user = @users.fetch(0)
         draws = Scenario::Draws.new(@plan.scenario.data, seed, known: user.identity)
         visit = Scenario::Visit.new(action.name, action.steps, user, draws)
         until visit.done?
           server.mark_logs
-          line = (@lines or raise "not started").next
-          exchange = Load::Reactor.new(@plan.settings.timeout).complete(line, Load::Exchange.new(visit))
-          yield exchange.conclude(phase).tap { |sample| explain(sample) unless sample.ok? }, exchange
+          reactor = Load::Reactor.new(@plan.settings.timeout)
+          exchange = reactor.complete(lines.next, Load::Exchange.new(visit))
+          sample = exchange.conclude(phase)
+          explain(sample) unless sample.ok?
+          yield sample, exchange
         end
       end
 
-      # Waits until it is idle. The seconds of work that it did after answering.
-      #
       #: (Float) -> Float
       def settle(quiet) = companions.settle(server.idle, quiet)
 
@@ -158,26 +148,23 @@ module Paceline
       #: () -> Array[Integer]
       def pids = server.tree.pids
 
-      # What is running, and its counters so far, summed over the workers.
-      #
       #: () -> Experiment::Observation
       def observe
-        refusals = Refusals.new(server.channel.events).tap(&:check)
-        server.crash&.then { |crash| raise Error, "#{name} crashed. #{crash}\n#{server.account}" }
+        refusals = checked_refusals
+        crash = server.crash
+        raise Error, "#{name} crashed. #{crash}\n#{server.account}" if crash
+
         companions.check
-        counters = server.ask_all("counters").reduce { |sum, more| sum.merge(more) { |_, left, right| left && left + right } }
         Experiment::Observation.new(
-          facts: @observed.fetch(0).slice(*SHOWN), counters: counters.to_h, startup: server.startup,
+          facts: facts.slice(*SHOWN), counters: counters, startup: server.startup,
           memory_mb: server.tree.memory_mb, notes: refusals.notes + server.notes + companions.notes,
           restless: server.idle.restless
         )
       end
 
-      # The end of its logs, without secrets.
-      #
       #: () -> String
       def log
-        @users.flat_map { |user| user.cookies.values }.each { |cookie| @plan.secrets.add(cookie) if cookie.size >= 16 }
+        SignIns.hide_cookies(@users, @plan.secrets)
         @plan.secrets.scrub("#{@server&.log(LOG_BYTES)}#{@companions&.log(LOG_BYTES)}")
       end
 
@@ -190,8 +177,6 @@ module Paceline
         @template&.data&.release(@holder)
       end
 
-      # Frees its files and databases. It cannot be started again.
-      #
       #: () -> void
       def discard
         @template&.data&.release(@holder)
@@ -202,7 +187,7 @@ module Paceline
       private
 
       #: () -> void
-      def renew
+      def reset_data
         @template.data.reset(@box) if @used && @plan.app.copies == "fresh"
       end
 
@@ -211,6 +196,45 @@ module Paceline
 
       #: () -> Companions
       def companions = @companions || raise("#{name} is not running")
+
+      #: () -> Load::Lines
+      def lines = @lines || raise("#{name} is not running")
+
+      #: () -> Refusals
+      def checked_refusals = Refusals.new(server.channel.events).tap(&:check)
+
+      # Summed over the workers.
+      #
+      #: () -> Hash[String, Integer?]
+      def counters
+        total = server.ask_all("counters").reduce do |sum, more|
+          sum.merge(more) { |_, left, right| left && left + right }
+        end
+        total.to_h
+      end
+
+      #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
+      def connect(round, &on_request)
+        target = build_target
+        @lines = Load::Lines.new(target, server.workers.size) do |worker, &connect|
+          server.steer(worker, &connect)
+        end
+        settings = round.settings || @plan.settings
+        sign_ins = SignIns.new(@plan, server, target, lines)
+        @users = sign_ins.users(Load::Driver.users(settings), round.seed, &on_request)
+        # A connection belongs to the thread that opened it, and each variant boots on its own.
+        lines.close
+        @driver = Load::Driver.for(settings).new(@plan.scenario, @users, lines, settings)
+      end
+
+      #: () -> Wire::Target
+      def build_target
+        hosts = facts.fetch("hosts")
+        host = @plan.app.host || hosts["allowed"].first || "localhost"
+        target = Wire::Target.new(server.port, host: host, aliases: hosts.values.flatten)
+        target.labelled = launch.probe.key?("profiler")
+        target
+      end
 
       #: (Experiment::Round::Key) -> void
       def boot(round)
@@ -221,12 +245,14 @@ module Paceline
           env = @template.environment(launch, @box, channel, probe, services: companions.services)
           env.merge(round.padding(name))
         end
-        server.await_boot&.then { |reason| raise Error, "#{name} did not boot: #{reason}" }
+        reason = server.await_boot
+        raise Error, "#{name} did not boot: #{reason}" if reason
+
         companions.join(server, env)
       end
 
       #: () -> void
-      def confirm
+      def confirm_knobs
         @observed = server.ask_all("facts").map do |facts|
           dir = @box.original(facts.fetch("cwd"))
           commit = launch.commit if dir == launch.dir
@@ -235,18 +261,29 @@ module Paceline
         end
         @observed.product(@variant.knobs).each do |facts, knob|
           reason = knob.mismatch(facts)
-          raise Error, "#{knob} had no effect in the worker #{facts["pid"]} of #{name}: #{reason}" if reason
+          next unless reason
+
+          raise Error, "#{knob} had no effect in the worker #{facts["pid"]} of #{name}: #{reason}"
         end
       end
 
+      # Adds what the server knows to a failed request's complaint. Raises if the server crashed.
+      #
       #: (Load::Sample) -> void
       def explain(sample)
+        # A process that has dropped the connection needs a moment to exit.
         sleep 0.05 if sample.failure == :connection
-        refusals = Refusals.new(server.channel.events).tap(&:check)
-        crash = server.crash&.then { |text| "#{text}\n#{server.account}" }
-        exception = server.exception&.then { |text| "The log says: #{text}" }
-        sample.complaint = ["#{sample.complaint}.", crash || exception, refusals.hint.strip].compact.reject(&:empty?).join("\n")
+        hint = checked_refusals.hint.strip
+        crash = server.crash
+        cause = crash ? "#{crash}\n#{server.account}" : logged_exception
+        sample.complaint = ["#{sample.complaint}.", cause, hint].compact.reject(&:empty?).join("\n")
         raise FailedRequests.new(name, 1, sample.complaint.to_s, crashed: true) if crash
+      end
+
+      #: () -> String?
+      def logged_exception
+        exception = server.exception
+        "The log says: #{exception}" if exception
       end
     end
   end

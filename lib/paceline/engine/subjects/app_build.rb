@@ -7,9 +7,12 @@ module Paceline
     # Runs a template's `build:` and compiles its assets. What that makes for a git
     # commit cannot change, so it is kept for later runs, with its node_modules.
     class AppBuild
-      MANIFESTS = "public/{assets/.manifest.json,assets/.sprockets-manifest-*.json,packs/manifest.json,vite/.vite/manifest.json}"
+      MANIFESTS = %w[
+        public/assets/.manifest.json public/assets/.sprockets-manifest-*.json
+        public/packs/manifest.json public/vite/.vite/manifest.json
+      ].freeze #: Array[String]
 
-      # What tasks that run beside the build write.
+      # Other tasks write to these folders during the build.
       NOT_BUILT = %r{\A(db|log|storage|tmp)/}
 
       # @rbs @template: AppTemplate
@@ -46,23 +49,31 @@ module Paceline
       #: (Array[String]) -> void
       def build(tasks)
         @box.own_packages(["node_modules"])
-        @app.build&.then { |command| @template.run("Running `build:`", ["/bin/sh", "-c", command], online: true) }
+        command = @app.build
+        @template.run("Running `build:`", ["/bin/sh", "-c", command], online: true) if command
         rake(tasks)
         rake(["assets:precompile"], online: true) if @assets
       end
 
       #: (Array[String], ?online: bool) -> void
       def rake(tasks, online: false)
+        return if tasks.empty?
+
         names = tasks.map { |task| task[/\A[^|]*/] }.join(", ")
-        @template.inquire("Preparing the app (#{names})", "tasks", *tasks, online: online) if tasks.any?
+        @template.inquire("Preparing the app (#{names})", "tasks", *tasks, online: online)
       end
 
+      # Nil if the result could change: for the working tree, or with a gem from a local path.
+      #
       #: () -> String?
       def cache_dir
         launch = @template.launch
-        commit = launch.commit or return
-        key = Seed.derive(@app.dir, launch.ruby.key, launch.pins.inspect, launch.own_variables.inspect, @app.build.to_s, @app.rails_env)
-        File.join(Sandbox::Workspace.cache, "builds", "#{commit}-#{key.to_s(36)}") if launch.pins.values.grep(%r{\A/}).empty?
+        commit = launch.commit
+        return if commit.nil? || launch.pins.values.any?(%r{\A/})
+
+        key = Seed.derive(@app.dir, launch.ruby.key, launch.pins.inspect,
+          launch.own_variables.inspect, @app.build.to_s, @app.rails_env)
+        File.join(Sandbox::Workspace.cache, "builds", "#{commit}-#{key.to_s(36)}")
       end
 
       # The folder appears whole or not at all, also when two runs build at once.
@@ -74,7 +85,8 @@ module Paceline
 
         part = "#{cache}.#{Process.pid}"
         FileUtils.mkdir_p(part, mode: 0o700)
-        Sandbox::Mirror.new(Sandbox::Listing.new(@box.root, verbatim: true), part).copy(files.grep_v(NOT_BUILT))
+        built = Sandbox::Listing.new(@box.root, verbatim: true)
+        Sandbox::Mirror.new(built, part).copy(files.grep_v(NOT_BUILT))
         packages = File.join(@box.root, "node_modules")
         FileUtils.cp_r(packages, part, preserve: true) if File.directory?(packages)
         File.rename(part, cache)

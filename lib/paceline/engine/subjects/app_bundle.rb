@@ -4,8 +4,8 @@ require "fileutils"
 
 module Paceline
   module Subjects
-    # Gets a template its gems: the app's own bundle where that will do, and
-    # otherwise the overlay.
+    # Provides a template's gems: from the app's own bundle if that is enough, and otherwise
+    # through the Gemfile overlay.
     class AppBundle
       # @rbs @workshop: AppWorkshop
       # @rbs @template: AppTemplate
@@ -26,12 +26,14 @@ module Paceline
         found = @template.inquire("Reading the app's bundle", "bundle")
         problem = found["problem"]
         if problem && !@launch.foreign?
-          raise Error, "The gems of #{@launch.label} are not ready: #{problem}\nRun `bundle install` there, with #{@launch.ruby}."
+          raise Error, "The gems of #{@launch.label} are not ready: #{problem}\n" \
+            "Run `bundle install` there, with #{@launch.ruby}."
         end
 
-        mention_strangers(found.fetch("gems"))
+        warn_of_unused_pins(found.fetch("gems"))
         # Without a Gemfile, a pin makes a bundle, and that has only the gems that it lists.
-        missing = (@gemfile || @launch.pins.empty?) ? @launch.gems - found.fetch("gems") : @launch.gems
+        missing = @launch.gems
+        missing -= found.fetch("gems") if @gemfile || @launch.pins.empty?
         overlay(missing, found) if problem || missing.any? || @launch.pins.any?
       end
 
@@ -46,9 +48,11 @@ module Paceline
       private
 
       #: (Array[String]) -> void
-      def mention_strangers(gems)
+      def warn_of_unused_pins(gems)
         (@launch.pins.keys - gems - @launch.gems).each do |name|
-          text = "#{name} is not among the app's gems. It is added, and nothing may load it. #{Spelling.hint(name, gems)[/\ADid you mean.*?\?/]}".strip
+          hint = Spelling.hint(name, gems)[/\ADid you mean.*?\?/]
+          text = "#{name} is not among the app's gems. It is added, and nothing may load it."
+          text += " #{hint}" if hint
           @workshop.progress.say(text)
           @template.notes << ["gem_unused", text]
         end
@@ -56,7 +60,8 @@ module Paceline
 
       #: (Array[String], Hash[String, untyped]) -> void
       def overlay(missing, found)
-        what = found["problem"] ? "the gems of #{@launch.label} for #{@launch.ruby}" : [*missing, *@launch.pins.map { |pin| pin.join(" ") }].join(", ")
+        what = [*missing, *@launch.pins.map { |pin| pin.join(" ") }].join(", ")
+        what = "the gems of #{@launch.label} for #{@launch.ruby}" if found["problem"]
         @workshop.progress.step("Adding #{what}, outside the app")
         box = @template.box
         channel = Sandbox::Channel.new("#{box.dir}.install")
@@ -67,21 +72,30 @@ module Paceline
         installed = overlay.install(box) do |env, arguments|
           log.mark
           env = @launch.plain_environment.merge(AppConfinement.caches, {"TMPDIR" => box.tmp}, env)
-          confinement.spawn([@launch.ruby.path, *arguments], env: env, dir: box.root, log: log.path).wait
+          command = [@launch.ruby.path, *arguments]
+          confinement.spawn(command, env: env, dir: box.root, log: log.path).wait
         end
-        hint = Refusals.new(channel.events).hint
-        raise Error, "Could not install #{what}. #{hint}#{remedy(log.recent)}\n#{log.account}" unless installed
+        unless installed
+          hint = Refusals.new(channel.events).hint
+          raise Error, "Could not install #{what}. #{hint}#{remedy(log.recent)}\n#{log.account}"
+        end
 
         @overlay = overlay
       end
 
       #: (String) -> String
       def remedy(output)
-        gem, version = output.match(/An error occurred while installing (\S+) \(([^)]+)\)/)&.captures
-        return output[/^Could not find (gem|compatible) .*(\n\S.*)?/]&.tr("\n", " ") || "Bundler's own words follow." unless gem
+        failure = output.match(/An error occurred while installing (\S+) \(([^)]+)\)/)
+        gem, version = failure&.captures
+        unless gem
+          missing = output[/^Could not find (gem|compatible) .*(\n\S.*)?/]
+          return missing&.tr("\n", " ") || "Bundler's own words follow."
+        end
 
-        "#{gem} #{version} does not build. To see why, and to check a remedy such as a missing -dev package, " \
-          "run: #{@launch.ruby.path} -S gem install #{gem} -v #{version} --install-dir \"$(mktemp -d)\""
+        "#{gem} #{version} does not build. " \
+          "To see why, and to check a remedy such as a missing -dev package, " \
+          "run: #{@launch.ruby.path} -S gem install #{gem} -v #{version} " \
+          "--install-dir \"$(mktemp -d)\""
       end
     end
   end

@@ -4,7 +4,7 @@ require "fileutils"
 
 module Paceline
   module Subjects
-    # The limits under which the code of a run's apps is started.
+    # Decides what the processes of a run's apps may write to and connect to.
     class AppConfinement
       # Package managers get caches of their own, as the user's cannot be written to.
       CACHES = %w[
@@ -19,7 +19,10 @@ module Paceline
       # The variables for a process that is online.
       #
       #: () -> Hash[String, String]
-      def self.caches = CACHES.to_h { |name| [name, File.join(Sandbox::Workspace.cache, "packages", name.downcase)] }
+      def self.caches
+        folder = File.join(Sandbox::Workspace.cache, "packages")
+        CACHES.to_h { |name| [name, File.join(folder, name.downcase)] }
+      end
 
       #: (Sandbox::Workspace, Plan::App) -> void
       def initialize(workspace, app)
@@ -27,20 +30,23 @@ module Paceline
         @app = app
       end
 
-      # For the processes of one boot or one task in a box. `own` are the addresses of the variant's
-      # servers, and `originals` those of the user's databases. Builds are `online`.
+      # For the processes of one boot or one task in a box. `own` are the addresses of the
+      # variant's servers, and `originals` those of the user's databases. Builds are `online`.
       #
-      #: (Sandbox::Box, Sandbox::Channel, own: Array[String], originals: Array[String], ?online: bool) -> Sandbox::Confinement
+      #: (Sandbox::Box, Sandbox::Channel, own: Array[String], originals: Array[String],
+      #   ?online: bool) -> Sandbox::Confinement
       def for(box, channel, own:, originals:, online: false)
         Sandbox::Confinement.new(@workspace, enforcement, channel,
           writable: writable, reach: reach(own, originals, online), layer: box.layer)
       end
 
-      # Gems are installed before the app's databases are known. Their usual ports and all sockets are closed anyway.
+      # Gems are installed before the app's databases are known.
+      # Their usual ports and all sockets are closed anyway.
       #
       #: (Sandbox::Channel) -> Sandbox::Confinement
       def installing(channel)
-        Sandbox::Confinement.new(@workspace, enforcement, channel, writable: writable, reach: reach([], [], true))
+        Sandbox::Confinement.new(@workspace, enforcement, channel,
+          writable: writable, reach: reach([], [], true))
       end
 
       # Whether the kernel shows Paceline every connection.
@@ -64,7 +70,12 @@ module Paceline
 
       #: () -> Sandbox::Enforcement
       def enforcement
-        @enforcement ||= @app.unconfined ? Sandbox::Enforcement.none : Sandbox::EnforcementCheck.new(@workspace).best
+        @enforcement ||=
+          if @app.unconfined
+            Sandbox::Enforcement.none
+          else
+            Sandbox::EnforcementCheck.new(@workspace).best
+          end
       end
 
       # Where the cache cannot be made, only an app that needs it fails.

@@ -7,8 +7,11 @@ module Paceline
     class AppTemplate
       SCRIPTS = File.join(Sandbox::Launch::PROBE, "scripts")
 
-      # What `setup:` may touch, and each checkout must keep its own of: the schema, the gems and the assets.
-      CODE = %r{\A(db/.*(schema\.rb|structure\.sql)|Gemfile[^/]*|gems\.locked|(public/(assets|packs|vite)|app/assets/builds)/.*)\z}
+      # `setup:` may change the schema, the gems and the assets, but each checkout keeps its own.
+      CODE = %r{
+        \A(db/.*(schema\.rb|structure\.sql) | Gemfile[^/]* | gems\.locked |
+        (public/(assets|packs|vite)|app/assets/builds)/.*)\z
+      }x
 
       attr_reader :box #: Sandbox::Box
       attr_reader :launch #: Sandbox::Launch
@@ -34,7 +37,7 @@ module Paceline
         @data_files = []
       end
 
-      # With a `donor`, the data is that template's.
+      # With a `donor`, it takes that template's data, and imports none.
       #
       #: (AppTemplate?) -> void
       def prepare(donor)
@@ -45,9 +48,11 @@ module Paceline
         @data = AppData.new(@workshop, self, @survey.fetch("databases"), donor&.data)
         donor ? adopt_data(donor) : data.import
         Rollback.new(self, @workshop.checkouts).run if databases?
-        AppBuild.new(self, @app, assets: !!@survey["assets"]).run(databases? ? data.tasks(new: !donor) : [])
+        tasks = databases? ? data.tasks(new: !donor) : [] #: Array[String]
+        AppBuild.new(self, @app, assets: !!@survey["assets"]).run(tasks)
         set_up unless donor
-        launch.database&.then { |wanted| move_data(wanted) }
+        database = launch.database
+        move_data(database) if database
         data.seal
       end
 
@@ -70,31 +75,35 @@ module Paceline
           {"warden" => @workshop.confinement.connections?},
           @data&.probe(place).to_h, services&.probe.to_h, probe
         )
-        stores = Stores::Variables.of(settings.fetch("databases", []), launch.env).merge(services&.variables.to_h)
+        stores = Stores::Variables.of(settings.fetch("databases", []), launch.env)
         folders = {"PWD" => place.root, "TMPDIR" => @workshop.workspace.short_path(place.tmp)}
-        {"BOOTSNAP_CACHE_DIR" => "#{place.dir}.bootsnap"}
-          .merge(launch.environment(channel.configure(settings)), @bundle.env(place), stores, folders)
+        {"BOOTSNAP_CACHE_DIR" => "#{place.dir}.bootsnap"}.merge(
+          launch.environment(channel.configure(settings)), @bundle.env(place),
+          stores, services&.variables.to_h, folders
+        )
       end
 
-      # What starts the processes in `place`, once `environment` has set their channel up.
+      # Starts the processes in `place`. Call `environment` first, as that sets the channel up.
       #
       #: (Sandbox::Box, Sandbox::Channel) -> Sandbox::Confinement
       def confinement(place, channel)
         settings = channel.read("settings")
         ports = [*settings["port"], *settings["services"].to_h.values]
         own = ports.map { |port| "127.0.0.1:#{port}" } + @data&.reachable.to_a
-        @workshop.confinement.for(place, channel, own: own, originals: @data&.originals.to_a, online: !!settings["online"])
+        @workshop.confinement.for(place, channel, own: own,
+          originals: @data&.originals.to_a, online: !!settings["online"])
       end
 
-      # Runs one of the probe's scripts in the copy, and gives what it published under its own name.
+      # Runs one of the probe's scripts in the copy, and returns the JSON that it published.
       #
       #: (String, String, *String, ?online: bool) -> untyped
       def inquire(what, script, *arguments, online: false)
-        run(what, [launch.ruby.path, File.join(SCRIPTS, "#{script}.rb"), *arguments], online: online).read(script)
+        command = [launch.ruby.path, File.join(SCRIPTS, "#{script}.rb"), *arguments]
+        run(what, command, online: online).read(script)
       end
 
       # Runs a command in the copy, under the probe. Rails' check against changing a
-      # production database has nothing to protect there. A build is `online`.
+      # production database is off, because the database is a copy. A build is `online`.
       #
       #: (String, Array[String], ?online: bool) -> Sandbox::Channel
       def run(what, command, online: false)
@@ -102,12 +111,16 @@ module Paceline
         channel = Sandbox::Channel.new("#{box.dir}.probe")
         services = Stores::Services.new(@workshop.workspace, box, launch.env)
         env = environment(launch, box, channel, {"online" => online}, services: services)
-          .merge({"DISABLE_DATABASE_ENVIRONMENT_CHECK" => "1"}, online ? AppConfinement.caches : {})
-        child = confinement(box, channel).spawn(command, env: env, dir: box.root, log: File.join(channel.folder, "log"))
+        env["DISABLE_DATABASE_ENVIRONMENT_CHECK"] = "1"
+        env.merge!(AppConfinement.caches) if online
+        log = File.join(channel.folder, "log")
+        child = confinement(box, channel).spawn(command, env: env, dir: box.root, log: log)
         succeeded = child.wait
         services.stop
         refusals = Refusals.new(channel.events).tap(&:check)
-        raise Error, "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}" unless succeeded
+        unless succeeded
+          raise Error, "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}"
+        end
 
         notes.concat(refusals.notes)
         channel
@@ -132,19 +145,22 @@ module Paceline
         data.adopt(donor.box)
         box.layer.reset_to(donor.box.layer)
         FileUtils.cp_r(donor.box.tmp, box.dir, preserve: true, remove_destination: true)
-        Sandbox::Mirror.new(Sandbox::Listing.new(donor.box.root, verbatim: true), box.root).copy(donor.data_files)
+        files = Sandbox::Listing.new(donor.box.root, verbatim: true)
+        Sandbox::Mirror.new(files, box.root).copy(donor.data_files)
       end
 
       #: (String) -> void
       def move_data(wanted)
         return data.move_to(wanted) if databases?
 
-        raise InputError, "The `database` knob needs an app that uses Active Record, and #{launch.label} has no database."
+        raise InputError, "The `database` knob needs an app that uses Active Record, " \
+          "and #{launch.label} has no database."
       end
 
       #: () -> void
       def set_up
-        made = changed_files { @app.setup&.then { |command| run("Running `setup:`", ["/bin/sh", "-c", command]) } }
+        command = @app.setup
+        made = changed_files { run("Running `setup:`", ["/bin/sh", "-c", command]) if command }
         @data_files = (made | stamps.keys.grep(%r{\Astorage/})).grep_v(CODE)
       end
 

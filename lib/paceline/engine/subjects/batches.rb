@@ -5,15 +5,15 @@ module Paceline
     # A long-lived process as a subject, started anew for each round. A slice is one
     # batch of iterations. A subclass says how the process starts.
     class Batches < Experiment::Subject
-      # Long enough for the pipe's delay not to matter, and short enough for lockstep.
+      # A batch's length: long enough to hide the pipe's delay, and short enough for lockstep.
       SECONDS = 0.02
-      MOST = 1 << 32
+      MOST_ITERATIONS = 1 << 32
       WARMUP_SECONDS = 0.3
       WARMUP_BATCHES = 3..15
 
       attr_reader :variant #: Plan::Variant
 
-      # Whether it answers with values of its own, once it has answered at all.
+      # True if it answers with its own values. Nil until its first answer.
       attr_reader :reports #: bool?
 
       # @rbs @metric: String
@@ -21,11 +21,11 @@ module Paceline
       # @rbs @endpoint: Integer
       # @rbs @iterations: Integer
       # @rbs @batch_seconds: Float
-      # @rbs @conversation: Conversation?
+      # @rbs @connection: WorkerConnection?
       # @rbs @tree: Sandbox::ProcessTree?
       # @rbs @idle: Sandbox::Idle
 
-      # `metric` is that of the values which it may report.
+      # `metric` names the values that it may report.
       #
       #: (Plan::Variant, ?metric: String, ?iterations: Integer?, ?endpoint: Integer) -> void
       def initialize(variant, metric: "value", iterations: nil, endpoint: 0)
@@ -39,20 +39,23 @@ module Paceline
       #
       #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round)
-        @conversation = spawn_for(round)
-        @idle = Sandbox::Idle.new(@tree = Sandbox::ProcessTree.new(conversation.child.pid))
+        @connection = spawn_for(round)
+        tree = @tree = Sandbox::ProcessTree.new(connection.child.pid)
+        @idle = Sandbox::Idle.new(tree)
         @iterations = @fixed || 1
-        ask
-        nil while fit(ask) > 2
+        run_batch
+        loop { break if fit(run_batch) <= 2 }
       end
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &)
         cpu = cpu_seconds
-        reply = ask
+        reply = run_batch
         used = cpu_seconds
-        amounts = {"cpu_ms" => ((used - cpu) * 1000 / @iterations if used.positive?), @metric => mean(reply),
-                   "allocations" => reply.allocations&.fdiv(@iterations)&.round(2)&.to_f}
+        amounts = {
+          "cpu_ms" => ((used - cpu) * 1000 / @iterations if used.positive?), @metric => mean(reply),
+          "allocations" => reply.allocations&.fdiv(@iterations)&.round(2)&.to_f
+        }
         sample = Load::Sample.new(@endpoint, slice.phase, reply.start, reply.seconds / @iterations)
         fit(reply) if slice.phase == :warmup
         Load::Work.new([sample], seconds: reply.seconds, done: 1.0, amounts: amounts.compact)
@@ -63,8 +66,10 @@ module Paceline
 
       #: () -> Experiment::Observation
       def observe
-        Experiment::Observation.new(facts: facts, memory_mb: @tree&.memory_mb, notes: notes,
-          restless: @idle.restless, warmup: (WARMUP_SECONDS / @batch_seconds).ceil.clamp(WARMUP_BATCHES))
+        Experiment::Observation.new(
+          facts: facts, memory_mb: @tree&.memory_mb, notes: notes, restless: @idle.restless,
+          warmup: (WARMUP_SECONDS / @batch_seconds).ceil.clamp(WARMUP_BATCHES)
+        )
       end
 
       #: () -> Float
@@ -75,54 +80,61 @@ module Paceline
 
       #: () -> void
       def stop
-        @conversation&.close
+        @connection&.close
         @tree&.close
-        @conversation = @tree = nil
+        @connection = @tree = nil
       end
 
       private
 
-      #: (Experiment::Round::Key) -> Conversation
+      #: (Experiment::Round::Key) -> WorkerConnection
       def spawn_for(round) = raise(NotImplementedError)
 
       #: () -> Array[[String, String]]
       def notes = []
 
-      #: () -> Conversation
-      def conversation = @conversation || raise("#{name} is not running")
+      #: () -> WorkerConnection
+      def connection = @connection || raise("#{name} is not running")
 
-      #: () -> Conversation::Reply
-      def ask = note(conversation.ask(@iterations))
+      #: () -> WorkerConnection::Reply
+      def run_batch = note(connection.ask(@iterations))
 
-      #: (Conversation::Reply) -> Conversation::Reply
+      #: (WorkerConnection::Reply) -> WorkerConnection::Reply
       def note(reply)
-        raise Error, "The worker #{name} answers now with OK and now with values. Keep to one." if @reports == reply.values.nil?
+        if @reports == reply.values.nil?
+          raise Error, "The worker #{name} answers now with OK and now with values. Keep to one."
+        end
 
         @reports = !reply.values.nil?
         @batch_seconds = reply.seconds
         reply
       end
 
-      # Sizes the next batch, and says by how much it grew. A worker's own value may
-      # be that of the whole batch, so such batches keep one size in all variants.
+      # Sizes the next batch, and returns the factor by which it grew. A worker's own value may
+      # be for the whole batch, so its batches keep one size in all variants.
       #
-      #: (Conversation::Reply) -> Float
+      #: (WorkerConnection::Reply) -> Float
       def fit(reply)
         return 1.0 if @fixed || reports
 
         before = @iterations
         @iterations = [(before * [SECONDS / reply.seconds, 10.0].min).round, 1].max
-        raise Error, "The worker #{name} takes no longer for more iterations. Have it do its work N times." if @iterations > MOST
+        if @iterations > MOST_ITERATIONS
+          raise Error, "The worker #{name} takes no longer for more iterations. " \
+            "Have it do its work N times."
+        end
 
         @iterations.fdiv(before)
       end
 
-      #: (Conversation::Reply) -> Float?
+      #: (WorkerConnection::Reply) -> Float?
       def mean(reply)
-        values = reply.values or return
+        values = reply.values
+        return unless values
         return Stats::Summary.mean(values) if values.sum.positive? && values.none?(&:negative?)
 
-        raise Error, "The worker #{name} answered #{values.min}, and a change in percent needs values above zero. " \
+        raise Error, "The worker #{name} answered #{values.min}, " \
+          "and a change in percent needs values above zero. " \
           "If its clock is too coarse, raise --iterations."
       end
     end

@@ -7,9 +7,9 @@ module Paceline
     # A block of Ruby, which runs in a new fork of this process in each round.
     class Block < Batches
       # @rbs @workspace: Sandbox::Workspace
-      # @rbs @block: ^() -> untyped
+      # @rbs @block: ^() -> void
 
-      #: (Plan::Variant, Sandbox::Workspace, ^() -> untyped) -> void
+      #: (Plan::Variant, Sandbox::Workspace, ^() -> void) -> void
       def initialize(variant, workspace, block)
         super(variant)
         @workspace = workspace
@@ -18,12 +18,14 @@ module Paceline
 
       private
 
-      #: (Experiment::Round::Key) -> Conversation
+      #: (Experiment::Round::Key) -> WorkerConnection
       def spawn_for(round)
-        Conversation.new(name, round.settings&.timeout) do |input, output|
+        WorkerConnection.new(name, round.settings&.timeout) do |input, output|
           @workspace.fork(log: File.join(@workspace.dir, "block-#{object_id}.log")) do
             _padding = Array.new(round.objects) { Object.new }
-            PacelineWorker.serve(input, output) { |iterations| PacelineWorker.repeat(iterations, &@block) }
+            PacelineWorker.serve(input, output) do |iterations|
+              PacelineWorker.repeat(iterations, &@block)
+            end
           end
         end
       end

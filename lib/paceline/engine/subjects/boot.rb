@@ -12,7 +12,7 @@ module Paceline
       # @rbs @round: Experiment::Round::Key
       # @rbs @observation: Experiment::Observation
 
-      # A Bootsnap cache that the user's environment names could not be emptied.
+      # The user's own BOOTSNAP_CACHE_DIR is dropped, because a cold boot must empty the cache.
       #
       #: (App, Scenario::Action) -> void
       def initialize(app, action)
@@ -37,7 +37,7 @@ module Paceline
       #: () -> void
       def prepare = @app.prepare
 
-      # Where a warm boot's time and memory go. That costs time, so it has a boot of its own.
+      # Where a warm boot's time and memory go. Profiling is slow, so it gets its own boot.
       #
       #: () -> Hash[String, untyped]?
       def profile
@@ -75,7 +75,8 @@ module Paceline
 
       private
 
-      # The seconds from the spawn to the first good response, and that request.
+      # Returns the seconds from the spawn to the first good response, and that request.
+      # The block runs while the app is still up.
       #
       #: (Experiment::Round::Key) ?{ () -> void } -> [Float, Load::Sample]
       def boot(round)
@@ -83,9 +84,13 @@ module Paceline
         @app.start(round, fresh: false) { nil }
         @app.walk(@action, round.seed) { |sample, _| samples << sample }
         sample = samples.fetch(0)
-        raise FailedRequests.new(name, 1, "#{sample.complaint}\nName a page that works with --path.") unless sample.ok?
+        unless sample.ok?
+          complaint = "#{sample.complaint}\nName a page that works with --path."
+          raise FailedRequests.new(name, 1, complaint)
+        end
 
-        @observation = @app.observe.tap { |seen| seen.counters = {} }
+        @observation = @app.observe
+        @observation.counters = {}
         yield if block_given?
         [@observation.startup.to_f + sample.seconds, sample] #: [Float, Load::Sample]
       ensure

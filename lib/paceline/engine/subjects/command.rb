@@ -5,7 +5,7 @@ module Paceline
     # One variant of a command. A slice runs it once, from its start to its exit.
     # It gives no `pids` to pin, because it may use all cores.
     class Command < Experiment::Subject
-      # Below this, a shell's own start is a tenth of the time.
+      # In a run shorter than these seconds, starting a shell takes a tenth of the time.
       SHELL_MATTERS = 0.01
 
       attr_reader :program #: Program
@@ -25,7 +25,9 @@ module Paceline
         @program = program
         @plan = program.workshop.plan
         @stopwatch = program.workshop.stopwatch
-        @counter = Sandbox::Counter.new("instructions", program.channel.folder) if @plan.settings.metric == "instructions"
+        if @plan.settings.metric == "instructions"
+          @counter = Sandbox::Counter.new("instructions", program.channel.folder)
+        end
         @endpoint = endpoint
         @cpu_seconds = 0.0
         @runs = []
@@ -37,7 +39,8 @@ module Paceline
       #: () -> Sandbox::Launch
       def launch = program.launch
 
-      # Nothing is booted for a round, so a command is warmed up once. Its first run confirms the knobs.
+      # A command is warmed up once, not in each round. If it has knobs, it runs at least once,
+      # to confirm them.
       #
       #: () -> void
       def prepare
@@ -46,7 +49,8 @@ module Paceline
             @words = program.words
             @env = env
             program.workshop.progress.step("Trying #{name}")
-            [@plan.warmup_runs, variant.knobs.first(1).size].max.to_i.times { run }
+            fewest = variant.knobs.any? ? 1 : 0
+            [@plan.warmup_runs, fewest].max.to_i.times { run }
           end
         end
       end
@@ -63,12 +67,14 @@ module Paceline
         used, amounts = run
         @runs << used
         if @plan.settings.metric == "memory_mb" && !used["peak_mb"]
-          raise Error, "#{title} uses less than about 12 MB, too little to tell from its parent's memory. Choose another --metric."
+          raise Error, "#{title} uses less than about 12 MB, " \
+            "too little to tell from its parent's memory. Choose another --metric."
         end
 
         @cpu_seconds += used.fetch("user") + used.fetch("system")
-        sample = Load::Sample.new(@endpoint, slice.phase, used.fetch("start"), used.fetch("seconds"))
-        Load::Work.new([sample], seconds: sample.seconds, done: 1.0, amounts: amounts)
+        seconds = used.fetch("seconds")
+        sample = Load::Sample.new(@endpoint, slice.phase, used.fetch("start"), seconds)
+        Load::Work.of([sample], amounts: amounts)
       end
 
       #: () -> Experiment::Observation
@@ -79,19 +85,29 @@ module Paceline
 
       private
 
+      # Returns the stopwatch's answer, and the run's value of each metric.
+      #
       #: () -> [Hash[String, untyped], Hash[String, Float]]
       def run
-        @plan.prepares[variant.command]&.then { |text| time("--prepare `#{text}`", [Plan::CommandLine::SHELL, "-c", text], true) }
-        used = time(title, @counter&.around(@words) || @words, !!@plan.extract || @plan.same_output?)
+        before = @plan.prepares[variant.command]
+        time("--prepare `#{before}`", [Plan::CommandLine::SHELL, "-c", before], true) if before
+        keep_output = !@plan.extract.nil? || @plan.same_output?
+        used = time(title, @counter&.around(@words) || @words, keep_output)
         program.workshop.outputs.check(name, @stopwatch.output) if @plan.same_output?
-        amounts = {"user_ms" => used["user"] * 1000, "system_ms" => used["system"] * 1000, "context_switches" => used["switches"].to_f,
-                   "instructions" => @counter&.count, @plan.reported => extracted}
+        amounts = {
+          "user_ms" => used["user"] * 1000, "system_ms" => used["system"] * 1000,
+          "context_switches" => used["switches"].to_f, "instructions" => @counter&.count,
+          @plan.reported => extracted
+        }
         [used, amounts.compact]
       end
 
       #: (String, Array[String], bool) -> Hash[String, untyped]
       def time(what, words, keep)
-        @stopwatch.time(words, env: @env, dir: program.dir, timeout: @plan.settings.timeout, keep: keep) { |how| raise Error, "#{what} #{how}" }
+        timeout = @plan.settings.timeout
+        @stopwatch.time(words, env: @env, dir: program.dir, timeout: timeout, keep: keep) do |how|
+          raise Error, "#{what} #{how}"
+        end
       end
 
       #: () -> String
@@ -99,9 +115,14 @@ module Paceline
 
       #: () -> Float?
       def extracted
-        printed = [@stopwatch.errors, @stopwatch.output].map { |path| Sandbox::Log.new(path).recent(SameOutput::LIMIT) } if @plan.extract
-        @plan.extract&.value(printed.to_a.join("\n"), round: @seed) do |why|
-          raise Error, "#{title} #{why}. Mend --extract. Its output ended with: #{printed.to_a.join.lines.last.to_s.strip[0, 200].inspect}"
+        extract = @plan.extract
+        return unless extract
+
+        files = [@stopwatch.errors, @stopwatch.output]
+        printed = files.map { |path| Sandbox::Log.new(path).recent(SameOutput::LIMIT) }
+        extract.value(printed.join("\n"), round: @seed) do |why|
+          ending = printed.join.lines.last.to_s.strip[0, 200]
+          raise Error, "#{title} #{why}. Mend --extract. Its output ended with: #{ending.inspect}"
         end
       end
 
@@ -109,10 +130,13 @@ module Paceline
       def notes
         found = [] #: Array[[String, String]]
         if @runs.any? { |used| used["left"] }
-          found << ["left_running", "A command left a process running. Its work is in no time, and may slow the other variants."]
+          found << ["left_running", "A command left a process running. " \
+            "Its work is in no time, and may slow the other variants."]
         end
-        if program.line.shell? && @runs.any? { |used| used["seconds"] < SHELL_MATTERS } && !@plan.extract
-          found << ["shell_overhead", "Each time includes the start of a shell, which shrinks a change in so quick a command. Try --shell none."]
+        quick = @runs.any? { |used| used["seconds"] < SHELL_MATTERS }
+        if quick && program.line.shell? && !@plan.extract
+          found << ["shell_overhead", "Each time includes the start of a shell, " \
+            "which shrinks a change in so quick a command. Try --shell none."]
         end
         found
       end

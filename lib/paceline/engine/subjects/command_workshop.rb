@@ -6,35 +6,23 @@ module Paceline
   module Subjects
     # What the variants of commands or workers share: the workspace, the stopwatch,
     # and one built checkout for each commit.
-    class CommandWorkshop
+    class CommandWorkshop < Workshop
       attr_reader :plan #: Plan::Commands
-      attr_reader :workspace #: Sandbox::Workspace
-      attr_reader :progress #: Experiment::Progress
       attr_reader :stopwatch #: Sandbox::Stopwatch
       attr_reader :subjects #: Array[Command | Worker]
-      attr_reader :notes #: Array[[String, String]]
       attr_reader :outputs #: SameOutput
 
-      # @rbs @exports: Sandbox::Exports
       # @rbs @checkouts: Hash[String, Sandbox::Box]
       # @rbs @built: Array[[String, String]]
-      # @rbs @made: Integer
 
       #: (Plan::Commands, Sandbox::Workspace, Experiment::Progress, ?run_dir: String?) -> void
       def initialize(plan, workspace, progress, run_dir: nil)
-        @plan = plan
-        @workspace = workspace
-        @progress = progress
+        super
         @stopwatch = Sandbox::Stopwatch.new(workspace)
-        @exports = Sandbox::Exports.new(workspace)
         @outputs = SameOutput.new(plan.extract)
         @checkouts = {}
         @built = []
-        @made = 0
-        launches = plan.variants.to_h { |variant| [variant, launch(variant.knobs)] }
-        possible = Possible.new(launches, progress)
-        @notes = possible.notes
-        @subjects = possible.kept.map { |variant, launch| subject(variant, launch) }
+        @subjects = possible_launches.map { |variant, launch| subject(variant, launch) }
       end
 
       #: (Plan::Variant, ?Sandbox::Launch) -> (Command | Worker)
@@ -44,38 +32,30 @@ module Paceline
       end
 
       #: (Plan::Variant, Sandbox::Launch, Plan::CommandLine) -> Program
-      def program(variant, launch, line) = Program.new(self, variant, launch, line, File.join(workspace.dir, format("p%04d", @made += 1)))
+      def program(variant, launch, line) = Program.new(self, variant, launch, line, new_folder("p"))
 
-      # Where a variant runs. An export only links to the user's ignored files, and a
-      # build must not write through those links, so a commit runs in a copy of it.
-      # So does the working tree where it is a ref, as both sides should run alike.
+      # The folder that a variant runs in. A commit runs in a copy of its export, because the
+      # export only links to the user's ignored files, and a build must not write through those
+      # links. The working tree is copied too when it is one of the refs, so that both run alike.
       #
       #: (Sandbox::Launch) -> String
       def checkout(launch)
         return launch.dir unless launch.commit || launch.working_tree
 
-        box = @checkouts[launch.dir] ||= begin
-          progress.step("Copying #{launch.label}")
-          top = launch.commit ? @exports.top(launch) : Sandbox::Repository.new(launch.dir).top
-          Sandbox::Box.new(File.join(workspace.dir, format("c%04d", @made += 1)), top).tap do |made|
-            made.fill(launch.commit ? [] : [workspace.dir])
-            made.own_packages(Sandbox::Listing::SHARED) if plan.build
-          end
-        end
+        box = @checkouts[launch.dir] ||= copy(launch)
         box.root + launch.dir.delete_prefix(box.origin)
       end
 
-      # Frees the disk that a commit's variant took. It cannot be started again.
-      #
-      #: (Command | Worker) -> void
+      #: (Experiment::Subject) -> void
       def discard(subject)
         return unless subject.launch.commit
 
-        @checkouts.delete(subject.launch.dir)&.then { |box| FileUtils.rm_rf(box.dir) }
+        box = @checkouts.delete(subject.launch.dir)
+        FileUtils.rm_rf(box.dir) if box
         @exports.discard(subject.launch)
       end
 
-      # Warns of a file in a command that is the same for every ref.
+      # Warns if a command names a file that is the same for every ref.
       #
       #: (Program) -> void
       def mention_shared_files(program)
@@ -85,9 +65,11 @@ module Paceline
         program.line.text.scan(/[^\s'";|&<>=]+/).flatten.each do |word|
           path = File.expand_path(word.delete_prefix("~"), launch.dir)
           next if plan.build && !word.start_with?("/")
-          next unless File.file?(path) && File.realpath(path).start_with?("#{File.realpath(plan.dir)}/")
+          next unless File.file?(path)
+          next unless File.realpath(path).start_with?("#{File.realpath(plan.dir)}/")
 
-          remedy = word.start_with?("/") ? "Write its path relative to the folder." : "Git ignores it; if it is built, give the build."
+          remedy = "Git ignores it; if it is built, give the build."
+          remedy = "Write its path relative to the folder." if word.start_with?("/")
           notes << ["same_file", "#{word} is the same file for every ref. #{remedy}"]
         end
         notes.uniq!
@@ -104,7 +86,8 @@ module Paceline
 
         progress.step("Building in #{program.launch.label}")
         env = Sandbox::Launch.user_env.merge("PATH" => program.path, "PWD" => program.dir)
-        stopwatch.time([Plan::CommandLine::SHELL, "-c", text], env: env, dir: program.dir, timeout: nil, keep: true) do |how|
+        words = [Plan::CommandLine::SHELL, "-c", text]
+        stopwatch.time(words, env: env, dir: program.dir, timeout: nil, keep: true) do |how|
           raise Error, "`#{text}` failed for #{program.launch.label}: it #{how}"
         end
         @built << key
@@ -113,7 +96,20 @@ module Paceline
       private
 
       #: (Array[Knobs::Knob]) -> Sandbox::Launch
-      def launch(knobs) = @exports.arrange(Sandbox::Launch.new(File.realpath(plan.dir), Sandbox::Launch.user_env), knobs)
+      def launch(knobs)
+        plain = Sandbox::Launch.new(File.realpath(plan.dir), Sandbox::Launch.user_env)
+        @exports.arrange(plain, knobs)
+      end
+
+      #: (Sandbox::Launch) -> Sandbox::Box
+      def copy(launch)
+        progress.step("Copying #{launch.label}")
+        top = launch.commit ? @exports.top(launch) : Sandbox::Repository.new(launch.dir).top
+        box = Sandbox::Box.new(new_folder("c"), top)
+        box.fill(launch.commit ? [] : [workspace.dir])
+        box.own_packages(Sandbox::Listing::SHARED) if plan.build
+        box
+      end
     end
   end
 end

@@ -5,11 +5,11 @@ require "set"
 
 module Paceline
   module Subjects
-    # Follows what the probe says of a variant's jobs, and waits for them.
+    # Reads the file in which the probe logs a variant's background jobs, and waits for them.
     class JobLog
       POLL = 0.0005
 
-      # Jobs that queue more jobs are waited for this many times the patience at most.
+      # Jobs can queue more jobs, so a wait ends after this many times the `patience`.
       LONGEST = 4
 
       attr_reader :path #: String
@@ -43,27 +43,27 @@ module Paceline
         @queued.any?
       end
 
-      # The seconds in which a job ran. A worker's wait for its next poll is no work.
+      # Waits for the queued jobs. Returns the seconds in which one ran, without any polling delay.
       # The block is called now and then, and may raise.
       #
       #: () { () -> void } -> Float
       def wait
-        began = heard = Clock.now
+        began = last_event = Clock.now
         worked = 0.0
         while @queued.any?
           yield
           before = Clock.now
           sleep POLL
           worked += Clock.now - before if @running.any?
-          heard = Clock.now if read
-          abandon if Clock.now - heard > @patience || Clock.now - began > @patience * LONGEST
+          last_event = Clock.now if read
+          abandon if Clock.now - last_event > @patience || Clock.now - began > @patience * LONGEST
         end
         worked
       end
 
       private
 
-      # Whether there was news.
+      # Reads the new lines. Returns false if there were none.
       #
       #: () -> bool
       def read
@@ -78,7 +78,8 @@ module Paceline
         true
       end
 
-      # A quick worker may be done with a job before the app has said that it queued it.
+      # The signs are + for queued, > for begun, and any other for ended.
+      # A quick worker may end a job before the app has logged that it queued it.
       #
       #: (String, String, String) -> void
       def take(sign, id, kind)

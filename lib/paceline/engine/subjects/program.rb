@@ -12,7 +12,7 @@ module Paceline
       attr_reader :line #: Plan::CommandLine
       attr_reader :channel #: Sandbox::Channel
 
-      # What was really running in its trial.
+      # What was really running during `try`.
       attr_reader :facts #: Hash[String, untyped]
 
       #: (CommandWorkshop, Plan::Variant, Sandbox::Launch, Plan::CommandLine, String) -> void
@@ -41,14 +41,15 @@ module Paceline
       def path
         return launch.env["PATH"].to_s unless launch.ruby_chosen?
 
-        folder = File.join(workshop.workspace.dir, "ruby-#{Seed.derive(launch.ruby.path).to_s(36)[0, 6]}")
+        digest = Seed.derive(launch.ruby.path).to_s(36)[0, 6]
+        folder = File.join(workshop.workspace.dir, "ruby-#{digest}")
         FileUtils.mkdir_p(folder)
         File.symlink(launch.ruby.path, "#{folder}/ruby") unless File.exist?("#{folder}/ruby")
         [folder, File.dirname(launch.ruby.path), launch.env["PATH"]].compact.join(":")
       end
 
-      # The probe takes time to load. So a timed run has it only where a knob needs
-      # it, and then every variant has.
+      # The probe takes time to load. So a timed run loads it only if a knob needs it,
+      # and then all variants load it.
       #
       #: (Experiment::Round::Key) -> Hash[String, String]
       def environment(round)
@@ -56,15 +57,15 @@ module Paceline
         variables(({} if probed)).merge(round.padding(name))
       end
 
-      # Builds it. Then the block runs it once with the environment that it is given, and the knobs are confirmed.
+      # Builds it, has the block run it with the given environment, and then confirms the knobs.
       #
       #: () { (Hash[String, String]) -> void } -> void
       def try
         workshop.mention_shared_files(self)
         workshop.build(self)
-        confirmation = Confirmation.new(self)
-        yield variables({"facts" => true}).merge(confirmation.variables)
-        @facts = confirmation.check
+        knob_check = KnobCheck.new(self)
+        yield variables({"facts" => true}).merge(knob_check.variables)
+        @facts = knob_check.check
       end
 
       private
@@ -72,9 +73,13 @@ module Paceline
       #: (Hash[String, untyped]?) -> Hash[String, String]
       def variables(probe)
         jit = launch.probe["jit"]
-        flags = launch.rubyopt + ([("--#{jit}" if jit && jit != "off")].compact - launch.rubyopt)
+        flags = launch.rubyopt
+        flags += ["--#{jit}"] - flags if jit && jit != "off"
         env = launch.env.merge("PATH" => path, "PWD" => dir, "RUBYOPT" => flags.join(" "))
-        env.merge!(launch.probe_variables(channel.configure(launch.probe.merge(probe, {"command" => true})), flags)) if probe
+        if probe
+          settings = channel.configure(launch.probe.merge(probe, {"command" => true}))
+          env.merge!(launch.probe_variables(settings, flags))
+        end
         env.reject { |name, value| name == "RUBYOPT" && value.empty? }
       end
     end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Subjects
-    # What the probe or the kernel kept an app from doing, or did for it, in words.
+    # Turns what the probe or the kernel blocked or changed in an app into errors and warnings.
     class Refusals
       # @rbs @events: Hash[String, Array[String]]
 
@@ -11,23 +11,28 @@ module Paceline
         @events = events
       end
 
-      # An app that is cut off from its data is not the app any more. Caches hide
-      # such errors, so this cannot wait for a request to fail.
+      # Raises if the app was cut off from its data. Caches hide such errors, so this cannot wait
+      # for a request to fail.
       #
       #: () -> void
       def check
         if (database = @events["database"]&.first)
-          raise Error, "The app tried to reach #{database}. That is none of this variant's copies, so Paceline stopped it. " \
-            "Paceline copies the databases of `rails_env` in database.yml, or the one that `database:` in paceline.yml names; " \
+          raise Error, "The app tried to reach #{database}. " \
+            "That is none of this variant's copies, so Paceline stopped it. " \
+            "Paceline copies the databases of `rails_env` in database.yml, " \
+            "or the one that `database:` in paceline.yml names; " \
             "an app without Rails finds that copy in DATABASE_URL."
         elsif (place = @events["original"]&.first)
-          raise Error, "The app, or a command of paceline.yml, tried to reach #{place}. Your own databases are there, " \
-            "so Paceline did not let it connect. The copy is in DATABASE_URL, as in `psql \"$DATABASE_URL\"`."
+          raise Error, "The app, or a command of paceline.yml, tried to reach #{place}. " \
+            "Your own databases are there, so Paceline did not let it connect. " \
+            "The copy is in DATABASE_URL, as in `psql \"$DATABASE_URL\"`."
         elsif (place = @events["store"]&.first)
-          raise Error, "The app tried to reach a data store at #{place}, so Paceline did not connect. " \
-            "Each variant gets a Redis or Memcached of its own if redis-server or memcached is on the PATH, " \
+          raise Error, "The app tried to reach a data store at #{place}, " \
+            "so Paceline did not connect. Each variant gets a Redis or Memcached of its own " \
+            "if redis-server or memcached is on the PATH, " \
             "and the app has redis, redis-client or dalli. " \
-            "If the store's data is of no value and variants may share it, add `allow_hosts: [\"#{place}\"]` to paceline.yml."
+            "If the store's data is of no value and variants may share it, " \
+            "add `allow_hosts: [\"#{place}\"]` to paceline.yml."
         end
       end
 
@@ -40,8 +45,8 @@ module Paceline
       def notes
         found = refusals
         @events["pool"]&.each do |sizes|
-          found << ["pool_raised",
-            "The database pool was raised from #{sizes}, the number of threads. Do that in production too."]
+          found << ["pool_raised", "The database pool was raised from #{sizes}, " \
+            "the number of threads. Do that in production too."]
         end
         found
       end
@@ -52,11 +57,13 @@ module Paceline
       def refusals
         found = [] #: Array[[String, String]]
         if (places = listed("connection"))
-          found << ["connections_refused", "The app's connections to #{places} were refused; `allow_hosts:` lets them through."]
+          found << ["connections_refused", "The app's connections to #{places} were refused; " \
+            "`allow_hosts:` lets them through."]
         end
         if (paths = listed("write"))
-          found << ["writes_refused", "The app's writes to #{paths} were refused, as that is outside its copy. " \
-            "Have it write below its own folder or TMPDIR, or name a folder of no value in `allow_writes:`."]
+          found << ["writes_refused", "The app's writes to #{paths} were refused, " \
+            "as that is outside its copy. Have it write below its own folder or TMPDIR, " \
+            "or name a folder of no value in `allow_writes:`."]
         end
         found
       end

@@ -24,10 +24,12 @@ module Paceline
         folder = "#{@template.box.dir}.migrations"
         FileUtils.mkdir_p(folder)
         FileUtils.cp(files, folder)
-        @template.inquire("Rolling back migrations that #{@template.launch.label} lacks", "rollback", folder)
+        step = "Rolling back migrations that #{@template.launch.label} lacks"
+        @template.inquire(step, "rollback", folder)
       rescue Error => error
-        raise Error, "#{error.message}\nIt cannot be measured on a schema that is ahead of it. Make those migrations " \
-          "reversible, or run from a checkout whose database does not have them."
+        raise Error, "#{error.message}\nIt cannot be measured on a schema that is ahead of it. " \
+          "Make those migrations reversible, " \
+          "or run from a checkout whose database does not have them."
       end
 
       private
@@ -39,16 +41,20 @@ module Paceline
       def foreign_migrations
         own = migrations(@template.launch.dir)
         squashed = own.keys.min || schema_version
-        others = @checkouts.map { |dir| migrations(dir) }.reduce(own) { |all, more| more.merge(all) }
+        others = @checkouts.reduce(own) { |all, dir| migrations(dir).merge(all) }
         others.select { |version, _| version > squashed && !own.key?(version) }.values
       end
 
       #: (String) -> Hash[Integer, String]
-      def migrations(dir) = Dir.glob("db/migrate/**/[0-9]*_*.rb", base: dir).to_h { |path| [File.basename(path).to_i, File.join(dir, path)] }
+      def migrations(dir)
+        paths = Dir.glob("db/migrate/**/[0-9]*_*.rb", base: dir)
+        paths.to_h { |path| [File.basename(path).to_i, File.join(dir, path)] }
+      end
 
       #: () -> Integer
       def schema_version
-        TextFile.peek(File.join(@template.launch.dir, "db/schema.rb"))[/define\(version: ([\d_]+)/, 1].to_i
+        schema = TextFile.peek(File.join(@template.launch.dir, "db/schema.rb"))
+        schema[/define\(version: ([\d_]+)/, 1].to_i
       end
     end
   end

@@ -4,7 +4,7 @@ require "digest"
 
 module Paceline
   module Subjects
-    # Demands that every run prints what the first one did, the extracted number aside.
+    # Checks that every run prints what the first one did, apart from the extracted number.
     class SameOutput
       LIMIT = 16 << 20
 
@@ -23,14 +23,19 @@ module Paceline
         @first = [first_name, expected]
         return if output == expected
 
-        lines = [output, expected].map(&:lines)
         index = output.lines.zip(expected.lines).take_while { |one, other| one == other }.size
-        found, wanted = lines.map { |own| own[index]&.then { |line| line[0, 120].inspect } || "nothing" }
-        raise Error, "#{name} printed #{found} in line #{index + 1}, where the first run of #{first_name} printed #{wanted}. " \
+        raise Error, "#{name} printed #{quote(output, index)} in line #{index + 1}, " \
+          "where the first run of #{first_name} printed #{quote(expected, index)}. " \
           "Make them print the same, or leave out --same-output."
       end
 
       private
+
+      #: (String, Integer) -> String
+      def quote(text, index)
+        line = text.lines[index]
+        line ? line[0, 120].inspect : "nothing"
+      end
 
       #: (String) -> String
       def read(path)

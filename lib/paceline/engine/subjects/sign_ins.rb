@@ -2,17 +2,26 @@
 
 module Paceline
   module Subjects
-    # Gives each simulated user a session on a booted app, or with no `server`, at a URL.
+    # Gives each simulated user a session on a booted app. For a URL, `server` is nil.
     class SignIns
-      RATE_LIMIT = /rate.?limit|try again later|too many (requests|attempts|sign|log)|throttl|retry later/i
+      RATE_LIMIT =
+        /rate.?limit|try again later|too many (requests|attempts|sign|log)|throttl|retry later/i
 
-      # A user was not let in.
+      # A user could not sign in.
       class Failed < Error; end
 
       # @rbs @plan: Plan::Experiment
       # @rbs @server: AppServer?
       # @rbs @target: Wire::Target
       # @rbs @lines: Load::Lines
+
+      # A log or an error may quote a session cookie. Short cookies are not secret.
+      #
+      #: (Array[Scenario::User], Secrets) -> void
+      def self.hide_cookies(users, secrets)
+        cookies = users.flat_map { |user| user.cookies.values }
+        cookies.each { |cookie| secrets.add(cookie) if cookie.size >= 16 }
+      end
 
       #: (Plan::Experiment, AppServer?, Wire::Target, Load::Lines) -> void
       def initialize(plan, server, target, lines)
@@ -22,28 +31,37 @@ module Paceline
         @lines = lines
       end
 
-      # The block sees each request. Accounts are dealt in turn, from a seeded start.
-      # The users before `from` are left out.
+      # The users from index `from` up to `count`. The block is given each request.
+      # Accounts are handed out in turn, from a start that the seed sets.
       #
-      #: (Integer, Integer, ?from: Integer) { (Load::Sample, Load::Exchange) -> void } -> Array[Scenario::User]
-      def users(count, seed, from: 0, &seen)
-        sign_in = @plan.scenario.sign_in
-        (from...count).map do |index|
-          user = Scenario::User.new(@target)
-          draws = Scenario::Draws.new(@plan.scenario.data, Seed.derive(seed, "user", index), turn: seed + index)
-          sign_in&.as&.then { |code| impersonate(user, code.text(draws)) }
-          walk(Scenario::Visit.new("sign in", sign_in.steps, user, draws, signing_in: true), index, &seen) if sign_in
-          user.signed_in = !sign_in.nil?
-          user.identity = draws.values
-          user
-        end
+      #: (Integer, Integer, ?from: Integer)
+      #   { (Load::Sample, Load::Exchange) -> void } -> Array[Scenario::User]
+      def users(count, seed, from: 0, &on_request)
+        (from...count).map { |index| user(index, seed, &on_request) }
       end
 
       private
 
+      #: (Integer, Integer) { (Load::Sample, Load::Exchange) -> void } -> Scenario::User
+      def user(index, seed, &on_request)
+        user = Scenario::User.new(@target)
+        own_seed = Seed.derive(seed, "user", index)
+        draws = Scenario::Draws.new(@plan.scenario.data, own_seed, turn: seed + index)
+        sign_in = @plan.scenario.sign_in
+        if sign_in
+          code = sign_in.as
+          impersonate(user, code.text(draws)) if code
+          visit = Scenario::Visit.new("sign in", sign_in.steps, user, draws, signing_in: true)
+          walk(visit, index, &on_request)
+        end
+        user.signed_in = !sign_in.nil?
+        user.identity = draws.values
+        user
+      end
+
       #: (Scenario::User, String) -> void
       def impersonate(user, code)
-        server = @server or raise "`as:` needs a probe"
+        server = @server || raise("`as:` needs a probe")
         answer = server.channel.ask(server.workers.fetch(0), "session", code, @target.host)
         if answer["error"]
           raise Failed, "Cannot sign in as `#{code}`: #{answer["error"]}. " \
@@ -57,27 +75,40 @@ module Paceline
       def walk(visit, index)
         @server&.mark_logs
         until visit.done?
-          exchange = Load::Reactor.new(@plan.settings.timeout).complete(@lines.next, Load::Exchange.new(visit))
+          reactor = Load::Reactor.new(@plan.settings.timeout)
+          exchange = reactor.complete(@lines.next, Load::Exchange.new(visit))
           sample = exchange.conclude(:sign_in)
           yield sample, exchange
           raise Failed, complaint(sample, exchange, index) unless sample.ok?
         end
       end
 
-      # Rails' own sign-in answers its limit as it does a wrong password, with a
-      # redirect. The page's text or the log tells them apart.
-      #
       #: (Load::Sample, Load::Exchange, Integer) -> String
       def complaint(sample, exchange, index)
-        limited = sample.status == 429 || "#{exchange.response&.body}#{@server&.recent_log&.b}".b.match?(RATE_LIMIT)
-        unless limited
-          logged = @server&.exception&.then { |text| "\nThe log says: #{text}" }
-          return "User #{index + 1} could not sign in: #{sample.complaint}.#{logged}"
-        end
+        return rate_limit_complaint(index) if rate_limited?(sample, exchange)
 
-        "The app's sign-in rate limit turned away user #{index + 1}, after #{index} had signed in. " \
-          "Use #{"--users #{index} or fewer, or " if index.positive?}" +
-          (@server ? "`sign_in: { as: User.first }`, which needs no sign-in form." : "a higher limit for this test.")
+        exception = @server&.exception
+        logged = "\nThe log says: #{exception}" if exception
+        "User #{index + 1} could not sign in: #{sample.complaint}.#{logged}"
+      end
+
+      # Rails' own sign-in redirects both at its rate limit and for a wrong password.
+      # Only the page's text or the log shows which it was.
+      #
+      #: (Load::Sample, Load::Exchange) -> bool
+      def rate_limited?(sample, exchange)
+        return true if sample.status == 429
+
+        [exchange.response&.body, @server&.recent_log].compact.map(&:b).join.match?(RATE_LIMIT)
+      end
+
+      #: (Integer) -> String
+      def rate_limit_complaint(index)
+        fewer = "--users #{index} or fewer, or " if index.positive?
+        other = "a higher limit for this test"
+        other = "`sign_in: { as: User.first }`, which needs no sign-in form" if @server
+        "The app's sign-in rate limit turned away user #{index + 1}, " \
+          "after #{index} had signed in. Use #{fewer}#{other}."
       end
     end
   end

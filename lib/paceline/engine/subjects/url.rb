@@ -8,7 +8,7 @@ module Paceline
     # known of it is what it answers.
     class Url < Experiment::Subject
       LOOPBACK = %w[127.0.0.1 ::1].freeze #: Array[String]
-      PATIENCE = 5
+      CONNECT_SECONDS = 5
 
       # @rbs @plan: Plan::SiteExperiment
       # @rbs @target: Wire::Target
@@ -25,24 +25,27 @@ module Paceline
       #: () -> String
       def name = @plan.site.to_s
 
-      # No connection is kept open ahead: a server with few threads may wait on each for its request.
+      # Opens no connection ahead of its request: an idle one can block a server with few threads.
       #
       #: () -> void
       def prepare
         site = @plan.site
         tls = Wire::Tls.new(site.hostname, verify: !site.insecure) if site.tls?
-        @target = Wire::Target.new(address, host: site.authority, headers: site.headers, tls: tls, keep_alive: site.keep_alive)
+        @target = Wire::Target.new(address, host: site.authority, headers: site.headers,
+          tls: tls, keep_alive: site.keep_alive)
         @lines = Load::Lines.new(@target, 1) {}
       end
 
-      # The server outlives a round, and so do the sessions. Only more users sign in.
+      # The server and its sessions outlive a round, so only additional users sign in.
       #
       #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
-      def start(round, &seen)
+      def start(round, &on_request)
         settings = round.settings || @plan.settings
         count = Load::Driver.users(settings)
-        @users += SignIns.new(@plan, nil, @target, @lines).users(count, settings.seed, from: @users.size, &seen)
-        @driver = Load::Driver.for(settings).new(@plan.scenario, @users.first(count), @lines, settings)
+        sign_ins = SignIns.new(@plan, nil, @target, @lines)
+        @users += sign_ins.users(count, settings.seed, from: @users.size, &on_request)
+        users = @users.first(count)
+        @driver = Load::Driver.for(settings).new(@plan.scenario, users, @lines, settings)
       end
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
@@ -54,11 +57,11 @@ module Paceline
         Experiment::Observation.new(facts: facts)
       end
 
-      # It has none. But a complaint is about to be stored, and may quote a cookie.
+      # It has no log. But an error is about to be stored, and may quote a cookie.
       #
       #: () -> String
       def log
-        @users.flat_map { |user| user.cookies.values }.each { |cookie| @plan.secrets.add(cookie) if cookie.size >= 16 }
+        SignIns.hide_cookies(@users, @plan.secrets)
         ""
       end
 
@@ -67,21 +70,26 @@ module Paceline
 
       private
 
-      # Of several addresses, the first that listens.
+      # The first of the host's addresses that listens.
       #
       #: () -> Addrinfo
       def address
         site = @plan.site
-        found = (site.local_name? ? LOOPBACK : [site.hostname]).flat_map { |host| Addrinfo.getaddrinfo(host, site.port, nil, :STREAM) }
-        found.find { |place| listens?(place) } or
-          raise Error, "Nothing is listening on #{site.authority.sub(/:\d+\z/, "")}:#{site.port}. Start the server, or check the address."
+        hosts = site.local_name? ? LOOPBACK : [site.hostname]
+        addresses = hosts.flat_map { |host| Addrinfo.getaddrinfo(host, site.port, nil, :STREAM) }
+        found = addresses.find { |address| listens?(address) }
+        return found if found
+
+        raise Error, "Nothing is listening on #{site.authority.sub(/:\d+\z/, "")}:#{site.port}. " \
+          "Start the server, or check the address."
       rescue SocketError => error
-        raise Error, "Cannot find the host #{@plan.site.hostname}: #{error.message.sub(/\Agetaddrinfo\S* /, "")}. Check the URL."
+        reason = error.message.sub(/\Agetaddrinfo\S* /, "")
+        raise Error, "Cannot find the host #{@plan.site.hostname}: #{reason}. Check the URL."
       end
 
       #: (Addrinfo) -> bool
-      def listens?(place)
-        place.connect(timeout: PATIENCE).close
+      def listens?(address)
+        address.connect(timeout: CONNECT_SECONDS).close
         true
       rescue SystemCallError, IOError
         false

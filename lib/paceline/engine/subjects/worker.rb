@@ -12,13 +12,16 @@ module Paceline
       #: (Program, ?iterations: Integer?, ?endpoint: Integer) -> void
       def initialize(program, iterations: nil, endpoint: 0)
         @program = program
-        super(program.variant, metric: program.workshop.plan.reported, iterations: iterations, endpoint: endpoint)
+        metric = program.workshop.plan.reported
+        super(program.variant, metric: metric, iterations: iterations, endpoint: endpoint)
       end
 
-      # A variable that lets a worker find `abprof`.
+      # Adds `abprof` to the load path in that environment.
       #
       #: (Hash[String, String]) -> Hash[String, String]
-      def self.with_library(env) = env.merge("RUBYLIB" => [*env["RUBYLIB"].to_s.split(":"), LIBRARY].join(":"))
+      def self.with_library(env)
+        env.merge("RUBYLIB" => [*env["RUBYLIB"].to_s.split(":"), LIBRARY].join(":"))
+      end
 
       #: () -> Sandbox::Launch
       def launch = program.launch
@@ -29,39 +32,45 @@ module Paceline
       #: () -> void
       def prepare
         program.try do |env|
-          conversation = converse(env)
-          note(conversation.ask(1))
+          connection = connect(env)
+          note(connection.ask(1))
         ensure
-          conversation&.close
+          connection&.close
         end
       end
 
       #: () -> String
-      def log = program.workshop.plan.secrets.scrub(Sandbox::Log.new(log_path).abridged(App::LOG_BYTES))
+      def log
+        text = Sandbox::Log.new(log_path).abridged(App::LOG_BYTES)
+        program.workshop.plan.secrets.scrub(text)
+      end
 
       private
 
-      #: (Experiment::Round::Key) -> Conversation
-      def spawn_for(round) = converse(program.environment(round))
+      #: (Experiment::Round::Key) -> WorkerConnection
+      def spawn_for(round) = connect(program.environment(round))
 
-      # What a worker does once for each batch is shared out over iterations whose number differs between variants.
+      # Warns of work that is done once per batch. It would be divided by the number of
+      # iterations, and that number differs between variants.
       #
       #: () -> Array[[String, String]]
       def notes
-        return [] if @fixed || reports || @iterations < 8 || (1..3).any? { conversation.ask(1).seconds < @batch_seconds / 3 }
+        return [] if @fixed || reports || @iterations < 8
+        return [] if 3.times.any? { connection.ask(1).seconds < @batch_seconds / 3 }
 
-        [["batch_overhead", "One iteration takes #{name} nearly as long as many. Have it do its work N times, or fix N with --iterations."]]
+        [["batch_overhead", "One iteration takes #{name} nearly as long as many. " \
+          "Have it do its work N times, or fix N with --iterations."]]
       end
 
       #: () -> String
       def log_path = File.join(program.channel.folder, "log")
 
-      #: (Hash[String, String]) -> Conversation
-      def converse(env)
+      #: (Hash[String, String]) -> WorkerConnection
+      def connect(env)
         File.write(log_path, "")
-        Conversation.new(name, program.workshop.plan.settings.timeout) do |input, output|
-          program.workshop.workspace.spawn(program.words, env: Worker.with_library(env), dir: program.dir, log: log_path,
-            pipes: {0 => input, 1 => output})
+        WorkerConnection.new(name, program.workshop.plan.settings.timeout) do |input, output|
+          program.workshop.workspace.spawn(program.words, env: Worker.with_library(env),
+            dir: program.dir, log: log_path, pipes: {0 => input, 1 => output})
         end
       end
     end

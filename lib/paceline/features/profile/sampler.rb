@@ -63,7 +63,10 @@ module Paceline
       def probe_settings = {"profiler" => @settings}
 
       #: () -> Array[String]
-      def recordings = Dir.glob("*.recording", base: @settings["folder"]).map { |name| File.join(@settings["folder"], name) }
+      def recordings
+        folder = @settings.fetch("folder")
+        Dir.glob("*.recording", base: folder).map { |name| File.join(folder, name) }
+      end
 
       # Only a running app can be asked. A command or a boot is profiled from start to end.
       #
@@ -80,8 +83,9 @@ module Paceline
         @sampling = false
         ask("profile", "stop")
         if recordings.empty?
-          raise Error, "#{name} left no profile. It must run Ruby #{@settings["ruby"]}, keep RUBYOPT, " \
-            "and end without `exit!` or a kill. For another Ruby, give --set ruby=PATH."
+          raise Error, "#{name} left no profile. It must run Ruby #{@settings["ruby"]}, " \
+            "keep RUBYOPT, and end without `exit!` or a kill. " \
+            "For another Ruby, give --set ruby=PATH."
         end
 
         recordings.each { |path| import(Marshal.load(File.binread(path))) }
@@ -91,14 +95,20 @@ module Paceline
 
       #: (Hash[String, untyped]) -> void
       def import(raw)
-        raw = raw.merge(Perf.read(@settings.fetch("program"), raw.fetch("perf"))) if @options.native?
+        if @options.native?
+          raw = raw.merge(Perf.read(@settings.fetch("program"), raw.fetch("perf")))
+        end
         @capture.ms -= Recording.new(raw, @options, @capture.model).import
       end
 
-      # Those since it was last asked.
+      # The queries since the last call.
       #
       #: () -> Array[Hash[String, untyped]]
-      def queries = @settings["queries"] ? ask("queries", true).flat_map { |answer| answer.fetch("queries") } : []
+      def queries
+        return [] unless @settings["queries"]
+
+        ask("queries", true).flat_map { |answer| answer.fetch("queries") }
+      end
     end
   end
 end

@@ -41,13 +41,13 @@ module Paceline
 
       private
 
-      #: (Experiment::Round::Key) -> Subjects::Conversation
+      #: (Experiment::Round::Key) -> Subjects::WorkerConnection
       def spawn_for(round)
         channel = Sandbox::Channel.new("#{@app.box.dir}.probe")
         template = @workshop.template(@app.launch)
         env = template.environment(@app.launch, @app.box, channel).merge(round.padding(name))
         confinement = template.confinement(@app.box, channel)
-        Subjects::Conversation.new(name, round.settings&.timeout) do |input, output|
+        Subjects::WorkerConnection.new(name, round.settings&.timeout) do |input, output|
           confinement.spawn([@app.launch.ruby.path, Benchmark::RUNNER, SCRIPT], env: env.merge("RAILS_LOG_LEVEL" => "error"),
             dir: @app.box.root, log: File.join(channel.folder, "log"), pipes: {0 => input, 1 => output})
         end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Suite
-    # All benchmarks under one variant, as one subject. Its slices go round them.
+    # All benchmarks under one variant, as one subject. Each slice runs the next benchmark.
     class Rotation < Experiment::Subject
       attr_reader :name #: String
 
@@ -13,22 +13,28 @@ module Paceline
       #
       #: (Subjects::CommandWorkshop) -> Array[Experiment::Subject]
       def self.all(workshop)
-        plan = workshop.plan #: untyped
-        parts = plan.benchmarks.each_with_index.filter_map do |benchmark, endpoint|
+        agenda = workshop.plan
+        raise ArgumentError, "not the plan of a suite" unless agenda.is_a?(Agenda)
+
+        parts = agenda.benchmarks.each_with_index.filter_map do |benchmark, endpoint|
           workshop.progress.step("Trying #{benchmark.name}")
-          (benchmark.path == Forum::SCRIPT) ? Forum.all(workshop, endpoint) : plain(workshop, benchmark, endpoint)
+          forum = benchmark.path == Forum::SCRIPT
+          forum ? Forum.all(workshop, endpoint) : plain(workshop, benchmark, endpoint)
         end
         raise Error, workshop.notes.map(&:last).join(" ") if parts.empty?
 
-        workshop.subjects.zip(parts.transpose).map { |subject, own| new(subject.name, own || []) }
+        names = workshop.subjects.map(&:name)
+        names.zip(parts.transpose).map { |name, own| new(name, own || []) }
       end
 
       #: (Subjects::CommandWorkshop, Benchmark, Integer) -> Array[Experiment::Subject]
       def self.plain(workshop, benchmark, endpoint)
         workshop.subjects.map do |subject|
-          variant = Plan::Variant.new("#{benchmark.name} under #{subject.name}", subject.variant.knobs)
+          name = "#{benchmark.name} under #{subject.name}"
+          variant = Plan::Variant.new(name, subject.variant.knobs)
           program = workshop.program(variant, subject.launch, benchmark.line)
-          (benchmark.worker? ? Subjects::Worker : Subjects::Command).new(program, endpoint: endpoint).tap(&:prepare)
+          kind = benchmark.worker? ? Subjects::Worker : Subjects::Command
+          kind.new(program, endpoint: endpoint).tap(&:prepare)
         end
       end
       private_class_method :plain
@@ -41,11 +47,12 @@ module Paceline
       end
 
       #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
-      def start(round, &seen) = @parts.each { |part| part.start(round, &seen) }
+      def start(round, &on_request) = @parts.each { |part| part.start(round, &on_request) }
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &)
-        work = (@last = @parts.fetch(slice.index % @parts.size)).perform(slice)
+        @last = @parts.fetch(slice.index % @parts.size)
+        work = @last.perform(slice)
         Load::Work.new(work.samples, seconds: work.seconds, done: work.done)
       end
 
@@ -55,8 +62,10 @@ module Paceline
       #: () -> Experiment::Observation
       def observe
         seen = @parts.map(&:observe)
-        Experiment::Observation.new(facts: seen.map(&:facts).max_by(&:size) || {}, notes: seen.flat_map(&:notes).uniq,
-          restless: seen.any?(&:restless), warmup: seen.filter_map(&:warmup).max.to_i * @parts.size)
+        Experiment::Observation.new(
+          facts: seen.map(&:facts).max_by(&:size) || {}, notes: seen.flat_map(&:notes).uniq,
+          restless: seen.any?(&:restless), warmup: seen.filter_map(&:warmup).max.to_i * @parts.size
+        )
       end
 
       #: () -> Float

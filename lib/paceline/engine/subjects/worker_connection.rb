@@ -6,7 +6,7 @@ require "json"
 module Paceline
   module Subjects
     # Paceline's end of ABProf's line protocol, with one process that runs batches of iterations.
-    class Conversation
+    class WorkerConnection
       # `values` are the worker's own samples. It has none if it leaves the timing to us.
       Reply = Struct.new(
         :start, #: Float
@@ -26,10 +26,10 @@ module Paceline
       # @rbs @input: IO
       # @rbs @output: IO
       # @rbs @unread: String
-      # @rbs @chatter: String?
+      # @rbs @other_line: String?
 
-      # The block starts the process, on the ends of the pipes that are its own. A
-      # fork must not inherit those of a sibling, hence one at a time.
+      # The block starts the process on its ends of the pipes. Only one starts at a time, so that
+      # a fork does not inherit another worker's ends.
       #
       #: (String, Float?) { (IO, IO) -> Sandbox::Child } -> void
       def initialize(name, timeout)
@@ -59,14 +59,14 @@ module Paceline
         died
       end
 
-      # It gets a moment to end by itself, and so to run its exit handlers.
+      # The worker gets a moment to exit by itself, so that its exit handlers run.
       #
       #: () -> void
       def close
         return if @input.closed?
 
         @input.write_nonblock("QUIT\n", exception: false)
-        linger
+        await_exit
       rescue Errno::EPIPE
         nil
       ensure
@@ -80,24 +80,26 @@ module Paceline
       def await(reply)
         deadline = @timeout&.+(reply.start)
         loop do
-          line = next_line(deadline) or fail!(silence)
+          line = next_line(deadline) || fail!(timeout_complaint)
           return line if line.match?(REPLY)
 
           if line.start_with?("ALLOCATED ")
             reply.allocations = line.split.last.to_i
-          else
-            @chatter = line.empty? ? @chatter : line
+          elsif !line.empty?
+            @other_line = line
           end
         end
       end
 
-      # An answer too many would be taken for that of the next batch, which would then seem to take no time.
+      # An extra answer would be taken for the next batch's, which would then seem to take no time.
       #
       #: () -> void
       def drain
         more = @output.read_nonblock(LONGEST_LINE, exception: false) if @output.wait_readable(0)
         @unread << more if more.is_a?(String)
-        fail!("answered more than once to one ITERS") if @unread.lines.any? { |line| line.strip.match?(REPLY) }
+        return unless @unread.lines.any? { |line| line.strip.match?(REPLY) }
+
+        fail!("answered more than once to one ITERS")
       end
 
       #: (Float?) -> String?
@@ -107,7 +109,8 @@ module Paceline
           return if left&.negative?
           return unless @output.wait_readable(left)
 
-          fail!("wrote a line of over #{LONGEST_LINE >> 20} MB") if (@unread << @output.readpartial(1 << 16)).bytesize > LONGEST_LINE
+          @unread << @output.readpartial(1 << 16)
+          fail!("wrote a line of over #{LONGEST_LINE >> 20} MB") if @unread.bytesize > LONGEST_LINE
         end
         @unread.slice!(0, length.to_i + 1).to_s.force_encoding(Encoding::UTF_8).scrub.strip
       rescue EOFError
@@ -118,33 +121,39 @@ module Paceline
       def values(line)
         word, _, text = line.partition(/\s+/)
         found = (word == "VALUES") ? JSON.parse(text) : [Float(text)]
-        return found.map(&:to_f) if found.is_a?(Array) && found.any? && found.all? { |value| value.is_a?(Numeric) && value.finite? }
+        raise ArgumentError unless found.is_a?(Array) && found.any?
+        raise ArgumentError unless found.all? { |value| value.is_a?(Numeric) && value.finite? }
 
-        raise ArgumentError
+        found.map(&:to_f)
       rescue JSON::ParserError, ArgumentError
         fail!("answered `#{line[0, 80]}`. VALUE takes a number, and VALUES a JSON list of numbers")
       end
 
       #: () -> String
-      def silence
-        protocol = "Its last line was `#{@chatter.to_s[0, 80]}`, and an answer is OK, VALUE or VALUES. " if @chatter
-        "gave no answer within #{"%g" % @timeout} s. #{protocol}Raise the timeout if it needs longer, and see that it flushes its output"
+      def timeout_complaint
+        line = @other_line&.slice(0, 80)
+        protocol = "Its last line was `#{line}`, and an answer is OK, VALUE or VALUES. " if line
+        "gave no answer within #{"%g" % @timeout} s. #{protocol}" \
+          "Raise the timeout if it needs longer, and see that it flushes its output"
       end
 
       #: () -> void
-      def linger
+      def await_exit
         deadline = Clock.now + Sandbox::Child::GRACE
         sleep 0.001 until child.status || Clock.now > deadline
       end
 
       #: () -> bot
       def died
-        linger
+        await_exit
         fail!("#{child.status ? child.ending : "closed its output"} before it had answered")
       end
 
       #: (String) -> bot
-      def fail!(what) = raise(Error, "The worker #{@name} #{what}.#{"\n#{child.log.account}" if File.size?(child.log.path)}")
+      def fail!(what)
+        log = "\n#{child.log.account}" if File.size?(child.log.path)
+        raise Error, "The worker #{@name} #{what}.#{log}"
+      end
     end
   end
 end

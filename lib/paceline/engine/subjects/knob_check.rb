@@ -2,9 +2,9 @@
 
 module Paceline
   module Subjects
-    # Confirms that a command's knobs took effect, from what one untimed run left
-    # behind: the probe's facts from each Ruby, and the loader's from any program.
-    class Confirmation
+    # Confirms that a command's knobs took effect, from the files that one untimed run left:
+    # the probe's facts from each Ruby, and the dynamic loader's log from any program.
+    class KnobCheck
       SHOWN = %w[ruby ruby_description ruby_flags jit allocator].freeze #: Array[String]
 
       # @rbs @program: Program
@@ -19,9 +19,13 @@ module Paceline
       # With these, glibc's loader lists the libraries that it starts.
       #
       #: () -> Hash[String, String]
-      def variables = @program.launch.env["LD_PRELOAD"].to_s.empty? ? {} : {"LD_DEBUG" => "libs", "LD_DEBUG_OUTPUT" => "#{@folder}/loader"}
+      def variables
+        return {} if @program.launch.env["LD_PRELOAD"].to_s.empty?
 
-      # What was running.
+        {"LD_DEBUG" => "libs", "LD_DEBUG_OUTPUT" => "#{@folder}/loader"}
+      end
+
+      # Returns the facts of what was running.
       #
       #: () -> Hash[String, untyped]
       def check
@@ -40,19 +44,26 @@ module Paceline
       #: (Knobs::Knob, Array[Hash[String, untyped]]) -> String?
       def mismatch(knob, rubies)
         case knob
-        when Knobs::Ref, Knobs::Dir then nil
-        when Knobs::Allocator, Knobs::Env then (rubies.empty? ? [other] : rubies).filter_map { |facts| knob.mismatch(facts) }.first
-        else
-          return "it started no Ruby that loads RUBYOPT and ends in the usual way. Leave the knob out." if rubies.empty?
-
-          rubies.filter_map { |facts| knob.mismatch(facts) }.first
+        when Knobs::Ref, Knobs::Dir then return
+        when Knobs::Allocator, Knobs::Env then rubies = [loader_facts] if rubies.empty?
         end
+        if rubies.empty?
+          return "it started no Ruby that loads RUBYOPT and ends in the usual way. " \
+            "Leave the knob out."
+        end
+
+        rubies.filter_map { |facts| knob.mismatch(facts) }.first
       end
 
+      # What is known of a program that is not Ruby.
+      #
       #: () -> Hash[String, untyped]
-      def other
-        said = Dir.glob("loader.*", base: @folder).map { |name| TextFile.peek(File.join(@folder, name)) }.join
-        {"env" => @program.launch.env, "libraries" => said.scan(/calling init: (.+)/).flatten.uniq}
+      def loader_facts
+        log = Dir.glob("loader.*", base: @folder).map do |name|
+          TextFile.peek(File.join(@folder, name))
+        end
+        libraries = log.join.scan(/calling init: (.+)/).flatten.uniq
+        {"env" => @program.launch.env, "libraries" => libraries}
       end
     end
   end
