@@ -123,7 +123,7 @@ module Paceline
       #
       #: (AppServer) -> void
       def await_processes(server)
-        tree = Sandbox::ProcessTree.of(*@children.values.map(&:pid))
+        tree = Sandbox::ProcessTree.new(*@children.values.map(&:pid))
         deadline = Clock.now + Servers::Boot::TIMEOUT
         until (rested = mostly_idle?(tree)) || Clock.now > deadline
           Refusals.new(server.channel.events).check
@@ -138,7 +138,7 @@ module Paceline
         tree&.close
       end
 
-      #: (Sandbox::ProcessTree | Sandbox::PsTree) -> bool
+      #: (Sandbox::ProcessTree) -> bool
       def mostly_idle?(tree)
         cpu = tree.cpu_seconds
         busy = IDLE_SAMPLES.times.count { sleep(IDLE_SECONDS / IDLE_SAMPLES) && tree.busy? }

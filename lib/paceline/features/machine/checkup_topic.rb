@@ -18,24 +18,28 @@ module Paceline
 
       private
 
-      # The block is asked only about a fact that is known. It gives the fact in words, and whether it is bad.
+      # The block runs only if the fact is known. It returns the fact in words, and whether it is
+      # bad.
       #
       #: (String, untyped, String, String, ?Symbol) { (untyped) -> [String, boolish] } -> Finding
       def judge(name, fact, reason, remedy, status = :warning)
         return Finding.new(name, :unknown, nil, UNREAD, nil) if fact.nil?
 
         value, bad = yield(fact)
-        bad ? Finding.new(name, status, value, reason, remedy) : Finding.new(name, :ok, value, nil, nil)
+        return Finding.new(name, :ok, value, nil, nil) unless bad
+
+        Finding.new(name, status, value, reason, remedy)
       end
 
       #: (String) -> Array[Integer]?
       def sysctl(name) = @facts.dig("sysctl", name)&.split&.map(&:to_i)
 
-      # Nil where the release of Linux is not known.
+      # Whether this is that version of Linux or a later one. Nil if the version is not known.
       #
       #: (String) -> bool?
       def linux_from?(version)
-        @facts["system"].to_s[/\ALinux (\d+\.\d+)/, 1]&.then { |release| Gem::Version.new(release) >= Gem::Version.new(version) }
+        release = @facts["system"].to_s[/\ALinux (\d+\.\d+)/, 1]
+        Gem::Version.new(release) >= Gem::Version.new(version) if release
       end
     end
   end

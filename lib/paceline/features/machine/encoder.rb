@@ -2,11 +2,12 @@
 
 module Paceline
   module Machine
-    # The heart of a JPEG encoder in plain Ruby: a cosine transform of 8 by 8 pixels,
-    # and quantisation. It fits in the first cache, so only the core's speed counts.
+    # The main step of a JPEG encoder in plain Ruby: a cosine transform of 8 by 8 pixels, and
+    # quantisation. It fits in the L1 cache, so only the core's speed counts.
     module Encoder
       COSINES = Array.new(64) do |at|
-        Math.cos((2 * (at % 8) + 1) * (at / 8) * Math::PI / 16) * ((at < 8) ? Math.sqrt(0.125) : 0.5)
+        scale = (at < 8) ? Math.sqrt(0.125) : 0.5
+        Math.cos((2 * (at % 8) + 1) * (at / 8) * Math::PI / 16) * scale
       end.freeze #: Array[Float]
       STEP = 16
 
@@ -16,7 +17,7 @@ module Paceline
 
         private
 
-        # Transforms each row into a column, so twice is the whole.
+        # Transforms each row into a column. Two calls transform both dimensions.
         #
         #: (Array[Float]) -> Array[Float]
         def transform(values)

@@ -18,16 +18,20 @@ module Paceline
       #: () -> Finding
       def open_files
         hard = @facts["open_files_max"].to_i
-        remedy = (hard >= 4096) ? "ulimit -n #{[hard, 65_536].min}" : "sudo prlimit --pid $$ --nofile=65536:65536"
-        judge("open files", @facts["open_files"], "Each connection is an open file, and a proxy needs two.", remedy) do |soft|
+        remedy = "ulimit -n #{[hard, 65_536].min}"
+        remedy = "sudo prlimit --pid $$ --nofile=65536:65536" if hard < 4096
+        reason = "Each connection is an open file, and a proxy needs two."
+        judge("open files", @facts["open_files"], reason, remedy) do |soft|
           ["#{soft}, at most #{hard}", soft < 4096]
         end
       end
 
       #: () -> Finding
       def backlog
-        reason = "It silently cuts the backlog of #{BACKLOG} that Puma asks for. A connection beyond it is retried a second later."
-        judge("somaxconn", sysctl("net.core.somaxconn")&.first, reason, "sudo sysctl -w net.core.somaxconn=4096") do |size|
+        reason = "It silently cuts the backlog of #{BACKLOG} that Puma asks for. " \
+          "A connection beyond it is retried a second later."
+        remedy = "sudo sysctl -w net.core.somaxconn=4096"
+        judge("somaxconn", sysctl("net.core.somaxconn")&.first, reason, remedy) do |size|
           [size.to_s, size < BACKLOG]
         end
       end
@@ -35,8 +39,11 @@ module Paceline
       #: () -> Finding
       def ports
         range = sysctl("net.ipv4.ip_local_port_range")
-        judge("port range", (range if range&.size == 2), "A closed connection holds its port for a minute, so they soon run out.",
-          "sudo sysctl -w net.ipv4.ip_local_port_range='32768 60999'") { |(from, to)| ["#{from} to #{to}", to - from + 1 < PORTS] }
+        reason = "A closed connection holds its port for a minute, so they soon run out."
+        remedy = "sudo sysctl -w net.ipv4.ip_local_port_range='32768 60999'"
+        judge("port range", (range if range&.size == 2), reason, remedy) do |(from, to)|
+          ["#{from} to #{to}", to - from + 1 < PORTS]
+        end
       end
 
       # TCP grows its buffers by itself, up to the last number of each setting.
@@ -45,7 +52,8 @@ module Paceline
       def buffers
         sizes = %w[rmem wmem].filter_map { |name| sysctl("net.ipv4.tcp_#{name}")&.last }
         reason = "A response that does not fit holds its worker until the client has read it."
-        remedy = "sudo sysctl -w net.ipv4.tcp_rmem='4096 131072 6291456' net.ipv4.tcp_wmem='4096 16384 4194304'"
+        remedy = "sudo sysctl -w net.ipv4.tcp_rmem='4096 131072 6291456' " \
+          "net.ipv4.tcp_wmem='4096 16384 4194304'"
         judge("socket buffers", (sizes if sizes.size == 2), reason, remedy) do |(receive, send)|
           ["up to #{receive / 1024} KB in, #{send / 1024} KB out", [receive, send].min < 1 << 20]
         end
@@ -54,8 +62,10 @@ module Paceline
       #: () -> Finding
       def scheduler
         disk, name = @facts["io_schedulers"].to_h.find { |_, chosen| %w[bfq cfq].include?(chosen) }
-        remedy = "echo #{(name == "cfq") ? "deadline" : "mq-deadline"} | sudo tee /sys/block/#{disk}/queue/scheduler"
-        judge("I/O scheduler", @facts["io_schedulers"], "#{name} delays requests to be fair, which slows a database's commits.", remedy) do |all|
+        better = (name == "cfq") ? "deadline" : "mq-deadline"
+        reason = "#{name} delays requests to be fair, which slows a database's commits."
+        remedy = "echo #{better} | sudo tee /sys/block/#{disk}/queue/scheduler"
+        judge("I/O scheduler", @facts["io_schedulers"], reason, remedy) do |all|
           [Figures.list(all.map { |pair| pair.join(": ") }), disk]
         end
       end

@@ -2,8 +2,8 @@
 
 module Paceline
   module Machine
-    # Repeats a unit of work for a time, and tells what that took. A fixed time, and
-    # not a fixed amount, keeps the slowest disk within the minute.
+    # Repeats a unit of work for a time, and reports what that used. The time is fixed and not the
+    # amount, so that even the slowest disk finishes within a minute.
     class Meter
       # @rbs @seconds: Float
 
@@ -12,19 +12,21 @@ module Paceline
         @seconds = seconds
       end
 
-      # The block gives the units that it did. Processes count once they have been waited for.
+      # The block returns the number of units that it did. A child process counts once it has been
+      # waited for.
       #
       #: () { () -> Integer } -> Hash[String, Float]
       def measure
         before = reading
         units = yield
         after = reading
-        before.to_h { |name, value| [name, after.fetch(name, value) - value] }.merge("units" => units.to_f)
+        used = before.to_h { |name, value| [name, after.fetch(name, value) - value] }
+        used.merge("units" => units.to_f)
       end
 
-      # At least once, and at most `most` times. Gives the count.
+      # Runs the block at least once, and at most `most` times. Returns how often it ran.
       #
-      #: (?Integer?) { () -> untyped } -> Integer
+      #: (?Integer?) { () -> void } -> Integer
       def repeat(most = nil)
         deadline = now + @seconds
         1.step do |count|
@@ -43,7 +45,10 @@ module Paceline
       def reading
         stored = Host::ProcFs.disk_bytes(Process.pid)&.to_f
         times = Process.times #: untyped
-        {"stored_bytes" => stored, "user_s" => times.utime + times.cutime, "system_s" => times.stime + times.cstime, "wall_s" => now}.compact
+        {
+          "stored_bytes" => stored, "user_s" => times.utime + times.cutime,
+          "system_s" => times.stime + times.cstime, "wall_s" => now
+        }.compact
       end
     end
   end

@@ -2,13 +2,17 @@
 
 module Paceline
   module Machine
-    # The kernel's defences against flaws of the CPU. Turning them off is never the advice.
+    # The kernel's defences against flaws of the CPU. Paceline never advises turning them off.
     class Mitigations < CheckupTopic
       #: () -> Array[Finding]
       def findings
-        states = @facts["mitigations"] or return [Finding.new("mitigations", :unknown, nil, UNREAD, nil)]
+        states = @facts["mitigations"]
+        return [Finding.new("mitigations", :unknown, nil, UNREAD, nil)] unless states
+
         affected = states.reject { |_, state| state == "Not affected" }
-        listed = affected.map { |name, state| Finding.new(name, state.start_with?("Unknown") ? :unknown : :note, state, nil, nil) }
+        listed = affected.map do |name, state|
+          Finding.new(name, state.start_with?("Unknown") ? :unknown : :note, state, nil, nil)
+        end
         [summary(states.values.grep(/\A(KVM: )?Mitigation/).size, states.size), *listed]
       end
 
@@ -16,8 +20,10 @@ module Paceline
 
       #: (Integer, Integer) -> Finding
       def summary(on, all)
-        reason = "They make system calls and context switches dearer, so measure with those of production." if on.positive?
-        Finding.new("mitigations", :note, "on for #{on} of #{Figures.count(all, "known flaw")}", reason, nil)
+        value = "on for #{on} of #{Figures.count(all, "known flaw")}"
+        reason = "They make system calls and context switches slower, " \
+          "so measure with those of production."
+        Finding.new("mitigations", :note, value, (reason if on.positive?), nil)
       end
     end
   end

@@ -9,15 +9,21 @@ module Paceline
       #: (Hash[String, Hash[String, Float]]) -> Array[Report::Exhibit]
       def self.exhibits(hosts)
         rows = hosts.flat_map do |host, rates|
-          rates.select { |name, _| name.start_with?("cores_") }.map { |name, rate| {host: host, cores: Test.new(name).cores, rate: rate.round} }
+          scaled = rates.select { |name, _| name.start_with?("cores_") }
+          scaled.map { |name, rate| {host: host, cores: Test.new(name).cores, rate: rate.round} }
         end
         return [] if rows.size < 2
 
-        encoding = {x: {field: "cores", type: "quantitative", scale: {zero: true}, axis: {format: "d", values: rows.map { |row| row[:cores] }.uniq}},
-                    y: {field: "rate", type: "quantitative", title: "blocks/s"},
-                    color: {field: "host", type: "nominal", title: nil, sort: hosts.keys}}
-        chart = {data: {values: rows}, mark: {type: "line", point: true, tooltip: true}, encoding: encoding}
-        [Report::Exhibit.new(title: "The encoder on more cores", caption: "A straight line from zero is perfect scaling.", chart: chart)]
+        axis = {format: "d", values: rows.map { |row| row[:cores] }.uniq}
+        encoding = {
+          x: {field: "cores", type: "quantitative", scale: {zero: true}, axis: axis},
+          y: {field: "rate", type: "quantitative", title: "blocks/s"},
+          color: {field: "host", type: "nominal", title: nil, sort: hosts.keys}
+        }
+        mark = {type: "line", point: true, tooltip: true}
+        chart = {data: {values: rows}, mark: mark, encoding: encoding}
+        caption = "A straight line from zero is perfect scaling."
+        [Report::Exhibit.new(title: "The encoder on more cores", caption: caption, chart: chart)]
       end
     end
   end

@@ -10,7 +10,8 @@ module Paceline
       SCRIPT = <<~RUBY
         kind, seconds, cores = ARGV
         begin
-          Paceline::Machine::Workload.new(seconds.to_f, cores.to_i).public_send(kind).each { |pair| puts pair.join(" ") }
+          workload = Paceline::Machine::Workload.new(seconds.to_f, cores.to_i)
+          workload.public_send(kind).each { |pair| puts pair.join(" ") }
         rescue => error
           abort error.message
         end
@@ -39,11 +40,13 @@ module Paceline
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &)
         amounts = {} #: Hash[String, Float]
-        samples = @agenda.tests.each_with_index.to_a.shuffle(random: Seed.random(slice.seed, slice.index)).map do |test, endpoint|
+        random = Seed.random(slice.seed, slice.index)
+        samples = @agenda.tests.each_with_index.to_a.shuffle(random: random).map do |test, endpoint|
           began = Clock.now
           found = run(test)
           amounts.merge!(found.transform_keys { |key| "#{test.name}.#{key}" })
-          Load::Sample.new(endpoint, slice.phase, began, found.fetch("wall_s") / found.fetch("units"))
+          unit_seconds = found.fetch("wall_s") / found.fetch("units")
+          Load::Sample.new(endpoint, slice.phase, began, unit_seconds)
         end
         Load::Work.of(samples, amounts: amounts)
       end
@@ -55,18 +58,20 @@ module Paceline
 
       private
 
-      # The user's RUBYOPT, JIT and allocator stay out, as they are not the host's.
+      # The user's RUBYOPT, JIT and allocator are left out, as they are not part of the machine.
       #
       #: (Test) -> Hash[String, Float]
       def run(test)
-        words = [RbConfig.ruby, "--disable-gems", "-r#{__dir__}/workload.rb", "-e", SCRIPT, test.kind, @agenda.test_time.to_s, test.cores.to_s]
+        words = [RbConfig.ruby, "--disable-gems", "-r#{__dir__}/workload.rb", "-e", SCRIPT]
+        words.push(test.kind, @agenda.test_time.to_s, test.cores.to_s)
         env = ENV.slice("LD_LIBRARY_PATH").merge("PATH" => "/usr/bin:/bin:#{ENV["PATH"]}")
         used = @stopwatch.time(words, env: env, dir: @dir, timeout: @agenda.test_time + PATIENCE, keep: true) do |how|
           raise Error, "The test #{test.name} #{how.sub(/ Raise --timeout[^.]*\./, "")}\n" \
             "Leave it out with --only#{", or name a disk with 400 MB free with --dir" if test.disk?}."
         end
         @cpu_seconds += used.fetch("user") + used.fetch("system")
-        found = File.readlines(@stopwatch.output).to_h { |line| [line[/\S+/].to_s, line.split.last.to_f] }
+        lines = File.readlines(@stopwatch.output)
+        found = lines.to_h { |line| [line[/\S+/].to_s, line.split.last.to_f] }
         found.merge("context_switches" => used.fetch("switches").to_f)
       end
     end

@@ -5,11 +5,12 @@ module Paceline
     # One thing that `machine` measures. Its work comes in units, and `size` is one
     # unit in the terms of its rate.
     class Test
-      # Each is a method of Workload.
+      # The unit and the size of each test. Its name is a method of Workload.
       SINGLE = {
         "disk_write" => ["MB/s", 8.0], "disk_read" => ["MB/s", 1.0], "fsync" => ["commits/s", 1.0],
-        "gzip" => ["MB/s", 0.25], "gunzip" => ["MB/s", 0.25], "encoder" => ["blocks/s", 16.0], "memory" => ["MB/s", 128.0],
-        "syscalls" => ["calls/s", 1000.0], "spawn" => ["processes/s", 20.0], "http" => ["req/s", 10.0]
+        "gzip" => ["MB/s", 0.25], "gunzip" => ["MB/s", 0.25], "encoder" => ["blocks/s", 16.0],
+        "memory" => ["MB/s", 128.0], "syscalls" => ["calls/s", 1000.0],
+        "spawn" => ["processes/s", 20.0], "http" => ["req/s", 10.0]
       }.freeze #: Hash[String, [String, Float]]
       KINDS = [*SINGLE.keys, "cores"].freeze #: Array[String]
 

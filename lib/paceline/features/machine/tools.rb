@@ -21,8 +21,9 @@ module Paceline
       #: () -> Hash[String, Array[Finding]]
       def topics
         {
-          "Rubies" => rubies, "Allocators" => Knobs::Allocator::LIBRARIES.keys.map { |name| allocator(name) },
-          "Servers" => SERVER_GEMS.map { |name| gem_named(name) } + (PROGRAMS.keys - ["perf"]).map { |name| program(name) },
+          "Rubies" => rubies,
+          "Allocators" => Knobs::Allocator::LIBRARIES.keys.map { |name| allocator(name) },
+          "Servers" => servers,
           "Profilers" => PROFILER_GEMS.map { |name| gem_named(name) } + [program("perf")]
         }
       end
@@ -30,18 +31,27 @@ module Paceline
       private
 
       #: () -> Array[Finding]
+      def servers
+        programs = PROGRAMS.keys - ["perf"]
+        SERVER_GEMS.map { |name| gem_named(name) } + programs.map { |name| program(name) }
+      end
+
+      #: () -> Array[Finding]
       def rubies
         Sandbox::Rubies.installed.sort.map do |version, path|
           jits = Sandbox::Ruby.at(path, "/").jits
-          Finding.new(version, :ok, "#{path}, #{jits.empty? ? "no JIT" : jits.join(" and ")}", nil, nil)
+          described = jits.empty? ? "no JIT" : jits.join(" and ")
+          Finding.new(version, :ok, "#{path}, #{described}", nil, nil)
         rescue Error
-          Finding.new(version, :warning, path, "It does not start. See why, and install it again.", "#{Shellwords.escape(path)} -v")
+          reason = "It does not start. See why, and install it again."
+          Finding.new(version, :warning, path, reason, "#{Shellwords.escape(path)} -v")
         end
       end
 
       #: (String) -> Finding
       def allocator(name)
-        found(name, Knobs::Allocator.find(name), "sudo apt-get install #{Knobs::Allocator::LIBRARIES.fetch(name).last}")
+        package = Knobs::Allocator::LIBRARIES.fetch(name).last
+        found(name, Knobs::Allocator.find(name), "sudo apt-get install #{package}")
       end
 
       #: (String) -> Finding
@@ -50,20 +60,30 @@ module Paceline
         found(name, names.filter_map { |one| Sandbox::Executable.find(one) }.first, remedy)
       end
 
-      # Under Bundler, RubyGems would show only the gems of Paceline's own bundle.
-      #
       #: (String) -> Finding
       def gem_named(name)
-        folders = (Gem.path | Gem.default_path).map { |home| File.join(home, "specifications") }
-        versions = folders.flat_map { |folder| Dir.glob("#{name}-[0-9]*.gemspec", base: folder) }
-          .filter_map { |file| file.delete_prefix(name)[/\d+(\.\d+)*/] }
-        return Finding.new(name, :note, "not installed; Paceline fetches it when it is needed", nil, nil) if versions.empty?
+        versions = installed_versions(name)
+        return Finding.new(name, :ok, versions.join(", "), nil, nil) if versions.any?
 
-        Finding.new(name, :ok, versions.uniq.sort_by { |version| version.split(".").map(&:to_i) }.join(", "), nil, nil)
+        Finding.new(name, :note, "not installed; Paceline fetches it when it is needed", nil, nil)
+      end
+
+      # Under Bundler, RubyGems would show only the gems of Paceline's own bundle.
+      #
+      #: (String) -> Array[String]
+      def installed_versions(name)
+        folders = (Gem.path | Gem.default_path).map { |home| File.join(home, "specifications") }
+        files = folders.flat_map { |folder| Dir.glob("#{name}-[0-9]*.gemspec", base: folder) }
+        versions = files.filter_map { |file| file.delete_prefix(name)[/\d+(\.\d+)*/] }
+        versions.uniq.sort_by { |version| version.split(".").map(&:to_i) }
       end
 
       #: (String, String?, String) -> Finding
-      def found(name, path, remedy) = path ? Finding.new(name, :ok, path, nil, nil) : Finding.new(name, :note, "not installed", nil, remedy)
+      def found(name, path, remedy)
+        return Finding.new(name, :ok, path, nil, nil) if path
+
+        Finding.new(name, :note, "not installed", nil, remedy)
+      end
     end
   end
 end

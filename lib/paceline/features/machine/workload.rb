@@ -46,10 +46,16 @@ module Paceline
       end
 
       #: () -> Hash[String, Float]
-      def gzip = text.then { |plain| timed { Zlib.gzip(plain) } }
+      def gzip
+        plain = text
+        timed { Zlib.gzip(plain) }
+      end
 
       #: () -> Hash[String, Float]
-      def gunzip = Zlib.gzip(text).then { |packed| timed { Zlib.gunzip(packed).clear } }
+      def gunzip
+        packed = Zlib.gzip(text)
+        timed { Zlib.gunzip(packed).clear }
+      end
 
       #: () -> Hash[String, Float]
       def encoder = @meter.measure { encode }
@@ -64,7 +70,8 @@ module Paceline
       #: () -> Hash[String, Float]
       def syscalls = timed { 1000.times { Process.ppid } }
 
-      # Ruby itself starts a program in one way for root and in another for other users, so xargs does it.
+      # Ruby starts a program in one way for root and in another for other users. So xargs starts
+      # them.
       #
       #: () -> Hash[String, Float]
       def spawn
@@ -74,23 +81,23 @@ module Paceline
 
       #: () -> Hash[String, Float]
       def http
-        door = TCPServer.new("127.0.0.1", 0)
-        client = TCPSocket.new("127.0.0.1", door.local_address.ip_port)
-        accepted = door.accept
+        listener = TCPServer.new("127.0.0.1", 0)
+        client = TCPSocket.new("127.0.0.1", listener.local_address.ip_port)
+        accepted = listener.accept
         server = Kernel.fork do
           client.close
           accepted.write(RESPONSE) while accepted.gets("\r\n\r\n")
         end
         accepted.close
         @meter.measure do
-          @meter.repeat { 10.times { client.write(REQUEST) && (client.read(RESPONSE.bytesize) || raise(EOFError)) } }.tap do
-            client.close
-            Process.wait(server.to_i)
-          end
+          count = @meter.repeat { 10.times { exchange(client) } }
+          client.close
+          Process.wait(server.to_i)
+          count
         end
       end
 
-      # All start when the gate closes, so that forking does not count.
+      # The processes wait until a pipe closes, so that forking does not count.
       #
       #: () -> Hash[String, Float]
       def cores
@@ -109,13 +116,21 @@ module Paceline
           opener.close
           done = counts.readlines
           Process.waitall
-          (done.size == @cores) ? done.sum(&:to_i) : raise("only #{done.size} of #{@cores} processes finished")
+          raise "only #{done.size} of #{@cores} processes finished" unless done.size == @cores
+
+          done.sum(&:to_i)
         end
       end
 
       private
 
-      #: (?Integer?) { () -> untyped } -> Hash[String, Float]
+      #: (TCPSocket) -> void
+      def exchange(client)
+        client.write(REQUEST)
+        raise EOFError unless client.read(RESPONSE.bytesize)
+      end
+
+      #: (?Integer?) { () -> void } -> Hash[String, Float]
       def timed(most = nil, &unit) = @meter.measure { @meter.repeat(most, &unit) }
 
       #: (String, Integer) -> Hash[String, Float]
@@ -139,7 +154,8 @@ module Paceline
       def text
         random = Random.new(1)
         words = Array.new(4096) { random.rand(1 << 36).to_s(36) }
-        Array.new(40_000) { words.fetch((random.rand**4 * 4096).to_i) }.join(" ").ljust(MB / 4)[0, MB / 4].to_s
+        chosen = Array.new(40_000) { words.fetch((random.rand**4 * 4096).to_i) }
+        chosen.join(" ").ljust(MB / 4)[0, MB / 4].to_s
       end
     end
   end

@@ -10,17 +10,12 @@ module Paceline
     # Without /proc the CPU clock stays at zero, so a result has no CPU time, and the tree never
     # looks busy.
     class ProcessTree
-      TICK = Host::ProcFs::TICK
-
       # @rbs @roots: Array[Integer]
       # @rbs @loadavg: File?
       # @rbs @newest_id: String?
       # @rbs @pids: Array[Integer]
       # @rbs @thread_stats: Hash[String, File]
       # @rbs @reaped_cpu_seconds: Float
-
-      #: (*Integer) -> ProcessTree
-      def self.of(*pids) = new(*pids)
 
       #: (*Integer) -> void
       def initialize(*roots)

@@ -92,7 +92,7 @@ module Paceline
 
         start_own || start_relay
         pid = @own&.pid || (find_process if local?)
-        @meter = CpuMeter.new(pid) if pid && File.exist?("/proc/#{pid}/task")
+        @meter = CpuMeter.new(pid) if pid && Host::ProcFs.stat(pid)
       end
 
       #: () -> bool

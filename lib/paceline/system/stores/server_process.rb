@@ -13,19 +13,19 @@ module Paceline
         #
         #: (Integer) -> Integer?
         def postgresql(backend)
-          found = statuses(/postgres|postmaster/).values.select do |status|
-            (status[/^NSpid:.*/] || status[/^Pid:.*/]).to_s.split.last.to_i == backend
-          end
-          found.fetch(0)[/^PPid:\s*(\d+)/, 1].to_i if found.one?
+          backends = named(%w[postgres postmaster])
+          found = backends.select { |process| Host::ProcFs.inner_pid(process.pid) == backend }
+          found.fetch(0).parent if found.one?
         end
 
         # The data folder on the command line of a backend's parent.
         #
         #: (Integer) -> String?
         def postgresql_folder(backend)
-          status = TextFile.peek("/proc/#{backend}/status")
-          parent = status[/\AName:\s*postgres$.*^PPid:\s*(\d+)/m, 1]
-          command_line(parent.to_i)[%r{\0-D\0?(/[^\0]*)}, 1] if parent
+          process = Host::ProcFs.stat(backend)
+          return unless process && process.name == "postgres"
+
+          Host::ProcFs.arguments(process.parent).join("\0")[%r{\0-D\0?(/[^\0]*)}, 1]
         end
 
         # The server that has been up for this long. If there are several, the one
@@ -33,30 +33,24 @@ module Paceline
         #
         #: (Integer, Array[String]) -> Integer?
         def mysql(uptime, paths)
-          found = statuses(/mariadbd|mysqld/).keys.select { |pid| (age(pid) - uptime).abs < SLACK }
+          servers = named(%w[mariadbd mysqld])
+          found = servers.select { |server| (age(server) - uptime).abs < SLACK }.map(&:pid)
           if found.size > 1
-            found.select! { |pid| paths.any? { |path| command_line(pid).include?(path) } }
+            found.select! { |pid| paths.any? { |path| Host::ProcFs.command(pid).include?(path) } }
           end
           found.first if found.one?
         end
 
         private
 
-        #: (Integer) -> String
-        def command_line(pid) = TextFile.peek("/proc/#{pid}/cmdline")
-
-        #: (Regexp) -> Hash[Integer, String]
-        def statuses(name)
-          pids = Dir.glob("[0-9]*", base: "/proc").map(&:to_i)
-          all = pids.to_h { |pid| [pid, TextFile.peek("/proc/#{pid}/status")] }
-          all.select { |_, status| status.match?(/\AName:\s*#{name}$/) }
+        #: (Array[String]) -> Array[Host::ProcessStat]
+        def named(names)
+          all = Host::ProcFs.pids.filter_map { |pid| Host::ProcFs.stat(pid) }
+          all.select { |process| names.include?(process.name) }
         end
 
-        #: (Integer) -> Float
-        def age(pid)
-          started = TextFile.peek("/proc/#{pid}/stat").rpartition(") ").last.split[19].to_i
-          Process.clock_gettime(Process::CLOCK_BOOTTIME) - started * Sandbox::ProcessTree::TICK
-        end
+        #: (Host::ProcessStat) -> Float
+        def age(process) = Process.clock_gettime(Process::CLOCK_BOOTTIME) - process.started_at
       end
     end
   end
