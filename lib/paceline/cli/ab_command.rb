@@ -23,17 +23,24 @@ module Paceline
         Flags.variants(thor)
         Flags.set(thor)
         thor.option :config, banner: "FILE", desc: "A config file to take variants and budgets from"
-        thor.option :name, repeatable: true, banner: "NAME", desc: "A name for each command, in their order"
+        thor.option :name, repeatable: true, banner: "NAME",
+          desc: "A name for each command, in their order"
         thor.option :build, banner: "CMD", desc: "Run once in each checkout, before measuring"
         thor.option :setup, banner: "CMD", desc: "The same as --build, under hyperfine's name"
-        thor.option :prepare, repeatable: true, banner: "CMD", desc: "Run before each run, untimed; once, or once for each command"
-        thor.option :warmup, banner: "N", desc: "Untimed runs at the start (default 1); for workers, batches in each round"
-        thor.option :shell, banner: "none|SHELL", desc: "The shell (default: none, or sh if a command needs one)"
-        thor.option :timeout, banner: "10m", desc: "A run that takes longer has failed (for a worker's batch: 30s)"
+        thor.option :prepare, repeatable: true, banner: "CMD",
+          desc: "Run before each run, untimed; once, or once for each command"
+        thor.option :warmup, banner: "N",
+          desc: "Untimed runs at the start (default 1); for workers, batches in each round"
+        thor.option :shell, banner: "none|SHELL",
+          desc: "The shell (default: none, or sh if a command needs one)"
+        thor.option :timeout, banner: "10m",
+          desc: "A run that takes longer has failed (for a worker's batch: 30s)"
         Flags.extract(thor)
         thor.option :same_output, type: :boolean, desc: "Fail unless every run prints the same"
-        thor.option :worker, type: :boolean, desc: "The commands are long-lived workers that speak ABProf's protocol"
-        thor.option :iterations, banner: "N", desc: "Iterations in a worker's batch (default: automatic)"
+        thor.option :worker, type: :boolean,
+          desc: "The commands are long-lived workers that speak ABProf's protocol"
+        thor.option :iterations, banner: "N",
+          desc: "Iterations in a worker's batch (default: automatic)"
         Flags.settings(thor, %w[rounds budget round_time margin confidence seed metric])
         GateFlags.declare(thor)
         FleetFlags.declare(thor)

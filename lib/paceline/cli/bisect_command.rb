@@ -18,7 +18,8 @@ module Paceline
             paceline bisect v1.0 main --metric memory_mb
             paceline bisect v1.0 main --build 'rake compile' --command 'ruby -Ilib bench.rb'
         TEXT
-        thor.option :rounds, banner: "N", desc: "Rounds for the ends and for a confirmation (default: until decided)"
+        thor.option :rounds, banner: "N",
+          desc: "Rounds for the ends and for a confirmation (default: until decided)"
         thor.option :budget, banner: "15m", desc: "Time for the ends, and for each confirmation"
         CommitFlags.declare(thor)
       end

@@ -16,9 +16,12 @@ module Paceline
             paceline capacity http://127.0.0.1:3000/posts --slo p99=300ms
             paceline capacity --vary workers=1,2 --rate 10..400 --slo p95=200ms
         TEXT
-        thor.option :slo, repeatable: true, banner: "p99=300ms", desc: "The target: pNN, mean, max, errors (default errors=1%)"
-        thor.option :users, banner: "1..1024|A,B,C", desc: "A ladder of users: a range to search, or the steps"
-        thor.option :rate, banner: "A..B|A,B,C", desc: "A ladder of arrivals a second, in place of --users"
+        thor.option :slo, repeatable: true, banner: "p99=300ms",
+          desc: "The target: pNN, mean, max, errors (default errors=1%)"
+        thor.option :users, banner: "1..1024|A,B,C",
+          desc: "A ladder of users: a range to search, or the steps"
+        thor.option :rate, banner: "A..B|A,B,C",
+          desc: "A ladder of arrivals a second, in place of --users"
         Flags.settings(thor, %w[warmup seed timeout duration think slow_clients processes])
         Flags.variants(thor)
         Flags.app(thor)

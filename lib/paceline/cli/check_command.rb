@@ -65,23 +65,31 @@ module Paceline
         end
         @plan.scenario.actions.each do |action|
           show(action.name)
-          subject.walk(action, Seed.derive(seed, action.name)) { |sample, exchange| show_request(sample, exchange) }
+          subject.walk(action, Seed.derive(seed, action.name)) do |sample, exchange|
+            show_request(sample, exchange)
+          end
         end
       end
 
       #: (Load::Sample, Load::Exchange) -> void
       def show_request(sample, exchange)
         response = exchange.response
-        about = response&.header("location")&.then { |to| "to #{to}" } ||
-          response&.body&.[](%r{<title>\s*([^<]*?)\s*</title>}n, 1)&.then { |title| "\"#{title}\"" }
-        facts = [sample.status, response&.header("content-type")&.[](/[^;]*/), "#{sample.bytes} bytes",
-          "#{Figures.number(sample.seconds * 1000)} ms", about]
-        answer = response ? facts.compact.join(", ").force_encoding(Encoding::UTF_8) : "no answer"
+        answer = response ? describe(sample, response) : "no answer"
         show("  #{sample.ok? ? "ok    " : "FAILED"} #{exchange.request} -> #{answer}")
         return if sample.ok? || sample.phase == :sign_in
 
         @failures += 1
         sample.complaint.to_s.each_line(chomp: true) { |line| show("         #{line}") }
+      end
+
+      #: (Load::Sample, Wire::Response) -> String
+      def describe(sample, response)
+        location = response.header("location")
+        title = response.body&.[](%r{<title>\s*([^<]*?)\s*</title>}n, 1)
+        about = location ? "to #{location}" : title && "\"#{title}\""
+        type = response.header("content-type")&.[](/[^;]*/)
+        time = "#{Figures.number(sample.seconds * 1000)} ms"
+        Utf8.from([sample.status, type, "#{sample.bytes} bytes", time, about].compact.join(", "))
       end
 
       #: (String) -> void

@@ -17,13 +17,18 @@ module Paceline
             paceline ci --comment --reports tmp/paceline
             paceline ci --base main --fail-if-slower 5% --command 'ruby bench.rb'
         TEXT
-        thor.option :base, banner: "REF", desc: "The target branch (default: the pull request's, or the default branch)"
+        thor.option :base, banner: "REF",
+          desc: "The target branch (default: the pull request's, or the default branch)"
         GateFlags.declare(thor)
         thor.option :reports, banner: "DIR", desc: "Also put the three reports into this folder"
-        thor.option :comment, type: :boolean, desc: "Keep one comment on the pull request up to date"
-        thor.option :label, banner: "NAME", desc: "Tells this comment from others of the same job, as in a matrix"
-        thor.option :notify, enum: %w[failure always], default: "failure", desc: "When the webhook is called"
-        thor.option :explain, type: :boolean, default: true, desc: "Profile both sides if the gate fails"
+        thor.option :comment, type: :boolean,
+          desc: "Keep one comment on the pull request up to date"
+        thor.option :label, banner: "NAME",
+          desc: "Tells this comment from others of the same job, as in a matrix"
+        thor.option :notify, enum: %w[failure always], default: "failure",
+          desc: "When the webhook is called"
+        thor.option :explain, type: :boolean, default: true,
+          desc: "Profile both sides if the gate fails"
         thor.option :explain_rounds, banner: "N", desc: "Explain in exactly N rounds"
         Flags.command(thor)
         Flags.extract(thor)

@@ -22,8 +22,10 @@ module Paceline
         Flags.settings(thor, %w[slow_clients])
         GateFlags.declare(thor)
         FleetFlags.declare(thor)
-        thor.option :explain, type: :boolean, desc: "Then profile the variants, and say which parts, methods and queries changed"
-        thor.option :explain_rounds, banner: "N", desc: "Explain in exactly N rounds (default: 6 to 12)"
+        thor.option :explain, type: :boolean,
+          desc: "Then profile the variants, and say which parts, methods and queries changed"
+        thor.option :explain_rounds, banner: "N",
+          desc: "Explain in exactly N rounds (default: 6 to 12)"
       end
 
       #: () -> void

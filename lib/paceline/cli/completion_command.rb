@@ -7,7 +7,8 @@ module Paceline
     class CompletionCommand < Command
       KNOB_FLAGS = %w[--vary --set].freeze #: Array[String]
 
-      # Each calls `_paceline_words COMMAND PREVIOUS CURRENT`, and falls back on file names. No space follows a knob's name.
+      # Each calls `_paceline_words COMMAND PREVIOUS CURRENT`, and falls back on file names.
+      # No space follows a knob's name.
       SHELLS = {
         "bash" => <<~SH,
           _paceline() {
@@ -48,8 +49,11 @@ module Paceline
 
         commands = Main.listed
         names = commands.keys.join(" ")
-        cases = {"' '*" => names, "'help help '*" => names, "'completion completion '*" => SHELLS.keys.join(" ")}
-        commands.each { |name, command| cases.merge!(cases_of(name, command.options.values.reject(&:hide))) }
+        cases = {"' '*" => names, "'help help '*" => names}
+        cases["'completion completion '*"] = SHELLS.keys.join(" ")
+        commands.each do |name, command|
+          cases.merge!(cases_of(name, command.options.values.reject(&:hide)))
+        end
         lines = cases.map { |pattern, words| "    #{pattern}) echo '#{words}' ;;" }
         $stdout.puts("_paceline_words() {", '  case "$1 $2 $3" in', lines, "  esac", "}", script)
       end
@@ -60,12 +64,20 @@ module Paceline
       #
       #: (String, Array[untyped]) -> Hash[String, String]
       def cases_of(name, options)
-        values = options.to_h { |option| ["'#{name} #{option.switch_name} '*", KNOB_FLAGS.include?(option.switch_name) ? knobs : option.enum] }
-        values.compact.merge("'#{name} '*' -'*" => [*options.map(&:switch_name), "--help"]).transform_values { |words| words.join(" ") }
+        values = options.to_h do |option|
+          switch = option.switch_name
+          ["'#{name} #{switch} '*", KNOB_FLAGS.include?(switch) ? knobs : option.enum]
+        end
+        values["'#{name} '*' -'*"] = [*options.map(&:switch_name), "--help"]
+        values.compact.transform_values { |words| words.join(" ") }
       end
 
       #: () -> Array[String]
-      def knobs = Knobs::Knob.names.map { |name| name.end_with?(".NAME") ? name.delete_suffix("NAME") : "#{name}=" }
+      def knobs
+        Knobs::Knob.names.map do |name|
+          name.end_with?(".NAME") ? name.delete_suffix("NAME") : "#{name}="
+        end
+      end
     end
   end
 end

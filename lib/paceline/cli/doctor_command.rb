@@ -15,25 +15,33 @@ module Paceline
             paceline doctor
             paceline doctor --database postgres://app@localhost/shop --format json
         TEXT
-        thor.option :config, banner: "FILE", desc: "The config file (default: paceline.yml in APP); flags win over it"
-        thor.option :database, banner: "URL", desc: "A local database server to ask for its free connections (default: the app's)"
-        thor.option :root, banner: "DIR", desc: "Judge the saved proc/ and sys/ in this folder, in place of this machine"
+        thor.option :config, banner: "FILE",
+          desc: "The config file (default: paceline.yml in APP); flags win over it"
+        thor.option :database, banner: "URL",
+          desc: "A local database server to ask for its free connections (default: the app's)"
+        thor.option :root, banner: "DIR",
+          desc: "Judge the saved proc/ and sys/ in this folder, in place of this machine"
         thor.option :format, enum: %w[text json], default: "text", desc: "How the result is printed"
       end
 
       #: () -> void
       def run
         checkup = flags["root"] ? saved(flags.fetch("root")) : live
-        $stdout.write((flags["format"] == "json") ? "#{JSON.pretty_generate(checkup.to_h)}\n" : checkup.to_s)
+        json = flags["format"] == "json"
+        $stdout.write(json ? "#{JSON.pretty_generate(checkup.to_h)}\n" : checkup.to_s)
       end
 
       private
 
       #: (String) -> Machine::Checkup
       def saved(root)
-        raise InputError, "--root is about another machine, and an app or a database is not. Leave one out." if argument || flags["database"]
+        if argument || flags["database"]
+          raise InputError, "--root is about another machine, and an app or a database is not. " \
+            "Leave one out."
+        end
         unless %w[proc sys].any? { |name| File.directory?(File.join(root, name)) }
-          raise InputError, "--root: #{root} has no folder proc or sys. Name the folder that holds them."
+          raise InputError, "--root: #{root} has no folder proc or sys. " \
+            "Name the folder that holds them."
         end
 
         Machine::Checkup.new(Host::Facts.to_h(File.absolute_path(root)))
@@ -52,7 +60,8 @@ module Paceline
         url = flags["database"]
         return url if url.nil? || url.match?(/\A\w+:/)
 
-        raise InputError, "--database takes a URL, like postgres://user@localhost/name or mysql2://user@localhost/name."
+        raise InputError, "--database takes a URL, like postgres://user@localhost/name " \
+          "or mysql2://user@localhost/name."
       end
     end
   end

@@ -24,13 +24,17 @@ module Paceline
             paceline history --range v1.0..main
         TEXT
         thor.option :store, banner: "DIR", desc: "The store (default: #{History::Store::HOME})"
-        thor.option :series, banner: "NAME", desc: "One of the store's histories (default: app, startup or command)"
+        thor.option :series, banner: "NAME",
+          desc: "One of the store's histories (default: app, startup or command)"
         thor.option :range, banner: "A..B", desc: "The commits to look at (default: all up to HEAD)"
         thor.option :every, banner: "N", desc: "Record every Nth commit, and the last"
-        thor.option :reference, banner: "REF", desc: "Pin this commit (default: the store's, or else RANGE's first)"
-        thor.option :retry_skipped, type: :boolean, desc: "Try again the commits that could not be measured"
+        thor.option :reference, banner: "REF",
+          desc: "Pin this commit (default: the store's, or else RANGE's first)"
+        thor.option :retry_skipped, type: :boolean,
+          desc: "Try again the commits that could not be measured"
         thor.option :rounds, banner: History::Recorder::ROUNDS.to_s, desc: "Rounds for each commit"
-        thor.option :budget, banner: "TIME", desc: "Start no more commits after this time (default: no limit)"
+        thor.option :budget, banner: "TIME",
+          desc: "Start no more commits after this time (default: no limit)"
         CommitFlags.declare(thor)
       end
 

@@ -19,8 +19,10 @@ module Paceline
         TEXT
         thor.option :cohorts_by, banner: "KEY,...",
           desc: "Keys of the files' settings or environment (default: as their own tool has it)"
-        thor.option :baseline, banner: "NAME", desc: "The cohort to judge the others against (default: the first)"
-        thor.option :metric, banner: "NAME", desc: "The metric that decides (default throughput_rps)"
+        thor.option :baseline, banner: "NAME",
+          desc: "The cohort to judge the others against (default: the first)"
+        thor.option :metric, banner: "NAME",
+          desc: "The metric that decides (default throughput_rps)"
         Flags.settings(thor, %w[margin confidence])
         Flags.output(thor)
       end

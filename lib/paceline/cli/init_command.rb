@@ -16,8 +16,10 @@ module Paceline
             paceline init --from visit.har
             paceline init --from production.log.gz --config perf/paceline.yml
         TEXT
-        thor.option :from, banner: "FILE", desc: "A HAR file, or a Rails, Lograge or nginx log; plain or gzipped"
-        thor.option :config, banner: "FILE", desc: "The file to write (default: paceline.yml in APP)"
+        thor.option :from, banner: "FILE",
+          desc: "A HAR file, or a Rails, Lograge or nginx log; plain or gzipped"
+        thor.option :config, banner: "FILE",
+          desc: "The file to write (default: paceline.yml in APP)"
         thor.option :force, type: :boolean, desc: "Replace the file if it exists"
         Flags.unconfined(thor)
       end

@@ -17,8 +17,11 @@ module Paceline
             paceline judge before.txt after.txt
             paceline judge times.csv --paired
         TEXT
-        thor.option :paired, type: :boolean, desc: "The variants' first values were measured together, their second ones too, and so on"
-        thor.option :higher_is_better, type: :boolean, desc: "The values are rates or scores, not times"
+        thor.option :paired, type: :boolean,
+          desc: "The variants' first values were measured together, their second ones too, " \
+            "and so on"
+        thor.option :higher_is_better, type: :boolean,
+          desc: "The values are rates or scores, not times"
         Flags.settings(thor, %w[margin confidence])
         Flags.output(thor)
       end

@@ -13,9 +13,12 @@ module Paceline
             paceline load http://127.0.0.1:3000/posts --users 32
             paceline load http://127.0.0.1:3000 --config paceline.yml --rate 50 --duration 1m
         TEXT
-        thor.option :config, banner: "FILE", desc: "A config file to take the scenario from; flags win over it"
-        thor.option :path, repeatable: true, banner: "PATH", desc: "A path to GET, in place of the scenario's actions; repeatable"
-        Flags.settings(thor, %w[users rate seed timeout allow_errors] + Plan::Setting::STEADY.map(&:name))
+        thor.option :config, banner: "FILE",
+          desc: "A config file to take the scenario from; flags win over it"
+        thor.option :path, repeatable: true, banner: "PATH",
+          desc: "A path to GET, in place of the scenario's actions; repeatable"
+        Flags.settings(thor, %w[users rate seed timeout allow_errors])
+        Flags.settings(thor, Plan::Setting::STEADY.map(&:name))
         Flags.site(thor)
         Flags.output(thor)
       end

@@ -14,11 +14,15 @@ module Paceline
             paceline machine --name new-kernel --out new
             paceline report old new
         TEXT
-        thor.option :name, banner: "NAME", desc: "What a report calls this host; runs with one name count together"
+        thor.option :name, banner: "NAME",
+          desc: "What a report calls this host; runs with one name count together"
         thor.option :only, repeatable: true, banner: "TEST,...", desc: "Run only these tests"
-        thor.option :dir, banner: "DIR", desc: "A folder on the disk to test (default: the system's temporary folder)"
+        thor.option :dir, banner: "DIR",
+          desc: "A folder on the disk to test (default: the system's temporary folder)"
         thor.option :test_time, banner: "250ms", desc: "The time of each test in a round"
-        thor.option :rounds, banner: "N", desc: "Exactly N rounds (default: #{Machine::Benchmark::ROUNDS}, or as many as fit the budget)"
+        thor.option :rounds, banner: "N",
+          desc: "Exactly N rounds (default: #{Machine::Benchmark::ROUNDS}, " \
+            "or as many as fit the budget)"
         thor.option :budget, banner: "45s", desc: "Time for all rounds, unless --rounds is given"
         Flags.settings(thor, %w[seed])
         Flags.output(thor)

@@ -9,8 +9,9 @@ module Paceline
     class Main < Thor
       # Each is a class in this folder that declares its flags, and runs.
       COMMANDS = %w[
-        compare bench check init demo startup load capacity ab judge noise suite report runs resume import
-        tune memory watch profile audit ci history bisect doctor machine completion schema round
+        compare bench check init demo startup load capacity ab judge noise suite report runs
+        resume import tune memory watch profile audit ci history bisect doctor machine completion
+        schema round
       ].freeze #: Array[String]
 
       package_name "Paceline"
@@ -22,12 +23,15 @@ module Paceline
         #
         #: (Array[String]) -> Integer
         def call(arguments)
-          Encoding.default_external = Encoding::UTF_8 if Encoding.default_external == Encoding::US_ASCII
-          words = arguments.map { |argument| argument.dup.force_encoding(Encoding::UTF_8).scrub }
-          naming_disk { start(normal(words), debug: true) }
+          if Encoding.default_external == Encoding::US_ASCII
+            Encoding.default_external = Encoding::UTF_8
+          end
+          words = arguments.map { |argument| Utf8.scrub(argument) }
+          naming_disk { start(for_thor(words), debug: true) }
           0
         rescue Thor::Error => error
-          complain("#{error.message.sub(/\AERROR: /, "")}\nSee `#{["paceline help", *(arguments.first(1) & COMMANDS)].join(" ")}`.", 2)
+          help = ["paceline help", *(arguments.first(1) & COMMANDS)].join(" ")
+          complain("#{error.message.delete_prefix("ERROR: ")}\nSee `#{help}`.", 2)
         rescue Error => error
           complain(error.message, error.exit_status)
         rescue SignalException => signal
@@ -36,11 +40,10 @@ module Paceline
           complain("#{error.message}.", 3)
         rescue StandardError, SystemStackError => error
           # Ruby's own status for this is 1, which would read as a failed gate.
-          complain("This is a bug in Paceline #{VERSION}; please report it.\n#{error.full_message(highlight: false)}", 3)
+          details = error.full_message(highlight: false)
+          complain("This is a bug in Paceline #{VERSION}; please report it.\n#{details}", 3)
         end
 
-        # A class named Report would hide the module of that name from all the others.
-        #
         #: (String) -> untyped
         def command(name) = CLI.const_get("#{name.capitalize}Command", false)
 
@@ -74,10 +77,11 @@ module Paceline
           raise
         end
 
-        # Only the command that is asked for is loaded. The words after `--` are its --command, if it takes one.
+        # Loads only the command that is asked for, and returns the arguments for Thor.
+        # The words after `--` become its --command, if it takes one.
         #
         #: (Array[String]) -> Array[String]
-        def normal(arguments)
+        def for_thor(arguments)
           own = arguments.take_while { |argument| argument != "--" }
           name = own.first.to_s
           (COMMANDS.include?(name) ? [name] : COMMANDS).each { |wanted| declare(wanted) }
@@ -92,7 +96,7 @@ module Paceline
           [*own, "--command=#{(words.size == 1) ? words.fetch(0) : Shellwords.join(words)}"]
         end
 
-        # A command that answers `many?` is given all its arguments as a list, and any other just one.
+        # A command that answers `many?` gets its arguments as a list. Any other gets just one.
         #
         #: (String) -> void
         def declare(name)
@@ -101,15 +105,19 @@ module Paceline
           command = Main.command(name)
           command.declare(self)
           if command.respond_to?(:many?)
-            define_method(name) { |*arguments| Main.perform(name, arguments, options.to_h) } # steep:ignore NoMethod
+            define_method(name) do |*arguments|
+              Main.perform(name, arguments, options.to_h) # steep:ignore NoMethod
+            end
           else
-            define_method(name) { |argument = nil| Main.perform(name, argument, options.to_h) } # steep:ignore NoMethod
+            define_method(name) do |argument = nil|
+              Main.perform(name, argument, options.to_h) # steep:ignore NoMethod
+            end
           end
         end
 
         #: (String, Integer) -> Integer
         def complain(message, status)
-          $stderr.puts("paceline: #{message}") # standard:disable Style/StderrPuts -- `warn` is silent under -W0.
+          $stderr.write("paceline: #{message.chomp}\n")
           status
         end
       end

@@ -18,7 +18,8 @@ module Paceline
             paceline memory --path /reports --users 8 --budget 20m
         TEXT
         Flags.app(thor)
-        thor.option :budget, banner: BUDGET, desc: "The longest that it may take; growth is a leak after a fifth of it, or a minute"
+        thor.option :budget, banner: BUDGET,
+          desc: "The longest that it may take; growth is a leak after a fifth of it, or a minute"
         thor.option :requests, banner: "N", desc: "Soak for N requests, and judge only then"
         Flags.settings(thor, SETTINGS)
         Flags.output(thor)

@@ -4,7 +4,9 @@ module Paceline
   module CLI
     # `paceline profile`: where the time or the allocations go.
     class ProfileCommand < Command
-      SETTINGS = %w[users rate rounds round_time warmup seed timeout allow_errors].freeze #: Array[String]
+      SETTINGS = %w[
+        users rate rounds round_time warmup seed timeout allow_errors
+      ].freeze #: Array[String]
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -19,12 +21,16 @@ module Paceline
             paceline profile --exact -- ruby script.rb
         TEXT
         thor.option :mode, enum: Profile::Options::MODES, desc: "What to measure (default wall)"
-        thor.option :endpoint, banner: "NAME", desc: "Run the whole scenario, and show only the endpoints with this in their name"
+        thor.option :endpoint, banner: "NAME",
+          desc: "Run the whole scenario, and show only the endpoints with this in their name"
         thor.option :boot, type: :boolean, desc: "Profile the app's boot, and not its requests"
         thor.option :exact, type: :boolean, desc: "Follow and count every call, with ruby-prof"
-        thor.option :native, type: :boolean, desc: "Sample the interpreter and C extensions, with perf"
-        thor.option :profiler, enum: Profile::Options::SAMPLERS, desc: "The sampler (default: Vernier from Ruby 3.2.1 on)"
-        thor.option :interval, banner: "TIME", desc: "The time between samples (default 8ms; 4ms for a boot or a command)"
+        thor.option :native, type: :boolean,
+          desc: "Sample the interpreter and C extensions, with perf"
+        thor.option :profiler, enum: Profile::Options::SAMPLERS,
+          desc: "The sampler (default: Vernier from Ruby 3.2.1 on)"
+        thor.option :interval, banner: "TIME",
+          desc: "The time between samples (default 8ms; 4ms for a boot or a command)"
         Flags.app(thor)
         Flags.command(thor)
         Flags.settings(thor, SETTINGS)

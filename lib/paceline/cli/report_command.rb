@@ -19,8 +19,11 @@ module Paceline
             paceline report latest --format markdown
             paceline report shard-1 shard-2 --out merged
         TEXT
-        thor.option :format, enum: Report::Formats::NAMES, desc: "Print this format, in place of writing the HTML file"
-        thor.option :out, banner: "DIR", desc: "The folder for the run that several make (default: a new one under .paceline/merged)"
+        thor.option :format, enum: Report::Formats::NAMES,
+          desc: "Print this format, in place of writing the HTML file"
+        thor.option :out, banner: "DIR",
+          desc: "The folder for the run that several make (default: " \
+            "a new one under .paceline/merged)"
         thor.option :unpaired, type: :boolean, desc: "Compare the runs even if they could be merged"
       end
 
@@ -29,12 +32,8 @@ module Paceline
         names = argument.empty? ? ["latest"] : argument
         runs = names.map { |name| Run::Folder.new(Run::Collection.new.find(name)) }
         check(runs)
-        result = Report::Result.of(combine(runs))
-        format = flags["format"]
-        page = Report::Formats.leave_page(result) if format.nil? || flags["out"]
-        return Report::Formats.write(format, result, $stdout) if format
-
-        $stdout.puts(page || raise(Error, "No report was written. To put it elsewhere, use `--format html > FILE`."))
+        run = Combination.new(runs).write(flags["out"], unpaired: !!flags["unpaired"])
+        show(Report::Result.of(run))
       rescue Errno::EPIPE
         nil
       end
@@ -43,22 +42,23 @@ module Paceline
 
       #: (Array[Run::Folder]) -> void
       def check(runs)
-        alone = runs.uniq { |run| File.realpath(run.dir) }.size == 1
-        raise InputError, "--unpaired compares runs, and there is just one. Name two." if flags["unpaired"] && alone
+        if flags["unpaired"] && runs.uniq { |run| File.realpath(run.dir) }.size == 1
+          raise InputError, "--unpaired compares runs, and there is just one. Name two."
+        end
         return unless flags["out"]&.match?(/\.html?\z/i)
 
-        raise InputError, "--out names a run folder, not a page. Use `--format html > #{flags["out"]}`."
+        raise InputError, "--out names a run folder, not a page. " \
+          "Use `--format html > #{flags["out"]}`."
       end
 
-      # A kind of result may have its own way to set runs side by side.
-      #
-      #: (Array[Run::Folder]) -> Run::Folder
-      def combine(runs)
-        kinds = runs.map { |run| run.head["command"] }.uniq
-        kind = Report::Result::KINDS[kinds.fetch(0)]&.then { |name| Paceline.const_get(name) } if kinds.size == 1 && runs.size > 1
-        return kind.combine(runs, flags["out"] || Run::Writer.default_dir(Report::Combination::HOME)) if kind.respond_to?(:combine)
+      #: (Report::Result) -> void
+      def show(result)
+        format = flags["format"]
+        page = Report::Formats.leave_page(result) if format.nil? || flags["out"]
+        return Report::Formats.write(format, result, $stdout) if format
+        return $stdout.puts(page) if page
 
-        Report::Combination.new(runs).write(flags["out"], unpaired: !!flags["unpaired"])
+        raise Error, "No report was written. To put it elsewhere, use `--format html > FILE`."
       end
     end
   end

@@ -17,8 +17,10 @@ module Paceline
             paceline resume results/yjit --rounds 20
         TEXT
         thor.option :rounds, banner: "N", desc: "Go on until it has N rounds in all"
-        thor.option :budget, banner: "15m", desc: "Go on until decided, within this much more time (default: the run's budget)"
-        thor.option :format, enum: Report::Formats::NAMES, default: "text", desc: "How the result is printed"
+        thor.option :budget, banner: "15m",
+          desc: "Go on until decided, within this much more time (default: the run's budget)"
+        thor.option :format, enum: Report::Formats::NAMES, default: "text",
+          desc: "How the result is printed"
       end
 
       #: () -> void

@@ -6,7 +6,7 @@ module Paceline
   module CLI
     # `paceline runs`: the stored runs, the newest first.
     class RunsCommand < Command
-      # Each has to be read for its answer.
+      # Only this many are listed by default, because each run is read to get its answer.
       SHOWN = 20
       ANSWER_WIDTH = 64
 
@@ -31,15 +31,24 @@ module Paceline
         end
 
         dirs = Run::Collection.new(argument).dirs
-        entries = ((flags["all"] || flags["format"] == "json") ? dirs : dirs.first(SHOWN)).map { |dir| entry(dir) }
-        return $stdout.puts(JSON.pretty_generate(entries)) if flags["format"] == "json"
-        return $stdout.puts("There are no runs in #{File.absolute_path(argument || Run::Writer::HOME)}.") if entries.empty?
+        return list(dirs) unless flags["format"] == "json"
 
-        $stdout.puts(table(entries))
-        $stdout.puts("\nThese are the newest #{entries.size} of #{dirs.size}; --all lists the rest.") if dirs.size > entries.size
+        $stdout.puts(JSON.pretty_generate(dirs.map { |dir| entry(dir) }))
       end
 
       private
+
+      #: (Array[String]) -> void
+      def list(dirs)
+        home = File.absolute_path(argument || Run::Writer::HOME)
+        return $stdout.puts("There are no runs in #{home}.") if dirs.empty?
+
+        shown = flags["all"] ? dirs : dirs.first(SHOWN)
+        $stdout.puts(table(shown.map { |dir| entry(dir) }))
+        return if shown.size == dirs.size
+
+        $stdout.puts("\nThese are the newest #{shown.size} of #{dirs.size}; --all lists the rest.")
+      end
 
       # One run that cannot be read must not hide the others.
       #
@@ -48,9 +57,9 @@ module Paceline
         about = {"name" => File.basename(dir), "run" => dir}
         run = Run::Folder.new(dir)
         result = Report::Result.of(run)
-        status = run.head.dig("ending", "status") || (Run::Lock.held?(dir) ? "running" : "cut off")
+        status = (run.ending.cut_off? && Run::Lock.held?(dir)) ? "running" : run.ending.status
         found = {"rounds" => result.rounds, "status" => status, "answer" => result.sentences}
-        about.merge(run.head.slice("started_at", "command"), found)
+        about.merge(run.head.to_h.slice("started_at", "command"), found)
       rescue => error
         about.to_h.merge("status" => "unreadable", "answer" => [error.message])
       end

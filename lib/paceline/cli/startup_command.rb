@@ -19,7 +19,8 @@ module Paceline
         Flags.app(thor)
         Flags.settings(thor, Plan::Startup::SETTINGS)
         thor.option :metric, banner: "NAME", desc: "The metric that decides (default startup_s)"
-        thor.option :path, repeatable: true, banner: "PATH", desc: "The page whose first answer ends a boot (default /)"
+        thor.option :path, repeatable: true, banner: "PATH",
+          desc: "The page whose first answer ends a boot (default /)"
         Flags.output(thor)
         GateFlags.declare(thor)
         FleetFlags.declare(thor)

@@ -6,7 +6,9 @@ module Paceline
   module CLI
     # `paceline tune`: a search for better settings, whose winner is confirmed on fresh rounds.
     class TuneCommand < Command
-      SETTINGS = %w[users rate warmup round_time margin confidence seed at_once timeout allow_errors].freeze #: Array[String]
+      SETTINGS = %w[
+        users rate warmup round_time margin confidence seed at_once timeout allow_errors
+      ].freeze #: Array[String]
 
       # Enough to keep every core busy, and fewer than the sign-ins that apps allow.
       USERS = (2 * Etc.nprocessors).clamp(4, 8) #: Integer
@@ -24,11 +26,15 @@ module Paceline
             paceline tune --goal memory --rate 40 --slo p99=300ms
             paceline tune -- bin/rake reports:build
         TEXT
-        thor.option :goal, banner: "throughput|latency|memory", desc: "What to make best (default throughput; latency for --rate or a command)"
-        thor.option :memory, banner: "512MB", desc: "The most that all its processes together may need"
-        thor.option :slo, repeatable: true, banner: "p99=300ms", desc: "Limits on times: pNN, mean, max"
+        thor.option :goal, banner: "throughput|latency|memory",
+          desc: "What to make best (default throughput; latency for --rate or a command)"
+        thor.option :memory, banner: "512MB",
+          desc: "The most that all its processes together may need"
+        thor.option :slo, repeatable: true, banner: "p99=300ms",
+          desc: "Limits on times: pNN, mean, max"
         thor.option :budget, banner: "15m", desc: "Time for the whole command"
-        thor.option :rounds, banner: "N", desc: "Confirm with N rounds, if the budget holds them (default: until decided)"
+        thor.option :rounds, banner: "N",
+          desc: "Confirm with N rounds, if the budget holds them (default: until decided)"
         Flags.app(thor)
         Flags.command(thor)
         Flags.settings(thor, SETTINGS)
@@ -57,7 +63,8 @@ module Paceline
       #: (Plan::Experiment) -> Tune::Goal
       def read_goal(plan)
         usual = (plan.app? && !plan.settings.rate) ? "throughput" : "latency"
-        goal = Tune::Goal.read(flags.fetch("goal", usual), memory: flags["memory"], slo: flags["slo"])
+        name = flags.fetch("goal", usual)
+        goal = Tune::Goal.read(name, memory: flags["memory"], slo: flags["slo"])
         check_throughput(plan) if goal.name == "throughput"
         goal
       end

@@ -2,7 +2,7 @@
 
 module Paceline
   module CLI
-    # Catches common mistakes on the command line, for which Thor has no message or a misleading one.
+    # Catches common mistakes on the command line, where Thor's message is missing or misleading.
     class UsageCheck
       INSTEAD = {
         "--json" => "Use --format json.", "--markdown" => "Use --format markdown.",
@@ -28,7 +28,8 @@ module Paceline
       #: () -> void
       def check
         @words.each_with_index do |word, index|
-          mistake = word.start_with?("-") ? in_flag(word, @words[index + 1]) : stray(word, @words.first(index).last(2))
+          before = @words.first(index).last(2)
+          mistake = word.start_with?("-") ? in_flag(word, @words[index + 1]) : stray(word, before)
           raise InputError, mistake if mistake
         end
       end
@@ -42,9 +43,12 @@ module Paceline
         if @command == "capacity" && flag.match?(/\A--allow[-_]errors(=|\z)/)
           return "`paceline capacity` has no --allow-errors. Use --slo errors=PCT."
         end
-        return "`paceline #{@command}` has no #{flag}. #{INSTEAD[flag]}" if INSTEAD.key?(flag) && !@switches.include?(flag)
+        if INSTEAD.key?(flag) && !@switches.include?(flag)
+          return "`paceline #{@command}` has no #{flag}. #{INSTEAD[flag]}"
+        end
+        return unless @valued.include?(flag) && (value.nil? || value.start_with?("-"))
 
-        "#{flag} needs a value. See `paceline help #{@command}`." if @valued.include?(flag) && (value.nil? || value.start_with?("-"))
+        "#{flag} needs a value. See `paceline help #{@command}`."
       end
 
       # A word that Thor would take for the app's folder, though it is not a folder.
@@ -54,8 +58,11 @@ module Paceline
         return if @valued.include?(before.last.to_s) || word.include?("://") || File.directory?(word)
 
         case before.first
-        when "--vary" then "`#{word}` stands alone. Join a knob's values with commas and no spaces, as in --vary jit=off,yjit."
-        when "--path" then "`#{word}` stands alone. Give --path once for each path."
+        when "--vary"
+          "`#{word}` stands alone. " \
+            "Join a knob's values with commas and no spaces, as in --vary jit=off,yjit."
+        when "--path"
+          "`#{word}` stands alone. Give --path once for each path."
         end
       end
     end

@@ -17,8 +17,10 @@ module Paceline
             paceline watch 4242 --interval 250ms --duration 5m --csv memory.csv
         TEXT
         thor.option :interval, banner: "1s", desc: "The time between two looks"
-        thor.option :duration, banner: "TIME", desc: "End after this long (default: at Ctrl-C, or when all PIDs have ended)"
-        thor.option :csv, banner: "FILE", desc: "Write every look to this new file, as well as to the run folder"
+        thor.option :duration, banner: "TIME",
+          desc: "End after this long (default: at Ctrl-C, or when all PIDs have ended)"
+        thor.option :csv, banner: "FILE",
+          desc: "Write every look to this new file, as well as to the run folder"
         Flags.output(thor)
       end
 

@@ -39,7 +39,7 @@ module Paceline
 
       #: () -> Hash[String, Array[ResultFile]]
       def by_folder
-        names = Report::Combination.labels(@groups.keys.map { |dir| File.absolute_path(dir) })
+        names = Combination.labels(@groups.keys.map { |dir| File.absolute_path(dir) })
         names.zip(@groups.values).to_h { |name, all| [name, all.to_a] }
       end
 

@@ -31,15 +31,11 @@ module Paceline
         runs.each { |label, run| check(label, run) }
       end
 
-      #: (String) -> Run::Folder
-      def write(dir)
-        writer = Run::Writer.new(dir, Secrets.new({}))
+      #: (Run::Writer) -> void
+      def write(writer)
         rounds = @runs.values.map { |run| run.rounds.size }.max.to_i
         rounds.times { |place| write_round(place, writer) }
         writer.amend(head)
-        Run::Folder.new(writer.dir)
-      ensure
-        writer&.close
       end
 
       private

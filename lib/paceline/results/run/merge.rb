@@ -18,17 +18,13 @@ module Paceline
         @numbers = number(runs.flat_map(&:rounds).uniq(&:seed))
       end
 
-      #: (String) -> Folder
-      def write(dir)
-        writer = Writer.new(dir, Secrets.new({}))
+      #: (Writer) -> void
+      def write(writer)
         copy_extras(writer.dir)
         @numbers.each do |round, number|
           FileUtils.cp_r(round.dir, writer.round_dir(number), preserve: true)
         end
         writer.amend(head)
-        Folder.new(writer.dir)
-      ensure
-        writer&.close
       end
 
       private

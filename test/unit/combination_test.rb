@@ -103,6 +103,6 @@ class CombinationTest < Minitest::Test
 
   def combine(*dirs, **options)
     runs = dirs.map { |dir| Paceline::Run::Folder.new(dir) }
-    Paceline::Report::Result.of(Paceline::Report::Combination.new(runs).write(Dir.mktmpdir("merged", tmp), **options))
+    Paceline::Report::Result.of(Paceline::Combination.new(runs).write(Dir.mktmpdir("merged", tmp), **options))
   end
 end
