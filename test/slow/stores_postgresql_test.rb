@@ -80,6 +80,7 @@ class StoresPostgresqlTest < EndToEnd
 
     assert_includes run.warnings.fetch("database_relay"), "it is on another host"
     assert_includes run.warnings.fetch("database_cpu_missing"), "PostgreSQL at 127.1"
+    assert_includes run.json["answer"].first, "the database server's CPU time is not counted"
   end
 
   def test_work_that_the_server_does_after_the_response_counts

@@ -81,6 +81,13 @@ class AnswerTest < Minitest::Test
     assert_match(/\Anew uses 85(\.\d+)?% less CPU than old \(.*\), but it is 400% slower\.\z/, sentence(found))
   end
 
+  def test_a_verdict_on_cpu_says_if_the_database_server_was_not_counted
+    experiment({"old" => 10, "new" => wobbling(5)}, rounds: "6", metric: "cpu_ms")
+    @writer.note([["database_cpu_missing", "Its processes cannot be seen."]])
+
+    assert_match(/less CPU .*, but the database server's CPU time is not counted\.\z/, sentence(result))
+  end
+
   def test_a_longer_tail_is_told_with_a_gain_in_the_mean
     spiky = proc { |slice, round| ((slice.index % 10 == 3) ? 20 : 5) + round / 1000.0 }
 

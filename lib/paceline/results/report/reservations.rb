@@ -17,7 +17,7 @@ module Paceline
       end
 
       #: () -> Array[String]
-      def to_a = [pages, first_visits, slowing, stalls, failure].compact
+      def to_a = [pages, first_visits, slowing, stalls, failure, database_cpu].compact
 
       # Says for how many requests of a process the verdict was checked.
       #
@@ -68,6 +68,16 @@ module Paceline
         return if responses.differences.empty? || responses.breakage
 
         "its pages differ at #{Figures.list(responses.endpoints)}"
+      end
+
+      # Work that moves into or out of the database would look like a change in CPU time.
+      #
+      #: () -> String?
+      def database_cpu
+        return unless @comparison.metric.name == "cpu_ms"
+        return unless @result.run.notes.any? { |code, _| code == "database_cpu_missing" }
+
+        "the database server's CPU time is not counted"
       end
 
       #: () -> Stats::Verdict?
