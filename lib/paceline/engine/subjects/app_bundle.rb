@@ -65,7 +65,7 @@ module Paceline
         @workshop.progress.step("Adding #{what}, outside the app")
         box = @template.box
         channel = Sandbox::Channel.new("#{box.dir}.install")
-        confinement = @workshop.confinement.installing(channel)
+        confinement = @workshop.confinement.installing(channel, @template.originals)
         pins = Sandbox::Extensions.new(confinement, @launch, "#{box.dir}.gems").pins
         overlay = Sandbox::Overlay.new(@launch, @gemfile, missing, found, pins)
         log = Sandbox::Log.new(File.join(channel.folder, "log"))
@@ -75,9 +75,11 @@ module Paceline
           command = [@launch.ruby.path, *arguments]
           confinement.spawn(command, env: env, dir: box.root, log: log.path).wait
         end
+        refusals = Refusals.new(channel.events)
+        refusals.check
         unless installed
-          hint = Refusals.new(channel.events).hint
-          raise Error, "Could not install #{what}. #{hint}#{remedy(log.recent)}\n#{log.account}"
+          raise Error, "Could not install #{what}. " \
+            "#{refusals.hint}#{remedy(log.recent)}\n#{log.account}"
         end
 
         @overlay = overlay

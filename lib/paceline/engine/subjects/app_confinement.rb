@@ -40,13 +40,12 @@ module Paceline
           writable: writable, reach: reach(own, originals, online), layer: box.layer)
       end
 
-      # Gems are installed before the app's databases are known.
-      # Their usual ports and all sockets are closed anyway.
+      # For the processes that install gems. They get the network, but not the `originals`.
       #
-      #: (Sandbox::Channel) -> Sandbox::Confinement
-      def installing(channel)
+      #: (Sandbox::Channel, Array[String]) -> Sandbox::Confinement
+      def installing(channel, originals)
         Sandbox::Confinement.new(@workspace, enforcement, channel,
-          writable: writable, reach: reach([], [], true))
+          writable: writable, reach: reach([], originals, true))
       end
 
       # Whether the kernel shows Paceline every connection.

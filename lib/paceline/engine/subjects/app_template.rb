@@ -91,8 +91,13 @@ module Paceline
         ports = [*settings["port"], *settings["services"].to_h.values]
         own = ports.map { |port| "127.0.0.1:#{port}" } + @data&.reachable.to_a
         @workshop.confinement.for(place, channel, own: own,
-          originals: @data&.originals.to_a, online: !!settings["online"])
+          originals: originals, online: !!settings["online"])
       end
+
+      # The addresses of the user's own database servers, as far as they are known yet.
+      #
+      #: () -> Array[String]
+      def originals = @data&.originals || AppData.declared_originals(@app, launch)
 
       # Runs one of the probe's scripts in the copy, and returns the JSON that it published.
       #
