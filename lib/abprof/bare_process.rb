@@ -27,7 +27,7 @@ module ABProf
       used = ABBareProcess.stopwatch.time(words, env: ENV.to_h, dir: Dir.pwd, timeout: nil) do |how|
         raise Paceline::Error, "`#{@command}` #{how}"
       end
-      used.fetch("seconds")
+      used.seconds
     end
   end
 end

@@ -31,7 +31,7 @@ class SuiteTest < EndToEnd
   end
 
   def test_perf_counts_an_event_of_a_command
-    counter = Paceline::Sandbox::Counter.new("page-faults", tmp)
+    counter = Paceline::Sandbox::PerfCounter.new("page-faults", tmp)
     small, large = [0, 40].map do |megabytes|
       execute!(*counter.around([RbConfig.ruby, "--disable-gems", "-e", "'x' * (#{megabytes} << 20)"]))
       counter.count

@@ -13,12 +13,12 @@ module Paceline
 
       # @rbs @plan: Plan::Commands
       # @rbs @stopwatch: Sandbox::Stopwatch
-      # @rbs @counter: Sandbox::Counter?
+      # @rbs @counter: Sandbox::PerfCounter?
       # @rbs @endpoint: Integer
       # @rbs @seed: Integer?
       # @rbs @words: Array[String]
       # @rbs @env: Hash[String, String]
-      # @rbs @runs: Array[Hash[String, untyped]]
+      # @rbs @runs: Array[Sandbox::Timing]
 
       #: (Program, ?endpoint: Integer) -> void
       def initialize(program, endpoint: 0)
@@ -26,7 +26,7 @@ module Paceline
         @plan = program.workshop.plan
         @stopwatch = program.workshop.stopwatch
         if @plan.settings.metric == "instructions"
-          @counter = Sandbox::Counter.new("instructions", program.channel.folder)
+          @counter = Sandbox::PerfCounter.new("instructions", program.channel.folder)
         end
         @endpoint = endpoint
         @cpu_seconds = 0.0
@@ -66,28 +66,27 @@ module Paceline
       def perform(slice, &)
         used, amounts = run
         @runs << used
-        if @plan.settings.metric == "memory_mb" && !used["peak_mb"]
+        if @plan.settings.metric == "memory_mb" && !used.peak_mb
           raise Error, "#{title} uses less than about 12 MB, " \
             "too little to tell from its parent's memory. Choose another --metric."
         end
 
-        @cpu_seconds += used.fetch("user") + used.fetch("system")
-        seconds = used.fetch("seconds")
-        sample = Load::Sample.new(@endpoint, slice.phase, used.fetch("start"), seconds)
+        @cpu_seconds += used.cpu_seconds
+        sample = Load::Sample.new(@endpoint, slice.phase, used.start, used.seconds)
         Load::Work.of([sample], amounts: amounts)
       end
 
       #: () -> Experiment::Observation
       def observe
         Experiment::Observation.new(facts: program.facts, notes: notes,
-          memory_mb: @runs.filter_map { |used| used["peak_mb"] }.max, warmup: 0)
+          memory_mb: @runs.filter_map(&:peak_mb).max, warmup: 0)
       end
 
       private
 
       # Returns the stopwatch's answer, and the run's value of each metric.
       #
-      #: () -> [Hash[String, untyped], Hash[String, Float]]
+      #: () -> [Sandbox::Timing, Hash[String, Float]]
       def run
         before = @plan.prepares[variant.command]
         time("--prepare `#{before}`", [Plan::CommandLine::SHELL, "-c", before], true) if before
@@ -95,17 +94,19 @@ module Paceline
         used = time(title, @counter&.around(@words) || @words, keep_output)
         program.workshop.outputs.check(name, @stopwatch.output) if @plan.same_output?
         amounts = {
-          "user_ms" => used["user"] * 1000, "system_ms" => used["system"] * 1000,
-          "context_switches" => used["switches"].to_f, "instructions" => @counter&.count,
+          "user_ms" => used.user_seconds * 1000, "system_ms" => used.system_seconds * 1000,
+          "context_switches" => used.context_switches.to_f, "instructions" => @counter&.count,
           @plan.reported => extracted
         }
         [used, amounts.compact]
       end
 
-      #: (String, Array[String], bool) -> Hash[String, untyped]
+      #: (String, Array[String], bool) -> Sandbox::Timing
       def time(what, words, keep)
-        timeout = @plan.settings.timeout
-        @stopwatch.time(words, env: @env, dir: program.dir, timeout: timeout, keep: keep) do |how|
+        @stopwatch.time(
+          words, env: @env, dir: program.dir, keep: keep,
+          timeout: @plan.settings.timeout, if_slow: "Raise --timeout if it needs longer."
+        ) do |how|
           raise Error, "#{what} #{how}"
         end
       end
@@ -129,11 +130,11 @@ module Paceline
       #: () -> Array[[String, String]]
       def notes
         found = [] #: Array[[String, String]]
-        if @runs.any? { |used| used["left"] }
+        if @runs.any?(&:left_running)
           found << ["left_running", "A command left a process running. " \
             "Its work is in no time, and may slow the other variants."]
         end
-        quick = @runs.any? { |used| used["seconds"] < SHELL_MATTERS }
+        quick = @runs.any? { |used| used.seconds < SHELL_MATTERS }
         if quick && program.line.shell? && !@plan.extract
           found << ["shell_overhead", "Each time includes the start of a shell, " \
             "which shrinks a change in so quick a command. Try --shell none."]

@@ -65,14 +65,15 @@ module Paceline
         words = [RbConfig.ruby, "--disable-gems", "-r#{__dir__}/workload.rb", "-e", SCRIPT]
         words.push(test.kind, @agenda.test_time.to_s, test.cores.to_s)
         env = ENV.slice("LD_LIBRARY_PATH").merge("PATH" => "/usr/bin:/bin:#{ENV["PATH"]}")
-        used = @stopwatch.time(words, env: env, dir: @dir, timeout: @agenda.test_time + PATIENCE, keep: true) do |how|
-          raise Error, "The test #{test.name} #{how.sub(/ Raise --timeout[^.]*\./, "")}\n" \
-            "Leave it out with --only#{", or name a disk with 400 MB free with --dir" if test.disk?}."
+        timeout = @agenda.test_time + PATIENCE
+        used = @stopwatch.time(words, env: env, dir: @dir, timeout: timeout, keep: true) do |how|
+          other_disk = ", or name a disk with 400 MB free with --dir" if test.disk?
+          raise Error, "The test #{test.name} #{how}\nLeave it out with --only#{other_disk}."
         end
-        @cpu_seconds += used.fetch("user") + used.fetch("system")
+        @cpu_seconds += used.cpu_seconds
         lines = File.readlines(@stopwatch.output)
         found = lines.to_h { |line| [line[/\S+/].to_s, line.split.last.to_f] }
-        found.merge("context_switches" => used.fetch("switches").to_f)
+        found.merge("context_switches" => used.context_switches.to_f)
       end
     end
   end

@@ -5,34 +5,42 @@ require "rbconfig"
 
 module Paceline
   module Sandbox
-    # Runs one command at a time, and tells how long it took and what it used. All
-    # variants share one, so that all start from the same parent.
+    # Runs one command at a time, and reports how long it took and what it used. All variants share
+    # one, so that all commands have the same parent process.
     class Stopwatch
-      # What the last command wrote, where that was kept.
+      # The files with the last command's output. `output` is written only with `keep`.
       attr_reader :output #: String
       attr_reader :errors #: String
 
       # @rbs @workspace: Workspace
-      # @rbs @keeper: [Child, IO, IO]?
+      # @rbs @process: [Child, IO, IO]?
 
       #: (Workspace) -> void
       def initialize(workspace)
         @workspace = workspace
-        @output, @errors = %w[out err].map { |name| File.join(workspace.dir, "stopwatch.#{name}") } #: [String, String]
+        @output = File.join(workspace.dir, "stopwatch.out")
+        @errors = File.join(workspace.dir, "stopwatch.err")
         workspace.at_close { stop }
       end
 
-      # Timekeeper's answer. The block is told how the command failed, if it did.
+      # If the command fails, the block gets the reason and must raise. `if_slow` is the remedy
+      # that follows the reason after a timeout.
       #
-      #: (Array[String], env: Hash[String, String], dir: String, timeout: Float?, ?keep: bool) { (String) -> bot } -> Hash[String, untyped]
-      def time(words, env:, dir:, timeout:, keep: false)
-        _, jobs, answers = keeper
-        jobs.write(Marshal.dump({"words" => words, "env" => env, "dir" => dir, "out" => keep ? output : File::NULL, "err" => errors}))
+      #: (Array[String], env: Hash[String, String], dir: String, timeout: Float?, ?keep: bool,
+      #    ?if_slow: String?) { (String) -> bot } -> Timing
+      def time(words, env:, dir:, timeout:, keep: false, if_slow: nil)
+        _, jobs, answers = @process ||= start
+        job = StopwatchProcess::Job.new(words, env, dir, keep ? output : File::NULL, errors)
+        jobs.write(Marshal.dump(job))
         unless answers.wait_readable(timeout)
           stop
-          yield "did not end within #{"%g" % timeout} s. Raise --timeout if it needs longer.#{account(keep)}"
+          reason = ["did not end within #{"%g" % timeout} s.", if_slow].compact.join(" ")
+          yield "#{reason}#{account(keep)}"
         end
-        Marshal.load(answers).tap { |answer| failure(answer)&.then { |how| yield "#{how}.#{account(keep)}" } }
+        answer = Marshal.load(answers)
+        reason = answer.is_a?(Timing) ? failure(answer.status) : not_started(answer)
+        yield "#{reason}.#{account(keep)}" if reason
+        answer
       rescue EOFError, Errno::EPIPE
         stop
         yield "ended the process that timed it, or that did not start.#{account(keep)}"
@@ -42,36 +50,48 @@ module Paceline
       #
       #: () -> void
       def stop
-        child, jobs, answers = @keeper
+        child, jobs, answers = @process
         [jobs, answers].compact.each(&:close)
         child&.stop("KILL")
-        @keeper = nil
+        @process = nil
       end
 
       private
 
       #: () -> [Child, IO, IO]
-      def keeper = (@keeper ||= start)
-
-      #: () -> [Child, IO, IO]
       def start
-        (theirs, jobs), (answers, ours) = IO.pipe, IO.pipe
-        paths = Gem::Specification.find_by_name("ffi").full_require_paths
-        command = [RbConfig.ruby, "--disable-gems", *paths.map { |path| "-I#{path}" }, "-r#{__dir__}/stopwatch_process.rb",
-          "-e", "Paceline::Sandbox::StopwatchProcess.new.serve(IO.new(3), IO.new(4))"]
-        child = @workspace.spawn(command, env: ENV.slice("LD_LIBRARY_PATH"), dir: "/", log: errors, pipes: {3 => theirs, 4 => ours})
-        [theirs, ours].each(&:close)
+        their_jobs, jobs = IO.pipe
+        answers, their_answers = IO.pipe
+        pipes = {3 => their_jobs, 4 => their_answers}
+        env = ENV.slice("LD_LIBRARY_PATH")
+        child = @workspace.spawn(command, env: env, dir: "/", log: errors, pipes: pipes)
+        pipes.each_value(&:close)
         [child, jobs.binmode, answers.binmode]
       end
 
-      #: (Hash[String, untyped]) -> String?
-      def failure(answer)
-        return "could not be started: #{Error.reason(SystemCallError.new("", answer["errno"]))}. A script needs a #! line" if answer["errno"]
+      #: () -> Array[String]
+      def command
+        ffi = Gem::Specification.find_by_name("ffi").full_require_paths.map { |path| "-I#{path}" }
+        [
+          RbConfig.ruby, "--disable-gems", *ffi, "-r#{__dir__}/stopwatch_process.rb",
+          "-e", "Paceline::Sandbox::StopwatchProcess.new.serve(IO.new(3), IO.new(4))"
+        ]
+      end
 
-        code, signal = answer.fetch("status").divmod(256)
+      #: (Integer) -> String
+      def not_started(errno)
+        reason = Error.reason(SystemCallError.new("", errno))
+        "could not be started: #{reason}. A script needs a #! line"
+      end
+
+      #: (Integer) -> String?
+      def failure(status)
+        code, signal = status.divmod(256)
         return "was ended by SIG#{Signal.signame(signal & 127)}" unless signal.zero?
+        return if code.zero?
 
-        "exited with status #{code}#{", which a shell gives for a program that it does not find" if code == 127}" unless code.zero?
+        meaning = ", which a shell gives for a program that it does not find" if code == 127
+        "exited with status #{code}#{meaning}"
       end
 
       #: (bool) -> String

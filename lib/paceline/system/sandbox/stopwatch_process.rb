@@ -1,15 +1,26 @@
 # frozen_string_literal: true
 
+require_relative "timing"
+
 module Paceline
   module Sandbox
-    # Runs as a process of its own, and starts and times commands for a Stopwatch.
-    # Linux counts the memory of the parent toward a new process's peak, so the
-    # parent has to be small. Ruby's own `spawn` would add a fork to every time, and
-    # its `wait` does not tell what a child has used.
+    # Starts and times commands for a Stopwatch. It runs as a small process of its own, because
+    # Linux counts the parent's memory toward a new process's peak.
+    # It calls the C library directly. Ruby's `spawn` would add a fork to every time, and Ruby's
+    # `wait` does not report what a child has used.
     class StopwatchProcess
       WNOHANG = 1
       PR_SET_CHILD_SUBREAPER = 36
       LINUX = RUBY_PLATFORM.include?("linux")
+
+      # `out` and `err` are the files for the command's output.
+      Job = Struct.new(
+        :words, #: Array[String]
+        :env, #: Hash[String, String]
+        :dir, #: String
+        :out, #: String
+        :err #: String
+      )
 
       # @rbs @libc: untyped
 
@@ -18,7 +29,8 @@ module Paceline
         require "ffi"
         @libc = Module.new.extend(FFI::Library)
         @libc.ffi_lib(FFI::Library::LIBC)
-        @libc.attach_function(:posix_spawn, %i[pointer string pointer pointer pointer pointer], :int)
+        spawn_arguments = %i[pointer string pointer pointer pointer pointer]
+        @libc.attach_function(:posix_spawn, spawn_arguments, :int)
         @libc.attach_function(:wait4, %i[int pointer int pointer], :int)
         return unless LINUX
 
@@ -27,6 +39,8 @@ module Paceline
         @libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
       end
 
+      # Answers each Job with a Timing, or with an errno if the command cannot start.
+      #
       #: (IO, IO) -> void
       def serve(jobs, answers)
         [jobs, answers].each { |pipe| pipe.binmode.close_on_exec = true }
@@ -36,51 +50,63 @@ module Paceline
 
       private
 
-      #: (Hash[String, untyped]) -> Hash[String, untyped]
+      #: (Job) -> (Timing | Integer?)
       def run(job)
-        Dir.chdir(job.fetch("dir"))
-        $stdout.reopen(job.fetch("out"), "w")
-        $stderr.reopen(job.fetch("err"), "w")
-        variables = job.fetch("env").merge(ENV.slice("PACELINE_MARK")).map { |name, value| "#{name.b}=#{value.b}" }
-        time(job.fetch("words").fetch(0), strings(job.fetch("words")), strings(variables))
+        Dir.chdir(job.dir)
+        $stdout.reopen(job.out, "w")
+        $stderr.reopen(job.err, "w")
+        env = job.env.merge(ENV.slice("PACELINE_MARK"))
+        variables = env.map { |name, value| "#{name.b}=#{value.b}" }
+        time(job.words.fetch(0), strings(job.words), strings(variables))
       rescue SystemCallError => error
-        {"errno" => error.errno}
+        error.errno
       ensure
         ::GC.start(full_mark: false)
       end
 
-      #: (String, untyped, untyped) -> Hash[String, untyped]
+      #: (String, untyped, untyped) -> (Timing | Integer)
       def time(program, words, variables)
         number = FFI::MemoryPointer.new(:int)
         usage = FFI::MemoryPointer.new(:long, 18)
         began = Process.clock_gettime(Process::CLOCK_MONOTONIC)
         errno = @libc.posix_spawn(number, program, nil, nil, words, variables)
-        return {"errno" => errno} unless errno.zero?
+        return errno unless errno.zero?
 
         pid = number.read_int
         nil while @libc.wait4(pid, number, 0, usage).negative? && FFI.errno == Errno::EINTR::Errno
         seconds = Process.clock_gettime(Process::CLOCK_MONOTONIC) - began
-        {"start" => began, "seconds" => seconds, "status" => number.read_int, "left" => left?}.merge(used(usage))
+        timing(number.read_int, began, seconds, usage.read_array_of_long(18))
       end
 
-      # The fields of a `struct rusage`.
+      # `usage` has the fields of a `struct rusage`. macOS counts its peak in bytes.
       #
-      #: (untyped) -> Hash[String, untyped]
-      def used(usage)
-        fields = usage.read_array_of_long(18)
-        user, system = [0, 2].map { |at| fields[at] + (fields[at + 1] & 0xffffffff) / 1e6 }
-        peak_kb = LINUX ? fields[4] : fields[4] / 1024
-        {"user" => user, "system" => system, "switches" => fields[16] + fields[17], "peak_mb" => (peak_kb / 1024.0 if peak_kb > floor_kb)}
+      #: (Integer, Float, Float, Array[Integer]) -> Timing
+      def timing(status, start, seconds, usage)
+        peak_kb = LINUX ? usage.fetch(4) : usage.fetch(4) / 1024
+        Timing.new(
+          status: status, start: start, seconds: seconds, left_running: left_running?,
+          user_seconds: timeval(usage, 0), system_seconds: timeval(usage, 2),
+          context_switches: usage.fetch(16) + usage.fetch(17),
+          peak_mb: (peak_kb / 1024.0 if peak_kb > floor_kb)
+        )
       end
 
-      # The kernel's counts lag by some pages.
+      #: (Array[Integer], Integer) -> Float
+      def timeval(usage, at) = usage.fetch(at) + (usage.fetch(at + 1) & 0xffffffff) / 1e6
+
+      # A peak up to this size may be our own. The kernel's counts lag by some pages.
       #
       #: () -> Integer
       def floor_kb = LINUX ? File.read("/proc/self/status")[/^VmHWM:\s*(\d+)/, 1].to_i + 512 : 0
 
+      # Waits for the children that have ended. True if one is still running.
+      #
       #: () -> bool
-      def left?
-        loop { (found = @libc.wait4(-1, nil, WNOHANG, nil)).positive? or return found.zero? }
+      def left_running?
+        loop do
+          pid = @libc.wait4(-1, nil, WNOHANG, nil)
+          return pid.zero? unless pid.positive?
+        end
       end
 
       # A list of C strings in one block of memory.

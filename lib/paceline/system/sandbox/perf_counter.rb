@@ -3,7 +3,7 @@
 module Paceline
   module Sandbox
     # Counts one of the processor's events in a command, through `perf stat`.
-    class Counter
+    class PerfCounter
       # @rbs @event: String
       # @rbs @file: String
 
