@@ -94,8 +94,8 @@ class OutputTest < EndToEnd
 
   def assert_run_folder(run)
     folder = Paceline::Run::Folder.new(run.json["run"])
-    assert_equal "done", folder.head.dig("ending", "status")
-    refute_empty folder.head["host"]
+    assert_equal "done", folder.ending.status
+    refute_empty folder.host.to_h
     assert_equal run.json, JSON.parse(Paceline::Report::Formats::Json.render(Paceline::Report::Result.new(folder)))
     assert_includes File.read("#{folder.dir}/rounds/0006/2.log"), "the app has booted"
 

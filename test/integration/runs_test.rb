@@ -24,7 +24,7 @@ class RunsTest < EndToEnd
 
     assert_includes paceline("resume", "run", status: 2).err, "Export PACELINE_SECRET_1"
     resumed = assert_unchanged("#{tmp}/run/rounds/0001") { paceline("resume", "run", "--format", "json", env: env) }
-    assert_equal [1, 2].map { Paceline::Seed.derive(resumed.json["seed"], "round", _1) }, stored("run").rounds.map { _1.record["seed"] }
+    assert_equal [1, 2].map { Paceline::Seed.derive(resumed.json["seed"], "round", _1) }, stored("run").rounds.map(&:seed)
     refute_includes resumed.warnings, "stopped_early"
     refute_stored "#{tmp}/run", "hunter22"
   end
@@ -62,7 +62,7 @@ class RunsTest < EndToEnd
     assert_equal [[1, 4], [3]], merged.json["hosts"].map { _1["rounds"] }
     assert_includes merged.warnings.fetch("shards_missing"), "lacks shard 2/3"
     refute_includes paceline("resume", "all", "--format", "json").warnings, "shards_missing"
-    assert_equal [1, 2, 3, 4, 5], stored("all").rounds.map { _1.record["index"] }
+    assert_equal [1, 2, 3, 4, 5], stored("all").rounds.map(&:index)
   end
 
   private

@@ -110,7 +110,7 @@ class NomadTest < EndToEnd
     rounds = Paceline::Run::Folder.new("#{tmp}/run").rounds
 
     assert_equal [["worse", 1.0]], run.primary.map { _1.values_at("outcome", "change") }
-    assert_equal (1..rounds.size).map { Paceline::Seed.derive(run.json["seed"], "round", _1) }, rounds.map { _1.record["seed"] }
+    assert_equal (1..rounds.size).map { Paceline::Seed.derive(run.json["seed"], "round", _1) }, rounds.map(&:seed)
     assert_equal ["two"], run.json["hosts"].map { _1["name"] }
     assert_empty @cluster.jobs
     refute_stored "#{tmp}/run", @cluster.env.fetch("NOMAD_TOKEN")

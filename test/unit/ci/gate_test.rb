@@ -118,7 +118,7 @@ class GateTest < Minitest::Test
     def pairs(*, **) = values
   end
 
-  def result_of(pairs) = Given.new(pairs, {"confidence" => 0.95})
+  def result_of(pairs) = Given.new(pairs, Paceline::Run::Settings.new({"confidence" => 0.95}))
 
   def gate(variants, **flags)
     @flags = {"fail_if_slower" => "3%", "path" => DEFAULTS[:path]}.merge(flags.transform_keys(&:to_s))

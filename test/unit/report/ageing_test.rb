@@ -81,7 +81,7 @@ class AgeingTest < Minitest::Test
   def test_they_are_not_kept_without_memory_for_them
     found = Paceline::Host::Memory.stub(:available_mb, 500.0) { run_with(steady, proc { 8 }, old_boots: true) }
 
-    assert_nil found.run.head["old_boots"]
+    assert_nil found.run.head.raw("old_boots")
     assert_operator events.index([:stop, "new", 1]), :<, events.index([:start, "new", 2])
   end
 

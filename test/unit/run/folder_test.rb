@@ -10,7 +10,7 @@ class FolderTest < Minitest::Test
     dir = experiment({"a" => 10, "b" => 10}, rounds: "3").run.dir
     File.rename("#{dir}/rounds/0003/round.json", "#{dir}/rounds/0003/round.json.part")
 
-    assert_equal [1, 2], Paceline::Run::Folder.new(dir).rounds.map { |round| round.record["index"] }
+    assert_equal [1, 2], Paceline::Run::Folder.new(dir).rounds.map(&:index)
   end
 
   def test_rounds_that_a_crash_or_a_copy_cut_short_are_left_out_by_name
@@ -22,8 +22,27 @@ class FolderTest < Minitest::Test
     assert_equal %w[0002 0003], result.warnings.filter_map { |code, message| message[%r{rounds/(\d+)}, 1] if code == "damaged_round" }
   end
 
+  def test_what_was_read_is_frozen_and_keeps_unknown_keys
+    dir = experiment({"a" => 10, "b" => 10}, rounds: "1").run.dir
+    stored = JSON.parse(File.read("#{dir}/run.json")).merge("later" => {"list" => [1]})
+    File.write("#{dir}/run.json", JSON.generate(stored))
+    run = Paceline::Run::Folder.new(dir)
+
+    assert_equal stored, run.head.to_h
+    assert_raises(FrozenError) { run.endpoints << "GET /more" }
+    assert_raises(FrozenError) { run.head.raw("later")["list"] << 2 }
+  end
+
+  def test_a_run_without_an_ending_was_cut_off
+    write("run/run.json", JSON.generate("format" => 1, "plan" => {}, "ending" => nil))
+    ending = Paceline::Run::Folder.new("#{tmp}/run").ending
+
+    assert_predicate ending, :cut_off?
+    assert_empty ending.failed_requests
+  end
+
   def test_a_newer_format_is_refused
-    write("run/run.json", JSON.generate("format" => Paceline::Run::Folder::FORMAT + 1))
+    write("run/run.json", JSON.generate("format" => Paceline::Run::Head::FORMAT + 1))
 
     assert_refused("Update Paceline") { Paceline::Run::Folder.new("#{tmp}/run") }
   end

@@ -57,8 +57,8 @@ module Paceline
         @session.progress.round = index
         folder = @session.writer.round(index)
         Experiment::Round.new(index, subjects, settings, folder, @session.progress).run
-        signals = folder.record.fetch("variants").map { |variant| variant.dig("load", "signal") }
-        raise SignalException, signals.compact.first if signals.any?
+        signal = folder.loads.filter_map(&:signal).first
+        raise SignalException, signal if signal
       end
     end
   end

@@ -37,7 +37,8 @@ module Paceline
       #
       #: (String, Integer?) -> Array[[Float, Float]]
       def pairs(variant, endpoint)
-        before, after = round&.pair(variant).to_a.map { |part| part.record.fetch("passes") }
+        parts = round&.pair(variant) || []
+        before, after = parts.map { |part| part.raw("passes") } #: Array[Array[Hash[String, Float]]]
         before.to_a.zip(after.to_a).filter_map do |one, other|
           key = endpoint&.to_s || Counter::ALL
           [one.fetch(key), other.fetch(key)] if one.key?(key) && other.key?(key)

@@ -133,7 +133,8 @@ module Paceline
       #
       #: () -> String
       def caveat
-        left = [*rules.unchecked, *rules.unread&.then { |file| "the budgets in #{file}" }]
+        left = rules.unchecked
+        left += ["the budgets in #{rules.unread}"] if rules.unread
         left.empty? ? "" : " Not checked: #{Figures.list(left)}."
       end
 

@@ -12,7 +12,7 @@ module Paceline
         def errors = required("errors") #: Integer
         def request_mean_ms = raw("request_mean_ms") #: Float?
 
-        # The statistics of one quantity, such as "request_ms". Empty if the tool does not measure it.
+        # The statistics of one quantity, such as "request_ms". Empty if it was not measured.
         #
         #: (String) -> Hash[String, Float]
         def figures(quantity) = raw(quantity).to_h

@@ -16,7 +16,7 @@ module Paceline
         empty = runs.find { |run| run.rounds.empty? }
         raise InputError, "#{empty.dir} has no finished round. Leave it out." if empty
 
-        @runs = runs.uniq { |run| run.rounds.map(&:record) }
+        @runs = runs.uniq { |run| run.rounds.map(&:to_h) }
       end
 
       #: (String) -> Run::Folder
@@ -24,7 +24,7 @@ module Paceline
         session = Session.new(out: dir)
         session.run do
           @runs.each.with_index(1) { |run, number| copy(run, session.writer.dir, number) }
-          session.begin("hosts", @runs.fetch(0).head.fetch("plan"))
+          session.begin("hosts", @runs.fetch(0).plan.to_h)
           names = @runs.map { |run| name(run) }
           session.writer.amend("hosts" => names, "host" => {}, "hostname" => nil)
         end

@@ -74,7 +74,7 @@ module Paceline
       #
       #: () -> Array[Notebook::Retained]
       def lines
-        innocent = actions.reject { |action| suspect?(action) }.flat_map(&:endpoints) if suspects.any?
+        innocent = actions.reject { suspect?(_1) }.flat_map(&:endpoints) if suspects.any?
         least = @notebook.diagnosis.trend("ruby").slope * SHARE
         large = (@notebook.retained || []).select { |line| line.bytes_per_request >= least }
         large.reject { |line| innocent&.include?(line.endpoint / 2 * 2) }.first(LINES)

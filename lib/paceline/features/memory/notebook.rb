@@ -64,7 +64,7 @@ module Paceline
       #: () -> Diagnosis
       def diagnosis
         @diagnosis ||= Diagnosis.new(readings, patience: @values["patience_s"] || Float::INFINITY,
-          final: %w[budget requests limit].include?(ending), confidence: @confidence)
+          final: %w[budget requests limit].include?(ending.to_s), confidence: @confidence)
       end
 
       # The parts of memory that leak, if that is the diagnosis.

@@ -65,7 +65,7 @@ module Paceline
       def warnings
         hidden = @tracks.any? { |track| track.points.none? { |row| row["pss_mb"] } }
         text = "The PSS and the private size of some processes cannot be read: that needs Linux, and their own user or root."
-        (run.notes + [(["no_pss", text] if hidden)]).compact
+        hidden ? run.notes << ["no_pss", text] : run.notes
       end
 
       #: () -> Hash[String, untyped]

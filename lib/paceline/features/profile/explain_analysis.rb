@@ -24,7 +24,9 @@ module Paceline
         alpha = (1.0 - diagnostic.settings.confidence) / names.size
         names.filter_map do |name|
           pairs = captures(diagnostic, name).map { |before, after| [ledger(before), ledger(after)] } #: Array[[Ledger, Ledger]]
-          Difference.new(name, pairs, alpha: alpha, interval: about.options.interval) if pairs.any?
+          next if pairs.empty?
+
+          Difference.new(name, pairs, alpha: alpha, interval: about.options.interval.to_f)
         end
       end
 

@@ -33,7 +33,9 @@ module Paceline
       # The most that a variant held in any of its rounds.
       #
       #: (Array[Run::Measurement]) -> Float
-      def self.peak_mb(parts) = parts.map { |part| [part.record.dig("observed", "peak_mb").to_f, part["memory_mb"]].max.to_f }.max.to_f
+      def self.peak_mb(parts)
+        parts.flat_map { |part| [part.observed.peak_mb, part.memory_mb] }.compact.max.to_f
+      end
 
       #: (Hash[String, untyped]) -> void
       def initialize(values)

@@ -62,15 +62,16 @@ module Paceline
       #
       #: () -> void
       def withdraw
-        plan = writer.head.fetch("plan")
-        elsewhere = writer.head.slice("shards", "node_sources")
+        plan = writer.head.plan.to_h
+        elsewhere = writer.head.to_h.slice("shards", "node_sources")
         rounds = Dir.glob("rounds/[0-9]*", base: writer.dir).map { |path| File.join(writer.dir, path) }
         trial(plan) do |inner|
           own = inner.writer
-          own.amend(writer.head.slice("candidates").merge(elsewhere))
+          own.amend(writer.head.to_h.slice("candidates").merge(elsewhere))
           FileUtils.mv(rounds, File.join(own.dir, "rounds"))
         end
-        writer.amend("plan" => plan.merge("variants" => plan.fetch("variants").first(1)), "candidates" => {}, **elsewhere.transform_values { nil })
+        writer.amend_plan("variants" => plan.fetch("variants").first(1))
+        writer.amend("candidates" => {}, **elsewhere.transform_values { nil })
         note("knobs" => nil, "variables" => nil)
       end
     end

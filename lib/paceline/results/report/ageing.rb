@@ -68,7 +68,7 @@ module Paceline
       #: () -> bool
       def behind?
         young = curve.first
-        young ? young.lag > young.other * margin : false
+        !young.nil? && young.lag > young.other * margin
       end
 
       # The age at which it loses its lead or its tie. Beyond `seen`, this is a linear forecast.

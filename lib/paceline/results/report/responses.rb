@@ -14,6 +14,25 @@ module Paceline
         :diff #: Array[String]
       )
 
+      # How the pages of one endpoint differed from the baseline's in one round.
+      class Pages < Run::Record
+        def diff = required("diff") #: Array[String]
+        def collapsed? = !!raw("collapsed") #: bool
+        def baseline_collapsed? = !!raw("baseline_collapsed") #: bool
+
+        # Digests of the places that vary in the baseline, and of each difference.
+        def varying = required("varying") #: Array[String]
+        def marks = raw("marks").to_a #: Array[String]
+        def marks_in_varying = raw("marks_in_varying").to_a #: Array[String]
+      end
+
+      # The successful responses of one endpoint in one round.
+      class Bodies < Run::Record
+        def count = required("count") #: Integer
+        def empty = required("empty") #: Integer
+        def sizes = [raw("smallest"), raw("largest")] #: Array[Integer]
+      end
+
       BREAKAGES = {
         empty: "empty bodies", collapsed: "an error page, or one page for all,"
       }.freeze #: Hash[Symbol, String]
@@ -96,11 +115,11 @@ module Paceline
         kind = kind(endpoint, rounds)
         return unless kind
 
-        shown = rounds.find { |round| round["collapsed"] } || rounds.first
-        Difference.new(endpoint, kind, shown ? shown.fetch("diff") : [])
+        shown = rounds.find(&:collapsed?) || rounds.first
+        Difference.new(endpoint, kind, shown ? shown.diff : [])
       end
 
-      #: (Integer, Array[Hash[String, untyped]]) -> Symbol?
+      #: (Integer, Array[Pages]) -> Symbol?
       def kind(endpoint, rounds)
         return :empty if emptied?(endpoint)
         return collapsed?(endpoint, rounds) ? :collapsed : :changed if rounds.any?
@@ -115,6 +134,12 @@ module Paceline
       def stored(key, endpoint, variant = @variant)
         @run.measurements(variant).filter_map { |part| part.to_h.dig(key, endpoint.to_s) }
       end
+
+      #: (Integer) -> Array[Pages]
+      def pages(endpoint) = Pages.list(stored("pages", endpoint))
+
+      #: (Integer, Integer) -> Array[Bodies]
+      def bodies(endpoint, variant) = Bodies.list(stored("bodies", endpoint, variant))
 
       # Requests have no twins under concurrent load, or in runs that were not measured together.
       #
@@ -139,15 +164,15 @@ module Paceline
       # The rounds that marked a difference which enough other rounds marked too. A place that
       # varies by itself in one round is ignored in all of them.
       #
-      #: (Integer) -> Array[Hash[String, untyped]]
+      #: (Integer) -> Array[Pages]
       def confirmed_rounds(endpoint)
         return [] unless twins?
 
-        rounds = stored("pages", endpoint)
-        varying = rounds.flat_map { |round| round.fetch("varying") }.to_set
+        rounds = pages(endpoint)
+        varying = rounds.flat_map(&:varying).to_set
         marks = rounds.map do |round|
-          steady = round["marks"].to_a.reject { |mark| varying.include?(mark.split(":").first) }
-          steady | round["marks_in_varying"].to_a
+          steady = round.marks.reject { |mark| varying.include?(mark.split(":").fetch(0)) }
+          steady | round.marks_in_varying
         end
         needed = rounds_needed(endpoint)
         confirmed = marks.flatten.tally.select { |_, count| count >= needed }.keys
@@ -156,10 +181,10 @@ module Paceline
 
       # The baseline may show its error page now and then, too.
       #
-      #: (Integer, Array[Hash[String, untyped]]) -> bool
+      #: (Integer, Array[Pages]) -> bool
       def collapsed?(endpoint, rounds)
-        count = rounds.count { |round| round["collapsed"] }
-        in_baseline = stored("pages", endpoint).count { |round| round["baseline_collapsed"] }
+        count = rounds.count(&:collapsed?)
+        in_baseline = pages(endpoint).count(&:baseline_collapsed?)
         count >= rounds_needed(endpoint) && count > 2 * in_baseline
       end
 
@@ -180,8 +205,8 @@ module Paceline
       #
       #: (Integer, Integer) -> [Integer, Integer]
       def totals(endpoint, variant)
-        bodies = stored("bodies", endpoint, variant)
-        [bodies.sum { |own| own.fetch("count") }, bodies.sum { |own| own.fetch("empty") }]
+        rounds = bodies(endpoint, variant)
+        [rounds.sum(&:count), rounds.sum(&:empty)]
       end
 
       # True if the variant's bodies all have one size, far below the baseline's smallest.
@@ -197,9 +222,7 @@ module Paceline
       end
 
       #: (Integer, Integer) -> Array[Integer]
-      def extreme_sizes(endpoint, variant)
-        stored("bodies", endpoint, variant).flat_map { _1.values_at("smallest", "largest") }.uniq
-      end
+      def extreme_sizes(endpoint, variant) = bodies(endpoint, variant).flat_map(&:sizes).uniq
 
       # True if over a fifth of the twins differ.
       #

@@ -219,7 +219,7 @@ module Paceline
         {
           "name" => name, "requests" => total.tally.times.count, "errors" => errors(variant),
           "observed" => total.observed.to_h,
-          "warmup" => total.warmup&.transform_values { |value| value.round(4) },
+          "warmup" => total.warmup&.to_h&.transform_values { |value| value.round(4) },
           "boot_profile" => run.head.boot_profiles[name], "metrics" => metrics_hash(total),
           "endpoints" => endpoints.map { |index, times| endpoint_hash(total, index, times) }
         }

@@ -50,7 +50,7 @@ module Paceline
       #: (Integer) -> Float
       def least_gap(rounds)
         baseline = @result.totals.fetch(0)
-        busy_ms = baseline.per_request(baseline.raw("busy_s").to_f * 1000)
+        busy_ms = baseline.per_request(baseline.busy_s * 1000)
         [busy_ms * SHARES.fetch(rounds.clamp(1, SHARES.size) - 1), LEAST_MS].max
       end
 

@@ -4,8 +4,6 @@ module Paceline
   module Run
     # A run, read from its folder alone.
     class Folder
-      FORMAT = Head::FORMAT
-
       attr_reader :dir #: String
       attr_reader :head #: Head
 
@@ -19,9 +17,6 @@ module Paceline
       #
       #: (Symbol) -> String
       def self.prefix(kind) = (kind == :timed) ? "" : "#{kind}-"
-
-      #: (String) -> Hash[String, untyped]
-      def self.read_json(path) = Record.read_json(path)
 
       #: (String, ?kind: Symbol) -> void
       def initialize(dir, kind: :timed)

@@ -59,11 +59,6 @@ module Paceline
         super(json)
       end
 
-      def record = to_h #: Record::json
-
-      #: (String) -> Float
-      def [](key) = raw(key).to_f
-
       def name = required("name") #: String
       def group = raw("group") #: Integer?
       def observed = Observation.new(raw("observed")) #: Observation

@@ -33,7 +33,6 @@ module Paceline
         super(json)
       end
 
-      def record = to_h #: Record::json
       def index = required("index") #: Integer
       def seed = required("seed") #: Integer
       def seconds = required("seconds") #: Float

@@ -6,11 +6,9 @@ module Paceline
   module Run
     # Writes one round's folder. The round is finished once round.json is there.
     class RoundWriter
-      # What round.json holds, once the round is finished.
-      attr_reader :record #: Record::json
-
       # @rbs @dir: String
       # @rbs @writer: Writer
+      # @rbs @json: Record::json
       # @rbs @origin: Float
       # @rbs @logs: Array[Load::RequestLog]
 
@@ -22,6 +20,7 @@ module Paceline
         @writer = writer
         @origin = Clock.now
         @logs = []
+        @json = {}
         FileUtils.rm_rf(dir)
         FileUtils.mkdir_p(dir)
       end
@@ -52,9 +51,14 @@ module Paceline
         Disk.check
         names = Dir.glob("*.requests", base: @dir)
         sizes = names.to_h { |name| [name, File.size(File.join(@dir, name))] }
-        @record = record.merge("sizes" => sizes)
-        @writer.write_json(File.join(@dir, "round.json"), @record)
+        @json = record.merge("sizes" => sizes)
+        @writer.write_json(File.join(@dir, "round.json"), @json)
       end
+
+      # Each variant's load, once the round is finished.
+      #
+      #: () -> Array[SteadyLoad]
+      def loads = @json.fetch("variants").map { |variant| SteadyLoad.new(variant["load"]) }
 
       #: () -> void
       def close = @logs.each(&:close)

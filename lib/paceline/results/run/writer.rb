@@ -114,13 +114,13 @@ module Paceline
       # The values as a reader of the run would find them.
       #
       #: (Record::json) -> Record::json
-      def as_stored(values) = JSON.parse(JSON.generate(scrub(values, nil)))
+      def as_stored(values) = JSON.parse(JSON.generate(scrub(values, "")))
 
       # The file appears whole or not at all.
       #
       #: (String, Record::json) -> void
       def write_json(path, values)
-        File.write("#{path}.part", "#{JSON.pretty_generate(scrub(values, nil))}\n")
+        File.write("#{path}.part", "#{JSON.pretty_generate(scrub(values, ""))}\n")
         File.rename("#{path}.part", path)
       end
 
@@ -129,7 +129,7 @@ module Paceline
       # Only free text is masked, because a password such as `off` must not rewrite a fact.
       # The secrets of an invocation were taken out already.
       #
-      #: (untyped, String?) -> untyped
+      #: (untyped, String) -> untyped
       def scrub(value, key)
         if key == "processes" && value.is_a?(Hash)
           return value.to_h { |name, text| [@secrets.scrub(name), @secrets.scrub(text)] }

@@ -61,7 +61,7 @@ module Paceline
         #
         #: (Integer, Metric, Integer?) -> Array[Float]
         def round_values(variant, metric, endpoint)
-          repeats = run.measurements(variant).select { |part| part.load.empty? }
+          repeats = run.measurements(variant).select { |part| part.load.to_h.empty? }
           repeats.filter_map { |part| part.value(metric, endpoint) }.select(&:finite?)
         end
 

@@ -33,7 +33,7 @@ module Paceline
         end
 
         #: () -> Hash[String, Float]
-        def targets = run.plan.to_h.dig("capacity", "slo").to_h
+        def targets = run.plan.capacity.slo
 
         # The percentile that the target names.
         #
@@ -42,7 +42,7 @@ module Paceline
 
         #: (Array[spec]) -> spec
         def load_axis(rows)
-          unit = (run.plan.to_h.dig("capacity", "unit") == "rate") ? "arrivals a second" : "users"
+          unit = (run.plan.capacity.unit == "rate") ? "arrivals a second" : "users"
           loads = rows.map { |row| row.fetch(:load) }.uniq.sort
           Chart.number("load", unit, axis: {values: loads, format: ",~r"})
         end

@@ -74,7 +74,10 @@ module Paceline
         def label(key) = key.sub(/_mb\z/, " (MB)").tr("_", " ")
 
         #: () -> Array[Markup]
-        def repeat = [*run.head.repeat].flat_map { |command| listing("To run it again", command) }
+        def repeat
+          command = run.head.repeat
+          command ? listing("To run it again", command) : []
+        end
       end
     end
   end
