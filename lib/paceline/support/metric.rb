@@ -62,10 +62,20 @@ module Paceline
     #: () -> Array[Metric]
     def self.judged = ALL.select(&:judged)
 
+    # Any metric, also one that gets no verdict.
+    #
+    #: (String) -> Metric
+    def self.named(name) = ALL.find { |metric| metric.name == name } || fetch(name)
+
+    # A metric that the user has chosen to judge by.
+    #
     #: (String) -> Metric
     def self.fetch(name)
-      judged.find { |metric| metric.name == name } ||
-        raise(InputError, "`#{name}` is no metric to judge by. #{Spelling.hint(name, judged.map(&:name))}")
+      found = judged.find { |metric| metric.name == name }
+      return found if found
+
+      hint = Spelling.hint(name, judged.map(&:name))
+      raise InputError, "`#{name}` is no metric to judge by. #{hint}"
     end
   end
 end

@@ -4,15 +4,21 @@ module Paceline
   module Knobs
     # Which malloc the app uses: the system's, or a library that is preloaded.
     class Allocator < Knob
+      # For each allocator: the library's file name, and its Debian package.
       LIBRARIES = {
         "jemalloc" => %w[libjemalloc libjemalloc2],
         "tcmalloc" => %w[libtcmalloc_minimal libtcmalloc-minimal4],
         "mimalloc" => %w[libmimalloc libmimalloc2.0]
       }.freeze #: Hash[String, Array[String]]
-      FOLDERS = %w[/usr/lib/*-linux-* /usr/lib64 /usr/lib /usr/local/lib /opt/homebrew/lib].freeze #: Array[String]
+      FOLDERS = %w[
+        /usr/lib/*-linux-* /usr/lib64 /usr/lib /usr/local/lib /opt/homebrew/lib
+      ].freeze #: Array[String]
       VARIABLE = RUBY_PLATFORM.include?("darwin") ? "DYLD_INSERT_LIBRARIES" : "LD_PRELOAD"
 
       # @rbs @path: String?
+
+      #: () -> bool
+      def self.for_commands? = true
 
       # The path of an allocator's library, if it is installed.
       #
@@ -20,10 +26,11 @@ module Paceline
       def self.find(allocator)
         folders = ENV["LD_LIBRARY_PATH"].to_s.split(":") + FOLDERS
         name = LIBRARIES.fetch(allocator).first
-        ::Dir.glob(folders.map { |folder| "#{folder}/#{name}.{so*,dylib}" }).find { |path| File.file?(path) }
+        patterns = folders.map { |folder| "#{folder}/#{name}.{so*,dylib}" }
+        ::Dir.glob(patterns).find { |path| File.file?(path) }
       end
 
-      # An allocator that is already preloaded, as in Rails' Docker image, goes.
+      # Replaces an allocator that is already preloaded, as in Rails' Docker image.
       #
       #: (Sandbox::Launch) -> void
       def apply(launch)
@@ -36,21 +43,28 @@ module Paceline
         return if value == "glibc"
 
         found = library
-        return "its path holds a space or a colon, which the loader cannot take. Copy it elsewhere." if found&.match?(/[ :]/)
-        return if found
-        return "there is no file #{@path}. Check the path." if @path
-
-        "#{value} is not installed. Install it (apt-get install #{LIBRARIES.fetch(value).last}), or give the library's path."
+        if found&.match?(/[ :]/)
+          "its path holds a space or a colon, which the loader cannot take. Copy it elsewhere."
+        elsif !found && @path
+          "there is no file #{@path}. Check the path."
+        elsif !found
+          package = LIBRARIES.fetch(value).last
+          "#{value} is not installed. " \
+            "Install it (apt-get install #{package}), or give the library's path."
+        end
       end
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
         loaded = observed["libraries"]
         return "only Linux shows which allocator is loaded. Leave this knob out here." unless loaded
-        return "#{library} did not load. Check that it is a library for this machine." if library && !loaded.include?(library)
 
-        rivals = loaded.grep(/lib(#{Regexp.union(LIBRARIES.keys)})/o) - [library]
-        "#{rivals.first} is loaded#{" too" if library}. Use a Ruby that was built without it." if rivals.any?
+        if library && !loaded.include?(library)
+          return "#{library} did not load. Check that it is a library for this machine."
+        end
+
+        other = (loaded.grep(/lib(#{Regexp.union(LIBRARIES.keys)})/o) - [library]).first
+        "#{other} is loaded#{" too" if library}. Use a Ruby that was built without it." if other
       end
 
       private

@@ -7,21 +7,26 @@ module Paceline
       #: (Sandbox::Launch) -> void
       def apply(launch)
         launch.env.delete_if { |name, _| name.start_with?("DISABLE_BOOTSNAP") }
-        launch.env["DISABLE_BOOTSNAP"] = "1" if value == "off"
+        launch.env["DISABLE_BOOTSNAP"] = "1" unless on?
       end
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
-        return if observed["bootsnap"] == (value == "on")
-        return "Bootsnap is on all the same. Load it with `require \"bootsnap/setup\"`, which can be switched off." if value == "off"
+        return if observed["bootsnap"] == on?
 
-        "the app does not load Bootsnap. Add the gem, and `require \"bootsnap/setup\"` to config/boot.rb."
+        if on?
+          "the app does not load Bootsnap. " \
+            'Add the gem, and `require "bootsnap/setup"` to config/boot.rb.'
+        else
+          "Bootsnap is on all the same. " \
+            'Load it with `require "bootsnap/setup"`, which can be switched off.'
+        end
       end
 
       private
 
       #: (String, String) -> String
-      def read(value, base) = one_of(value, %w[off on])
+      def read(value, base) = on_or_off(value)
     end
   end
 end

@@ -14,11 +14,12 @@ module Paceline
         launch.gems << GEMS.fetch(adapter)
       end
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
         return if observed["database"] == adapter
 
-        "Active Record uses #{observed["database"] || "no database"}. Look for a call of establish_connection in the app."
+        "Active Record uses #{observed["database"] || "no database"}. " \
+          "Look for a call of establish_connection in the app."
       end
 
       #: () -> String
@@ -35,8 +36,9 @@ module Paceline
         return driver unless value.include?(":")
         return value if driver != "sqlite3" && Stores::Config.from_url(value, "", "").database.nil?
 
-        raise InputError, "every variant runs on a copy of the same data, so this knob names a driver or a server, " \
-          "and no database. Write it like database=sqlite3,postgres://user@localhost:5432, " \
+        raise InputError, "every variant runs on a copy of the same data, " \
+          "so this knob names a driver or a server, and no database. " \
+          "Write it like database=sqlite3,postgres://user@localhost:5432, " \
           "and name the data with `database:` in paceline.yml."
       end
     end

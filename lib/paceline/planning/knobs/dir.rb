@@ -6,6 +6,9 @@ module Paceline
     class Dir < Knob
       # @rbs @path: String
 
+      #: () -> bool
+      def self.for_commands? = true
+
       #: () -> Integer
       def stage = 0
 
@@ -14,11 +17,13 @@ module Paceline
         launch.dir = @path
       end
 
-      # A worker runs in a copy, and the copy knows what it was made from.
+      # A worker runs in a copy of the folder, and reports the folder that was copied.
       #
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
-        "it runs in #{observed["dir"]}. Remove what changes folder from the server's config." if observed["dir"] != @path && !observed["commit"]
+        return if observed["dir"] == @path || observed["commit"]
+
+        "it runs in #{observed["dir"]}. Remove what changes folder from the server's config."
       end
 
       private
@@ -26,7 +31,9 @@ module Paceline
       #: (String, String) -> String
       def read(value, base)
         path = File.expand_path(value, base)
-        raise InputError, "there is no folder #{path}. Check the path." unless File.directory?(path)
+        unless File.directory?(path)
+          raise InputError, "there is no folder #{path}. Check the path."
+        end
 
         @path = File.realpath(path)
         value

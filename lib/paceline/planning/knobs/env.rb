@@ -6,8 +6,11 @@ module Paceline
     class Env < Knob
       GC_VARIABLE = /\ARUBY_(GC_(?!LIBRARY)|HEAP_|FREE_MIN)/
 
-      # Bundler and the probe add to these, so they are not found as they were set.
+      # Bundler and the probe add to these, so a worker sees a longer value.
       EXTENDED = %w[RUBYOPT RUBYLIB PATH MANPATH].freeze #: Array[String]
+
+      #: () -> bool
+      def self.for_commands? = true
 
       #: () -> bool
       def self.family? = true
@@ -21,28 +24,29 @@ module Paceline
         launch.rubyopt.replace(value.split) if variable == "RUBYOPT"
       end
 
-      # Ruby drops a GC variable that it does not know or like in silence, except
-      # under -w, where it names each one that it reads.
+      # Ruby silently ignores a GC variable with an unknown name or a bad value. With -w it prints
+      # each one that it reads.
       #
       #: (Sandbox::Launch) -> String?
       def objection(launch)
         return unless variable.match?(GC_VARIABLE) && !value.empty?
 
-        said = launch.ruby.warnings({variable => value}).lines.grep(/\b#{variable}\b/).first&.strip
-        return if said&.match?(/\A#{variable}=\S+ \(default value: [^)]*\)\z/)
+        warning = launch.ruby.warnings({variable => value}).lines.grep(/\b#{variable}\b/).first
+        warning = warning&.strip
+        return if warning&.match?(/\A#{variable}=\S+ \(default value: [^)]*\)\z/)
 
-        "#{launch.ruby} ignores it#{": #{said.sub(/.*warning: /, "").delete_suffix(".")}" if said}. " \
+        reason = ": #{warning.sub(/.*warning: /, "").delete_suffix(".")}" if warning
+        "#{launch.ruby} ignores it#{reason}. " \
           "Check the name for this Ruby, and write the value in plain digits."
       end
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
         found = observed.fetch("env")[variable].to_s
-        unless EXTENDED.include?(variable) ? found.include?(value) : found == value
-          return "the variable has another value there. Look for what sets it, such as a .env file."
-        end
+        as_set = EXTENDED.include?(variable) ? found.include?(value) : found == value
+        return side_effect(observed) if as_set
 
-        side_effect(observed)
+        "the variable has another value there. Look for what sets it, such as a .env file."
       end
 
       #: (Secrets) -> String
@@ -59,16 +63,17 @@ module Paceline
           raise InputError, "`#{name}` names no variable. Write it like env.MALLOC_ARENA_MAX."
         end
         if variable.end_with?("DATABASE_URL")
-          raise InputError, "every variant runs on a copy of the same data, so #{variable} would have no effect. " \
+          raise InputError, "every variant runs on a copy of the same data, " \
+            "so #{variable} would have no effect. " \
             "Name the data with `database:` in paceline.yml."
         end
 
         value
       end
 
-      # Variables that are set as asked, and still do not do what their name says.
+      # Checks the variables that can have the right value and still have no effect.
       #
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def side_effect(observed)
         case variable
         when "RUBY_YJIT_ENABLE"

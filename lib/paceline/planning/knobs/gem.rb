@@ -14,11 +14,11 @@ module Paceline
         launch.pins[gem_name] = @path || requirement
       end
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
         version, path = observed.fetch("gems")[gem_name]
         return "#{gem_name} is not in its bundle. Check the gem's name." unless version
-        return if @path ? "#{path}/".include?("#{@path}/") : ::Gem::Requirement.new(requirement).satisfied_by?(::Gem::Version.new(version))
+        return if @path ? "#{path}/".include?("#{@path}/") : wanted?(version)
 
         "it has #{gem_name} #{version} from #{path}. Look for what loads that one."
       end
@@ -28,6 +28,11 @@ module Paceline
       #: () -> String
       def gem_name = name.delete_prefix("gem.")
 
+      #: (String) -> bool
+      def wanted?(version)
+        ::Gem::Requirement.new(requirement).satisfied_by?(::Gem::Version.new(version))
+      end
+
       # 7.2 means the newest 7.2.x.
       #
       #: () -> String
@@ -35,12 +40,15 @@ module Paceline
 
       #: (String, String) -> String
       def read(value, base)
-        raise InputError, "`#{name}` names no gem. Write it like gem.rails." unless gem_name.match?(/\A\w[\w.-]*\z/)
+        unless gem_name.match?(/\A\w[\w.-]*\z/)
+          raise InputError, "`#{name}` names no gem. Write it like gem.rails."
+        end
         return value if value.match?(/\A\d+(\.\w+)*\z/)
 
         path = File.expand_path(value, base)
         if value.empty? || ::Dir.glob("{,*/}*.gemspec", base: path).empty?
-          raise InputError, "`#{value}` is neither a version such as 7.2.4 nor a folder with a gemspec."
+          raise InputError, "`#{value}` is neither a version such as 7.2.4 " \
+            "nor a folder with a gemspec."
         end
 
         @path = File.realpath(path)

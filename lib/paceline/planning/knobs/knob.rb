@@ -2,86 +2,110 @@
 
 module Paceline
   module Knobs
-    # One setting that can be varied. A knob is a file in this folder, named after
-    # it, that says how to set it and how to confirm that it took effect.
+    # One setting that can be varied, with its value. A knob is one file in this folder, and the
+    # file's name is the knob's name. It defines `apply` and `mismatch`, and usually `read`.
     class Knob
+      # What the probe reports from a running worker.
+      # @rbs! type facts = Hash[String, untyped]
+
+      SWITCH_WORDS = {
+        "true" => "on", "yes" => "on", "false" => "off", "no" => "off"
+      }.freeze #: Hash[String, String]
+
       attr_reader :name #: String
       attr_reader :value #: String
 
-      # Tells it from the knobs whose values are masked alike. The first has no number.
-      attr_writer :number #: Integer?
+      # @rbs @number: Integer?
 
       class << self
-        # Paths in the value are relative to `base`.
+        # Paths in the value are relative to `base`. `number` tells apart secret values that would
+        # be shown with the same mask.
         #
-        #: (String, String, ?base: String) -> Knob
-        def build(name, value, base: ::Dir.pwd)
+        #: (String, String, ?base: String, ?number: Integer?) -> Knob
+        def build(name, value, base: ::Dir.pwd, number: nil)
           family, dot, member = name.partition(".")
-          kind(name).new("#{family.downcase}#{dot}#{member}", value.strip, base)
+          kind(name).new("#{family.downcase}#{dot}#{member}", value.strip, base, number)
         end
 
+        # The class of the knob with this name.
+        #
         #: (String) -> singleton(Knob)
         def kind(name)
-          shape = name.downcase.sub(/\..*/m, ".NAME")
-          kinds.fetch(shape) { raise InputError, "`#{name}` is no knob. #{Spelling.hint(shape, kinds.keys)}" }
+          pattern = name.downcase.sub(/\..*/m, ".NAME")
+          kinds.fetch(pattern) do
+            raise InputError, "`#{name}` is no knob. #{Spelling.hint(pattern, names)}"
+          end
         end
 
         #: () -> Array[String]
         def names = kinds.keys
 
-        # Whether the knob's name goes on after a dot, as in env.NAME.
+        #: () -> Array[String]
+        def names_for_commands = kinds.select { |_, kind| kind.for_commands? }.keys
+
+        # True if the knob's name goes on after a dot, as in env.NAME.
         #
         #: () -> bool
         def family? = false
+
+        # True if the knob works on any command, and not only on an app.
+        #
+        #: () -> bool
+        def for_commands? = false
 
         private
 
         #: () -> Hash[String, singleton(Knob)]
         def kinds
-          (Knobs.constants.sort - [:Knob]).to_h do |constant|
+          constants = Knobs.constants.sort.select { |constant| Knobs.const_get(constant) < Knob }
+          constants.to_h do |constant|
             kind = Knobs.const_get(constant)
-            ["#{constant.downcase}#{".NAME" if kind.family?}", kind]
+            name = constant.to_s.gsub(/(?<=[a-z\d])(?=[A-Z])/, "_").downcase
+            [kind.family? ? "#{name}.NAME" : name, kind]
           end
         end
       end
 
-      #: (String, String, String) -> void
-      def initialize(name, value, base)
+      #: (String, String, String, Integer?) -> void
+      def initialize(name, value, base, number)
         @name = name
-        @value = read(value, base)
+        @number = number
+        @value = read(value, base).freeze
       end
 
-      # Knobs are set in stages: the folder, then the ref and the Ruby, then the
-      # variables, and last those that build on all of that.
+      # Knobs are applied in the order of their stages: the folder (0), the ref and the Ruby (1),
+      # variables (2), most knobs (3), and those that depend on other knobs (4).
       #
       #: () -> Integer
       def stage = 3
 
-      # Why it cannot go with the variant's other knobs. A matrix leaves such a variant out.
-      #
-      #: (Sandbox::Launch) -> String?
-      def conflict(launch) = nil
-
-      # Sets the knob.
+      # Changes how the variant is started.
       #
       #: (Sandbox::Launch) -> void
       def apply(launch) = raise(NotImplementedError)
 
-      # Why the knob cannot work, if that shows before a boot.
+      # Why the knob does not fit the variant's other knobs, or nil. Such a variant is left out.
+      #
+      #: (Sandbox::Launch) -> String?
+      def conflict(launch) = nil
+
+      # Why the knob cannot work on this machine, or nil. This stops the run before any boot.
       #
       #: (Sandbox::Launch) -> String?
       def objection(launch) = nil
 
-      # Why the knob had no effect in a worker, if it had none.
+      # Why the knob had no effect in a running worker, or nil. This stops the run.
       #
-      #: (Hash[String, untyped]) -> String?
+      #: (facts) -> String?
       def mismatch(observed) = raise(NotImplementedError)
 
-      # Its value as it may be stored. The `secrets` learn what is left out.
+      # The value with its secrets masked. `secrets` remembers them, to mask them in logs too.
       #
       #: (Secrets) -> String
       def masked(secrets) = value
 
+      # The value for reports and run folders.
+      #
       #: () -> String
       def shown_value
         shown = masked(Secrets.new({}))
@@ -93,17 +117,24 @@ module Paceline
 
       private
 
-      # Checks the value as typed, and gives its one spelling.
+      # Checks the value that the user typed, and returns its standard spelling.
       #
       #: (String, String) -> String
       def read(value, base) = value
 
       #: (String, Array[String]) -> String
       def one_of(value, valid)
-        return value.downcase if valid.include?(value.downcase)
+        word = value.downcase
+        return word if valid.include?(word)
 
-        raise InputError, "`#{value}` is no value for #{name}. #{Spelling.hint(value.downcase, valid)}"
+        raise InputError, "`#{value}` is no value for #{name}. #{Spelling.hint(word, valid)}"
       end
+
+      #: (String) -> String
+      def on_or_off(value) = one_of(SWITCH_WORDS.fetch(value.downcase, value), %w[off on])
+
+      #: () -> bool
+      def on? = value == "on"
     end
   end
 end

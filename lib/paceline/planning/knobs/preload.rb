@@ -4,29 +4,32 @@ module Paceline
   module Knobs
     # Whether the app is loaded once, before the workers are forked.
     class Preload < Knob
-      SPELLINGS = {"true" => "on", "yes" => "on", "false" => "off", "no" => "off"}.freeze #: Hash[String, String]
-
       #: (Sandbox::Launch) -> void
       def apply(launch)
-        launch.preload = value == "on"
+        launch.preload = on?
       end
 
       #: (Sandbox::Launch) -> String?
       def conflict(launch) = Servers::Server.for(launch).conflicts[name]
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
-        return if observed["preload"] == (value == "on")
-        return "Paceline cannot tell whether this server preloads. Set that in `command:`." if observed["preload"].nil?
-        return "the server is one process, with nothing to preload for. Set workers=1 or more." unless observed["cluster"]
+        preloaded = observed["preload"]
+        return if preloaded == on?
 
-        "the app was #{"not " unless observed["preload"]}preloaded. Check the server's config."
+        if preloaded.nil?
+          "Paceline cannot tell whether this server preloads. Set that in `command:`."
+        elsif observed["cluster"]
+          "the app was #{"not " unless preloaded}preloaded. Check the server's config."
+        else
+          "the server is one process, with nothing to preload for. Set workers=1 or more."
+        end
       end
 
       private
 
       #: (String, String) -> String
-      def read(value, base) = one_of(SPELLINGS.fetch(value.downcase, value), %w[off on])
+      def read(value, base) = on_or_off(value)
     end
   end
 end

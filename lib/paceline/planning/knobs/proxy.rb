@@ -12,7 +12,7 @@ module Paceline
       #: (Sandbox::Launch) -> String?
       def objection(launch) = Servers::Proxies::Proxy.for(launch)&.objection
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
         return "its proxy is #{observed["proxy"]}." if observed["proxy"] != value
 

@@ -4,6 +4,9 @@ module Paceline
   module Knobs
     # A git branch, tag or commit. `.` is the working tree, with its uncommitted changes.
     class Ref < Knob
+      #: () -> bool
+      def self.for_commands? = true
+
       #: () -> Integer
       def stage = 1
 
@@ -15,18 +18,23 @@ module Paceline
         launch.commit = Sandbox::Repository.new(launch.dir).commit(value)
       end
 
-      # A worker runs in a copy, and the copy knows which commit it was made from.
+      # A worker runs in a copy of the commit, and reports that commit.
       #
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
-        "it runs outside the ref's copy. Remove what changes folder from the server's config." if value != "." && !observed["commit"]
+        return if value == "." || observed["commit"]
+
+        "it runs outside the ref's copy. Remove what changes folder from the server's config."
       end
 
       private
 
       #: (String, String) -> String
       def read(value, base)
-        value.empty? ? raise(InputError, "`ref` needs a value. Name a branch, a tag or a commit, or . for the working tree.") : value
+        return value unless value.empty?
+
+        raise InputError, "`ref` needs a value. " \
+          "Name a branch, a tag or a commit, or . for the working tree."
       end
     end
   end

@@ -7,6 +7,9 @@ module Paceline
       # @rbs @program: String?
       # @rbs @ruby: Sandbox::Ruby?
 
+      #: () -> bool
+      def self.for_commands? = true
+
       #: () -> Integer
       def stage = 1
 
@@ -15,11 +18,12 @@ module Paceline
         launch.ruby = ruby
       end
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
         return if observed["ruby_path"] == ruby.path
 
-        "it runs on #{observed["ruby_path"]}, which is Ruby #{observed["ruby"]}. Look for what starts another Ruby."
+        "it runs on #{observed["ruby_path"]}, which is Ruby #{observed["ruby"]}. " \
+          "Look for what starts another Ruby."
       end
 
       private
@@ -27,7 +31,7 @@ module Paceline
       #: () -> Sandbox::Ruby
       def ruby = (@ruby ||= Sandbox::Ruby.at(@program || Sandbox::Rubies.find(value), "/"))
 
-      # A path may be that of the program, or of the folder that it was installed to.
+      # A path names the program, or the folder that it is installed in.
       #
       #: (String, String) -> String
       def read(value, base)
@@ -35,8 +39,11 @@ module Paceline
         return value unless value.include?("/")
 
         path = File.expand_path(value, base)
-        @program = [path, "#{path}/bin/ruby", "#{path}/ruby"].find { |program| File.file?(program) && File.executable?(program) }
-        @program ? value : raise(InputError, "there is no Ruby at #{path}. Give the path of its `ruby`.")
+        places = [path, "#{path}/bin/ruby", "#{path}/ruby"]
+        @program = places.find { |program| File.file?(program) && File.executable?(program) }
+        return value if @program
+
+        raise InputError, "there is no Ruby at #{path}. Give the path of its `ruby`."
       end
     end
   end

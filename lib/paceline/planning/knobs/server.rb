@@ -15,7 +15,7 @@ module Paceline
       #: (Sandbox::Launch) -> String?
       def objection(launch) = Servers::Server.for(launch).objection
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
         return if value == "command" || observed["server"] == value
 

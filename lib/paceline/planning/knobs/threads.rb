@@ -4,26 +4,23 @@ module Paceline
   module Knobs
     # The threads of each worker.
     class Threads < Knob
-      #: (Sandbox::Launch) -> void
-      def apply(launch)
-        launch.threads = value.to_i
-        launch.env["RAILS_MAX_THREADS"] = value
-      end
+      include ServerCount
 
-      #: (Sandbox::Launch) -> String?
-      def conflict(launch) = Servers::Server.for(launch).conflicts[name]
-
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
-        return "Paceline cannot count this server's threads. Set them in `command:`." unless observed["threads"]
+        found = observed["threads"]
+        return "Paceline cannot count this server's threads. Set them in `command:`." unless found
 
-        "it has #{observed["threads"]} threads. Check the server's config." if observed["threads"] != value.to_i
+        "it has #{found} threads. Check the server's config." if found != count
       end
 
       private
 
-      #: (String, String) -> String
-      def read(value, base) = Quantity.count(value, 1..1024).to_s
+      #: () -> String
+      def variable = "RAILS_MAX_THREADS"
+
+      #: () -> Range[Integer]
+      def range = 1..1024
     end
   end
 end

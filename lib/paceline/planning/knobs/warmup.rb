@@ -10,25 +10,31 @@ module Paceline
         launch.probe["parts"] = launch.probe["parts"].to_a | ["warmup"]
       end
 
-      # Among several Rubies, one without the method is left out.
+      # When the `ruby` knob is varied too, a Ruby without the method is left out.
       #
       #: (Sandbox::Launch) -> String?
       def conflict(launch)
-        return if value == "off"
-        return "without preloaded workers there is no fork to warm up for. Use workers=1 or more, and preload=on." if unforked?(launch)
+        return unless on?
 
-        objection(launch) if launch.ruby_chosen?
+        if unforked?(launch)
+          "without preloaded workers there is no fork to warm up for. " \
+            "Use workers=1 or more, and preload=on."
+        elsif launch.ruby_chosen?
+          objection(launch)
+        end
       end
 
       #: (Sandbox::Launch) -> String?
       def objection(launch)
-        "#{launch.ruby} has no Process.warmup. Use Ruby 3.3 or later." if value == "on" && !launch.ruby.at_least?("3.3")
+        return if !on? || launch.ruby.at_least?("3.3")
+
+        "#{launch.ruby} has no Process.warmup. Use Ruby 3.3 or later."
       end
 
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
-        return if observed["warmup"] == (value == "on")
-        return "Process.warmup ran all the same. Look for an extension that calls it." if value == "off"
+        return if observed["warmup"] == on?
+        return "Process.warmup ran all the same. Look for an extension that calls it." unless on?
 
         "it was not forked from a loaded app. Set workers=1 or more, and preload=on."
       end
@@ -39,7 +45,7 @@ module Paceline
       def unforked?(launch) = launch.workers == 0 || launch.preload == false
 
       #: (String, String) -> String
-      def read(value, base) = one_of(Preload::SPELLINGS.fetch(value.downcase, value), %w[off on])
+      def read(value, base) = on_or_off(value)
     end
   end
 end

@@ -2,31 +2,27 @@
 
 module Paceline
   module Knobs
-    # The server's worker processes. Zero is one process with no master.
+    # The server's worker processes. Zero means one process with no master.
     class Workers < Knob
-      #: (Sandbox::Launch) -> void
-      def apply(launch)
-        launch.workers = value.to_i
-        launch.env["WEB_CONCURRENCY"] = value
-      end
+      include ServerCount
 
-      #: (Sandbox::Launch) -> String?
-      def conflict(launch) = Servers::Server.for(launch).conflicts[name]
-
-      # A server that never has a master runs one worker and none alike.
+      # For a server that never has a master, zero workers and one worker are the same.
       #
-      #: (Hash[String, untyped]) -> String?
+      #: (Knob::facts) -> String?
       def mismatch(observed)
-        return if observed["cluster"].nil? && observed["workers"] == [value.to_i, 1].max
+        return if observed["cluster"].nil? && observed["workers"] == [count, 1].max
 
         found = (observed["cluster"] == false) ? 0 : observed["workers"]
-        "the server runs #{found} workers. Check the server's config." if found != value.to_i
+        "the server runs #{found} workers. Check the server's config." if found != count
       end
 
       private
 
-      #: (String, String) -> String
-      def read(value, base) = Quantity.count(value, 0..256).to_s
+      #: () -> String
+      def variable = "WEB_CONCURRENCY"
+
+      #: () -> Range[Integer]
+      def range = 0..256
     end
   end
 end

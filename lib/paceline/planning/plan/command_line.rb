@@ -6,22 +6,25 @@ module Paceline
   module Plan
     # A command as it was typed, and the words that start it.
     class CommandLine
-      # What only a shell can make sense of, outside single quotes.
+      # Characters that need a shell, unless they are in quotes.
       SYNTAX = /[|&;<>()$`*?\[\]{}~#\n\\]/
       BUILTINS = %w[
-        ! . : alias case cd command eval exec exit export for if read set source time trap ulimit umask unset until wait while
+        ! . : alias case cd command eval exec exit export for if read set source time
+        trap ulimit umask unset until wait while
       ].freeze #: Array[String]
       SHELL = "/bin/sh"
 
       attr_reader :text #: String
       attr_reader :words #: Array[String]
 
-      # A shell's own start is in every time. So by default there is none, unless one of
-      # the commands needs it; then all have it, and none is at an advantage.
+      # Starting a shell takes time, so by default there is none. If one command needs a shell,
+      # all get one, to keep the comparison fair.
       #
       #: (Array[String], String?) -> Array[CommandLine]
       def self.all(texts, shell)
-        shell = ((texts.any? { |text| shell?(text) }) ? SHELL : "none") if shell.nil? || shell.casecmp?("auto")
+        if shell.nil? || shell.casecmp?("auto")
+          shell = (texts.any? { |text| shell?(text) }) ? SHELL : "none"
+        end
         texts.map { |text| new(text, (shell unless shell.casecmp?("none"))) }
       end
 
@@ -34,7 +37,9 @@ module Paceline
 
       #: (String, String?) -> void
       def initialize(text, shell)
-        raise InputError, "A command is empty. Give each in quotes, as in 'ruby script.rb'." if text.strip.empty?
+        if text.strip.empty?
+          raise InputError, "A command is empty. Give each in quotes, as in 'ruby script.rb'."
+        end
 
         @text = text
         @words = shell ? [*Shellwords.split(shell), "-c", text] : Shellwords.split(text)
@@ -46,20 +51,33 @@ module Paceline
       #: () -> bool
       def shell? = words.size > 2 && words.last(2) == ["-c", text]
 
-      # The words, with the program as it is found from a folder on a PATH.
+      # The words, with the program's full path. `dir` is the working folder, and `path` the PATH.
       #
       #: (String, String) -> Array[String]
       def resolve(dir, path)
         program = words.fetch(0)
-        places = (program.include?("/") ? [""] : path.split(":")).map { |folder| File.expand_path(program, File.expand_path(folder, dir)) }
+        folders = program.include?("/") ? [""] : path.split(":")
+        places = folders.map { |folder| File.expand_path(program, File.expand_path(folder, dir)) }
         found = places.find { |place| File.file?(place) && File.executable?(place) }
-        return [found, *words.drop(1)] if found
-        raise InputError, "#{places.fetch(0)} may not be executed. Run `chmod +x` on it, or name its interpreter." if File.file?(places.fetch(0))
+        raise InputError, not_found(program, places.fetch(0), dir) unless found
 
-        raise InputError, "`#{program}` is a file here, and no program on the PATH. Write it like 'ruby #{program}' or './#{program}'." if File.file?(File.join(dir, program))
+        [found, *words.drop(1)]
+      end
 
-        raise InputError, "The program `#{program}` was not found #{program.include?("/") ? "in #{dir}" : "on the PATH"}. " \
-          "Check its name, and put each whole command in quotes."
+      private
+
+      #: (String, String, String) -> String
+      def not_found(program, first_place, dir)
+        if File.file?(first_place)
+          "#{first_place} may not be executed. Run `chmod +x` on it, or name its interpreter."
+        elsif File.file?(File.join(dir, program))
+          "`#{program}` is a file here, and no program on the PATH. " \
+            "Write it like 'ruby #{program}' or './#{program}'."
+        else
+          where = program.include?("/") ? "in #{dir}" : "on the PATH"
+          "The program `#{program}` was not found #{where}. " \
+            "Check its name, and put each whole command in quotes."
+        end
       end
     end
   end

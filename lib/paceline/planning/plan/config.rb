@@ -4,10 +4,13 @@ module Paceline
   module Plan
     # The keys of a config file, with those of the files that it extends.
     module Config
+      # Keys that belong under `scenario:`.
       NESTED = %w[sign_in actions data].freeze #: Array[String]
 
-      # Of each group, a file that gives one key inherits none.
-      RIVALS = [%w[vary variants], %w[users rate], %w[rounds budget]].freeze #: Array[Array[String]]
+      # A file that gives one key of a group inherits no key of that group.
+      ALTERNATIVES = [
+        %w[vary variants], %w[users rate], %w[rounds budget]
+      ].freeze #: Array[Array[String]]
 
       class << self
         #: (String) -> Hash[String, Node]
@@ -15,35 +18,55 @@ module Paceline
 
         private
 
-        # `heirs` are the real paths of the files that led here.
+        # `chain` holds the real paths of the files that extend this one.
         #
         #: (String, Array[String]) -> Hash[String, Node]
-        def merged(file, heirs)
+        def merged(file, chain)
           own = fields(file)
-          link = own.delete("extends")
-          seen = link ? [*heirs, File.realpath(file)] : heirs
-          inherited = (link && !link.blank?) ? merged(base(link, seen), seen) : {} #: Hash[String, Node]
-          given = own.keys.reject { |key| own.fetch(key).blank? }
-          inherited.except(*own.keys, *RIVALS.select { |group| group.intersect?(given) }.flatten).merge(own.slice(*given))
+          inherited = inherited_keys(own.delete("extends"), file, chain)
+          given = own.reject { |_, node| node.blank? }
+          replaced = ALTERNATIVES.select { |group| group.intersect?(given.keys) }.flatten
+          inherited.except(*own.keys, *replaced).merge(given)
+        end
+
+        #: (Node?, String, Array[String]) -> Hash[String, Node]
+        def inherited_keys(link, file, chain)
+          return {} if link.nil? || link.blank?
+
+          chain = [*chain, File.realpath(file)]
+          merged(parent(link, chain), chain)
         end
 
         #: (String) -> Hash[String, Node]
         def fields(file)
-          root = Node.load(file) or return {}
+          root = Node.load(file)
+          return {} unless root
+
           root.pairs.each do |key, _|
-            key.fail!("`#{key.text}` belongs under `scenario:`. Add that line, and indent this below it.") if NESTED.include?(key.text)
+            next unless NESTED.include?(key.text)
+
+            key.fail!("`#{key.text}` belongs under `scenario:`. " \
+              "Add that line, and indent this below it.")
           end
           root.fields(Experiment::KEYS)
         end
 
         #: (Node, Array[String]) -> String
-        def base(link, seen)
+        def parent(link, chain)
           link.fail!("`extends` takes one file. That one may extend another.") if link.list?
-          link.fail!("`extends` goes more than #{Nesting::LIMIT} files deep. Merge some of them.") if seen.size > Nesting::LIMIT
-          path = File.absolute_path(link.text.delete("\0").sub(%r{\A~(?=/)}) { Dir.home }, File.dirname(link.path))
-          link.fail!("#{path} is a folder. Name the config file in it.") if File.directory?(path)
-          link.fail!("there is no file #{path}. Give its path from this file's folder.") unless File.file?(path)
-          link.fail!("#{link.text} leads back to this file. Remove one `extends`.") if seen.include?(File.realpath(path))
+          if chain.size > Nesting::LIMIT
+            link.fail!("`extends` goes more than #{Nesting::LIMIT} files deep. Merge some of them.")
+          end
+
+          typed = link.text.delete("\0").sub(%r{\A~(?=/)}) { Dir.home }
+          path = File.absolute_path(typed, File.dirname(link.path))
+          if File.directory?(path)
+            link.fail!("#{path} is a folder. Name the config file in it.")
+          elsif !File.file?(path)
+            link.fail!("there is no file #{path}. Give its path from this file's folder.")
+          elsif chain.include?(File.realpath(path))
+            link.fail!("#{link.text} leads back to this file. Remove one `extends`.")
+          end
           path
         end
       end

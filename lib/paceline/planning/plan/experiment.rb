@@ -5,7 +5,10 @@ module Paceline
     # Everything that an experiment will do, read from flags and paceline.yml.
     class Experiment
       FILES = %w[paceline.yml paceline.yaml].freeze #: Array[String]
-      KEYS = (App::KEYS.keys + %w[extends vary variants set scenario budgets audit] + Setting::ALL.map(&:name)).freeze #: Array[String]
+      KEYS = [
+        *App::KEYS.keys, "extends", "vary", "variants", "set", "scenario", "budgets", "audit",
+        *Setting::ALL.map(&:name)
+      ].freeze #: Array[String]
 
       attr_reader :app #: App
       attr_reader :settings #: Settings
@@ -13,20 +16,18 @@ module Paceline
       attr_reader :scenario #: Scenario::Script
       attr_reader :secrets #: Secrets
 
-      # The values that its names and commands leave out.
+      # The secret values that are masked in its names and commands.
       attr_reader :masked #: Array[String]
 
-      # The file's keys, for a capability that reads one of its own.
+      # The keys of the config file, for features that read their own, such as `budgets`.
       attr_reader :keys #: Hash[String, Node]
 
-      # With `single`, what the file varies is left aside, and so it is for given `variants`.
+      # With `single` or with `variants`, the variants in the config file are ignored.
       #
-      #: (String?, Hash[String, untyped], ?single: bool, ?variants: Array[Variant]?) -> void
+      #: (String?, flags, ?single: bool, ?variants: Array[Variant]?) -> void
       def initialize(dir, flags, single: false, variants: nil)
-        dir = File.expand_path(dir || ".", Utf8.from(Dir.pwd))
-        raise InputError, "There is no folder #{dir}. Name the app's folder; a page goes after --path." unless File.directory?(dir)
-
-        file = flags["config"] || FILES.map { |name| File.join(dir, name) }.find { |path| File.exist?(path) }
+        dir = folder(dir, "Name the app's folder; a page goes after --path.")
+        file = flags["config"] || default_file(dir)
         @keys = read_keys(file)
         matrix = Matrix.new(flags, keys)
         @secrets = Secrets.new(ENV.to_h, FilterParameters.of(dir))
@@ -39,58 +40,81 @@ module Paceline
         freeze
       end
 
-      # Whether its subject is an app, and not a command.
+      # True for an app, false for a command.
       #
       #: () -> bool
       def app? = true
 
-      # What it measures.
-      #
       #: () -> Array[Metric]
       def metrics = Metric::USUAL
 
-      # What a run keeps of the plan. The scenario's values stay out.
+      # The plan as run.json holds it, without the scenario's values.
       #
       #: (?Array[Variant]) -> Hash[String, untyped]
       def to_h(measured = variants)
-        {"app" => app.to_h, "settings" => settings.to_h, "variants" => measured.map(&:to_h), "scenario" => scenario.to_h,
-         "metrics" => metrics.map(&:name)}
+        {
+          "app" => app.to_h, "settings" => settings.to_h, "variants" => measured.map(&:to_h),
+          "scenario" => scenario.to_h, "metrics" => metrics.map(&:name)
+        }
       end
 
       private
+
+      # The absolute path of a folder that must exist.
+      #
+      #: (String?, String) -> String
+      def folder(dir, remedy)
+        path = File.expand_path(dir || ".", Utf8.from(Dir.pwd))
+        return path if File.directory?(path)
+
+        raise InputError, "There is no folder #{path}. #{remedy}"
+      end
+
+      #: (String) -> String?
+      def default_file(dir)
+        FILES.map { |name| File.join(dir, name) }.find { |path| File.exist?(path) }
+      end
 
       #: (Array[String]) -> void
       def conceal(commands)
         variants.flat_map(&:knobs).each { |knob| knob.masked(secrets) }
         commands.each { |text| secrets.command(text) }
-        @masked = secrets.hidden.dup
+        @masked = secrets.hidden.dup.freeze
       end
 
-      #: (Hash[String, untyped], Hash[String, Node]) -> Settings
+      #: (flags, Hash[String, Node]) -> Settings
       def read_settings(flags, keys) = Settings.read(flags, keys)
 
-      #: (Hash[String, untyped], Hash[String, Node]) -> Scenario::Script
-      def read_scenario(flags, keys) = ScenarioReader.new(keys["scenario"], secrets).script(Array(flags["path"]))
+      #: (flags, Hash[String, Node]) -> Scenario::Script
+      def read_scenario(flags, keys)
+        ScenarioReader.new(keys["scenario"], secrets).script(Array(flags["path"]))
+      end
 
       #: () -> void
       def check_metric
         names = metrics.select(&:judged).map(&:name)
         return if names.include?(settings.metric)
 
-        raise InputError, "This command does not measure #{settings.metric}. Choose from: #{names.join(", ")}."
+        raise InputError, "This command does not measure #{settings.metric}. " \
+          "Choose from: #{names.join(", ")}."
       end
 
       #: (String?) -> Hash[String, Node]
-      def read_keys(file) = file ? Config.read(file) : {}
+      def read_keys(file) = file ? Config.read(file).freeze : {}
 
-      # The folder of the file whose commands can name it.
+      # The value of $PACELINE_CONFIG_DIR: the folder of the config file whose commands use it.
       #
       #: (String?) -> String?
       def config_dir(file)
-        users = keys.slice("setup", "build", "command").values.select { |node| node.text.include?("PACELINE_CONFIG_DIR") }
-        folders = users.uniq { |node| File.dirname(File.expand_path(node.path)) }
-        folders[1]&.fail!("$PACELINE_CONFIG_DIR is also used in #{folders.fetch(0).place}, in another folder. Put both commands in one file.")
-        ((folders.first || keys["setup"])&.path || file)&.then { |path| File.dirname(File.expand_path(path)) }
+        commands = keys.slice("setup", "build", "command").values
+        users = commands.select { |node| node.text.include?("PACELINE_CONFIG_DIR") }
+        first, second = users.uniq(&:folder)
+        if first && second
+          second.fail!("$PACELINE_CONFIG_DIR is also used in #{first.place}, in another folder. " \
+            "Put both commands in one file.")
+        end
+
+        (first || keys["setup"])&.folder || (File.dirname(File.expand_path(file)) if file)
       end
     end
   end

@@ -6,14 +6,15 @@ module Paceline
     class Matrix
       LIMIT = 64
 
+      # A choice is a name and its knobs. An axis is a list of choices, and a variant has one.
       # @rbs!
       #   type choice = [String?, Array[Knobs::Knob]]
 
-      # @rbs @flags: Hash[String, untyped]
+      # @rbs @flags: flags
       # @rbs @keys: Hash[String, Node]
       # @rbs @values: Hash[String, Array[String]]
 
-      #: (Hash[String, untyped], Hash[String, Node]) -> void
+      #: (flags, Hash[String, Node]) -> void
       def initialize(flags, keys)
         @flags = flags
         @keys = keys
@@ -28,7 +29,10 @@ module Paceline
         axes = file_axes if axes.empty?
         check(axes)
         start = [[nil, []]] #: Array[choice]
-        named(axes.reduce(start) { |combined, axis| combined.product(axis).map { |left, right| join(left, right) } })
+        combinations = axes.reduce(start) do |combined, axis|
+          combined.product(axis).map { |left, right| join(left, right) }
+        end
+        named(combinations)
       end
 
       # The subject with only the knobs that are set for all.
@@ -51,17 +55,22 @@ module Paceline
       #: (String) -> choice
       def flag_variant(text)
         name, knobs = text.match(/\A([^:=]+)(?::(.*))?\z/m)&.captures || [nil, text]
-        [name, knobs.to_s.split(/,(?=\s*\w[\w.-]*=)/).map { |part| flag_knob(part, "old:jit=off,threads=3") }]
+        parts = knobs.to_s.split(/,(?=\s*\w[\w.-]*=)/)
+        [name, parts.map { |part| flag_knob(part, "old:jit=off,threads=3") }]
       end
 
       #: () -> Array[Array[choice]]
       def file_axes
         varied = @keys["vary"]&.pairs.to_a.map do |key, values|
-          values.fail!("`#{key.text}` has no values. List them like [a, b].") if values.items.empty?
+          if values.items.empty?
+            values.fail!("`#{key.text}` has no values. List them like [a, b].")
+          end
           values.items.map { |value| file_knob(key, value) }
         end
         varied.reject! { |knobs| flag_set.map(&:name).include?(knobs.fetch(0).name) }
-        listed = @keys["variants"]&.pairs.to_a.map { |name, knobs| [name.text, file_knobs(knobs)] } #: Array[choice]
+        listed = @keys["variants"]&.pairs.to_a.map do |name, knobs|
+          [name.text, file_knobs(knobs)] #: choice
+        end
         [listed, *varied.map { |knobs| axis(knobs) }].reject(&:empty?)
       end
 
@@ -83,31 +92,39 @@ module Paceline
         knob(name, value)
       end
 
-      # Values that are masked alike are numbered in the order in which they are given.
+      # Different secrets that would be shown the same are numbered, from the second on.
       #
       #: (String, String, ?String) -> Knobs::Knob
       def knob(name, value, base = Dir.pwd)
         made = Knobs::Knob.build(name, value, base: base)
         alike = @values[made.to_s] = @values[made.to_s].to_a | [made.value]
-        place = alike.index(made.value).to_i
-        made.number = place + 1 if place.positive?
-        made
+        number = alike.index(made.value).to_i + 1
+        (number == 1) ? made : Knobs::Knob.build(name, value, base: base, number: number)
       end
 
       #: (Array[Knobs::Knob]) -> Array[choice]
       def axis(knobs) = knobs.map { |knob| [knob.to_s, [knob]] }
 
       #: (choice, choice) -> choice
-      def join(left, right) = [[left[0], right[0] || right[1].join(",")].compact.join(","), left[1] + right[1]]
+      def join(left, right)
+        name = [left.first, right.first || right.last.join(",")].compact.join(",")
+        [name, left.last + right.last]
+      end
 
       #: (Array[Array[choice]]) -> void
       def check(axes)
         count = axes.map(&:size).reduce(1, :*)
-        raise InputError, "That makes #{count} variants, and the limit is #{LIMIT}. Vary fewer knobs at once." if count > LIMIT
+        if count > LIMIT
+          raise InputError, "That makes #{count} variants, and the limit is #{LIMIT}. " \
+            "Vary fewer knobs at once."
+        end
 
         names = axes.flat_map { |axis| axis.flat_map { |_, knobs| knobs.map(&:name) }.uniq }
         twice = names.find { |name| names.count(name) > 1 }
-        raise InputError, "`#{twice}` is varied twice. Give all its values at once: --vary #{twice}=A,B." if twice
+        return unless twice
+
+        raise InputError, "`#{twice}` is varied twice. " \
+          "Give all its values at once: --vary #{twice}=A,B."
       end
 
       # A variant's own knobs win over those set for all.

@@ -3,9 +3,9 @@
 module Paceline
   module Plan
     # A place in a YAML file. Scalars stay as the user typed them, so `off` is not
-    # false and `3.10` is not 3.1, and every complaint names the file and the line.
+    # false and `3.10` is not 3.1, and every error names the file and the line.
     class Node
-      # @rbs @node: untyped
+      # @rbs @node: YamlFile::node
       # @rbs @file: YamlFile
 
       # The file's root, or nil if it holds nothing.
@@ -13,15 +13,22 @@ module Paceline
       #: (String) -> Node?
       def self.load(path) = YamlFile.new(path).root
 
-      #: (untyped, YamlFile) -> void
+      #: (YamlFile::node, YamlFile) -> void
       def initialize(node, file)
         @node = node
         @file = file
-        @node = file.anchored(node) || fail!("there is no anchor &#{node.anchor}. Define it first.") if node.alias?
+        return unless node.alias?
+
+        @node = file.anchored(node) || fail!("there is no anchor &#{node.anchor}. Define it first.")
       end
 
       #: () -> String
       def path = @file.path
+
+      # The absolute path of the file's folder. Paths in the file are relative to it.
+      #
+      #: () -> String
+      def folder = File.dirname(File.expand_path(path))
 
       #: () -> String
       def place = "#{path}:#{@node.start_line + 1}"
@@ -29,7 +36,7 @@ module Paceline
       #: (String) -> bot
       def fail!(message) = raise(InputError.new("#{place}: #{message}", file: path))
 
-      # Adds this place to a complaint of the block's.
+      # Adds this place to an input error from the block, unless it has a place in this file.
       #
       #: [T] () { () -> T } -> T
       def locate
@@ -44,7 +51,7 @@ module Paceline
       #: () -> bool
       def list? = @node.sequence?
 
-      # Whether it is a scalar without quotes.
+      # True for a scalar without quotes.
       #
       #: () -> bool
       def plain? = @node.scalar? && @node.plain
@@ -56,7 +63,8 @@ module Paceline
       def text
         return blank? ? "" : @node.value if @node.scalar?
 
-        fail!("expected one value, and found a #{map? ? "map" : "list"}. Put quotes round a value that starts with { or [.")
+        fail!("expected one value, and found a #{map? ? "map" : "list"}. " \
+          "Put quotes round a value that starts with { or [.")
       end
 
       # A list's items. One value counts as a list of one.
@@ -78,12 +86,15 @@ module Paceline
       #: (Array[String]) -> Hash[String, Node]
       def fields(valid)
         found = {} #: Hash[String, Node]
-        pairs.each_with_object(found) do |(key, value), _|
+        pairs.each do |key, value|
           name = key.text.strip.downcase.tr("- ", "_")
-          key.fail!("unknown key `#{key.text}`. #{Spelling.hint(name, valid)}") unless valid.include?(name)
+          unless valid.include?(name)
+            key.fail!("unknown key `#{key.text}`. #{Spelling.hint(name, valid)}")
+          end
           key.fail!("`#{name}` is given twice. Keep one.") if found.key?(name)
           found[name] = value
         end
+        found
       end
 
       # Keys and values, with those of `<<` merged in.
@@ -92,18 +103,32 @@ module Paceline
       def pairs
         return [] if blank?
 
-        fail!("expected `key: value` lines, and found #{list? ? "a list" : "`#{text}`"}. Check the indentation.") unless map?
-        all = @node.children.each_slice(2).map { |key, value| [child(key), child(value)] } #: Array[[Node, Node]]
-        merges, own = all.partition { |key, _| key.text == "<<" }
-        own.group_by { |key, _| key.text }.each_value do |same|
-          same.fetch(1).first.then { |key| key.fail!("`#{key.text}` is given twice. Keep one.") } if same.size > 1
-        end
-        (own + merges.flat_map { |_, value| value.items.flat_map(&:pairs) }).uniq { |key, _| key.text }
+        merges, own = written_pairs.partition { |key, _| key.text == "<<" }
+        check_unique(own.map(&:first))
+        merged = merges.flat_map { |_, value| value.items.flat_map(&:pairs) }
+        (own + merged).uniq { |key, _| key.text }
       end
 
       private
 
-      #: (untyped) -> Node
+      #: () -> Array[[Node, Node]]
+      def written_pairs
+        unless map?
+          found = list? ? "a list" : "`#{text}`"
+          fail!("expected `key: value` lines, and found #{found}. Check the indentation.")
+        end
+
+        @node.children.each_slice(2).map { |key, value| [child(key), child(value)] }
+      end
+
+      #: (Array[Node]) -> void
+      def check_unique(keys)
+        keys.group_by(&:text).each do |name, same|
+          same[1]&.fail!("`#{name}` is given twice. Keep one.")
+        end
+      end
+
+      #: (YamlFile::node) -> Node
       def child(node) = Node.new(node, @file)
     end
   end

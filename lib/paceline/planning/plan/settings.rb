@@ -2,129 +2,186 @@
 
 module Paceline
   module Plan
-    # How an experiment is run and judged: the settings, with their defaults.
+    # How an experiment is run and judged. It holds the values that were given, and knows the
+    # defaults of the others.
     class Settings
-      attr_reader :users #: Integer
-      attr_reader :rate #: Float?
-      attr_reader :rounds #: Integer?
-      attr_reader :budget #: Float
-      attr_reader :round_time #: Float?
-      attr_reader :warmup #: Integer?
-      attr_reader :margin #: Float
-      attr_reader :confidence #: Float
-      attr_reader :seed #: Integer
-      attr_reader :metric #: String
-      attr_reader :at_once #: Integer?
-      attr_reader :timeout #: Float
-      attr_reader :allow_errors #: Float
-      attr_reader :duration #: Float?
-      attr_reader :requests #: Integer?
-      attr_reader :think #: Range[Float]?
-      attr_reader :slow_clients #: Integer
-      attr_reader :processes #: Integer
+      # @rbs! type value = (Integer | Float | String | Range[Float] | bool)?
 
+      # The last five have no flag and no key: commands set them.
+      Given = Struct.new(
+        :users, #: Integer?
+        :rate, #: Float?
+        :rounds, #: Integer?
+        :budget, #: Float?
+        :round_time, #: Float?
+        :warmup, #: Integer?
+        :margin, #: Float?
+        :confidence, #: Float?
+        :seed, #: Integer?
+        :metric, #: String?
+        :at_once, #: Integer?
+        :timeout, #: Float?
+        :allow_errors, #: Float?
+        :duration, #: Float?
+        :requests, #: Integer?
+        :think, #: Range[Float]?
+        :slow_clients, #: Integer?
+        :processes, #: Integer?
+        :slices, #: Integer?
+        :shuffled, #: bool?
+        :brief_rounds, #: bool?
+        :old_boots, #: bool?
+        :steady, #: bool?
+        keyword_init: true
+      )
+
+      # The seconds of a steady load, by default.
       DURATION = 10.0
 
-      # The fewest requests that warm up a worker with a JIT. From Ruby 3.3, YJIT waits for 120 calls.
+      # The fewest requests that warm up a worker with a JIT. From Ruby 3.3, YJIT waits for 120
+      # calls.
       JIT_WARMUP = 200
 
-      # @rbs @values: Hash[String, untyped]
+      attr_reader :seed #: Integer
+
+      # @rbs @values: Hash[Symbol, value]
+      # @rbs @given: Given
 
       # Flags win over the file's keys.
       #
-      #: (Hash[String, untyped], Hash[String, Node]) -> Settings
+      #: (flags, Hash[String, Node]) -> Settings
       def self.read(flags, keys)
-        from_flags = (Setting::ALL + Setting::STEADY).select { |setting| flags[setting.name] }.to_h do |setting|
-          [setting.name, InputError.about(setting.flag) { setting.read(flags.fetch(setting.name).to_s) }]
-        end
-        from_file = Setting::ALL.select { |setting| keys[setting.name] }.to_h do |setting|
-          node = keys.fetch(setting.name)
-          [setting.name, node.locate { setting.read(node.text) }]
-        end
-        from_file = from_file.except("users", "rate") if from_flags.key?("users") || from_flags.key?("rate")
-        from_file = from_file.except("rounds") if from_flags.key?("budget")
+        from_flags = Setting.from_flags(flags)
+        from_file = Setting.from_file(keys)
+        from_file = from_file.except(:users, :rate) if from_flags[:users] || from_flags[:rate]
+        from_file = from_file.except(:rounds) if from_flags[:budget]
         new(from_file.merge(from_flags))
       end
 
-      #: (Hash[String, untyped]) -> void
+      # An unknown name is an error.
+      #
+      #: (Hash[Symbol, value]) -> void
       def initialize(values)
-        @users = values["users"] || 1
-        @rate = values["rate"]
-        raise InputError, "Give either users or a rate, not both." if values["users"] && rate
-
-        @rounds = values["rounds"]
-        @budget = values["budget"] || 900.0
-        @round_time = values["round_time"]
-        @warmup = values["warmup"]
-        @margin = values["margin"] || 0.02
-        @confidence = values["confidence"] || 0.95
-        @seed = values["seed"] || Random.rand(1_000_000)
-        @metric = values["metric"] || ((users > 1) ? "throughput_rps" : "mean_ms")
-        @at_once = values["at_once"]
-        @timeout = values["timeout"] || 30.0
-        @allow_errors = values["allow_errors"] || 0.0
-        read_steady(@values = values)
+        @given = Given.new
+        values.each { |name, value| @given[name] = value }
+        @given.freeze
+        @values = values.dup.freeze
+        @seed = @given.seed || Random.rand(1_000_000)
+        check
         freeze
       end
 
-      # These settings for a round that is one long slice, with some changed.
+      # A copy with some values changed.
       #
-      #: (?Hash[String, untyped]) -> Settings
-      def steady(changes = {}) = with({"steady" => true, "round_time" => 0.0}.merge(changes))
+      #: (Hash[Symbol, value]) -> Settings
+      def with(changes) = Settings.new(@values.merge({seed: seed}, changes))
 
-      #: (Hash[String, untyped]) -> Settings
-      def with(changes) = Settings.new(@values.merge({"seed" => seed}, changes))
+      # A copy for a round that is one long slice.
+      #
+      #: (?Hash[Symbol, value]) -> Settings
+      def steady(changes = {}) = with(steady: true, round_time: 0.0).with(changes)
+
+      #: () -> Integer
+      def users = @given.users || 1
+
+      #: () -> Float?
+      def rate = @given.rate
+
+      #: () -> Integer?
+      def rounds = @given.rounds
+
+      #: () -> Float
+      def budget = @given.budget || 900.0
+
+      #: () -> Float?
+      def round_time = @given.round_time
+
+      #: () -> Integer?
+      def warmup = @given.warmup
+
+      #: () -> Float
+      def margin = @given.margin || 0.02
+
+      #: () -> Float
+      def confidence = @given.confidence || 0.95
+
+      #: () -> String
+      def metric = @given.metric || ((users > 1) ? "throughput_rps" : "mean_ms")
+
+      #: () -> Integer?
+      def at_once = @given.at_once
+
+      #: () -> Float
+      def timeout = @given.timeout || 30.0
+
+      #: () -> Float
+      def allow_errors = @given.allow_errors || 0.0
+
+      #: () -> Float?
+      def duration = @given.duration || (DURATION unless requests)
+
+      #: () -> Integer?
+      def requests = @given.requests
+
+      #: () -> Range[Float]?
+      def think = @given.think
+
+      #: () -> Integer
+      def slow_clients = @given.slow_clients || 0
+
+      #: () -> Integer
+      def processes = @given.processes || 1
 
       # The fewest timed slices of a round.
       #
       #: () -> Integer
-      def slices = @values.fetch("slices", 1)
+      def slices = @given.slices || 1
 
-      # Whether variants take a slice in random order. Only ABProf's interface can turn that off.
+      # True if the variants take each slice in random order. Only ABProf's interface turns it off.
       #
       #: () -> bool
-      def shuffled? = @values.fetch("shuffled", true)
+      def shuffled? = @given.shuffled != false
 
-      # Whether noise is met with more rounds, and not with longer ones.
+      # True if noise leads to more rounds, and not to longer ones.
       #
       #: () -> bool
-      def brief_rounds? = @values.key?("brief_rounds")
+      def brief_rounds? = @given.brief_rounds == true
 
-      # Whether the first round's boots stay up through the run, to show how they age.
+      # True if the first round's boots stay up through the run, to show how they age.
       #
       #: () -> bool
-      def old_boots? = @values.key?("old_boots")
+      def old_boots? = @given.old_boots == true
 
       #: () -> bool
-      def steady? = @values.key?("steady")
+      def steady? = @given.steady == true
 
-      # Whether more than one request can be under way at a time.
+      # True if several requests can be under way at once.
       #
       #: () -> bool
       def concurrent? = users > 1 || !rate.nil? || steady?
 
+      # The settings as run.json holds them.
+      #
       #: () -> Hash[String, untyped]
       def to_h
-        all = Setting::ALL.to_h { |setting| [setting.name, public_send(setting.name)] }
-        all = all.merge(steady_hash) if steady?
+        stored = steady? ? Setting::ALL + Setting::STEADY : Setting::ALL
+        all = stored.to_h { |setting| [setting.name, public_send(setting.name)] }
+        all["think"] = think&.minmax if steady?
         all["slow_clients"] = slow_clients if slow_clients.positive?
         rate ? all.except("users") : all
       end
 
       private
 
-      #: (Hash[String, untyped]) -> void
-      def read_steady(values)
-        @requests = values["requests"]
-        @duration = values["duration"] || (DURATION unless requests)
-        @think = values["think"]
-        @slow_clients = values["slow_clients"] || 0
-        @processes = values["processes"] || 1
-        raise InputError, "--think goes with --users: at a rate, actions arrive whatever earlier ones do. Drop one." if think && rate
-      end
+      #: () -> void
+      def check
+        return unless rate
+        raise InputError, "Give either users or a rate, not both." if @given.users
+        return unless think
 
-      #: () -> Hash[String, untyped]
-      def steady_hash = Setting::STEADY.to_h { |setting| [setting.name, public_send(setting.name)] }.merge("think" => think&.minmax)
+        raise InputError, "--think goes with --users: " \
+          "at a rate, actions arrive whatever earlier ones do. Drop one."
+      end
     end
   end
 end

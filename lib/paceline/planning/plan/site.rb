@@ -7,7 +7,11 @@ module Paceline
     # A server that is already running: its URL, and how to talk to it. Credentials
     # go into headers and to the secrets' filter, and nowhere else.
     class Site
-      URL = %r{\A(?<scheme>https?)://(?:(?<user>[^/?#]*)@)?(?<host>\[[\h:.]+\]|[\w.-]+)(?::(?<port>\d{1,5}))?(?<path>[/?][^#]*)?(?:\#|\z)}i
+      URL = %r{
+        \A(?<scheme>https?)://(?:(?<user>[^/?\#]*)@)?
+        (?<host>\[[\h:.]+\]|[\w.-]+)(?::(?<port>\d{1,5}))?
+        (?<path>[/?][^\#]*)?(?:\#|\z)
+      }ix
       LOOPBACK = /\A(127(\.(25[0-5]|2[0-4]\d|1?\d?\d)){3}|[0:]*:0{0,3}1)\z/
       PORTS = {"http" => 80, "https" => 443}.freeze #: Hash[String, Integer]
 
@@ -17,7 +21,7 @@ module Paceline
       # The host as the Host header has it.
       attr_reader :authority #: String
 
-      # With its query; nil for the root.
+      # The path with its query, or nil for the root.
       attr_reader :path #: String?
       attr_reader :headers #: Hash[String, String]
       attr_reader :insecure #: bool
@@ -26,17 +30,18 @@ module Paceline
       # @rbs @scheme: String
       # @rbs @secrets: Secrets
 
-      # Whether an argument is meant as a URL, where it could be a folder.
+      # True if an argument that could be a folder is meant as a URL.
       #
       #: (String?) -> bool
       def self.url?(text) = !text.nil? && !File.directory?(text) && text.match?(%r{://|:\d+(/|\z)})
 
-      #: (String?, Hash[String, untyped], Secrets) -> void
+      #: (String?, flags, Secrets) -> void
       def initialize(url, flags, secrets)
         @secrets = secrets
         @headers = {}
         read_url(url.to_s.strip)
         Array(flags["header"]).each { |line| read_header(line) }
+        @headers.freeze
         @insecure = flags["insecure"] == true
         @keep_alive = flags["keep_alive"] != false
         freeze
@@ -45,7 +50,7 @@ module Paceline
       #: () -> bool
       def tls? = @scheme == "https"
 
-      # Told from the name alone, so that not even a look-up leaves the machine unasked.
+      # Decided from the name alone: even a DNS look-up would leave the machine.
       #
       #: () -> bool
       def loopback? = local_name? || hostname.match?(LOOPBACK)
@@ -57,11 +62,14 @@ module Paceline
       def to_s = "#{@scheme}://#{authority}"
 
       #: () -> Hash[String, untyped]
-      def to_h = {"url" => to_s, "headers" => headers.keys, "keep_alive" => keep_alive, "insecure" => insecure}
+      def to_h
+        {"url" => to_s, "headers" => headers.keys, "keep_alive" => keep_alive,
+         "insecure" => insecure}
+      end
 
       private
 
-      # The complaint does not quote the URL, as it may hold a password.
+      # The error does not quote the URL, because it may hold a password.
       #
       #: (String) -> void
       def read_url(url)
@@ -69,33 +77,46 @@ module Paceline
         @scheme = match&.[](:scheme).to_s.downcase
         @port = (match&.[](:port) || PORTS[@scheme]).to_i
         unless match && port.between?(1, 65_535)
-          raise InputError, "That is no HTTP or HTTPS URL. Name the server like http://127.0.0.1:3000/posts."
+          raise InputError, "That is no HTTP or HTTPS URL. " \
+            "Name the server like http://127.0.0.1:3000/posts."
         end
 
         host = match[:host].to_s.downcase
         @hostname = host.delete("[]")
         @authority = (port == PORTS[@scheme]) ? host : "#{host}:#{port}"
-        @path = match[:path]&.sub(/\A\?/, "/?")&.then { |found| found unless found == "/" }
-        match[:user]&.then { |user| sign(user) }
+        path = match[:path]&.sub(/\A\?/, "/?")
+        @path = (path unless path == "/")
+        read_credentials(match[:user].to_s) if match[:user]
       end
 
       #: (String) -> void
-      def sign(credentials)
-        name, _, password = credentials.partition(":").map { |part| URI.decode_www_form_component(part.gsub(/\+|%(?!\h\h)/, "+" => "%2B", "%" => "%25")) }
+      def read_credentials(credentials)
+        name, _, password = credentials.partition(":").map { |part| unescape(part) }
         @secrets.add((password.to_s.empty? ? name : password).to_s)
         read_header("Authorization: Basic #{["#{name}:#{password}"].pack("m0")}")
+      end
+
+      # A `+` and a lone `%` stay as they are.
+      #
+      #: (String) -> String
+      def unescape(text)
+        URI.decode_www_form_component(text.gsub(/\+|%(?!\h\h)/, "+" => "%2B", "%" => "%25"))
       end
 
       #: (String) -> void
       def read_header(line)
         name, colon, value = line.partition(":").map(&:strip)
-        unless name&.match?(Wire::Request::TOKEN) && colon == ":" && value && !value.match?(/[\r\n\0]/)
-          raise InputError, "--header: that is no header. Write it on one line, like \"Accept: application/json\"."
+        unless name&.match?(Wire::Request::TOKEN) && colon == ":" && value&.match?(/\A[^\r\n\0]*\z/)
+          raise InputError, "--header: that is no header. " \
+            'Write it on one line, like "Accept: application/json".'
         end
-        raise InputError, "--header: Paceline sets #{name} itself. Leave it out." if name.match?(/\A(content-length|transfer-encoding)\z/i)
+        if name.match?(/\A(content-length|transfer-encoding)\z/i)
+          raise InputError, "--header: Paceline sets #{name} itself. Leave it out."
+        end
 
         earlier = headers.keys.find { |other| other.casecmp?(name) }
-        headers[earlier || name] = (earlier && name.casecmp?("cookie")) ? "#{headers[earlier]}; #{value}" : value
+        joined = "#{headers[earlier]}; #{value}" if earlier && name.casecmp?("cookie")
+        headers[earlier || name] = joined || value
         @secrets.header(name, value)
       end
     end

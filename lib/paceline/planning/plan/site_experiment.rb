@@ -7,33 +7,43 @@ module Paceline
     class SiteExperiment < Experiment
       attr_reader :site #: Site
 
-      #: (String?, Hash[String, untyped]) -> void
+      #: (String?, flags) -> void
       def initialize(url, flags)
         keys = read_keys(flags["config"]).except("warmup")
         @secrets = Secrets.new
         @site = Site.new(url, flags, secrets)
         @settings = Settings.read({"warmup" => "0"}.merge(flags), keys).steady
-        @variants = [Variant.new(site.to_s, [])]
-        @scenario = ScenarioReader.new(keys["scenario"], secrets).script(paths(Array(flags["path"])))
-        if scenario.sign_in&.as
-          raise InputError, "#{flags["config"]}: `sign_in: { as: }` works only in an app that Paceline boots. " \
-            "Give `sign_in:` the steps of the form, or pass a session with --header \"Cookie: ...\"."
-        end
+        @variants = [Variant.new(site.to_s, [])].freeze
+        reader = ScenarioReader.new(keys["scenario"], secrets)
+        @scenario = reader.script(paths(Array(flags["path"])))
+        check_sign_in(flags["config"])
         freeze
       end
 
       #: (?Array[Variant]) -> Hash[String, untyped]
       def to_h(_measured = [])
-        {"site" => site.to_h, "settings" => settings.to_h, "variants" => variants.map(&:to_h), "scenario" => scenario.to_h}
+        {
+          "site" => site.to_h, "settings" => settings.to_h, "variants" => variants.map(&:to_h),
+          "scenario" => scenario.to_h
+        }
       end
 
       private
 
+      #: (String?) -> void
+      def check_sign_in(file)
+        return unless scenario.sign_in&.as
+
+        raise InputError, "#{file}: `sign_in: { as: }` works only in an app that Paceline boots. " \
+          'Give `sign_in:` the steps of the form, or pass a session with --header "Cookie: ...".'
+      end
+
       #: (Array[String]) -> Array[String]
       def paths(given)
-        raise InputError, "The URL has a path, and --path gives another. Name every path with --path." if site.path && given.any?
+        return [site.path, *given].compact unless site.path && given.any?
 
-        [site.path, *given].compact
+        raise InputError, "The URL has a path, and --path gives another. " \
+          "Name every path with --path."
       end
     end
   end

@@ -8,29 +8,33 @@ module Paceline
       METRICS = %w[startup_s cold_startup_s mean_ms memory_mb].freeze #: Array[String]
       SETTINGS = %w[rounds budget margin confidence seed metric timeout].freeze #: Array[String]
 
+      # Nobody is signed in yet, so a redirect or a 401 also shows that the app is up.
+      GOOD_STATUSES = [200, 204, 301, 302, 303, 307, 308, 401].freeze #: Array[Integer]
+
       #: () -> Array[Metric]
       def metrics = METRICS.map { |name| Metric.fetch(name) }
 
       private
 
-      # The file's load and metric are for other commands.
+      # The config file's `users` and `rate` are for other commands.
       #
-      #: (Hash[String, untyped], Hash[String, Node]) -> Settings
+      #: (flags, Hash[String, Node]) -> Settings
       def read_settings(flags, keys)
-        Settings.read({"metric" => "startup_s"}.merge(flags).merge("warmup" => "0"), keys.slice(*SETTINGS))
+        given = {"metric" => "startup_s"}.merge(flags).merge("warmup" => "0")
+        Settings.read(given, keys.slice(*SETTINGS))
       end
 
-      # Nobody is signed in yet, so a redirect is a good answer too.
-      #
-      #: (Hash[String, untyped], Hash[String, Node]) -> Scenario::Script
+      #: (flags, Hash[String, Node]) -> Scenario::Script
       def read_scenario(flags, keys)
         paths = Array(flags["path"]) #: Array[String]
-        raise InputError, "A boot ends with the first answer of one page. Give --path once." if paths.size > 1
+        if paths.size > 1
+          raise InputError, "A boot ends with the first answer of one page. Give --path once."
+        end
 
         plain = ScenarioReader.new(nil, secrets).script(paths)
         action = plain.actions.fetch(0)
         step = Scenario::Step.new(verb: "get", target: action.steps.fetch(0).target, endpoint: 0,
-          expectation: Scenario::Expectation.new(statuses: [200, 204, 301, 302, 303, 307, 308, 401]))
+          expectation: Scenario::Expectation.new(statuses: GOOD_STATUSES))
         Scenario::Script.new(sign_in: nil, data: {}, endpoints: plain.endpoints,
           actions: [Scenario::Action.new(name: action.name, weight: 1.0, steps: [step])])
       end

@@ -15,10 +15,14 @@ module Paceline
       #: (Array[Variant]) -> Array[Variant]
       def self.numbered(variants)
         taken = [] #: Array[String]
-        variants.map do |variant|
-          name = (1..).lazy.map { |count| (count == 1) ? variant.name : "#{variant.name} (#{count})" }.find { |free| !taken.include?(free) }
-          new(name.to_s, variant.knobs, command: variant.command).tap { |made| taken << made.name }
+        renamed = variants.map do |variant|
+          name = variant.name
+          number = 1
+          name = "#{variant.name} (#{number += 1})" while taken.include?(name)
+          taken << name
+          new(name, variant.knobs, command: variant.command)
         end
+        renamed.freeze
       end
 
       #: (String, Array[Knobs::Knob], ?command: Integer) -> void
@@ -29,11 +33,14 @@ module Paceline
         freeze
       end
 
-      # Stops at a knob that cannot work, where that shows before a start.
+      # Raises an error if a knob cannot work on this machine.
       #
       #: (Sandbox::Launch) -> void
       def check(launch)
-        knobs.each { |knob| knob.objection(launch)&.then { |reason| raise Error, "#{knob} cannot take effect: #{reason}" } }
+        knobs.each do |knob|
+          reason = knob.objection(launch)
+          raise Error, "#{knob} cannot take effect: #{reason}" if reason
+        end
       end
 
       #: () -> Hash[String, untyped]

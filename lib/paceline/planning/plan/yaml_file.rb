@@ -6,24 +6,28 @@ module Paceline
   module Plan
     # A parsed YAML file, and its anchors.
     class YamlFile
+      # One of Psych's nodes, which have no signatures.
+      # @rbs! type node = untyped
+
       LIMIT_MB = 1
 
       attr_reader :path #: String
 
-      # @rbs @roots: Array[untyped]
-      # @rbs @anchors: Hash[String, Array[untyped]]
+      # @rbs @roots: Array[node]
+      # @rbs @anchors: Hash[String, Array[node]]
 
       #: (String) -> void
       def initialize(path)
         @path = path
-        # Text that is pasted from a web page has no-break spaces where YAML needs plain ones.
-        text = TextFile.read(path, limit_mb: LIMIT_MB).gsub(/^[ \u00a0-]*([\w.]+:\u00a0+)?/) { |start| start.tr("\u00a0", " ") }
+        text = with_plain_spaces(TextFile.read(path, limit_mb: LIMIT_MB))
         YamlLimits.check(text, path)
         @roots = Psych.parse_stream(text, filename: path).children.map(&:root)
         @anchors = @roots.flat_map(&:to_a).reject(&:alias?).select(&:anchor)
           .sort_by { |node| place(node) }.group_by(&:anchor)
       rescue Psych::SyntaxError => error
-        raise InputError, "#{path}:#{error.line}: this is not valid YAML, here or in the lines below: #{[error.problem, error.context].compact.join(" ")}. " \
+        problem = [error.problem, error.context].compact.join(" ")
+        raise InputError, "#{path}:#{error.line}: this is not valid YAML, " \
+          "here or in the lines below: #{problem}. " \
           "Indent with spaces, and put quotes round a value that holds `: `, `#` or `{{`."
       end
 
@@ -38,7 +42,7 @@ module Paceline
 
       # What an alias stands for: the last anchor of its name above it.
       #
-      #: (untyped) -> untyped
+      #: (node) -> node?
       def anchored(name)
         same = @anchors.fetch(name.anchor, [])
         above = same.bsearch_index { |node| place(node) > place(name) } || same.size
@@ -47,7 +51,14 @@ module Paceline
 
       private
 
-      #: (untyped) -> Integer
+      # Text that is pasted from a web page has no-break spaces where YAML needs plain ones.
+      #
+      #: (String) -> String
+      def with_plain_spaces(text)
+        text.gsub(/^[ \u00a0-]*([\w.]+:\u00a0+)?/) { |start| start.tr("\u00a0", " ") }
+      end
+
+      #: (node) -> Integer
       def place(node) = (node.start_line << 32) + node.start_column
     end
   end
