@@ -3,8 +3,8 @@
 require "cgi/escape"
 
 module Paceline
-  # Finds the values in paths, URLs, variables and commands, and hides each one
-  # that has a telling name or is not `Harmless`. The text between them stays as it is.
+  # Finds the values in paths, URLs, variables and commands. It hides each value that has a
+  # secret-looking name or is not `Harmless`. The text between the values stays as it is.
   class Masking
     # The password runs to the last `@` before the query, as it may hold `@` and `/` itself.
     USER = %r{[^\s/?#:\[]*:(?!\d+[/?#])(?:[^?]*|.*)|[^\s/?#]*}m
@@ -13,22 +13,29 @@ module Paceline
     SHELL_WORD = /(?:[^\s'"\\;|&<>()]|\\.|#{QUOTED})++|[;|&\n]/m
     ASSIGNMENT = /\A([\w.\[\]-]+)=(.*)\z/m
 
-    # What stands for a value, and is none: a shell's variable, a placeholder or a mask.
+    # A shell variable, a placeholder or a mask. None of them is a secret itself.
     REFERENCE = /\A(?:\$\{?[A-Z_][A-Z\d_]*\}?|\{\{[^{}]+\}\}|\[(?:secret(?:-\d+)?|FILTERED)\])\z/
     SWITCH = /\A(?:true|false|on|off|yes|no|\d{1,3})\z/i
 
-    # Programs and words after which a password follows, under no telling name.
+    # For each short flag, the programs in which it takes a password.
     SHORT_FLAGS = {
-      "-p" => /\b(?:mysql\w*|mariadb[\w-]*|mongo\w*|sshpass|login|7z)\b/, "-a" => /\b(?:redis|valkey)-cli\b/,
-      "-P" => /\b(?:sqlcmd|bcp|zip|unzip)\b/, "-w" => /\bldap\w+/, "-k" => /\bopenssl\b/
+      "-p" => /\b(?:mysql\w*|mariadb[\w-]*|mongo\w*|sshpass|login|7z)\b/,
+      "-a" => /\b(?:redis|valkey)-cli\b/,
+      "-P" => /\b(?:sqlcmd|bcp|zip|unzip)\b/,
+      "-w" => /\bldap\w+/,
+      "-k" => /\bopenssl\b/
     }.freeze #: Hash[String, Regexp]
+
+    # Words that come before a secret.
     LEADS = /\A(?:bearer|basic|identified by|password)\z/i
+
+    # Programs that run tasks with names like `db:seed`.
     TASKS = /\b(?:rails|rake|thor|yarn|p?npm|bun|cap)\b/
 
     # @rbs @secrets: Secrets
     # @rbs @hide: ^(String) -> String
 
-    # The block is given each value to hide, and gives what stands in its place.
+    # The block gets each value to hide, and returns its replacement.
     #
     #: (Secrets) { (String) -> String } -> void
     def initialize(secrets, &hide)
@@ -56,8 +63,10 @@ module Paceline
 
     #: (String) -> String
     def url(text)
-      found = URL.match(text) or return path(text)
-      user = found[:user]&.then { |both| "#{credentials(both)}@" }
+      found = URL.match(text)
+      return path(text) unless found
+
+      user = "#{credentials(found[:user].to_s)}@" if found[:user]
       "#{found[:scheme]}#{user}#{found[:host]}#{path(found[:path].to_s)}"
     end
 
@@ -69,16 +78,18 @@ module Paceline
       return hide(value) if Secrets.name?(name)
       return url(value) if value.match?(URL)
 
-      (Harmless.value?(value) || (value.include?("/") && Harmless.file?(value))) ? value : hide(value)
+      harmless = Harmless.value?(value) || (value.include?("/") && Harmless.file?(value))
+      harmless ? value : hide(value)
     end
 
-    # A line for a shell. What is in quotes is read the same way, be it SQL, Ruby or a header.
+    # A shell command. Quoted text in it, such as SQL, Ruby or a header, is read the same way.
     #
     #: (String, ?String, ?Integer) -> String
     def command(text, line = text, depth = 0)
       before = [] #: Array[String]
       text.gsub(SHELL_WORD) do |word|
-        shown = (depth.zero? && program?(word, before)) ? word : argument(word, before, line, depth)
+        program = depth.zero? && program?(word, before)
+        shown = program ? word : argument(word, before, line, depth)
         word.match?(/\A[;|&\n]\z/) ? before.clear : before.push(word)
         shown
       end
@@ -124,23 +135,29 @@ module Paceline
       return inside(word) { |value| credentials(value) } if %w[-u --user].include?(before.last)
 
       flag = word[0, 2].to_s
-      return flag + inside(word.delete_prefix(flag)) { |value| hide(value) } if password_flag?(flag, line)
+      if password_flag?(flag, line)
+        return flag + inside(word.delete_prefix(flag)) { |value| hide(value) }
+      end
 
       name, value = word.match(ASSIGNMENT)&.captures
-      return "#{name}=#{inside(value) { |inner| assigned(name, inner, line, depth) }}" if name && value
-
-      inside(word) { |inner| text(inner, line, depth, quoted: inner != word) }
+      if name && value
+        "#{name}=#{inside(value) { |inner| assigned(name, inner, line, depth) }}"
+      else
+        inside(word) { |inner| text(inner, line, depth, quoted: inner != word) }
+      end
     end
 
-    # Whether the words before it say that it is a secret.
+    # True if the words before this one show that it is a secret.
     #
     #: (String, Array[String], String) -> bool
     def announced?(word, before, line)
       last = before.last
       return false if last.nil? || word.match?(/\A[-;|&\n]/) || word.match?(SWITCH)
-      return true if password_flag?(last, line) || last.match?(LEADS) || before.last(2).join(" ").match?(LEADS)
+      return true if password_flag?(last, line)
+      return true if last.match?(LEADS) || before.last(2).join(" ").match?(LEADS)
 
-      last.match?(/\A--?\w[\w-]+\z|\A[\w-]+:\z/) && Secrets.name?(last) && !last.match?(/\A--no-|file\z/)
+      flag_or_header = last.match?(/\A--?\w[\w-]+\z|\A[\w-]+:\z/)
+      flag_or_header && Secrets.name?(last) && !last.match?(/\A--no-|file\z/)
     end
 
     #: (String, String) -> bool
@@ -167,13 +184,18 @@ module Paceline
     #: (String, String) -> bool
     def harmless?(text, line)
       return false if text.match?(/\w[@!#^]+\w/)
-      return false if text.match?(/\A\w[\w-]*\z/) && text.match?(Harmless::TELLING) && !text.match?(LEADS)
+      return false if secret_word?(text)
       return false if text.match?(/\A\w+:[a-z]\w*\z/i) && !line.match?(TASKS)
 
       Harmless.words?(text.sub(/\A-[a-zA-Z](?=\w)/, ""))
     end
 
-    # Changes a word within the quotes that are round it, if any are.
+    #: (String) -> bool
+    def secret_word?(text)
+      text.match?(/\A\w[\w-]*\z/) && text.match?(Harmless::TELLING) && !text.match?(LEADS)
+    end
+
+    # Changes a word with the block, and keeps any quotes around it.
     #
     #: (String) { (String) -> String } -> String
     def inside(word)

@@ -8,17 +8,19 @@ module Paceline
     attr_reader :unit #: String
     attr_reader :higher_is_better #: bool
 
-    # An exact count has no timer's rounding in it, so a tie is a real tie.
+    # True for a count. It has no rounding, so a tie is a real tie.
     attr_reader :exact #: bool
 
-    # Whether variants get a verdict on it. A maximum is one request, and gets none.
+    # True if variants get a verdict on it. A maximum rests on one request, so it gets none.
     attr_reader :judged #: bool
 
-    # 1 for an amount for each request, -1 for requests in an amount, 0 for neither.
+    # 1 for an amount per request, -1 for requests per second, 0 for other metrics.
     attr_reader :per_request #: Integer
 
-    #: (String, String, String, ?per_request: Integer, ?higher_is_better: bool, ?exact: bool, ?judged: bool) -> void
-    def initialize(name, label, unit, per_request: 0, higher_is_better: false, exact: false, judged: true)
+    #: (String, String, String, ?per_request: Integer, ?higher_is_better: bool, ?exact: bool,
+    #   ?judged: bool) -> void
+    def initialize(name, label, unit, per_request: 0, higher_is_better: false, exact: false,
+      judged: true)
       @name = name
       @label = label
       @unit = unit
@@ -29,10 +31,12 @@ module Paceline
       freeze
     end
 
-    # Its label and its unit, where one sample is a `noun`.
+    # The label with the unit. `noun` replaces "request", as in "CPU per run".
     #
     #: (?String) -> String
-    def title(noun = "request") = "#{label.sub("request", noun)}#{" (#{unit})" unless unit.empty?}"
+    def title(noun = "request")
+      "#{label.sub("request", noun)}#{" (#{unit})" unless unit.empty?}"
+    end
 
     ALL = [
       new("mean_ms", "mean time", "ms", per_request: 1),

@@ -4,7 +4,9 @@ module Paceline
   # Reads numbers, durations and percentages as users type them.
   module Quantity
     NUMBER = /\d+(?:\.\d+)?|\.\d+/
-    SECONDS = {"ms" => 0.001, "s" => 1.0, "sec" => 1.0, "m" => 60.0, "min" => 60.0, "h" => 3600.0}.freeze #: Hash[String, Float]
+    SECONDS = {
+      "ms" => 0.001, "s" => 1.0, "sec" => 1.0, "m" => 60.0, "min" => 60.0, "h" => 3600.0
+    }.freeze #: Hash[String, Float]
 
     class << self
       #: (String, Range[Integer]) -> Integer
@@ -17,7 +19,8 @@ module Paceline
 
       #: (String, max: Integer) -> Float
       def positive(text, max:)
-        return text.to_f if text.match?(/\A\s*#{NUMBER}\s*\z/o) && text.to_f.positive? && text.to_f <= max
+        value = text.to_f
+        return value if text.match?(/\A\s*#{NUMBER}\s*\z/o) && value.positive? && value <= max
 
         raise InputError, "`#{text}` is not a number above 0 and up to #{max}."
       end
@@ -31,7 +34,8 @@ module Paceline
         total = compact.scan(part).sum(0.0) { |match| match[0].to_f * SECONDS.fetch(match[1].to_s) }
         return total if compact.gsub(part, "").empty? && total.positive? && total <= 86_400 * 7
 
-        raise InputError, "`#{text}` is not a duration of up to a week. Write it like 500ms, 5s, 15m or 1h30m."
+        raise InputError, "`#{text}` is not a duration of up to a week. " \
+          "Write it like 500ms, 5s, 15m or 1h30m."
       end
 
       # A megabyte is 1024 kilobytes, as in `memory_mb`, and a bare number is megabytes.
@@ -45,19 +49,20 @@ module Paceline
         raise InputError, "`#{text}` is not a size from 1 MB to 16 TB. Write it like 512MB or 2GB."
       end
 
-      # One duration, or a range of them. Zero is none.
+      # One duration, or a range of them. Zero gives nil.
       #
       #: (String) -> Range[Float]?
       def span(text)
-        from, to = text.partition(/\.\.|-/).then { |first, sign, last| [first, sign.empty? ? first : last] }
-          .map { |part| part.match?(/\A\s*0+(\.0+)?\s*m?s?\s*\z/) ? 0.0 : seconds(part) }
-        raise InputError, "`#{text}` runs backward. Write it like 500ms..2s." if from.to_f > to.to_f
+        first, sign, last = text.partition(/\.\.|-/)
+        from = seconds_or_zero(first)
+        to = sign.empty? ? from : seconds_or_zero(last)
+        raise InputError, "`#{text}` runs backward. Write it like 500ms..2s." if from > to
 
-        from.to_f..to.to_f if to.to_f.positive?
+        from..to if to.positive?
       end
 
-      # A bare number below one could be a fraction or a percentage, so it is
-      # taken only where just one reading lies in the range.
+      # A bare number below one could be a fraction or a percentage. It is accepted only if just
+      # one of the two is in the range.
       #
       #: (String, Range[Float]) -> Float
       def fraction(text, percents)
@@ -65,11 +70,20 @@ module Paceline
         readings = number ? [number.to_f] : [] #: Array[Float]
         readings << number.to_f * 100 if sign == "" && number.to_f < 1
         first, second = readings.uniq.select { |percent| percents.cover?(percent) }
-        raise InputError, "`#{text}` could be #{"%g" % first}% or #{"%g" % second}%. Write it with a % sign." if second
+        if second
+          raise InputError, "`#{text}` could be #{"%g" % first}% or #{"%g" % second}%. " \
+            "Write it with a % sign."
+        end
         return (first / 100).round(12).to_f if first
 
-        raise InputError, "`#{text}` is not a percentage from #{"%g" % percents.begin}% to #{"%g" % percents.end}%."
+        raise InputError, "`#{text}` is not a percentage " \
+          "from #{"%g" % percents.begin}% to #{"%g" % percents.end}%."
       end
+
+      private
+
+      #: (String) -> Float
+      def seconds_or_zero(text) = text.match?(/\A\s*0+(\.0+)?\s*m?s?\s*\z/) ? 0.0 : seconds(text)
     end
   end
 end

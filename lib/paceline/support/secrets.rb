@@ -4,33 +4,55 @@ require "cgi/escape"
 require "uri"
 
 module Paceline
-  # Keeps passwords, cookies and keys out of run folders and messages. Of what the user
-  # typed, `path`, `variable` and `command` give only what is plainly harmless, and they
-  # remember the rest. `scrub` is for text that others wrote, such as a log.
+  # Keeps passwords, cookies and keys out of run folders and messages. `path`, `variable` and
+  # `command` are for what the user typed: they keep only what is clearly harmless, and remember
+  # the rest as secrets. `scrub` is for text that others wrote, such as a log.
   class Secrets
     MASK = "[secret]"
     MASKED = /\A\[secret(-\d+)?\]\W*\z/
     NAME = /
-      passw|passphrase|pwd|secret|token|credential|cookie|authorization|signature|salt|api.?key|session.?id|
+      passw|passphrase|pwd|secret|token|credential|cookie|authorization|signature|salt|
+      api.?key|session.?id|
       (?:\b|_)(?:key|pass|pw|pin|otp|dsn|jwt|sig|hmac)(?:\b|_)|(?:\b|_)(?:auth|sid)\z
     /ix
-    ASSIGNMENT = /(?<![\w.%\[\]-])([\w.%\[\]-]++)(\\?["']?(?:\s?=>\s?|=|:\s?)\\?["']?)((?<=")(?:[^"\\\n]|\\[^"\n])+|(?<=')[^'\n]+|[^\s"'&,;\\}]+)/
+
+    # A name, a sign and a value, as in `a=b`, `a: b` or `"a"=>"b"`.
+    ASSIGNMENT = /
+      (?<![\w.%\[\]-])([\w.%\[\]-]++)
+      (\\?["']?(?:\s?=>\s?|=|:\s?)\\?["']?)
+      ((?<=")(?:[^"\\\n]|\\[^"\n])+|(?<=')[^'\n]+|[^\s"'&,;\\}]+)
+    /x
     HEADER = /((?:cookie|authorization)\\?["']?\s?(?:=>|:|=)\s?).+/i
-    PUBLIC_HEADERS = /\A(accept|accept-\w+|cache-control|connection|content-type|host|user-agent|x-forwarded-proto)\z/i
-    URL_PASSWORD = %r{(://[^\s:/\[]{0,200}:)(?!\d+[/?#])(?:(?:(?!://)[^\s"'?]){1,200}|(?:(?!://)[^\s"']){1,200})(?=@)}
+    PUBLIC_HEADERS = /\A(
+      accept|accept-\w+|cache-control|connection|content-type|host|user-agent|x-forwarded-proto
+    )\z/ix
+    URL_PASSWORD = %r{
+      (://[^\s:/\[]{0,200}:)(?!\d+[/?\#])
+      (?:(?:(?!://)[^\s"'?]){1,200}|(?:(?!://)[^\s"']){1,200})(?=@)
+    }x
 
     # The target of a request or a link in a log, without the full stop of a sentence.
-    TARGET = %r{(?:(?<=GET |PUT |POST |HEAD |PATCH |DELETE )"?/|\bhttps?://)[^\s"'<>`]*[^\s"'<>`.,:;)]}
-    RANDOM = /(?<![[:alnum:]])(?=[a-zA-Z\d]*?\d[a-zA-Z]+\d)(?=[a-z\d]*+[A-Z])(?=[A-Z\d]*+[a-z])[a-zA-Z\d]{20,}/
+    TARGET = %r{
+      (?:(?<=GET\x20|PUT\x20|POST\x20|HEAD\x20|PATCH\x20|DELETE\x20)"?/|\bhttps?://)
+      [^\s"'<>`]*[^\s"'<>`.,:;)]
+    }x
 
-    # Masking a shorter value wherever it stands would shred ordinary text.
+    # A long mix of digits and letters of both cases, such as an API key.
+    RANDOM = /
+      (?<![[:alnum:]])(?=[a-zA-Z\d]*?\d[a-zA-Z]+\d)(?=[a-z\d]*+[A-Z])(?=[A-Z\d]*+[a-z])
+      [a-zA-Z\d]{20,}
+    /x
+
+    # Shorter values are not masked in other text, as they would match ordinary words.
     SHORTEST = 4
 
-    # A word up to this size may also be a route, and a value from this size on stands nowhere by chance.
+    # A word up to this size may also be part of a route.
     COMMON = 8
+
+    # A value of this size or more never appears by chance.
     UNIQUE = 16
 
-    # What was typed and is not shown, in its order.
+    # The typed values that were masked, in order.
     attr_reader :hidden #: Array[String]
 
     # @rbs @filters: Array[Regexp]
@@ -57,7 +79,7 @@ module Paceline
       end
     end
 
-    # Whether a parameter's value is a secret by its name. Rails filters `card[code]` as `card.code`.
+    # True if a parameter's name marks it as secret. Rails filters `card[code]` as `card.code`.
     #
     #: (String) -> bool
     def parameter?(name)
@@ -69,23 +91,23 @@ module Paceline
 
     #: (String) -> void
     def add(value)
-      value = readable(value)
+      value = Utf8.scrub(value)
       return if value.size < SHORTEST || @patterns.key?(value)
 
       in_query = CGI.escape(value)
       in_path = in_query.gsub("+", "%20")
-      forms = [value, CGI.escapeHTML(value), value.inspect[1..-2].to_s, URI.encode_www_form_component(value),
-        in_query, in_path, in_path.gsub("%2F", "/")]
+      forms = [value, CGI.escapeHTML(value), value.inspect[1..-2].to_s,
+        URI.encode_www_form_component(value), in_query, in_path, in_path.gsub("%2F", "/")]
       forms.each { |form| @patterns[form] ||= nil }
     end
 
     # A path with its query, or a whole URL.
     #
     #: (String) -> String
-    def path(text) = setting(@typed.url(readable(text)))
+    def path(text) = setting(@typed.url(Utf8.scrub(text)))
 
     #: (String, String) -> String
-    def variable(name, value) = @typed.variable(name, readable(value))
+    def variable(name, value) = @typed.variable(name, Utf8.scrub(value))
 
     # A header's value is never stored.
     #
@@ -99,7 +121,7 @@ module Paceline
 
     #: (String) -> String
     def command(text)
-      typed = readable(text)
+      typed = Utf8.scrub(text)
       shown = setting(@typed.command(typed))
       @commands[typed] = shown unless shown == typed
       shown
@@ -107,38 +129,38 @@ module Paceline
 
     #: (String) -> String
     def scrub(text)
-      text = readable(text)
+      text = Utf8.scrub(text)
       @commands.each { |typed, shown| text = text.gsub(typed) { shown } }
       text = by_name(known(text).gsub(HEADER, "\\1#{MASK}"))
       text.gsub(TARGET) { |target| @written.url(target) }.gsub(RANDOM, MASK)
     end
 
-    # Masks the values that it knows, and those after a telling name.
+    # Masks known secrets, and values that follow a secret-looking name.
     #
     #: (String) -> String
-    def setting(text) = by_name(known(readable(text)))
+    def setting(text) = by_name(known(Utf8.scrub(text)))
 
     private
 
-    #: (String) -> String
-    def readable(text) = Utf8.scrub(text)
-
-    # An app logs a value as it reads it, so without its escapes.
+    # An app logs a value without its escapes, so those forms are secrets too.
     #
     #: (String) -> String
     def hide(value)
       hidden << value
-      [value, CGI.unescape(value, "UTF-8"), value.gsub(/\\(.)/, "\\1")].each { |form| add(form) }
+      forms = [value, CGI.unescape(value, "UTF-8"), value.gsub(/\\(.)/, "\\1")]
+      forms.each { |form| add(form) }
       MASK
     end
 
     #: (String) -> String
     def known(text)
-      found = @patterns.keys.select { |value| text.include?(value) }.sort_by { |value| -value.size }
+      found = @patterns.keys.select { |value| text.include?(value) }
+      found = found.sort_by { |value| -value.size }
       found.reduce(text) { |rest, value| rest.gsub(@patterns[value] ||= pattern(value), MASK) }
     end
 
-    # A mask inside `/hottest`, or in place of `/admin`, would garble a route and give the password away.
+    # A short secret is masked only as a whole word. A mask inside `/hottest` or in place of
+    # `/admin` would reveal that the password is `test` or `admin`.
     #
     #: (String) -> Regexp
     def pattern(value)
@@ -153,7 +175,9 @@ module Paceline
     end
 
     #: (String) -> String
-    def by_name(text) = text.gsub(URL_PASSWORD, "\\1#{MASK}").gsub(ASSIGNMENT) { |whole| mask(whole) }
+    def by_name(text)
+      text.gsub(URL_PASSWORD, "\\1#{MASK}").gsub(ASSIGNMENT) { |whole| mask(whole) }
+    end
 
     # `Token::Invalid` and `CookieOverflow: too big` name errors, and stay readable.
     #

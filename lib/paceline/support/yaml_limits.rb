@@ -4,7 +4,7 @@ require "psych"
 
 module Paceline
   # Follows YAML as it is parsed, and stops as soon as it is too deep or too large.
-  # An alias counts as what it stands for: a few lines of them can stand for billions.
+  # An alias counts as its expansion, because a few lines of aliases can make billions of values.
   class YamlLimits < Psych::Handler
     MAX_VALUES = 300_000
 
@@ -15,7 +15,7 @@ module Paceline
     # For each open list or map: its anchor, the values before it, and the greatest depth in it.
     # @rbs @open: Array[[String?, Integer, Integer]]
 
-    # For each anchor: its values and its height. One that is still open holds itself without end.
+    # For each anchor: its values and its height. An alias inside its own anchor is too deep.
     # @rbs @anchors: Hash[String?, [Integer, Integer]]
 
     #: (String, String) -> void
@@ -29,12 +29,12 @@ module Paceline
       @anchors = {}
     end
 
-    #: (Integer, *untyped) -> void
+    #: (Integer, *top) -> void
     def event_location(line, *_rest)
       @line = line
     end
 
-    #: (String, String?, *untyped) -> void
+    #: (String, String?, *top) -> void
     def scalar(_value, anchor, *_rest)
       @anchors[anchor] = [1, 0]
       count(1, 0)
@@ -46,7 +46,7 @@ module Paceline
       count(values, height)
     end
 
-    #: (String?, *untyped) -> void
+    #: (String?, *top) -> void
     def start_sequence(anchor, *_rest)
       @anchors[anchor] = [1, Nesting::LIMIT]
       @open << [anchor, @values, 0]
@@ -71,7 +71,8 @@ module Paceline
       depth = @open.size + height
       Nesting.refuse(place, Nesting::LIMIT) if depth > Nesting::LIMIT
       if (@values += values) > MAX_VALUES
-        raise InputError, "#{place}: the file stands for more than #{MAX_VALUES} values. Use fewer aliases."
+        raise InputError, "#{place}: the file stands for more than #{MAX_VALUES} values. " \
+          "Use fewer aliases."
       end
 
       inner = @open.last

@@ -6,6 +6,9 @@ module Paceline
     class DataReader
       RANGE = /\A(-?\d[\d_]*)\s*(\.\.\.?)\s*(-?\d[\d_]*)\z/
 
+      # A range as people write it elsewhere, such as 1-300.
+      LOOSE_RANGE = /\A\d+\s*(-|to)\s*\d+\z/
+
       # @rbs @nodes: Hash[String, Node]
       # @rbs @secrets: Secrets
       # @rbs @columns: Hash[String, Array[String]]
@@ -19,18 +22,18 @@ module Paceline
         @secret_uses = []
       end
 
-      # `captured` are the names that earlier steps have captured. What a `secret`
-      # template can stand for is masked wherever it shows up.
+      # `captured` are the names that earlier steps have captured. With `secret`, every value that
+      # the template can take is masked in all output.
       #
       #: (String, Array[String], ?secret: bool) -> Scenario::Template
       def template(text, captured, secret: false)
-        Scenario::Template.new(text).tap do |template|
-          @secrets.add(text) if secret && template.placeholders.empty?
-          template.placeholders.each do |placeholder|
-            check(placeholder) unless captured.include?(placeholder.name) || placeholder.words
-            @secret_uses << placeholder if secret
-          end
+        template = Scenario::Template.new(text)
+        @secrets.add(text) if secret && template.placeholders.empty?
+        template.placeholders.each do |placeholder|
+          check(placeholder) unless captured.include?(placeholder.name) || placeholder.words
+          @secret_uses << placeholder if secret
         end
+        template
       end
 
       # Call this once all templates are made.
@@ -44,55 +47,80 @@ module Paceline
 
       #: (Scenario::Placeholder) -> void
       def check(placeholder)
-        return check_variable(placeholder.field.to_s) if placeholder.name == "env"
+        name = placeholder.name
+        field = placeholder.field
+        return check_variable(field.to_s) if name == "env"
 
-        node = @nodes.fetch(placeholder.name) do
-          raise InputError, "nothing defines #{placeholder}. Add it under `data:`, or capture it in an earlier step. " \
-            "#{Spelling.hint(placeholder.name, [*@nodes.keys, "words N", "env.NAME"])}"
-        end
-        table = node.list? ? node.items.any?(&:map?) : file?(node)
-        if table && !placeholder.field
-          raise InputError, "`#{placeholder.name}` has columns. Name one: {{#{placeholder.name}.COLUMN}}."
-        end
-        raise InputError, "`#{placeholder.name}` has no columns. Write {{#{placeholder.name}}}." if !table && placeholder.field
+        if table?(node_for(placeholder))
+          raise InputError, "`#{name}` has columns. Name one: {{#{name}.COLUMN}}." unless field
 
-        @columns[placeholder.name] |= [placeholder.field].compact
+          @columns[name] |= [field]
+        elsif field
+          raise InputError, "`#{name}` has no columns. Write {{#{name}}}."
+        end
+      end
+
+      #: (Scenario::Placeholder) -> Node
+      def node_for(placeholder)
+        @nodes.fetch(placeholder.name) do
+          hint = Spelling.hint(placeholder.name, [*@nodes.keys, "words N", "env.NAME"])
+          raise InputError, "nothing defines #{placeholder}. " \
+            "Add it under `data:`, or capture it in an earlier step. #{hint}"
+        end
       end
 
       #: (String) -> void
       def check_variable(name)
-        @secrets.add(ENV.fetch(name) { raise InputError, "the environment variable #{name} is not set. Export it first." })
+        value = ENV.fetch(name) do
+          raise InputError, "the environment variable #{name} is not set. Export it first."
+        end
+        @secrets.add(value)
       end
 
       #: (Node) -> bool
-      def file?(node) = node.text.match?(/\.(csv|tsv|txt)\z/i)
+      def table?(node) = file?(node) || (node.list? && node.items.any?(&:map?))
+
+      #: (Node) -> bool
+      def file?(node) = !node.list? && node.text.match?(/\.(csv|tsv|txt)\z/i)
 
       #: (String, Node) -> (Range[Integer] | Array[Scenario::Pool::value])
       def values(name, node)
+        found = range(node) || listed(name, node).each { |value| hide_secrets(name, value) }
+        return found if found.size.to_i.positive?
+
+        node.fail!("`#{name}` has no values. Give a range like 1..300, a list or a CSV file.")
+      end
+
+      #: (Node) -> Range[Integer]?
+      def range(node)
         from, dots, to = node.text.match(RANGE)&.captures unless node.list?
-        found = from ? Range.new(from.to_i, to.to_i, dots == "...") : listed(name, node).each { |value| guard(name, value) }
-        found.size.to_i.positive? ? found : node.fail!("`#{name}` has no values. Give a range like 1..300, a list or a CSV file.")
+        Range.new(from.to_i, to.to_i, dots == "...") if from
       end
 
       #: (String, Node) -> Array[Scenario::Pool::value]
       def listed(name, node)
         wanted = @columns.fetch(name)
-        return CsvTable.new(File.expand_path(node.text, File.dirname(node.path))).rows(wanted) if !node.list? && file?(node)
+        return CsvTable.new(File.expand_path(node.text, node.folder)).rows(wanted) if file?(node)
 
         node.items.map do |item|
-          if item.plain? && item.text.match?(node.list? ? RANGE : /\A\d+\s*(-|to)\s*\d+\z/)
-            item.fail!("is `#{item.text}` a range? Write one like 1..300, with no brackets, or put quotes round a single value.")
+          if item.plain? && item.text.match?(node.list? ? RANGE : LOOSE_RANGE)
+            item.fail!("is `#{item.text}` a range? Write one like 1..300, with no brackets, " \
+              "or put quotes round a single value.")
           end
-          next item.text if wanted.empty? && !item.map?
-
-          row = item.entries.to_h { |key, value| [Scenario::Template.key(key), value.text] }
-          (wanted - row.keys).each { |missing| item.fail!("this row has no `#{missing}`. Add it.") }
-          row
+          (wanted.empty? && !item.map?) ? item.text : row(item, wanted)
         end
       end
 
+      #: (Node, Array[String]) -> Hash[String, String]
+      def row(item, wanted)
+        row = item.entries.to_h { |key, value| [Scenario::Template.key(key), value.text] }
+        missing = (wanted - row.keys).first
+        item.fail!("this row has no `#{missing}`. Add it.") if missing
+        row
+      end
+
       #: (String, Scenario::Pool::value) -> void
-      def guard(name, value)
+      def hide_secrets(name, value)
         cells = value.is_a?(Hash) ? value : {nil => value.to_s} #: Hash[String?, String]
         cells.each do |field, cell|
           used_as_secret = @secret_uses.any? { |use| use.name == name && use.field == field }

@@ -8,7 +8,7 @@ module Paceline
 
       COLOUR = /\e\[[\d;]*m/
 
-      # What stands before the seconds of `2m3.5s`, and of `2:03.5`.
+      # The text before the seconds in `2m3.5s`, and of `2:03.5`.
       MINUTES = /(?<![\d.])0*[1-9]\d* ?(?:m|mins?|minutes?|h) ?\z/
       CLOCK = /[1-9]\d*:(?:00:)?\z/
 
@@ -20,11 +20,12 @@ module Paceline
       def initialize(source)
         @pattern = Regexp.new(source)
       rescue RegexpError => error
-        raise InputError, "--extract: #{error.message}. Write a regular expression, like 'fps: ([\\d.]+)'."
+        raise InputError, "--extract: #{error.message}. " \
+          "Write a regular expression, like 'fps: ([\\d.]+)'."
       end
 
-      # The number in the last match: in its first group, if it has one. The block says why there is none.
-      # The numbers of one `round` are compared, so their units must fit together.
+      # The number in the last match, or in its first group if it has one. If there is none, the
+      # block gets the reason and must raise. All numbers of one `round` need comparable units.
       #
       #: (String, ?round: Integer?) { (String) -> bot } -> Float
       def value(output, round: nil, &refuse)
@@ -32,7 +33,8 @@ module Paceline
         output.scan(@pattern) { found = Regexp.last_match }
         number = read(found || yield("printed nothing that matches #{self}"), &refuse)
         unless number.value.positive? && number.value.finite?
-          yield "printed #{format("%g", number.value)}, and a change in percent needs numbers above zero"
+          yield "printed #{format("%g", number.value)}, " \
+            "and a change in percent needs numbers above zero"
         end
         check_unit(number, round, &refuse) if round
         number.value
@@ -48,34 +50,46 @@ module Paceline
 
       private
 
-      # A pattern such as [\d.]+ stops short of an exponent or a unit, which belong to the number all the same.
+      # Reads past the match, as a pattern such as [\d.]+ stops before an exponent or a unit.
       #
       #: (MatchData) { (String) -> bot } -> PrintedNumber
       def read(match)
         group = (1...match.size).find { |index| match[index] } || 0
         text = match[group].to_s
         start = match.begin(group).to_i
-        offset = text.index(NUMBER) or yield not_one(text)
+        offset = text.index(NUMBER) || yield(not_one(text))
         before = match.string[[start - 20, 0].max...start].to_s + text[0, offset].to_s
         line = match.string[start + offset, text.size + 80].to_s.gsub(COLOUR, "")
         digits, rest = line.partition(NUMBER).drop(1).map(&:to_s) #: [String, String]
         number = PrintedNumber.new(digits.delete(",_").to_f, rest)
         in_parts = number.time? && text.match?(/\d(:| ?(m|min\w*|h\w*)(?![[:alpha:]]))/)
         yield not_one(text) unless text.scan(NUMBER).one? || in_parts
-        yield "printed a number that #{self} takes only a part of" if part?(before, digits, rest, number)
+        if part?(before, digits, rest, number)
+          yield "printed a number that #{self} takes only a part of"
+        end
         number
       end
 
       #: (String) -> String
       def not_one(text) = "printed `#{text[0, 60]}` where #{self} should find one number"
 
+      # True if the text around the digits shows that they are only a part of a number.
+      #
       #: (String, String, String, PrintedNumber) -> bool
       def part?(before, digits, rest, number)
         return true if "#{before}#{digits[0]}".match?(/\d(\.|e[-+])\d\z/i)
         return true if rest.match?(/\A,\d{3}\b/)
-        return true if rest.match?(/\A,\d/) && PrintedNumber.new(1.0, rest.sub(/\A,\d+/, "")).known_unit?
+        return true if decimal_comma?(rest)
+        return digits.match?(/\A[0-5]\d\.\d/) if before.match?(CLOCK)
 
-        before.match?(CLOCK) ? digits.match?(/\A[0-5]\d\.\d/) : number.time? && before.match?(MINUTES)
+        number.time? && before.match?(MINUTES)
+      end
+
+      # As in `1,5 s`.
+      #
+      #: (String) -> bool
+      def decimal_comma?(rest)
+        rest.match?(/\A,\d/) && PrintedNumber.new(1.0, rest.sub(/\A,\d+/, "")).known_unit?
       end
 
       #: (PrintedNumber, Integer) { (String) -> bot } -> void

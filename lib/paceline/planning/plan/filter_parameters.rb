@@ -2,18 +2,21 @@
 
 module Paceline
   module Plan
-    # An app's `config.filter_parameters`. They are read from its source, and none of it
-    # is run, as the names of endpoints are fixed before the first boot.
+    # An app's `config.filter_parameters`. They are parsed from its source without running it,
+    # because endpoints get their names before the first boot.
     class FilterParameters
+      # A node of Ripper's syntax tree.
+      # @rbs! type node = Array[untyped]
+
       FILES = "config/{application.rb,environments/*.rb,initializers/**/*.rb}"
       KEY = "filter_parameters"
 
-      # @rbs @nodes: Array[Array[untyped]]
+      # @rbs @nodes: Array[node]
 
       #: (String) -> Array[Regexp]
       def self.of(dir)
         sources = Dir.glob(FILES, base: dir).map { |file| TextFile.peek(File.join(dir, file)) }
-        sources.select { |source| source.include?(KEY) }.flat_map { |source| new(source).filters }
+        sources.grep(/#{KEY}/o).flat_map { |source| new(source).filters }
       end
 
       #: (String) -> void
@@ -35,13 +38,13 @@ module Paceline
 
       # Every node of a tree, without recursion.
       #
-      #: (untyped) -> Array[Array[untyped]]
+      #: (top) -> Array[node]
       def nodes(tree)
-        all = [tree].grep(Array) #: Array[Array[untyped]]
+        all = [tree].grep(Array) #: Array[node]
         all.each { |node| all.concat(node.grep(Array)) }
       end
 
-      #: (Array[untyped]) -> Array[Array[untyped]]
+      #: (Array[String]) -> Array[node]
       def given_to(names)
         @nodes.flat_map do |node|
           target, value = sides(node)
@@ -52,7 +55,7 @@ module Paceline
 
       # The receiver and the value of `a = b`, `a += b`, `a << b << c` and `a.push(b)`.
       #
-      #: (Array[untyped]) -> Array[untyped]
+      #: (node) -> node
       def sides(node)
         case node[0]
         when :assign, :opassign, :command_call then [node[1], node.last]
@@ -67,15 +70,17 @@ module Paceline
 
       # As in Rails, a name matches any parameter that holds it, in any letter case.
       #
-      #: (Array[Array[untyped]]) -> Array[Regexp]
+      #: (Array[node]) -> Array[Regexp]
       def literals(found)
         patterns = found.select { |node| node[0] == :regexp_literal }
-        texts = found.select { |node| node[0] == :@tstring_content } - patterns.flat_map { |node| node[1] }
+        texts = found.select { |node| node[0] == :@tstring_content }
+        texts -= patterns.flat_map { |node| node[1] }
         symbols = found.select { |node| node[0] == :symbol }.map { |node| node[1] }
-        (texts + symbols).map { |token| /#{Regexp.escape(token[1])}/i } + patterns.filter_map { |node| pattern(node) }
+        names = (texts + symbols).map { |token| /#{Regexp.escape(token[1])}/i }
+        names + patterns.filter_map { |node| pattern(node) }
       end
 
-      #: (Array[untyped]) -> Regexp?
+      #: (node) -> Regexp?
       def pattern(node)
         _, parts, (_, ending) = node
         return unless parts.size == 1 && parts.dig(0, 0) == :@tstring_content

@@ -16,7 +16,7 @@ module Paceline
       }.freeze #: Hash[String, Float]
       SIZE = /\A(?:([kmgt])i?|(k)ilo|(m)ega|(g)iga|(t)era)?(?:b|bytes?)\z/i
 
-      # A unit, and what it is per, as in `MB/s`.
+      # A unit, which may be a rate such as `MB/s`.
       UNIT = %r{\A[[:blank:]]*([[:alpha:]]+|%|(?=/[[:alpha:]]))(/[[:alpha:]]+)?}
 
       # What follows the 1 in `1:02.5`, and in `1m2.5s` after the `m`.
@@ -25,7 +25,7 @@ module Paceline
 
       attr_reader :value #: Float
 
-      # Numbers can be compared only if this is the same. A unit that is not known stands for itself.
+      # Only numbers of the same kind can be compared. An unknown unit is its own kind.
       attr_reader :kind #: String
 
       # The unit as it was printed.
@@ -37,12 +37,13 @@ module Paceline
       def initialize(number, rest)
         @unit = rest[CLOCK] || rest[UNIT].to_s.strip
         @value, @kind = rest.match?(CLOCK) ? clock(number) : convert(number, rest)
+        freeze
       end
 
       #: () -> bool
       def time? = kind == "(time)"
 
-      # Whether its unit is one that is converted.
+      # True if Paceline can convert the unit.
       #
       #: () -> bool
       def known_unit? = kind.start_with?("(") || MULTIPLES.key?(unit)
@@ -57,7 +58,9 @@ module Paceline
 
       #: (Float, String) -> [Float, String]
       def convert(number, rest)
-        match = UNIT.match(rest) or return [number, ""]
+        match = UNIT.match(rest)
+        return [number, ""] unless match
+
         word, per = match[1].to_s, match[2].to_s
         multiple = MULTIPLES[(word.size == 1) ? word : word.downcase]
         return convert(number * multiple, per + match.post_match) if multiple
@@ -69,26 +72,30 @@ module Paceline
         size ? [number * size, "(size)#{per}"] : [number, word.downcase.delete_suffix("s") + per]
       end
 
-      # Seconds follow minutes, but what follows seconds is another figure.
+      # The milliseconds of the `3.5s` in `2m3.5s`. A number after seconds is a separate one.
       #
       #: (String, Float) -> Float
       def smaller_parts(rest, step)
-        match = (NEXT_PART.match(rest) if step > 1000) or return 0.0
-        unit = UNIT.match(match.post_match) or return 0.0
-        smaller = milliseconds(unit[1].to_s)
-        return 0.0 unless smaller && smaller < step
+        match = NEXT_PART.match(rest) if step > 1000
+        unit = UNIT.match(match.post_match) if match
+        smaller = milliseconds(unit[1].to_s) if unit
+        return 0.0 unless match && unit && smaller && smaller < step
 
         match[1].to_f * smaller + smaller_parts(unit.post_match, smaller)
       end
 
       #: (String) -> Float?
-      def milliseconds(word) = MILLISECONDS[word.downcase] || MILLISECONDS[word.downcase.delete_suffix("s")]
+      def milliseconds(word)
+        MILLISECONDS[word.downcase] || MILLISECONDS[word.downcase.delete_suffix("s")]
+      end
 
       # A megabyte is 1024 kilobytes, as in `memory_mb`.
       #
       #: (String) -> Float?
       def megabytes(word)
-        match = SIZE.match(word) or return
+        match = SIZE.match(word)
+        return unless match
+
         prefix = match.captures.compact.first || "b"
         (1024.0**("bkmgt".index(prefix.downcase).to_i - 2)).to_f
       end

@@ -22,7 +22,7 @@ module Paceline
         sign_in = read_sign_in(@keys["sign_in"])
         written = @keys["actions"] if paths.empty?
         actions = written&.pairs.to_a.map { |name, node| action(name.text, node, sign_in) }
-        actions = (paths.empty? ? ["/"] : paths).tally.map { |path, count| path_action(path, count) } if actions.empty?
+        actions = path_actions(paths.empty? ? ["/"] : paths) if actions.empty?
         Scenario::Script.new(sign_in: sign_in, actions: actions, data: @data.pools,
           endpoints: @steps.endpoints, unmasked: @steps.unmasked)
       end
@@ -35,7 +35,8 @@ module Paceline
         return Scenario::SignIn.new(steps: @steps.read(node, "sign in", []), as: nil) if node.list?
 
         unless node.map? && node.entries.keys.map(&:downcase) == %w[as]
-          node.fail!("write `sign_in: { as: User.first }`, or a list of steps that get the form and submit it.")
+          node.fail!("write `sign_in: { as: User.first }`, " \
+            "or a list of steps that get the form and submit it.")
         end
 
         as = node.fields(%w[as]).fetch("as")
@@ -45,16 +46,28 @@ module Paceline
       #: (String, Node, Scenario::SignIn?) -> Scenario::Action
       def action(name, node, sign_in)
         keys = node.list? ? {"steps" => node} : node.fields(%w[weight steps])
-        weight = keys["weight"]&.then { |value| value.locate { Quantity.positive(value.text, max: 1_000_000) } }
-        steps = keys["steps"] || node.fail!("the action `#{name}` has no steps. Add `steps:` with a line like `- get: /`.")
-        captured = sign_in ? sign_in.steps.flat_map { |step| step.captures.map(&:name) } : [] #: Array[String]
-        Scenario::Action.new(name: name, weight: weight || 1.0, steps: @steps.read(steps, name, captured))
+        weight = read_weight(keys["weight"])
+        steps = keys.fetch("steps") do
+          node.fail!("the action `#{name}` has no steps. Add `steps:` with a line like `- get: /`.")
+        end
+        captured = sign_in&.steps.to_a.flat_map(&:captures).map(&:name)
+        Scenario::Action.new(name: name, weight: weight, steps: @steps.read(steps, name, captured))
       end
 
-      #: (String, Integer) -> Scenario::Action
-      def path_action(path, count)
-        step = InputError.about("--path") { @steps.get(path) }
-        Scenario::Action.new(name: @steps.endpoints.fetch(step.endpoint), weight: count.to_f, steps: [step])
+      # A path that is given twice has twice the weight.
+      #
+      #: (Array[String]) -> Array[Scenario::Action]
+      def path_actions(paths)
+        paths.tally.map do |path, count|
+          step = InputError.about("--path") { @steps.get(path) }
+          name = @steps.endpoints.fetch(step.endpoint)
+          Scenario::Action.new(name: name, weight: count.to_f, steps: [step])
+        end
+      end
+
+      #: (Node?) -> Float
+      def read_weight(node)
+        node ? node.locate { Quantity.positive(node.text, max: 1_000_000) } : 1.0
       end
     end
   end

@@ -44,7 +44,6 @@ module Paceline
 
       attr_reader :seed #: Integer
 
-      # @rbs @values: Hash[Symbol, value]
       # @rbs @given: Given
 
       # Flags win over the file's keys.
@@ -65,7 +64,6 @@ module Paceline
         @given = Given.new
         values.each { |name, value| @given[name] = value }
         @given.freeze
-        @values = values.dup.freeze
         @seed = @given.seed || Random.rand(1_000_000)
         check
         freeze
@@ -74,12 +72,12 @@ module Paceline
       # A copy with some values changed.
       #
       #: (Hash[Symbol, value]) -> Settings
-      def with(changes) = Settings.new(@values.merge({seed: seed}, changes))
+      def with(changes) = Settings.new(@given.to_h.merge({seed: seed}, changes))
 
       # A copy for a round that is one long slice.
       #
       #: (?Hash[Symbol, value]) -> Settings
-      def steady(changes = {}) = with(steady: true, round_time: 0.0).with(changes)
+      def steady(changes = {}) = with({steady: true, round_time: 0.0}.merge(changes))
 
       #: () -> Integer
       def users = @given.users || 1

@@ -12,7 +12,7 @@ module Paceline
       # Two for each step: its own request, then those that redirects lead to.
       attr_reader :endpoints #: Array[String]
 
-      # The name that each endpoint with a mask would have without it.
+      # The real name of each endpoint whose name has a masked secret in it.
       attr_reader :unmasked #: Hash[String, String]
 
       # @rbs @data: DataReader
@@ -35,16 +35,24 @@ module Paceline
 
       #: (Node, String, Array[String]) -> Array[Scenario::Step]
       def read(node, action, captured)
-        node.fail!("`#{action}` has no steps. Add a line like `- get: /`.") if node.items.empty?
+        if node.items.empty?
+          node.fail!("`#{action}` has no steps. Add a line like `- get: /`.")
+        end
+
         @captured = captured.dup
-        node.items.map { |item| step(item, action).tap { |step| @captured.concat(step.captures.map(&:name)) } }
+        node.items.map do |item|
+          step = step(item, action)
+          @captured.concat(step.captures.map(&:name))
+          step
+        end
       end
 
       #: (String) -> Scenario::Step
       def get(path)
         @captured = []
         path = "/#{path}" unless path.match?(%r{\A(/|\w+://)})
-        Scenario::Step.new(verb: "get", target: target("get", path), endpoint: endpoint("GET ", path, @secrets.path(path)))
+        Scenario::Step.new(verb: "get", target: target("get", path),
+          endpoint: endpoint("GET ", path, @secrets.path(path)))
       end
 
       private
@@ -52,23 +60,41 @@ module Paceline
       #: (Node, String) -> Scenario::Step
       def step(node, action)
         keys = node.fields(KEYS)
-        verb, second = keys.keys & VERBS
-        node.fail!("a step needs exactly one of #{VERBS.join(", ")}. Start each step with `- `.") if verb.nil? || second
-        node.fail!("a step cannot send both `with` and `json`. Keep one.") if keys["with"] && keys["json"]
-        if keys["json"] && %w[get head submit].include?(verb)
-          node.fail!("`json` goes with post, put, patch or delete. Use `with` here.")
-        end
-        if keys["files"] && (keys["json"] || %w[get head].include?(verb))
-          node.fail!("`files` goes with post, put, patch or submit, and not with `json`. Use `with` for the other fields.")
-        end
+        verb = read_verb(node, keys)
+        check_body(node, keys, verb)
         where = keys.fetch(verb)
+        json = keys["json"]
         Scenario::Step.new(
-          verb: verb, target: where.locate { target(verb, where.text) },
+          verb: verb,
+          target: where.locate { target(verb, where.text) },
           endpoint: node.locate { step_endpoint(action, verb, where.text) },
-          with: keys["with"]&.then { |with| fields(with) } || [], json: keys["json"]&.then { |json| tree(json, "") },
-          headers: headers(keys["headers"]), expectation: expectation(keys["expect"]), captures: captures(keys["capture"]),
-          files: keys["files"]&.then { |files| uploads(files) } || []
+          with: fields(keys["with"]),
+          json: (tree(json, "") if json),
+          headers: headers(keys["headers"]),
+          expectation: expectation(keys["expect"]),
+          captures: captures(keys["capture"]),
+          files: uploads(keys["files"])
         )
+      end
+
+      #: (Node, Hash[String, Node]) -> String
+      def read_verb(node, keys)
+        verb, second = keys.keys & VERBS
+        return verb if verb && !second
+
+        node.fail!("a step needs exactly one of #{VERBS.join(", ")}. Start each step with `- `.")
+      end
+
+      #: (Node, Hash[String, Node], String) -> void
+      def check_body(node, keys, verb)
+        if keys["json"] && keys["with"]
+          node.fail!("a step cannot send both `with` and `json`. Keep one.")
+        elsif keys["json"] && %w[get head submit].include?(verb)
+          node.fail!("`json` goes with post, put, patch or delete. Use `with` here.")
+        elsif keys["files"] && (keys["json"] || %w[get head].include?(verb))
+          node.fail!("`files` goes with post, put, patch or submit, and not with `json`. " \
+            "Use `with` for the other fields.")
+        end
       end
 
       #: (String, String) -> Scenario::Template
@@ -76,7 +102,8 @@ module Paceline
         if verb == "submit"
           Scenario::Page.check_selector(text.gsub(Scenario::Template::PLACEHOLDER, "x"))
         elsif !text.start_with?("/", "{{")
-          raise InputError, "`#{text}` is not a path. Leave out the host and start with /, as in /issues."
+          raise InputError, "`#{text}` is not a path. " \
+            "Leave out the host and start with /, as in /issues."
         end
         @data.template(text, @captured)
       end
@@ -101,26 +128,33 @@ module Paceline
         endpoints.push(name, "#{name} (redirected)").size - 2
       end
 
-      #: (Node) -> Array[[String, Scenario::Template]]
-      def fields(node) = leaves(node, nil).map { |name, leaf| [name, template(leaf, name)] }
+      #: (Node?) -> Array[[String, Scenario::Template]]
+      def fields(node)
+        node ? leaves(node, nil).map { |name, leaf| [name, template(leaf, name)] } : []
+      end
 
-      #: (Node) -> Array[[String, Scenario::Upload]]
+      #: (Node?) -> Array[[String, Scenario::Upload]]
       def uploads(node)
+        return [] unless node
+
         leaves(node, nil).map do |name, leaf|
-          [name, leaf.locate { Scenario::Upload.new(File.expand_path(leaf.text, File.dirname(leaf.path))) }]
+          [name, leaf.locate { Scenario::Upload.new(File.expand_path(leaf.text, leaf.folder)) }]
         end
       end
 
-      # Nested keys become Rails' bracketed names. A list of maps lets a name come again.
+      # Nested keys become Rails' bracketed names. In a list of maps, a name may repeat.
       #
       #: (Node, String?) -> Array[[String, Node]]
       def leaves(node, name)
-        return node.items.flat_map { |item| leaves(item, nil) } if name.nil? && node.list?
-        return node.entries.flat_map { |key, value| leaves(value, name ? "#{name}[#{key}]" : key) } if name.nil? || node.map?
-        return node.items.flat_map { |item| leaves(item, "#{name.delete_suffix("[]")}[]") } if node.list?
-
-        node.fail!("the scenario holds more than #{MAX_VALUES} values. Send less.") if (@leaves += 1) > MAX_VALUES
-        [[name, node]]
+        if node.list?
+          item_name = "#{name.delete_suffix("[]")}[]" if name
+          node.items.flat_map { |item| leaves(item, item_name) }
+        elsif name.nil? || node.map?
+          node.entries.flat_map { |key, value| leaves(value, name ? "#{name}[#{key}]" : key) }
+        else
+          check_size(node, @leaves += 1)
+          [[name, node]]
+        end
       end
 
       #: (Node, String) -> Scenario::Step::json
@@ -146,7 +180,8 @@ module Paceline
           unless key.text.match?(Wire::Request::TOKEN)
             key.fail!("`#{key.text}` is no header name. Use letters, digits and dashes.")
           end
-          @secrets.header(key.text, value.text) unless value.text.include?("{{") || Harmless.value?(value.text)
+          harmless = value.text.include?("{{") || Harmless.value?(value.text)
+          @secrets.header(key.text, value.text) unless harmless
           [key.text, template(value, key.text)]
         end
       end
@@ -155,29 +190,41 @@ module Paceline
       def expectation(node)
         keys = node ? node.fields(%w[status text]) : {} #: Hash[String, Node]
         name, blank = keys.find { |_, value| value.blank? }
-        blank&.fail!("`#{name}` is empty, so it would check nothing. Put quotes round a value that starts with #.")
-        Scenario::Expectation.new(
-          statuses: keys["status"]&.items.to_a.map { |status| status.locate { Quantity.count(status.text, 100..599) } },
-          texts: keys["text"]&.items.to_a.map { |text| template(text, "") }
-        )
+        blank&.fail!("`#{name}` is empty, so it would check nothing. " \
+          "Put quotes round a value that starts with #.")
+        statuses = keys["status"]&.items.to_a.map do |status|
+          status.locate { Quantity.count(status.text, 100..599) }
+        end
+        texts = keys["text"]&.items.to_a.map { |text| template(text, "") }
+        Scenario::Expectation.new(statuses: statuses, texts: texts)
       end
 
       #: (Node?) -> Array[Scenario::Capture]
-      def captures(node)
-        node&.pairs.to_a.map do |key, value|
-          keys = value.fields(Scenario::Capture::SOURCES + %w[attr])
-          source, second = keys.keys - %w[attr]
-          value.fail!("a capture needs exactly one of #{Scenario::Capture::SOURCES.join(", ")}.") if source.nil? || second
-          value.locate do
-            Scenario::Capture.new(Scenario::Template.key(key.text), source, keys.fetch(source).text, keys["attr"]&.text)
-          end
+      def captures(node) = node&.pairs.to_a.map { |key, value| capture(key.text, value) }
+
+      #: (String, Node) -> Scenario::Capture
+      def capture(name, node)
+        sources = Scenario::Capture::SOURCES
+        keys = node.fields(sources + %w[attr])
+        source, second = keys.keys - %w[attr]
+        node.fail!("a capture needs exactly one of #{sources.join(", ")}.") if source.nil? || second
+        node.locate do
+          query = keys.fetch(source).text
+          Scenario::Capture.new(Scenario::Template.key(name), source, query, keys["attr"]&.text)
         end
       end
 
       #: (Node, String) -> Scenario::Template
       def template(node, name)
-        node.fail!("the scenario holds more than #{MAX_VALUES} values. Send less.") if (@values += 1) > MAX_VALUES
+        check_size(node, @values += 1)
         node.locate { @data.template(node.text, @captured, secret: @secrets.parameter?(name)) }
+      end
+
+      #: (Node, Integer) -> void
+      def check_size(node, count)
+        return if count <= MAX_VALUES
+
+        node.fail!("the scenario holds more than #{MAX_VALUES} values. Send less.")
       end
     end
   end
