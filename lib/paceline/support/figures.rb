@@ -11,13 +11,18 @@ module Paceline
         return "-" unless value
         return whole(value.round) if value.abs >= 99.95
 
-        format("%.#{value.zero? ? 3 : (2 - Math.log10(value.abs / 0.9995).floor).clamp(1, 9)}f", value)
+        decimals = value.zero? ? 3 : (2 - Math.log10(value.abs / 0.9995).floor).clamp(1, 9)
+        format("%.#{decimals}f", value)
       end
 
       # For JSON: four decimals, or more where they would leave too few digits.
       #
       #: (Float?) -> Float?
-      def rounded(value) = value && ((value.abs < 0.1) ? Float(format("%.4g", value)) : value.round(4).to_f)
+      def rounded(value)
+        return unless value
+
+        (value.abs < 0.1) ? Float(format("%.4g", value)) : value.round(4).to_f
+      end
 
       #: (Integer) -> String
       def whole(value) = value.to_s.gsub(/(\d)(?=(\d{3})+\z)/, "\\1,")
@@ -32,7 +37,11 @@ module Paceline
       end
 
       #: (Float) -> String
-      def change(fraction) = (fraction >= 100) ? "over +9999%" : format("%+.1f%%", fraction * 100).sub(/\A-(0\.0%)/, "+\\1")
+      def change(fraction)
+        return "over +9999%" if fraction >= 100
+
+        format("%+.1f%%", fraction * 100).sub(/\A-(0\.0%)/, "+\\1")
+      end
 
       #: (Float) -> String
       def signed(value) = "#{value.negative? ? "-" : "+"}#{number(value.abs)}"
@@ -53,7 +62,8 @@ module Paceline
       #
       #: (Metric, Run::Folder) -> String
       def title(metric, run)
-        (metric.name == "mean_ms" && run.command == "startup") ? "first request (ms)" : metric.title(run.unit)
+        first_request = metric.name == "mean_ms" && run.command == "startup"
+        first_request ? "first request (ms)" : metric.title(run.unit)
       end
 
       # A setting such as the confidence, in full.
@@ -71,10 +81,14 @@ module Paceline
       #: (Integer, String) -> String
       def count(number, noun) = "#{whole(number)} #{noun}#{"s" unless number == 1}"
 
+      # The first three names, and the number of the others.
+      #
       #: (Array[String]) -> String
-      def list(names) = "#{names.first(3).join("; ")}#{" and #{names.size - 3} more" if names.size > 3}"
+      def list(names)
+        "#{names.first(3).join("; ")}#{" and #{names.size - 3} more" if names.size > 3}"
+      end
 
-      # A name must not drive the terminal.
+      # Replaces control characters, so that a name cannot send commands to the terminal.
       #
       #: (String) -> String
       def printable(text) = text.scrub.gsub(/[[:cntrl:]]/, " ")

@@ -3,8 +3,8 @@
 require "json"
 
 module Paceline
-  # How deep the files that Paceline reads may be nested. Parsers take time by the square of
-  # the depth, or run out of stack, so each stops at its limit and not after reading all.
+  # How deep the files that Paceline reads may be nested. On deep input a parser takes
+  # quadratic time or runs out of stack, so each one stops as soon as it reaches its limit.
   module Nesting
     # For YAML, `extends` and CSS selectors.
     LIMIT = 32
@@ -13,7 +13,9 @@ module Paceline
 
     class << self
       #: (String, Integer) -> bot
-      def refuse(place, limit) = raise(InputError, "#{place}: this is nested more than #{limit} deep. Flatten it.")
+      def refuse(place, limit)
+        raise InputError, "#{place}: this is nested more than #{limit} deep. Flatten it."
+      end
 
       #: (String, String, ?Integer) -> untyped
       def json(text, place, limit = JSON_LIMIT)
@@ -22,7 +24,7 @@ module Paceline
         refuse(place, limit)
       end
 
-      # Whether its brackets go deeper than the limit.
+      # True if its brackets go deeper than the limit.
       #
       #: (String) -> bool
       def too_deep?(text)

@@ -4,7 +4,7 @@ require "test_helper"
 
 class RoundTimeTest < Minitest::Test
   def seconds(overhead, costs, **settings)
-    Paceline::Experiment::RoundTime.new(Paceline::Plan::Settings.new(settings.transform_keys(&:to_s)), 2).seconds(overhead, costs)
+    Paceline::Experiment::RoundTime.new(Paceline::Plan::Settings.new(settings), 2).seconds(overhead, costs)
   end
 
   def noisy(change, noise) = Array.new(200) { |index| [0.05, 0.05 * (1 + change + noise * (-1)**index)] }

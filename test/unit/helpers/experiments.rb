@@ -58,7 +58,7 @@ module Experiments
   end
 
   def run_rounds(planned, subjects)
-    settings = @old_boots ? planned.settings.with("old_boots" => true) : planned.settings
+    settings = @old_boots ? planned.settings.with(old_boots: true) : planned.settings
     @writer = Paceline::Run::Writer.new(Dir.mktmpdir("run", tmp), planned.secrets)
     @writer.begin("compare", planned.to_h)
     budget = Paceline::Experiment::Budget.new(settings.budget)

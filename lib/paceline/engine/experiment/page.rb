@@ -46,7 +46,7 @@ module Paceline
       #: (Array[Integer], String) -> void
       def initialize(statuses, body)
         @statuses = statuses
-        @body = body.dup.force_encoding(Encoding::UTF_8)
+        @body = Utf8.from(body)
         @body = binary? ? checksum(body) : @body.scrub
       end
 

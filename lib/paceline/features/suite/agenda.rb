@@ -33,7 +33,7 @@ module Paceline
       def defaults = {"round_time" => "#{(benchmarks.size * SECONDS_EACH).round(2)}s", "metric" => "geomean_ms", "timeout" => "10m"}
 
       #: (Hash[String, untyped], Hash[String, Plan::Node]) -> Plan::Settings
-      def read_settings(flags, keys) = super.with({"slices" => benchmarks.size})
+      def read_settings(flags, keys) = super.with(slices: benchmarks.size)
 
       # A name that starts with an underscore is that of a helper.
       #

@@ -87,7 +87,8 @@ module Paceline
       #
       #: () -> Plan::Settings
       def survey_settings
-        settings(1, Seed.derive(@settings.seed, "survey")).with("round_time" => @settings.round_time || measuring(true) / 2)
+        round_time = @settings.round_time || measuring(true) / 2
+        settings(1, Seed.derive(@settings.seed, "survey")).with(round_time: round_time)
       end
 
       # What one variant is expected to take in a round.
@@ -99,9 +100,9 @@ module Paceline
       #
       #: (Integer, Integer, ?alone: bool) -> Plan::Settings
       def settings(variants, seed, alone: false)
-        load = alone ? {"users" => 1, "rate" => nil} : {} #: Hash[String, untyped]
+        load = alone ? {users: 1, rate: nil} : {} #: Hash[Symbol, Integer?]
         budget = warmup * Experiment::RoundTime::ROUNDS_IN_BUDGET * variants * 2
-        @settings.with(load.merge("seed" => seed, "round_time" => measuring(alone), "budget" => budget))
+        @settings.with(seed: seed, round_time: measuring(alone), budget: budget, **load)
       end
 
       private

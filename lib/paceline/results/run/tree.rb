@@ -2,7 +2,6 @@
 
 require "digest"
 require "find"
-require "open3"
 
 module Paceline
   module Run
@@ -55,11 +54,8 @@ module Paceline
 
       #: (*String) -> Array[String]
       def git(*options)
-        env = Sandbox::Launch.user_env.reject { |name, _| name.start_with?("GIT_") }
-        output, _, status = Open3.capture3(env, "git", "-C", @dir, "-c", "core.fsmonitor=false", "ls-files", "-z", *options,
-          unsetenv_others: true)
-        status.success? ? output.force_encoding(Encoding::UTF_8).scrub.split("\0") : []
-      rescue SystemCallError
+        Sandbox::Git.new(@dir).run?("ls-files", "-z", *options).to_s.split("\0")
+      rescue Sandbox::Git::Missing, SystemCallError
         []
       end
 

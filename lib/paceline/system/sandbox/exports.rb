@@ -4,7 +4,7 @@ require "fileutils"
 
 module Paceline
   module Sandbox
-    # The commits that an experiment has exported, each of them once.
+    # The folders that an experiment has exported commits to. Each commit is exported once.
     class Exports
       # @rbs @dir: String
       # @rbs @count: Integer
@@ -17,19 +17,23 @@ module Paceline
         @count = 0
       end
 
-      # Sets the knobs, and moves the launch into the export of its commit, if it has one.
+      # Applies the knobs. If they choose a commit, the launch moves into that commit's folder.
       #
       #: (Launch, Array[Knobs::Knob]) -> Launch
       def arrange(launch, knobs)
-        knobs.sort_by.with_index { |knob, index| [knob.stage, index] }.each { |knob| knob.apply(launch) }
-        launch.commit&.then { |commit| launch.dir = export(launch.dir, commit) }
+        in_order = knobs.sort_by.with_index { |knob, index| [knob.stage, index] }
+        in_order.each { |knob| knob.apply(launch) }
+        commit = launch.commit
+        launch.dir = export(launch.dir, commit) if commit
         launch
       end
 
-      # The whole repository, in the export that a launch runs in.
+      # The root folder of the export that a launch runs in.
       #
       #: (Launch) -> String
-      def top(launch) = launch.dir[%r{\A#{Regexp.escape(@dir)}/\d+/repo}] || raise("#{launch.label} is no export")
+      def top(launch)
+        launch.dir[%r{\A#{Regexp.escape(@dir)}/\d+/repo}] || raise("#{launch.label} is no export")
+      end
 
       #: (Launch) -> void
       def discard(launch)
@@ -41,7 +45,10 @@ module Paceline
 
       #: (String, String) -> String
       def export(dir, commit)
-        @made["#{dir} #{commit}"] ||= Repository.new(dir).export(commit, File.join(@dir, format("%04d", @count += 1), "repo"))
+        @made["#{dir} #{commit}"] ||= begin
+          target = File.join(@dir, format("%04d", @count += 1), "repo")
+          Repository.new(dir).export(commit, target)
+        end
       end
     end
   end
