@@ -22,8 +22,9 @@ module Paceline
         text = with_plain_spaces(TextFile.read(path, limit_mb: LIMIT_MB))
         YamlLimits.check(text, path)
         @roots = Psych.parse_stream(text, filename: path).children.map(&:root)
-        @anchors = @roots.flat_map(&:to_a).reject(&:alias?).select(&:anchor)
-          .sort_by { |node| place(node) }.group_by(&:anchor)
+        nodes = @roots.flat_map { |root| root.to_a } #: Array[node]
+        anchored = nodes.select { |node| !node.alias? && node.anchor }
+        @anchors = anchored.sort_by { |node| place(node) }.group_by { |node| node.anchor }
       rescue Psych::SyntaxError => error
         problem = [error.problem, error.context].compact.join(" ")
         raise InputError, "#{path}:#{error.line}: this is not valid YAML, " \
