@@ -23,7 +23,7 @@ module Paceline
       def run
         @plan = Plan::Experiment.new(argument, flags.merge("users" => "1"), single: true)
         @failures = 0
-        new_session(@plan).run { |session| check(session.workshop) }
+        new_session(@plan).run { |session| check(session) }
         raise Error, failure_summary if @failures.positive?
 
         show("Every action works.")
@@ -31,13 +31,13 @@ module Paceline
 
       private
 
-      #: (Subjects::AppWorkshop) -> void
-      def check(workshop)
-        app = workshop.subjects.fetch(0)
+      #: (Session) -> void
+      def check(session)
+        app = session.apps.fetch(0)
         app.prepare
         begin
           walk(app)
-          notes = (workshop.notes + app.observe.notes).uniq
+          notes = (session.workshop.notes + app.observe.notes).uniq
           notes.each { |code, message| show("Warning (#{code}): #{message}") }
         ensure
           app.stop

@@ -46,7 +46,8 @@ module Paceline
         if INSTEAD.key?(flag) && !@switches.include?(flag)
           return "`paceline #{@command}` has no #{flag}. #{INSTEAD[flag]}"
         end
-        return unless @valued.include?(flag) && (value.nil? || value.start_with?("-"))
+        missing = value.nil? || value.start_with?("-")
+        return unless missing && @valued.include?(flag)
 
         "#{flag} needs a value. See `paceline help #{@command}`."
       end
@@ -55,7 +56,8 @@ module Paceline
       #
       #: (String, Array[String]) -> String?
       def stray(word, before)
-        return if @valued.include?(before.last.to_s) || word.include?("://") || File.directory?(word)
+        return if @valued.include?(before.last.to_s)
+        return if word.include?("://") || File.directory?(word)
 
         case before.first
         when "--vary"

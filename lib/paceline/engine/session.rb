@@ -35,7 +35,7 @@ module Paceline
     # @rbs @resume: bool
     # @rbs @writer: Run::Writer?
     # @rbs @workspace: Sandbox::Workspace?
-    # @rbs @workshop: untyped
+    # @rbs @workshop: Subjects::Workshop?
 
     # A run that boots nothing, such as an import, needs no plan.
     # With `resume`, it continues the run that is stored in `out`.
@@ -90,13 +90,18 @@ module Paceline
 
     # Makes the subjects of the plan's variants.
     #
-    #: () -> untyped
+    #: () -> Subjects::Workshop
     def workshop
       @workshop ||= begin
         kind = Subjects::Workshop.for(plan)
         kind.new(plan, workspace, progress, run_dir: @writer&.dir || @out)
       end
     end
+
+    # The workshop's subjects, for a feature that works only on apps.
+    #
+    #: () -> Array[Subjects::App]
+    def apps = workshop.subjects.grep(Subjects::App)
 
     # The first call makes the run folder.
     #

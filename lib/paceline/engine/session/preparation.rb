@@ -28,7 +28,7 @@ module Paceline
       #: () -> Array[Experiment::Subject]
       def boots
         action = @plan.scenario.actions.fetch(0)
-        boots = @session.workshop.subjects.map { |app| Subjects::Boot.new(app, action) }
+        boots = @session.apps.map { |app| Subjects::Boot.new(app, action) }
         boots.each(&:prepare)
         profiles = boots.to_h do |boot|
           @session.progress.step("Profiling a boot of #{boot.name}")

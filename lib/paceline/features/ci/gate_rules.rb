@@ -48,8 +48,11 @@ module Paceline
       #
       #: () -> Hash[String, untyped]
       def to_h
-        stored = limits.map { |limit| (limit == @figure) ? limit.to_h.except("metric") : limit.to_h }
-        {"strict" => @strict, "limits" => stored, "unchecked" => @unchecked.map(&:label).uniq, "unread" => @unread}
+        stored = limits.map do |limit|
+          (limit == @figure) ? limit.to_h.except("metric") : limit.to_h
+        end
+        unchecked = @unchecked.map(&:label).uniq
+        {"strict" => @strict, "limits" => stored, "unchecked" => unchecked, "unread" => @unread}
       end
 
       private
@@ -81,14 +84,16 @@ module Paceline
           "Give --fail-if-slower 3%, or #{remedy}."
       end
 
-      # The folder's own file, if it has budgets. A command does not read it, as it is about the app.
+      # The folder's config file, if it has budgets. A command does not read that file.
       #
       #: () -> String?
       def unread
         plan = @plan
         return unless plan.is_a?(Plan::Commands)
 
-        Plan::Experiment::FILES.find { |name| TextFile.peek(File.join(plan.dir, name)).to_s.match?(/^\W?budgets\W?\s*:/i) }
+        Plan::Experiment::FILES.find do |name|
+          TextFile.peek(File.join(plan.dir, name)).to_s.match?(/^\W?budgets\W?\s*:/i)
+        end
       end
 
       #: () -> bool
@@ -105,7 +110,8 @@ module Paceline
 
       #: (String) -> Limit
       def figure(text)
-        Limit.new(Metric.fetch(@plan.settings.metric), nil, share: InputError.about("--fail-if-slower") { Budgets.share(text) })
+        share = InputError.about("--fail-if-slower") { Budgets.share(text) }
+        Limit.new(Metric.fetch(@plan.settings.metric), nil, share: share)
       end
     end
   end

@@ -4,7 +4,7 @@ require "fileutils"
 
 module Paceline
   module Ci
-    # Takes a job's outcome to its readers. What does not arrive is a warning, and changes no verdict.
+    # Sends a job's outcome to its readers. A failed delivery is only a warning.
     class Publisher
       # @rbs @service: Service
       # @rbs @comment: bool
@@ -33,7 +33,10 @@ module Paceline
       # The app has the job's environment, and may log it.
       #
       #: (Secrets) -> void
-      def conceal(secrets) = [@webhook, @webhook[%r{//[^/]+(/.{8,})}, 1].to_s].each { |value| secrets.add(value) }
+      def conceal(secrets)
+        secrets.add(@webhook)
+        secrets.add(@webhook[%r{//[^/]+(/.{8,})}, 1].to_s)
+      end
 
       #: (String) -> String
       def scrub(text) = @secrets.scrub(text)
@@ -52,7 +55,10 @@ module Paceline
           @service.comments&.keep("#{@service.job} #{@label}", markdown) if @comment
         end
         due = !@webhook.empty? && (@always || !outcome.passes?)
-        [comment, attempt("The webhook was not called") { Webhook.new(@webhook).post([*outcome.lines, link].compact) if due }].compact
+        webhook = attempt("The webhook was not called") do
+          Webhook.new(@webhook).post([*outcome.lines, link].compact) if due
+        end
+        [comment, webhook].compact
       end
 
       # Writes the files into the run's folder and the user's, and adds to the job's summary.
@@ -66,7 +72,8 @@ module Paceline
           attempt("The reports were not written to #{dir}") { write(dir, files, page) }
         end
         failures << attempt("The job's summary was not written") do
-          @service.summary_file&.then { |path| File.write(path, "#{outcome.markdown}\n", mode: "a") }
+          path = @service.summary_file
+          File.write(path, "#{outcome.markdown}\n", mode: "a") if path
         end
         failures.compact
       end

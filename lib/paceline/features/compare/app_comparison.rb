@@ -6,7 +6,9 @@ module Paceline
     # The run keeps the matching command line, so `paceline resume` can continue it.
     class AppComparison
       SETTINGS = Plan::Setting::ALL.map { |setting| setting.name.to_sym }.freeze #: Array[Symbol]
-      OTHERS = %i[vary variants set paths config explain unconfined out quiet].freeze #: Array[Symbol]
+      OTHERS = %i[
+        vary variants set paths config explain unconfined out quiet
+      ].freeze #: Array[Symbol]
 
       # @rbs @invocation: Run::Invocation
       # @rbs @plan: Plan::Experiment
@@ -29,7 +31,7 @@ module Paceline
           Plan::Keywords.settings(settings, SETTINGS + OTHERS)
         )
         @invocation = Run::Invocation.new("compare", dir.to_s, flags, Dir.pwd)
-        @plan = read_plan
+        @plan = read_plan(dir.to_s, flags)
         @variants = Variants.new(@plan, explain: (:always if explain))
       end
 
@@ -47,11 +49,9 @@ module Paceline
 
       private
 
-      #: () -> Plan::Experiment
-      def read_plan
-        plan = Plan::Keywords.checking do
-          Plan::Experiment.new(@invocation.argument, @invocation.flags)
-        end
+      #: (String, Hash[String, untyped]) -> Plan::Experiment
+      def read_plan(dir, flags)
+        plan = Plan::Keywords.checking { Plan::Experiment.new(dir, flags) }
         return plan if plan.variants.size > 1
 
         raise ArgumentError, "There is nothing to compare: that makes one variant. " \

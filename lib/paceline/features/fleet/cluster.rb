@@ -5,9 +5,10 @@ require "tmpdir"
 
 module Paceline
   module Fleet
-    # Runs experiments with the one loop, and their rounds on Nomad. Each job is a shard of one round.
+    # Runs the rounds of an experiment on Nomad. Each job is a shard of one round.
     class Cluster
-      # The share of the smallest node's memory that a job asks for. Nomad ends a task that takes more than it asked for.
+      # The share of the smallest node's memory that a job asks for.
+      # Nomad ends a task that takes more than it asked for.
       MEMORY = 0.75
 
       # @rbs @placement: Placement
@@ -44,10 +45,11 @@ module Paceline
       end
 
       # Runs an experiment of a search. The run's plan must list these variants, in this order.
-      # Idle nodes measure rounds ahead, up to the settings' `rounds` if they have any. With a ceiling, the nodes
-      # stop a variant whose memory passes it. The block is called again and again while rounds are awaited.
+      # Idle nodes measure rounds ahead, up to the settings' `rounds`. With a ceiling, the nodes
+      # stop a variant that takes more memory. The block is called often while rounds are awaited.
       #
-      #: (Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy, ?ceiling_mb: Float?) ?{ () -> void } -> void
+      #: (Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy,
+      #    ?ceiling_mb: Float?) ?{ () -> void } -> void
       def compare(variants, settings, writer, policy, ceiling_mb: nil, &waiting)
         typed = Order.comparison(@invocation, @plan, variants, settings)
         typed = typed.with("ceiling_mb" => ceiling_mb&.to_s)
@@ -58,42 +60,53 @@ module Paceline
 
       #: (Integer?) -> void
       def survey(most)
-        ready = @nomad.get("nodes", {"resources" => "true"}).to_a.select do |node|
-          node["Status"] == "ready" && node["SchedulingEligibility"] == "eligible" && node.dig("Drivers", "raw_exec", "Healthy") &&
-            (node["NodePool"] || "default") == "default"
-        end
+        nodes = @nomad.get("nodes", {"resources" => "true"}).to_a
+        ready = nodes.select { |node| usable?(node) }
         if ready.empty?
-          raise Error, "#{@nomad} has no ready node with the raw_exec driver in its default pool. " \
-            "Enable it in the clients' config."
+          raise Error, "#{@nomad} has no ready node with the raw_exec driver " \
+            "in its default pool. Enable it in the clients' config."
         end
 
         @nodes = [ready.size, most].compact.min.to_i
-        sizes = ready.map do |node|
-          node.dig("NodeResources", "Memory", "MemoryMB") - node.dig("ReservedResources", "Memory", "MemoryMB").to_i
-        end
-        @memory_mb = (sizes.min * MEMORY).floor
+        @memory_mb = (ready.map { |node| free_mb(node) }.min * MEMORY).floor
       end
 
-      #: (Run::Invocation, Array[Plan::Variant], Plan::Settings, Run::Writer, Experiment::Runner::_Policy) ?{ () -> void } -> void
+      #: (Hash[String, untyped]) -> boolish
+      def usable?(node)
+        node["Status"] == "ready" && node["SchedulingEligibility"] == "eligible" &&
+          node.dig("Drivers", "raw_exec", "Healthy") && (node["NodePool"] || "default") == "default"
+      end
+
+      #: (Hash[String, untyped]) -> Integer
+      def free_mb(node)
+        reserved = node.dig("ReservedResources", "Memory", "MemoryMB").to_i
+        node.dig("NodeResources", "Memory", "MemoryMB") - reserved
+      end
+
+      #: (Run::Invocation, Array[Plan::Variant], Plan::Settings, Run::Writer,
+      #    Experiment::Runner::_Policy) ?{ () -> void } -> void
       def conduct(typed, variants, settings, writer, policy, &waiting)
         order = order(typed, variants)
         run = Run::Folder.new(writer.dir)
         names = run.variants
-        left = settings.rounds&.then { |rounds| rounds - run.rounds.size }
+        left = (settings.rounds || Float::INFINITY).to_f - run.rounds.size
         with_dispatch(order) do |dispatch|
-          Experiment::Runner.new([], settings, writer, @progress).run(policy) do |indexes, dropped|
+          runner = Experiment::Runner.new([], settings, writer, @progress)
+          runner.run(policy) do |indexes, dropped|
             order["without"] = dropped.filter_map { |name| names.index(name) }
-            ahead = indexes.first([2 * @nodes, left].compact.min.to_i.clamp(1..))
-            dispatch.await(ahead, @plan.settings.budget) { waiting&.call }.count(writer, ahead.fetch(0), names)
-            left = left&.pred
+            ahead = indexes.first(left.clamp(1.0, 2.0 * @nodes).to_i)
+            delivery = dispatch.await(ahead, @plan.settings.budget) { waiting&.call }
+            delivery.count(writer, ahead.fetch(0), names)
+            left -= 1
           end
         end
       end
 
       #: (Run::Invocation, Array[Plan::Variant]) -> Hash[String, untyped]
       def order(typed, variants)
-        {"paceline" => VERSION, "invocation" => @source.relocate(typed).without_secrets(@plan.secrets).to_h,
-         "commits" => @source.commits(variants)}
+        invocation = @source.relocate(typed).without_secrets(@plan.secrets)
+        commits = @source.commits(variants)
+        {"paceline" => VERSION, "invocation" => invocation.to_h, "commits" => commits}
       end
 
       #: (Hash[String, untyped]) { (Dispatch) -> void } -> void
@@ -102,7 +115,8 @@ module Paceline
         @progress.step("Sending rounds to #{Figures.count(@nodes, "node")} of #{@nomad}")
         Dir.mktmpdir("paceline-") do |dir|
           dispatch = Dispatch.new(@nomad, @nodes, dir, @progress) do |job, index|
-            job.submit(order.merge("index" => index), command: command, artifact: @source.artifact, memory_mb: @memory_mb)
+            job.submit(order.merge("index" => index), command: command,
+              artifact: @source.artifact, memory_mb: @memory_mb)
           end
           yield dispatch
         ensure

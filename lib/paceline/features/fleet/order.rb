@@ -26,7 +26,9 @@ module Paceline
         #    -> Run::Invocation
         def comparison(invocation, plan, variants, settings)
           name = command(plan, variants)
-          knobs = variants.map { |variant| variant.knobs.map { |knob| "#{knob.name}=#{knob.value}" } }
+          knobs = variants.map do |variant|
+            variant.knobs.map { |knob| "#{knob.name}=#{knob.value}" }
+          end
           chosen = (name == "bench") ? {"set" => knobs.fetch(0)} : {"variant" => numbered(knobs)}
           words = settings_flags(settings)
           words = words.except("warmup") unless plan.app?

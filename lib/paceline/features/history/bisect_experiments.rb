@@ -39,11 +39,14 @@ module Paceline
       #: (String, Integer, Integer, ?Experiment::Runner::_Policy?) -> [Stats::Verdict, Symbol]
       def compare(kind, before, after, policy = nil)
         base, commit = @line.fetch(before), @line.fetch(after)
-        @progress.say(Figures.printable("#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"))
-        result = @lab.measure(base, commit, rounds: (@settings.rounds unless policy)) { policy || usual_policy }
+        title = "#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"
+        @progress.say(Figures.printable(title))
+        rounds = @settings.rounds unless policy
+        result = @lab.measure(base, commit, rounds: rounds) { policy || usual_policy }
         primary = result.comparisons.primary.fetch(0)
         folder = result.run.dir.delete_prefix("#{@session.writer.dir}/")
-        @account.fetch("trials") << {"kind" => kind, "before" => before, "after" => after, "run" => folder}
+        trial = {"kind" => kind, "before" => before, "after" => after, "run" => folder}
+        @account.fetch("trials") << trial
         save
         [primary.verdict, result.outcome(primary)]
       end
@@ -52,7 +55,8 @@ module Paceline
       def skip(place, error)
         @progress.say("Skipped: #{error.message}")
         @lab.discard(error.commit)
-        @account.fetch("skipped") << {"place" => place, "message" => error.reason.lines.first.to_s.chomp}
+        reason = error.reason.lines.first.to_s.chomp
+        @account.fetch("skipped") << {"place" => place, "message" => reason}
         save
       end
 
@@ -61,7 +65,9 @@ module Paceline
       #: () -> Experiment::Runner::_Policy
       def usual_policy
         rounds = @settings.rounds
-        rounds ? Experiment::FixedRounds.new(rounds) : UntilShown.new(Experiment::Budget.new(@settings.budget))
+        return Experiment::FixedRounds.new(rounds) if rounds
+
+        UntilShown.new(Experiment::Budget.new(@settings.budget))
       end
 
       #: () -> void

@@ -2,14 +2,13 @@
 
 module Paceline
   module History
-    # Measures one commit against another, on one workshop. Each experiment is a run
-    # of its own, inside that of the command.
+    # Measures one commit against another. Each experiment is a nested run of the session.
     class Lab
-      # @rbs @workshop: untyped
+      # @rbs @workshop: Subjects::Workshop
       # @rbs @plan: Plan::Experiment
       # @rbs @session: Session
       # @rbs @cluster: Fleet::Cluster?
-      # @rbs @made: Hash[String, untyped]
+      # @rbs @made: Hash[String, Experiment::Subject]
       # @rbs @ready: Hash[String, Experiment::Subject]
       # @rbs @count: Integer
 
@@ -27,7 +26,7 @@ module Paceline
         @count = 0
       end
 
-      # The block makes the stopping policy, once both are built, so that no budget pays for a build.
+      # The block makes the stopping policy after both are built, so a build uses no budget.
       #
       #: (Commit, Commit, rounds: Integer?) { () -> Experiment::Runner::_Policy } -> Report::Result
       def measure(base, commit, rounds:)
@@ -54,7 +53,10 @@ module Paceline
 
         @ready[commit.id] ||= begin
           subject = @made[commit.id] = @workshop.subject(variant(commit))
-          (startup? ? Subjects::Boot.new(subject, @plan.scenario.actions.fetch(0)) : subject).tap(&:prepare)
+          if startup? && subject.is_a?(Subjects::App)
+            subject = Subjects::Boot.new(subject, @plan.scenario.actions.fetch(0))
+          end
+          subject.tap(&:prepare)
         end
       rescue Error => error
         raise Unmeasurable.new(commit, @plan.secrets.scrub(error.message))
@@ -65,13 +67,17 @@ module Paceline
       #: (Commit) -> void
       def discard(commit)
         @ready.delete(commit.id)
-        @made.delete(commit.id)&.then { |subject| @workshop.discard(subject) }
+        subject = @made.delete(commit.id)
+        @workshop.discard(subject) if subject
       end
 
       private
 
       #: (Commit) -> Plan::Variant
-      def variant(commit) = Plan::Variant.new(commit.short, @plan.variants.fetch(0).knobs + [Knobs::Knob.build("ref", commit.id)])
+      def variant(commit)
+        ref = Knobs::Knob.build("ref", commit.id)
+        Plan::Variant.new(commit.short, [*@plan.variants.fetch(0).knobs, ref])
+      end
 
       #: () -> bool
       def startup? = @plan.is_a?(Plan::Startup)
@@ -80,7 +86,9 @@ module Paceline
       #
       #: (Report::Result, Array[Commit]) -> void
       def check(result, sides)
-        primary = result.comparisons.primary.first or raise Unmeasurable.new(sides.fetch(1), "It gave no #{@plan.settings.metric}.")
+        primary = result.comparisons.primary.first
+        raise Unmeasurable.new(sides.fetch(1), "It gave no #{@plan.settings.metric}.") unless primary
+
         sides.each_with_index do |side, own|
           doubt = result.advantage(own, 1 - own, primary) if result.errors(own).positive?
           raise Unmeasurable.new(side, "More #{doubt}.") if doubt
@@ -94,7 +102,7 @@ module Paceline
         @plan.app? ? "compare" : "ab"
       end
 
-      # An error with no variant counts against the commit. On a cluster it may be the cluster's own.
+      # An error with no variant counts against the commit, unless it may be the cluster's own.
       #
       #: (Commit, Commit) { (Session) -> void } -> Report::Result
       def nested(base, commit, &work)

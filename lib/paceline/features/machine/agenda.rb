@@ -6,7 +6,9 @@ module Paceline
   module Machine
     # The plan of `machine`: one variant, which is the host, with its tests as endpoints.
     class Agenda < Plan::Experiment
-      DEFAULTS = {"budget" => "45s", "warmup" => "0", "metric" => "geomean_ms"}.freeze #: Hash[String, String]
+      DEFAULTS = {
+        "budget" => "45s", "warmup" => "0", "metric" => "geomean_ms"
+      }.freeze #: Hash[String, String]
       UNNAMED = "this machine"
       TEST_TIME = 0.25
 
@@ -37,7 +39,8 @@ module Paceline
 
       #: (?Array[Plan::Variant]) -> Hash[String, untyped]
       def to_h(measured = variants)
-        {"unit" => "test", "test_time" => test_time, "settings" => settings.to_h, "variants" => measured.map(&:to_h),
+        {"unit" => "test", "test_time" => test_time, "settings" => settings.to_h,
+         "variants" => measured.map(&:to_h),
          "scenario" => {"endpoints" => tests.map(&:name)}, "metrics" => metrics.map(&:name)}
       end
 
@@ -47,7 +50,9 @@ module Paceline
       def read_tests(words)
         kinds = words.map { |word| word.strip.downcase.tr("-", "_") }
         stray = (kinds - Test::KINDS).first
-        raise InputError, "--only: `#{stray}` is no test. #{Spelling.hint(stray, Test::KINDS)}" if stray
+        if stray
+          raise InputError, "--only: `#{stray}` is no test. #{Spelling.hint(stray, Test::KINDS)}"
+        end
 
         Test.all(Etc.nprocessors).select { |test| kinds.empty? || kinds.include?(test.kind) }
       end

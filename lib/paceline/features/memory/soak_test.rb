@@ -37,7 +37,7 @@ module Paceline
           @session.writer.amend("soak" => values)
           report(values["readings"]&.last)
         end
-        @session.workshop.subjects.map { |app| Soak.new(app, plan, notebook) }
+        @session.apps.map { |app| Soak.new(app, plan, notebook) }
       end
 
       #: (Hash[String, untyped]?) -> void

@@ -9,7 +9,8 @@ module Paceline
       TITLES = {"vernier" => "Vernier", "stackprof" => "StackProf"}.freeze #: Hash[String, String]
       VERNIER_FROM = "3.2.1"
 
-      # Milliseconds between samples, by scope. In a virtual machine, one of a deep stack can cost 0.15 ms.
+      # Milliseconds between samples, by scope.
+      # In a virtual machine, one sample of a deep stack can cost 0.15 ms.
       INTERVAL = {"requests" => 8.0, "boot" => 4.0, "command" => 4.0}.freeze #: Hash[String, Float]
       INTERVALS = 0.2..500.0 #: Range[Float]
 
@@ -71,16 +72,20 @@ module Paceline
         @interval = values.fetch("interval")
       end
 
-      # These options with one profiler that all the Rubies can run, since two would differ in what they see.
+      # Chooses one profiler that all the Rubies can run, since two would see different things.
       #
       #: (Array[Sandbox::Ruby]) -> Options
       def on(rubies)
         other = rubies.find { |ruby| ruby.engine != "ruby" }
-        raise InputError, "#{other.path} is #{other.engine}, and the profilers work only in CRuby. Use a CRuby." if other
+        if other
+          raise InputError, "#{other.path} is #{other.engine}, " \
+            "and the profilers work only in CRuby. Use a CRuby."
+        end
 
         old = rubies.find { |ruby| !ruby.at_least?(VERNIER_FROM) }
         if old && profiler == "vernier"
-          raise InputError, "Vernier needs Ruby #{VERNIER_FROM} or later, and this is #{old}. Leave out --profiler."
+          raise InputError, "Vernier needs Ruby #{VERNIER_FROM} or later, and this is #{old}. " \
+            "Leave out --profiler."
         end
         return self unless profiler == "auto"
 

@@ -42,10 +42,9 @@ module Paceline
 
       #: (Session) -> Array[Experiment::Subject]
       def subjects(session)
-        subjects = session.workshop.subjects
-        return subjects unless @options.scope == "boot"
+        return session.workshop.subjects unless @options.scope == "boot"
 
-        subjects.map { |app| Boot.new(app, @plan.scenario.actions.fetch(0)) }
+        session.apps.map { |app| Boot.new(app, @plan.scenario.actions.fetch(0)) }
       end
 
       #: (String) -> Array[Integer]

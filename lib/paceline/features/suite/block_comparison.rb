@@ -4,7 +4,9 @@ module Paceline
   module Suite
     # `Paceline.compare`: collects blocks, and judges each against the first.
     class BlockComparison
-      OPTIONS = %i[rounds budget round_time warmup margin confidence seed metric timeout].freeze #: Array[Symbol]
+      OPTIONS = %i[
+        rounds budget round_time warmup margin confidence seed metric timeout
+      ].freeze #: Array[Symbol]
       DEFAULTS = {"round_time" => "500ms", "timeout" => "10m"}.freeze #: Hash[String, String]
       METRICS = %w[mean_ms cpu_ms allocations].freeze #: Array[String]
 
@@ -25,15 +27,20 @@ module Paceline
 
       #: (?(String | Symbol)) ?{ () -> untyped } -> void
       def report(name = "block #{@blocks.size + 1}", &block)
-        raise ArgumentError, "report(#{name.inspect}) takes a block without arguments: Paceline repeats it" if block&.arity&.positive?
+        raise ArgumentError, "report(#{name.inspect}) needs a block" unless block
+        if block.arity.positive?
+          raise ArgumentError, "report(#{name.inspect}) takes a block without arguments: " \
+            "Paceline repeats it"
+        end
 
-        @blocks << [name.to_s, block || raise(ArgumentError, "report(#{name.inspect}) needs a block")]
+        @blocks << [name.to_s, block]
       end
 
       #: (String?, IO?) -> Compare::Outcome
       def run(out, io)
         unless @blocks.size.between?(2, Plan::Matrix::LIMIT)
-          raise ArgumentError, "A comparison needs from 2 to #{Plan::Matrix::LIMIT} reports, and this one has #{@blocks.size}."
+          raise ArgumentError, "A comparison needs from 2 to #{Plan::Matrix::LIMIT} reports, " \
+            "and this one has #{@blocks.size}."
         end
 
         variants = Plan::Variant.numbered(@blocks.map { |name, _| Plan::Variant.new(name, []) })

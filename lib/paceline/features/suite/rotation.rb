@@ -11,10 +11,12 @@ module Paceline
 
       # One for each variant, prepared.
       #
-      #: (Subjects::CommandWorkshop) -> Array[Experiment::Subject]
+      #: (Subjects::Workshop) -> Array[Experiment::Subject]
       def self.all(workshop)
         agenda = workshop.plan
-        raise ArgumentError, "not the plan of a suite" unless agenda.is_a?(Agenda)
+        unless workshop.is_a?(Subjects::CommandWorkshop) && agenda.is_a?(Agenda)
+          raise ArgumentError, "not the workshop of a suite"
+        end
 
         parts = agenda.benchmarks.each_with_index.filter_map do |benchmark, endpoint|
           workshop.progress.step("Trying #{benchmark.name}")

@@ -17,7 +17,9 @@ module Paceline
       #: (String, ?mode: Symbol | String, ?out: String?) -> void
       def initialize(name, mode: :wall, out: nil)
         modes = Profile::Options::MODES
-        raise ArgumentError, "`#{mode}` is no mode. #{Spelling.hint(mode.to_s, modes)}" unless modes.include?(mode.to_s)
+        unless modes.include?(mode.to_s)
+          raise ArgumentError, "`#{mode}` is no mode. #{Spelling.hint(mode.to_s, modes)}"
+        end
 
         @name = name
         @out = out
@@ -54,7 +56,9 @@ module Paceline
         return [] if ::Gem.loaded_specs.key?(@options.profiler)
 
         progress = Experiment::Progress.new($stderr)
-        Sandbox::Workspace.open { |workspace| Profile::Supply.new(@options.profiler, @launch, workspace, progress).paths }
+        Sandbox::Workspace.open do |workspace|
+          Profile::Supply.new(@options.profiler, @launch, workspace, progress).paths
+        end
       ensure
         progress&.clear
       end
@@ -69,22 +73,26 @@ module Paceline
         capture.write(writer.dir, FILE)
         round = writer.round(1, :diagnostic)
         round.requests(0) << sample
-        part = {"name" => @name, "notes" => [], "twins" => {}, "profile" => FILE} #: Hash[String, untyped]
+        part = {
+          "name" => @name, "notes" => [], "twins" => {}, "profile" => FILE
+        } #: Hash[String, untyped]
         round.finish("index" => 1, "seconds" => seconds, "variants" => [part])
       end
 
       #: () -> Hash[String, untyped]
       def plan
         variant = {"name" => @name, "knobs" => {}} #: Hash[String, untyped]
-        {"unit" => "test", "settings" => Plan::Settings.new({"seed" => 0}).to_h, "variants" => [variant],
-         "scenario" => {"endpoints" => [@name]}, "metrics" => ["mean_ms"], "profile" => @options.to_h}
+        {"unit" => "test", "settings" => Plan::Settings.new({"seed" => 0}).to_h,
+         "variants" => [variant], "scenario" => {"endpoints" => [@name]},
+         "metrics" => ["mean_ms"], "profile" => @options.to_h}
       end
 
       #: (Profile::Result) -> void
       def present(result)
         Profile::Files.write(result)
         page = Report::Formats.leave_page(result)
-        lines = ["", "Profile of #{@name}:", *result.sentences, "The flame graph is in #{page || result.run.dir}"]
+        place = "The flame graph is in #{page || result.run.dir}"
+        lines = ["", "Profile of #{@name}:", *result.sentences, place]
         $stderr.write(lines.map { |line| "#{Figures.printable(line)}\n" }.join)
       end
     end

@@ -4,7 +4,7 @@ require "tmpdir"
 
 module Paceline
   module Tune
-    # Runs a search's experiments, each with the one loop and under a sentry.
+    # Runs a search's experiments, each under a sentry that limits its time and memory.
     class Lab
       # A command has no boot to pay for, so many short rounds tell the most.
       COMMAND_ROUNDS = 24
@@ -12,14 +12,14 @@ module Paceline
       attr_reader :journal #: Journal
       attr_reader :pace #: Pace
 
-      # @rbs @workshop: untyped
+      # @rbs @workshop: Subjects::Workshop
       # @rbs @plan: Plan::Experiment
       # @rbs @present: Plan::Variant
       # @rbs @cluster: Fleet::Cluster?
 
       # With a cluster, all but the survey runs there.
       #
-      #: (untyped, Journal, Pace, ?Fleet::Cluster?) -> void
+      #: (Subjects::Workshop, Journal, Pace, ?Fleet::Cluster?) -> void
       def initialize(workshop, journal, pace, cluster = nil)
         @cluster = cluster
         @workshop = workshop
@@ -44,13 +44,15 @@ module Paceline
         journal.writer.note(@workshop.notes)
         say("Looking at the present settings")
         sentry = Sentry.new(pace.deadline)
-        survey = Survey.new(subject, sentry, (Dir.mktmpdir("heap", @workshop.workspace.dir) unless @plan.app?))
+        heap_dir = Dir.mktmpdir("heap", @workshop.workspace.dir) unless @plan.app?
+        survey = Survey.new(subject, sentry, heap_dir)
         began = Clock.now
         sentry.watch do
           journal.session.measure(Experiment::FixedRounds.new(1), subjects: [survey],
             settings: pace.survey_settings, kind: :diagnostic)
         end
-        pace.begin_search(survey.overhead(Clock.now - began) + (@plan.settings.warmup ? surveyed.warmup_s : 0.0))
+        warmup = @plan.settings.warmup ? surveyed.warmup_s : 0.0
+        pace.begin_search(survey.overhead(Clock.now - began) + warmup)
         space(survey)
       end
 
@@ -60,9 +62,12 @@ module Paceline
       def trial(candidates, alone:)
         began = Clock.now
         variants = candidates.map { |candidate| candidate.variant(@present) }
-        settings = pace.settings(variants.size, Seed.derive(@plan.settings.seed, "trial", journal.count), alone: alone)
+        seed = Seed.derive(@plan.settings.seed, "trial", journal.count)
+        settings = pace.settings(variants.size, seed, alone: alone)
         journal.trial(@plan.to_h(variants).merge("settings" => settings.to_h)) do |session|
-          measure(variants, session, pace.search_deadline) { [settings.with("rounds" => 1), Experiment::FixedRounds.new(1)] }
+          measure(variants, session, pace.search_deadline) do
+            [settings.with("rounds" => 1), Experiment::FixedRounds.new(1)]
+          end
         end
         pace.learn((Clock.now - began) / variants.size, alone)
       end
@@ -74,8 +79,10 @@ module Paceline
         variants = [@present, winner.variant(@present, Journal::TUNED)]
         journal.begin_confirmation(winner, variants)
         measure(variants, journal.session, pace.deadline) do |guards|
-          journal.note("knobs" => winner.knobs, "variables" => Variables.between(guards.fetch(0).launch, guards.fetch(1).launch))
-          pace.begin_confirmation(@plan.settings.rounds || (@plan.app? ? Pace::ROUNDS : COMMAND_ROUNDS))
+          variables = Variables.between(guards.fetch(0).launch, guards.fetch(1).launch)
+          journal.note("knobs" => winner.knobs, "variables" => variables)
+          usual_rounds = @plan.app? ? Pace::ROUNDS : COMMAND_ROUNDS
+          pace.begin_confirmation(@plan.settings.rounds || usual_rounds)
           [pace.settings(2, @plan.settings.seed), Confirmation.new(journal.goal, policy)]
         end
       end
@@ -88,11 +95,20 @@ module Paceline
       #: (Survey) -> Space
       def space(survey)
         check_ruby(survey.heap&.ruby, survey.launch.ruby) unless @plan.app?
-        changes = ProcessChanges.new(survey.facts, survey.launch, survey.heap, journal.goal, app: @plan.app?).to_a
-        changes += ServerChanges.new(survey.facts, surveyed, journal.goal, @plan.settings).to_a if @plan.app?
-        Space.of(changes, survey.facts, @present, survey.launch).tap do |space|
-          journal.note("gc_reasons" => survey.heap&.reasons, "changes" => space.changes.to_h { |change| [change.name, change.knobs] })
-        end
+        space = Space.of(changes(survey), survey.facts, @present, survey.launch)
+        knobs = space.changes.to_h { |change| [change.name, change.knobs] }
+        journal.note("gc_reasons" => survey.heap&.reasons, "changes" => knobs)
+        space
+      end
+
+      #: (Survey) -> Array[Change]
+      def changes(survey)
+        facts = survey.facts
+        goal = journal.goal
+        process = ProcessChanges.new(facts, survey.launch, survey.heap, goal, app: @plan.app?).to_a
+        return process unless @plan.app?
+
+        process + ServerChanges.new(facts, surveyed, goal, @plan.settings).to_a
       end
 
       # Each Ruby has its own JIT flags and GC variables, and they are checked against the launch's.
@@ -101,7 +117,8 @@ module Paceline
       def check_ruby(seen, expected)
         return if seen.nil? || seen == expected.version
 
-        raise InputError, "The command runs on Ruby #{seen}, but `ruby` on the PATH is #{expected}, whose settings differ. " \
+        raise InputError, "The command runs on Ruby #{seen}, " \
+          "but `ruby` on the PATH is #{expected}, whose settings differ. " \
           "Give --set ruby=#{seen}, or that Ruby's path."
       end
 
@@ -112,10 +129,11 @@ module Paceline
         rounds ? Experiment::FixedRounds.new(rounds, budget) : Experiment::UntilDecided.new(budget)
       end
 
-      # Each experiment has new copies of the app, so that no variant has warmer caches than another.
+      # Each experiment has new copies of the app, so that no variant has warmer caches.
       # Once they are ready, the block gives the settings and the policy for the time that is left.
       #
-      #: (Array[Plan::Variant], Session, Float) { (Array[Guard]) -> [Plan::Settings, Experiment::Runner::_Policy] } -> void
+      #: (Array[Plan::Variant], Session, Float)
+      #    { (Array[Guard]) -> [Plan::Settings, Experiment::Runner::_Policy] } -> void
       def measure(variants, session, deadline)
         ceiling = ceiling_mb(variants)
         sentry = Sentry.new(deadline, ceiling)
@@ -126,7 +144,9 @@ module Paceline
           settings, policy = yield(cluster ? guards : guards.each(&:prepare))
           next session.measure(policy, subjects: guards, settings: settings) unless cluster
 
-          cluster.compare(variants, settings, session.writer, policy, ceiling_mb: ceiling) { raise OutOfTime if sentry.late? }
+          cluster.compare(variants, settings, session.writer, policy, ceiling_mb: ceiling) do
+            raise OutOfTime if sentry.late?
+          end
         end
       ensure
         guards&.each(&:discard)
@@ -137,9 +157,11 @@ module Paceline
       #: (Array[Plan::Variant]) -> Float
       def ceiling_mb(variants)
         peak = journal.trials.peak_mb(Candidate::PRESENT)
-        workers = variants.flat_map(&:knobs).grep(Knobs::Workers).map { |knob| knob.value.to_i }.max.to_i
+        knobs = variants.flat_map(&:knobs).grep(Knobs::Workers)
+        workers = knobs.map { |knob| knob.value.to_i }.max.to_i
         growth = [workers.fdiv(surveyed.observed.workers || 1), 1.0].max.to_f
-        wanted = journal.goal.memory_mb&.then { |limit| limit * 2.5 } || (peak * 4 + 256) * growth
+        limit = journal.goal.memory_mb
+        wanted = limit ? limit * 2.5 : (peak * 4 + 256) * growth
         [wanted, peak * 2, peak + 128].max.to_f
       end
     end

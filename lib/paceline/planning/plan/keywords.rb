@@ -77,7 +77,7 @@ module Paceline
 
           assignments = pairs(knobs, VARIANTS_EXAMPLE).map { |knob, value| "#{knob}=#{value}" }
           if assignments.any?(NEXT_KNOB)
-            raise ArgumentError, "variants: a value of `#{name}` has a comma followed by `word=`, " \
+            raise ArgumentError, "variants: a value of `#{name}` has a comma before `word=`, " \
               "which would be read as another knob. Give that value with vary: or set:."
           end
 
