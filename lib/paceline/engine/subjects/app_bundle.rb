@@ -66,7 +66,7 @@ module Paceline
         box = @template.box
         channel = Sandbox::Channel.new("#{box.dir}.install")
         confinement = @workshop.confinement.installing(channel, @template.originals)
-        pins = Sandbox::Extensions.new(confinement, @launch, "#{box.dir}.gems").pins
+        pins = Sandbox::NativeExtensions.new(confinement, @launch, "#{box.dir}.gems").pins
         overlay = Sandbox::Overlay.new(@launch, @gemfile, missing, found, pins)
         log = Sandbox::Log.new(File.join(channel.folder, "log"))
         installed = overlay.install(box) do |env, arguments|

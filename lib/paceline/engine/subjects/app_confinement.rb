@@ -37,7 +37,7 @@ module Paceline
       #   ?online: bool) -> Sandbox::Confinement
       def for(box, channel, own:, originals:, online: false)
         Sandbox::Confinement.new(@workspace, enforcement, channel,
-          writable: writable, reach: reach(own, originals, online), layer: box.layer)
+          writable: writable, allow_list: allow_list(own, originals, online), layer: box.layer)
       end
 
       # For the processes that install gems. They get the network, but not the `originals`.
@@ -45,7 +45,7 @@ module Paceline
       #: (Sandbox::Channel, Array[String]) -> Sandbox::Confinement
       def installing(channel, originals)
         Sandbox::Confinement.new(@workspace, enforcement, channel,
-          writable: writable, reach: reach([], originals, true))
+          writable: writable, allow_list: allow_list([], originals, true))
       end
 
       # Whether the kernel shows Paceline every connection.
@@ -60,11 +60,11 @@ module Paceline
 
       # Gems and packages from git may need the user's SSH agent.
       #
-      #: (Array[String], Array[String], bool) -> Sandbox::Warden::Reach
-      def reach(own, originals, online)
+      #: (Array[String], Array[String], bool) -> Sandbox::Warden::AllowList
+      def allow_list(own, originals, online)
         agent = ENV["SSH_AUTH_SOCK"] if online
         allowed = [@workspace.dir, agent].compact + own + @app.allow_hosts
-        Sandbox::Warden::Reach.new(allowed, originals: originals, open: online)
+        Sandbox::Warden::AllowList.new(allowed, originals: originals, open: online)
       end
 
       #: () -> Sandbox::Enforcement

@@ -12,28 +12,28 @@ module Paceline
       CODE = %w[
         ../../support/clock ../../support/text_file ../host/process_stat ../host/proc_fs
         ../host/listeners process_tree watchdog warden/linux warden/settings warden/landlock
-        warden/mounts warden/filter warden/call warden/attributes warden/reach warden/connections
-        warden/main
+        warden/mounts warden/filter warden/call warden/attributes warden/allow_list
+        warden/connections warden/main
       ].map { |name| "-r#{__dir__}/#{name}.rb" }.freeze #: Array[String]
 
       # @rbs @workspace: Workspace
       # @rbs @enforcement: Enforcement
       # @rbs @channel: Channel
       # @rbs @writable: Array[String]
-      # @rbs @reach: Warden::Reach
+      # @rbs @allow_list: Warden::AllowList
       # @rbs @layer: CopyOnWriteLayer?
       # @rbs @children: Array[Child]
 
       # With a `layer`, all other writes go there, if the system allows that.
       #
-      #: (Workspace, Enforcement, Channel, writable: Array[String], reach: Warden::Reach,
+      #: (Workspace, Enforcement, Channel, writable: Array[String], allow_list: Warden::AllowList,
       #    ?layer: CopyOnWriteLayer?) -> void
-      def initialize(workspace, enforcement, channel, writable:, reach:, layer: nil)
+      def initialize(workspace, enforcement, channel, writable:, allow_list:, layer: nil)
         @workspace = workspace
         @enforcement = enforcement
         @channel = channel
         @writable = writable.select { |path| File.exist?(path) }.map { |path| File.realpath(path) }
-        @reach = reach
+        @allow_list = allow_list
         @layer = layer
         @children = []
       end
@@ -44,7 +44,7 @@ module Paceline
       #    ?pipes: Hash[Integer, IO], ?user: Integer?) -> Child
       def spawn(command, env:, dir:, log:, pipes: {}, user: nil)
         if @enforcement.writes? && !@enforcement.connections?
-          env = FallbackGuard.new(@reach, @channel).environment(env)
+          env = FallbackGuard.new(@allow_list, @channel).environment(env)
         end
         unless Warden::Linux::SUPPORTED
           command = Seatbelt.new(@writable).command(command, env) if @enforcement.writes?
@@ -89,8 +89,8 @@ module Paceline
       #: (Warden::Settings, Integer?) -> void
       def limit(settings, running)
         settings.writable = @writable
-        settings.reach = @reach if @enforcement.connections?
-        settings.ports = @reach.ports unless @enforcement.connections?
+        settings.allow_list = @allow_list if @enforcement.connections?
+        settings.ports = @allow_list.ports unless @enforcement.connections?
         return unless @enforcement.namespace
 
         settings.namespace = running ? :joined : :new

@@ -65,9 +65,10 @@ module Paceline
 
       #: (Enforcement, Array[String], Array[Integer]) -> void
       def attempt(enforcement, files, ports)
-        reach = Warden::Reach.new(["127.0.0.1:#{ports.first}"], originals: [], open: false)
+        entries = ["127.0.0.1:#{ports.first}"]
+        allow_list = Warden::AllowList.new(entries, originals: [], open: false)
         confinement = Confinement.new(
-          @workspace, enforcement, @channel, writable: [@channel.folder], reach: reach
+          @workspace, enforcement, @channel, writable: [@channel.folder], allow_list: allow_list
         )
         command = [RbConfig.ruby, "--disable-gems", "-e", ATTEMPTS, *files, *ports.map(&:to_s)]
         @log.mark

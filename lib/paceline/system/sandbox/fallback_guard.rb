@@ -19,19 +19,19 @@ module Paceline
         mysql mysqladmin mysqlimport mariadb mariadb-admin mariadb-import
       ].freeze #: Array[String]
 
-      # @rbs @reach: Warden::Reach
+      # @rbs @allow_list: Warden::AllowList
       # @rbs @channel: Channel
 
-      #: (Warden::Reach, Channel) -> void
-      def initialize(reach, channel)
-        @reach = reach
+      #: (Warden::AllowList, Channel) -> void
+      def initialize(allow_list, channel)
+        @allow_list = allow_list
         @channel = channel
       end
 
       #: (Hash[String, String]) -> Hash[String, String]
       def environment(env)
         path = env["PATH"].to_s.split(":")
-        env.merge(@reach.open? ? {} : proxies, {"PATH" => [clients(path), *path].join(":")})
+        env.merge(@allow_list.open? ? {} : proxies, {"PATH" => [clients(path), *path].join(":")})
       end
 
       private
@@ -48,7 +48,8 @@ module Paceline
       #
       #: () -> Array[String]
       def direct
-        @reach.hosts.map { |entry| Warden::Reach.split(entry).first }.uniq - ["127.0.0.1"]
+        hosts = @allow_list.hosts.map { |entry| Warden::AllowList.split(entry).first }
+        hosts.uniq - ["127.0.0.1"]
       end
 
       # Writes a wrapper for each installed client. Returns their folder.

@@ -20,7 +20,7 @@ module Paceline
         RECHECK_AFTER = 0.2
 
         # @rbs @settings: Settings
-        # @rbs @reach: Reach
+        # @rbs @allow_list: AllowList
         # @rbs @owners: Hash[String, [bool, Float]]
         # @rbs @reported: Array[String]
 
@@ -34,10 +34,10 @@ module Paceline
           filter.fail(:io_uring_setup, Errno::ENOSYS::Errno)
         end
 
-        #: (Settings, Reach) -> void
-        def initialize(settings, reach)
+        #: (Settings, AllowList) -> void
+        def initialize(settings, allow_list)
           @settings = settings
-          @reach = reach
+          @allow_list = allow_list
           @owners = {}
           @reported = []
         end
@@ -92,10 +92,11 @@ module Paceline
 
           address = given.ipv6_v4mapped? ? ipv4(given) : given
           place = address.inspect_sockaddr
-          return refuse("original", place) if @reach.original?(address)
-          return true if @reach.allow?(address) || (@reach.local?(address) && own?(address))
+          return refuse("original", place) if @allow_list.original?(address)
+          return true if @allow_list.allow?(address)
+          return true if @allow_list.local?(address) && own?(address)
 
-          refuse(@reach.store?(address) ? "store" : "connection", place)
+          refuse(@allow_list.store?(address) ? "store" : "connection", place)
         end
 
         #: (Addrinfo) -> Addrinfo
@@ -115,14 +116,14 @@ module Paceline
           return true unless File.exist?(path)
 
           real = File.realpath(path)
-          return refuse("original", real) if @reach.original_socket?(real)
+          return refuse("original", real) if @allow_list.original_socket?(real)
 
-          @reach.allow_socket?(real) || own_socket?(real) || refuse("connection", real)
+          @allow_list.allow_socket?(real) || own_socket?(real) || refuse("connection", real)
         end
 
         #: (Addrinfo) -> bool
         def own?(address)
-          ips = [address.ip_address, *Reach::HERE]
+          ips = [address.ip_address, *AllowList::HERE]
           places = ips.map { |ip| Addrinfo.tcp(ip, address.ip_port).inspect_sockaddr }
           remembered?(places.fetch(0)) do
             Host::Listeners.of(confined_pids, %w[tcp udp]).intersect?(places)

@@ -52,7 +52,7 @@ module Paceline
         #: () -> void
         def arrange_mounts
           writable = @settings.writable.to_a
-          sockets = @settings.reach&.paths.to_a
+          sockets = @settings.allow_list&.paths.to_a
           Mounts.new(@settings.overlays, writable: writable, sockets: sockets).arrange
         end
 
@@ -84,7 +84,7 @@ module Paceline
           if !@settings.namespace || Landlock.version >= 2
             Landlock.new.restrict(writable, @settings.ports)
           end
-          return unless @settings.reach
+          return unless @settings.allow_list
 
           filter = Filter.new
           Connections.watch(filter)
@@ -111,7 +111,8 @@ module Paceline
 
         #: (IO) -> void
         def serve(listener)
-          connections = Connections.new(@settings, @settings.reach || raise("no reach"))
+          allow_list = @settings.allow_list || raise("no allow list")
+          connections = Connections.new(@settings, allow_list)
           attributes = Attributes.new(@settings)
           answer_on_same_core(listener)
           loop do

@@ -29,7 +29,7 @@ module Paceline
         attr_accessor :namespace #: Symbol?
 
         # The allowed connections, or nil if the warden does not check connections.
-        attr_accessor :reach #: Reach?
+        attr_accessor :allow_list #: AllowList?
 
         # For a warden that cannot see connections: the only TCP ports to allow.
         attr_accessor :ports #: Array[Integer]?

@@ -7,7 +7,7 @@ module Paceline
     module Warden
       # What confined processes may connect to, besides the servers that they run themselves.
       # An entry is `host`, `host:port`, or the path of a socket or of a folder of sockets.
-      class Reach
+      class AllowList
         DATA_PORTS = [3306, 5432, 6379, 11_211, 27_017].freeze #: Array[Integer]
         DNS = 53
         HERE = %w[127.0.0.1 ::1 0.0.0.0 ::].freeze #: Array[String]
@@ -58,7 +58,7 @@ module Paceline
         #
         #: () -> Array[Integer]?
         def ports
-          named = hosts.map { |entry| Reach.split(entry).last }
+          named = hosts.map { |entry| AllowList.split(entry).last }
           [DNS, *named.compact] if named.all? && !open?
         end
 
@@ -99,7 +99,7 @@ module Paceline
         #: (Array[String], Addrinfo) -> bool
         def listed?(entries, address)
           entries.grep_v(%r{\A/}).any? do |entry|
-            host, port = Reach.split(entry)
+            host, port = AllowList.split(entry)
             (port.nil? || port == address.ip_port) && resolves_to?(host, address.ip_address)
           end
         end

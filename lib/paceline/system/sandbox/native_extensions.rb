@@ -6,7 +6,7 @@ module Paceline
   module Sandbox
     # Builds the native extension of a gem that is pinned to a folder, in a copy of that folder.
     # Bundler does not compile such a gem, so an old build would be measured otherwise.
-    class Extensions
+    class NativeExtensions
       BUILT = "**/*.{so,bundle,o}"
 
       # @rbs @confinement: Confinement
