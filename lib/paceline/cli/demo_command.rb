@@ -30,16 +30,16 @@ module Paceline
             "For your own app, use `paceline compare #{argument}`."
         end
 
-        defaults = {"budget" => BUDGET} #: Hash[String, untyped]
+        defaults = {"budget" => BUDGET, "install_gems" => true} #: Hash[String, untyped]
         defaults["vary"] = [usual_knob] unless flags["vary"] || flags["variant"]
-        CompareCommand.new(Sandbox::Launch::FORUM, defaults.merge(flags), invocation).run
+        CompareCommand.new(Suite::Forum::DIR, defaults.merge(flags), invocation).run
       end
 
       private
 
       #: () -> String
       def usual_knob
-        ruby = Sandbox::Ruby.at("ruby", Sandbox::Launch::FORUM)
+        ruby = Sandbox::Ruby.at("ruby", Suite::Forum::DIR)
         ruby.jits.include?("yjit") ? "jit=off,yjit" : "env.RAILS_LOG_LEVEL=debug,warn"
       end
     end

@@ -25,7 +25,7 @@ module Paceline
       def install
         found = @template.inquire("Reading the app's bundle", "bundle")
         problem = found["problem"]
-        if problem && !@launch.foreign?
+        if problem && !@launch.install_gems?
           raise Error, "The gems of #{@launch.label} are not ready: #{problem}\n" \
             "Run `bundle install` there, with #{@launch.ruby}."
         end

@@ -77,6 +77,7 @@ module Paceline
       def launch(knobs)
         launch = Sandbox::Launch.new(File.realpath(plan.app.dir), environment)
         launch.command = plan.app.command
+        launch.install_gems = plan.app.install_gems
         @exports.arrange(launch, knobs)
         check(launch)
         launch

@@ -4,6 +4,7 @@ module Paceline
   module Suite
     # The bundled forum in process. It is prepared as any app is, so that each Ruby gets its gems and its data.
     class Forum < Subjects::Batches
+      DIR = File.expand_path("../examples/forum", Agenda::BUNDLED)
       SCRIPT = File.join(Agenda::BUNDLED, "forum.rb")
 
       # @rbs @app: Subjects::App
@@ -13,8 +14,8 @@ module Paceline
       #
       #: (Subjects::CommandWorkshop, Integer) -> Array[Experiment::Subject]?
       def self.all(workshop, endpoint)
-        flags = {"unconfined" => workshop.plan.app.unconfined}
-        plan = Plan::Experiment.new(Sandbox::Launch::FORUM, flags, variants: workshop.subjects.map(&:variant))
+        flags = {"unconfined" => workshop.plan.app.unconfined, "install_gems" => true}
+        plan = Plan::Experiment.new(DIR, flags, variants: workshop.subjects.map(&:variant))
         apps = Subjects::AppWorkshop.new(plan, workshop.workspace, workshop.progress)
         apps.subjects.map { |app| new(app, apps, endpoint).tap(&:prepare) }
       rescue Error => error

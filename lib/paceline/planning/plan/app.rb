@@ -40,13 +40,18 @@ module Paceline
       attr_reader :leave_out #: Array[String]
       attr_reader :keep_template #: String
 
+      # True for an app that the user has not run `bundle install` in, such as a bundled example.
+      # Paceline then installs its missing gems. Only the caller sets this: it is no config key.
+      attr_reader :install_gems #: bool
+
       # The commands that run beside each variant's server, by name.
       attr_reader :processes #: Hash[String, String]
 
       # `unconfined` is the flag, which wins over the key.
       #
-      #: (String, String, Hash[String, Node], ?unconfined: bool?) -> void
-      def initialize(dir, config_dir, keys, unconfined: nil)
+      #: (String, String, Hash[String, Node], ?unconfined: bool?, ?install_gems: bool) -> void
+      def initialize(dir, config_dir, keys, unconfined: nil, install_gems: false)
+        @install_gems = install_gems
         @dir = dir
         @config_dir = config_dir
         @rails_env = word(keys["rails_env"], /\A[\w-]+\z/, "production") || "production"

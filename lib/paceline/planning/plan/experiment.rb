@@ -31,7 +31,8 @@ module Paceline
         @keys = read_keys(file)
         matrix = Matrix.new(flags, keys)
         @secrets = Secrets.new(ENV.to_h, FilterParameters.of(dir))
-        @app = App.new(dir, config_dir(file) || dir, keys, unconfined: flags["unconfined"])
+        @app = App.new(dir, config_dir(file) || dir, keys,
+          unconfined: flags["unconfined"], install_gems: !!flags["install_gems"])
         @settings = read_settings(flags, keys)
         @variants = variants || (single ? matrix.single : matrix.variants)
         @scenario = read_scenario(flags, keys)

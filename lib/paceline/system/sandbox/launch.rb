@@ -5,7 +5,6 @@ module Paceline
     # How a variant's processes are to be started. Knobs change it.
     class Launch
       PROBE = File.expand_path("../../probe", __dir__.to_s)
-      FORUM = File.expand_path("../../../../examples/forum", __dir__.to_s)
 
       # The variables that Bundler sets for Paceline's own bundle.
       OUR_BUNDLE = /\A(BUNDLE_(GEMFILE|LOCKFILE|BIN_PATH)|BUNDLER_(VERSION|SETUP|ORIG_.*))\z/
@@ -28,6 +27,8 @@ module Paceline
 
       # The `command:` of paceline.yml, which starts a server of the user's choosing.
       attr_accessor :command #: String?
+
+      attr_writer :install_gems #: bool
 
       attr_reader :env #: Hash[String, String]
       attr_reader :rubyopt #: Array[String]
@@ -67,6 +68,7 @@ module Paceline
         @env = env
         @server = "puma"
         @proxy = "none"
+        @install_gems = false
         @rubyopt = env["RUBYOPT"].to_s.split
         @gems = %w[puma rack]
         @pins = {}
@@ -98,11 +100,11 @@ module Paceline
       #: () -> bool
       def other_ruby? = ruby.path != usual_ruby.path
 
-      # True if Paceline installs its missing gems. The user's own `bundle install` does not cover
-      # another commit, Ruby or gem version.
+      # True if Paceline installs the gems that are missing, into its cache. The user's own
+      # `bundle install` does not cover another commit, Ruby or gem version.
       #
       #: () -> bool
-      def foreign? = !commit.nil? || other_ruby? || pins.any? || dir == FORUM
+      def install_gems? = @install_gems || !commit.nil? || other_ruby? || pins.any?
 
       # Variants with the same key can share what is prepared.
       #
