@@ -50,8 +50,16 @@ module Paceline
       #
       #: () -> String?
       def doubt
-        _, free, = space(Dir.tmpdir)
+        free = free_mb(Dir.tmpdir)
         "#{name(Dir.tmpdir)} has only #{free} MB free, and may have been full. #{remedy}" if free && free < SCARCE_MB
+      end
+
+      # Nil if `df` cannot tell.
+      #
+      #: (String) -> Integer?
+      def free_mb(folder)
+        _, free, = space(folder)
+        free
       end
 
       private

@@ -78,7 +78,7 @@ module Paceline
       #: (Array[String], String) -> String
       def capture(command, sql)
         output = feed(command) { |input| input.write(sql) }
-        output.force_encoding(Encoding::UTF_8)
+        Utf8.from(output)
       end
 
       # The block writes the command's input. Returns the command's output.

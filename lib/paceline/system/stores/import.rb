@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require "open3"
-
 module Paceline
   module Stores
     # The first copy of one original. A large one is announced with its cost, is
@@ -92,11 +90,8 @@ module Paceline
 
       #: (String) -> Integer?
       def free_bytes(folder)
-        output, status = Open3.capture2e("df", "-Pk", folder)
-        kilobytes = output[/(\d+)\s+\d+%/, 1]
-        kilobytes.to_i << 10 if kilobytes && status.success?
-      rescue Errno::ENOENT
-        nil
+        megabytes = Disk.free_mb(folder)
+        megabytes << 20 if megabytes
       end
 
       #: (Integer) -> String

@@ -76,7 +76,7 @@ module Paceline
       def database_in(dump)
         code = code(dump)
         name = database_statement(code) || qualifier(code.match?(DYNAMIC) ? dump.b : code)
-        name&.force_encoding(Encoding::UTF_8)
+        Utf8.from(name) if name
       end
 
       # Whether a dump has a table that stands for one elsewhere.

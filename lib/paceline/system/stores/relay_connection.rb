@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "socket"
+require_relative "../../support/utf8"
 
 module Paceline
   module Stores
@@ -138,7 +139,7 @@ module Paceline
 
       #: (String) -> bot
       def refuse(what)
-        shown = what.dup.force_encoding(Encoding::UTF_8).scrub.gsub(/\s+/, " ")[0, 200]
+        shown = Utf8.scrub(what).gsub(/\s+/, " ")[0, 200]
         raise Refused, "Paceline refused #{shown}: the copies are on the original's server, " \
           "and only they may be reached. Take that out of the app or of `setup:`."
       end
