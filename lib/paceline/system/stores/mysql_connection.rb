@@ -97,7 +97,7 @@ module Paceline
         loop do
           number, body = packet(@server)
           @client.write(packed(number - ahead, body))
-          break if [0x00, 0xff].include?(body.getbyte(0))
+          break if [0x00, 0xff].include?(body.getbyte(0).to_i)
           next if body == "\x01\x03"
 
           @number, body = packet(@client)

@@ -29,7 +29,7 @@ module Paceline
       #: () -> String
       def read_startup
         body = read(@client, read(@client, 4).unpack1("N").to_i - 4)
-        return body unless [TLS, GSS].include?(body.unpack1("N"))
+        return body unless [TLS, GSS].include?(body.unpack1("N").to_i)
 
         @client.write("N")
         read_startup

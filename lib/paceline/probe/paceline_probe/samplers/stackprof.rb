@@ -15,7 +15,8 @@ module PacelineProbe
     GC_FRAME = "(garbage collection)"
 
     # On these Rubies, StackProf takes a sample when a call into C ends, not as it begins.
-    LATE = RUBY_VERSION < (RUBY_DESCRIPTION.include?("+YJIT") ? "3.3" : "3") #: bool
+    LATE = RUBY_VERSION < "3" ||
+      (RUBY_VERSION < "3.3" && RUBY_DESCRIPTION.include?("+YJIT")) #: bool
 
     # Each has its start, its end and its interval.
     # @rbs @spans: Array[Array[Float]]

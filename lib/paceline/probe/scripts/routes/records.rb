@@ -85,7 +85,7 @@ module PacelineProbe
         all = model.reorder(model.primary_key).limit(@limit)
         links = model.reflect_on_all_associations(:belongs_to).reject(&:polymorphic?)
         link = @account && links.find { |one| @account.is_a?(one.klass) }
-        owned = link && {link.foreign_key.to_s => @account.id}
+        owned = link && {link.foreign_key.to_s => @account.id} #: untyped
         own = all.where(owned).first(3) if owned
         (own.to_a + all.to_a).uniq
       end
