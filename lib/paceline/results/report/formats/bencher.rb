@@ -50,12 +50,15 @@ module Paceline
             value = result.totals.fetch(variant).value(metric, endpoint)
             next unless value&.finite?
 
-            slug, factor = BUILT_IN.fetch(metric.name) { [metric.name.tr("_", "-"), 1.0] }
+            slug, factor = slug_and_factor(metric)
             figures = with_bounds(value.to_f, round_values(variant, metric, endpoint))
-            found[slug] = figures.transform_values { |figure| (figure * factor).round(6).to_f }
+            found[slug] = figures.transform_values { |figure| (figure * factor).round(6) }
           end
           found
         end
+
+        #: (Metric) -> [String, Float]
+        def slug_and_factor(metric) = BUILT_IN[metric.name] || [metric.name.tr("_", "-"), 1.0]
 
         # Rounds under a steady load are left out: each has another load, so they are no repeats.
         #

@@ -53,10 +53,12 @@ module Paceline
           Markup.new(parts.map { |part| Markup.escape(part) }.join("<wbr>"))
         end
 
+        # If the row ends with an outcome, its interval gets that outcome's colour.
+        #
         #: (Table::row) -> Markup
         def row(cells)
-          outcomes = cells.filter_map { |cell| cell if cell.is_a?(Cell::Outcome) }
-          outcome = outcomes.find { |each| coloured?(each) }
+          last = cells.last
+          outcome = last if last.is_a?(Cell::Outcome) && coloured?(last)
           tags = cells.each_with_index.map do |cell, column|
             classes = cell.is_a?(Cell::Bar) ? "words bars" : ("words" if @words[column])
             Markup.tag("td", content(cell, outcome), class: classes, data_sort: sort_key(cell))
