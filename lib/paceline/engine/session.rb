@@ -101,7 +101,10 @@ module Paceline
     # The workshop's subjects, for a feature that works only on apps.
     #
     #: () -> Array[Subjects::App]
-    def apps = workshop.subjects.grep(Subjects::App)
+    def apps
+      made = workshop
+      made.is_a?(Subjects::AppWorkshop) ? made.subjects : []
+    end
 
     # The first call makes the run folder.
     #

@@ -19,7 +19,7 @@ module Paceline
         return boots if plan.is_a?(Plan::Startup)
 
         prepared = @session.workshop.subjects.each(&:prepare)
-        choose_metric(plan, prepared.grep(Subjects::Worker)) if plan.is_a?(Plan::Commands)
+        choose_metric(plan, prepared) if plan.is_a?(Plan::Commands)
         prepared
       end
 
@@ -40,8 +40,9 @@ module Paceline
 
       # Only a worker's first answer shows whether it reports a value, or has to be timed.
       #
-      #: (Plan::Commands, Array[Subjects::Worker]) -> void
-      def choose_metric(plan, workers)
+      #: (Plan::Commands, Array[Experiment::Subject]) -> void
+      def choose_metric(plan, subjects)
+        workers = subjects.filter_map { |subject| subject if subject.is_a?(Subjects::Worker) }
         reporting, timed = workers.partition(&:reports)
         check_styles(reporting.first, timed.first)
         return if reporting.empty? || @session.invocation&.flags&.key?("metric")

@@ -63,7 +63,12 @@ module Paceline
       private
 
       #: (String) -> load
-      def read(text) = Plan::Setting::ALL.find { |setting| setting.name == unit }&.read(text)
+      def read(text)
+        value = Plan::Setting::ALL.find { |setting| setting.name == unit }&.read(text)
+        return value if value.is_a?(Integer) || value.is_a?(Float)
+
+        raise ArgumentError, "`#{unit}` is no unit of load"
+      end
 
       #: (String) -> Array[load]
       def doublings(text)
