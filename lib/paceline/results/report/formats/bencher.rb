@@ -52,7 +52,7 @@ module Paceline
 
             slug, factor = slug_and_factor(metric)
             figures = with_bounds(value.to_f, round_values(variant, metric, endpoint))
-            found[slug] = figures.transform_values { |figure| (figure * factor).round(6) }
+            found[slug] = figures.transform_values { |figure| (figure * factor).round(6).to_f }
           end
           found
         end
