@@ -91,6 +91,16 @@ class ResponseParserTest < Minitest::Test
     assert_nil parse("#{OK}Content-Length: 5\r\n\r\n", parser: parser)
   end
 
+  def test_a_folded_line_continues_its_header_and_is_no_header_of_its_own
+    parser = Parser.new
+    head = "Content-Type:\r\n\tTEXT/HTML\r\nSet-Cookie: a=1;\r\n path=/\r\nSet-Cookie: b=2\r\n" \
+      "Note: x\r\n Content-Length: 9\r\nConnection: a,\r\n close\r\nContent-Length: 0\r\n"
+    response = parser.feed("#{OK}#{head}\r\n".b)
+
+    assert_equal ["a=1; path=/", "b=2"], response.cookies
+    assert_equal [true, false], [response.html?, parser.reusable?]
+  end
+
   def test_a_body_that_is_cut_off_is_no_response_and_stray_bytes_end_the_connection
     assert_nil parse("#{OK}Content-Length: 5\r\n\r\nhel")
     assert_nil parse("#{OK}Transfer-Encoding: chunked\r\n\r\n1\r\na\r\n")

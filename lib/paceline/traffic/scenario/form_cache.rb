@@ -16,6 +16,7 @@ module Paceline
       VALUE = /( action="|<input type="hidden" name="[^"<>]*" value=")([!#-%'-;=?-~]*)(?=")/n
       MARKER = "\u{E000}"
       TAG_START = "<".ord
+      FORM_END = "</form>".b.freeze
       MAX_FORMS = 64
       CHECK_EVERY = 2000
 
@@ -64,7 +65,7 @@ module Paceline
 
         start = found
         start -= 1 until start == 0 || html.getbyte(start) == TAG_START
-        finish = html.index("</form>", start)
+        finish = html.index(FORM_END, start)
         html.byteslice(start, finish - start) if finish && html.byteslice(start, 5) == "<form"
       end
 
@@ -73,7 +74,7 @@ module Paceline
         match = SIMPLE_SELECTOR.match(selector)
         return unless match
 
-        match[1] ? " id=\"#{match[1]}\"" : "<form"
+        match[1] ? " id=\"#{match[1]}\"".b : "<form".b
       end
 
       # Returns the outline, and the values that its markers stand for.

@@ -14,9 +14,13 @@ module Paceline
       # Nokogiri parses these, and raises only on a page that has an element to test them on.
       UNSUPPORTED_PSEUDO_CLASS = /:(visible|hidden|checked|selected|disabled|enabled)\b/
       CSRF_TAG = /<meta[^>]+name=["']csrf-token["'][^>]*>/n
+      TURBO = %r{@hotwired/turbo|<turbo-|<script[^>]*turbo(?!links)}n
+
+      # These are binary like the body. With two encodings, Ruby would first scan the whole body.
       CSRF_NAME = "csrf-token".b.freeze
       RAILS_CSRF_TAG = '<meta name="csrf-token" content="'.b.freeze
-      TURBO = %r{@hotwired/turbo|<turbo-|<script[^>]*turbo(?!links)}n
+      QUOTE = '"'.b.freeze
+      PASSWORD = "password".b.freeze
 
       attr_reader :path #: String
       attr_reader :response #: Wire::Response
@@ -88,7 +92,7 @@ module Paceline
       #
       #: () -> Form?
       def password_form
-        return unless response.body.include?("password") && response.body.match?(PASSWORD_FIELD)
+        return unless response.body.include?(PASSWORD) && response.body.match?(PASSWORD_FIELD)
 
         node = document.css("form").find { |form| form.css("input[type=password]").size == 1 }
         Form.new(node, node) if node
@@ -113,7 +117,7 @@ module Paceline
         return unless index
 
         start = index + RAILS_CSRF_TAG.bytesize
-        body.byteslice(start, body.index('"', start).to_i - start)
+        body.byteslice(start, body.index(QUOTE, start).to_i - start)
       end
 
       #: () -> String

@@ -16,6 +16,8 @@ module Paceline
       # As in browsers, the oldest cookies are dropped.
       MAX_COOKIES = 180
       MAX_RULES = 32
+      SEMICOLON = ";".b.freeze
+      EQUALS = "=".b.freeze
 
       # @rbs @target: Target
       # @rbs @pairs: Hash[String, String]
@@ -36,14 +38,7 @@ module Paceline
       #
       #: (String, Array[String]) -> void
       def store(path, lines)
-        lines.each do |line|
-          pair, _, attributes = line.b.partition(";")
-          name, sign, value = pair.partition("=")
-          name.strip!
-          value.strip!
-          rule = rule(attributes, path) unless sign.empty? || name.empty?
-          put(name, value, rule) if rule
-        end
+        lines.each { |line| store_line(line.b, path) }
       end
 
       # The Cookie header for a path: longer paths first, then older cookies.
@@ -62,6 +57,20 @@ module Paceline
       end
 
       private
+
+      #: (String, String) -> void
+      def store_line(line, path)
+        semicolon = line.index(SEMICOLON) || line.bytesize
+        equals = line.index(EQUALS)
+        return unless equals && equals < semicolon
+
+        name = line.byteslice(0, equals).to_s
+        value = line.byteslice(equals + 1, semicolon - equals - 1).to_s
+        name.strip!
+        value.strip!
+        rule = rule(line.byteslice(semicolon + 1, line.bytesize).to_s, path) unless name.empty?
+        put(name, value, rule) if rule
+      end
 
       # Nil if the cookie is not for this site. Attributes without a Path depend on the
       # page, so they are not cached.
@@ -94,7 +103,7 @@ module Paceline
         key = (name + rule.scope).freeze
         age = rule.max_age
         expires_at = age ? Time.now.to_f + age : rule.expires_at
-        @pairs[key] = name << "=" << value
+        @pairs[key] = name << EQUALS << value
         if rule.path == "/" && expires_at.infinite?
           @limits.delete(key)
         else

@@ -6,6 +6,8 @@ module Paceline
     class Request
       TOKEN = /\A[!#$%&'*+.^`|~\w-]+\z/
       READS = %w[GET HEAD].freeze #: Array[String]
+      COOKIE = "Cookie: ".b.freeze
+      LINE_END = "\r\n".b.freeze
 
       attr_reader :verb #: String
       attr_reader :path #: String
@@ -13,8 +15,11 @@ module Paceline
       # @rbs @headers: Hash[String, String]
       # @rbs @body: String?
       # @rbs @read: bool
-      # @rbs @cached_for: Target?
-      # @rbs @without_cookie: String
+      # @rbs @prepared_for: Target?
+      # @rbs @start: String
+      # @rbs @own_headers: String
+      # @rbs @sends_cookies: bool
+      # @rbs @without_cookie: String?
 
       #: (String, String, ?Hash[String, String], ?String?) -> void
       def initialize(verb, path, headers = {}, body = nil)
@@ -47,11 +52,12 @@ module Paceline
       #
       #: (Target, String?) -> String
       def wire(target, cookie)
-        return build(target, cookie) if cookie
-        return @without_cookie if target.equal?(@cached_for)
+        prepare(target) unless target.equal?(@prepared_for)
+        fixed = target.cookie
+        cookie = cookie ? "#{fixed}; #{cookie}" : fixed if fixed
+        return @without_cookie ||= finish(@start.dup) unless cookie && @sends_cookies
 
-        @cached_for = target
-        @without_cookie = build(target, nil)
+        finish((@start + COOKIE) << cookie << LINE_END)
       end
 
       #: () -> String
@@ -59,15 +65,23 @@ module Paceline
 
       private
 
-      #: (Target, String?) -> String
-      def build(target, cookie)
-        common, own_names, sends_cookies = target.layout(@headers.keys)
-        bytes = "#{@verb} #{@path} HTTP/1.1\r\n".force_encoding(Encoding::BINARY) << common
-        cookie = [target.cookie, cookie].compact.join("; ") if target.cookie
-        bytes << "Cookie: " << cookie << "\r\n" if cookie && sends_cookies
-        own_names.each { |name| bytes << name << ": " << @headers[name].b << "\r\n" }
+      # A request may be sent many times with a new cookie, so the rest is built only once.
+      #
+      #: (Target) -> void
+      def prepare(target)
+        common, own_names, @sends_cookies = target.layout(@headers.keys)
+        @start = "#{@verb} #{@path} HTTP/1.1\r\n".force_encoding(Encoding::BINARY) << common
+        @own_headers = "".b
+        own_names.each { |name| @own_headers << name << ": " << @headers[name].b << LINE_END }
+        @without_cookie = nil
+        @prepared_for = target
+      end
+
+      #: (String) -> String
+      def finish(bytes)
+        bytes << @own_headers
         body = @body
-        return bytes << "\r\n" unless body
+        return bytes << LINE_END unless body
 
         bytes << "Content-Length: #{body.bytesize}\r\n\r\n" << body.b
       end
