@@ -26,7 +26,7 @@ module Paceline
       # @rbs @used: bool
       # @rbs @holder: String
       # @rbs @copy_seconds: Float
-      # @rbs @lines: Load::Lines?
+      # @rbs @pool: Load::ConnectionPool?
       # @rbs @users: Array[Scenario::User]
       # @rbs @driver: Load::Driver
       # @rbs @observed: Array[Hash[String, untyped]]
@@ -132,7 +132,7 @@ module Paceline
         until visit.done?
           server.mark_logs
           reactor = Load::Reactor.new(@plan.settings.timeout)
-          exchange = reactor.complete(lines.next, Load::Exchange.new(visit))
+          exchange = reactor.complete(pool.next, Load::Exchange.new(visit))
           sample = exchange.conclude(phase)
           explain(sample) unless sample.ok?
           yield sample, exchange
@@ -170,7 +170,7 @@ module Paceline
 
       #: () -> void
       def stop
-        @lines&.close
+        @pool&.close
         @server&.stop
         @companions&.stop
         @server = @companions = nil
@@ -197,8 +197,8 @@ module Paceline
       #: () -> Companions
       def companions = @companions || raise("#{name} is not running")
 
-      #: () -> Load::Lines
-      def lines = @lines || raise("#{name} is not running")
+      #: () -> Load::ConnectionPool
+      def pool = @pool || raise("#{name} is not running")
 
       #: () -> Refusals
       def checked_refusals = Refusals.new(server.channel.events).tap(&:check)
@@ -216,15 +216,15 @@ module Paceline
       #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def connect(round, &on_request)
         target = build_target
-        @lines = Load::Lines.new(target, server.workers.size) do |worker, &connect|
+        @pool = Load::ConnectionPool.new(target, server.workers.size) do |worker, &connect|
           server.steer(worker, &connect)
         end
         settings = round.settings || @plan.settings
-        sign_ins = SignIns.new(@plan, server, target, lines)
+        sign_ins = SignIns.new(@plan, server, target, pool)
         @users = sign_ins.users(Load::Driver.users(settings), round.seed, &on_request)
         # A connection belongs to the thread that opened it, and each variant boots on its own.
-        lines.close
-        @driver = Load::Driver.for(settings).new(@plan.scenario, @users, lines, settings)
+        pool.close
+        @driver = Load::Driver.for(settings).new(@plan.scenario, @users, pool, settings)
       end
 
       #: () -> Wire::Target

@@ -13,7 +13,7 @@ module Paceline
       # @rbs @plan: Plan::Experiment
       # @rbs @server: AppServer?
       # @rbs @target: Wire::Target
-      # @rbs @lines: Load::Lines
+      # @rbs @pool: Load::ConnectionPool
 
       # A log or an error may quote a session cookie. Short cookies are not secret.
       #
@@ -23,12 +23,12 @@ module Paceline
         cookies.each { |cookie| secrets.add(cookie) if cookie.size >= 16 }
       end
 
-      #: (Plan::Experiment, AppServer?, Wire::Target, Load::Lines) -> void
-      def initialize(plan, server, target, lines)
+      #: (Plan::Experiment, AppServer?, Wire::Target, Load::ConnectionPool) -> void
+      def initialize(plan, server, target, pool)
         @plan = plan
         @server = server
         @target = target
-        @lines = lines
+        @pool = pool
       end
 
       # The users from index `from` up to `count`. The block is given each request.
@@ -76,7 +76,7 @@ module Paceline
         @server&.mark_logs
         until visit.done?
           reactor = Load::Reactor.new(@plan.settings.timeout)
-          exchange = reactor.complete(@lines.next, Load::Exchange.new(visit))
+          exchange = reactor.complete(@pool.next, Load::Exchange.new(visit))
           sample = exchange.conclude(:sign_in)
           yield sample, exchange
           raise Failed, complaint(sample, exchange, index) unless sample.ok?

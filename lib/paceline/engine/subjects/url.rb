@@ -12,7 +12,7 @@ module Paceline
 
       # @rbs @plan: Plan::SiteExperiment
       # @rbs @target: Wire::Target
-      # @rbs @lines: Load::Lines
+      # @rbs @pool: Load::ConnectionPool
       # @rbs @users: Array[Scenario::User]
       # @rbs @driver: Load::Driver
 
@@ -33,7 +33,7 @@ module Paceline
         tls = Wire::Tls.new(site.hostname, verify: !site.insecure) if site.tls?
         @target = Wire::Target.new(address, host: site.authority, headers: site.headers,
           tls: tls, keep_alive: site.keep_alive)
-        @lines = Load::Lines.new(@target, 1) {}
+        @pool = Load::ConnectionPool.new(@target, 1) {}
       end
 
       # The server and its sessions outlive a round, so only additional users sign in.
@@ -42,10 +42,10 @@ module Paceline
       def start(round, &on_request)
         settings = round.settings || @plan.settings
         count = Load::Driver.users(settings)
-        sign_ins = SignIns.new(@plan, nil, @target, @lines)
+        sign_ins = SignIns.new(@plan, nil, @target, @pool)
         @users += sign_ins.users(count, settings.seed, from: @users.size, &on_request)
         users = @users.first(count)
-        @driver = Load::Driver.for(settings).new(@plan.scenario, users, @lines, settings)
+        @driver = Load::Driver.for(settings).new(@plan.scenario, users, @pool, settings)
       end
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
@@ -66,7 +66,7 @@ module Paceline
       end
 
       #: () -> void
-      def stop = @lines.close
+      def stop = @pool.close
 
       private
 

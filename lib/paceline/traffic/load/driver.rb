@@ -22,7 +22,7 @@ module Paceline
       # @rbs @script: Scenario::Script
       # @rbs @users: Array[Scenario::User]
       # @rbs @slow_users: Array[Scenario::User]
-      # @rbs @pool: Lines
+      # @rbs @pool: ConnectionPool
       # @rbs @settings: _Settings
       # @rbs @reactor: Reactor
       # @rbs @decks: Hash[Integer, Scenario::Deck]
@@ -45,7 +45,7 @@ module Paceline
         (settings.rate ? SESSIONS_FOR_ARRIVALS : settings.users) + settings.slow_clients
       end
 
-      #: (Scenario::Script, Array[Scenario::User], Lines, _Settings) -> void
+      #: (Scenario::Script, Array[Scenario::User], ConnectionPool, _Settings) -> void
       def initialize(script, users, pool, settings)
         @script = script
         @users = users.first(users.size - settings.slow_clients)

@@ -12,7 +12,7 @@ module Paceline
       # @rbs @settings: Driver::_Settings
       # @rbs @share: Share
       # @rbs @users: Array[Scenario::User]
-      # @rbs @pool: Lines
+      # @rbs @pool: ConnectionPool
       # @rbs @slow: SlowClients
       # @rbs @deck: Scenario::Deck
       # @rbs @random: Random
@@ -25,8 +25,9 @@ module Paceline
       # @rbs @parent: Integer
       # @rbs @next_check_at: Float
 
-      #: (settings: Driver::_Settings, share: Share, users: Array[Scenario::User], pool: Lines,
-      #   slow: SlowClients, deck: Scenario::Deck, random: Random, log: RequestLog) -> void
+      #: (settings: Driver::_Settings, share: Share, users: Array[Scenario::User],
+      #   pool: ConnectionPool, slow: SlowClients, deck: Scenario::Deck, random: Random,
+      #   log: RequestLog) -> void
       def initialize(settings:, share:, users:, pool:, slow:, deck:, random:, log:)
         @settings = settings
         @share = share

@@ -5,7 +5,7 @@ module Paceline
     # The connections to one server, spread evenly over its workers. A kept connection stays
     # with the worker that accepted it, so otherwise one worker could get all the requests
     # while the others stay cold.
-    class Lines
+    class ConnectionPool
       # @rbs @target: Wire::Target
       # @rbs @workers: Integer
       # @rbs @steer: ^(Integer) { () -> void } -> void
