@@ -29,7 +29,7 @@ class MisleadingTest < EndToEnd
     RUBY
     diff = found.dig("responses", 0, "diff")
 
-    assert_match(/its pages differ at GET/, found["answer"].first)
+    assert_match(/its pages differ at read: GET/, found["answer"].first)
     assert_equal ["- body h1: Item [secret]", "+ body h1: Product [secret]"], diff.grep(/h1/)
     assert_empty diff.grep(/body [pi]:/)
     assert_empty Dir.glob("#{found["run"]}/**/*.{json,html}").select { |path| File.read(path).include?("hunter2") }

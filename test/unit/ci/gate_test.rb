@@ -28,6 +28,19 @@ class GateTest < Minitest::Test
     assert_equal [:void, false], [found.outcome, found.passes?]
   end
 
+  def test_broken_pages_void_the_gate_and_changed_ones_keep_it
+    pages = ->(ms, &body) { proc { |slice| {ms: ms, body: body.call(slice.index), url: "/a"} } }
+    items = pages.call(10) { |id| "<p>Item #{id}</p>" }
+
+    [5, 20].each do |ms|
+      emptied = gate({"old" => items, "new" => pages.call(ms) { "" }})
+
+      assert_equal [:void, false], [emptied.outcome, emptied.passes?]
+      assert_match(/no verdict, because the pages of new differ/, emptied.sentence)
+    end
+    assert_equal :passed, gate({"old" => items, "new" => pages.call(5) { |id| "<p>Product #{id}</p>" }}).outcome
+  end
+
   def test_an_estimate_beyond_the_figure_is_not_enough
     noisy = {"old" => 10, "new" => wobbling(10.5, 0.04)}
     found = gate(noisy, budget: "4s")

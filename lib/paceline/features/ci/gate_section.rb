@@ -42,6 +42,7 @@ module Paceline
       #
       #: () -> Symbol
       def outcome
+        return :void if breakage
         return :failed if those(:exceeded).any?
         return :void if flaw
 
@@ -55,6 +56,8 @@ module Paceline
       #
       #: () -> String?
       def flaw
+        return breakage if breakage
+
         failing = (1...result.names.size).find { |variant| result.fails_more?(variant, 0) }
         return "requests to #{result.names.fetch(failing)} failed" if failing
         return "the run did not finish" unless result.run.ending.done?
@@ -109,6 +112,13 @@ module Paceline
       def to_h = {"gate" => {"outcome" => outcome.to_s, "passes" => passes?, "strict" => strict?, "checks" => checks.map(&:to_h)}}
 
       private
+
+      # The speed of a broken page means nothing, whether it is higher or lower.
+      #
+      #: () -> String?
+      def breakage
+        (1...result.names.size).filter_map { |variant| result.responses(variant).breakage }.first
+      end
 
       #: (LimitCheck) -> Table::row
       def row(check)

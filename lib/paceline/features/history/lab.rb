@@ -82,7 +82,7 @@ module Paceline
       #: () -> bool
       def startup? = @plan.is_a?(Plan::Startup)
 
-      # Failed requests are often quick, and must not pass for speed, even where some are allowed.
+      # Failed requests and broken pages are often quick. They must not pass for speed.
       #
       #: (Report::Result, Array[Commit]) -> void
       def check(result, sides)
@@ -93,6 +93,8 @@ module Paceline
           doubt = result.advantage(own, 1 - own, primary) if result.errors(own).positive?
           raise Unmeasurable.new(side, "More #{doubt}.") if doubt
         end
+        breakage = result.responses(1).breakage
+        raise Unmeasurable.new(sides.fetch(1), "It has no verdict, because #{breakage}.") if breakage
       end
 
       #: () -> String
