@@ -65,7 +65,9 @@ module Paceline
       #: [T] () { (Trial) -> T } -> T
       def boot
         @plan = read(@draft).tap { |plan| plan.secrets.add(@secret) }
-        subject = Subjects::App.new(plan.variants.fetch(0), subjects.fetch(0).launch, self, "v01").tap(&:prepare)
+        folder = File.join(workspace.dir, "v01")
+        subject = Subjects::App.new(plan.variants.fetch(0), subjects.fetch(0).launch, self, folder)
+        subject.prepare
         progress.step("Booting the app")
         subject.start(Experiment::Round::Key.new(1, 1, :diagnostic)) {}
         yield Trial.new(subject, plan, progress)
