@@ -24,12 +24,14 @@ class Simulation
   class Run < Paceline::Run::Folder
     def initialize(names)
       settings = {"metric" => "mean_ms", "margin" => 0.02, "confidence" => 0.95}
-      @head = {"plan" => {"settings" => settings, "variants" => names.map { |name| {"name" => name} }, "scenario" => {"endpoints" => ["all"]}}}
+      variants = names.map { |name| {"name" => name} }
+      @plan = {"settings" => settings, "variants" => variants, "scenario" => {"endpoints" => ["all"]}}
       @rounds = []
     end
 
     def add(values)
-      head["series"] = values.transform_values { |value| [{"mean_ms" => value}] }
+      series = values.transform_values { |value| [{"mean_ms" => value}] }
+      @head = Paceline::Run::Head.new({"plan" => @plan, "series" => series})
       rounds.concat(Paceline::Run::Series.new(self).rounds)
     end
   end

@@ -62,7 +62,10 @@ module Paceline
       # One variant's part of each round.
       #
       #: (Integer) -> Array[Measurement]
-      def measurements(variant) = rounds.flat_map { |round| round.of(variants.fetch(variant)) }
+      def measurements(variant)
+        names = variants
+        rounds.flat_map { |round| round.of(names.fetch(variant)) }
+      end
 
       # Where the rounds were measured. Those that no shard lists are this run's own.
       #

@@ -35,17 +35,6 @@ module Paceline
       #: (String) -> untyped
       def raw(key) = to_h[key]
 
-      #: (String) -> untyped
-      def [](key) = to_h[key]
-      def fetch(...) = to_h.fetch(...) #: untyped
-      def dig(...) = to_h.dig(...) #: untyped
-      def slice(...) = to_h.slice(...) #: untyped
-      def except(...) = to_h.except(...) #: untyped
-      def merge(...) = to_h.merge(...) #: untyped
-      def values_at(...) = to_h.values_at(...) #: untyped
-      def transform_values(...) = to_h.transform_values(...) #: untyped
-      def empty? = to_h.empty? #: bool
-
       private
 
       #: (String) -> untyped
