@@ -65,8 +65,9 @@ module ABProf
 
     #: () -> Paceline::Plan::Settings
     def settings
-      Paceline::Plan::Settings.new({"warmup" => 0, "round_time" => 0.0, "at_once" => 2, "shuffled" => !@options[:static_order],
-                                     "slices" => @options[:bare] ? @options[:iters_per_trial] : 1})
+      slices = @options[:bare] ? @options[:iters_per_trial] : 1
+      Paceline::Plan::Settings.new(warmup: 0, round_time: 0.0, at_once: 2, slices: slices,
+        shuffled: !@options[:static_order])
     end
 
     # A worker may report zero or less, and then there is no ratio.

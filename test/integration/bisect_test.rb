@@ -26,6 +26,15 @@ class BisectTest < EndToEnd
     assert_match(/`c2` is no ancestor of `c0`. Give the older one first/, bisect("c2", "c0", status: 2).err)
   end
 
+  def test_a_failure_is_not_blamed_on_the_commit_that_its_message_happens_to_name
+    commits(100, 100, "crash", 100, 105)
+    command = ["--command", "sh bench #{id("c0")}"]
+    run = paceline("bisect", "c0", "c4", repo, *MEASURE, *command, "--format", "json")
+
+    assert_equal id("c4"), run.json["culprit"]
+    assert_equal [id("c2")], run.json["skipped"].map { _1["commit"] }
+  end
+
   private
 
   def bisect(good, bad, *flags, **options) = paceline("bisect", good, bad, repo, *MEASURE, *flags, "--format", "json", **options)

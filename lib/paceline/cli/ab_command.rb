@@ -15,7 +15,7 @@ module Paceline
         thor.desc "ab 'CMD A' 'CMD B' [...]", "Judge commands"
         thor.long_desc <<~TEXT, wrap: false
           Runs the commands by turns, and judges each against the first.
-          Knobs: #{Plan::Commands::KNOBS.join(", ").sub("env", "env.NAME")}.
+          Knobs: #{Knobs::Knob.names_for_commands.join(", ")}.
 
             paceline ab 'ruby old.rb' 'ruby new.rb' --same-output
             paceline ab 'ruby game.rb' --vary jit=off,yjit --extract 'fps: ([\\d.]+)' --higher-is-better

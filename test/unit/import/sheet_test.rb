@@ -98,6 +98,15 @@ class SheetTest < Minitest::Test
     assert_match(/2 of a, 1 of b/, assert_raises(Paceline::InputError) { sheet(write("a", "1\n2"), write("b", "1"), paired: true) }.message)
   end
 
+  def test_a_spreadsheet_error_in_the_first_column_is_a_gap_and_not_a_comment
+    %w[#DIV/0! #N/A].each do |error|
+      path = write("times.csv", "old,new\n#{error},1\n4,2\n5,3\n")
+
+      assert_equal({"old" => [4, 5], "new" => [1, 2, 3]}, series(path))
+      assert_includes codes(path), "missing_values"
+    end
+  end
+
   private
 
   def sheet(*paths, paired: false) = Paceline::Import::Sheet.new(paths, paired: paired, higher_is_better: false).to_h

@@ -71,7 +71,7 @@ module Paceline
 
         text = File.binread(path, nil, @offset).to_s[/\A.*\n/mn].to_s
         @offset += text.bytesize
-        text.force_encoding(Encoding::UTF_8).scrub.each_line(chomp: true) do |line|
+        Utf8.scrub(text).each_line(chomp: true) do |line|
           sign, id, kind = line.split("\t", 3)
           take(sign.to_s, id.to_s, kind.to_s)
         end

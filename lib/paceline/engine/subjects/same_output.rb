@@ -41,7 +41,7 @@ module Paceline
       def read(path)
         return "SHA-256 #{Digest::SHA256.file(path).hexdigest}" if File.size(path) > LIMIT
 
-        text = File.binread(path).force_encoding(Encoding::UTF_8)
+        text = Utf8.from(File.binread(path))
         @extract&.rest(text.scrub) || text
       end
     end

@@ -112,7 +112,7 @@ module Paceline
           @unread << @output.readpartial(1 << 16)
           fail!("wrote a line of over #{LONGEST_LINE >> 20} MB") if @unread.bytesize > LONGEST_LINE
         end
-        @unread.slice!(0, length.to_i + 1).to_s.force_encoding(Encoding::UTF_8).scrub.strip
+        Utf8.scrub(@unread.slice!(0, length.to_i + 1).to_s).strip
       rescue EOFError
         died
       end

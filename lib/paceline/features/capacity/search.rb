@@ -63,7 +63,7 @@ module Paceline
       #
       #: (Integer | Float) -> Plan::Settings
       def settings(load)
-        changes = {@ladder.unit => load, "allow_errors" => @slo.limits.fetch("errors")}
+        changes = {@ladder.unit.to_sym => load, :allow_errors => @slo.limits.fetch("errors")}
         @session.plan.settings.steady(changes)
       end
     end

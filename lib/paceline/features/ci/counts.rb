@@ -49,8 +49,9 @@ module Paceline
 
       #: (Plan::Experiment) -> Plan::Settings
       def settings(plan)
-        kept = plan.settings.to_h.slice("seed", "timeout", "allow_errors", "at_once")
-        Plan::Settings.new(kept.merge("warmup" => 0))
+        own = plan.settings
+        Plan::Settings.new(seed: own.seed, timeout: own.timeout, allow_errors: own.allow_errors,
+          at_once: own.at_once, warmup: 0)
       end
 
       #: () -> Run::Round?

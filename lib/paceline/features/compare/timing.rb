@@ -93,7 +93,7 @@ module Paceline
       #
       #: (Plan::Settings) -> Plan::Settings
       def for_gate(settings)
-        (@gate && !settings.rounds) ? settings.with("brief_rounds" => true) : settings
+        (@gate && !settings.rounds) ? settings.with(brief_rounds: true) : settings
       end
 
       # Exact counts come before the timed rounds: they are quick, and may settle the gate.

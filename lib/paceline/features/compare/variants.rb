@@ -49,7 +49,7 @@ module Paceline
       # The first round's boots can stay up only if all the rounds run on this machine.
       #
       #: () -> Plan::Settings
-      def settings = @placement.here? ? @plan.settings.with("old_boots" => true) : @plan.settings
+      def settings = @placement.here? ? @plan.settings.with(old_boots: true) : @plan.settings
 
       # Of many variants, only those that the report shows in detail are explained.
       #

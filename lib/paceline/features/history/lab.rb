@@ -32,7 +32,7 @@ module Paceline
       def measure(base, commit, rounds:)
         subjects = [base, commit].filter_map { |side| prepare(side) }
         seed = Seed.derive(@plan.settings.seed, @count += 1) % 1_000_000
-        settings = @plan.settings.with("seed" => seed, "rounds" => rounds)
+        settings = @plan.settings.with(seed: seed, rounds: rounds)
         variants = [variant(base), variant(commit)]
         result = nested(base, commit) do |inner|
           inner.begin(command, @plan.to_h(variants).merge("settings" => settings.to_h))

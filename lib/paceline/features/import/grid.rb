@@ -8,7 +8,9 @@ module Paceline
 
       # The separator for a file with one column. No text holds it.
       NO_SEPARATOR = "\u0001"
-      NO_ROW = /\A([[:space:],;|"-]*|\s*(#|```|"?sep=).*)\z/
+
+      # A blank row, a rule, a comment, a code fence or Excel's `sep=;`.
+      NO_ROW = /\A([[:space:],;|"-]*|\s*((?!#{Notation::SPREADSHEET_ERROR})#|```|"?sep=).*)\z/
 
       # Each with the number of its line. Blank lines and comments are left out.
       attr_reader :rows #: Array[CsvReader::row]

@@ -7,7 +7,9 @@ module Paceline
     class Notation
       UNITS = /ns|us|μs|ms|s|sec|seconds|min/i
       NUMBER = /\A(?:(\d+)m(?=[\d.,]+s\z))?([-+−]?(?:\d[\d.,_' ]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(#{UNITS})?\z/i
-      MISSING = %r{\A(|-|na|n/a|#n/a|nan|null|nil|none)\z}i
+      # A spreadsheet's error, such as #DIV/0!, is a missing value too.
+      SPREADSHEET_ERROR = %r{#(n/a|div/0!|value!|ref!|num!|null!|name\?)}i
+      MISSING = %r{\A(|-|na|n/a|nan|null|nil|none|#{SPREADSHEET_ERROR})\z}i
       HEADING = /(?:\A|[(\[_ ])(#{UNITS})[)\]]?\z/
       RATE = %r{/s(ec)?\b|per.sec|\((rps|fps|ips|qps|ops)\)}i
 

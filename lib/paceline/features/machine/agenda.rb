@@ -23,7 +23,7 @@ module Paceline
       def initialize(settings, name: nil, only: [], test_time: nil)
         @keys = {}
         @secrets = Secrets.new
-        @settings = settings.with("round_time" => 0.0)
+        @settings = settings.with(round_time: 0.0)
         host = name.to_s.strip
         @variants = [Plan::Variant.new(host.empty? ? UNNAMED : host, [])]
         @tests = read_tests(only)

@@ -82,7 +82,7 @@ module Paceline
       #: () -> Hash[String, untyped]
       def plan
         variant = {"name" => @name, "knobs" => {}} #: Hash[String, untyped]
-        {"unit" => "test", "settings" => Plan::Settings.new({"seed" => 0}).to_h,
+        {"unit" => "test", "settings" => Plan::Settings.new(seed: 0).to_h,
          "variants" => [variant], "scenario" => {"endpoints" => [@name]},
          "metrics" => ["mean_ms"], "profile" => @options.to_h}
       end

@@ -66,7 +66,7 @@ module Paceline
         settings = pace.settings(variants.size, seed, alone: alone)
         journal.trial(@plan.to_h(variants).merge("settings" => settings.to_h)) do |session|
           measure(variants, session, pace.search_deadline) do
-            [settings.with("rounds" => 1), Experiment::FixedRounds.new(1)]
+            [settings.with(rounds: 1), Experiment::FixedRounds.new(1)]
           end
         end
         pace.learn((Clock.now - began) / variants.size, alone)

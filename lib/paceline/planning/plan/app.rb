@@ -8,7 +8,7 @@ module Paceline
         "rails_env" => "The environment that the app runs in (default production)",
         "build" => "A command that runs once for each checkout, in its copy",
         "database" => "Where the data comes from: an environment or a URL",
-        "database_server" => "Whether copies stay on the original's server, in place of one of the run's own",
+        "database_server" => "Whether copies of the data stay on the original's server",
         "copies" => "A copy of the data for each round, one for each variant, or none",
         "setup" => "A command that runs once, on the copy of the data",
         "allow_hosts" => "Hosts that the app may connect to",
@@ -62,13 +62,13 @@ module Paceline
         @database = keys["database"]&.text
         @database_server = read_database_server(keys["database_server"])
         @copies = read_copies(keys["copies"])
-        @allow_hosts = keys["allow_hosts"]&.items.to_a.map { |node| node.text.start_with?("/") ? node.text : node.text.downcase }
-        @allow_writes = keys["allow_writes"]&.items&.map { |node| read_folder(node) }
+        @allow_hosts = list(keys["allow_hosts"]) { |host| host_or_socket(host) }
+        @allow_writes = keys["allow_writes"]&.items&.map { |node| read_folder(node) }.freeze
         @unconfined = (true if unconfined.nil? ? read_switch(keys["unconfined"]) : unconfined)
-        @beside = keys["beside"]&.items.to_a.map(&:text)
-        @leave_out = keys["leave_out"]&.items.to_a.map { |node| node.text.delete_prefix("./").delete_suffix("/") }
+        @beside = list(keys["beside"]) { |path| path }
+        @leave_out = list(keys["leave_out"]) { |path| path.delete_prefix("./").delete_suffix("/") }
         @keep_template = read_keep_template(keys["keep_template"])
-        @processes = read_processes(keys["processes"])
+        @processes = read_processes(keys["processes"]).freeze
         freeze
       end
 
@@ -83,23 +83,34 @@ module Paceline
 
       private
 
+      #: (Node, String) -> bot
+      def refuse(node, valid) = node.fail!("`#{node.text}` does not fit here. Write #{valid}.")
+
+      #: (Node?) { (String) -> String } -> Array[String]
+      def list(node) = node&.items.to_a.map { |item| yield item.text }.freeze
+
+      # A socket's path keeps its letter case.
+      #
+      #: (String) -> String
+      def host_or_socket(text) = text.start_with?("/") ? text : text.downcase
+
       #: (Node?, Regexp, String) -> String?
       def word(node, pattern, example)
         return unless node
 
-        node.text.match?(pattern) ? node.text : node.fail!("`#{node.text}` does not fit here. Write a name like #{example}.")
+        node.text.match?(pattern) ? node.text : refuse(node, "a name like #{example}")
       end
 
       #: (Node?) -> String?
       def read_database_server(node)
         return if node.nil? || node.text == "auto"
 
-        (node.text == "original") ? node.text : node.fail!("`#{node.text}` does not fit here. Write auto or original.")
+        (node.text == "original") ? node.text : refuse(node, "auto or original")
       end
 
       #: (Node) -> String
       def read_folder(node)
-        path = File.expand_path(node.text, File.dirname(node.path))
+        path = File.expand_path(node.text, node.folder)
         return path if File.exist?(path) && !node.text.empty?
 
         node.fail!("there is no folder `#{node.text}`. Make it first.")
@@ -109,7 +120,7 @@ module Paceline
       def read_switch(node)
         return false if node.nil? || %w[false no off].include?(node.text.downcase)
 
-        %w[true yes on].include?(node.text.downcase) || node.fail!("`#{node.text}` does not fit here. Write true or false.")
+        %w[true yes on].include?(node.text.downcase) || refuse(node, "true or false")
       end
 
       #: (Node?) -> String
@@ -117,7 +128,7 @@ module Paceline
         return "auto" unless node
 
         answer = {"true" => "yes", "false" => "no"}.fetch(node.text.downcase, node.text.downcase)
-        %w[auto yes no].include?(answer) ? answer : node.fail!("`#{node.text}` does not fit here. Write auto, yes or no.")
+        %w[auto yes no].include?(answer) ? answer : refuse(node, "auto, yes or no")
       end
 
       # A command in a list is its own name.
@@ -128,7 +139,9 @@ module Paceline
 
         commands = node.map? ? node.entries : node.items.to_h { |item| [item.text, item] }
         commands.transform_values do |command|
-          command.text.strip.empty? ? command.fail!("a process needs a command, as in `jobs: bin/jobs`.") : command.text
+          next command.text unless command.text.strip.empty?
+
+          command.fail!("a process needs a command, as in `jobs: bin/jobs`.")
         end
       end
 
@@ -137,7 +150,9 @@ module Paceline
         return "fresh" unless node
 
         mode = node.text.downcase.tr("- ", "_")
-        COPIES.include?(mode) ? mode : node.fail!("`#{node.text}` is no way to copy. #{Spelling.hint(mode, COPIES)}")
+        return mode if COPIES.include?(mode)
+
+        node.fail!("`#{node.text}` is no way to copy. #{Spelling.hint(mode, COPIES)}")
       end
     end
   end

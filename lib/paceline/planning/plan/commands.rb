@@ -5,7 +5,6 @@ module Paceline
     # The plan of an experiment on commands or on workers: every command under
     # every combination of knobs.
     class Commands < Experiment
-      KNOBS = Knobs::Knob.names_for_commands.map { |name| name.delete_suffix(".NAME") }.freeze #: Array[String]
       METRICS = %w[
         mean_ms p50_ms p95_ms max_ms cpu_ms user_ms system_ms memory_mb context_switches
       ].freeze #: Array[String]

@@ -47,7 +47,7 @@ module Paceline
       def abridged(bytes)
         return read(0, bytes) if File.size?(path).to_i <= bytes
 
-        start = File.binread(path, bytes / 4).to_s.dup.force_encoding(Encoding::UTF_8).scrub
+        start = Utf8.scrub(File.binread(path, bytes / 4).to_s)
         "#{start[/\A.*\n/m]}[... left out ...]\n#{read(0, bytes * 3 / 4)}"
       end
 
@@ -67,15 +67,15 @@ module Paceline
       # For an error message: the cause, and the last lines with a long backtrace cut short. If the
       # disk is full, the log lacks its end, and the disk is reported as the cause.
       #
-      #: () -> String
-      def account
+      #: (?String) -> String
+      def account(noun = "log")
         Disk.check
         lines = recent.lines.map(&:rstrip).reject(&:empty?).chunk { |line| line.match?(FRAME) }
           .flat_map { |frames, chunk| frames ? chunk.first(2) : chunk }
         return ["It logged nothing.", *Disk.doubt].join("\n") if lines.empty?
 
         ending = lines.last(15).map { |line| "  #{line[0, 300]}" }.join("\n")
-        "#{"Cause: #{exception}\n" if exception}The last lines of its log:\n#{ending}"
+        "#{"Cause: #{exception}\n" if exception}The last lines of its #{noun}:\n#{ending}"
       end
 
       private
@@ -85,7 +85,7 @@ module Paceline
       #: (Integer, Integer) -> String
       def read(from, bytes)
         start = [from, File.size?(path).to_i - bytes].max
-        text = File.binread(path, bytes, start).to_s.dup.force_encoding(Encoding::UTF_8).scrub
+        text = Utf8.scrub(File.binread(path, bytes, start).to_s)
         ((start > from) ? text.sub(/\A.*\n?/, "") : text).gsub(/\e\[[\d;]*m/, "")
       rescue Errno::ENOENT
         ""

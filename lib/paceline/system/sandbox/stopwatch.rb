@@ -97,7 +97,7 @@ module Paceline
       #: (bool) -> String
       def account(keep)
         said = (keep ? [errors, output] : [errors]).find { |path| File.size?(path) }
-        said ? "\n#{Log.new(said).account.sub("its log", "its output")}" : ""
+        said ? "\n#{Log.new(said).account("output")}" : ""
       end
     end
   end
