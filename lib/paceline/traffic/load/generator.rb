@@ -143,7 +143,7 @@ module Paceline
       #: () -> void
       def complete_totals
         elapsed = Clock.now - @started_at
-        @totals.seconds = [@last_success_at - @started_at, elapsed.clamp(..planned_seconds)].max
+        @totals.seconds = [@last_success_at - @started_at, elapsed.clamp(0.0, planned_seconds)].max
         @totals.busy = @totals.cpu_seconds / elapsed
         @totals.unfinished = @reactor.in_flight
         @totals.retries = @pool.retries

@@ -26,7 +26,7 @@ module Paceline
         @parts = text.split(PLACEHOLDER, -1).each_with_index.filter_map do |part, index|
           index.odd? ? Placeholder.new(part) : literal(part)
         end
-        @placeholders = @parts.filter_map { |part| part if part.is_a?(Placeholder) }
+        @placeholders = @parts.grep(Placeholder) #: Array[Placeholder]
       end
 
       #: (Draws) -> String
