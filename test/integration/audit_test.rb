@@ -16,9 +16,9 @@ class AuditTest < EndToEnd
     refute_stored "#{tmp}/run", "private-7"
   end
 
-  def test_a_trial_takes_only_plain_reads_and_cannot_write
+  def test_the_database_copy_takes_only_plain_reads_and_cannot_write
     output = execute!(RbConfig.ruby, "-I#{ROOT}/lib/paceline/probe/paceline_probe", "-e", <<~RUBY)
-      %w[active_record query audit/statement audit/trial].each { |name| require name }
+      %w[active_record query audit/statement audit/database_copy].each { |name| require name }
       PacelineProbe::SETTINGS = {}
       ActiveRecord::Base.establish_connection(adapter: "sqlite3", database: "trial.db")
       connection = ActiveRecord::Base.connection
@@ -26,9 +26,9 @@ class AuditTest < EndToEnd
       queries = []
       PacelineProbe::Query.watch { |query| queries << query }
       ["SELECT 1", "INSERT INTO books DEFAULT VALUES", "WITH a AS (SELECT 1) DELETE FROM books WHERE id = 9"].each { connection.execute(_1) }
-      p queries.map { |query| PacelineProbe::Audit::Trial.on(query) { :tried } }
+      p queries.map { |query| PacelineProbe::Audit::DatabaseCopy.on(query) { :tried } }
       begin
-        PacelineProbe::Audit::Trial.on(queries.first) { |trial| trial.run("DELETE FROM books") }
+        PacelineProbe::Audit::DatabaseCopy.on(queries.first) { |copy| copy.run("DELETE FROM books") }
       rescue ActiveRecord::StatementInvalid
         p connection.delete("DELETE FROM books")
       end

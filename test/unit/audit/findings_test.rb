@@ -6,7 +6,8 @@ class AuditFindingsTest < Minitest::Test
   FINDING = {"code" => "n_plus_one", "file" => "app/views/admin/a.erb", "line" => 3, "endpoint" => "list: GET /a", "message" => "Post#user"}.freeze
 
   def hit(ms, code: "n_plus_one", lines: [["a.rb", 1], ["b.rb", 2]], **more)
-    {"code" => code, "subject" => "s", "lines" => lines, "message" => "took #{ms}", "ms" => ms, **more.transform_keys(&:to_s)}
+    found = {"code" => code, "subject" => "s", "lines" => lines, "message" => "took #{ms}", "ms" => ms}
+    Paceline::Audit::Hit.new(found.merge(more.transform_keys(&:to_s)))
   end
 
   def tally(*requests) = Paceline::Audit::Tally.new("a visitor").tap { |all| requests.each { |endpoint, *hits| all.add(endpoint, hits, warm: true) } }
@@ -30,10 +31,10 @@ class AuditFindingsTest < Minitest::Test
     assert_equal [2.25, nil, "a.rb", 1, ["b.rb:2"]], finding.values_at("cost_ms", "cost_mb", "file", "line", "callers")
   end
 
-  def test_a_cold_request_finds_nothing_but_can_acquit
+  def test_a_cold_request_finds_nothing_but_can_clear_a_hit
     other = hit(1.0, lines: [["a.rb", 1], ["c.rb", 5]])
     all = tally([0, hit(1.0)], [1, other])
-    all.add(0, [hit(nil, acquits: true), hit(5.0, code: "settings")], warm: false)
+    all.add(0, [hit(nil, clears: true), hit(5.0, code: "settings")], warm: false)
 
     assert_equal [["c.rb:5"]], all.findings.map { |finding| finding["callers"] }
   end

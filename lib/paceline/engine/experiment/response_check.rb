@@ -121,7 +121,8 @@ module Paceline
         sizes_differ = sizes.min.to_i * 10 < sizes.max.to_i * 9
         seen = @unequal.fetch(variant)[[endpoint, sizes_differ]] += 1
         due = seen <= FIRST || seen.nobits?(seen - 1)
-        return unless seen == 1 || (due && @bytes < MOST_BYTES)
+        keep = seen == 1 || (due && @bytes < MOST_BYTES)
+        return unless keep
 
         @bytes += sizes.sum
         (@kept.fetch(variant)[endpoint] ||= []) << [baseline, work]

@@ -34,7 +34,7 @@ module Paceline
       # the dropped variants, and must store the round of the first index.
       #
       #: (_Policy, ?kind: Symbol, ?shard: Run::Shard, ?without: Array[String])
-      #   ?{ (Enumerator::Lazy[Integer, void], Array[String]) -> void } -> void
+      #   ?{ (Enumerable[Integer], Array[String]) -> void } -> void
       def run(policy, kind: :timed, shard: Run::Shard.new(1, 1), without: [], &elsewhere)
         folder = Run::Folder.new(@writer.dir, kind: kind)
         finished = folder.rounds.map(&:number)

@@ -161,7 +161,10 @@ module Paceline
       def weighted(part, endpoints)
         own = part.group_by(&:endpoint)
         total = endpoints.values.sum(&:size)
-        endpoints.sum(0.0) { |endpoint, rows| yield(own.fetch(endpoint)) * rows.size / total }
+        endpoints.sum(0.0) do |endpoint, rows|
+          typical = yield(own.fetch(endpoint)) #: Float
+          (typical * rows.size).fdiv(total).to_f
+        end
       end
 
       # The standard error of the extra time, as a share of the baseline's time.

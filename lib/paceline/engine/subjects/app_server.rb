@@ -44,17 +44,20 @@ module Paceline
       #: () -> Array[Integer]
       def workers = @workers.pids
 
-      # Waits until every worker has loaded the app. The reason, if that will not happen.
+      # Waits until every worker has loaded the app. Returns nil, or the reason why it failed.
       #
       #: () -> String?
       def await_boot
         reason = Servers::Boot.new(@server, @location, @child, @workers).await { tree.pids }
         return "#{reason}.#{"\n#{explanation}" if explanation}\n#{account}" if reason
 
-        @proxy&.await_boot&.then { |complaint| return complaint }
+        complaint = @proxy&.await_boot
+        return complaint if complaint
+
         program, began = confinement.started(@child) || [@child.pid, @spawned_at]
         @startup = Clock.now - began - waited(program)
-        @logs += Dir.glob("**/log/*.log", base: @location.root).map { |path| Sandbox::Log.new(File.join(@location.root, path)) }
+        app_logs = Dir.glob("**/log/*.log", base: @location.root)
+        @logs += app_logs.map { |path| Sandbox::Log.new(File.join(@location.root, path)) }
         nil
       end
 
@@ -64,9 +67,13 @@ module Paceline
       def ask_all(question)
         answers = @workers.ask_all(question) { crash }
         case question
-        when "facts" then answers.map { |facts| facts.merge("workers" => answers.size, "proxy" => @proxy&.name || "none") }
-        when "counters" then answers + @workers.corrections(answers.fetch(0))
-        else answers
+        when "facts"
+          about = {"workers" => answers.size, "proxy" => @proxy&.name || "none"}
+          answers.map { |facts| facts.merge(about) }
+        when "counters"
+          answers + @workers.corrections(answers.fetch(0))
+        else
+          answers
         end
       end
 
@@ -89,7 +96,7 @@ module Paceline
         idle.wait(0.0) if others&.any?
       end
 
-      # How the server, the proxy or a worker has ended, unless it was a worker's own wish.
+      # How the server, the proxy or a worker has crashed. A worker that retires is not a crash.
       #
       #: () -> String?
       def crash
@@ -116,7 +123,10 @@ module Paceline
       def account = (@proxy&.crash ? @logs.fetch(1) : @child.log).account
 
       #: (Integer) -> String
-      def log(bytes) = @logs.map { |log| "==> #{File.basename(log.path)} <==\n#{log.abridged(bytes)}" }.join("\n")
+      def log(bytes)
+        parts = @logs.map { |log| "==> #{File.basename(log.path)} <==\n#{log.abridged(bytes)}" }
+        parts.join("\n")
+      end
 
       # A process that has left its group and rewritten its title is known only to the tree.
       #
@@ -139,7 +149,7 @@ module Paceline
         @child = confinement.spawn(command, env: env, dir: @location.root, log: @location.log)
       end
 
-      # Variants boot at the same time, and the wait for a core is not theirs to answer for.
+      # The seconds spent waiting for a core. Variants boot together, so these do not count.
       #
       #: (Integer) -> Float
       def waited(program)
@@ -149,8 +159,8 @@ module Paceline
 
       #: () -> String?
       def explanation
-        refusals = Refusals.new(channel.events).tap(&:check)
-        refusals.hint.strip unless refusals.hint.empty?
+        hint = Refusals.new(channel.events).tap(&:check).hint
+        hint.strip unless hint.empty?
       end
     end
   end

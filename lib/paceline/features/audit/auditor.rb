@@ -7,7 +7,8 @@ module Paceline
     class Auditor < Experiment::Instrument #[Subjects::App]
       WALKS = 3
       OLDEST_RAILS = "6.1"
-      NO_TRIALS = "With `copies: read_only` there is no copy to run EXPLAIN on, so missing indexes were not looked for."
+      NO_COPY = "With `copies: read_only` there is no copy to run EXPLAIN on, " \
+        "so missing indexes were not looked for."
 
       # @rbs @actions: Array[Scenario::Action]
       # @rbs @tally: Tally
@@ -22,7 +23,7 @@ module Paceline
       end
 
       #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
-      def start(round, &seen)
+      def start(round, &on_request)
         super
         check_rails(facts["rails"])
         # What the sign-in did belongs to no action.
@@ -70,18 +71,27 @@ module Paceline
       def check_rails(version)
         return if version && Gem::Version.new(version).release >= Gem::Version.new(OLDEST_RAILS)
 
-        raise InputError, "The audit knows Rails #{OLDEST_RAILS} and later, and #{launch.label} " \
-          "#{version ? "has Rails #{version}" : "is no Rails app"}. `paceline profile` shows where any app's time goes."
+        found = version ? "has Rails #{version}" : "is no Rails app"
+        raise InputError, "The audit knows Rails #{OLDEST_RAILS} and later, " \
+          "and #{launch.label} #{found}. `paceline profile` shows where any app's time goes."
       end
 
-      #: () -> Array[Tally::hit]
+      # The hits since the last call.
+      #
+      #: () -> Array[Hit]
       def read_hits
         ask("audit").flat_map do |answer|
-          gaps = answer.fetch("problems").map { |check| "The check #{check} failed on a request, and may have missed something." }
-          gaps << NO_TRIALS unless answer.fetch("trials")
-          @notes |= gaps.map { |message| ["audit_incomplete", message] }
-          answer.fetch("hits")
+          answer.fetch("problems").each do |check|
+            note("The check #{check} failed on a request, and may have missed something.")
+          end
+          note(NO_COPY) unless answer.fetch("has_copy")
+          answer.fetch("hits").map { |hit| Hit.new(hit) }
         end
+      end
+
+      #: (String) -> void
+      def note(message)
+        @notes |= [["audit_incomplete", message]]
       end
     end
   end

@@ -17,23 +17,23 @@ module Paceline
       #: () -> Integer
       def rounds = @audited.rounds
 
-      #: () -> Array[Findings::finding]
+      #: () -> Array[Finding]
       def findings = @findings.ranked
 
       #: () -> Array[String]
       def sentences
         return ["The audit did not finish."] if rounds.zero?
+        return [answer] if @findings.ignored.zero?
 
-        ignored = "paceline.yml ignores #{Figures.count(@findings.ignored, "finding")}." if @findings.ignored.positive?
-        [answer, ignored].compact
+        [answer, "paceline.yml ignores #{Figures.count(@findings.ignored, "finding")}."]
       end
 
       #: () -> Array[Table]
       def tables
         rows = findings.map.with_index(1) do |finding, rank|
-          more = finding.fetch("endpoints").size - 1
-          costs = %w[cost_ms cost_mb].map { |key| Cell::Number.new(finding[key]) }
-          ["#{rank}. #{finding["code"]}", *costs, place(finding), "#{finding["endpoint"]}#{" (+#{more})" if more.positive?}"]
+          more = " (+#{finding.others.size})" if finding.others.any?
+          costs = [finding.cost_ms, finding.cost_mb].map { |cost| Cell::Number.new(cost) }
+          ["#{rank}. #{finding.code}", *costs, finding.place, "#{finding.endpoint}#{more}"]
         end
         rows.empty? ? [] : [Table.new(%w[finding ms MB place endpoint], rows)]
       end
@@ -41,15 +41,18 @@ module Paceline
       #: () -> Array[String]
       def footnotes
         findings.map.with_index(1) do |finding, rank|
-          caller = finding.fetch("callers").find { |other| !other.start_with?("#{finding["file"]}:") }
-          "#{rank}. #{finding["message"]}#{" (Reached from #{caller}.)" if caller}"
+          from = " (Reached from #{finding.reached_from}.)" if finding.reached_from
+          "#{rank}. #{finding.message}#{from}"
         end
       end
 
       # A pool that is too small is a finding here.
       #
       #: () -> Array[[String, String]]
-      def warnings = Report::Warnings.new(@audited).to_a(%w[stopped_early failed_requests]).reject { |found| found.first == "pool_raised" }
+      def warnings
+        all = Report::Warnings.new(@audited).to_a(%w[stopped_early failed_requests])
+        all.reject { |warning| warning.first == "pool_raised" }
+      end
 
       #: () -> Array[String]
       def observed = Report::Description.new(@audited).observed(with_warmup: false)
@@ -60,8 +63,10 @@ module Paceline
       #: () -> Hash[String, untyped]
       def to_h
         {
-          "format" => FORMAT, "run" => run.dir, "seed" => run.settings.seed, "answer" => sentences, "requests" => requests,
-          "observed" => @audited.totals.fetch(0).observed.to_h, "findings" => findings, "ignored" => @findings.ignored,
+          "format" => FORMAT, "run" => run.dir, "seed" => run.settings.seed,
+          "answer" => sentences, "requests" => requests,
+          "observed" => @audited.totals.fetch(0).observed.to_h,
+          "findings" => findings.map(&:to_h), "ignored" => @findings.ignored,
           "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
         }
       end
@@ -74,16 +79,16 @@ module Paceline
       #: () -> String
       def answer
         endpoints = Figures.count(@audited.totals.fetch(0).tally.by_endpoint.size, "endpoint")
-        first = findings.first or return "The audit found nothing on #{endpoints}."
-        cost, unit = [[first["cost_ms"], "ms"], [first["cost_mb"], "MB"]].select(&:first).max_by(&:first)
+        first = findings.first
+        return "The audit found nothing on #{endpoints}." unless first
+
+        cost = first.cost
         counted = "The audit has #{Figures.count(findings.size, "finding")} on #{endpoints}."
         return counted unless cost
 
-        "#{counted} The costliest is #{first["code"]} at #{place(first)}, about #{Figures.number(cost)} #{unit} a request."
+        "#{counted} The costliest is #{first.code} at #{first.place}, " \
+          "about #{Figures.number(cost)} #{first.cost_unit} a request."
       end
-
-      #: (Findings::finding) -> String
-      def place(finding) = finding["file"] ? "#{finding["file"]}:#{finding["line"]}" : "no line of the app"
     end
   end
 end

@@ -24,11 +24,13 @@ module Paceline
         #: (Plan::Node) -> Hash[String, untyped]
         def rule(item)
           fields = item.map? ? item.fields(KEYS) : {"code" => item}
-          item.fail!("this would ignore every finding. Give one of: #{KEYS.join(", ")}.") if fields.empty?
+          if fields.empty?
+            item.fail!("this would ignore every finding. Give one of: #{KEYS.join(", ")}.")
+          end
           with_line(fields.to_h { |key, node| [key, value(key, node)] })
         end
 
-        # People paste a place as the table shows it.
+        # Accepts a place as the table shows it, such as app/models/post.rb:12.
         #
         #: (Hash[String, untyped]) -> Hash[String, untyped]
         def with_line(rule)
@@ -36,7 +38,7 @@ module Paceline
           place ? {"line" => place[2].to_i}.merge(rule, "file" => place[1]) : rule
         end
 
-        #: (String, Plan::Node) -> untyped
+        #: (String, Plan::Node) -> (String | Integer)
         def value(key, node)
           text = node.text.strip
           node.fail!("`#{key}` is empty. Give it a value, or leave it out.") if text.empty?
@@ -49,7 +51,11 @@ module Paceline
         end
 
         #: (String, Plan::Node) -> String
-        def code(text, node) = CODES.include?(text) ? text : node.fail!("`#{text}` is no check. #{Spelling.hint(text, CODES)}")
+        def code(text, node)
+          return text if CODES.include?(text)
+
+          node.fail!("`#{text}` is no check. #{Spelling.hint(text, CODES)}")
+        end
       end
 
       #: (Array[Hash[String, untyped]]) -> void
@@ -58,18 +64,23 @@ module Paceline
       end
 
       #: (Hash[String, untyped]) -> bool
-      def cover?(finding) = rules.any? { |rule| rule.all? { |key, wanted| match?(key, wanted, finding[key]) } }
+      def cover?(finding)
+        rules.any? { |rule| rule.all? { |key, wanted| match?(key, wanted, finding[key]) } }
+      end
 
       private
 
       #: (String, untyped, untyped) -> bool
       def match?(key, wanted, found)
         case key
-        when "file" then [wanted, "#{wanted}/**/*"].any? { |glob| File.fnmatch?(glob, found.to_s, File::FNM_PATHNAME | File::FNM_EXTGLOB) }
+        when "file" then [wanted, "#{wanted}/**/*"].any? { |glob| glob?(glob, found.to_s) }
         when "endpoint", "message" then found.to_s.downcase.include?(wanted.downcase)
         else found == wanted
         end
       end
+
+      #: (String, String) -> bool
+      def glob?(glob, path) = File.fnmatch?(glob, path, File::FNM_PATHNAME | File::FNM_EXTGLOB)
     end
   end
 end

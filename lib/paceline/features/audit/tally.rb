@@ -1,20 +1,25 @@
 # frozen_string_literal: true
 
+require "set"
+
 module Paceline
   module Audit
-    # Gathers what the checks found in single requests into findings, one for each
-    # place and endpoint, as a round's file keeps them.
+    # Sums up the hits of single requests as findings, one for each place and endpoint.
     class Tally
-      # @rbs!
-      #   type hit = Hash[String, untyped]
-
       # A finding shows this many of the lines that led to its own.
       CALLERS = 3
 
       # @rbs @user: String
       # @rbs @requests: Hash[Integer, Integer]
-      # @rbs @hits: Hash[Array[untyped], Array[hit]]
-      # @rbs @acquitted: Hash[Array[untyped], bool]
+      # @rbs @places: Hash[Place, Array[Array[Hit]]]
+      # @rbs @cleared: Set[[String, String, Array[[String, Integer]]]]
+
+      Place = Struct.new(
+        :endpoint, #: Integer
+        :code, #: String
+        :subject, #: String
+        :line #: [String, Integer]?
+      )
 
       # `user` says who makes the requests, in words that follow "by".
       #
@@ -22,67 +27,73 @@ module Paceline
       def initialize(user)
         @user = user
         @requests = Hash.new(0)
-        @hits = {}
-        @acquitted = {}
+        @places = {}
+        @cleared = Set.new
       end
 
-      # One request. A cold one has costs that do not last, but it can still clear a suspect.
+      # Adds one request. A request that is not `warm` has costs that do not last, so it can only
+      # clear other hits.
       #
-      #: (Integer, Array[hit], warm: bool) -> void
+      #: (Integer, Array[Hit], warm: bool) -> void
       def add(endpoint, hits, warm:)
-        acquittals, found = hits.partition { |hit| hit["acquits"] }
-        acquittals.each { |hit| @acquitted[suspect(hit)] = true }
+        clearing, found = hits.partition(&:clears?)
+        @cleared.merge(clearing.map(&:identity))
         return unless warm
 
-        request = @requests[endpoint] += 1
-        found.each do |hit|
-          place = [endpoint, hit.fetch("code"), hit.fetch("subject"), hit.fetch("lines").first]
-          (@hits[place] ||= []) << hit.merge("request" => request)
+        @requests[endpoint] += 1
+        places = found.group_by do |hit|
+          Place.new(endpoint, hit.code, hit.subject, hit.lines.first)
         end
+        places.each { |place, own| (@places[place] ||= []) << own }
       end
 
+      # The findings as the round's file stores them.
+      #
       #: () -> Array[Hash[String, untyped]]
       def findings
-        @hits.filter_map do |place, hits|
-          requests = hits.reject { |hit| @acquitted[suspect(hit)] }.group_by { |hit| hit.fetch("request") }.values
-          finding(place.fetch(0), requests) if requests.any?
+        @places.filter_map do |place, requests|
+          standing = requests.map { |hits| hits.reject { |hit| @cleared.include?(hit.identity) } }
+          standing.reject!(&:empty?)
+          finding(place.endpoint, standing) if standing.any?
         end
       end
 
       private
 
-      #: (hit) -> Array[untyped]
-      def suspect(hit) = hit.values_at("code", "subject", "lines")
-
-      # The message is that of a middling request.
+      # The message and the lines are those of the request with the median cost.
       #
-      #: (Integer, Array[Array[hit]]) -> Hash[String, untyped]
+      #: (Integer, Array[Array[Hit]]) -> Hash[String, untyped]
       def finding(endpoint, requests)
-        typical = requests.sort_by { |hits| hits.sum { |hit| hit["ms"].to_f } }.fetch(requests.size / 2).fetch(0)
-        (file, line), *callers = typical.fetch("lines").uniq
+        by_cost = requests.sort_by { |hits| hits.sum { |hit| hit.ms.to_f } }
+        typical = by_cost.fetch(requests.size / 2).fetch(0)
+        file, line = typical.lines.first
+        callers = typical.lines.uniq.drop(1).first(CALLERS)
         share = requests.size.fdiv(@requests.fetch(endpoint))
-        typical.slice("code", "subject").merge(
+        {
+          "code" => typical.code, "subject" => typical.subject,
           "message" => message(typical, requests.size),
-          "endpoint" => endpoint, "file" => file, "line" => line, "callers" => callers.first(CALLERS).map { |place| place.join(":") },
-          "cost_ms" => cost(requests, "ms", share), "cost_mb" => cost(requests, "mb", share)
-        )
+          "endpoint" => endpoint, "file" => file, "line" => line,
+          "callers" => callers.map { |place| place.join(":") },
+          "cost_ms" => cost(requests, share, &:ms), "cost_mb" => cost(requests, share, &:mb)
+        }
       end
 
-      # That something was not used holds only for the requests that were seen.
+      # "Not used" is true only of the requests that were seen, so the message counts them.
       #
-      #: (hit, Integer) -> String
+      #: (Hit, Integer) -> String?
       def message(hit, requests)
-        return hit.fetch("message") unless hit["remedy"]
+        return hit.message unless hit.remedy
 
-        "#{hit["message"]} in #{Figures.count(requests, "request")} by #{@user}. " \
-          "Check whether another user, setting or record needs it. #{hit["remedy"]}"
+        "#{hit.message} in #{Figures.count(requests, "request")} by #{@user}. " \
+          "Check whether another user, setting or record needs it. #{hit.remedy}"
       end
 
-      # For the endpoint's average request. The median keeps a stall of the machine out of it.
+      # The cost for the endpoint's average request. `share` of its requests have the finding.
+      # The median keeps a stall of the machine out of the cost.
       #
-      #: (Array[Array[hit]], String, Float) -> Float?
-      def cost(requests, key, share)
-        sums = requests.filter_map { |hits| hits.filter_map { |hit| hit[key] }.reduce(:+) }
+      #: (Array[Array[Hit]], Float) { (Hit) -> Float? } -> Float?
+      def cost(requests, share, &amount)
+        sums = requests.filter_map { |hits| hits.filter_map(&amount).reduce(:+) }
         (Stats::Summary.median(sums) * share).round(4).to_f if sums.any?
       end
     end

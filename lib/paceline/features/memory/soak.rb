@@ -10,6 +10,7 @@ module Paceline
       #     def perform: (Load::Slice) -> Load::Work
       #     def done?: () -> bool
       #   end
+      #   type stage = Object & _Stage
 
       # Each stage after the readings has this share of the budget, up to that many seconds.
       STAGE_SHARE = 0.04
@@ -18,8 +19,8 @@ module Paceline
       # @rbs @plan: Plan::Experiment
       # @rbs @notebook: Notebook
       # @rbs @deadline: Float
-      # @rbs @stages: Array[^() -> _Stage?]
-      # @rbs @stage: _Stage?
+      # @rbs @stages: Array[^() -> stage?]
+      # @rbs @stage: stage?
 
       #: (Subjects::App, Plan::Experiment, Notebook) -> void
       def initialize(app, plan, notebook)
@@ -66,7 +67,7 @@ module Paceline
 
       # An app that has reached the memory limit gets as little further work as possible.
       #
-      #: (Workers) -> Array[^() -> _Stage?]
+      #: (Workers) -> Array[^() -> stage?]
       def stages(workers)
         seconds = -> { (@notebook.ending == "limit") ? 0.0 : stage_seconds } #: ^() -> Float
         walker = Walker.new(subject, @plan.scenario.actions)
@@ -81,7 +82,7 @@ module Paceline
       #: () -> bool
       def ruby_leak? = @notebook.leaking.include?("ruby")
 
-      #: () -> _Stage?
+      #: () -> stage?
       def next_stage = @stages.shift&.call
     end
   end

@@ -2,13 +2,16 @@
 
 module PacelineProbe
   # Traces each request of a Rails app. Once it is answered, Paceline asks what
-  # the checks in audit/checks make of it.
+  # the checks in audit/checks find in it.
   module Audit
     CHECKS = [] #: Array[Check]
     TRACES = [] #: Array[Trace]
 
-    # A response can reach Paceline before its body is closed.
+    # How long to wait for a body to be closed. A response can reach Paceline before that.
     PATIENCE_MS = 5000.0
+
+    # @rbs!
+    #   type proceed = ^() -> untyped
 
     # @rbs self.@code: AppCode?
 
@@ -18,17 +21,18 @@ module PacelineProbe
         @code ||= AppCode.new
       end
 
-      # Puts the block round methods of a class, for as long as a request is traced.
-      # It is given the trace, the receiver, the arguments, the method to call, and the caller's block.
+      # Wraps methods of a class in the block, while a request is traced. The block is given the
+      # trace, the receiver, the arguments, a lambda that calls the method, and the caller's block.
       #
-      #: (String, *Symbol) { (Trace, untyped, Array[untyped], ^() -> untyped, untyped) -> untyped } -> void
+      #: (String, *Symbol)
+      #   { (Trace, untyped, Array[untyped], proceed, untyped) -> untyped } -> void
       def around(owner, *names, &advice)
         Hooks.on(owner) { |opened| Hooks.patch(opened, patch(*names, &advice)) }
       end
 
-      # The module that does so, for a class that is there already.
+      # The module that does that wrapping, for a class that is already loaded.
       #
-      #: (*Symbol) { (Trace, untyped, Array[untyped], ^() -> untyped, untyped) -> untyped } -> Module
+      #: (*Symbol) { (Trace, untyped, Array[untyped], proceed, untyped) -> untyped } -> Module
       def patch(*names, &advice)
         patch = Module.new #: untyped
         names.each do |name|
@@ -36,7 +40,8 @@ module PacelineProbe
             trace = Trace.current
             next super(*arguments, &block) unless trace # steep:ignore
 
-            advice.call(trace, self, arguments, -> { super(*arguments, &block) }, block) # steep:ignore
+            proceed = -> { super(*arguments, &block) } # steep:ignore
+            advice.call(trace, self, arguments, proceed, block)
           end
           patch.send(:ruby2_keywords, name) if patch.respond_to?(:ruby2_keywords, true)
         end
@@ -66,13 +71,15 @@ module PacelineProbe
         sleep 0.001 until traces.all?(&:finished_at) || Trace.clock > deadline
         unclosed = traces.reject(&:finished_at).each(&:finish)
         problems = [] #: Array[String]
-        hits = (traces - unclosed).product(CHECKS).flat_map { |trace, check| examine(trace, check, problems) }
-        {"hits" => hits, "problems" => problems, "trials" => Trial.allowed?}
+        hits = (traces - unclosed).product(CHECKS).flat_map do |trace, check|
+          examine(trace, check, problems)
+        end
+        {"hits" => hits, "problems" => problems, "has_copy" => DatabaseCopy.exists?}
       end
 
       private
 
-      # An error's message may quote a statement's values, so only its class is told.
+      # An error's message may quote a statement's values, so only its class is reported.
       #
       #: (Trace, Check, Array[String]) -> Array[Check::hit]
       def examine(trace, check, problems)
@@ -94,9 +101,11 @@ module PacelineProbe
 end
 
 require_relative "query"
-%w[call step trace body loop records statement trial scans check].each { |name| require_relative "audit/#{name}" }
-require_relative "audit/active_record"
-Dir.entries("#{__dir__}/audit/checks").grep(/\.rb\z/).sort.each { |name| require_relative "audit/checks/#{name}" }
+%w[
+  call step trace body loop records statement database_copy scans check active_record
+].each { |name| require_relative "audit/#{name}" }
+checks = Dir.entries("#{__dir__}/audit/checks").grep(/\.rb\z/).sort
+checks.each { |name| require_relative "audit/checks/#{name}" }
 
 PacelineProbe::Hooks.on("Rails::Application") do |application|
   PacelineProbe::Hooks.patch(application, PacelineProbe::Audit::Application)

@@ -11,7 +11,8 @@ module PacelineProbe
       end
     end
 
-    around("ActiveRecord::Associations::Association", :find_target) do |trace, association, _, proceed|
+    associations = "ActiveRecord::Associations::Association"
+    around(associations, :find_target) do |trace, association, _, proceed|
       trace.call do |call|
         call.association = association
         call.whole = true
@@ -19,7 +20,8 @@ module PacelineProbe
       end
     end
 
-    around("ActiveRecord::Relation", :calculate, :pluck, :exists?, :find_by, :first, :take, :last) do |trace, relation, _, proceed|
+    finders = [:calculate, :pluck, :exists?, :find_by, :first, :take, :last]
+    around("ActiveRecord::Relation", *finders) do |trace, relation, _, proceed|
       trace.call do |call|
         call.association ||= relation.proxy_association if relation.respond_to?(:proxy_association)
         proceed.call
@@ -33,10 +35,16 @@ module PacelineProbe
       end
     end
 
-    around("ActiveRecord::Querying", :find_by_sql) { |trace, _, _, proceed| trace.call { |call| call.records = proceed.call } }
-    around("ActiveRecord::Core::ClassMethods", :find, :find_by) { |trace, _, _, proceed| trace.call { proceed.call } }
+    around("ActiveRecord::Querying", :find_by_sql) do |trace, _, _, proceed|
+      trace.call { |call| call.records = proceed.call }
+    end
 
-    around("ActiveRecord::ConnectionAdapters::RealTransaction", :materialize!, :commit) do |trace, _, _, proceed|
+    around("ActiveRecord::Core::ClassMethods", :find, :find_by) do |trace, _, _, proceed|
+      trace.call { proceed.call }
+    end
+
+    transaction = "ActiveRecord::ConnectionAdapters::RealTransaction"
+    around(transaction, :materialize!, :commit) do |trace, _, _, proceed|
       trace.call { proceed.call }
     end
   end

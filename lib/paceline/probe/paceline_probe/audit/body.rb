@@ -2,8 +2,8 @@
 
 module PacelineProbe
   module Audit
-    # A response's body, which ends the trace when the server has had all of it. Rack::BodyProxy
-    # would end it at any `to_ary`, which Rails 7 also answers for a body that is still to be streamed.
+    # A response's body, which ends the trace once the server has read all of it.
+    # Rack::BodyProxy would end it at any `to_ary`, and in Rails 7 a streamed body has that too.
     class Body
       # @rbs @body: untyped
       # @rbs @trace: Trace

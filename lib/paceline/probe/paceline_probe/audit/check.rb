@@ -2,9 +2,11 @@
 
 module PacelineProbe
   module Audit
-    # One kind of pitfall. Each is a subclass, in a file in checks/ that is named
-    # after its code. Checks go by counts and sizes, never by the clock, so that a
-    # busy machine changes what a finding costs and not whether it is one.
+    # One kind of pitfall. To add one, write a subclass in checks/CODE.rb that calls
+    # `register "CODE"` and defines `hits`. Every file in that folder is loaded.
+    #
+    # A check decides by counts and sizes, never by the clock. So a busy machine changes what a
+    # finding costs, but not whether it is found.
     class Check
       # @rbs!
       #   type hit = Hash[String, untyped]
@@ -35,21 +37,25 @@ module PacelineProbe
       #
       #: (lines, String, String, Float?) -> hit
       def hit(lines, subject, message, ms)
-        {"code" => code, "lines" => lines, "subject" => subject, "message" => message, "ms" => ms && [ms, 0.0].max}
+        {
+          "code" => code, "lines" => lines, "subject" => subject, "message" => message,
+          "ms" => ms && [ms, 0.0].max
+        }
       end
 
-      # What another user or setting may disprove. Paceline adds whose requests it saw, and then the remedy.
+      # A hit that another user or setting could prove wrong. Its message is `seen`, then whose
+      # requests Paceline saw, and then the remedy.
       #
       #: (lines, String, String, String, Float?) -> hit
       def suspicion(lines, subject, seen, remedy, ms)
         hit(lines, subject, seen, ms).merge("remedy" => remedy)
       end
 
-      # Says that this request shows a hit of any other, with the same lines and subject, to be wrong.
+      # Says that this request proves wrong all hits with the same lines and subject.
       #
       #: (lines, String) -> hit
-      def acquittal(lines, subject)
-        {"code" => code, "lines" => lines, "subject" => subject, "acquits" => true}
+      def cleared(lines, subject)
+        {"code" => code, "lines" => lines, "subject" => subject, "clears" => true}
       end
     end
   end

@@ -7,7 +7,7 @@ module PacelineProbe
       EVERY_COLUMN = /\ASELECT ((?:"[^"]+"|`[^`]+`|\w+)\.)\* FROM /
       SAMPLE = 50
 
-      # By statement and columns: the milliseconds that a record takes with all columns, and with those.
+      # By statement and columns: the ms per record with all columns, and with only those.
       TRIED = {} #: Hash[Array[untyped], Array[Float]?]
 
       attr_reader :step #: Step
@@ -17,7 +17,8 @@ module PacelineProbe
 
       #: (Trace) -> Array[Records]
       def self.of(trace)
-        trace.steps.reverse.uniq(&:call).select { |step| step.call.records.any? }.map { |step| new(step) }
+        last_of_each_call = trace.steps.reverse.uniq(&:call)
+        last_of_each_call.select { |step| step.call.records.any? }.map { |step| new(step) }
       end
 
       #: (Step) -> void
@@ -54,7 +55,7 @@ module PacelineProbe
         values.grep(String).sum(0.0, &:bytesize) * all.size / sample.size
       end
 
-      # The milliseconds that fetching the rows takes with all columns, and with only these, as tried on the copy.
+      # The ms that fetching the rows takes on the copy: with all columns, and with only these.
       #
       #: (Array[String]) -> Array[Float]?
       def fetching_ms(columns)
@@ -66,11 +67,14 @@ module PacelineProbe
 
       #: (Array[String]) -> Array[Float]?
       def try(columns)
-        Trial.on(step.query) do |trial|
-          wide = trial.statement.text
-          table = wide[EVERY_COLUMN, 1] or next
-          names = columns.map { |column| "#{table}#{trial.connection.quote_column_name(column)}" }
-          trial.race([wide, wide.sub(EVERY_COLUMN) { "SELECT #{names.join(", ")} FROM " }]).map { |ms| ms / all.size }
+        DatabaseCopy.on(step.query) do |copy|
+          wide = copy.statement.text
+          table = wide[EVERY_COLUMN, 1]
+          next unless table
+
+          names = columns.map { |column| "#{table}#{copy.connection.quote_column_name(column)}" }
+          narrow = wide.sub(EVERY_COLUMN) { "SELECT #{names.join(", ")} FROM " }
+          copy.median_ms([wide, narrow]).map { |ms| ms / all.size }
         end
       end
     end

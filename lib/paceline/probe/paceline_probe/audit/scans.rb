@@ -6,27 +6,35 @@ module PacelineProbe
     # given ANALYZE, so it runs nothing.
     module Scans
       class << self
-        #: (Trial) -> Array[String]
-        def of(trial)
-          text = trial.statement.text
-          case trial.engine
-          when :sqlite then trial.run("EXPLAIN QUERY PLAN #{text}").map { |row| row["detail"][/\ASCAN (?:TABLE )?(\S+)/, 1] }.compact
-          when :mysql then trial.run("EXPLAIN #{text}").select { |row| %w[ALL index].include?(row["type"]) }.map { |row| row["table"] }
-          else postgresql(ActiveSupport::JSON.decode(trial.run("EXPLAIN (FORMAT JSON) #{text}").rows.dig(0, 0)).dig(0, "Plan"))
+        #: (DatabaseCopy) -> Array[String]
+        def of(copy)
+          text = copy.statement.text
+          case copy.engine
+          when :sqlite
+            plan = copy.run("EXPLAIN QUERY PLAN #{text}")
+            plan.map { |row| row["detail"][/\ASCAN (?:TABLE )?(\S+)/, 1] }.compact
+          when :mysql
+            plan = copy.run("EXPLAIN #{text}")
+            plan.select { |row| %w[ALL index].include?(row["type"]) }.map { |row| row["table"] }
+          else
+            json = copy.run("EXPLAIN (FORMAT JSON) #{text}").rows.dig(0, 0)
+            postgresql(ActiveSupport::JSON.decode(json).dig(0, "Plan"))
           end
         end
 
-        # Whether the database can answer with this index. It never can with a partial one that lacks rows.
+        # Whether the database can use this index. A partial index must hold all the rows needed.
         #
-        #: (Trial, String) -> bool
-        def can_use?(trial, index)
-          text = trial.statement.text
+        #: (DatabaseCopy, String) -> bool
+        def can_use?(copy, index)
+          text = copy.statement.text
           name = /\b(?:using|Index Scan on|INDEX) "?#{Regexp.escape(index)}"?(?: |\z)/
-          return trial.run("EXPLAIN QUERY PLAN #{text}").any? { |row| row["detail"].match?(name) } if trial.engine == :sqlite
+          if copy.engine == :sqlite
+            return copy.run("EXPLAIN QUERY PLAN #{text}").any? { |row| row["detail"].match?(name) }
+          end
 
-          trial.connection.execute("SET LOCAL enable_seqscan = off", "SCHEMA")
-          plan = trial.run("EXPLAIN #{text}").rows.flatten
-          trial.connection.execute("SET LOCAL enable_seqscan TO DEFAULT", "SCHEMA")
+          copy.connection.execute("SET LOCAL enable_seqscan = off", "SCHEMA")
+          plan = copy.run("EXPLAIN #{text}").rows.flatten
+          copy.connection.execute("SET LOCAL enable_seqscan TO DEFAULT", "SCHEMA")
           plan.any? { |line| line.match?(name) }
         end
 
@@ -37,7 +45,9 @@ module PacelineProbe
         #: (Hash[String, untyped]) -> Array[String]
         def postgresql(node)
           below = node["Plans"].to_a.flat_map { |inner| postgresql(inner) }
-          (node["Index Cond"] || node["Recheck Cond"]) ? below : [node["Relation Name"], *below].compact
+          return below if node["Index Cond"] || node["Recheck Cond"]
+
+          [node["Relation Name"], *below].compact
         end
       end
     end

@@ -2,16 +2,23 @@
 
 module PacelineProbe
   module Audit
-    # A query's text with a mark in place of each value, so that a check can take
-    # it apart with no value passing for SQL.
+    # A query's text with a mark in place of each value, so that a check can parse
+    # it without mistaking a value for SQL.
     class Statement
       MARK = /\x01\d+\x01/
       NAME = /"[^"]+"|`[^`]+`|\w+/
       VALUE = /-?#{MARK}/
       COLUMN = /(?:(#{NAME})\.)?(#{NAME})/
-      TEST = /(?:[<>]?=|[<>]) ?#{VALUE}|IN ?\[#{VALUE}(?:, ?#{VALUE})*\]|BETWEEN #{VALUE} AND #{VALUE}|IS NULL/i
-      CONDITION = /\b(?:WHERE|AND)[ \[]+#{COLUMN} ?(#{TEST})(?= ?(?:\]|\z|(?:AND|GROUP|HAVING|ORDER|LIMIT|OFFSET|FOR)\b))/i
-      TOP = /\ASELECT (?!DISTINCT)[^()]* FROM #{NAME} ORDER BY #{COLUMN}(?: ASC| DESC)?(?:,[^()]*)? LIMIT /i
+      COMPARISON = /(?:[<>]?=|[<>]) ?#{VALUE}/
+      LIST = /IN ?\[#{VALUE}(?:, ?#{VALUE})*\]/i
+      TEST = /#{COMPARISON}|#{LIST}|BETWEEN #{VALUE} AND #{VALUE}|IS NULL/i
+      END_OF_TEST = /\]|\z|(?:AND|GROUP|HAVING|ORDER|LIMIT|OFFSET|FOR)\b/i
+      CONDITION = /\b(?:WHERE|AND)[ \[]+#{COLUMN} ?(#{TEST})(?= ?#{END_OF_TEST})/i
+      ORDER = /ORDER BY #{COLUMN}(?: ASC| DESC)?(?:,[^()]*)?/i
+      TOP = /\ASELECT (?!DISTINCT)[^()]* FROM #{NAME} #{ORDER} LIMIT /i
+      TOKENS = {
+        mysql: /#{Fingerprint::MYSQL}|\?/, sqlite: /#{Fingerprint::STANDARD}|\?/
+      }.freeze #: Hash[Symbol, Regexp]
 
       attr_reader :text #: String
 
@@ -23,13 +30,16 @@ module PacelineProbe
       def initialize(sql, binds, engine)
         @values = []
         waiting = binds.dup
-        tokens = {mysql: /#{Fingerprint::MYSQL}|\?/o, sqlite: /#{Fingerprint::STANDARD}|\?/o}.fetch(engine, Fingerprint::STANDARD)
-        marked = sql.scrub.gsub(tokens) do |token|
+        marked = sql.scrub.gsub(TOKENS.fetch(engine, Fingerprint::STANDARD)) do |token|
           found = Regexp.last_match #: untyped
           next found[:name] || " " if found[:name] || found[:note]
 
-          bound = (token == "?") ? [waiting.shift] : ([binds[token.delete("$").to_i - 1]] if token.match?(/\A\$\d/))
-          "\x01#{(@values << (bound || token)).size - 1}\x01"
+          @values << case token
+          when "?" then [waiting.shift]
+          when /\A\$\d/ then [binds[token.delete("$").to_i - 1]]
+          else token
+          end
+          "\x01#{@values.size - 1}\x01"
         end
         @text = marked.gsub(/\s+/, " ").strip
       end
@@ -44,7 +54,7 @@ module PacelineProbe
         end
       end
 
-      # The table, the column and the test of each comparison with a value that every row must pass.
+      # The table, column and test of each comparison with a value that every row must pass.
       #
       #: () -> Array[Array[String]]
       def conditions
@@ -64,7 +74,8 @@ module PacelineProbe
 
       private
 
-      # The text without what is negated or one of several choices. Brackets become square, from the inside out.
+      # The text without what is negated or one of several choices.
+      # Round brackets become square ones, from the inside out.
       #
       #: () -> String
       def certain

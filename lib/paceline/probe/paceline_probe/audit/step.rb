@@ -4,26 +4,30 @@ module PacelineProbe
   module Audit
     # A query of a request, with the call that made it.
     class Step
-      # The parts of Rails that a check has to tell apart, by their files.
+      # Short names for the parts of Rails that several checks ask about, with their paths.
       ORIGINS = {
-        batches: "/active_record/relation/batches", preloader: "/active_record/associations/preloader",
-        validation: "/active_record/validations/uniqueness", dynamic_finder: "/active_record/dynamic_matchers",
-        solid_cache: "/solid_cache/store/", cache_block: "/action_view/helpers/cache_helper"
+        batches: "/active_record/relation/batches",
+        preloader: "/active_record/associations/preloader",
+        validation: "/active_record/validations/uniqueness",
+        dynamic_finder: "/active_record/dynamic_matchers",
+        solid_cache: "/solid_cache/store/",
+        cache_block: "/action_view/helpers/cache_helper"
       }.freeze #: Hash[Symbol, String]
 
       attr_reader :query #: Query
       attr_reader :call #: Call
 
-      # @rbs @origins: Array[Symbol]
+      # @rbs @paths: String
 
-      # The whole stack is let go, as a request may have thousands of steps.
+      # A request may have thousands of steps. So a step drops the query's stack, and keeps only
+      # its paths, in a string that equal steps share.
       #
       #: (Query, Call, AppCode) -> void
       def initialize(query, call, code)
         @query = query
         @call = call
-        paths = query.frames.take_while { |frame| !code.relative(frame.path) }.map(&:path).uniq.join("\n")
-        @origins = ORIGINS.select { |_, path| paths.include?(path) }.keys
+        inside_gems = query.frames.take_while { |frame| !code.relative(frame.path) }
+        @paths = -inside_gems.map(&:path).uniq.join("\n")
         query.frames.clear
         call.statements += 1
       end
@@ -33,11 +37,14 @@ module PacelineProbe
         [call.ms / call.statements, query.ms].max
       end
 
-      # Whether one of these parts of Rails made it, below the app's innermost line.
+      # Whether it ran inside one of these parts of a gem, below the app's innermost line.
+      # Each is a key of `ORIGINS`, or a piece of a path.
       #
-      #: (*Symbol) -> bool
+      #: (*(Symbol | String)) -> bool
       def from?(*origins)
-        origins.any? { |origin| @origins.include?(origin) }
+        origins.any? do |origin|
+          @paths.include?(origin.is_a?(Symbol) ? ORIGINS.fetch(origin) : origin)
+        end
       end
 
       # Whether it is a read that the app asked for by itself.
@@ -53,7 +60,8 @@ module PacelineProbe
       def to_s
         return "a #{query.kind} of the cache" if from?(:solid_cache)
 
-        text = query.fingerprint.delete('"`').sub(/\ASELECT (?:(?!\bFROM\b).){60,}? FROM /, "SELECT ... FROM ")
+        text = query.fingerprint.delete('"`')
+        text = text.sub(/\ASELECT (?:(?!\bFROM\b).){60,}? FROM /, "SELECT ... FROM ")
         (text.size > 160) ? "#{text[0, 157]}..." : text
       end
     end

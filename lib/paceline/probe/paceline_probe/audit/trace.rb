@@ -11,13 +11,13 @@ module PacelineProbe
       # The innermost call into Active Record that is under way.
       attr_reader :open_call #: Call?
 
-      # @rbs @aside: Float
+      # @rbs @untimed: Float
       # @rbs @notes: Hash[Symbol, Array[untyped]]
 
       class << self
-        # A trace lasts until the body is closed, as a streamed one does its work after the app's
-        # `call`. Streamed templates run in fibers, which share the thread's variables, and
-        # ActionController::Live runs on a thread that is given the fiber's.
+        # A trace lasts until the body is closed, because a streamed body works after the app's
+        # `call`. It is kept in two places. Streamed templates run in fibers, which share thread
+        # variables. ActionController::Live runs on a thread that inherits fiber variables.
         #
         #: () -> Trace?
         def current
@@ -42,19 +42,21 @@ module PacelineProbe
       def initialize
         @steps = []
         @notes = {}
-        @aside = 0.0
+        @untimed = 0.0
       end
 
       #: () -> Float
       def now
-        Trace.clock - @aside
+        Trace.clock - @untimed
       end
 
+      # Keeps the block's time off the trace's clock.
+      #
       #: [T] (?Float) { () -> T } -> T
-      def aside(began = Trace.clock)
+      def untimed(began = Trace.clock)
         yield
       ensure
-        @aside += Trace.clock - began
+        @untimed += Trace.clock - began
       end
 
       # The block's value and its milliseconds.
@@ -69,7 +71,7 @@ module PacelineProbe
       #
       #: () -> Array[[String, Integer]]
       def lines
-        aside { Audit.code.lines(caller_locations.to_a) }
+        untimed { Audit.code.lines(caller_locations.to_a) }
       end
 
       # A list that a check keeps for itself.
@@ -81,7 +83,7 @@ module PacelineProbe
 
       #: (Query) -> void
       def add(query)
-        aside(query.noticed_at) { steps << Step.new(query, open_call || Call.new, Audit.code) }
+        untimed(query.noticed_at) { steps << Step.new(query, open_call || Call.new, Audit.code) }
       end
 
       # Active Record's methods call each other. They are one call until it has

@@ -13,91 +13,118 @@ module PacelineProbe
       # Counting stops here, so that a huge table does not hold up the audit.
       SAMPLE = 200_000
 
-      # By fingerprint, database and line: the table, the columns to index, its rows, the share of
-      # those that is wanted, and a partial index that looks as if it should serve.
-      VERDICTS = {} #: Hash[Array[untyped], untyped]
+      # A scan that an index on `columns` would avoid. `share` of the table's rows are wanted.
+      # `partial` names a partial index that looks as if it should help, but does not.
+      Scan = Struct.new(
+        :table, #: String
+        :columns, #: Array[String]
+        :rows, #: Integer
+        :share, #: Float
+        :partial #: String?
+      )
+
+      # By fingerprint, database and line.
+      SCANS = {} #: Hash[Object, Scan?]
 
       #: (Trace) -> Array[Check::hit]
       def hits(trace)
         reads = trace.steps.map(&:query).select { |query| query.kind == "read" && !query.cached? }
-        reads.group_by { |query| [query.fingerprint, query.database, query.lines.first] }.flat_map do |key, same|
+        groups = reads.group_by { |query| [query.fingerprint, query.database, query.lines.first] }
+        groups.flat_map do |key, same|
           query = same.fetch(0)
-          table, columns, rows, share, partial = VERDICTS.fetch(key) do
-            VERDICTS[key] = Trial.on(query) { |trial| filtered(trial) || sorted(trial) }
+          scan = SCANS.fetch(key) do
+            SCANS[key] = DatabaseCopy.on(query) { |copy| filtered(copy) || sorted(copy) }
           end
-          next [] unless table
+          next [] unless scan
 
-          message = "A query scans #{"over " if rows == SAMPLE}#{rows} rows of #{table} to find a few. " \
-            "Add an index: add_index :#{table}, #{columns.map(&:to_sym).inspect}"
-          message += ", with a name of its own. The partial index #{partial} does not fit this query." if partial
-          [hit(query.lines, "#{table} #{columns}", message, same.sum(0.0, &:ms) * (1 - share))]
+          gain_ms = same.sum(0.0, &:ms) * (1 - scan.share)
+          [hit(query.lines, "#{scan.table} #{scan.columns}", message(scan), gain_ms)]
         end
       end
 
       private
 
-      #: (Trial) -> Array[untyped]?
-      def filtered(trial)
-        trial.statement.conditions.group_by(&:first).each do |table, conditions|
-          rows = scanned_rows(trial, table) or next
-          names = trial.connection.columns(table).map(&:name)
-          useful = conditions.select { |found| names.include?(found[1]) && count(trial, table, [found]) <= rows / 2 }
-          next if useful.empty? || useful.any? { |found| indexed?(trial, table, found.fetch(1)) }
+      #: (Scan) -> String
+      def message(scan)
+        rows = (scan.rows == SAMPLE) ? "over #{scan.rows}" : scan.rows
+        text = "A query scans #{rows} rows of #{scan.table} to find a few. " \
+          "Add an index: add_index :#{scan.table}, #{scan.columns.map(&:to_sym).inspect}"
+        return text unless scan.partial
 
-          share = count(trial, table, useful).fdiv(rows)
-          return verdict(trial, table, in_index_order(useful), rows, share) if share <= SELECTIVE
+        "#{text}, with a name of its own. " \
+          "The partial index #{scan.partial} does not fit this query."
+      end
+
+      #: (DatabaseCopy) -> Scan?
+      def filtered(copy)
+        copy.statement.conditions.group_by(&:first).each do |table, conditions|
+          rows = scanned_rows(copy, table)
+          next unless rows
+
+          names = copy.connection.columns(table).map(&:name)
+          useful = conditions.select do |found|
+            names.include?(found[1]) && count(copy, table, [found]) <= rows / 2
+          end
+          next if useful.empty? || useful.any? { |found| indexed?(copy, table, found.fetch(1)) }
+
+          share = count(copy, table, useful).fdiv(rows)
+          return scan_of(copy, table, in_index_order(useful), rows, share) if share <= SELECTIVE
         end
         nil
       end
 
-      #: (Trial) -> Array[untyped]?
-      def sorted(trial)
-        table, column = trial.statement.top
-        rows = table && scanned_rows(trial, table)
-        return unless table && column && rows && trial.connection.column_exists?(table, column)
+      #: (DatabaseCopy) -> Scan?
+      def sorted(copy)
+        table, column = copy.statement.top
+        rows = table && scanned_rows(copy, table)
+        return unless table && column && rows && copy.connection.column_exists?(table, column)
 
-        verdict(trial, table, [column], rows, 0.0) unless indexed?(trial, table, column)
+        scan_of(copy, table, [column], rows, 0.0) unless indexed?(copy, table, column)
       end
 
-      #: (Trial, String, Array[String], Integer, Float) -> Array[untyped]
-      def verdict(trial, table, columns, rows, share)
-        partial = trial.connection.indexes(table).find do |index|
+      #: (DatabaseCopy, String, Array[String], Integer, Float) -> Scan
+      def scan_of(copy, table, columns, rows, share)
+        partial = copy.connection.indexes(table).find do |index|
           index.where && columns.include?(Array(index.columns).first.to_s)
         end
-        [table, columns, rows, share, partial&.name]
+        Scan.new(table, columns, rows, share, partial&.name)
       end
 
       # The rows of a table, if it is large and the plan scans it.
       #
-      #: (Trial, String) -> Integer?
-      def scanned_rows(trial, table)
-        return unless Scans.of(trial).include?(table) && trial.connection.table_exists?(table)
+      #: (DatabaseCopy, String) -> Integer?
+      def scanned_rows(copy, table)
+        return unless Scans.of(copy).include?(table) && copy.connection.table_exists?(table)
 
-        rows = count(trial, table, [])
+        rows = count(copy, table, [])
         rows if rows >= LARGE
       end
 
-      #: (Trial, String, Array[Array[String]]) -> Integer
-      def count(trial, table, conditions)
-        tests = conditions.map { |_, column, test| [trial.connection.quote_column_name(column), test] }
+      #: (DatabaseCopy, String, Array[Array[String]]) -> Integer
+      def count(copy, table, conditions)
+        tests = conditions.map do |_, column, test|
+          [copy.connection.quote_column_name(column), test]
+        end
         sample = "SELECT #{["1 AS paceline", *tests.map(&:first).uniq].join(", ")} " \
-          "FROM #{trial.connection.quote_table_name(table)} LIMIT #{SAMPLE}"
+          "FROM #{copy.connection.quote_table_name(table)} LIMIT #{SAMPLE}"
         where = ["1 = 1", *tests.map { |test| test.join(" ") }].join(" AND ")
-        trial.run("SELECT COUNT(*) FROM (#{sample}) paceline_sample WHERE #{where}").rows.dig(0, 0).to_i
+        result = copy.run("SELECT COUNT(*) FROM (#{sample}) paceline_sample WHERE #{where}")
+        result.rows.dig(0, 0).to_i
       end
 
       # A database may pass over an index that is there, for reasons of its own. A partial
       # index counts only if it fits the query, and then also for the columns that choose its rows.
       #
-      #: (Trial, String, String) -> bool
-      def indexed?(trial, table, column)
-        return true if trial.connection.primary_keys(table).first == column
+      #: (DatabaseCopy, String, String) -> bool
+      def indexed?(copy, table, column)
+        return true if copy.connection.primary_keys(table).first == column
 
-        trial.connection.indexes(table).any? do |index|
+        copy.connection.indexes(table).any? do |index|
           leads = Array(index.columns).first == column
           next leads unless index.where
 
-          (leads || index.where.match?(/\b#{Regexp.escape(column)}\b/)) && Scans.can_use?(trial, index.name)
+          covers = leads || index.where.match?(/\b#{Regexp.escape(column)}\b/)
+          covers && Scans.can_use?(copy, index.name)
         end
       end
 

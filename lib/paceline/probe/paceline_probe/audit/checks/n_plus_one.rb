@@ -10,8 +10,10 @@ module PacelineProbe
 
       #: (Trace) -> Array[Check::hit]
       def hits(trace)
-        Loop.among(trace.steps).select { |found| found.records >= FEWEST && !found.first.from?(:dynamic_finder) }.map do |found|
-          hit(found.first.query.lines, found.association || found.first.query.fingerprint, found.advice, found.gain_ms)
+        loops = Loop.among(trace.steps).select { |found| found.records >= FEWEST }
+        loops.reject { |found| found.first.from?(:dynamic_finder) }.map do |found|
+          query = found.first.query
+          hit(query.lines, found.association || query.fingerprint, found.advice, found.gain_ms)
         end
       end
     end

@@ -16,7 +16,7 @@ module PacelineProbe
       # By partial: the hash of what it gave, and how often.
       OUTPUTS = {} #: Hash[String, Array[Integer]]
 
-      # One call of `render` in a view. `parent` stands for the rendering of the template that made it.
+      # One call of `render` in a view. `parent` identifies the rendering that made the call.
       Render = Struct.new(
         :parent, #: untyped
         :lines, #: Check::lines
@@ -28,11 +28,12 @@ module PacelineProbe
       )
 
       Audit.around("ActionView::Base", :render) do |trace, _, arguments, proceed, block|
-        options = arguments.first
-        many = options.is_a?(Hash) ? options.key?(:collection) || options.key?(:layout) : options.respond_to?(:to_ary)
-        render = Render.new(trace.notes(:templates).last, trace.lines, [], 0.0, trace.steps.size, nil, false)
-        trace.notes(:renders) << render if !many && !block && trace.aside { called_by_app? }
-        render.output, render.ms = trace.time { within(trace.notes(:rendering), render, proceed) }
+        parent = trace.notes(:templates).last
+        render = Render.new(parent, trace.lines, [], 0.0, trace.steps.size, nil, false)
+        single = !block && !many?(arguments.first)
+        trace.notes(:renders) << render if single && trace.untimed { called_by_app? }
+        stack = trace.notes(:rendering)
+        render.output, render.ms = trace.time { within(stack, render, proceed) }
         render.queries = trace.steps.size - render.queries
         render.output
       end
@@ -44,7 +45,7 @@ module PacelineProbe
         output
       end
 
-      # A partial that caches by itself, or leaves something for the layout, is not to be cached as a whole.
+      # A partial that uses `cache`, or leaves content for the layout, must not be cached whole.
       Audit.around("ActionView::Base", :cache, :content_for, :provide) do |trace, _, _, proceed|
         trace.notes(:rendering).each { |render| render.fixed = true }
         proceed.call
@@ -58,19 +59,31 @@ module PacelineProbe
         stack.pop
       end
 
+      #: (untyped) -> bool
+      def self.many?(options)
+        return options.respond_to?(:to_ary) unless options.is_a?(Hash)
+
+        options.key?(:collection) || options.key?(:layout)
+      end
+
       # The app cannot change how a gem renders.
       #
       #: () -> bool
       def self.called_by_app?
-        frame = caller_locations(1, 16).to_a.find { |found| !found.path.to_s.start_with?(AppCode::OURS) }
+        frames = caller_locations(1, 16).to_a
+        frame = frames.find { |found| !found.path.to_s.start_with?(AppCode::OURS) }
         !Audit.code.relative(frame&.path).nil?
       end
 
       #: (Trace) -> Array[Check::hit]
       def hits(trace)
         renders = trace.notes(:renders).select { |render| render.templates.size == 1 }
-        groups = renders.group_by { |render| [render.parent, render.lines, render.templates.dig(0, 0)] }.values
-        groups.flat_map { |same| (same.size >= FEWEST) ? [looped(same)] : alike(same.fetch(0)) }
+        groups = renders.group_by do |render|
+          [render.parent, render.lines, render.templates.dig(0, 0)]
+        end
+        groups.values.flat_map do |same|
+          (same.size >= FEWEST) ? [looped(same)] : alike(same.fetch(0))
+        end
       end
 
       private
@@ -81,11 +94,13 @@ module PacelineProbe
       def looped(renders)
         first = renders.fetch(0)
         name = first.templates.fetch(0)[0].virtual_path.to_s
-        message = "#{name} is rendered #{renders.size} times in a loop. Render it once, with `collection:`."
-        hit(first.lines, name, message, renders.drop(1).sum(0.0) { |render| render.ms - render.templates.fetch(0)[2] })
+        message = "#{name} is rendered #{renders.size} times in a loop. " \
+          "Render it once, with `collection:`."
+        gain_ms = renders.drop(1).sum(0.0) { |render| render.ms - render.templates.fetch(0)[2] }
+        hit(first.lines, name, message, gain_ms)
       end
 
-      # Locals and instance variables can change what it gives, also if the scenario's never did.
+      # Locals and instance variables can change the output, even if they never did in the audit.
       #
       #: (Render) -> Array[Check::hit]
       def alike(render)
@@ -94,10 +109,11 @@ module PacelineProbe
         output = render.output.to_s
         seen = OUTPUTS[name] ||= [output.hash, 0]
         lines = render.lines.first(1)
-        return [acquittal(lines, "#{name} alike")] if !bare || render.fixed || seen[0] != output.hash
+        return [cleared(lines, "#{name} alike")] if !bare || render.fixed || seen[0] != output.hash
 
         seen[1] += 1
-        return [] if seen[1] < FEWEST_ALIKE || (render.queries.zero? && output.bytesize < FEWEST_BYTES)
+        return [] if seen[1] < FEWEST_ALIKE
+        return [] if render.queries.zero? && output.bytesize < FEWEST_BYTES
         return [] if template.source.b.match?(/(?<!\w)@[a-z_]/)
 
         message = "#{name} came out the same in every request, and is rendered anew each time. " \

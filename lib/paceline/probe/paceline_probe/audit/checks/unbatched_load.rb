@@ -15,7 +15,8 @@ module PacelineProbe
 
       #: (Trace) -> Array[Check::hit]
       def hits(trace)
-        Records.of(trace).select { |records| records.all.size > BATCH && records.step.own_read? }.map do |records|
+        large = Records.of(trace).select { |records| records.all.size > BATCH }
+        large.select { |records| records.step.own_read? }.map do |records|
           (!trace.writes? && values_only?(records)) ? pluck(records) : batches(records)
         end
       end
@@ -33,12 +34,15 @@ module PacelineProbe
       #: (Records) -> Check::hit
       def pluck(records)
         read = records.read
-        rows_ms = records.fetching_ms(read.empty? ? records.model.column_names.first(1) : read)&.last
-        advice = "and only #{read.join(", ")} is read. Use pluck(#{read.map { |name| ":#{name}" }.join(", ")})."
+        fetched = read.empty? ? records.model.column_names.first(1) : read
+        rows_ms = records.fetching_ms(fetched)&.last
+        symbols = read.map { |name| ":#{name}" }
+        advice = "and only #{read.join(", ")} is read. Use pluck(#{symbols.join(", ")})."
         advice = "and no column is read. Use count or exists?." if read.empty?
-        # A stall in the one trial must not hide that no record would be built.
+        # No record would be built. That gain stands, even if the timing on the copy had a stall.
         gain = [rows_ms ? records.step.ms - rows_ms : 0.0, records.step.call.building_ms].max
-        found(records, advice, gain).merge("mb" => megabytes(records, records.model.column_names - read))
+        mb = megabytes(records, records.model.column_names - read)
+        found(records, advice, gain).merge("mb" => mb)
       end
 
       # Batches gain memory, and no time.
@@ -46,13 +50,15 @@ module PacelineProbe
       #: (Records) -> Check::hit
       def batches(records)
         mb = megabytes(records, records.model.column_names) * (1 - BATCH.fdiv(records.all.size))
-        found(records, "and all are held until the last is done. Use find_each, or show a page of them.", 0.0).merge("mb" => mb)
+        advice = "and all are held until the last is done. Use find_each, or show a page of them."
+        found(records, advice, 0.0).merge("mb" => mb)
       end
 
       #: (Records, String, Float) -> Check::hit
       def found(records, advice, ms)
         name = records.model.name
-        hit(records.step.query.lines, name, "#{records.all.size} #{name} records are loaded at once, #{advice}", ms)
+        message = "#{records.all.size} #{name} records are loaded at once, #{advice}"
+        hit(records.step.query.lines, name, message, ms)
       end
 
       #: (Records, Array[String]) -> Float

@@ -17,7 +17,8 @@ module PacelineProbe
         loops.values.select { |same| same.size >= FEWEST }.map do |same|
           lines = same.fetch(0).fetch(-1).query.lines
           write = same.fetch(0).find { |step| step.query.kind == "write" }
-          hit(lines, "commits", message(write, same.size), same.drop(1).sum(0.0) { |steps| committing_ms(steps) })
+          gain_ms = same.drop(1).sum(0.0) { |steps| committing_ms(steps) }
+          hit(lines, "commits", message(write, same.size), gain_ms)
         end
       end
 
@@ -27,16 +28,19 @@ module PacelineProbe
       def message(write, count)
         if write&.from?(:solid_cache)
           remedy = "Use `fetch_multi`, `write_multi` or `delete_multi`."
-          remedy = "Render the partial with `collection:` and `cached: true`." if write.from?(:cache_block)
+          if write.from?(:cache_block)
+            remedy = "Render the partial with `collection:` and `cached: true`."
+          end
           return "The cache is written #{count} times, one key at a time. #{remedy}"
         end
 
-        "#{count} writes are committed one by one: #{write}. Put one transaction round the loop. " \
+        "#{count} writes are committed one by one: #{write}. " \
+          "Put one transaction round the loop. " \
           "Where no callback is needed, insert_all or update_all gains more."
       end
 
-      # The steps of each transaction that wrote and was committed. A write outside any is one by itself.
-      # Committing batch by batch is the remedy for a transaction that is too large, so that is left alone.
+      # The steps of each transaction that wrote and was committed. A write outside a transaction
+      # counts as one. A commit per batch is good practice, and is not reported.
       #
       #: (Array[Step]) -> Array[Array[Step]]
       def commits(steps)
@@ -48,10 +52,14 @@ module PacelineProbe
           when /\A(?:BEGIN|START TRANSACTION)/i then open[connection] = [step]
           when /\ACOMMIT/i then done << (open.delete(connection).to_a + [step])
           when /\AROLLBACK(?! TO)/i then open.delete(connection)
-          else open.fetch(connection) { (done << []).fetch(-1) } << step if step.query.kind == "write"
+          else
+            next unless step.query.kind == "write"
+
+            open.key?(connection) ? open.fetch(connection) << step : done << [step]
           end
         end
-        done.select { |own| own.any? { |step| step.query.kind == "write" } && own.none? { |step| bulk?(step) } }
+        done.select! { |own| own.any? { |step| step.query.kind == "write" } }
+        done.reject { |own| own.any? { |step| bulk?(step) } }
       end
 
       #: (Step) -> bool
@@ -63,7 +71,9 @@ module PacelineProbe
       #
       #: (Array[Step]) -> Float
       def committing_ms(steps)
-        (steps.size == 1) ? steps.fetch(0).query.ms : steps.select { |step| step.query.kind == "transaction" }.sum(0.0, &:ms)
+        return steps.fetch(0).query.ms if steps.size == 1
+
+        steps.select { |step| step.query.kind == "transaction" }.sum(0.0, &:ms)
       end
     end
   end

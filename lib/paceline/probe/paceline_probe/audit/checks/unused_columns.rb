@@ -12,15 +12,23 @@ module PacelineProbe
       FEWEST_BYTES = 64 << 10
       FEWEST_OWNERS = 3
 
+      RELATION = "ActiveRecord::Relation"
+      READERS = {
+        "ActiveRecord::Associations::SingularAssociation" => [:reader],
+        "ActiveRecord::Associations::CollectionAssociation" => [:reader, :ids_reader]
+      }.freeze #: Hash[String, Array[Symbol]]
+
       # A relation is often loaded far from the line that asked for its preloads.
-      Audit.around("ActiveRecord::Relation", :preload!, :includes!) do |trace, relation, names, proceed|
+      Audit.around(RELATION, :preload!, :includes!) do |trace, relation, names, proceed|
         line = trace.lines.first
-        asked = names.flatten.flat_map { |name| name.is_a?(Hash) ? name.keys : name }.map { |name| [name.to_s, line] }.to_h
-        relation.instance_variable_set(:@paceline_asked, asked.merge(relation.instance_variable_get(:@paceline_asked).to_h))
+        names = names.flatten.flat_map { |name| name.is_a?(Hash) ? name.keys : name }
+        asked = names.map { |name| [name.to_s, line] }.to_h
+        earlier = relation.instance_variable_get(:@paceline_asked).to_h
+        relation.instance_variable_set(:@paceline_asked, asked.merge(earlier))
         proceed.call
       end
 
-      Audit.around("ActiveRecord::Relation", :preload_associations) do |trace, relation, arguments, proceed|
+      Audit.around(RELATION, :preload_associations) do |trace, relation, arguments, proceed|
         before = trace.steps.size
         result, ms = trace.time { proceed.call }
         steps = trace.steps.drop(before)
@@ -28,8 +36,8 @@ module PacelineProbe
         result
       end
 
-      {"SingularAssociation" => [:reader], "CollectionAssociation" => [:reader, :ids_reader]}.each do |kind, readers|
-        Audit.around("ActiveRecord::Associations::#{kind}", *readers) do |_, association, _, proceed|
+      READERS.each do |owner, readers|
+        Audit.around(owner, *readers) do |_, association, _, proceed|
           association.instance_variable_set(:@paceline_used, true)
           proceed.call
         end
@@ -42,37 +50,44 @@ module PacelineProbe
         return [] if trace.writes?
 
         columns = Records.of(trace).flat_map { |records| columns(records) }
-        columns + trace.notes(:preloads).flat_map { |relation, owners, steps, ms| preloads(relation, owners, steps, ms) }
+        unused = trace.notes(:preloads).flat_map do |relation, owners, steps, ms|
+          preloads(relation, owners, steps, ms)
+        end
+        columns + unused
       end
 
       private
 
       #: (Records) -> Array[Check::hit]
       def columns(records)
-        return [] unless records.every_column? && records.all.size <= UnbatchedLoad::BATCH && records.step.own_read?
+        return [] unless records.every_column? && records.step.own_read?
+        return [] if records.all.size > UnbatchedLoad::BATCH
 
         model = records.model
-        wide = model.column_names.select { |name| records.bytes(name) >= [WIDE * records.all.size, FEWEST_BYTES].max }
+        fewest_bytes = [WIDE * records.all.size, FEWEST_BYTES].max
+        wide = model.column_names.select { |name| records.bytes(name) >= fewest_bytes }
         wide.map do |name|
           lines = records.step.query.lines
-          next acquittal(lines, "#{model}.#{name}") if records.read.include?(name)
+          next cleared(lines, "#{model}.#{name}") if records.read.include?(name)
 
           before, after = records.fetching_ms(model.column_names - [name])
           bytes = records.bytes(name)
-          seen = "#{model}.#{name} is fetched for #{records.all.size} records (#{(bytes / 1024).round} KB), " \
-            "and was not read"
+          seen = "#{model}.#{name} is fetched for #{records.all.size} records " \
+            "(#{(bytes / 1024).round} KB), and was not read"
           remedy = "If so, select it only then; if not, leave it out with select."
-          suspicion(lines, "#{model}.#{name}", seen, remedy, after && before.to_f - after).merge("mb" => bytes / 1_048_576)
+          found = suspicion(lines, "#{model}.#{name}", seen, remedy, after && before.to_f - after)
+          found.merge("mb" => bytes / 1_048_576)
         end
       end
 
       #: (untyped, Array[untyped], Array[Step], Float) -> Array[Check::hit]
       def preloads(relation, owners, steps, ms)
         relation.instance_variable_get(:@paceline_asked).to_h.map do |name, line|
-          loaded = owners.select { |owner| owner.association_cached?(name.to_sym) }.map { |owner| owner.association(name.to_sym) }
+          cached = owners.select { |owner| owner.association_cached?(name.to_sym) }
+          loaded = cached.map { |owner| owner.association(name.to_sym) }
           lines = [line, *steps.fetch(0).query.lines].compact.uniq
           subject = "#{relation.klass}##{name}"
-          next acquittal(lines, subject) if loaded.any? { |association| used?(association) }
+          next cleared(lines, subject) if loaded.any? { |association| used?(association) }
 
           share = (loaded.size < FEWEST_OWNERS) ? 0.0 : share(loaded.fetch(0), steps)
           seen = "#{subject} is preloaded for #{loaded.size} records, and was not used"
@@ -88,7 +103,8 @@ module PacelineProbe
         return true if association.instance_variable_get(:@paceline_used)
 
         association.owner.class.reflect_on_all_associations.any? do |other|
-          other.options[:through] == association.reflection.name && association.owner.association_cached?(other.name)
+          other.options[:through] == association.reflection.name &&
+            association.owner.association_cached?(other.name)
         end
       end
 
@@ -96,8 +112,11 @@ module PacelineProbe
       #
       #: (untyped, Array[Step]) -> Float
       def share(association, steps)
-        table = association.klass&.quoted_table_name or return 0.0
-        steps.select { |step| step.query.fingerprint.include?("FROM #{table}") }.sum(0.0, &:ms) / steps.sum(0.0, &:ms)
+        table = association.klass&.quoted_table_name
+        return 0.0 unless table
+
+        own = steps.select { |step| step.query.fingerprint.include?("FROM #{table}") }
+        own.sum(0.0, &:ms) / steps.sum(0.0, &:ms)
       end
     end
   end

@@ -2,20 +2,26 @@
 
 module PacelineProbe
   module Audit
-    # Asks the copy of the database about a query, on a connection that cannot write.
-    class Trial
+    # Examines a query on the copy of the database, through a connection that cannot write.
+    class DatabaseCopy
       # What makes a connection read-only, and what undoes that.
       GUARDS = {
         sqlite: ["PRAGMA query_only = ON", "PRAGMA query_only = OFF"],
-        postgresql: ["BEGIN READ ONLY", "ROLLBACK"], mysql: ["START TRANSACTION READ ONLY", "ROLLBACK"]
+        postgresql: ["BEGIN READ ONLY", "ROLLBACK"],
+        mysql: ["START TRANSACTION READ ONLY", "ROLLBACK"]
       }.freeze #: Hash[Symbol, [String, String]]
 
       # A statement that takes a lock, or stores what it finds, is more than a read.
-      READ = /\ASELECT\b(?!.*(?:\bINTO\b|\bFOR (?:UPDATE|SHARE|NO KEY|KEY)\b|\bLOCK IN\b|_lock\w*\(|;.))/i
+      NOT_ONLY_READ = /\bINTO\b|\bFOR (?:UPDATE|SHARE|NO KEY|KEY)\b|\bLOCK IN\b|_lock\w*\(|;./i
+      READ = /\ASELECT\b(?!.*#{NOT_ONLY_READ})/i
 
-      # Paceline waits only so long for an answer.
-      SLOWEST_MS = 3000.0
+      # Timing stops after either limit, because Paceline is waiting for the answer.
+      TIMING_MS = 300.0
       REPEATS = 9
+
+      ENGINES = {
+        "SQLite" => :sqlite, "PostgreSQL" => :postgresql, "PostGIS" => :postgresql
+      }.freeze #: Hash[String, Symbol]
 
       attr_reader :connection #: untyped
       attr_reader :engine #: Symbol
@@ -25,20 +31,20 @@ module PacelineProbe
         # With `copies: read_only` there is no copy.
         #
         #: () -> bool
-        def allowed?
+        def exists?
           SETTINGS.fetch("databases", []).none? { |plan| plan["shared"] }
         end
 
-        # The block's value, or nil where there can be no trial.
+        # The block's value, or nil if there is no copy or the query is more than a read.
         #
-        #: (Query) { (Trial) -> untyped } -> untyped
+        #: (Query) { (DatabaseCopy) -> untyped } -> untyped
         def on(query)
           engine = engine_of(query)
-          return unless engine && allowed? && query.fingerprint.match?(READ)
+          return unless engine && exists? && query.fingerprint.match?(READ)
 
           query.payload[:connection].pool.with_connection do |connection|
-            trial = new(connection, engine, query)
-            trial.guarded { yield trial }
+            copy = new(connection, engine, query)
+            copy.guarded { yield copy }
           end
         end
 
@@ -48,7 +54,7 @@ module PacelineProbe
         def engine_of(query)
           return :mysql if query.mysql?
 
-          {"SQLite" => :sqlite, "PostgreSQL" => :postgresql, "PostGIS" => :postgresql}[query.payload[:connection]&.adapter_name]
+          ENGINES[query.payload[:connection]&.adapter_name]
         end
       end
 
@@ -79,10 +85,12 @@ module PacelineProbe
       # The median milliseconds of each text. They take turns, so that noise hits all alike.
       #
       #: (Array[String]) -> Array[Float]
-      def race(texts)
-        deadline = Trace.clock + SLOWEST_MS / 10
+      def median_ms(texts)
+        deadline = Trace.clock + TIMING_MS
         laps = [] #: Array[Array[Float]]
-        laps << texts.map { |text| time(text) } while laps.empty? || (laps.size < REPEATS && Trace.clock < deadline)
+        while laps.empty? || (laps.size < REPEATS && Trace.clock < deadline)
+          laps << texts.map { |text| time(text) }
+        end
         laps.transpose.map { |times| times.sort.fetch(times.size / 2) }
       end
 
