@@ -37,15 +37,21 @@ module Paceline
       #
       #: (String, Integer?) -> Array[[Float, Float]]
       def pairs(variant, endpoint)
-        parts = round&.pair(variant) || []
-        before, after = parts.map { |part| part.raw("passes") } #: Array[Array[Hash[String, Float]]]
-        before.to_a.zip(after.to_a).filter_map do |one, other|
-          key = endpoint&.to_s || Counter::ALL
-          [one.fetch(key), other.fetch(key)] if one.key?(key) && other.key?(key)
-        end
+        parts = round&.pair(variant)
+        return [] if parts.nil? || parts.empty?
+
+        before, after = parts.map { |part| counts(part, endpoint&.to_s || Counter::ALL) }
+        pairs = [] #: Array[[Float, Float]]
+        before&.zip(after || []) { |one, other| pairs << [one, other] if one && other }
+        pairs
       end
 
       private
+
+      # One count for each pass. It is nil for a pass that did not reach the endpoint.
+      #
+      #: (Run::Measurement, String) -> Array[Float?]
+      def counts(part, key) = part.raw("passes").map { |pass| pass[key] }
 
       #: (Plan::Experiment) -> Plan::Settings
       def settings(plan)
