@@ -7,6 +7,9 @@ module Paceline
     # The name of the variant that failed, if one variant is at fault.
     attr_accessor :variant #: String?
 
+    # The exception in the log of the process that failed, if there is one.
+    attr_reader :logged_exception #: String?
+
     # Marks an error from the block as this variant's, unless it already has a variant.
     #
     #: [T] (String) { () -> T } -> T
@@ -21,6 +24,12 @@ module Paceline
     #
     #: (SystemCallError) -> String
     def self.reason(error) = SystemCallError.new(nil, error.errno).message
+
+    #: (?String?, ?logged_exception: String?) -> void
+    def initialize(message = nil, logged_exception: nil)
+      super(message)
+      @logged_exception = logged_exception
+    end
 
     #: () -> Integer
     def exit_status = 3

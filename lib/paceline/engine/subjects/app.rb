@@ -246,7 +246,9 @@ module Paceline
           env.merge(round.padding(name))
         end
         reason = server.await_boot
-        raise Error, "#{name} did not boot: #{reason}" if reason
+        if reason
+          raise Error.new("#{name} did not boot: #{reason}", logged_exception: server.exception)
+        end
 
         companions.join(server, env)
       end

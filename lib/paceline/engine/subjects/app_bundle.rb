@@ -78,8 +78,9 @@ module Paceline
         refusals = Refusals.new(channel.events)
         refusals.check
         unless installed
-          raise Error, "Could not install #{what}. " \
+          message = "Could not install #{what}. " \
             "#{refusals.hint}#{remedy(log.recent)}\n#{log.account}"
+          raise Error.new(message, logged_exception: log.exception)
         end
 
         @overlay = overlay

@@ -124,7 +124,8 @@ module Paceline
         services.stop
         refusals = Refusals.new(channel.events).tap(&:check)
         unless succeeded
-          raise Error, "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}"
+          message = "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}"
+          raise Error.new(message, logged_exception: child.log.exception)
         end
 
         notes.concat(refusals.notes)

@@ -63,8 +63,8 @@ module Paceline
 
       #: (Error) -> void
       def note_untried(error)
-        first, *rest = error.message.lines.map(&:strip)
-        reason = [first, *rest.grep(/\ACause: /).first(1)].join(" ")
+        cause = "Cause: #{error.logged_exception}" if error.logged_exception
+        reason = [error.message.lines.first&.strip, cause].compact.join(" ")
         @draft.notes << "The actions are untried; `paceline check` says more. #{reason}"
       end
 

@@ -96,16 +96,21 @@ module Paceline
         @subject.walk(action, 1) do |sample, exchange|
           @last = exchange
           @redirected = sample.redirected
-          problem = explain(sample.complaint.to_s) unless sample.ok?
+          problem = explain(sample, exchange) unless sample.ok?
         end
         problem
       end
 
-      #: (String) -> String
-      def explain(complaint)
-        text = @plan.secrets.scrub(complaint).sub(/\Ain the action `.*?`, /, "").sub(": the app answered with an error", "")
-        text = text.sub(/\AGET .* the app sent the user to its sign-in page.*/, "it needs a sign-in.").sub(/; let `paceline init` .*/, ".")
-        text.lines.first(2).join[0, 300].to_s.strip
+      # Why a request failed, short enough for a comment in paceline.yml. The subject adds what
+      # the app logged below the first line of a complaint.
+      #
+      #: (Load::Sample, Load::Exchange) -> String
+      def explain(sample, exchange)
+        failure = exchange.failure
+        signed_out = failure.is_a?(Scenario::NotSignedIn) && exchange.request.verb == "GET"
+        reason = signed_out ? "it needs a sign-in" : [exchange.outcome, *failure&.detail].join(": ")
+        logged = sample.complaint.to_s.lines[1]
+        @plan.secrets.scrub("#{reason}.\n#{logged}")[0, 300].to_s.strip
       end
     end
   end

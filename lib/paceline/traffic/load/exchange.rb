@@ -87,6 +87,16 @@ module Paceline
         sample
       end
 
+      # The request and its status, for a message.
+      #
+      #: () -> String
+      def outcome
+        return "could not go on" if request.equal?(UNSENT)
+
+        status = response&.status
+        status ? "#{request} gave status #{status}" : "#{request} got no answer"
+      end
+
       protected
 
       #: () -> void
@@ -111,14 +121,6 @@ module Paceline
         @visit.receive(@request, response)
       rescue Wire::Failure => failure
         @failure = failure
-      end
-
-      #: () -> String
-      def outcome
-        return "could not go on" if request.equal?(UNSENT)
-
-        status = response&.status
-        status ? "#{request} gave status #{status}" : "#{request} got no answer"
       end
     end
   end

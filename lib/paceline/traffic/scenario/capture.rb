@@ -41,7 +41,9 @@ module Paceline
       #: (Page) -> Draws::value
       def find(page)
         case @source
-        when "header" then page.response.header(@query.downcase)&.force_encoding(Encoding::UTF_8)
+        when "header"
+          header = page.response.header(@query.downcase)
+          Utf8.from(header) if header
         when "regex" then from_regex(page)
         when "css" then from_css(page)
         else from_json(page)

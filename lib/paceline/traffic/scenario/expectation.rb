@@ -33,7 +33,9 @@ module Paceline
       #: (Integer) -> void
       def verify_status(status)
         if @statuses.empty?
-          raise Wire::Failure.new("the app answered with an error", :status) if status >= 400
+          return if status < 400
+
+          raise Wire::Failure.new("the app answered with an error", :status, detail: nil)
         elsif !expects?(status)
           raise Wire::Failure.new("expected status #{@statuses.join(" or ")}", :status)
         end

@@ -84,8 +84,8 @@ module Paceline
         values = [] #: Array[String]
         pieces = html.split(VALUE, -1)
         2.step(pieces.size - 1, 3) do |index|
-          values << pieces[index].force_encoding(Encoding::UTF_8)
-          pieces[index] = "#{MARKER}#{values.size - 1}".force_encoding(Encoding::BINARY)
+          values << Utf8.from(pieces[index])
+          pieces[index] = "#{MARKER}#{values.size - 1}".b
         end
         [pieces.join, values]
       end
@@ -99,7 +99,7 @@ module Paceline
 
       #: (Page, String, String, Array[String]) -> Form
       def learn(page, selector, outline, values)
-        node = Page.parse(outline.dup.force_encoding(Encoding::UTF_8).scrub).at_css("form")
+        node = Page.parse(Utf8.scrub(outline)).at_css("form")
         marked = Form.new(node, node, turbo: page.turbo?) if node
         form = page.form(selector)
         @forms[outline] = (marked && fill(marked, values).contents == form.contents) ? marked : nil

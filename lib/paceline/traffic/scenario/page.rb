@@ -67,7 +67,7 @@ module Paceline
       def turbo? = response.body.match?(TURBO)
 
       #: () -> String
-      def text = (@text ||= response.body.dup.force_encoding(Encoding::UTF_8).scrub)
+      def text = (@text ||= Utf8.scrub(response.body))
 
       #: (String) -> node?
       def element(selector)

@@ -130,8 +130,8 @@ module Paceline
         shown = @user.sign_in_page.shown_instead?(@asked_path, page)
         return unless shown || redirect_to_sign_in?(page.response)
 
-        raise Wire::Failure, "the app sent the user to its sign-in page; " \
-          "they asked for #{@asked_path}; #{sign_in_advice}"
+        detail = "the app sent the user to its sign-in page; they asked for #{@asked_path}"
+        raise NotSignedIn.new("#{detail}; #{sign_in_advice}", detail: detail)
       end
 
       # For a redirect that the step expects, which is not followed.

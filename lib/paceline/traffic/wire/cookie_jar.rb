@@ -53,7 +53,7 @@ module Paceline
 
       #: () -> Array[String]
       def values
-        @pairs.values.map { |pair| pair.partition("=").last.force_encoding(Encoding::UTF_8) }
+        @pairs.values.map { |pair| Utf8.from(pair.partition("=").last) }
       end
 
       private
@@ -89,7 +89,7 @@ module Paceline
       #: (String, String?) -> Rule?
       def parse(attributes, default_path)
         require "http/cookie"
-        line = "name=value;#{attributes}".force_encoding(Encoding::UTF_8).scrub
+        line = Utf8.scrub("name=value;#{attributes}")
         cookie = HTTP::Cookie.parse(line, "https://#{@target.host}/").first
         return if cookie.nil? || (cookie.secure? && !@target.secure)
 

@@ -7,10 +7,14 @@ module Paceline
       # One of Load::Sample::FAILURES.
       attr_reader :kind #: Symbol
 
-      #: (String, ?Symbol) -> void
-      def initialize(message, kind = :expectation)
+      # The reason without any advice, or nil if the response's status says it all.
+      attr_reader :detail #: String?
+
+      #: (String, ?Symbol, ?detail: String?) -> void
+      def initialize(message, kind = :expectation, detail: message)
         super(message)
         @kind = kind
+        @detail = detail
       end
     end
   end

@@ -70,7 +70,7 @@ module Paceline
       #: (Target) -> void
       def prepare(target)
         common, own_names, @sends_cookies = target.layout(@headers.keys)
-        @start = "#{@verb} #{@path} HTTP/1.1\r\n".force_encoding(Encoding::BINARY) << common
+        @start = "#{@verb} #{@path} HTTP/1.1\r\n".b << common
         @own_headers = "".b
         own_names.each { |name| @own_headers << name << ": " << @headers[name].b << LINE_END }
         @without_cookie = nil

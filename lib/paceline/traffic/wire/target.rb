@@ -102,7 +102,7 @@ module Paceline
       def escape(link)
         bytes = link.b.strip.sub(/#.*/mn, "")
         escaped = bytes.gsub(UNSAFE_IN_URL) { |byte| format("%%%02X", byte.ord) }
-        escaped.force_encoding(Encoding::UTF_8)
+        Utf8.from(escaped)
       end
 
       #: (String) -> String
