@@ -23,7 +23,7 @@ module Paceline
     # The system's description of an error, without the call and the path that Ruby adds.
     #
     #: (SystemCallError) -> String
-    def self.reason(error) = SystemCallError.new(nil, error.errno).message
+    def self.reason(error) = SystemCallError.new("", error.errno).message.delete_suffix(" - ")
 
     #: (?String?, ?logged_exception: String?) -> void
     def initialize(message = nil, logged_exception: nil)
