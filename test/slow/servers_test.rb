@@ -6,12 +6,14 @@ class ServersTest < EndToEnd
   SERVERS = %w[puma unicorn pitchfork falcon thin passenger].freeze
   FORKING = (SERVERS - ["thin"]).freeze
 
-  # Notes the TCP addresses that the processes of this run listen on, while they are all up.
-  LISTENERS = <<~RUBY.freeze
+  # Code for the app: the TCP addresses of the processes of this run that it can see.
+  def listeners_code = <<~RUBY
     %w[proc_fs listeners].each { require File.join(#{ROOT.inspect}, "lib/paceline/system/host", _1) }
     def listeners
-      pids = Dir.glob("/proc/[0-9]*").select { |dir| (File.readlink(dir + "/cwd") rescue "").start_with?(File.dirname(ENV["JOURNAL"]) + "/scratch/") }
-      Paceline::Host::Listeners.of(pids.map { |dir| File.basename(dir).to_i })
+      pids = Paceline::Host::ProcFs.pids.select do |pid|
+        (File.readlink("/proc/\#{pid}/cwd") rescue "").start_with?(#{File.realpath(scratch).inspect})
+      end
+      Paceline::Host::Listeners.of(pids)
     end
   RUBY
 
@@ -24,7 +26,7 @@ class ServersTest < EndToEnd
   end
 
   def test_each_keeps_several_cookies_apart_and_listens_only_on_loopback
-    app = rack_app(<<~RUBY, boot: LISTENERS, config: <<~YAML)
+    app = rack_app(<<~RUBY, boot: listeners_code, config: <<~YAML)
       note(*listeners) if count == 3
       [200, {"set-cookie" => ["a=1", "b=2"]}, [request.cookies.sort.join]]
     RUBY
