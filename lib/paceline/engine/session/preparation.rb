@@ -42,10 +42,10 @@ module Paceline
       #
       #: (Plan::Commands, Array[Experiment::Subject]) -> void
       def choose_metric(plan, subjects)
-        workers = subjects.filter_map { |subject| subject if subject.is_a?(Subjects::Worker) }
+        workers = subjects.grep(Subjects::Worker) #: Array[Subjects::Worker]
         reporting, timed = workers.partition(&:reports)
         check_styles(reporting.first, timed.first)
-        return if reporting.empty? || @session.invocation&.flags&.key?("metric")
+        return if reporting.empty? || plan.metric_given?
 
         @session.writer.amend_settings("metric" => plan.reported)
       end

@@ -25,7 +25,7 @@ module Paceline
         FileUtils.rm_rf(@dir)
         session.progress.say("Counting #{@metric.name} for each endpoint")
         plan = session.plan
-        counters = session.workshop.subjects.map { |app| Counter.new(app, plan.scenario, @metric) }
+        counters = session.apps.map { |app| Counter.new(app, plan.scenario, @metric) }
         session.nested(@dir) do |inner|
           inner.begin("compare", plan.to_h(counters.map(&:variant)))
           inner.measure(Experiment::FixedRounds.new(1), subjects: counters,
@@ -61,7 +61,11 @@ module Paceline
       end
 
       #: () -> Run::Round?
-      def round = (Run::Folder.new(@dir, kind: :diagnostic).rounds.first if File.exist?(File.join(@dir, "run.json")))
+      def round
+        return unless File.exist?(File.join(@dir, "run.json"))
+
+        Run::Folder.new(@dir, kind: :diagnostic).rounds.first
+      end
     end
   end
 end

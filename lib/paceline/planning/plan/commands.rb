@@ -27,6 +27,7 @@ module Paceline
       # The iterations in a worker's batch.
       attr_reader :iterations #: Integer?
 
+      # @rbs @metric_given: bool
       # @rbs @workers: bool
       # @rbs @same_output: bool
       # @rbs @higher_is_better: bool
@@ -60,6 +61,9 @@ module Paceline
 
       #: () -> bool
       def same_output? = @same_output
+
+      #: () -> bool
+      def metric_given? = @metric_given
 
       # The metric of the numbers that the commands report themselves.
       #
@@ -99,6 +103,7 @@ module Paceline
         @extract = (Extract.new(flags["extract"]) if flags["extract"])
         @warmup_runs = count(flags, "warmup", 0) || 1
         @iterations = count(flags, "iterations", 1)
+        @metric_given = !!flags["metric"]
         @workers = !!flags["worker"]
         @same_output = !!flags["same_output"]
         @higher_is_better = !!flags["higher_is_better"]
