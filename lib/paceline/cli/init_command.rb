@@ -27,11 +27,11 @@ module Paceline
       #: () -> void
       def run
         dir = app_dir
-        destination = Init::Destination.new(dir, flags["config"], force: !!flags["force"])
-        drafting = Init::Drafting.new(dir, destination, progress)
-        draft = drafting.write(from: flags["from"], unconfined: !!flags["unconfined"])
+        output = Init::OutputFile.new(dir, flags["config"], force: !!flags["force"])
+        generator = Init::Generator.new(dir, output, progress)
+        draft = generator.write(from: flags["from"], unconfined: !!flags["unconfined"])
         draft.notes.each { |note| show(note) }
-        conclude(draft, destination.path)
+        conclude(draft, output.path)
       end
 
       private

@@ -34,7 +34,7 @@ module Paceline
         end
 
         settings = Plan::Settings.read(flags, {})
-        sheet = Import::Sheet.new(argument, paired: !!flags["paired"],
+        sheet = Import::Measurements.new(argument, paired: !!flags["paired"],
           higher_is_better: !!flags["higher_is_better"])
         in_session do |session|
           session.begin("judge", sheet.plan(settings))

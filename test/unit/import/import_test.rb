@@ -122,7 +122,7 @@ class ImportTest < Minitest::Test
       place = percent / 100.0 * (sorted.size - 1)
       expected = sorted[place.floor] + (sorted[place.ceil] - sorted[place.floor]) * (place % 1)
 
-      assert_in_delta expected, Paceline::Import::Values.of(numbers.map(&:to_f)).percentile(percent), 1e-9
+      assert_in_delta expected, Paceline::Import::Histogram.of(numbers.map(&:to_f)).percentile(percent), 1e-9
     end
   end
 

@@ -109,7 +109,7 @@ class SheetTest < Minitest::Test
 
   private
 
-  def sheet(*paths, paired: false) = Paceline::Import::Sheet.new(paths, paired: paired, higher_is_better: false).to_h
+  def sheet(*paths, paired: false) = Paceline::Import::Measurements.new(paths, paired: paired, higher_is_better: false).to_h
 
   def series(...) = sheet(...)["series"].transform_values { |rounds| rounds.map { _1.values.first.round(9) } }
 

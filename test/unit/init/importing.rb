@@ -15,7 +15,7 @@ module Importing
   # Gives the scenario as plain values.
   def import(content)
     @draft = Init::Draft.new({})
-    Init::Source.open(write("input", content)) do |source|
+    Init::InputFile.open(write("input", content)) do |source|
       quiet = Paceline::Experiment::Progress.new(StringIO.new)
       (source.har? ? Init::FromHar.new(source, draft) : Init::FromLog.new(source, draft, quiet)).fill
     end

@@ -74,7 +74,11 @@ class InitLogTest < Minitest::Test
   end
 
   def test_the_apps_routes_group_paths_in_their_order
-    routes = [Init::Route.new("/wiki/new"), Init::Route.new("/wiki/:id", {"patterns" => {"id" => "\\d+"}}), Init::Route.new("/:team/*page")]
+    numeric = Init::AppFacts::RouteFacts.new("patterns" => {"id" => "\\d+"})
+    routes = [
+      Init::Route.new("/wiki/new"), Init::Route.new("/wiki/:id", numeric),
+      Init::Route.new("/:team/*page")
+    ]
     router = Init::Log::Router.new(routes)
 
     assert_equal %w[/wiki/new /wiki/:id.json /:team/*page /about], %w[/wiki/new /wiki/4.json /wiki/a/b /about].map { router.spec(_1) }
@@ -98,7 +102,7 @@ class InitLogTest < Minitest::Test
 
   def test_an_endless_line_is_cut_and_the_next_one_is_read
     sizes = []
-    Init::Source.open(write("long", "#{"x" * 3_000_000}\nnext\n")) { |source| source.each_line { |line| sizes << line.size } }
+    Init::InputFile.open(write("long", "#{"x" * 3_000_000}\nnext\n")) { |source| source.each_line { |line| sizes << line.size } }
 
     assert_operator sizes.first, :<, 100_000
     assert_equal [5], sizes.drop(1)

@@ -55,7 +55,9 @@ module Paceline
       def files = @groups.values.flatten
 
       #: (String) -> Array[String]
-      def json_in(dir) = Dir.children(dir).grep(/\A[^.].*\.json\z/i).sort.map { |name| File.join(dir, name) }
+      def json_in(dir)
+        Dir.children(dir).grep(/\A[^.].*\.json\z/i).sort.map { |name| File.join(dir, name) }
+      end
 
       # A folder that holds only folders of results stands for those.
       #
@@ -63,7 +65,8 @@ module Paceline
       def subfolders(path)
         return [path] unless File.directory?(path) && json_in(path).grep_v(/process_output/).empty?
 
-        inner = Dir.children(path).sort.map { |name| File.join(path, name) }.select { |dir| File.directory?(dir) && json_in(dir).any? }
+        children = Dir.children(path).sort.map { |name| File.join(path, name) }
+        inner = children.select { |dir| File.directory?(dir) && json_in(dir).any? }
         inner.empty? ? [path] : inner
       end
 
@@ -76,27 +79,35 @@ module Paceline
 
       #: (String, ResultFile?) -> ResultFile?
       def usable(path, file)
-        reason = if file.nil? then "is no result file"
-        elsif !file.throughput.positive? then "holds no requests"
-        elsif @seen.key?(file.digest) then "holds the same result as #{@seen[file.digest]}"
-        end
-        return file.tap { @seen[file.digest] = path } if file && !reason
+        return leave_out(path, "is no result file") unless file
+        return leave_out(path, "holds no requests") unless file.throughput.positive?
 
+        original = @seen[file.digest]
+        return leave_out(path, "holds the same result as #{original}") if original
+
+        @seen[file.digest] = path
+        file
+      end
+
+      #: (String, String) -> nil
+      def leave_out(path, reason)
         notes << ["file_left_out", "#{path} #{reason}, and does not count."]
         nil
       end
 
       #: () -> void
       def check
-        empty = @groups.keys.find { |path| @groups.fetch(path).empty? } if @by_folder || files.empty?
-        if empty
-          reason = notes.last&.then { |_, message| " #{message}" }
-          raise InputError, "There is no result of Rails Ruby Bench or RSB in #{empty}.#{reason} Name their JSON files, or their folders."
+        empty, = @groups.find { |_, found| found.empty? }
+        if empty && (@by_folder || files.empty?)
+          reason = " #{notes.fetch(-1).last}" if notes.any?
+          raise InputError, "There is no result of Rails Ruby Bench or RSB in #{empty}.#{reason} " \
+            "Name their JSON files, or their folders."
         end
 
         one, other = files.uniq(&:tool)
         if one && other
-          raise InputError, "#{one.path} is from #{one.tool} and #{other.path} from #{other.tool}. Import each kind alone."
+          raise InputError, "#{one.path} is from #{one.tool} " \
+            "and #{other.path} from #{other.tool}. Import each kind alone."
         end
       end
 
@@ -108,12 +119,16 @@ module Paceline
         found = names.include?(key) ? key : names.find { |name| name.casecmp?(key) }
         return found || key if found || !@keys
 
-        raise InputError, "--cohorts-by: no file has `#{key}` in its settings or environment. #{Spelling.hint(key, names)}"
+        raise InputError, "--cohorts-by: no file has `#{key}` in its settings or environment. " \
+          "#{Spelling.hint(key, names)}"
       end
 
       #: (ResultFile, Array[String]) -> String
       def label(file, keys)
-        keys.map { |key| "#{key}=#{file.facts[key].nil? ? "unset" : file.facts[key].to_s.strip}" }.join(",")
+        keys.map do |key|
+          value = file.facts[key]
+          "#{key}=#{value.nil? ? "unset" : value.to_s.strip}"
+        end.join(",")
       end
     end
   end

@@ -2,28 +2,33 @@
 
 module Paceline
   module Import
-    # The settings under which cohorts were measured, and where they differ beside those that name the cohorts.
+    # The settings that cohorts were measured with, and how they differ. Settings that name the
+    # cohorts are meant to differ, and are left out.
     class Conditions
-      # More load gives more throughput and longer times, whatever serves it.
-      LOAD = %w[workers worker_processes wrk_concurrency wrk_connections wrk_close_connection].freeze #: Array[String]
+      # More load gives more throughput and longer times on any server.
+      LOAD = %w[
+        workers worker_processes wrk_concurrency wrk_connections wrk_close_connection
+      ].freeze #: Array[String]
       OTHERS = [
-        "worker_iterations", "warmup_iterations", "puma_processes", "puma_threads", "discourse_revision",
-        "warmup_seconds", "benchmark_seconds", "server_cmd", "url", "rack_env", "ec2 instance type"
+        "worker_iterations", "warmup_iterations", "puma_processes", "puma_threads",
+        "discourse_revision", "warmup_seconds", "benchmark_seconds", "server_cmd", "url",
+        "rack_env", "ec2 instance type"
       ].freeze #: Array[String]
 
       # @rbs @cohorts: Hash[String, Hash[String, Array[String]]]
 
-      # The values that a cohort's files have for each setting, but for those in `named`.
+      # The values that a cohort's files have for each setting, except those in `named`.
       #
       #: (Array[ResultFile], Array[String]) -> Hash[String, Array[String]]
       def self.of(files, named)
         found = (LOAD + OTHERS - named).to_h do |key|
-          [key, files.map { |file| file.facts[key] }.compact.map { |value| value.to_s.strip }.uniq.sort]
+          values = files.map { |file| file.facts[key] }.compact
+          [key, values.map { |value| value.to_s.strip }.uniq.sort]
         end
         found.reject { |_, values| values.empty? }
       end
 
-      # What `of` gave, by cohort. The first is the baseline.
+      # Takes the result of `of` for each cohort. The first is the baseline.
       #
       #: (Hash[String, Hash[String, Array[String]]]) -> void
       def initialize(cohorts)
@@ -57,16 +62,22 @@ module Paceline
 
       #: (String) -> String?
       def between(name)
-        found = differing(name).map { |key| "`#{key}` (#{shown(name, key)} against #{shown(baseline, key)})" }
+        found = differing(name).map do |key|
+          "`#{key}` (#{shown(name, key)} against #{shown(baseline, key)})"
+        end
         return if found.empty?
 
-        "#{name} also differs from #{baseline} in #{found.join(", ")}. If that is what you compare, name it in --cohorts-by."
+        "#{name} also differs from #{baseline} in #{found.join(", ")}. " \
+          "If that is what you compare, name it in --cohorts-by."
       end
 
       #: (String) -> String?
       def within(name)
-        found = @cohorts.fetch(name).select { |_, values| values.size > 1 }.keys.map { |key| "`#{key}` (#{shown(name, key)})" }
-        "The files of #{name} differ in #{found.join(", ")}. Part them with --cohorts-by." if found.any?
+        mixed = @cohorts.fetch(name).select { |_, values| values.size > 1 }.keys
+        return if mixed.empty?
+
+        found = mixed.map { |key| "`#{key}` (#{shown(name, key)})" }
+        "The files of #{name} differ in #{found.join(", ")}. Part them with --cohorts-by."
       end
     end
   end

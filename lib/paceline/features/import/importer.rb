@@ -16,12 +16,13 @@ module Paceline
       #: (Plan::Settings, ?baseline: String?) -> void
       def run(settings, baseline: nil)
         cohorts = masked(@cohorts.to_h)
-        study = Study.new(baseline ? with_first(cohorts, baseline) : cohorts, settings)
-        @session.begin("import", study.plan)
-        # The host that imports is not the one that measured.
-        unknown = {} #: Hash[String, untyped]
-        conditions = study.conditions(@cohorts.keys, @session.secrets)
-        @session.writer.amend(study.to_h.merge("host" => unknown, "hostname" => nil,
+        cohorts = with_first(cohorts, baseline) if baseline
+        figures = CohortFigures.new(cohorts, settings)
+        @session.begin("import", figures.plan)
+        # This host is not the one that measured.
+        unknown = {} #: Run::Record::json
+        conditions = figures.conditions(@cohorts.keys, @session.secrets)
+        @session.writer.amend(figures.to_h.merge("host" => unknown, "hostname" => nil,
           "notes" => @cohorts.notes, "conditions" => conditions))
       end
 

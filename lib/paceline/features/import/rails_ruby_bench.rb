@@ -4,7 +4,7 @@ module Paceline
   module Import
     # A result file of Rails Ruby Bench. The first version has no number.
     class RailsRubyBench < ResultFile
-      #: () -> Array[untyped]
+      #: () -> Array[String | Integer | nil]
       def self.versions = [nil, 1, 2, 3]
 
       #: () -> String
@@ -15,17 +15,18 @@ module Paceline
 
       private
 
-      # The load is over when its slowest thread is.
+      # The load lasts as long as its slowest thread.
       #
       #: (Hash[String, untyped]) -> void
       def read(data)
         lists = thread_times(data).reject(&:empty?)
-        @requests = Values.of(lists.flatten.map { |seconds| seconds * 1000 })
+        @requests = Histogram.of(lists.flatten.map { |seconds| seconds * 1000 })
         @threads = lists.map { |times| times.sum(0.0) }
         @throughput = threads.max.to_f.positive? ? requests.size / threads.max.to_f : 0.0
         @startups = numbers(section(data, "startup")["times"] || [], "startup.times")
         memory = section(data, "memory")
-        @memory_mb = megabytes(section(memory, "master_puma_process")["final_rss"] || memory["final_rss"])
+        master = section(memory, "master_puma_process")
+        @memory_mb = megabytes(master["final_rss"] || memory["final_rss"])
       end
 
       #: (Hash[String, untyped]) -> Array[Array[Float]]
@@ -41,7 +42,9 @@ module Paceline
       #: (Array[Float]) -> Array[Float]
       def durations(ends)
         times = ends.zip([0.0, *ends]).map { |finish, start| finish - start.to_f }
-        times.none?(&:negative?) ? times : refuse("requests.times", "rising, as the file has no `version`")
+        return times if times.none?(&:negative?)
+
+        refuse("requests.times", "rising, as the file has no `version`")
       end
     end
   end

@@ -5,12 +5,17 @@ module Paceline
     # Imported cohorts: the verdict, and then the figures by their authors' definitions.
     class Result < Report::Result
       TITLES = {
-        "request_ms" => "request time (ms)", "thread_s" => "time of a load thread (s)", "rate_rps" => "sampled rate (req/s)",
-        "throughput_rps" => "throughput (req/s)", "startup_s" => "start-up (s)", "memory_mb" => "final memory of one process (MB)"
+        "request_ms" => "request time (ms)", "thread_s" => "time of a load thread (s)",
+        "rate_rps" => "sampled rate (req/s)", "throughput_rps" => "throughput (req/s)",
+        "startup_s" => "start-up (s)", "memory_mb" => "final memory of one process (MB)"
       }.freeze #: Hash[String, String]
 
       # RSB's own analysis stops at this share of errors.
       TOLERATED = 0.0001
+
+      UNPAIRED = "The cohorts were not measured together, so they are compared as unpaired. " \
+        "Unless their runs took turns, a change in the machine between them " \
+        "looks like a change in the code."
 
       #: () -> Array[String]
       def sentences
@@ -18,8 +23,8 @@ module Paceline
 
         rate = Figures.number(cohort(0).figures("throughput_rps")["median"])
         median = Figures.number(cohort(0).figures("request_ms")["p50"])
-        ["#{names.first} serves #{rate} requests a second, and the median request takes #{median} ms. " \
-          "A verdict needs a second cohort."]
+        ["#{names.first} serves #{rate} requests a second, " \
+          "and the median request takes #{median} ms. A verdict needs a second cohort."]
       end
 
       #: () -> Array[Table]
@@ -30,7 +35,10 @@ module Paceline
 
       #: () -> Array[String]
       def footnotes
-        (names.size > 1) ? ["The verdict takes one value from each result file; the tables by cohort pool the files' requests."] : []
+        return [] unless names.size > 1
+
+        ["The verdict takes one value from each result file; " \
+          "the tables by cohort pool the files' requests."]
       end
 
       #: () -> Array[String]
@@ -51,11 +59,12 @@ module Paceline
       #: (Report::Comparison) -> String?
       def doubt(comparison) = conditions.doubt(names.fetch(comparison.variant)) || super
 
-      # A few errors in millions of requests give no cohort an edge.
+      # A few errors in millions of requests are too few to make a cohort look faster.
       #
       #: (Integer, Integer, Report::Comparison) -> String?
       def advantage(one, other, comparison)
-        "requests to #{names.fetch(one)} failed" if error_share(one) > error_share(other) + TOLERATED
+        worse = error_share(one) > error_share(other) + TOLERATED
+        "requests to #{names.fetch(one)} failed" if worse
       end
 
       #: () -> Array[[String, String]]
@@ -63,12 +72,10 @@ module Paceline
         failing = names.each_index.select { |variant| error_share(variant) > TOLERATED }
         found = failing.map do |variant|
           count = Figures.count(errors(variant), "request")
-          ["failed_requests", "#{count} to #{names.fetch(variant)} failed, and a failure is often quick."]
+          message = "#{count} to #{names.fetch(variant)} failed, and a failure is often quick."
+          ["failed_requests", message]
         end #: Array[[String, String]]
-        if names.size > 1
-          found << ["unpaired", "The cohorts were not measured together, so they are compared as unpaired. " \
-            "Unless their runs took turns, a change in the machine between them looks like a change in the code."]
-        end
+        found << ["unpaired", UNPAIRED] if names.size > 1
         conditions.warnings.each { |message| found << ["settings_differ", message] }
         found + super
       end
@@ -97,7 +104,7 @@ module Paceline
         Table.new([title, *columns], rows)
       end
 
-      # The metrics are the pooled ones, which the predecessors print.
+      # The metrics are pooled over the files, as Rails Ruby Bench and RSB print them.
       #
       #: (Integer) -> Hash[String, untyped]
       def variant_hash(variant)
@@ -105,10 +112,10 @@ module Paceline
         times = {"p50_ms" => "p50", "p95_ms" => "p95", "p99_ms" => "p99", "max_ms" => "p100"}
           .transform_values { |key| own.figures("request_ms")[key] }
         means = {"mean_ms" => own.request_mean_ms, "startup_s" => own.figures("startup_s")["mean"]}
-        pooled = times.merge(means).compact
+        pooled = times.merge(means).compact.transform_values { |value| Figures.rounded(value) }
         usual = super
         usual.merge("requests" => own.requests, "endpoints" => [], "figures" => own.to_h,
-          "metrics" => usual.fetch("metrics").merge(pooled.transform_values { |value| Figures.rounded(value) }))
+          "metrics" => usual.fetch("metrics").merge(pooled))
       end
     end
   end

@@ -5,7 +5,8 @@ require "json"
 
 module Paceline
   module Import
-    # One result file of a predecessor: one boot of a server, and the unit of the verdict.
+    # One result file of Rails Ruby Bench or RSB. It is one boot of a server, and gives the
+    # verdict one value.
     class ResultFile
       LIMIT_MB = 100
 
@@ -15,19 +16,19 @@ module Paceline
       attr_reader :digest #: String
 
       # In milliseconds.
-      attr_reader :requests #: Values
+      attr_reader :requests #: Histogram
 
       # In seconds: the whole time of each load thread, and each timed boot.
       attr_reader :threads #: Array[Float]
       attr_reader :startups #: Array[Float]
 
       # The requests a second that wrk sampled.
-      attr_reader :rates #: Values
+      attr_reader :rates #: Histogram
       attr_reader :throughput #: Float
       attr_reader :errors #: Integer
       attr_reader :memory_mb #: Float?
 
-      # Its settings and its environment, of which the settings come first.
+      # Its settings and its environment. A setting wins if both have a key.
       attr_reader :facts #: Hash[String, untyped]
 
       # Nil if it is JSON of another kind.
@@ -37,14 +38,16 @@ module Paceline
         data = Nesting.json(TextFile.read(path, limit_mb: LIMIT_MB), path)
         return unless data.is_a?(Hash) && data["requests"].is_a?(Hash)
 
-        kind = [RailsRubyBench, Rsb].find { |candidate| candidate.versions.include?(data["version"]) }
+        kind = [RailsRubyBench, Rsb].find { _1.versions.include?(data["version"]) }
         unless kind
-          raise InputError, "#{path} has the version #{data["version"].to_json}, which Paceline does not know. Leave it out."
+          raise InputError, "#{path} has the version #{data["version"].to_json}, " \
+            "which Paceline does not know. Leave it out."
         end
 
         kind.new(path, data)
       rescue JSON::ParserError
-        raise InputError, "#{path} is not JSON, or it was cut off. Remove it, or name the other files."
+        raise InputError, "#{path} is not JSON, or it was cut off. " \
+          "Remove it, or name the other files."
       end
 
       #: (String, Hash[String, untyped]) -> void
@@ -54,7 +57,7 @@ module Paceline
         @facts = section(data, "environment").merge(section(data, "settings"))
         @threads = []
         @startups = []
-        @rates = Values.of([])
+        @rates = Histogram.of([])
         @errors = 0
         read(data)
       end
@@ -71,7 +74,8 @@ module Paceline
 
       #: () -> Hash[String, Float]
       def metrics
-        times = {"p50_ms" => 50, "p95_ms" => 95, "p99_ms" => 99}.transform_values { |percent| requests.percentile(percent) }
+        percents = {"p50_ms" => 50, "p95_ms" => 95, "p99_ms" => 99}
+        times = percents.transform_values { |percent| requests.percentile(percent) }
         startup = {"startup_s" => Stats::Summary.mean(startups)} if startups.any?
         {"throughput_rps" => throughput, "mean_ms" => requests.mean}.merge(times, startup.to_h)
       end
@@ -82,13 +86,15 @@ module Paceline
       def read(data) = raise(NotImplementedError)
 
       #: (Hash[String, untyped], String) -> Hash[String, untyped]
-      def section(data, key) = (data[key] || {}).then { |found| found.is_a?(Hash) ? found : refuse(key, "an object") }
+      def section(data, key)
+        found = data[key] || {}
+        found.is_a?(Hash) ? found : refuse(key, "an object")
+      end
 
       #: (untyped, String) -> Array[Float]
       def numbers(list, place)
-        return list.map(&:to_f) if list.is_a?(Array) && list.all? { |value| value.is_a?(Numeric) && value.between?(0, 1e15) }
-
-        refuse(place, "a list of numbers, none of them negative")
+        valid = list.is_a?(Array) && list.all? { _1.is_a?(Numeric) && _1.between?(0, 1e15) }
+        valid ? list.map(&:to_f) : refuse(place, "a list of numbers, none of them negative")
       end
 
       # Real files hold these bytes as text.
@@ -100,7 +106,9 @@ module Paceline
       end
 
       #: (String, String) -> bot
-      def refuse(place, wanted) = raise(InputError, "#{path}: `#{place}` should be #{wanted}. Mend the file, or leave it out.")
+      def refuse(place, wanted)
+        raise InputError, "#{path}: `#{place}` should be #{wanted}. Fix the file, or leave it out."
+      end
     end
   end
 end

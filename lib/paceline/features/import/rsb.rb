@@ -4,7 +4,7 @@ module Paceline
   module Import
     # A result file of RSB, which holds wrk's histograms.
     class Rsb < ResultFile
-      #: () -> Array[untyped]
+      #: () -> Array[String | Integer | nil]
       def self.versions = ["wrk:2"]
 
       #: () -> String
@@ -19,24 +19,27 @@ module Paceline
       def read(data)
         benchmark = section(section(data, "requests"), "benchmark")
         seconds = facts["benchmark_seconds"]
-        refuse("settings.benchmark_seconds", "a positive number") unless seconds.is_a?(Numeric) && seconds.positive?
+        unless seconds.is_a?(Numeric) && seconds.positive?
+          refuse("settings.benchmark_seconds", "a positive number")
+        end
         @requests = histogram(benchmark["latencies"], "latencies", 1000.0)
         @rates = histogram(benchmark["req_per_sec"] || [], "req_per_sec", 1.0)
         @throughput = requests.size.fdiv(seconds)
-        @errors = numbers(section(benchmark, "errors").values, "requests.benchmark.errors").sum.to_i
+        errors = section(benchmark, "errors").values
+        @errors = numbers(errors, "requests.benchmark.errors").sum.to_i
         @memory_mb = megabytes(section(data, "mem")["final bytes"])
-        # Puma's tag ends in the runner's process id, which would make each batch a cohort of its own.
+        # Puma's tag ends in the runner's process id, which would make each batch its own cohort.
         facts["server_cmd"] &&= facts["server_cmd"].to_s.sub(/(--tag \S+?)_\d+\b/, "\\1")
       end
 
-      #: (untyped, String, Float) -> Values
+      #: (untyped, String, Float) -> Histogram
       def histogram(list, name, divisor)
         place = "requests.benchmark.#{name}"
         flat = numbers(list, place)
         refuse(place, "pairs of a value and its count") if flat.size.odd?
         counts = Hash.new(0) #: Hash[Float, Integer]
         flat.each_slice(2) { |value, count| counts[value.to_f / divisor] += count.to_i }
-        Values.new(counts)
+        Histogram.new(counts)
       end
     end
   end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Import
-    # The key "import" of run.json, as Study wrote it.
+    # The key "import" of run.json, as CohortFigures wrote it.
     class Stored < Run::Record
       # The pooled figures of one cohort.
       class Cohort < Run::Record

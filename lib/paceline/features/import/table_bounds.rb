@@ -2,25 +2,30 @@
 
 module Paceline
   module Import
-    # Tells a file's header and its rows of values from the titles above them and the totals below.
+    # Finds a file's header and its rows of values, without the titles above and totals below.
     class TableBounds
       SUMMARIES = /\A(total|sum|mean|average|avg|median|min|max|sd|std?\.? ?dev\w*|variance):?\z/i
 
       attr_reader :header #: Array[String]?
 
       # Each with the number of its line.
-      attr_reader :body #: Array[[Integer, Array[String]]]
+      attr_reader :body #: Array[CsvReader::row]
 
-      #: (String, Array[[Integer, Array[String]]]) -> void
+      #: (String, Array[CsvReader::row]) -> void
       def initialize(path, rows)
-        start = first_values(rows) or raise InputError, "#{path} holds no numbers. Give one a line, or a column for each variant."
+        start = first_values(rows)
+        unless start
+          raise InputError, "#{path} holds no numbers. " \
+            "Give one a line, or a column for each variant."
+        end
+
         @header = (rows.fetch(start - 1).last if start.positive?)
         @body = without_summaries(rows.drop(start).reject { |_, cells| cells == header })
         body.pop if total?
         @header = nil if width > 1 && header.to_a.grep(/./).size < 2
       end
 
-      # That of most rows, or of the header if some rows fill it.
+      # The number of columns: that of most rows, or that of the header if some row fills it.
       #
       #: () -> Integer
       def width
@@ -31,47 +36,70 @@ module Paceline
 
       private
 
-      # A word such as `sum` names a variant where it comes again, in a column that holds no numbers.
+      # Drops rows such as `sum`. If the word repeats in a column with no numbers, it is a
+      # variant's name, and its rows are kept.
       #
-      #: (Array[[Integer, Array[String]]]) -> Array[[Integer, Array[String]]]
+      #: (Array[CsvReader::row]) -> Array[CsvReader::row]
       def without_summaries(rows)
-        counts = Hash.new do |found, index|
-          column = rows.map { |_, cells| cells[index].to_s.downcase }
-          found[index] = (column.any? { |cell| Notation.number?(cell) }) ? {} : column.tally
-        end #: Hash[Integer, Hash[String, Integer]]
-        rows.reject { |_, cells| cells.each_with_index.any? { |cell, index| cell.match?(SUMMARIES) && counts[index].fetch(cell.downcase, 1) == 1 } }
+        counts = {} #: Hash[Integer, Hash[String, Integer]]
+        rows.reject do |_, cells|
+          cells.each_with_index.any? do |cell, index|
+            next false unless cell.match?(SUMMARIES)
+
+            (counts[index] ||= word_counts(rows, index)).fetch(cell.downcase, 1) == 1
+          end
+        end
+      end
+
+      # How often each word is in a column. Empty if the column has a number.
+      #
+      #: (Array[CsvReader::row], Integer) -> Hash[String, Integer]
+      def word_counts(rows, index)
+        column = rows.map { |_, cells| cells[index].to_s.downcase }
+        (column.any? { |cell| NumberFormat.number?(cell) }) ? {} : column.tally
       end
 
       #: (Array[String]) -> Integer
       def filled(cells) = cells.rindex { |cell| !cell.empty? }&.succ || 0
 
-      #: (Array[[Integer, Array[String]]]) -> Integer?
+      #: (Array[CsvReader::row]) -> Integer?
       def first_values(rows)
-        start = rows.index { |_, cells| cells.any? { |cell| Notation.number?(cell) } } or return
+        start = rows.index { |_, cells| cells.any? { |cell| NumberFormat.number?(cell) } }
+        return unless start
+
         start -= 1 while start.positive? && values?(rows.fetch(start - 1).last, rows.drop(start))
-        headed = rows.first(start).any? { |_, cells| cells.grep(/./).size > 1 }
-        (!headed && names?(rows.fetch(start).last, rows.drop(start + 1).map(&:last))) ? start + 1 : start
+        return start if rows.first(start).any? { |_, cells| cells.grep(/./).size > 1 }
+
+        header?(rows.fetch(start).last, rows.drop(start + 1).map(&:last)) ? start + 1 : start
       end
 
-      # A first row without its number is still no header, if a later row has its variant's name.
+      # A row with no number is a row of values if a later row has the same variant name.
       #
-      #: (Array[String], Array[[Integer, Array[String]]]) -> bool
+      #: (Array[String], Array[CsvReader::row]) -> bool
       def values?(row, later)
-        row.size > 1 && later.any? { |_, cells| cells != row && row.zip(cells).any? { |cell, other| !cell.empty? && cell == other } }
+        row.size > 1 && later.any? do |_, cells|
+          cells != row && row.zip(cells).any? { |cell, other| !cell.empty? && cell == other }
+        end
       end
 
-      # Variants may be named by numbers, as versions are. A word above a number gives
-      # such a header away, and so do numbers that are nothing like those below them.
+      # A header may hold numbers, such as versions. It is recognised by a word above a number,
+      # or by numbers that are far from those below them.
       #
       #: (Array[String], Array[Array[String]]) -> bool
-      def names?(row, later)
+      def header?(row, later)
         return false if later.empty? || row.size < 2
-        return true if row.zip(later.fetch(0)).any? { |cell, under| Notation.number?(under.to_s) && !Notation.number?(cell) && !Notation.missing?(cell) }
+        return true if row.zip(later.fetch(0)).any? { |cell, under| heads?(cell, under.to_s) }
 
         later.size > 2 && row.uniq == row && row.each_with_index.all? do |cell, index|
           least, most = later.map { |cells| size(cells[index]) }.select(&:positive?).minmax
-          cell.match?(/\A\d+(\.\d\d?)?\z/) && least && most && !cell.to_f.between?(least / 5, most * 20)
+          far = least && most && !cell.to_f.between?(least / 5, most * 20)
+          far && cell.match?(/\A\d+(\.\d\d?)?\z/)
         end
+      end
+
+      #: (String, String) -> bool
+      def heads?(cell, under)
+        NumberFormat.number?(under) && !NumberFormat.number?(cell) && !NumberFormat.missing?(cell)
       end
 
       # Whether the last row is the sum of the others.
@@ -79,8 +107,12 @@ module Paceline
       #: () -> bool
       def total?
         *rows, last = body.map(&:last)
-        numbers = last.to_a.each_index.select { |index| size(last.to_a[index]).positive? }
-        rows.size > 3 && numbers.any? && numbers.all? { |index| (rows.sum(0.0) { |cells| size(cells[index]) } / size(last.to_a[index]) - 1).abs < 0.002 }
+        totals = last.to_a.map { |cell| size(cell) }
+        indexes = totals.each_index.select { |index| totals.fetch(index).positive? }
+        rows.size > 3 && indexes.any? && indexes.all? do |index|
+          sum = rows.sum(0.0) { |cells| size(cells[index]) }
+          (sum / totals.fetch(index) - 1).abs < 0.002
+        end
       end
 
       #: (String?) -> Float

@@ -21,8 +21,9 @@ module Paceline
       def lines
         return Yaml.comment("Left out #{name}: #{problem}") if steps.empty?
 
-        body = ["#{Yaml.flow(name)}:", *Yaml.indent(["weight: #{weight}", "steps:", *Yaml.indent(Yaml.list(steps))])]
-        problem ? Yaml.comment("Left out: #{problem}") + Yaml.off(body) : body
+        fields = ["weight: #{weight}", "steps:", *Yaml.indent(Yaml.list(steps))]
+        body = ["#{Yaml.flow(name)}:", *Yaml.indent(fields)]
+        problem ? Yaml.comment("Left out: #{problem}") + Yaml.comment_out(body) : body
       end
     end
   end

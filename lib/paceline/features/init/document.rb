@@ -4,10 +4,12 @@ module Paceline
   module Init
     # The text of a draft.
     class Document
-      HEAD = "What Paceline measures. `paceline check` walks each action once; `paceline compare` measures."
+      HEAD = "What Paceline measures. " \
+        "`paceline check` walks each action once; `paceline compare` measures."
       VARY = ["vary:", "  jit: [off, yjit]"].freeze #: Array[String]
       WRITE = [
-        {"get" => "/posts/new"}, {"submit" => "#new_post", "with" => {"post[title]" => "{{words 5}}"}}
+        {"get" => "/posts/new"},
+        {"submit" => "#new_post", "with" => {"post[title]" => "{{words 5}}"}}
       ].freeze #: Array[Draft::step]
 
       # @rbs @draft: Draft
@@ -19,10 +21,9 @@ module Paceline
 
       #: () -> String
       def to_s
-        notes = [HEAD, *@draft.notes].flat_map { |note| ["#", *Yaml.comment(note)] }.drop(1)
         keys = @draft.keys.flat_map { |key, value| Yaml.pair(key, value) }
-        vary = Yaml.comment("The variants that `paceline compare` tries. The first is the baseline.") + Yaml.off(VARY)
-        "#{paragraphs([notes, keys, vary, ["scenario:", *Yaml.indent(paragraphs([data, sign_in, actions]))]]).join("\n")}\n"
+        scenario = ["scenario:", *Yaml.indent(paragraphs([data, sign_in, actions]))]
+        "#{paragraphs([notes, keys, vary, scenario]).join("\n")}\n"
       end
 
       private
@@ -31,33 +32,52 @@ module Paceline
       def paragraphs(parts) = parts.reject(&:empty?).flat_map { |lines| ["", *lines] }.drop(1)
 
       #: () -> Array[String]
+      def notes = [HEAD, *@draft.notes].flat_map { |note| ["#", *Yaml.comment(note)] }.drop(1)
+
+      #: () -> Array[String]
+      def vary
+        about = "The variants that `paceline compare` tries. The first is the baseline."
+        Yaml.comment(about) + Yaml.comment_out(VARY)
+      end
+
+      #: () -> Array[String]
       def data
         lines = @draft.data.lines
         return [] if lines.empty?
 
-        [*Yaml.comment("Each action draws anew from these: a range, a list, or a CSV file."), "data:", *Yaml.indent(lines)]
+        about = "Each action draws anew from these: a range, a list, or a CSV file."
+        [*Yaml.comment(about), "data:", *Yaml.indent(lines)]
       end
 
       #: () -> Array[String]
       def sign_in
         how = @draft.sign_in or return []
         if how.is_a?(String)
-          return Yaml.comment("Every user is signed in as this record, with no password.") + Yaml.pair("sign_in", {"as" => how})
+          about = "Every user is signed in as this record, with no password."
+          return Yaml.comment(about) + Yaml.pair("sign_in", {"as" => how})
         end
 
         lines = ["sign_in:", *Yaml.indent(Yaml.list(how))]
         problem = @draft.sign_in_problem
-        return Yaml.comment("Left out: #{problem}") + Yaml.off(lines) if problem
+        return Yaml.comment("Left out: #{problem}") + Yaml.comment_out(lines) if problem
 
         Yaml.comment("Each user does this once, before measuring starts.") + lines
       end
 
       #: () -> Array[String]
       def actions
-        write = Yaml.comment("An example of a write. It changes only a copy of the data, and sends the form's token along.") +
-          Yaml.off(Action.new("write something", 1, @draft.example || WRITE).lines)
-        listed = [*@draft.working.map(&:lines), write, *@draft.actions.select(&:problem).map(&:lines)]
-        [*Yaml.comment("Users pick actions in proportion to their weights."), "actions:", *Yaml.indent(paragraphs(listed))]
+        left_out = @draft.actions.select(&:problem)
+        listed = paragraphs([*@draft.working.map(&:lines), example, *left_out.map(&:lines)])
+        about = "Users pick actions in proportion to their weights."
+        [*Yaml.comment(about), "actions:", *Yaml.indent(listed)]
+      end
+
+      #: () -> Array[String]
+      def example
+        about = "An example of a write. " \
+          "It changes only a copy of the data, and sends the form's token along."
+        action = Action.new("write something", 1, @draft.example || WRITE)
+        Yaml.comment(about) + Yaml.comment_out(action.lines)
       end
     end
   end

@@ -2,17 +2,18 @@
 
 module Paceline
   module Init
-    # A paceline.yml in the making.
+    # The contents of the paceline.yml that is being generated.
     class Draft
       # @rbs!
       #   type step = Hash[String, untyped]
+      #   type setting = String | Array[String] | Hash[String, String]
 
       # The keys that say how to get the app ready, such as `setup`.
-      attr_reader :keys #: Hash[String, untyped]
-      attr_reader :data #: Pools
+      attr_reader :keys #: Hash[String, setting]
+      attr_reader :data #: DataSection
       attr_reader :actions #: Array[Action]
 
-      # What the user should know. It is printed, and heads the file.
+      # Notes for the user. They are printed, and written at the top of the file.
       attr_reader :notes #: Array[String]
 
       # The environment variables that the scenario reads.
@@ -27,10 +28,10 @@ module Paceline
       # The steps of a write that would suit the app.
       attr_accessor :example #: Array[step]?
 
-      #: (Hash[String, untyped]) -> void
+      #: (Hash[String, setting]) -> void
       def initialize(keys)
         @keys = keys.dup
-        @data = Pools.new
+        @data = DataSection.new
         @actions = []
         @notes = []
         @variables = []
@@ -42,7 +43,8 @@ module Paceline
       def add(page)
         path = page.problem ? page.paths.first : data.template(page)
         steps = path ? [{"get" => path}] : [] #: Array[step]
-        actions << Action.new(Names.unused(page.name, actions.map(&:name), " "), page.weight, steps, page.problem)
+        name = Names.unused(page.name, actions.map(&:name), " ")
+        actions << Action.new(name, page.weight, steps, page.problem)
       end
 
       #: () -> Array[Action]

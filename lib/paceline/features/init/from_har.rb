@@ -6,55 +6,60 @@ module Paceline
     # the rest in order.
     class FromHar
       PASSWORD = /passw|passphrase|pwd/i
+      SIGN_IN_PATH = /log[-_]?[io]n|sign[-_]?in|session|auth(?!or)|token/i
+      ACCOUNT_PATH = /user|regist|sign|passw/i
 
-      # @rbs @source: Source
+      # @rbs @input: InputFile
       # @rbs @draft: Draft
       # @rbs @archive: Har::Archive
 
-      #: (Source, Draft) -> void
-      def initialize(source, draft)
-        @source = source
+      #: (InputFile, Draft) -> void
+      def initialize(input, draft)
+        @input = input
         @draft = draft
-        @archive = Har::Archive.new(source)
+        @archive = Har::Archive.new(input)
         convert
       end
 
-      # Walks the recording once. One that began signed in gets the app's own sign-in.
+      # Replays the recording once. If it has no sign-in, the app's own sign-in is used.
       #
-      #: (Workshop) -> void
-      def fill_with(workshop)
-        return workshop.boot { |trial| rehearse(trial) } if @draft.sign_in
+      #: (AppCopy) -> void
+      def fill_with(app)
+        return app.boot { |tester| replay(tester) } if @draft.sign_in
 
-        Entrance.new(workshop, @draft).enter { |trial| rehearse(trial) }
+        SignInFinder.new(app, @draft).boot { |tester| replay(tester) }
       end
 
       #: () -> void
       def fill
-        unless @draft.sign_in
-          @draft.notes << "The recording holds no sign-in, and its cookies are not kept. If it needs one, add `sign_in:`."
-        end
+        return if @draft.sign_in
+
+        @draft.notes << "The recording holds no sign-in, and its cookies are not kept. " \
+          "If it needs one, add `sign_in:`."
       end
 
       private
 
-      #: (Trial) -> void
-      def rehearse(trial)
-        problem = trial.rehearse
-        @draft.notes << (problem ? "The recording fails on this app: #{problem}" : "The recording works on this app.")
+      #: (PageTester) -> void
+      def replay(tester)
+        problem = tester.first_problem
+        outcome = problem ? "fails on this app: #{problem}" : "works on this app."
+        @draft.notes << "The recording #{outcome}"
       end
 
       #: () -> void
       def convert
-        values = Har::Values.new(@draft, @archive.all.select { |entry| entry.host == @archive.host })
+        own = @archive.all.select { |entry| entry.host == @archive.host }
+        templates = Har::Templates.new(@draft, own)
         attempts = @archive.entries.select { |entry| sign_in?(entry) }
         rest = @archive.entries - attempts
         if (attempt = attempts.last)
-          doors, rest = rest.partition { |entry| door?(entry, attempt) }
-          door = (doors & before(attempt)).last
-          @draft.sign_in = steps(values, [door&.last, attempt].compact)
-          rest = attempt.followers.last(1) if rest.empty?
+          form_pages, rest = rest.partition { |entry| sign_in_page?(entry, attempt) }
+          form_page = (form_pages & before(attempt)).last
+          @draft.sign_in = steps(templates, [form_page&.last, attempt].compact)
+          rest = attempt.redirects.last(1) if rest.empty?
         end
-        add_action(steps(values, rest))
+        add_action(steps(templates, rest))
       end
 
       #: (Array[Draft::step]) -> void
@@ -62,11 +67,12 @@ module Paceline
         counts = @archive.dropped.map { |reason, count| "#{count} #{reason}" }
         left_out = " Left out: #{counts.join(", ")}." if counts.any?
         if steps.empty?
-          @source.fail! "holds no request to replay.#{left_out} Record again, with the network log preserved."
+          @input.fail! "holds no request to replay.#{left_out} " \
+            "Record again, with the network log preserved."
         end
 
         @draft.actions << Action.new("the recorded visit", 1, steps)
-        @draft.notes << "Read #{File.basename(@source.path)} as a HAR file " \
+        @draft.notes << "Read #{File.basename(@input.path)} as a HAR file " \
           "of #{Figures.count(@archive.all.size, "request")}, " \
           "made on #{@archive.host}.#{left_out}"
         if @archive.entries.any? { |entry| entry.body.upload? }
@@ -74,32 +80,39 @@ module Paceline
         end
       end
 
-      #: (Har::Values, Array[Har::Entry]) -> Array[Draft::step]
-      def steps(values, entries)
-        steps = Har::Steps.new(values)
-        entries.each { |entry| @archive.dropped["that delete a record which was there before"] += 1 unless steps.add(entry) }
+      #: (Har::Templates, Array[Har::Entry]) -> Array[Draft::step]
+      def steps(templates, entries)
+        steps = Har::Steps.new(templates)
+        entries.each do |entry|
+          if steps.deletes_old_record?(entry)
+            @archive.dropped["that delete a record which was there before"] += 1
+          else
+            steps.add(entry)
+          end
+        end
         steps.list
       end
 
-      # One password, sent to a sign-in's usual path or with little else. A sign-up
+      # A sign-in sends one password, either to a usual path or with few other fields. A sign-up
       # or a change of password sends more.
       #
       #: (Har::Entry) -> bool
       def sign_in?(entry)
         names = entry.body.values.map { |path, _| path.last.to_s }.uniq
-        return false unless entry.intent == "POST" && names.grep(PASSWORD).one?
-        return true if entry.path.match?(/log[-_]?[io]n|sign[-_]?in|session|auth(?!or)|token/i)
+        return false unless entry.rails_verb == "POST" && names.grep(PASSWORD).one?
+        return true if entry.path.match?(SIGN_IN_PATH)
 
-        @archive.entries.reject(&:read?).first == entry && names.size <= 5 && !entry.path.match?(/user|regist|sign|passw/i)
+        first_write = @archive.entries.reject(&:read?).first
+        entry == first_write && names.size <= 5 && !entry.path.match?(ACCOUNT_PATH)
       end
 
       # Whether a request ended at the page with the sign-in form.
       #
       #: (Har::Entry, Har::Entry) -> bool
-      def door?(entry, attempt)
+      def sign_in_page?(entry, attempt)
         page = entry.last
         return false unless entry.read? && page.html?
-        return true if page.path == attempt.path || page.path.match?(Caution::SIGN_IN)
+        return true if page.path == attempt.path || page.path.match?(Safety::SIGN_IN)
 
         before(attempt).include?(entry) && !page.forms.posting_to(attempt.path, nil).nil?
       end

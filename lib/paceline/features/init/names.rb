@@ -1,10 +1,12 @@
 # frozen_string_literal: true
 
+require "active_support/inflector/methods"
+
 module Paceline
   module Init
     # Makes the names of data, captures and variables.
     module Names
-      # Placeholders give these a meaning of their own.
+      # These have a special meaning in placeholders.
       RESERVED = %w[env braces].freeze #: Array[String]
 
       class << self
@@ -15,7 +17,7 @@ module Paceline
         end
 
         #: (String) -> String
-        def singular(word) = word.sub(/ies\z/, "y").sub(/(?<=ss|x|ch|sh|tus)es\z|(?<=[^su])s\z/, "")
+        def singular(word) = ::ActiveSupport::Inflector.singularize(word)
 
         #: (String, Array[String], ?String) -> String
         def unused(name, taken, separator = "_")

@@ -15,16 +15,17 @@ module Paceline
       attr_reader :rows #: Array[row]
 
       # Rows to fall back on if none of its own works.
-      attr_reader :spare #: Array[row]
+      attr_reader :fallback_rows #: Array[row]
       attr_reader :problem #: String?
 
-      #: (String, Integer, String, Array[row], ?spare: Array[row], ?problem: String?) -> void
-      def initialize(name, weight, pattern, rows, spare: [], problem: nil)
+      #: (String, Integer, String, Array[row], ?fallback_rows: Array[row],
+      #    ?problem: String?) -> void
+      def initialize(name, weight, pattern, rows, fallback_rows: [], problem: nil)
         @name = name
         @weight = weight
         @pattern = pattern
         @rows = rows
-        @spare = spare
+        @fallback_rows = fallback_rows
         @problem = problem
       end
 

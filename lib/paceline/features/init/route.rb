@@ -9,64 +9,58 @@ module Paceline
       ONE_TIME = /invit|\A(verif|confirm|magic)/
 
       attr_reader :spec #: String
+      attr_reader :facts #: AppFacts::RouteFacts
 
-      # @rbs @facts: Hash[String, untyped]
       # @rbs @parts: Array[String]
       # @rbs @strict: Regexp?
       # @rbs @loose: Regexp?
 
-      # `facts` are what the probe found out, if it is one of the app's routes.
-      #
-      #: (String, ?Hash[String, untyped]) -> void
-      def initialize(spec, facts = {})
+      #: (String, ?AppFacts::RouteFacts) -> void
+      def initialize(spec, facts = AppFacts::RouteFacts.new(nil))
         @spec = spec
         @facts = facts
         @parts = spec.split(PARAMETER)
       end
 
-      #: () -> bool
-      def own? = !!@facts["own"]
-
       #: () -> String
-      def action = @facts["action"].to_s
-
-      #: () -> String
-      def handler = "#{@facts["controller"]}##{action}"
+      def action = facts.action
 
       #: () -> bool
-      def harmful? = Caution.harmful?(fixed) || Caution.harmful?(action) || Caution.harmful_code?(action, @facts["code"].to_s)
+      def harmful?
+        Safety.harmful?(sample_path) || Safety.harmful?(action) ||
+          Safety.harmful_code?(action, facts.code)
+      end
 
       #: () -> bool
-      def sign_in? = !harmful? && parameters.empty? && (spec.match?(Caution::SIGN_IN) || handler.match?(SIGN_IN))
+      def sign_in?
+        return false if harmful? || parameters.any?
 
-      # Whether it is named like a page for administrators.
-      #
-      #: () -> bool
-      def staff? = !!@facts["staff"]
-
-      # Whether it is the form of a system that `sign_in: { as: }` knows.
-      #
-      #: () -> bool
-      def passwordless? = !!@facts["passwordless"]
+        spec.match?(Safety::SIGN_IN) || "#{facts.controller}##{action}".match?(SIGN_IN)
+      end
 
       #: () -> bool
-      def entrance? = sign_in? || Caution.entrance?(fixed)
+      def account_page? = sign_in? || Safety.account_page?(sample_path)
 
       # Whether a parameter is a token, as in /invitations/:token or /tokens/:id.
       #
       #: () -> bool
-      def secret? = (parameters + columns).any? { |name| Caution.secret_name?(name) || name.match?(ONE_TIME) }
+      def secret?
+        (parameters + columns).any? { |name| Safety.secret_name?(name) || name.match?(ONE_TIME) }
+      end
 
       #: () -> Array[String]
       def parameters = @parts.grep(PARAMETER).map { |part| part[1..].to_s }
 
-      # A telling name for each parameter: `topic` for the :id of /topics/:id.
+      # A descriptive name for each parameter: `topic` for the :id of /topics/:id.
       #
       #: () -> Array[String]
       def columns
-        names = @parts.each_index.select { |index| @parts.fetch(index).match?(PARAMETER) }.map do |index|
-          name = @parts.fetch(index)[1..].to_s
-          Names.word((name == "id") ? Names.singular(@parts.fetch(index - 1)[/(\w+)\W*\z/, 1].to_s) : name.delete_suffix("_id"))
+        names = @parts.each_slice(2).filter_map do |before, parameter|
+          next unless parameter
+
+          name = parameter[1..].to_s
+          collection = before.to_s[/(\w+)\W*\z/, 1].to_s
+          Names.word((name == "id") ? Names.singular(collection) : name.delete_suffix("_id"))
         end
         Names.distinct(names)
       end
@@ -74,7 +68,7 @@ module Paceline
       #: () -> String
       def pattern
         names = columns
-        @parts.map { |part| part.match?(PARAMETER) ? "{{#{names.shift}}}" : Address.escape(part) }.join
+        @parts.map { |part| part.match?(PARAMETER) ? "{{#{names.shift}}}" : Url.escape(part) }.join
       end
 
       # Values from the app's records.
@@ -83,28 +77,33 @@ module Paceline
       def rows
         return [{}] if parameters.empty?
 
-        found = @facts["rows"].to_a.map { |values| values.map { |value| Utf8.from(value) } }
-        found.select { |values| values.all? { |value| value.valid_encoding? && !Caution.secret_value?(value) } }
-          .map { |values| row(values) }
+        found = facts.rows.map { |values| values.map { |value| Utf8.from(value) } }
+        usable = found.select do |values|
+          values.all? { |value| value.valid_encoding? && !Safety.secret_value?(value) }
+        end
+        usable.map { |values| row(values) }
       end
 
       # Whether Rails would send the path here.
       #
       #: (String) -> bool
-      def match?(path) = (@strict ||= regexp { |name| @facts.dig("patterns", name) || "[^/.]+" }).match?(path)
+      def match?(path)
+        strict = (@strict ||= regexp { |name| facts.patterns.fetch(name, "[^/.]+") })
+        strict.match?(path)
+      end
 
       # The values in a path of this route.
       #
       #: (String) -> Page::row?
       def read(path)
         match = (@loose ||= regexp { "[^/]+" }).match(path)
-        row(match.captures.map { |value| Address.decode(value.to_s) }) if match
+        row(match.captures.map { |value| Url.decode(value.to_s) }) if match
       end
 
       private
 
       #: () -> String
-      def fixed = spec.gsub(PARAMETER, "0")
+      def sample_path = spec.gsub(PARAMETER, "0")
 
       #: (Array[String]) -> Page::row
       def row(values) = columns.zip(values).to_h { |name, value| [name, value.to_s] }
@@ -112,7 +111,7 @@ module Paceline
       #: () { (String) -> String } -> Regexp
       def regexp
         source = @parts.map do |part|
-          next Regexp.escape(Address.escape(part)) unless part.match?(PARAMETER)
+          next Regexp.escape(Url.escape(part)) unless part.match?(PARAMETER)
 
           part.start_with?("*") ? "(.+)" : "(#{yield part[1..].to_s})"
         end

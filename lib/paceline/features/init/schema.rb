@@ -91,7 +91,7 @@ module Paceline
         weight = {"type" => "number", "exclusiveMinimum" => 0}
         action = fields("weight" => weight, "steps" => either(list(one), one))
         fields(
-          "data" => about("Values for placeholders: a range, a list or a CSV file",
+          "data" => about("Templates for placeholders: a range, a list or a CSV file",
             named(either(VALUES, list(named(VALUE))))),
           "sign_in" => about("Steps that each user takes once, or { as: User.first }",
             either(list(one), fields("as" => VALUE))),

@@ -17,7 +17,9 @@ module Paceline
         #: (untyped) -> String
         def flow(value)
           case value
-          when Hash then value.empty? ? "{}" : "{ #{value.map { |key, item| "#{flow(key)}: #{flow(item)}" }.join(", ")} }"
+          when Hash
+            pairs = value.map { |key, item| "#{flow(key)}: #{flow(item)}" }
+            pairs.empty? ? "{}" : "{ #{pairs.join(", ")} }"
           when Array then "[#{value.map { |item| flow(item) }.join(", ")}]"
           when String then (value.match?(WORD) && !value.match?(KEYWORD)) ? value : quote(value)
           when Float then value.to_s.include?("e") ? format("%.20f", value) : value.to_s
@@ -30,20 +32,21 @@ module Paceline
         #
         #: (String, untyped) -> Array[String]
         def pair(key, value)
-          line = "#{flow(key)}: #{(value.is_a?(String) && value.match?(PATH)) ? value : flow(value)}"
+          plain_path = value.is_a?(String) && value.match?(PATH)
+          line = "#{flow(key)}: #{plain_path ? value : flow(value)}"
           return [line] if line.size <= WIDTH
 
           case value
-          when Hash then ["#{flow(key)}:", *indent(value.flat_map { |name, item| pair(name, item) })]
+          when Hash then nested(key, value.flat_map { |name, item| pair(name, item) })
           when Array
-            value.any?(Hash) ? ["#{flow(key)}:", *indent(value.map { |item| "- #{flow(item)}" })] : wrapped(key, value)
+            value.any?(Hash) ? nested(key, value.map { "- #{flow(_1)}" }) : wrapped(key, value)
           else [line]
           end
         end
 
         # The lines of a list of maps.
         #
-        #: (Array[Hash[String, untyped]]) -> Array[String]
+        #: (Array[Draft::step]) -> Array[String]
         def list(maps)
           maps.flat_map do |map|
             first, *rest = map.flat_map { |key, value| pair(key, value) }
@@ -54,27 +57,30 @@ module Paceline
         #: (Array[String]) -> Array[String]
         def indent(lines) = lines.map { |line| line.empty? ? line : "  #{line}" }
 
-        # Lines that are turned off, and work again without their `# `.
+        # The user can remove the `# ` to turn the lines on again.
         #
         #: (Array[String]) -> Array[String]
-        def off(lines) = lines.map { |line| "# #{line}" }
+        def comment_out(lines) = lines.map { |line| "# #{line}" }
 
         #: (String) -> Array[String]
-        def comment(text) = off(fill(utf8(text).gsub(UNPRINTABLE, " ").split))
+        def comment(text) = comment_out(fill(Utf8.scrub(text).gsub(UNPRINTABLE, " ").split))
 
         private
 
-        #: (String) -> String
-        def utf8(text) = Utf8.scrub(text)
+        #: (String, Array[String]) -> Array[String]
+        def nested(key, lines) = ["#{flow(key)}:", *indent(lines)]
 
         #: (String) -> String
         def quote(text)
-          escaped = utf8(text).gsub(/["\\]/) { |char| "\\#{char}" }.gsub("\n", "\\n").gsub("\r", "\\r")
+          escaped = Utf8.scrub(text).gsub(/["\\]/) { |char| "\\#{char}" }
+          escaped = escaped.gsub("\n", "\\n").gsub("\r", "\\r")
           "\"#{escaped.gsub(UNPRINTABLE) { |char| format("\\u%04X", char.ord) }}\""
         end
 
         #: (String, Array[untyped]) -> Array[String]
-        def wrapped(key, items) = ["#{flow(key)}: [", *indent(fill(items.map { |item| "#{flow(item)}," })), "  ]"]
+        def wrapped(key, items)
+          ["#{flow(key)}: [", *indent(fill(items.map { |item| "#{flow(item)}," })), "  ]"]
+        end
 
         #: (Array[String]) -> Array[String]
         def fill(words)

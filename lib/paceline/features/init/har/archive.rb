@@ -6,11 +6,11 @@ require "time"
 module Paceline
   module Init
     module Har
-      # A HAR file, cut down to what a person did on one app.
+      # The requests of a HAR file that a person made on one app.
       class Archive
         LIMIT_MB = 200
 
-        # A browser records the stack of the script that made each request.
+        # Deep, because a browser records the stack of the script that made each request.
         DEPTH = 1000
 
         attr_reader :host #: String
@@ -24,26 +24,31 @@ module Paceline
         # How many requests were left out, for each reason.
         attr_reader :dropped #: Hash[String, Integer]
 
-        #: (Source) -> void
-        def initialize(source)
-          @all = in_order(parse(source).map { |raw| Entry.new(raw) })
+        #: (InputFile) -> void
+        def initialize(input)
+          @all = in_order(parse(input).map { |raw| Entry.new(raw) })
           @dropped = Hash.new(0)
           @host = main_host
-          @entries = fold(all.dup).reject { |entry| reason(entry)&.tap { |reason| dropped[reason] += 1 } }
+          @entries = []
+          fold_redirects(all.dup).each do |entry|
+            reason = reason_to_drop(entry)
+            reason ? dropped[reason] += 1 : entries << entry
+          end
         end
 
         private
 
         # The parser's own message would quote the file, with its cookies.
         #
-        #: (Source) -> Array[untyped]
-        def parse(source)
-          entries = Nesting.json(source.read(limit_mb: LIMIT_MB), source.path, DEPTH).dig("log", "entries")
+        #: (InputFile) -> Array[untyped]
+        def parse(input)
+          json = Nesting.json(input.read(limit_mb: LIMIT_MB), input.path, DEPTH)
+          entries = json.dig("log", "entries")
           return entries if entries.is_a?(Array)
 
-          source.fail! "has no `log.entries`. Save the HAR file from the browser again."
+          input.fail! "has no `log.entries`. Save the HAR file from the browser again."
         rescue JSON::ParserError
-          source.fail! "starts like a HAR file, but is not valid JSON; it may be cut short. " \
+          input.fail! "starts like a HAR file, but is not valid JSON; it may be cut short. " \
             "Save it from the browser again."
         end
 
@@ -59,35 +64,46 @@ module Paceline
         #: () -> String
         def main_host
           served = all.reject { |entry| entry.host.empty? || entry.asset? }
-          pages = served.select { |entry| entry.html? && entry.header("sec-fetch-dest") != "iframe" }
+          pages = served.select { _1.html? && _1.header("sec-fetch-dest") != "iframe" }
           (pages.empty? ? served : pages).map(&:host).tally.max_by(&:last)&.first.to_s
         end
 
         #: (Array[Entry]) -> Array[Entry]
-        def fold(rest)
+        def fold_redirects(rest)
           folded = [] #: Array[Entry]
           while (entry = rest.shift)
             folded << entry
-            while entry.host == host && (place = entry.last.redirect) && place.first == host
-              verbs = (entry.last.status >= 307) ? [entry.last.verb] : Wire::Request::READS
-              index = rest.index { |other| place == [other.host, other.target] && verbs.include?(other.verb) } or break
-              entry.followers.concat(rest.slice!(index, 1).to_a)
+            while entry.host == host && (following = take_redirect(entry.last, rest))
+              entry.redirects << following
             end
           end
           folded
         end
 
+        # Removes the request that followed this one's redirect from `rest`, and returns it.
+        #
+        #: (Entry, Array[Entry]) -> Entry?
+        def take_redirect(entry, rest)
+          location = entry.location
+          return unless location && location.host == host
+
+          verbs = (entry.status >= 307) ? [entry.verb] : Wire::Request::READS
+          index = rest.index do |other|
+            other.host == host && other.target == location.target && verbs.include?(other.verb)
+          end
+          rest.delete_at(index) if index
+        end
+
         #: (Entry) -> String?
-        def reason(entry)
+        def reason_to_drop(entry)
           return "to other hosts" if entry.host != host || host.empty?
           return "for assets" if entry.asset? || entry.last.asset?
           return "that failed" unless entry.last.status.between?(200, 399)
-          return "that sign out" if entry.path.match?(Caution::SIGN_OUT)
-          return "that sign out" if entry.intent == "DELETE" && entry.path.match?(Caution::SIGN_IN)
-          return "that may change data with a GET" if entry.read? && Caution.harmful?(entry.path)
+          return "that sign out" if entry.sign_out?
+          return "that may change data with a GET" if entry.read? && Safety.harmful?(entry.path)
 
-          verbs = Plan::StepReader::VERBS - ["submit"]
-          "that a scenario cannot send" unless verbs.include?(entry.verb.downcase) && entry.body.usable?
+          known_verb = (Plan::StepReader::VERBS - ["submit"]).include?(entry.verb.downcase)
+          "that a scenario cannot send" unless known_verb && entry.body.usable?
         end
       end
     end

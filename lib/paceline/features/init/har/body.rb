@@ -24,7 +24,7 @@ module Paceline
         def self.leaves(tree, path = [])
           case tree
           when Hash then tree.flat_map { |key, value| leaves(value, [*path, key.scrub]) }
-          when Array then tree.each_with_index.flat_map { |value, index| leaves(value, [*path, index.to_s]) }
+          when Array then tree.each_with_index.flat_map { |item, i| leaves(item, [*path, i.to_s]) }
           else [[path, tree]]
           end
         end
@@ -58,7 +58,10 @@ module Paceline
         # Whether a scenario can send it.
         #
         #: () -> bool
-        def usable? = !@unknown && values.none? { |path, _| path.any? { |name| name.size > NAME || name == "<<" } }
+        def usable?
+          names = values.flat_map(&:first)
+          !@unknown && names.none? { |name| name.size > NAME || name == "<<" }
+        end
 
         # Every value, with the names that lead to it.
         #
@@ -71,16 +74,19 @@ module Paceline
         def read_fields(type, text, params)
           boundary = type[/boundary="?([^";]+)/i, 1]
           return parts(text, boundary) if boundary && text.include?(boundary)
-          return type.match?(/urlencoded/i) ? Address.fields(text) : [] unless text.empty?
+          return type.match?(/urlencoded/i) ? Url.fields(text) : [] unless text.empty?
 
-          files, others = params.partition { |param| param["fileName"] || param["value"] == "(binary)" }
+          files, others = params.partition { _1["fileName"] || _1["value"] == "(binary)" }
           @upload = files.any?
-          others.map { |param| [plain(param["name"].to_s.scrub, type), plain(param["value"].to_s.scrub, type)] }
+          others.map do |param|
+            [plain(param["name"].to_s.scrub, type), plain(param["value"].to_s.scrub, type)]
+          end
         end
 
         #: (String, String) -> String
         def plain(text, type)
-          (type.match?(/urlencoded/i) && text.match?(/%\h\h/)) ? Address.decode(text.tr("+", " ")) : text
+          escaped = type.match?(/urlencoded/i) && text.match?(/%\h\h/)
+          escaped ? Url.decode(text.tr("+", " ")) : text
         end
 
         #: (String, String) -> Array[[String, String]]

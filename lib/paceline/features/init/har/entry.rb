@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require "json"
-
 module Paceline
   module Init
     module Har
@@ -10,18 +8,25 @@ module Paceline
       class Entry
         URL = %r{\Ahttps?://(?:[^/?#]*@)?([^/?#]+)([^?#]*)(?:\?([^#]*))?}i
         ASSET_TYPE = %r{\A(image|font|audio|video)/|css|javascript|font-|wasm|event-stream}
-        ASSET_KINDS = %w[image font script stylesheet media manifest websocket eventsource ping].freeze #: Array[String]
+        ASSET_KINDS = %w[
+          image font script stylesheet media manifest websocket eventsource ping
+        ].freeze #: Array[String]
 
         attr_reader :host #: String
         attr_reader :path #: String
         attr_reader :query #: String
 
         # The requests that its redirects led to.
-        attr_reader :followers #: Array[Entry]
+        attr_reader :redirects #: Array[Entry]
 
         # @rbs @raw: untyped
         # @rbs @body: Body?
         # @rbs @forms: Forms?
+
+        # A request that was not recorded, of which only the URL is known.
+        #
+        #: (String?) -> Entry
+        def self.for_url(url) = new({"request" => {"url" => url}})
 
         #: (untyped) -> void
         def initialize(raw)
@@ -30,7 +35,7 @@ module Paceline
           @host = host.to_s.downcase.sub(/:(80|443)\z/, "")
           @path = "/#{path.to_s.sub(%r{\A/+}, "")}"
           @query = query.to_s
-          @followers = []
+          @redirects = []
         end
 
         #: () -> String
@@ -39,10 +44,15 @@ module Paceline
         # The verb that Rails acts on.
         #
         #: () -> String
-        def intent = (body.fields.assoc("_method")&.last || verb).upcase
+        def rails_verb = (body.fields.assoc("_method")&.last || verb).upcase
 
         #: () -> bool
         def read? = Wire::Request::READS.include?(verb)
+
+        #: () -> bool
+        def sign_out?
+          path.match?(Safety::SIGN_OUT) || (rails_verb == "DELETE" && path.match?(Safety::SIGN_IN))
+        end
 
         #: () -> Integer
         def status = string("response", "status").to_i
@@ -56,51 +66,67 @@ module Paceline
         # Where the redirects ended.
         #
         #: () -> Entry
-        def last = followers.last || self
+        def last = redirects.last || self
 
         #: (?String) -> Array[[String, String]]
         def headers(side = "request") = pairs(side, "headers")
 
         #: (String, ?String) -> String?
-        def header(name, side = "request") = headers(side).find { |other, _| other.casecmp?(name) }&.last
+        def header(name, side = "request")
+          headers(side).find { |other, _| other.casecmp?(name) }&.last
+        end
 
         #: () -> Array[[String, String]]
         def cookies
-          sent = header("cookie").to_s.split(/;\s*/).map { |cookie| cookie.partition("=").values_at(0, 2) } #: untyped
+          sent = header("cookie").to_s.split(/;\s*/).map do |cookie|
+            name, _, value = cookie.partition("=")
+            [name, value] #: [String, String]
+          end
           sent + pairs("request", "cookies") + pairs("response", "cookies")
         end
 
         #: () -> Body
         def body
-          @body ||= Body.new(header("content-type") || string("request", "postData", "mimeType"),
-            string("request", "postData", "text"), list("request", "postData", "params"))
+          @body ||= Body.new(
+            header("content-type") || string("request", "postData", "mimeType"),
+            string("request", "postData", "text"), list("request", "postData", "params")
+          )
         end
 
-        # The host and the target that it redirects to.
+        # Where the response redirects to, if it does.
         #
-        #: () -> [String, String]?
-        def redirect
+        #: () -> Entry?
+        def location
           return unless Scenario::Visit::REDIRECTS.include?(status)
 
           link = header("location", "response") || string("response", "redirectURL")
           link = "http:#{link}" if link.start_with?("//")
-          link = "http://#{host}#{path[%r{.*/}] unless link.start_with?("/")}#{link}" unless link.match?(URL)
-          Entry.new({"request" => {"url" => link}}).then { |there| [there.host, there.target] }
+          return Entry.for_url(link) if link.match?(URL)
+
+          folder = path[%r{.*/}] unless link.start_with?("/")
+          Entry.for_url("http://#{host}#{folder}#{link}")
         end
 
         #: () -> String
-        def type = (header("content-type", "response") || string("response", "content", "mimeType")).downcase
+        def type
+          declared = header("content-type", "response")
+          (declared || string("response", "content", "mimeType")).downcase
+        end
 
         #: () -> bool
-        def html? = type.include?("text/html") || (status == 304 && header("accept").to_s.include?("text/html"))
+        def html?
+          return true if type.include?("text/html")
 
-        # Rails answers a remote form with JavaScript, which is no asset.
+          status == 304 && header("accept").to_s.include?("text/html")
+        end
+
+        # Rails answers a remote form with JavaScript, which is not an asset.
         #
         #: () -> bool
         def asset?
           return false if !read? && string("_resourceType") != "ping"
 
-          path.match?(Caution::ASSET) || ASSET_KINDS.include?(string("_resourceType")) ||
+          path.match?(Safety::ASSET) || ASSET_KINDS.include?(string("_resourceType")) ||
             (type.match?(ASSET_TYPE) && !header("x-requested-with"))
         end
 
@@ -129,7 +155,9 @@ module Paceline
         def list(*keys) = Array(at(*keys)).grep(Hash)
 
         #: (*String) -> Array[[String, String]]
-        def pairs(*keys) = list(*keys).map { |pair| [pair["name"].to_s.scrub, pair["value"].to_s.scrub] }
+        def pairs(*keys)
+          list(*keys).map { |pair| [pair["name"].to_s.scrub, pair["value"].to_s.scrub] }
+        end
       end
     end
   end

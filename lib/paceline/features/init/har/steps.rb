@@ -5,42 +5,53 @@ module Paceline
     module Har
       # Turns recorded requests into the steps of one sign-in or action.
       class Steps
-        HEADERS = /\A(authorization|turbo-frame|hx-[a-z-]+|x-[a-z\d-]+|api-?key|[a-z-]+-(token|key))\z/i
-        PASSING = /#{Values::CSRF}|request-id|forwarded|purpose|trace|client-data/i
+        # @rbs! type fields = Array[[String, String]]
+
+        HEADERS = /\A(authorization|turbo-frame|hx-[a-z-]+|x-[a-z\d-]+|api-?key|
+          [a-z-]+-(token|key))\z/xi
+        IGNORED_HEADERS = /#{Templates::CSRF}|request-id|forwarded|purpose|trace|client-data/i
 
         attr_reader :list #: Array[Draft::step]
 
-        # @rbs @values: Values
+        # @rbs @templates: Templates
         # @rbs @pages: Array[Entry]
         # @rbs @paths: Array[String]
 
-        #: (Values) -> void
-        def initialize(values)
-          @values = values
+        #: (Templates) -> void
+        def initialize(templates)
+          @templates = templates
           @list = []
           @pages = []
           @paths = []
         end
 
-        # Adds the step, and says whether it did. Deleting a record that the recording
-        # did not make would work only once.
+        # True if it deletes a record that the recording did not create. That works only once.
         #
         #: (Entry) -> bool
-        def add(entry)
-          return false if entry.intent == "DELETE" && entry.path.match?(%r{/\d+}) && !@values.path(entry.path).include?("{{")
+        def deletes_old_record?(entry)
+          return false unless entry.rails_verb == "DELETE" && entry.path.match?(%r{/\d+})
 
-          step = entry.read? ? {entry.verb.downcase => @values.target(entry)} : submit(entry) || send_directly(entry)
+          !@templates.path(entry.path).include?("{{")
+        end
+
+        #: (Entry) -> void
+        def add(entry)
+          step = entry.read? ? request(entry) : submit(entry) || send_directly(entry)
           headers = step["headers"].to_h.merge(headers(entry))
           step["headers"] = headers if headers.any?
-          step["expect"] = {"status" => entry.last.status} if entry.last.redirect&.then { |host, _| host != entry.host }
+          location = entry.last.location
+          leaves_app = location && location.host != entry.host
+          step["expect"] = {"status" => entry.last.status} if leaves_app
           list << step
-          Offers.new(@values, entry, step).make(@paths)
-          @paths.concat([entry, *entry.followers].map(&:path))
+          CaptureFinder.new(@templates, entry, step).find(@paths)
+          @paths.concat([entry, *entry.redirects].map(&:path))
           @pages << entry.last if entry.last.html?
-          true
         end
 
         private
+
+        #: (Entry) -> Draft::step
+        def request(entry) = {entry.verb.downcase => @templates.target(entry)}
 
         # A form that was on a recorded page brings its own hidden fields and token.
         #
@@ -57,70 +68,80 @@ module Paceline
             next unless rows(live.fields(changed)) == rows(entry.body.fields)
 
             visit(page) unless page == @pages.last
-            step = with({"submit" => selector.sub(entry.path) { @values.path(entry.path) }}, changed)
+            selector = selector.sub(entry.path) { @templates.path(entry.path) }
+            step = with({"submit" => selector}, changed)
             return live.multipart? ? step : encoded(step, entry)
           end
-          blind_sign_in(entry)
+          sign_in_without_page(entry)
         end
 
-        # The fields that differ from the form's own. If one cell of a table does, all its rows are kept.
+        # The fields that differ from the form's defaults. If one cell of a table differs, all its
+        # rows are kept.
         #
-        #: (Array[[String, String]], Array[[String, String]]) -> Array[[String, String]]
+        #: (fields, fields) -> fields
         def changes(defaults, sent)
-          before, after = [defaults, sent].map { |fields| fields.group_by { |name, _| group(name) } } #: [untyped, untyped]
+          before = defaults.group_by { |name, _| group(name) }
+          after = sent.group_by { |name, _| group(name) }
           sent.reject { |name, _| before[group(name)] == after[group(name)] }
         end
 
         #: (String) -> String
         def group(name) = Scenario::FieldMerge.table(name) || name
 
-        #: (Array[[String, String]]) -> Hash[String?, Array[[String, String]]]
-        def rows(fields) = fields.group_by { |name, _| Scenario::FieldMerge.table(name) }.except(nil)
+        #: (fields) -> Hash[String?, fields]
+        def rows(fields)
+          fields.group_by { |name, _| Scenario::FieldMerge.table(name) }.except(nil)
+        end
 
         #: (Draft::step, Entry) -> Draft::step
         def encoded(step, entry)
-          entry.body.multipart? ? step.merge("headers" => {"Content-Type" => "multipart/form-data"}) : step
+          return step unless entry.body.multipart?
+
+          step.merge("headers" => {"Content-Type" => "multipart/form-data"})
         end
 
-        # A HAR file may hold no pages, but a sign-in form is easy to find.
+        # A HAR file may be saved without its pages. A sign-in form can still be found by its
+        # password field.
         #
         #: (Entry) -> Draft::step?
-        def blind_sign_in(entry)
-          return unless entry.path.match?(Caution::SIGN_IN) && @pages.last&.text&.empty?
+        def sign_in_without_page(entry)
+          return unless entry.path.match?(Safety::SIGN_IN) && @pages.last&.text&.empty?
           return unless entry.header("sec-fetch-mode").to_s.match?(/\A(navigate)?\z/)
 
           with({"submit" => Forms::PASSWORD}, entry.body.fields)
         end
 
-        # Paceline sends the token of the last page along, so there has to be one.
+        # Paceline sends the CSRF token of the last page, so a page has to come first.
         #
         #: (Entry) -> Draft::step
         def send_directly(entry)
-          if @pages.empty? && (entry.body.fields + entry.headers).any? { |name, _| name.match?(Values::CSRF) }
-            referrer = Entry.new({"request" => {"url" => entry.header("referer")}})
-            visit((referrer.host == entry.host) ? referrer : Entry.new({}))
+          names = (entry.body.fields + entry.headers).map(&:first)
+          if @pages.empty? && names.any?(Templates::CSRF)
+            referrer = Entry.for_url(entry.header("referer"))
+            visit((referrer.host == entry.host) ? referrer : Entry.for_url(nil))
           end
-          step = {entry.verb.downcase => @values.target(entry)} #: Draft::step
-          return step.merge("json" => @values.json(entry.body.json)) unless entry.body.json.nil?
+          step = request(entry)
+          return step.merge("json" => @templates.json(entry.body.json)) unless entry.body.json.nil?
 
           encoded(with(step, entry.body.fields), entry)
         end
 
         #: (Entry) -> void
         def visit(page)
-          list << {"get" => @values.target(page)}
+          list << {"get" => @templates.target(page)}
           @pages << page
         end
 
-        # The fields keep their order. A map holds a name once, so a name that comes again starts another.
+        # The fields keep their order. A map cannot repeat a name, so a repeat starts a new map.
         #
-        #: (Draft::step, Array[[String, String]]) -> Draft::step
+        #: (Draft::step, fields) -> Draft::step
         def with(step, fields)
-          maps = [] #: Array[Hash[String, untyped]]
-          kept = fields.reject { |name, _| name.match?(Values::CSRF) }
-          kept.chunk_while { |(one, _), (other, _)| one == other && one.end_with?("[]") }.each do |same|
+          maps = [] #: Array[Hash[String, String | Array[String] | nil]]
+          kept = fields.reject { |name, _| name.match?(Templates::CSRF) }
+          runs = kept.chunk_while { |(one, _), (other, _)| one == other && one.end_with?("[]") }
+          runs.each do |same|
             name = same.fetch(0).first
-            texts = same.map { |_, value| @values.text(name, value) }
+            texts = same.map { |_, value| @templates.text(name, value) }
             maps << {} if maps.empty? || maps.fetch(-1).key?(name)
             maps.fetch(-1)[name] = name.end_with?("[]") ? texts : texts.first
           end
@@ -129,15 +150,17 @@ module Paceline
           step.merge("with" => maps.one? ? maps.first : maps)
         end
 
-        # Only those that change the answer. Cookies come from the live session.
+        # Only the headers that change the response. Cookies come from the live session.
         #
         #: (Entry) -> Hash[String, String]
         def headers(entry)
-          kept = entry.headers.select { |name, _| name.size < Body::NAME && name.match?(HEADERS) && !name.match?(PASSING) }
+          kept = entry.headers.select do |name, _|
+            name.size < Body::NAME && name.match?(HEADERS) && !name.match?(IGNORED_HEADERS)
+          end
           implied = entry.last.html? || (entry.body.json && entry.last.type.include?("json"))
           accept = entry.header("accept") unless implied
           kept << ["Accept", accept] if accept && !accept.start_with?("text/html")
-          kept.to_h { |name, value| [name, @values.header(name, value)] }
+          kept.to_h { |name, value| [name, @templates.header(name, value)] }
         end
       end
     end

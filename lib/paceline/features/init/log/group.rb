@@ -3,9 +3,9 @@
 module Paceline
   module Init
     module Log
-      # The requests for one route with the same query names: their number, and an
-      # even sample of them. Each request draws a lot and the lowest lots stay, so two
-      # samples merge into one that is just as even.
+      # The requests for one route with the same query names: their count and a uniform sample.
+      # Each request gets a random key, and the lowest keys are kept. That way two samples can be
+      # merged into one that is still uniform.
       class Group
         SIZE = 40
 
@@ -27,19 +27,20 @@ module Paceline
           @sample = []
         end
 
-        # The block gives the path and query, if they are to be kept.
+        # The block returns the path and query. It is called only if the request is sampled.
         #
         #: (Float) { () -> String } -> void
-        def add(lot)
+        def add(key)
           @count += 1
-          return if sample.size == SIZE && lot >= sample.fetch(-1).first
+          return if sample.size == SIZE && key >= sample.fetch(-1).first
 
-          sample.insert(sample.bsearch_index { |other, _| other > lot } || sample.size, [lot, yield])
+          index = sample.bsearch_index { |other, _| other > key } || sample.size
+          sample.insert(index, [key, yield])
           sample.pop if sample.size > SIZE
         end
 
         #: (Group) -> void
-        def absorb(other)
+        def merge(other)
           @count += other.count
           @sample = (sample + other.sample).min_by(SIZE, &:first)
         end
@@ -52,26 +53,41 @@ module Paceline
         #: (Integer, Array[Page::row]) -> Page
         def page(weight, records)
           route = Route.new(spec)
-          columns = Names.distinct(route.columns + names.map { |name| Names.word(Address.decode(name)) }).last(names.size)
+          words = names.map { |name| Names.word(Url.decode(name)) }
+          columns = Names.distinct(route.columns + words).last(names.size)
           query = names.zip(columns).map { |name, column| "#{name}={{#{column}}}" }.join("&")
-          rows = rows(route, columns)
-          spare = rows.empty? ? rows : records.zip(rows.cycle).map { |record, row| row.to_h.merge(record) }
-          problem = "its values are not text in UTF-8." if rows.empty?
           pattern = [route.pattern, query].reject(&:empty?).join("?")
-          Page.new(name[0, 120].to_s, weight, pattern, rows, spare: spare, problem: problem)
+          title = name[0, 120].to_s
+          rows = within_size(rows(route, columns))
+          if rows.empty?
+            return Page.new(title, weight, pattern, rows,
+              problem: "its values are not text in UTF-8.")
+          end
+
+          fallback = records.zip(rows.cycle).map { |record, row| row.to_h.merge(record) }
+          Page.new(title, weight, pattern, rows, fallback_rows: fallback)
         end
 
         private
 
         #: (Route, Array[String]) -> Array[Page::row]
         def rows(route, columns)
-          room = BYTES
           all = sample.filter_map do |_, target|
             path, _, query = target.partition("?")
-            route.read(path)&.merge(columns.zip(Address.fields(query)).to_h { |column, field| [column, field&.last.to_s] })
+            fields = columns.zip(Url.fields(query))
+            route.read(path)&.merge(fields.to_h { |column, field| [column, field&.last.to_s] })
           end
-          all.select! { |row| row.values.all?(&:valid_encoding?) }
-          all.take_while { |row| room.positive?.tap { room -= Yaml.flow(row).bytesize } }
+          all.select { |row| row.values.all?(&:valid_encoding?) }
+        end
+
+        #: (Array[Page::row]) -> Array[Page::row]
+        def within_size(rows)
+          room = BYTES
+          rows.take_while do |row|
+            fits = room.positive?
+            room -= Yaml.flow(row).bytesize
+            fits
+          end
         end
       end
     end

@@ -7,21 +7,15 @@ module Paceline
     module Log
       # Reads Lograge's lines, as key=value or as JSON. They may follow a logger's
       # prefix or be cut short, so the three fields are picked out, not parsed.
-      class LogrageLines
+      class LogrageLines < Lines
         VERB = /(?:(?<![\w.])method=|"(?:request_)?method"\s*:\s*)"?([A-Z-]{3,20})\b/n
         START = %r{\\?/|(?i:https?):|\*}n
-        PATH = /(?:(?<![\w.])path=|"(?:path|request_uri)"\s*:\s*)(?:"(#{START}(?:[^"\\]|\\.)*+)"|(#{START}\S*))/n
+        PATH = /(?:(?<![\w.])path=|"(?:path|request_uri)"\s*:\s*)
+          (?:"(#{START}(?:[^"\\]|\\.)*+)"|(#{START}\S*))/xn
         STATUS = /(?:(?<![\w.])status=|"status"\s*:\s*)"?(\d{1,3})\b/n
-
-        # @rbs @tally: Tally
 
         #: (String) -> bool
         def self.match?(line) = line.match?(VERB) && line.match?(PATH)
-
-        #: (Tally) -> void
-        def initialize(tally)
-          @tally = tally
-        end
 
         #: () -> String
         def kind = "a Lograge log"
@@ -32,9 +26,6 @@ module Paceline
           path = PATH.match(line) or return
           @tally.count(verb, path[2] || unquote(path[1].to_s), line[STATUS, 1]&.to_i)
         end
-
-        #: () -> Array[String]
-        def finish = []
 
         private
 

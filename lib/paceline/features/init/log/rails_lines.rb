@@ -5,19 +5,18 @@ module Paceline
     module Log
       # Reads Rails' own log, where a request's path and status are on different
       # lines, with those of other requests between them.
-      class RailsLines
+      class RailsLines < Lines
         STARTED = /Started ([A-Z-]{3,20}) "(.*?)" for /n
         EVENT = /#{STARTED}|Completed (\d{3}) |No route matches \[[A-Z]+\] "(.*?)"/n
 
-        # What tells writers apart: a request's id, or else the process and the tags.
+        # A line's writer is its request id, or else its process and tags.
         REQUEST_ID = /\h{8}-\h{4}-\h{4}-\h{4}-\h{12}|\h{32}/n
         TIME = /\d{4}-\d\d-\d\d[T ]?|\d\d:\d\d:\d\d[.,\d]*|\A[A-Z], |[A-Z]+ -- /n
 
-        # So many writers, and requests of each, may wait for their status.
+        # The limits on requests that wait for their status: writers, and requests for each writer.
         WRITERS = 500
         DEPTH = 16
 
-        # @rbs @tally: Tally
         # @rbs @waiting: Hash[String, Array[[String, String]]]
         # @rbs @guesses: Integer
 
@@ -26,7 +25,7 @@ module Paceline
 
         #: (Tally) -> void
         def initialize(tally)
-          @tally = tally
+          super
           @waiting = {}
           @guesses = 0
         end
@@ -34,9 +33,14 @@ module Paceline
         #: () -> String
         def kind = "a Rails log"
 
+        #: () -> bool
+        def only_requests? = false
+
         #: (String) -> void
         def read(line)
-          return unless line.include?("Started ") || line.include?("Completed ") || line.include?("No route ")
+          # This is much faster than the regexp, and most lines stop here.
+          return unless line.include?("Started ") || line.include?("Completed ") ||
+            line.include?("No route ")
 
           match = EVENT.match(line) or return
           prefix = match.pre_match
@@ -46,11 +50,11 @@ module Paceline
           match[3] ? complete(writer(prefix), match[3].to_i) : unroutable(match[4].to_s)
         end
 
-        # Counts the requests that never got a status, and gives notes for the user.
+        # Counts the requests that never got a status.
         #
         #: () -> Array[String]
         def finish
-          give_up until @waiting.empty?
+          flush_oldest_writer until @waiting.empty?
           return [] if @guesses.zero?
 
           ["#{Figures.count(@guesses, "failure")} came while untagged requests overlapped, " \
@@ -61,24 +65,27 @@ module Paceline
         private
 
         #: (String) -> String
-        def writer(prefix) = prefix.empty? ? prefix : prefix[REQUEST_ID] || prefix.gsub(TIME, "").strip[0, 200].to_s
+        def writer(prefix)
+          return prefix if prefix.empty?
+
+          prefix[REQUEST_ID] || prefix.gsub(TIME, "").strip[0, 200].to_s
+        end
 
         # No controller answers for an asset, so no status will follow.
         #
         #: (String, String, String) -> void
         def start(writer, verb, target)
-          if target.bytesize > Tally::LONGEST || target.start_with?("/assets/", "/packs/", "/cable")
-            return @tally.count(verb, target, nil)
-          end
+          asset = target.start_with?("/assets/", "/packs/", "/cable")
+          return @tally.count(verb, target, nil) if asset || target.bytesize > Tally::LONGEST
 
           requests = (@waiting[writer] ||= [])
           requests << [verb, target]
-          requests.shift&.then { |oldest| @tally.count(oldest[0], oldest[1], nil) } if requests.size > DEPTH
-          give_up if @waiting.size > WRITERS
+          count(requests.shift, nil) if requests.size > DEPTH
+          flush_oldest_writer if @waiting.size > WRITERS
         end
 
-        # The status goes to the latest request. Were it the earliest, one that never
-        # completes would shift every status after it.
+        # The status goes to the latest request. If it went to the earliest, one request that never
+        # completes would shift every later status.
         #
         #: (String, Integer) -> void
         def complete(writer, status)
@@ -92,7 +99,8 @@ module Paceline
         #: (String) -> void
         def unroutable(path)
           @waiting.keys.reverse_each do |writer|
-            index = @waiting.fetch(writer).rindex { |_, target| target.partition("?").first == path }
+            requests = @waiting.fetch(writer)
+            index = requests.rindex { |_, target| target.partition("?").first == path }
             return settle(writer, index, 404) if index
           end
         end
@@ -100,12 +108,17 @@ module Paceline
         #: (String, Integer, Integer) -> void
         def settle(writer, index, status)
           requests = @waiting.fetch(writer)
-          requests.delete_at(index)&.then { |verb, target| @tally.count(verb, target, status) }
+          count(requests.delete_at(index), status)
           @waiting.delete(writer) if requests.empty?
         end
 
         #: () -> void
-        def give_up = @waiting.shift&.last&.each { |verb, target| @tally.count(verb, target, nil) }
+        def flush_oldest_writer = @waiting.shift&.last&.each { |request| count(request, nil) }
+
+        #: ([String, String]?, Integer?) -> void
+        def count(request, status)
+          @tally.count(request[0], request[1], status) if request
+        end
       end
     end
   end

@@ -11,8 +11,8 @@ module Paceline
         FORMAT = /\.(?:json|xml|html|csv|atom|rss|pdf|txt|ics|md|turbo_stream)\z/
         ID = /\A(?:\d+(?:-|\z)|\h{8}-\h{4}-|(?=\D*\d)\h{12,}\z)/
 
-        # With more names than this after one prefix, they are values, as in /users/NAME.
-        # An app may have many more fixed names at its top level.
+        # If more names than this follow one prefix, they are values, as in /users/NAME.
+        # The top level of an app may have many more fixed names.
         NAMES = 20
         TOP_NAMES = 100
         FIXED = %w[new edit search].freeze #: Array[String]
@@ -22,14 +22,15 @@ module Paceline
         # @rbs @routes: Hash[String, Route]
         # @rbs @by_start: Hash[String, Array[Route]]
         # @rbs @open: Array[Route]
-        # @rbs @wild: Set[String]
+        # @rbs @value_prefixes: Set[String]
 
         #: (Array[Route]) -> void
         def initialize(routes)
           @routes = routes.reverse.to_h { |route| [route.spec, route] }
           @open = routes.select { |route| start(route.spec).match?(Route::PARAMETER) }
-          @by_start = routes.group_by { |route| start(route.spec) }.transform_values { |same| routes & (same + @open) }
-          @wild = Set.new
+          groups = routes.group_by { |route| start(route.spec) }
+          @by_start = groups.transform_values { |same| routes & (same + @open) }
+          @value_prefixes = Set.new
         end
 
         # The route's spec, with the path's format if it has one.
@@ -57,9 +58,11 @@ module Paceline
           renamed = specs.to_h { |spec| [spec, spec] }
           guessed = specs.reject { |spec| route(spec) }
           (1..DEPTH).each do |depth|
-            next unless widen(renamed.values_at(*guessed).compact, depth)
+            next unless find_value_prefixes(renamed.values_at(*guessed).compact, depth)
 
-            guessed.each { |spec| renamed[spec] = "#{shape(renamed.fetch(spec).sub(FORMAT, ""))}#{spec[FORMAT]}" }
+            guessed.each do |spec|
+              renamed[spec] = "#{shape(renamed.fetch(spec).sub(FORMAT, ""))}#{spec[FORMAT]}"
+            end
           end
           renamed
         end
@@ -75,21 +78,27 @@ module Paceline
 
           spec = +""
           path.split("/", -1).drop(1).each do |segment|
-            value = segment.match?(ID) || (@wild.include?(spec) && !segment.empty? && !FIXED.include?(segment))
-            spec << "/" << (value ? ":id" : segment)
+            spec << (value?(spec, segment) ? "/:id" : "/#{segment}")
           end
           spec
         end
 
-        # Whether it found a new prefix that values follow.
+        #: (String, String) -> bool
+        def value?(prefix, segment)
+          return true if segment.match?(ID)
+
+          @value_prefixes.include?(prefix) && !segment.empty? && !FIXED.include?(segment)
+        end
+
+        # Returns true if it found a prefix that values follow.
         #
         #: (Array[String], Integer) -> bool
-        def widen(specs, depth)
-          paths = specs.map { |spec| spec.sub(FORMAT, "").split("/") }.select { |segments| segments.size > depth }
-          crowded = paths.group_by { |segments| segments.first(depth).join("/") }.select do |_, same|
-            same.uniq { |segments| segments[depth] }.size > ((depth == 1) ? TOP_NAMES : NAMES)
-          end
-          @wild.merge(crowded.keys.first(PREFIXES - @wild.size))
+        def find_value_prefixes(specs, depth)
+          limit = (depth == 1) ? TOP_NAMES : NAMES
+          paths = specs.map { |spec| spec.sub(FORMAT, "").split("/") }.select { _1.size > depth }
+          by_prefix = paths.group_by { |segments| segments.first(depth).join("/") }
+          crowded = by_prefix.select { |_, same| same.uniq { |path| path[depth] }.size > limit }
+          @value_prefixes.merge(crowded.keys.first(PREFIXES - @value_prefixes.size))
           crowded.any?
         end
       end

@@ -3,8 +3,8 @@
 module Paceline
   module Init
     module Log
-      # Counts a log's requests by route, in bounded memory: so many groups, each with
-      # so many samples of so many bytes.
+      # Counts a log's requests by route. Its memory is bounded: there are limits on the number of
+      # groups, on their samples and on the length of a path.
       class Tally
         GROUPS = 1000
         LONGEST = 2000
@@ -20,7 +20,7 @@ module Paceline
         # @rbs @router: Router
         # @rbs @groups: Hash[String, Group]
         # @rbs @random: Random
-        # @rbs @verdicts: Hash[String, Symbol?]
+        # @rbs @reasons: Hash[String, Symbol?]
         # @rbs @wanted: Hash[String, bool]
 
         #: (Router) -> void
@@ -30,7 +30,7 @@ module Paceline
           @total = 0
           @dropped = Hash.new(0)
           @random = Random.new(1)
-          @verdicts = {}
+          @reasons = {}
           @wanted = {}
         end
 
@@ -39,7 +39,7 @@ module Paceline
         #: (String, String, Integer?) -> void
         def count(verb, target, status)
           @total += 1
-          reason = (target.bytesize > LONGEST) ? :odd : place(verb, target, status || 200)
+          reason = (target.bytesize > LONGEST) ? :odd : add(verb, target, status || 200)
           dropped[reason] += 1 if reason
         end
 
@@ -53,49 +53,51 @@ module Paceline
 
         private
 
-        # The reason, if the request is left out.
+        # Adds the request to its group, or returns the reason to leave it out.
         #
         #: (String, String, Integer) -> Symbol?
-        def place(verb, target, status)
-          target = Address.origin_form(target)
-          target = Address.escape(target) if target.match?(Address::UNSAFE)
+        def add(verb, target, status)
+          target = Url.origin_form(target)
+          target = Url.escape(target) if target.match?(Url::UNSAFE)
           target = Utf8.from(target)
           path, _, query = target.partition("?")
           return :odd if !path.start_with?("/") || target.bytesize > LONGEST
-          return :asset if path.match?(Caution::ASSET)
-          return :health if path.match?(Caution::HEALTH)
+          return :asset if path.match?(Safety::ASSET)
+          return :health if path.match?(Safety::HEALTH)
           return :failed if status >= 400 || status < 200
           return WRITES.include?(verb) ? :write : :odd unless verb == "GET"
           return :redirect if status >= 300 && status != 304
 
-          keep((path.size > 1) ? path.chomp("/") : path, query)
+          add_page((path.size > 1) ? path.chomp("/") : path, query)
         end
 
         #: (String, String) -> Symbol?
-        def keep(path, query)
+        def add_page(path, query)
           spec = @router.spec(path)
-          reason = remember(@verdicts, spec) { verdict(spec) }
+          reason = remember(@reasons, spec) { reason_to_drop(spec) }
           return reason if reason
-          return :secret if Caution.secret_value?(path)
-          return :harmful if spec != path && Caution.harmful?(path)
-          return :harmful if query.match?(COMMAND) && Caution.harmful?(query)
+          return :secret if Safety.secret_value?(path)
+          return :harmful if spec != path && Safety.harmful?(path)
+          return :harmful if query.match?(COMMAND) && Safety.harmful?(query)
 
           fields = fields(query)
-          group(spec, fields.map(&:first)).add(@random.rand) { "#{path}?#{fields.map { |field| field.join("=") }.join("&")}" }
+          group(spec, fields.map(&:first)).add(@random.rand) do
+            "#{path}?#{fields.map { |field| field.join("=") }.join("&")}"
+          end
           shrink if @groups.size > GROUPS
           nil
         end
 
         #: (String) -> Symbol?
-        def verdict(spec)
+        def reason_to_drop(spec)
           route = @router.route(spec) || Route.new(spec)
           return :harmful if route.harmful?
-          return :entrance if route.entrance?
+          return :account_page if route.account_page?
 
           :secret if route.secret?
         end
 
-        # The query without its secrets, and in its own order: that says which row a value is in.
+        # The query without its secrets. The order is kept, as Rails groups nested fields by it.
         #
         #: (String) -> Array[[String, String]]
         def fields(query)
@@ -103,14 +105,19 @@ module Paceline
 
           query.split("&").filter_map do |field|
             name, _, value = field.partition("=")
-            next unless remember(@wanted, name) { wanted?(Address.decode(name).scrub) }
+            next unless remember(@wanted, name) { wanted?(Url.decode(name).scrub) }
 
-            [name, value] unless Caution.secret_value?(value.include?("%") ? Address.decode(value).scrub : value)
+            decoded = value.include?("%") ? Url.decode(value).scrub : value
+            [name, value] unless Safety.secret_value?(decoded)
           end #: Array[[String, String]]
         end
 
         #: (String) -> bool
-        def wanted?(name) = !(name.empty? || name.match?(TRACKING) || Caution.secret_name?(name) || Caution.secret_value?(name))
+        def wanted?(name)
+          return false if name.empty? || name.match?(TRACKING)
+
+          !Safety.secret_name?(name) && !Safety.secret_value?(name)
+        end
 
         #: [T] (Hash[String, T], String) { () -> T } -> T
         def remember(memo, key)
@@ -121,14 +128,17 @@ module Paceline
         end
 
         #: (String, Array[String]) -> Group
-        def group(spec, names) = (@groups[names.empty? ? spec : "#{spec}?#{names.join("&")}"] ||= Group.new(spec, names))
+        def group(spec, names)
+          key = names.empty? ? spec : "#{spec}?#{names.join("&")}"
+          @groups[key] ||= Group.new(spec, names)
+        end
 
         #: () -> void
         def regroup
           old = @groups.values
           specs = @router.learn(old.map(&:spec).uniq)
           @groups = {}
-          old.each { |known| group(specs.fetch(known.spec), known.names).absorb(known) }
+          old.each { |known| group(specs.fetch(known.spec), known.names).merge(known) }
         end
 
         # Makes room by merging, and then by forgetting the rarest groups.
@@ -136,7 +146,8 @@ module Paceline
         #: () -> void
         def shrink
           regroup
-          @groups.min_by([@groups.size - GROUPS / 2, 0].max) { |_, known| known.count }.each do |key, known|
+          excess = [@groups.size - GROUPS / 2, 0].max
+          @groups.min_by(excess) { |_, known| known.count }.each do |key, known|
             dropped[:rare] += known.count
             @groups.delete(key)
           end

@@ -3,16 +3,16 @@
 module Paceline
   module Init
     # Writes a paceline.yml from an app's routes, a HAR file or a log.
-    class Drafting
+    class Generator
       # @rbs @dir: String
-      # @rbs @destination: Destination
+      # @rbs @output: OutputFile
       # @rbs @progress: Experiment::Progress
       # @rbs @draft: Draft
 
-      #: (String, Destination, Experiment::Progress) -> void
-      def initialize(dir, destination, progress)
+      #: (String, OutputFile, Experiment::Progress) -> void
+      def initialize(dir, output, progress)
         @dir = dir
-        @destination = destination
+        @output = output
         @progress = progress
       end
 
@@ -20,13 +20,13 @@ module Paceline
       #
       #: (?from: String?, ?unconfined: bool) -> Draft
       def write(from: nil, unconfined: false)
-        @destination.check(from)
-        @draft = Draft.new(@destination.inherited_keys)
+        @output.check(from)
+        @draft = Draft.new(@output.inherited_keys)
         @draft.keys["unconfined"] = "true" if unconfined
         fill(from)
         variables = @draft.variables
         @draft.notes << "Export #{variables.join(", ")} before you run Paceline." if variables.any?
-        @destination.write(Document.new(@draft).to_s)
+        @output.write(Document.new(@draft).to_s)
         @draft
       end
 
@@ -34,27 +34,27 @@ module Paceline
 
       #: (String?) -> void
       def fill(path)
-        return with_workshop { |workshop| FromRoutes.new(workshop, @draft).fill } unless path
+        return with_app { |app| FromRoutes.new(app, @draft).fill } unless path
 
-        Source.open(path) do |source|
-          recording = FromHar.new(source, @draft) if source.har?
-          import(recording || FromLog.new(source, @draft, @progress), source)
+        InputFile.open(path) do |input|
+          recording = FromHar.new(input, @draft) if input.har?
+          import(recording || FromLog.new(input, @draft, @progress), input)
         end
       ensure
         @progress.clear
       end
 
-      # An import is worth having even if the app does not run here.
+      # An import is still useful if the app does not run here.
       #
-      #: (FromHar | FromLog, Source) -> void
-      def import(importer, source)
+      #: (FromHar | FromLog, InputFile) -> void
+      def import(importer, input)
         runnable = File.file?(File.join(@dir, "config.ru")) && @draft.unset_variables.empty?
         return importer.fill unless runnable
 
         begin
-          with_workshop { |workshop| importer.fill_with(workshop) }
+          with_app { |app| importer.fill_with(app) }
         rescue Error => error
-          raise if error.is_a?(InputError) && error.file == source.path
+          raise if error.is_a?(InputError) && error.file == input.path
 
           note_untried(error)
           importer.fill
@@ -68,9 +68,9 @@ module Paceline
         @draft.notes << "The actions are untried; `paceline check` says more. #{reason}"
       end
 
-      #: () { (Workshop) -> void } -> void
-      def with_workshop(&block)
-        Workshop.open(@dir, File.dirname(@destination.path), @draft, @progress, &block)
+      #: () { (AppCopy) -> void } -> void
+      def with_app(&block)
+        AppCopy.open(@dir, File.dirname(@output.path), @draft, @progress, &block)
       end
     end
   end

@@ -6,21 +6,22 @@ module Paceline
   module Init
     # A file to import, read piece by piece: plain or gzipped, in UTF-8 or UTF-16.
     # It is read once and never rewound, so a pipe will do.
-    class Source
+    class InputFile
       PIECE = 1 << 16
+      HAR = /\A\s*\{\s*("[^"]*"\s*:\s*("[^"]*"|[\w.]+)\s*,\s*)*"log"\s*:\s*\{/n
 
-      # A line that has grown to this length takes no more pieces.
+      # The rest of a line is dropped once it has this many bytes.
       LINE = 1 << 14
 
       attr_reader :path #: String
 
       # @rbs @file: File
-      # @rbs @gzip: untyped
+      # @rbs @gzip: Zlib::GzipReader?
       # @rbs @decoder: TextDecoder
       # @rbs @head: String
       # @rbs @damaged: bool
 
-      #: [T] (String) { (Source) -> T } -> T
+      #: [T] (String) { (InputFile) -> T } -> T
       def self.open(path)
         source = new(path)
         yield source
@@ -33,9 +34,9 @@ module Paceline
         @path = path
         @damaged = false
         @file = File.open(path, "rb")
-        @gzip = member
+        @gzip = next_gzip
         @decoder = TextDecoder.new
-        @head = @decoder.convert(raw.to_s)
+        @head = @decoder.convert(next_piece.to_s)
         if @head.empty?
           fail! "is #{damaged? ? "a damaged gzip file" : "empty"}. Name a HAR file or a log."
         end
@@ -44,9 +45,9 @@ module Paceline
       end
 
       #: () -> bool
-      def har? = @head.match?(/\A\s*\{\s*("[^"]*"\s*:\s*("[^"]*"|[\w.]+)\s*,\s*)*"log"\s*:\s*\{/n)
+      def har? = @head.match?(HAR)
 
-      # Whether a gzip file broke off.
+      # True if a gzip file is corrupt or cut short.
       #
       #: () -> bool
       def damaged? = @damaged
@@ -95,7 +96,7 @@ module Paceline
       #: () { (String) -> void } -> void
       def each_piece
         yield @head
-        while (piece = raw)
+        while (piece = next_piece)
           yield @decoder.convert(piece)
           piece.clear
         end
@@ -104,16 +105,19 @@ module Paceline
       # Rotated logs are often several gzip files joined end to end.
       #
       #: () -> String?
-      def raw
+      def next_piece
         return if damaged?
         return @file.read(PIECE) unless @gzip
 
-        until (piece = inflate)
-          @gzip.unused&.then { |bytes| @file.ungetbyte(bytes) }
-          @gzip.finish
-          return unless (@gzip = member)
+        while (gzip = @gzip)
+          piece = inflate(gzip)
+          return piece if piece
+
+          unused = gzip.unused
+          @file.ungetbyte(unused) if unused
+          gzip.finish
+          @gzip = next_gzip
         end
-        piece
       rescue Zlib::Error
         @damaged = true
         nil
@@ -121,15 +125,15 @@ module Paceline
 
       # Unlike `read`, this still gives what came before a damaged part.
       #
-      #: () -> String?
-      def inflate
-        @gzip.readpartial(PIECE)
+      #: (Zlib::GzipReader) -> String?
+      def inflate(gzip)
+        gzip.readpartial(PIECE)
       rescue EOFError
         nil
       end
 
-      #: () -> untyped
-      def member
+      #: () -> Zlib::GzipReader?
+      def next_gzip
         magic = @file.read(2) or return
         @file.ungetbyte(magic)
         Zlib::GzipReader.new(@file) if magic == "\x1F\x8B".b

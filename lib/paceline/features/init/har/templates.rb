@@ -7,10 +7,12 @@ module Paceline
     module Har
       # Turns recorded text into templates. A value that the app handed out earlier is
       # captured from the live response; any other secret becomes a variable.
-      class Values
+      class Templates
         CSRF = /authenticity_token|csrf|xsrf/i
 
-        # Shorter secrets are told by their names alone, as they may be ordinary words.
+        AUTH_SCHEME = /\A(Bearer|Basic|Token) +/i
+
+        # Shorter secrets may be ordinary words, so they are recognised only by their names.
         SHORTEST = 8
         SHORTEST_IN_PATH = 16
 
@@ -34,7 +36,7 @@ module Paceline
         end
 
         # Notes that a step's response holds a value, in case a later step sends it.
-        # An id goes by its place in a path, as in `posts/17`.
+        # An id is given with its collection, as in `posts/17`.
         #
         #: (String, String, Draft::step, Hash[String, String]) -> void
         def offer(value, name, step, capture)
@@ -44,22 +46,24 @@ module Paceline
         #: (String, String) -> String
         def text(name, value)
           return value if value.empty?
-          if Caution.secret_name?(name) || (!value.match?(/\s/) && Caution.secret_value?(value))
+          if Safety.secret_name?(name) || (!value.match?(/\s/) && Safety.secret_value?(value))
             return secret(name, value)
           end
 
           known = @secrets.keys + @origins.keys.grep_v(%r{\A[^/]*/\d+\z})
           known = known.select { |other| other.size >= SHORTEST && value.include?(other) }
           value.split(/(#{Regexp.union(known.sort_by { |other| -other.size })})/).map do |part|
-            known.include?(part) ? secret(@secrets.fetch(part, name), part) : @draft.data.literal(part)
+            next @draft.data.literal(part) unless known.include?(part)
+
+            secret(@secrets.fetch(part, name), part)
           end.join
         end
 
-        # The scheme of an Authorization header is no secret.
+        # The scheme of an Authorization header is not secret.
         #
         #: (String, String) -> String
         def header(name, value)
-          scheme = value[/\A(Bearer|Basic|Token) +/i].to_s
+          scheme = value[AUTH_SCHEME].to_s
           scheme + text(name, value.delete_prefix(scheme))
         end
 
@@ -72,7 +76,9 @@ module Paceline
           when Array then tree.map { |value| json(value, name) }
           when String then text(name, tree.scrub)
           when Numeric
-            Caution.secret_name?(name) ? secret(name, tree.to_s) : id("#{name.delete_suffix("_id")}s", tree.to_s) || tree
+            return secret(name, tree.to_s) if Safety.secret_name?(name)
+
+            id("#{name.delete_suffix("_id")}s", tree.to_s) || tree
           else tree
           end
         end
@@ -80,51 +86,79 @@ module Paceline
         #: (String) -> String
         def path(path)
           segments = path.split("/", -1)
-          segments.each_with_index.map do |segment, index|
-            stem = segment.sub(/\.[a-z]+\z/, "")
-            hidden = Caution.secret_value?(stem) || (stem.size >= SHORTEST_IN_PATH && @secrets.key?(stem))
-            collection = segments.fetch(index - 1)
-            live = hidden ? secret("#{Names.singular(collection)}_token", Address.decode(stem)) : id(collection, stem)
-            live ? live + segment.delete_prefix(stem) : segment.gsub(/[^\x21-\x7e]|[{}]/) { |char| Address.escape(char) }
-          end.join("/")
+          segments.each_with_index.map { |part, i| segment(segments.fetch(i - 1), part) }.join("/")
         end
 
         #: (Entry) -> String
         def target(entry)
-          fields = Address.fields(entry.query).reject { |name, _| name.scrub.match?(CSRF) }.map do |name, value|
-            template = text(name.scrub, value.scrub)
-            escaped = template.split(/(\{\{[^{}]+\}\})/).map do |part|
-              part.match?(Scenario::Template::PLACEHOLDER) ? part : URI.encode_www_form_component(part)
-            end
-            "#{URI.encode_www_form_component(name)}=#{escaped.join}"
+          fields = Url.fields(entry.query).reject { |name, _| name.scrub.match?(CSRF) }
+          query = fields.map do |name, value|
+            "#{URI.encode_www_form_component(name)}=#{escape(text(name.scrub, value.scrub))}"
           end
-          [path(entry.path), fields.join("&")].reject(&:empty?).join("?")
+          [path(entry.path), query.join("&")].reject(&:empty?).join("?")
         end
 
         private
 
-        #: (Entry) -> void
-        def collect(entry)
-          named = entry.body.values.map { |path, value| [path.last.to_s, value.to_s] } #: Array[[String, String]]
-          named.concat(Address.fields(entry.query), entry.headers)
-          named.each do |name, value|
-            if Caution.secret_name?(name.scrub) && value.size >= SHORTEST
-              @secrets[value.scrub.sub(/\A(Bearer|Basic|Token) +/i, "")] ||= name.scrub
-            end
-          end
-          entry.cookies.each { |name, value| @secrets[value] ||= name if value.size >= SHORTEST_IN_PATH }
-        end
-
-        # All that lies under a name like `credentials` is secret.
+        # One segment of a path. `collection` is the segment before it.
         #
         #: (String, String) -> String
-        def inherit(outer, name) = (Caution.secret_name?(outer) && !Caution.secret_name?(name)) ? "#{outer}_#{name}" : name
+        def segment(collection, text)
+          stem = text.sub(/\.[a-z]+\z/, "")
+          known_secret = stem.size >= SHORTEST_IN_PATH && @secrets.key?(stem)
+          placeholder = if known_secret || Safety.secret_value?(stem)
+            secret("#{Names.singular(collection)}_token", Url.decode(stem))
+          else
+            id(collection, stem)
+          end
+          return placeholder + text.delete_prefix(stem) if placeholder
+
+          text.gsub(/[^\x21-\x7e]|[{}]/) { |char| Url.escape(char) }
+        end
+
+        # Escapes all of a query's value except its placeholders.
+        #
+        #: (String) -> String
+        def escape(template)
+          template.split(/(\{\{[^{}]+\}\})/).map do |part|
+            placeholder = part.match?(Scenario::Template::PLACEHOLDER)
+            placeholder ? part : URI.encode_www_form_component(part)
+          end.join
+        end
+
+        #: (Entry) -> void
+        def collect(entry)
+          named = entry.body.values.map do |path, value|
+            [path.last.to_s, value.to_s] #: [String, String]
+          end
+          named.concat(Url.fields(entry.query), entry.headers)
+          named.each do |name, value|
+            if Safety.secret_name?(name.scrub) && value.size >= SHORTEST
+              @secrets[value.scrub.sub(AUTH_SCHEME, "")] ||= name.scrub
+            end
+          end
+          entry.cookies.each do |name, value|
+            @secrets[value] ||= name if value.size >= SHORTEST_IN_PATH
+          end
+        end
+
+        # Everything nested under a name like `credentials` is secret.
+        #
+        #: (String, String) -> String
+        def inherit(outer, name)
+          (Safety.secret_name?(outer) && !Safety.secret_name?(name)) ? "#{outer}_#{name}" : name
+        end
 
         #: (String, String) -> String?
         def id(collection, value) = captured("#{collection}/#{value}")
 
         #: (String, String) -> String
-        def secret(name, value) = captured(value) || @placeholders.fetch(value) { @placeholders[value] = variable(name) }
+        def secret(name, value)
+          placeholder = captured(value)
+          return placeholder if placeholder
+
+          @placeholders[value] ||= variable(name)
+        end
 
         #: (String) -> String?
         def captured(value)

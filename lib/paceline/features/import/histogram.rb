@@ -2,19 +2,21 @@
 
 module Paceline
   module Import
-    # Numbers, each with how often it came up, and their figures as the predecessors define them.
-    class Values
+    # Numbers with their counts. The statistics are defined as in Rails Ruby Bench and RSB.
+    class Histogram
       attr_reader :counts #: Hash[Float, Integer]
       attr_reader :size #: Integer
 
       # @rbs @sorted: Array[Float]?
 
-      #: (Array[Float]) -> Values
+      #: (Array[Float]) -> Histogram
       def self.of(numbers) = new(numbers.tally)
 
-      #: (Array[Values]) -> Values
+      #: (Array[Histogram]) -> Histogram
       def self.pool(parts)
-        new(parts.each_with_object(Hash.new(0)) { |part, all| part.counts.each { |value, count| all[value] += count } })
+        all = {} #: Hash[Float, Integer]
+        parts.each { |part| all.merge!(part.counts) { |_, one, other| one + other } }
+        new(all)
       end
 
       #: (Hash[Float, Integer]) -> void
@@ -29,12 +31,17 @@ module Paceline
       #: () -> Float
       def mean = counts.sum(0.0) { |value, count| value * count } / size
 
-      # Of a sample, so divided by one less than their number.
+      # The sample variance.
       #
       #: () -> Float?
-      def variance = mean.then { |centre| counts.sum(0.0) { |value, count| (value - centre)**2 * count } / (size - 1) if size > 1 }
+      def variance
+        return if size < 2
 
-      # It lies between two values, in proportion, at that share of the way from the first to the last.
+        centre = mean
+        counts.sum(0.0) { |value, count| (value - centre)**2 * count } / (size - 1)
+      end
+
+      # Interpolates linearly between the two nearest values.
       #
       #: (Integer) -> Float
       def percentile(percent)

@@ -2,8 +2,8 @@
 
 module Paceline
   module Init
-    # A safe copy of the app, which is prepared once and then tries out drafts.
-    class Workshop < Subjects::AppWorkshop
+    # A sandboxed copy of the app. It is prepared once, and booted for each draft to test.
+    class AppCopy < Subjects::AppWorkshop
       SEED = "bin/rails db:seed"
       RECORDS = 50
 
@@ -13,20 +13,20 @@ module Paceline
       # @rbs @dir: String
       # @rbs @config_dir: String
       # @rbs @draft: Draft
-      # @rbs @facts: Hash[String, untyped]?
+      # @rbs @facts: AppFacts?
       # @rbs @routes: Array[Route]?
 
-      # `config_dir` is where the draft will be saved. An error may quote the app's
-      # log, so it leaves here without secrets.
+      # `config_dir` is where the draft will be saved. An error may quote the app's log, so it
+      # is raised again without secrets.
       #
-      #: (String, String, Draft, Experiment::Progress, ?seed: bool) { (Workshop) -> void } -> void
+      #: (String, String, Draft, Experiment::Progress, ?seed: bool) { (AppCopy) -> void } -> void
       def self.open(dir, config_dir, draft, progress, seed: true, &block)
         Sandbox::Workspace.open do |workspace|
-          workshop = new(dir, config_dir, draft, workspace, progress)
-          workshop.prepare(seed)
-          yield workshop
+          app = new(dir, config_dir, draft, workspace, progress)
+          app.prepare(seed)
+          yield app
         rescue Error => error
-          raise error.exception((workshop&.plan&.secrets || Secrets.new).scrub(error.message))
+          raise error.exception((app&.plan&.secrets || Secrets.new).scrub(error.message))
         end
       rescue BadSeeds
         draft.notes << "The app has no data, and `#{SEED}` failed on a copy. " \
@@ -43,34 +43,35 @@ module Paceline
         super(read(Draft.new(draft.keys)), workspace, progress)
       end
 
-      # An app with no data gets its seeds, and the draft says so.
+      # An app with no data gets its seeds, and the draft gets a `setup:` that does the same.
       #
       #: (bool) -> void
       def prepare(seed)
         empty = copy.notes.assoc("empty_database")
-        sow if empty && seed && seeds?
-        @draft.notes.concat(copy.notes.reject { |note| note == empty && (!seed || seeds?) }.map(&:last))
+        run_seeds if empty && seed && seeds?
+        notes = copy.notes
+        notes -= [empty] if !seed || seeds?
+        @draft.notes.concat(notes.map(&:last))
       end
 
       #: () -> Array[Route]
-      def routes = (@routes ||= facts.fetch("routes").map { |route| Route.new(route.fetch("spec"), route) })
+      def routes = (@routes ||= facts.routes.map { |route| Route.new(route.spec, route) })
 
-      # One for each sign-in system that needs no password, that of ordinary users first.
-      #
-      #: () -> Array[Account]
-      def accounts = facts.fetch("accounts").map { |account| Account.new(account.fetch("code"), account.fetch("staff")) }
+      #: () -> Array[AppFacts::Account]
+      def accounts = facts.accounts
 
       # Boots the app with the draft's sign-in, for the length of the block.
       #
-      #: [T] () { (Trial) -> T } -> T
+      #: [T] () { (PageTester) -> T } -> T
       def boot
-        @plan = read(@draft).tap { |plan| plan.secrets.add(@secret) }
+        @plan = read(@draft)
+        plan.secrets.add(@secret)
         folder = File.join(workspace.dir, "v01")
         subject = Subjects::App.new(plan.variants.fetch(0), subjects.fetch(0).launch, self, folder)
         subject.prepare
         progress.step("Booting the app")
         subject.start(Experiment::Round::Key.new(1, 1, :diagnostic)) {}
-        yield Trial.new(subject, plan, progress)
+        yield PageTester.new(subject, plan, progress)
       ensure
         subject&.stop
       end
@@ -80,8 +81,10 @@ module Paceline
       #: () -> Subjects::AppTemplate
       def copy = template(subjects.fetch(0).launch)
 
-      #: () -> Hash[String, untyped]
-      def facts = (@facts ||= copy.inquire("Reading the app's routes", "routes", RECORDS.to_s))
+      #: () -> AppFacts
+      def facts
+        @facts ||= AppFacts.new(copy.inquire("Reading the app's routes", "routes", RECORDS.to_s))
+      end
 
       #: () -> Hash[String, String]
       def environment = super.merge("PACELINE_CONFIG_DIR" => @config_dir)
@@ -98,11 +101,11 @@ module Paceline
       #: () -> bool
       def seeds?
         seeds = File.join(@dir, "db/seeds.rb")
-        File.executable?(File.join(@dir, "bin/rails")) && File.file?(seeds) && File.binread(seeds).match?(/^\s*[^#\s]/)
+        File.executable?(File.join(@dir, "bin/rails")) && TextFile.peek(seeds).match?(/^\s*[^#\s]/)
       end
 
       #: () -> void
-      def sow
+      def run_seeds
         copy.inquire("Running `#{SEED}` on the copy", "tasks", "db:seed")
         @draft.keys["setup"] = SEED
       rescue Error => error

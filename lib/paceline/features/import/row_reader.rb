@@ -3,14 +3,14 @@
 module Paceline
   module Import
     # The rows of a file of numbers, as a spreadsheet or a person saved it.
-    class Grid
+    class RowReader
       SAMPLE = 200
 
       # The separator for a file with one column. No text holds it.
       NO_SEPARATOR = "\u0001"
 
       # A blank row, a rule, a comment, a code fence or Excel's `sep=;`.
-      NO_ROW = /\A([[:space:],;|"-]*|\s*((?!#{Notation::SPREADSHEET_ERROR})#|```|"?sep=).*)\z/
+      NO_ROW = /\A([[:space:],;|"-]*|\s*((?!#{NumberFormat::SPREADSHEET_ERROR})#|```|"?sep=).*)\z/
 
       # Each with the number of its line. Blank lines and comments are left out.
       attr_reader :rows #: Array[CsvReader::row]
@@ -20,8 +20,9 @@ module Paceline
         plain = (text.ascii_only? ? text : text.unicode_normalize(:nfkc)).gsub(/\e\[[\d;]*m/, "")
         all = plain.lines(chomp: true).map { |line| line.match?(NO_ROW) ? "" : line }
         lines = all.reject(&:empty?)
-        if lines.size > Sheet::LIMIT + SAMPLE
-          raise InputError, "#{path} has over #{Figures.whole(Sheet::LIMIT)} lines. Average the values in batches first."
+        if lines.size > Measurements::LIMIT + SAMPLE
+          raise InputError, "#{path} has over #{Figures.whole(Measurements::LIMIT)} lines. " \
+            "Average the values in batches first."
         end
 
         separator = separator(lines) || NO_SEPARATOR
@@ -36,27 +37,34 @@ module Paceline
       #: (Array[String]) -> String?
       def separator(lines)
         sample = lines.first(SAMPLE).map { |line| line.gsub(/"[^"]*"/, "text").strip }
-        most = ->(pattern) { sample.grep(pattern).size * 2 > sample.size } #: ^(Regexp) -> bool
-        found = ["\t", ";", "|"].find { |sign| most.call(Regexp.union(sign)) }
+        found = ["\t", ";", "|"].find { |sign| most?(sample, Regexp.union(sign)) }
         return found if found
-        return " " if most.call(/\A[^\s,]+(,\d+)?( +[-+]?[\d.,]+)+\z/)
+        return " " if most?(sample, /\A[^\s,]+(,\d+)?( +[-+]?[\d.,]+)+\z/)
 
-        "," if most.call(/,/) && !decimal_commas?(sample)
+        "," if most?(sample, /,/) && !decimal_commas?(sample)
       end
+
+      #: (Array[String], Regexp) -> bool
+      def most?(lines, pattern) = lines.grep(pattern).size * 2 > lines.size
 
       # Lines such as 12,5 are one number each, unless a heading just above names two columns.
       #
       #: (Array[String]) -> bool
       def decimal_commas?(lines)
-        start = lines.index { |line| line.match?(/\A[-+]?\d/) } or return false
-        lines.drop(start).all?(/\A[-+]?\d+(,\d+)?\s*[a-zμ]*\z/) && !(start.positive? && lines.fetch(start - 1).match?(/\A[^,]+,[^,]+\z/))
+        start = lines.index { |line| line.match?(/\A[-+]?\d/) }
+        return false unless start
+        return false if start.positive? && lines.fetch(start - 1).match?(/\A[^,]+,[^,]+\z/)
+
+        lines.drop(start).all?(/\A[-+]?\d+(,\d+)?\s*[a-zμ]*\z/)
       end
 
       # Rows whose cells are lined up with spaces.
       #
       #: (Array[String]) -> Array[CsvReader::row]
       def words(lines)
-        lines.each_with_index.filter_map { |line, index| [index + 1, line.split] unless line.empty? }
+        lines.each_with_index.filter_map do |line, index|
+          [index + 1, line.split] unless line.empty?
+        end
       end
     end
   end

@@ -5,13 +5,13 @@ require "set"
 module Paceline
   module Init
     # Tries pages on the booted app, so that a draft holds only what works.
-    class Trial
+    class PageTester
       # A page is given up after this many failures with no success.
-      PATIENCE = 8
+      MAX_FAILURES = 8
 
       # A slow page keeps only the values that there was time to try.
       SECONDS = 2.0
-      FEWEST = 5
+      MIN_TRIES = 5
 
       # @rbs @subject: Subjects::App
       # @rbs @plan: Plan::Experiment
@@ -28,36 +28,43 @@ module Paceline
         @reached = Set.new
       end
 
-      # Each page with the rows that work, or with its problem, until `limit` pages
-      # work. A second visit finds those that work only once.
+      # Tests pages until `limit` of them work. Each comes back with the rows that work, or with
+      # its problem. A second request finds the pages that work only once.
       #
       #: (Array[Page], Integer) -> Array[Page]
-      def sift(pages, limit)
+      def test_all(pages, limit)
         @progress.step("Trying its pages")
         tried = [] #: Array[Page]
-        pages.each { |page| tried << (page.problem ? page : try(page)) if tried.count { |other| !other.problem } < limit }
+        pages.each do |page|
+          break if tried.count { |other| !other.problem } >= limit
+
+          tried << (page.problem ? page : try(page))
+        end
         tried.map do |page|
           problem = get(page.paths.fetch(0)) unless page.problem
           problem ? page.left_out("it worked once, but then #{problem}") : page
         end
       end
 
-      # What the app shows at a path, if that works.
+      # The forms of the page at a path, or nil if the request fails.
       #
-      #: (String) -> Scenario::Page?
-      def show(path) = (@last&.visit&.page unless get(path))
+      #: (String) -> Forms?
+      def forms(path)
+        page = @last&.visit&.page unless get(path)
+        Forms.new(page.text) if page
+      end
 
       # The first problem in the draft's own actions, if there is one.
       #
       #: () -> String?
-      def rehearse = @plan.scenario.actions.filter_map { |action| walk(action) }.first
+      def first_problem = @plan.scenario.actions.filter_map { |action| walk(action) }.first
 
       private
 
       #: (Page) -> Page
       def try(page)
         good, problem = working(page, page.rows)
-        good, = working(page, page.spare) if good.empty?
+        good, = working(page, page.fallback_rows) if good.empty?
         good.empty? ? page.left_out(problem.to_s) : page.with(good)
       end
 
@@ -67,21 +74,22 @@ module Paceline
         before = @reached.dup
         problems = {} #: Hash[Page::row, String?]
         rows.uniq.each do |row|
-          problems[row] = get(page.path(row)) || detour(before)
-          break if problems.size >= PATIENCE && problems.values.all?
-          break if problems.size >= FEWEST && Clock.now > deadline && !problems.values.all?
+          problems[row] = get(page.path(row)) || redirect_problem(before)
+          break if problems.size >= MAX_FAILURES && problems.values.all?
+          break if problems.size >= MIN_TRIES && Clock.now > deadline && !problems.values.all?
           break if problems[row] && @last&.response.nil?
         end
         [rows.select { |row| problems.key?(row) && !problems[row] }, problems.values.first]
       end
 
-      # Apps turn people away with a redirect, which would pass for a quick page.
+      # Apps often refuse access with a redirect, which would look like a fast page.
       #
       #: (Set[String]) -> String?
-      def detour(known)
+      def redirect_problem(known)
         path = @last&.request&.path.to_s.sub(/\?.*/, "")
         @reached << path
-        "it only redirects to #{path}." if @redirected && (known.include?(path) || Caution.entrance?(path))
+        refused = @redirected && (known.include?(path) || Safety.account_page?(path))
+        "it only redirects to #{path}." if refused
       end
 
       #: (String) -> String?

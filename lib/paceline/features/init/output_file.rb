@@ -1,33 +1,38 @@
 # frozen_string_literal: true
 
+require "active_support/core_ext/file/atomic"
 require "fileutils"
 
 module Paceline
   module Init
     # The file that `paceline init` writes.
-    class Destination
+    class OutputFile
       attr_reader :path #: String
 
-      # @rbs @own: String?
+      # @rbs @app_config: String?
       # @rbs @force: bool
 
       #: (String, String?, force: bool) -> void
       def initialize(dir, config, force:)
-        @own = Plan::Experiment::FILES.map { |name| File.join(dir, name) }.find { |file| File.file?(file) }
-        @path = config ? File.expand_path(config) : @own || File.join(dir, Plan::Experiment::FILES.fetch(0))
+        usual = Plan::Experiment::FILES.map { |name| File.join(dir, name) }
+        @app_config = usual.find { |file| File.file?(file) }
+        @path = config ? File.expand_path(config) : @app_config || usual.fetch(0)
         @force = force
       end
 
-      # Fails before any work is done, rather than after it.
+      # Raises if the file cannot be written. `source` is the file to import, if there is one.
       #
       #: (String?) -> void
       def check(source)
-        raise InputError, "#{path} is a folder. Give --config the name of a file." if File.directory?(path)
+        if File.directory?(path)
+          raise InputError, "#{path} is a folder. Give --config the name of a file."
+        end
         if source && File.identical?(source, path)
           raise InputError, "#{path} is the file to import. Name another with --config."
         end
         if File.exist?(path) && !@force
-          raise InputError, "#{path} exists. Add --force to replace it, or name another file with --config."
+          raise InputError, "#{path} exists. " \
+            "Add --force to replace it, or name another file with --config."
         end
 
         folder = File.dirname(path)
@@ -37,16 +42,15 @@ module Paceline
         end
       end
 
-      # How an earlier file got the app ready. Without that, it may have no data.
+      # The keys of an earlier file that prepare the app. Without them, it may have no data.
       #
-      #: () -> Hash[String, untyped]
+      #: () -> Hash[String, Draft::setting]
       def inherited_keys
-        earlier = File.file?(path) ? path : @own
+        earlier = File.file?(path) ? path : @app_config
         return {} unless earlier
 
         nodes = Plan::Config.read(earlier).slice(*Plan::App::KEYS.keys)
-        keys = nodes.transform_values { |node| plain(node) }
-        keys.reject { |key, value| value.to_s.include?("PACELINE_CONFIG_DIR") && File.dirname(nodes.fetch(key).path) != File.dirname(path) }
+        nodes.reject { |_, node| tied_to_other_folder?(node) }.transform_values { plain(_1) }
       rescue InputError
         {}
       end
@@ -67,16 +71,24 @@ module Paceline
         end
 
         FileUtils.mkdir_p(File.dirname(target))
-        File.open("#{target}.#{Process.pid}.part", "wb", File.exist?(target) ? File.stat(target).mode : 0o666) { |file| file.write(text) }
-        File.rename("#{target}.#{Process.pid}.part", target)
+        File.atomic_write(target) { |file| file.write(text) }
       rescue SystemCallError => error
-        FileUtils.rm_f("#{target}.#{Process.pid}.part")
-        raise InputError, "Cannot write #{path}: #{Error.reason(error)}. Name another place with --config."
+        raise InputError, "Cannot write #{path}: #{Error.reason(error)}. " \
+          "Name another place with --config."
       end
 
       private
 
-      #: (Plan::Node) -> untyped
+      # PACELINE_CONFIG_DIR would point to the wrong place if the key moved to another folder.
+      #
+      #: (Plan::Node) -> bool
+      def tied_to_other_folder?(node)
+        return false if File.dirname(node.path) == File.dirname(path)
+
+        plain(node).to_s.include?("PACELINE_CONFIG_DIR")
+      end
+
+      #: (Plan::Node) -> Draft::setting
       def plain(node)
         return node.entries.transform_values(&:text) if node.map?
 

@@ -3,13 +3,17 @@
 module Paceline
   module Init
     # A draft's `data:`. Pages with the same values share a name.
-    class Pools
+    class DataSection
       NUMBER = /\A(0|[1-9]\d{0,17})\z/
 
-      # A range that holds this share of the values stands for them all.
+      # If consecutive numbers make up this share of the values, only their range is written.
       DENSE = 0.9
 
-      # @rbs @pools: Hash[String, untyped]
+      # @rbs!
+      #   type pool = Range[Integer] | Array[Integer] | Array[String] |
+      #     Array[Hash[String, String | Integer]]
+
+      # @rbs @pools: Hash[String, pool]
 
       #: () -> void
       def initialize
@@ -33,8 +37,8 @@ module Paceline
         page.pattern.gsub("{{", "{{#{name}.")
       end
 
-      # Recorded text as a template. Data is never searched for placeholders, so
-      # that is where a literal `{{` can live.
+      # Recorded text as a template. A literal `{{` is put in the data, because data is never
+      # searched for placeholders.
       #
       #: (String) -> String
       def literal(text)
@@ -47,21 +51,26 @@ module Paceline
 
       private
 
-      #: (String, untyped) -> String
+      #: (String, pool) -> String
       def add(name, values)
         same, = @pools.find { |other, known| known == values && other.sub(/_\d+\z/, "") == name }
-        same || Names.unused(name, @pools.keys).tap { |free| @pools[free] = values }
+        return same if same
+
+        free = Names.unused(name, @pools.keys)
+        @pools[free] = values
+        free
       end
 
-      # Repeats stay, since they make a popular value as likely as it was.
+      # Repeated values are kept, so that a popular value is drawn as often as it was seen.
       #
-      #: (Array[String]) -> untyped
+      #: (Array[String]) -> pool
       def values(texts)
         return texts.sort unless texts.all?(NUMBER)
 
         numbers = texts.map(&:to_i).sort
         run = numbers.slice_when { |left, right| right != left + 1 }.max_by(&:size).to_a
-        (run.size >= DENSE * numbers.size && numbers.uniq == numbers) ? run.fetch(0)..run.fetch(-1) : numbers
+        dense = run.size >= DENSE * numbers.size && numbers.uniq == numbers
+        dense ? run.fetch(0)..run.fetch(-1) : numbers
       end
 
       #: (String) -> (String | Integer)

@@ -1,29 +1,33 @@
 # frozen_string_literal: true
 
+require "uri"
+
 module Paceline
   module Init
-    # Takes recorded paths and query strings apart, however they were escaped.
-    module Address
-      # Besides what a URL may not hold, what would read as a route's parameter.
+    # Splits, escapes and decodes recorded URLs. It accepts invalid ones too.
+    module Url
+      # Bytes that a URL may not contain, or that would look like a route's parameter.
       UNSAFE = /[^\x21-\x7e]|["'<>\\^`{|}:*()]|%(?!\h{2})/n
       ORIGIN = %r{\Ahttps?://[^/?#]*}in
+      PARSER = URI::RFC2396_Parser.new #: URI::RFC2396_Parser
 
       class << self
         # The path and query of a request's target, which HTTP also allows to be a whole URL.
-        # Like Rails, it takes several slashes at the start for one. `*` and `host:port` stay as they are.
+        # Like Rails, it treats several leading slashes as one. `*` and `host:port` do not change.
         #
         #: (String) -> String
         def origin_form(target)
-          return target if target.start_with?("/") && !target.start_with?("//") && !target.include?("#")
+          plain = target.start_with?("/") && !target.start_with?("//") && !target.include?("#")
+          return target if plain
 
           target.b.sub(ORIGIN, "/").sub(%r{\A/+}n, "/").sub(/#.*/mn, "")
         end
 
         #: (String) -> String
-        def escape(text) = Utf8.from(text.b.gsub(UNSAFE) { |byte| format("%%%02X", byte.ord) })
+        def escape(text) = Utf8.from(PARSER.escape(text.b, UNSAFE))
 
         #: (String) -> String
-        def decode(text) = Utf8.from(text.b.gsub(/%\h\h/n) { |code| code[1, 2].to_s.hex.chr })
+        def decode(text) = Utf8.from(PARSER.unescape(text.b))
 
         # The decoded names and values of a query string or a form's body.
         #

@@ -1,0 +1,45 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Init
+    # What the probe reports about an app's routes and accounts.
+    class AppFacts < Run::Record
+      # A record that `sign_in: { as: }` can sign in.
+      class Account < Run::Record
+        # The Ruby code that finds the record.
+        def code = required("code") #: String
+        def staff? = required("staff") #: bool
+      end
+
+      # The facts of one route. They are empty for a route that was guessed from a log.
+      class RouteFacts < Run::Record
+        def spec = required("spec") #: String
+        def controller = raw("controller").to_s #: String
+        def action = raw("action").to_s #: String
+
+        # The source code of the action.
+        def code = raw("code").to_s #: String
+
+        # True if the controller is the app's, and not a gem's.
+        def own? = !!raw("own") #: bool
+
+        # True if it is named like a page for administrators.
+        def staff? = !!raw("staff") #: bool
+
+        # True if it is the form of a sign-in system that `sign_in: { as: }` supports.
+        def passwordless? = !!raw("passwordless") #: bool
+
+        # The regexp of each parameter that has a constraint.
+        def patterns = raw("patterns").to_h #: Hash[String, String]
+
+        # Values for the parameters, from the app's records.
+        def rows = raw("rows").to_a #: Array[Array[String]]
+      end
+
+      def routes = RouteFacts.list(required("routes")) #: Array[RouteFacts]
+
+      # One for each sign-in system that needs no password. That of ordinary users is first.
+      def accounts = Account.list(required("accounts")) #: Array[Account]
+    end
+  end
+end
