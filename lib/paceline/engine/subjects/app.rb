@@ -278,7 +278,9 @@ module Paceline
         hint = checked_refusals.hint.strip
         crash = server.crash
         cause = crash ? "#{crash}\n#{server.account}" : logged_exception
-        sample.complaint = ["#{sample.complaint}.", cause, hint].compact.reject(&:empty?).join("\n")
+        notes = [cause, hint].compact.reject(&:empty?)
+        sample.server_note = notes.first
+        sample.complaint = ["#{sample.complaint}.", *notes].join("\n")
         raise FailedRequests.new(name, 1, sample.complaint.to_s, crashed: true) if crash
       end
 

@@ -109,16 +109,14 @@ module Paceline
         problem
       end
 
-      # Why a request failed, short enough for a comment in paceline.yml. The subject adds what
-      # the app logged below the first line of a complaint.
+      # Why a request failed, short enough for a comment in paceline.yml.
       #
       #: (Load::Sample, Load::Exchange) -> String
       def explain(sample, exchange)
         failure = exchange.failure
         signed_out = failure.is_a?(Scenario::NotSignedIn) && exchange.request.verb == "GET"
         reason = signed_out ? "it needs a sign-in" : [exchange.outcome, *failure&.detail].join(": ")
-        logged = sample.complaint.to_s.lines[1]
-        @plan.secrets.scrub("#{reason}.\n#{logged}")[0, 300].to_s.strip
+        @plan.secrets.scrub("#{reason}.\n#{sample.server_note}")[0, 300].to_s.strip
       end
     end
   end
