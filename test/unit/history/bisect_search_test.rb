@@ -45,7 +45,7 @@ class SearchTest < Minitest::Test
     def done?(verdict, policy)
       return policy.rounds_left(Look.new(verdict, verdict.rounds)).zero? if policy
 
-      Paceline::History::UntilShown.enough?(verdict) || verdict.useful? || verdict.rounds > 40
+      Paceline::History::UntilClear.enough?(verdict) || verdict.useful? || verdict.rounds > 40
     end
   end
 

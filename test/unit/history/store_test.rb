@@ -47,7 +47,7 @@ class StoreTest < Minitest::Test
   end
 
   def test_entries_against_an_unlinked_reference_are_left_out
-    last = store.entries.last.values
+    last = store.entries.last.to_h
     store.add(Paceline::History::Entry.new(last.merge("commit" => "a" * 40, "tree" => "a", "reference" => "b" * 40, "measured_at" => "2000")))
 
     assert_equal 7, result.commits.size

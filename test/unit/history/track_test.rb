@@ -119,6 +119,6 @@ class TrackTest < Minitest::Test
 
   def track(values, errors, rounds = 4)
     stored = {"metric" => "mean_ms", "rounds" => rounds, "places" => values.each_index.to_a, "log_ratios" => values, "errors" => errors}
-    Paceline::History::Track.new(stored, margin: 0.02, alpha: 0.01)
+    Paceline::History::Track.new(Paceline::History::StoredTimeline::Track.new(stored), margin: 0.02, alpha: 0.01)
   end
 end

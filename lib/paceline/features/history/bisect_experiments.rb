@@ -2,14 +2,14 @@
 
 module Paceline
   module History
-    # Runs a search's experiments, and keeps its account in run.json after each.
+    # Runs a search's experiments, and updates the BisectLog in run.json after each one.
     class BisectExperiments
       # @rbs @line: Array[Commit]
       # @rbs @session: Session
       # @rbs @settings: Plan::Settings
       # @rbs @progress: Experiment::Progress
-      # @rbs @lab: Lab
-      # @rbs @account: Hash[String, untyped]
+      # @rbs @comparer: Comparer
+      # @rbs @log: Run::Record::json
 
       # The line of commits starts with the good one, and ends with the bad one.
       #
@@ -20,7 +20,7 @@ module Paceline
         @settings = session.plan.settings
         @progress = session.progress
         commits = line.map { |commit| [commit.id, commit.title, commit.parents] }
-        @account = {"commits" => commits, "trials" => [], "skipped" => []}
+        @log = {"commits" => commits, "trials" => [], "skipped" => []}
       end
 
       #: (?Fleet::Placement) -> void
@@ -28,13 +28,13 @@ module Paceline
         cluster = placement.cluster(@session)
         @session.begin("bisect", @session.plan.to_h)
         save
-        @lab = Lab.new(@session, cluster)
-        @account["confirmed"] = BisectSearch.new(@line, self).run
+        @comparer = Comparer.new(@session, cluster)
+        @log["confirmed"] = BisectSearch.new(@line, self).run
         save
       end
 
-      # One place of the line against another: the verdict, and the outcome that is believed.
-      # Without a policy it runs until the difference is clear.
+      # Compares two places of the line. Returns the verdict, and the outcome after the run's
+      # checks. Without a policy it runs until the difference is clear.
       #
       #: (String, Integer, Integer, ?Experiment::Runner::_Policy?) -> [Stats::Verdict, Symbol]
       def compare(kind, before, after, policy = nil)
@@ -42,11 +42,11 @@ module Paceline
         title = "#{kind.capitalize}: #{commit.short} (#{commit.title}) against #{base.short}"
         @progress.say(Figures.printable(title))
         rounds = @settings.rounds unless policy
-        result = @lab.measure(base, commit, rounds: rounds) { policy || usual_policy }
+        result = @comparer.measure(base, commit, rounds: rounds) { policy || usual_policy }
         primary = result.comparisons.primary.fetch(0)
         folder = result.run.dir.delete_prefix("#{@session.writer.dir}/")
-        trial = {"kind" => kind, "before" => before, "after" => after, "run" => folder}
-        @account.fetch("trials") << trial
+        experiment = {"kind" => kind, "before" => before, "after" => after, "run" => folder}
+        @log.fetch("trials") << experiment
         save
         [primary.verdict, result.outcome(primary)]
       end
@@ -54,9 +54,8 @@ module Paceline
       #: (Integer, Unmeasurable) -> void
       def skip(place, error)
         @progress.say("Skipped: #{error.message}")
-        @lab.discard(error.commit)
-        reason = error.reason.lines.first.to_s.chomp
-        @account.fetch("skipped") << {"place" => place, "message" => reason}
+        @comparer.discard(error.commit)
+        @log.fetch("skipped") << {"place" => place, "message" => error.summary}
         save
       end
 
@@ -67,11 +66,11 @@ module Paceline
         rounds = @settings.rounds
         return Experiment::FixedRounds.new(rounds) if rounds
 
-        UntilShown.new(Experiment::Budget.new(@settings.budget))
+        UntilClear.new(Experiment::Budget.new(@settings.budget))
       end
 
       #: () -> void
-      def save = @session.writer.amend("bisect" => @account)
+      def save = @session.writer.amend("bisect" => @log)
     end
   end
 end

@@ -3,7 +3,7 @@
 module Paceline
   module History
     # How likely each commit of a line is to be the culprit. Place 0 is the good end.
-    # No step rules a commit out for good, so the search can come back from one that misled it.
+    # No step rules a commit out completely, so the search can recover from a misleading step.
     class BisectOdds
       # The chance that a step, however clear, points the wrong way.
       MISLED = 0.02
@@ -19,7 +19,7 @@ module Paceline
         @skipped = []
       end
 
-      # `evidence` is the log of how much better a step fits a commit that is already bad than one that is good.
+      # `evidence` is the log of the odds that the commit at `place` is already bad.
       #
       #: (Integer, Float) -> void
       def learn(place, evidence)
@@ -27,17 +27,19 @@ module Paceline
         reweigh { |other| (other <= place) ? bad : 1 - bad }
       end
 
-      # These were compared directly, and showed no such change.
+      # These two were compared directly, and the change is not between them.
       #
       #: (Integer, Integer) -> void
-      def acquit(before, after) = reweigh { |other| other.between?(before + 1, after) ? MISLED : 1.0 }
+      def rule_out(before, after)
+        reweigh { |other| other.between?(before + 1, after) ? MISLED : 1.0 }
+      end
 
       #: (Integer) -> void
       def skip(place)
         @skipped << place
       end
 
-      # The likeliest stretch between two neighbours among the commits that can be measured, and its chance.
+      # The two measurable neighbours that most likely have the change between them, and the chance.
       #
       #: () -> [Integer, Integer, Float]
       def suspect
@@ -47,11 +49,12 @@ module Paceline
         stretches.max_by(&:last) or raise "a line has two ends"
       end
 
-      # The commit that halves the doubt, if there is one to measure.
+      # The measurable commit that splits the odds most evenly, if there is one.
       #
       #: () -> Integer?
       def middle
-        sums = @weights.each_with_object([0.0]) { |weight, found| found << found.fetch(-1) + weight }
+        sums = [0.0]
+        @weights.each { |weight| sums << sums.fetch(-1) + weight }
         measurable[1...-1].to_a.min_by { |place| (sums.fetch(place + 1) - 0.5).abs }
       end
 

@@ -4,60 +4,69 @@ module Paceline
   module History
     # What a bisection found, from its log and the runs of its experiments.
     class BisectResult < Report::Result
-      Trial = Struct.new(
+      # One experiment of the log, with its run.
+      Measured = Struct.new(
         :kind, #: String
         :before, #: Integer
         :after, #: Integer
-        :result, #: Report::Result
-        :primary #: Report::Comparison
+        :result #: Report::Result
       )
 
-      # @rbs @trials: Array[Trial]?
+      # Adds the readers of the deciding comparison.
+      class Measured
+        def primary = result.comparisons.primary.fetch(0) #: Report::Comparison
+        def verdict = primary.verdict #: Stats::Verdict
+        def outcome = result.outcome(primary) #: Symbol
+        def sentence = result.sentences.fetch(0) #: String
 
-      #: () -> Array[Trial]
-      def trials
-        @trials ||= log.experiments.map do |stored|
-          own = Report::Result.new(Run::Folder.new(File.join(run.dir, stored.run)))
-          Trial.new(stored.kind, stored.before, stored.after, own, own.comparisons.primary.fetch(0))
-        end
+        # The sizes of both ends of the interval.
+        def sizes = [verdict.low.to_f.abs, verdict.high.to_f.abs] #: [Float, Float]
       end
 
-      #: () -> Array[Integer]
-      def suspects = log.suspects
+      REMEDIES = {
+        better: "The good end comes first.", same: "Lower --margin, or name another --metric."
+      }.freeze #: Hash[Symbol, String]
+
+      AXES = {
+        "x" => {
+          "field" => "place", "type" => "quantitative", "title" => "commits after the good end"
+        },
+        "y" => {"field" => "change", "type" => "quantitative", "axis" => {"format" => "+.1%"}},
+        "tooltip" => {"field" => "commit"}
+      }.freeze #: Run::Record::json
+
+      # @rbs @experiments: Array[Measured]?
 
       #: () -> Array[String]
       def sentences
-        ends = trials.first or return ["The ends were not compared, so there is no culprit."]
-        return [ends.result.sentences.fetch(0), no_difference(ends)] unless ends.result.outcome(ends.primary) == :worse
-        return [ends.result.sentences.fetch(0), unconfirmed] if suspects.empty?
+        ends = experiments.first
+        return ["The ends were not compared, so there is no culprit."] unless ends
+        return [ends.sentence, no_difference(ends)] unless ends.outcome == :worse
+        return [ends.sentence, unconfirmed] if suspects.empty?
 
-        [verdict, trials.fetch(-1).result.sentences.fetch(0), rest, inside_merge].compact
+        confirmation = experiments.fetch(-1)
+        [culprit, confirmation.sentence, remainder(ends, confirmation), inside_merge].compact
       end
 
       #: () -> Array[Table]
       def tables
-        rows = trials.map do |trial|
-          verdict = trial.primary.verdict
-          outcome = Cell::Outcome.new(trial.result.outcome(trial.primary))
-          [
-            "#{trial.kind}: #{short(trial.after)}", short(trial.before),
-            Cell::Count.new(verdict.rounds), Cell::Change.new(verdict.change),
-            Cell.interval(verdict) || Cell::NONE, (trial.kind == "step") ? side(trial) : outcome
-          ]
-        end
-        rows.empty? ? [] : [Table.new(%w[experiment against rounds change interval outcome], rows)]
+        return [] if experiments.empty?
+
+        heading = %w[experiment against rounds change interval outcome]
+        [Table.new(heading, experiments.map { |experiment| row(experiment) })]
       end
 
       #: () -> Array[Report::Exhibit]
       def exhibits
-        rows = trials.select { |trial| trial.before.zero? }.map do |trial|
-          {"place" => trial.after, "change" => trial.primary.verdict.change.round(5), "commit" => titled(trial.after)}
+        dots = experiments.select { |one| one.before.zero? }.map do |one|
+          change = one.verdict.change.round(5)
+          {"place" => one.after, "change" => change, "commit" => titled(one.after)}
         end
-        axes = {"x" => {"field" => "place", "type" => "quantitative", "title" => "commits after the good end"},
-                "y" => {"field" => "change", "type" => "quantitative", "axis" => {"format" => "+.1%"}},
-                "tooltip" => {"field" => "commit"}}
-        chart = {"data" => {"values" => rows}, "mark" => {"type" => "circle", "size" => 70}, "encoding" => axes}
-        rows.empty? ? [] : [Report::Exhibit.new(title: "Each measured commit against the good end", chart: chart)]
+        return [] if dots.empty?
+
+        mark = {"type" => "circle", "size" => 70}
+        chart = {"data" => {"values" => dots}, "mark" => mark, "encoding" => AXES}
+        [Report::Exhibit.new(title: "Each measured commit against the good end", chart: chart)]
       end
 
       #: () -> Array[String]
@@ -65,35 +74,47 @@ module Paceline
 
       #: () -> String
       def extent
-        counts = {"commit" => log.commits.size - 1, "experiment" => trials.size, "round" => all_rounds}
-        "#{counts.map { |noun, count| Figures.count(count, noun) }.join(", ")}, seed #{run.settings.seed}"
+        commits = Figures.count(log.commits.size - 1, "commit")
+        "#{commits}, #{Figures.count(experiments.size, "experiment")}, " \
+          "#{Figures.count(all_rounds, "round")}, seed #{run.settings.seed}"
       end
 
-      # Those of the experiment that the answer rests on are the answer's too.
+      # Includes the warnings of the experiment that the answer rests on.
       #
       #: () -> Array[[String, String]]
       def warnings
-        own = Unmeasurable.warnings(log.skipped.map { |one| [id(one.place), one.message] })
-        decisive = suspects.empty? ? trials.first : trials.last
-        own + Report::Warnings.new(self).to_a(%w[stopped_early]) + decisive&.result&.warnings.to_a
+        own = Unmeasurable.warnings(skipped) + Report::Warnings.new(self).to_a(%w[stopped_early])
+        decisive = suspects.empty? ? experiments.first : experiments.last
+        decisive ? own + decisive.result.warnings : own
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
-        {"format" => FORMAT, "run" => run.dir, "rounds" => all_rounds, "answer" => sentences, "good" => id(0), "bad" => id(-1),
-         "culprit" => (id(suspects.fetch(0)) if suspects.size == 1), "suspects" => suspects.map { |place| id(place) },
-         "experiments" => trials.map { |trial| trial_hash(trial) },
-         "skipped" => log.skipped.map { |one| {"commit" => id(one.place), "reason" => one.message} },
-         "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }}
+        {
+          "format" => FORMAT, "run" => run.dir, "rounds" => all_rounds, "answer" => sentences,
+          "good" => id(0), "bad" => id(-1),
+          "culprit" => (id(suspects.fetch(0)) if suspects.size == 1),
+          "suspects" => suspects.map { |place| id(place) },
+          "experiments" => experiments.map { |experiment| experiment_hash(experiment) },
+          "skipped" => skipped.map { |commit, reason| {"commit" => commit, "reason" => reason} },
+          "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
+        }
       end
 
       private
 
-      #: () -> BisectLog
-      def log = BisectLog.new(run.head.raw("bisect"))
+      def log = BisectLog.new(run.head.raw("bisect")) #: BisectLog
+      def suspects = log.suspects #: Array[Integer]
+      def skipped = log.skipped.map { [id(_1.place), _1.message] } #: Array[[String, String]]
+      def all_rounds = experiments.sum { |experiment| experiment.result.rounds } #: Integer
 
-      #: () -> Integer
-      def all_rounds = trials.sum { |trial| trial.result.rounds }
+      #: () -> Array[Measured]
+      def experiments
+        @experiments ||= log.experiments.map do |stored|
+          result = Report::Result.new(Run::Folder.new(File.join(run.dir, stored.run)))
+          Measured.new(stored.kind, stored.before, stored.after, result)
+        end
+      end
 
       #: (Integer) -> String
       def id(place) = log.commits.fetch(place)[0]
@@ -104,24 +125,37 @@ module Paceline
       #: (Integer) -> String
       def titled(place) = "#{short(place)} (#{log.commits.fetch(place)[1]})"
 
-      #: (Trial) -> Float
-      def share(trial) = Math.log(1 + trial.primary.verdict.change) / Math.log(1 + trials.fetch(0).primary.verdict.change)
+      # How much of the ends' difference an experiment shows.
+      #
+      #: (Measured) -> Float
+      def share(experiment)
+        Math.log(1 + experiment.verdict.change) / Math.log(1 + experiments.fetch(0).verdict.change)
+      end
 
-      #: (Trial) -> String
-      def side(trial) = (share(trial) > 0.5) ? "like bad" : "like good"
+      #: (Measured) -> Table::row
+      def row(experiment)
+        verdict = experiment.verdict
+        side = (share(experiment) > 0.5) ? "like bad" : "like good"
+        [
+          "#{experiment.kind}: #{short(experiment.after)}", short(experiment.before),
+          Cell::Count.new(verdict.rounds), Cell::Change.new(verdict.change),
+          Cell.interval(verdict) || Cell::NONE,
+          (experiment.kind == "step") ? side : Cell::Outcome.new(experiment.outcome)
+        ]
+      end
 
       #: () -> String
-      def verdict
+      def culprit
         return "The culprit is #{titled(suspects.fetch(0))}." if suspects.size == 1
 
-        "The culprit is one of the #{suspects.size} commits in #{short(suspects.fetch(0) - 1)}..#{short(suspects.fetch(-1))}; " \
+        range = "#{short(suspects.fetch(0) - 1)}..#{short(suspects.fetch(-1))}"
+        "The culprit is one of the #{suspects.size} commits in #{range}; " \
           "all but the last cannot be measured."
       end
 
-      #: (Trial) -> String
+      #: (Measured) -> String
       def no_difference(ends)
-        remedy = {better: "The good end comes first.", same: "Lower --margin, or name another --metric."}
-          .fetch(ends.result.outcome(ends.primary), "Raise --budget or --rounds.")
+        remedy = REMEDIES.fetch(ends.outcome, "Raise --budget or --rounds.")
         "The bad end is not shown to be worse, so there is no culprit to look for. #{remedy}"
       end
 
@@ -129,20 +163,17 @@ module Paceline
       def unconfirmed
         return "The search did not finish, so there is no culprit." unless run.ending.done?
 
-        "No single commit was confirmed against its parent. The change may have crept in: see `paceline history record`."
+        "No single commit was confirmed against its parent. " \
+          "The change may have crept in: see `paceline history record`."
       end
 
-      # A culprit whose interval stops short of the ends' had company.
+      # If the culprit's interval lies below that of the ends, other commits caused the rest.
       #
-      #: () -> String?
-      def rest
-        ends, own = [0, -1].map do |index|
-          found = trials.fetch(index).primary.verdict
-          [found.low.to_f.abs, found.high.to_f.abs]
-        end
-        return if own.to_a.max.to_f >= ends.to_a.min.to_f
+      #: (Measured, Measured) -> String?
+      def remainder(ends, confirmation)
+        return if confirmation.sizes.max >= ends.sizes.min
 
-        part = Figures.percent(share(trials.fetch(-1)))
+        part = Figures.percent(share(confirmation))
         "That is about #{part} of the ends' difference. Bisect before and after it for the rest."
       end
 
@@ -152,13 +183,18 @@ module Paceline
         return unless suspects.size == 1 && parents.size > 1
 
         first, second = parents.map { |parent| Commit.short(parent) }
-        "It is a merge. To look inside: paceline bisect $(git merge-base #{first} #{second}) #{second}"
+        "It is a merge. To look inside: " \
+          "paceline bisect $(git merge-base #{first} #{second}) #{second}"
       end
 
-      #: (Trial) -> Hash[String, untyped]
-      def trial_hash(trial)
-        found = trial.result.to_h.fetch("comparisons").fetch(0).slice("metric", "change", "low", "high", "outcome", "rounds")
-        {"kind" => trial.kind, "commit" => id(trial.after), "against" => id(trial.before), "run" => trial.result.run.dir}.merge(found)
+      #: (Measured) -> Run::Record::json
+      def experiment_hash(experiment)
+        comparison = experiment.result.to_h.fetch("comparisons").fetch(0)
+        {
+          "kind" => experiment.kind, "commit" => id(experiment.after),
+          "against" => id(experiment.before), "run" => experiment.result.run.dir,
+          **comparison.slice("metric", "change", "low", "high", "outcome", "rounds")
+        }
       end
     end
   end

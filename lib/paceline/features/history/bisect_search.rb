@@ -2,7 +2,8 @@
 
 module Paceline
   module History
-    # Confirms that the ends differ, narrows the line down, and confirms the suspect against its parent.
+    # Confirms that the ends differ, narrows down the commits between them, and confirms the
+    # suspect against its parent.
     class BisectSearch
       # A suspect this likely is worth a direct comparison, which costs several steps.
       LIKELY = 0.7
@@ -14,39 +15,39 @@ module Paceline
       LEAST_SHARE = 0.25
 
       # @rbs @line: Array[Commit]
-      # @rbs @trials: BisectExperiments
-      # @rbs @belief: BisectOdds
+      # @rbs @experiments: BisectExperiments
+      # @rbs @odds: BisectOdds
 
       #: (Array[Commit], BisectExperiments) -> void
-      def initialize(line, trials)
+      def initialize(line, experiments)
         @line = line
-        @trials = trials
-        @belief = BisectOdds.new(line.size - 1)
+        @experiments = experiments
+        @odds = BisectOdds.new(line.size - 1)
       end
 
       # The places between which the change was confirmed, if it was.
       #
       #: () -> [Integer, Integer]?
       def run
-        ends, outcome = @trials.compare("ends", 0, last)
+        ends, outcome = @experiments.compare("ends", 0, last)
         return unless outcome == :worse
 
-        side = UntilPlaced.new(ends)
+        policy = UntilGoodOrBad.new(ends)
         suspects = 0
-        # Halving takes one step for each doubling of the line. The rest is for steps that mislead or cannot tell.
+        # Halving takes log2 steps. The other steps make up for misleading or unclear ones.
         steps = 3 * last.bit_length + 10
         while suspects < MOST_SUSPECTS && steps.positive?
-          before, after, chance = @belief.suspect
+          before, after, chance = @odds.suspect
           return [0, last] if after - before == last
 
-          skipping do
+          skipping_unmeasurable do
             if chance < LIKELY
-              step(side)
+              step(policy)
               steps -= 1
             else
-              return [before, after] if guilty?(before, after, ends)
+              return [before, after] if confirmed?(before, after, ends)
 
-              @belief.acquit(before, after)
+              @odds.rule_out(before, after)
               suspects += 1
             end
           end
@@ -59,29 +60,30 @@ module Paceline
       #: () -> Integer
       def last = @line.size - 1
 
-      #: (UntilPlaced) -> void
-      def step(side)
-        place = @belief.middle.to_i
-        verdict, = @trials.compare("step", 0, place, side)
-        @belief.learn(place, side.evidence(verdict))
+      #: (UntilGoodOrBad) -> void
+      def step(policy)
+        place = @odds.middle.to_i
+        verdict, = @experiments.compare("step", 0, place, policy)
+        @odds.learn(place, policy.evidence(verdict))
       end
 
       #: (Integer, Integer, Stats::Verdict) -> bool
-      def guilty?(before, after, ends)
-        verdict, outcome = @trials.compare("confirmation", before, after)
-        outcome == :worse && Math.log(1 + verdict.change) / Math.log(1 + ends.change) >= LEAST_SHARE
+      def confirmed?(before, after, ends)
+        verdict, outcome = @experiments.compare("confirmation", before, after)
+        share = Math.log(1 + verdict.change) / Math.log(1 + ends.change)
+        outcome == :worse && share >= LEAST_SHARE
       end
 
       #: () { () -> void } -> void
-      def skipping
+      def skipping_unmeasurable
         yield
       rescue Unmeasurable => error
         Disk.check(error)
         place = @line.index(error.commit).to_i
         raise if place.zero? || place == last
 
-        @trials.skip(place, error)
-        @belief.skip(place)
+        @experiments.skip(place, error)
+        @odds.skip(place)
       end
     end
   end

@@ -2,7 +2,7 @@
 
 module Paceline
   module History
-    # A step or a creep in one track. It lies after one place of the branch, and at or before another.
+    # A step or a creep in one track. It lies after the place `after`, and at or before `upto`.
     Change = Struct.new(
       :kind, #: Symbol
       :track, #: Track
@@ -13,5 +13,15 @@ module Paceline
       :error, #: Float
       keyword_init: true
     )
+
+    # Adds what follows from the log ratio.
+    class Change
+      # The relative change: 0.05 is 5% more.
+      def fraction = Math.exp(log_ratio) - 1 #: Float
+      def interval = track.interval(log_ratio, error) #: Cell::Interval
+
+      #: () -> Symbol
+      def outcome = (log_ratio.positive? == track.metric.higher_is_better) ? :better : :worse
+    end
   end
 end

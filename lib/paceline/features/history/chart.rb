@@ -10,8 +10,14 @@ module Paceline
       AXES = {
         "x" => {"field" => "place", "type" => "quantitative", "title" => "commit",
                 "scale" => {"zero" => false, "nice" => false}, "axis" => {"tickMinStep" => 1}},
-        "y" => {"field" => "change", "type" => "quantitative", "title" => "against the reference", "axis" => {"format" => "+.1%"}}
-      }.freeze #: Hash[String, untyped]
+        "y" => {"field" => "change", "type" => "quantitative", "title" => "against the reference",
+                "axis" => {"format" => "+.1%"}}
+      }.freeze #: Run::Record::json
+
+      TOOLTIP = [
+        {"field" => "commit"}, {"field" => "title"},
+        {"field" => "change", "type" => "quantitative", "format" => "+.1%"}
+      ].freeze #: Array[Run::Record::json]
 
       # @rbs @result: Result
       # @rbs @track: Track
@@ -24,10 +30,10 @@ module Paceline
 
       #: () -> Report::Exhibit
       def exhibit
-        each = "A dot is #{(span == 1) ? "one commit" : "the mean of #{span} measured commits"}"
+        dot = (span == 1) ? "one commit" : "the mean of #{span} measured commits"
         title = @result.label(@track).sub(/\A[a-z](?=[a-z])/, &:upcase)
         Report::Exhibit.new(title: title, chart: {"height" => 180, "layer" => [bands, dots, line]},
-          caption: "#{each}, the line is the level, and bands mark change points.")
+          caption: "A dot is #{dot}, the line is the level, and bands mark change points.")
       end
 
       private
@@ -38,34 +44,43 @@ module Paceline
       #: (Integer, Integer) -> Float
       def change(from, to) = (Math.exp(@track.levels.mean(from, to)) - 1).round(5).to_f
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def dots
         size = @track.places.size
         rows = 0.step(size - 1, span).map do |index|
           place = @track.places.fetch(index)
           id, title = @result.commits.fetch(place)
-          {"place" => place, "change" => change(index, [index + span, size].min), "commit" => Commit.short(id), "title" => title}
+          mean = change(index, [index + span, size].min)
+          {"place" => place, "change" => mean, "commit" => Commit.short(id), "title" => title}
         end
-        tooltip = [{"field" => "commit"}, {"field" => "title"}, {"field" => "change", "type" => "quantitative", "format" => "+.1%"}]
-        {"data" => {"values" => rows}, "mark" => "circle", "encoding" => AXES.merge("tooltip" => tooltip)}
+        layer(rows, "circle", AXES.merge("tooltip" => TOOLTIP))
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def line
         rows = @track.edges.each_cons(2).flat_map do |from, to|
-          [from.to_i, to.to_i - 1].map { |index| {"place" => @track.places.fetch(index), "change" => change(from.to_i, to.to_i)} }
+          level = change(from.to_i, to.to_i)
+          places = @track.places.values_at(from.to_i, to.to_i - 1)
+          places.map { |place| {"place" => place, "change" => level} }
         end
-        {"data" => {"values" => rows}, "mark" => {"type" => "line"}, "encoding" => AXES}
+        layer(rows, {"type" => "line"}, AXES)
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def bands
         rows = @track.changes.map do |found|
-          size = Figures.change(Math.exp(found.log_ratio) - 1)
-          {"place" => found.after, "upto" => found.upto, "what" => "#{found.kind} of #{size}"}
+          what = "#{found.kind} of #{Figures.change(found.fraction)}"
+          {"place" => found.after, "upto" => found.upto, "what" => what}
         end
-        {"data" => {"values" => rows}, "mark" => {"type" => "rect", "color" => "orange", "opacity" => 0.25},
-         "encoding" => {"x" => AXES.fetch("x"), "x2" => {"field" => "upto"}, "tooltip" => {"field" => "what"}}}
+        fields = {"x2" => {"field" => "upto"}, "tooltip" => {"field" => "what"}}
+        mark = {"type" => "rect", "color" => "orange", "opacity" => 0.25}
+        layer(rows, mark, AXES.slice("x").merge(fields))
+      end
+
+      #: (Array[Run::Record::json], String | Run::Record::json, Run::Record::json)
+      #    -> Run::Record::json
+      def layer(rows, mark, encoding)
+        {"data" => {"values" => rows}, "mark" => mark, "encoding" => encoding}
       end
     end
   end

@@ -52,15 +52,15 @@ module Paceline
         false
       end
 
-      #: (Session, Array[Commit]?, partial: bool) -> Hash[String, untyped]
+      #: (Session, Array[Commit]?, partial: bool) -> Run::Record::json
       def timeline(session, line, partial:)
-        metric = @metric || store.entries.last&.values&.fetch("metric")
+        metric = @metric || store.entries.last&.metric
         Timeline.new(store, line, partial: partial).to_h(metric || session.plan.settings.metric)
       end
 
-      #: (Session, Hash[String, untyped]) -> void
+      #: (Session, Run::Record::json) -> void
       def write(session, timeline)
-        File.write(File.join(session.writer.dir, Result::FILE), JSON.generate(timeline))
+        File.write(File.join(session.writer.dir, StoredTimeline::FILE), JSON.generate(timeline))
       end
     end
   end

@@ -21,7 +21,7 @@ module Paceline
         @asked = reference
       end
 
-      # With `again`, commits that were skipped are tried again. No commit starts after `seconds`.
+      # With `again`, skipped commits are tried again. No commit starts after `seconds`.
       #
       #: (Session, Fleet::Placement, ?again: bool, ?seconds: Float?) -> void
       def run(session, placement, again: false, seconds: nil)
@@ -32,9 +32,9 @@ module Paceline
         cluster = placement.cluster(session)
         session.begin("history", session.plan.to_h)
         begin
-          lab = Lab.new(session, cluster)
-          recorder.pin(lab, reference, old)
-          recorder.record(lab, reference, commits, again: again, seconds: seconds)
+          comparer = Comparer.new(session, cluster)
+          recorder.pin(comparer, reference, old)
+          recorder.record(comparer, reference, commits, again: again, seconds: seconds)
         ensure
           @overview.add(session, last_ref)
         end

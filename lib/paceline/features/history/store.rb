@@ -21,12 +21,15 @@ module Paceline
       # The names of the series in a store.
       #
       #: (String) -> Array[String]
-      def self.series(root) = Dir.glob("*/??/", base: root).map { |path| File.dirname(path) }.uniq.sort
+      def self.series(root)
+        Dir.glob("*/??/", base: root).map { |path| File.dirname(path) }.uniq.sort
+      end
 
       #: (String, String) -> void
       def initialize(root, series)
         unless series.match?(/\A\w[\w.-]{0,99}\z/)
-          raise InputError, "--series: `#{series}` cannot name a folder. Use letters, digits, - and _."
+          raise InputError, "--series: `#{series}` cannot name a folder. " \
+            "Use letters, digits, - and _."
         end
 
         @dir = File.expand_path(series, root)
@@ -36,10 +39,7 @@ module Paceline
       # In the order in which they were measured.
       #
       #: () -> Array[Entry]
-      def entries
-        @entries ||= Dir.glob("??/*.json", base: dir).filter_map { |name| read(name) }
-          .sort_by { |entry| entry.values["measured_at"].to_s }
-      end
+      def entries = (@entries ||= read_all("??/*.json").sort_by(&:measured_at))
 
       # The commit that the series is measured against.
       #
@@ -53,13 +53,14 @@ module Paceline
         FileUtils.mkdir_p(dir)
         raise Errno::EACCES unless File.writable?(dir)
       rescue SystemCallError => error
-        raise InputError, "Cannot write to the store #{dir}: #{Error.reason(error)}. Name another with --store."
+        raise InputError, "Cannot write to the store #{dir}: #{Error.reason(error)}. " \
+          "Name another with --store."
       end
 
-      # What it has of a commit now, also from another job that is still running.
+      # A commit's entries, read afresh, as another job may have added one.
       #
       #: (Commit) -> Array[Entry]
-      def of(commit) = Dir.glob("#{stem(commit.id)}-*.json", base: dir).filter_map { |name| read(name) }.reject(&:pin?)
+      def of(commit) = read_all("#{stem(commit.id)}-*.json").reject(&:pin?)
 
       # The file appears whole or not at all.
       #
@@ -67,7 +68,7 @@ module Paceline
       def add(entry)
         path = File.join(dir, "#{stem(entry.commit)}-#{SecureRandom.hex(4)}.json")
         FileUtils.mkdir_p(File.dirname(path))
-        File.write("#{path}.part", "#{JSON.generate(entry.values)}\n")
+        File.write("#{path}.part", "#{JSON.generate(entry.to_h)}\n")
         File.rename("#{path}.part", path)
         @entries = nil
       end
@@ -77,23 +78,25 @@ module Paceline
       #: (String) -> String
       def stem(id) = "#{id[0, 2]}/#{id}"
 
+      #: (String) -> Array[Entry]
+      def read_all(pattern) = Dir.glob(pattern, base: dir).filter_map { read(File.join(dir, _1)) }
+
       #: (String) -> Entry?
-      def read(name)
-        path = File.join(dir, name)
-        values = parse(path)
-        format = values["format"]
+      def read(path)
+        entry = Entry.new(parse(path))
+        format = entry.raw("format")
         if format.is_a?(Integer) && format > Entry::FORMAT
-          raise InputError, "#{path} has format #{format}, and this Paceline reads up to #{Entry::FORMAT}. Update Paceline."
+          raise InputError, "#{path} has format #{format}, " \
+            "and this Paceline reads up to #{Entry::FORMAT}. Update Paceline."
         end
 
-        entry = Entry.new(values)
-        return entry if format.is_a?(Integer) && entry.sound?
+        return entry if format.is_a?(Integer) && entry.complete?
 
         @damaged |= [path]
         nil
       end
 
-      #: (String) -> Hash[String, untyped]
+      #: (String) -> Run::Record::json
       def parse(path)
         values = JSON.parse(File.read(path, encoding: "BOM|UTF-8").scrub)
         values.is_a?(Hash) ? values : {}

@@ -2,7 +2,7 @@
 
 module Paceline
   module History
-    # One metric, in all or of one endpoint, over the measured commits: its steps and its creep.
+    # The steps and the creep of one metric over the measured commits, in all or for one endpoint.
     class Track
       attr_reader :metric #: Metric
       attr_reader :endpoint #: String?
@@ -17,15 +17,15 @@ module Paceline
       # @rbs @edges: Array[Integer]?
       # @rbs @changes: Array[Change]?
 
-      # A change within `margin` is none. `alpha` is this track's share of the error rate.
+      # A change within `margin` is not reported. `alpha` is this track's share of the error rate.
       #
-      #: (Hash[String, untyped], margin: Float, alpha: Float) -> void
+      #: (StoredTimeline::Track, margin: Float, alpha: Float) -> void
       def initialize(stored, margin:, alpha:)
-        @metric = Metric.fetch(stored.fetch("metric"))
-        @endpoint = stored["endpoint"]
-        @places = stored.fetch("places")
-        @reference_value = stored["reference_value"]
-        @levels = Levels.new(stored.fetch("log_ratios"), stored.fetch("errors"), rounds: stored.fetch("rounds"), alpha: alpha)
+        @metric = stored.metric
+        @endpoint = stored.endpoint
+        @places = stored.places
+        @reference_value = stored.reference_value
+        @levels = Levels.new(stored.log_ratios, stored.errors, rounds: stored.rounds, alpha: alpha)
         @margin = Math.log(1 + margin)
       end
 
@@ -37,10 +37,19 @@ module Paceline
       #: () -> Array[Integer]
       def edges = (@edges ||= [0, *levels.cuts, places.size])
 
-      # The last commit's own log ratio to the reference, and its standard error. Its level may hide a step that is not yet shown.
+      # The last commit's own log ratio to the reference, and its standard error. The mean of its
+      # level could hide a recent step.
       #
       #: () -> [Float, Float]
       def latest = [levels.values.fetch(-1), 1 / Math.sqrt(levels.weights.fetch(-1))]
+
+      # The 95% interval of the relative change, for a log ratio with this standard error.
+      #
+      #: (Float, Float) -> Cell::Interval
+      def interval(log_ratio, error)
+        radius = levels.reach * error
+        Cell::Interval.new(Math.exp(log_ratio - radius) - 1, Math.exp(log_ratio + radius) - 1)
+      end
 
       # The standard error of a usual commit.
       #
@@ -50,8 +59,12 @@ module Paceline
       #: () -> Array[Change]
       def changes
         @changes ||= begin
-          cuts = edges.each_cons(3).map { |from, at, to| Cut.new(levels, from.to_i, at.to_i, to.to_i, @margin) }
-          steps, small = cuts.partition.with_index { |cut, index| step?(cut, cuts[[index - 1, 0].max..index + 1].to_a - [cut]) }
+          cuts = edges.each_cons(3).map do |from, at, to|
+            Boundary.new(levels, from.to_i, at.to_i, to.to_i, @margin)
+          end
+          steps, small = cuts.partition.with_index do |cut, index|
+            step?(cut, cuts[[index - 1, 0].max..index + 1].to_a - [cut])
+          end
           (steps.map { |cut| step(cut) } + creeps(small)).sort_by(&:upto)
         end
       end
@@ -61,23 +74,25 @@ module Paceline
       # Noise can make a few large stairs of many small ones. So beside another change in
       # the same direction, a step has to prove that it is one jump.
       #
-      #: (Cut, Array[Cut]) -> bool
+      #: (Boundary, Array[Boundary]) -> bool
       def step?(cut, neighbours)
         return false if cut.size.abs < @margin || cut.ramp
 
         neighbours.none? { |other| other.size.positive? == cut.size.positive? } || cut.sharp?
       end
 
-      #: (Cut) -> Change
+      #: (Boundary) -> Change
       def step(cut)
         range = cut.places
-        Change.new(kind: :step, track: self, after: places.fetch(range.begin - 1), upto: places.fetch(range.end),
-          likeliest: places.fetch(cut.at), log_ratio: cut.size, error: cut.error)
+        Change.new(kind: :step, track: self, after: places.fetch(range.begin - 1),
+          upto: places.fetch(range.end), likeliest: places.fetch(cut.at),
+          log_ratio: cut.size, error: cut.error)
       end
 
-      # A creep runs from one turning point of the small changes' sum to the next. It takes the margin to make a turn.
+      # A creep runs from one turning point of the small changes' sum to the next. Only a move as
+      # large as the margin counts as a turn.
       #
-      #: (Array[Cut]) -> Array[Change]
+      #: (Array[Boundary]) -> Array[Change]
       def creeps(cuts)
         sums = cuts.each_with_object([0.0]) { |cut, found| found << found.fetch(-1) + cut.size }
         legs = [] #: Array[[Integer, Integer]]
@@ -94,25 +109,32 @@ module Paceline
         legs.map { |from, to| creep(cuts[from...to].to_a) }
       end
 
-      #: (Array[Cut]) -> Change
+      #: (Array[Boundary]) -> Change
       def creep(cuts)
-        first, last = cuts.fetch(0), cuts.fetch(-1)
-        steady(cuts, first.from, last.to) ||
-          Change.new(kind: :creep, track: self, after: places.fetch((first.ramp || first.places).begin - 1),
-            upto: places.fetch((last.ramp || last.places).end), likeliest: nil, log_ratio: cuts.sum(0.0, &:size),
-            error: Math.sqrt(1 / levels.mass(first.from, first.at) + 1 / levels.mass(last.at, last.to)))
+        first = cuts.fetch(0)
+        last = cuts.fetch(-1)
+        line = straight_line(cuts, first.from, last.to)
+        return line if line
+
+        variance = 1 / levels.mass(first.from, first.at) + 1 / levels.mass(last.at, last.to)
+        Change.new(kind: :creep, track: self, likeliest: nil,
+          after: places.fetch((first.ramp || first.places).begin - 1),
+          upto: places.fetch((last.ramp || last.places).end),
+          log_ratio: cuts.sum(0.0, &:size), error: Math.sqrt(variance))
       end
 
-      # Levels miss what creeps within the first and the last of them. A straight line does not, so it is used if it fits.
+      # Levels miss the creep within the first and the last level, so a line is used if it fits.
       #
-      #: (Array[Cut], Integer, Integer) -> Change?
-      def steady(cuts, from, to)
+      #: (Array[Boundary], Integer, Integer) -> Change?
+      def straight_line(cuts, from, to)
         return unless edges.count { |edge| edge > from && edge < to } == cuts.size
 
-        line = Fit.new(levels, from...to) { |index| (index - from).fdiv(to - 1 - from) }
-        return if line.gain < cuts.sum(0.0) { |cut| levels.gain(from, cut.at, cut.to) - Cut::EVIDENCE }
+        line = LeastSquares.new(levels, from...to) { |index| (index - from).fdiv(to - 1 - from) }
+        needed = cuts.sum(0.0) { |cut| levels.gain(from, cut.at, cut.to) - Boundary::EVIDENCE }
+        return if line.gain < needed
 
-        Change.new(kind: :creep, track: self, after: places.fetch(from), upto: places.fetch(to - 1), likeliest: nil,
+        Change.new(kind: :creep, track: self, likeliest: nil,
+          after: places.fetch(from), upto: places.fetch(to - 1),
           log_ratio: line.products / line.squares, error: 1 / Math.sqrt(line.squares))
       end
     end

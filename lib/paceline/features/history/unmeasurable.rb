@@ -5,21 +5,28 @@ module Paceline
     # One commit does not build, does not boot, or fails the scenario.
     class Unmeasurable < Error
       attr_reader :commit #: Commit
-      attr_reader :reason #: String
+
+      # The first line of the reason, which is what gets stored.
+      attr_reader :summary #: String
 
       # The warning about such commits, each an id and a reason, if there are any.
       #
       #: (Array[[String, String]]) -> Array[[String, String]]
       def self.warnings(skipped)
-        each = skipped.map { |id, reason| "#{Commit.short(id)} (#{reason.delete_prefix("#{Commit.short(id)} ").delete_suffix(".")})" }
-        each.empty? ? [] : [["commits_skipped", "These could not be measured: #{Figures.list(each)}."]]
+        return [] if skipped.empty?
+
+        commits = skipped.map do |id, reason|
+          short = Commit.short(id)
+          "#{short} (#{reason.delete_prefix("#{short} ").delete_suffix(".")})"
+        end
+        [["commits_skipped", "These could not be measured: #{Figures.list(commits)}."]]
       end
 
       #: (Commit, String) -> void
       def initialize(commit, reason)
         super("#{commit.short} cannot be measured. #{reason}")
         @commit = commit
-        @reason = reason
+        @summary = reason.lines.first.to_s.chomp
       end
     end
   end

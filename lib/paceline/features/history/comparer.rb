@@ -3,7 +3,7 @@
 module Paceline
   module History
     # Measures one commit against another. Each experiment is a nested run of the session.
-    class Lab
+    class Comparer
       # @rbs @workshop: Subjects::Workshop
       # @rbs @plan: Plan::Experiment
       # @rbs @session: Session
@@ -87,14 +87,15 @@ module Paceline
       #: (Report::Result, Array[Commit]) -> void
       def check(result, sides)
         primary = result.comparisons.primary.first
-        raise Unmeasurable.new(sides.fetch(1), "It gave no #{@plan.settings.metric}.") unless primary
+        commit = sides.fetch(1)
+        raise Unmeasurable.new(commit, "It gave no #{@plan.settings.metric}.") unless primary
 
         sides.each_with_index do |side, own|
-          doubt = result.advantage(own, 1 - own, primary) if result.errors(own).positive?
-          raise Unmeasurable.new(side, "More #{doubt}.") if doubt
+          advantage = result.advantage(own, 1 - own, primary) if result.errors(own).positive?
+          raise Unmeasurable.new(side, "More #{advantage}.") if advantage
         end
         breakage = result.responses(1).breakage
-        raise Unmeasurable.new(sides.fetch(1), "It has no verdict, because #{breakage}.") if breakage
+        raise Unmeasurable.new(commit, "It has no verdict, because #{breakage}.") if breakage
       end
 
       #: () -> String

@@ -3,18 +3,21 @@
 module Paceline
   module History
     # Gathers one track's values from the entries, which come in the order of their commits.
-    class Column
+    class TrackBuilder
+      attr_reader :endpoint #: String?
+
+      # For each value, the place of its commit in the branch.
+      attr_reader :places #: Array[Integer]
+
       # @rbs @metric: String
-      # @rbs @endpoint: String?
       # @rbs @offsets: Hash[String, Float]
-      # @rbs @places: Array[Integer]
       # @rbs @log_ratios: Array[Float]
       # @rbs @errors: Array[Float]
-      # @rbs @times: Integer
+      # @rbs @repeats: Integer
       # @rbs @rounds: Array[Integer]
       # @rbs @reference_value: Float?
 
-      #: (String, String?, Links) -> void
+      #: (String, String?, ReferenceLinks) -> void
       def initialize(metric, endpoint, links)
         @metric = metric
         @endpoint = endpoint
@@ -23,24 +26,26 @@ module Paceline
         @log_ratios = []
         @errors = []
         @rounds = []
-        @times = 0
+        @repeats = 0
       end
 
-      # One of an entry's measurements.
+      # Adds one measurement of the commit at `place`, which was made against `reference`.
       #
-      #: (Integer, String, Hash[String, untyped]) -> void
-      def add(place, reference, row)
-        offset = @offsets[reference] or return
-        @rounds << row["rounds"]
-        @reference_value = row["reference_value"] / Math.exp(offset)
-        log_ratio = row["log_ratio"] + offset
-        error = row["spread"] / Math.sqrt(row["rounds"])
+      #: (Integer, String, Entry::Measurement) -> void
+      def add(place, reference, measurement)
+        offset = @offsets[reference]
+        return unless offset
+
+        @rounds << measurement.rounds
+        @reference_value = measurement.reference_value / Math.exp(offset)
+        log_ratio = measurement.log_ratio + offset
+        error = measurement.spread / Math.sqrt(measurement.rounds)
         return pool(log_ratio, error) if @places.last == place
 
         @places << place
         @log_ratios << log_ratio
         @errors << error
-        @times = 1
+        @repeats = 1
       end
 
       # A reference needs no measurement of its own: the links say where it stands.
@@ -58,10 +63,15 @@ module Paceline
         end
       end
 
-      #: () -> Hash[String, untyped]
+      # What StoredTimeline::Track reads.
+      #
+      #: () -> Run::Record::json
       def to_h
-        {"metric" => @metric, "endpoint" => @endpoint, "reference_value" => @reference_value, "places" => @places,
-         "rounds" => @rounds.sum / [@rounds.size, 1].max, "log_ratios" => @log_ratios, "errors" => @errors}
+        {
+          "metric" => @metric, "endpoint" => @endpoint, "reference_value" => @reference_value,
+          "places" => @places, "rounds" => @rounds.sum / [@rounds.size, 1].max,
+          "log_ratios" => @log_ratios, "errors" => @errors
+        }
       end
 
       private
@@ -70,8 +80,9 @@ module Paceline
       #
       #: (Float, Float) -> void
       def pool(log_ratio, error)
-        @log_ratios[-1] = (@log_ratios.fetch(-1) * @times + log_ratio) / (@times + 1)
-        @errors[-1] = Math.hypot(@errors.fetch(-1) * @times, error) / (@times += 1)
+        @log_ratios[-1] = (@log_ratios.fetch(-1) * @repeats + log_ratio) / (@repeats + 1)
+        @errors[-1] = Math.hypot(@errors.fetch(-1) * @repeats, error) / (@repeats + 1)
+        @repeats += 1
       end
     end
   end

@@ -4,11 +4,11 @@ module Paceline
   module History
     # How a series' references stand to the pinned one. Two are linked where one was
     # measured against the other, or a commit against both.
-    class Links
+    class ReferenceLinks
       attr_reader :pinned #: String?
 
-      # For each reference in reach but the pinned one: the reference that it is reached
-      # from, and the entries of one commit against that and against it. Nil is a commit against itself.
+      # For each linked reference: the reference that it is linked through, and for each commit
+      # that both share, its entries against the two. Nil stands for a commit against itself.
       #
       # @rbs @steps: Hash[String, [String, Array[[Entry?, Entry?]]]]
 
@@ -25,14 +25,17 @@ module Paceline
             shared = against.fetch(from).keys & against.fetch(id).keys
             next if shared.empty?
 
-            @steps[id] = [from, shared.map { |commit| [against.fetch(from)[commit], against.fetch(id)[commit]] }]
+            pairs = shared.map do |commit|
+              [against.fetch(from)[commit], against.fetch(id)[commit]]
+            end #: Array[[Entry?, Entry?]]
+            @steps[id] = [from, pairs]
             reached << id
           end
         end
       end
 
       #: (String) -> bool
-      def reach?(reference) = reference == pinned || @steps.key?(reference)
+      def linked?(reference) = reference == pinned || @steps.key?(reference)
 
       # Each reference's log ratio to the pinned one.
       #
@@ -43,7 +46,9 @@ module Paceline
             near, far = pair.map { |entry| ratio(entry, metric, endpoint) }
             near - far if near && far
           end
-          known[id] = known.fetch(from) + Stats::Summary.mean(gaps) if gaps.any? && known.key?(from)
+          next unless gaps.any? && known.key?(from)
+
+          known[id] = known.fetch(from) + Stats::Summary.mean(gaps)
         end
       end
 
@@ -53,7 +58,7 @@ module Paceline
       def ratio(entry, metric, endpoint)
         return 0.0 unless entry
 
-        entry.measurements.find { |row| row["metric"] == metric && row["endpoint"] == endpoint }&.fetch("log_ratio")
+        entry.measurements.find { _1.metric == metric && _1.endpoint == endpoint }&.log_ratio
       end
     end
   end

@@ -3,8 +3,8 @@
 module Paceline
   module History
     # The border between two levels, and what kind of change it is.
-    class Cut
-      # By this much a squared error must be smaller to tell two explanations apart.
+    class Boundary
+      # One explanation is preferred to another only if its squared error is this much smaller.
       EVIDENCE = 6.0
 
       # A level of this many commits shows whether it has a slope.
@@ -36,7 +36,7 @@ module Paceline
       #: () -> Float
       def error = Math.sqrt(1 / @levels.mass(from, at) + 1 / @levels.mass(at, to))
 
-      # The indexes at which the new level may as well start.
+      # The indexes at which the new level could start, with almost as good a fit.
       #
       #: () -> Range[Integer]
       def places
@@ -45,19 +45,20 @@ module Paceline
         near.fetch(0)..near.fetch(-1)
       end
 
-      # The indexes over which it builds up, if a slope of small steps fits clearly better than one jump.
+      # The indexes over which the change builds up, if a slope fits clearly better than one jump.
       #
       #: () -> Range[Integer]?
       def ramp
         narrowest = [(2 * size.abs / [@margin, 0.01].max).ceil, 3].max
         widest = to - from - 1
-        widths = Enumerator.produce(narrowest) { |width| 2 * width }.take_while { |width| width < widest }
+        doublings = Enumerator.produce(narrowest) { |width| 2 * width }
+        widths = doublings.take_while { |width| width < widest }
         widths << widest if widest >= narrowest
         jump = @levels.gain(from, at, to)
         gains = {} #: Hash[Range[Integer], Float]
         widths.each do |width|
           start = (at - (width + 1) / 2).clamp(from, to - 1 - width)
-          gain = Fit.new(@levels, from...to) { |index| (index - start).fdiv(width).clamp(0.0, 1.0) }.gain
+          gain = slope_gain(start, width)
           # Where a slope fits far worse, a wider one will too.
           break if gain < jump - 5 * EVIDENCE
 
@@ -71,24 +72,31 @@ module Paceline
       #
       #: () -> bool
       def sharp?
-        beside = Cut.new(@levels, at - 1, at, at + 1, @margin)
+        beside = Boundary.new(@levels, at - 1, at, at + 1, @margin)
         shorter = [at - from, to - at].min
-        # A large change between two levels that both last is hardly a row of small ones, and needs less proof.
+        # A large change between two lasting levels is rarely many small ones. It needs less proof.
         proof = (size.abs >= 2 * @margin && shorter >= LONG / 2) ? 1.5 : 3.0
         beyond?(beside.size, proof * beside.error) || (shorter >= LONG && beyond_trend?)
       end
 
       private
 
+      #: (Integer, Integer) -> Float
+      def slope_gain(start, width)
+        LeastSquares.new(@levels, from...to) { (_1 - start).fdiv(width).clamp(0.0, 1.0) }.gain
+      end
+
       #: (Float, Float) -> bool
-      def beyond?(jump, doubt) = (size.positive? ? jump : -jump) - doubt > @margin / 2
+      def beyond?(jump, uncertainty) = (size.positive? ? jump : -jump) - uncertainty > @margin / 2
 
       #: () -> bool
       def beyond_trend?
-        left, right = Fit.new(@levels, from...at, &:to_f), Fit.new(@levels, at...to, &:to_f)
+        left = LeastSquares.new(@levels, from...at, &:to_f)
+        right = LeastSquares.new(@levels, at...to, &:to_f)
         squares = left.squares + right.squares
         apart = right.centre - left.centre
-        beyond?(size - apart * (left.products + right.products) / squares, 3 * Math.sqrt(error * error + apart * apart / squares))
+        trend = apart * (left.products + right.products) / squares
+        beyond?(size - trend, 3 * Math.sqrt(error * error + apart * apart / squares))
       end
     end
   end

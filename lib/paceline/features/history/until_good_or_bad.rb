@@ -2,9 +2,9 @@
 
 module Paceline
   module History
-    # A stopping policy: until it is clear whether a commit is like the good end or like the bad one.
-    # That takes two rounds where they are far apart, and more where the commit lies near the middle.
-    class UntilPlaced
+    # A stopping policy: until it is clear whether a commit is like the good end or the bad end.
+    # That takes two rounds if the ends are far apart, and more for a commit near the middle.
+    class UntilGoodOrBad
       FEWEST = 2
       MOST = 10
 
@@ -22,7 +22,8 @@ module Paceline
         @spread = [ends.spread, @gap.abs / 20].max
       end
 
-      # The log of the odds that it is like the bad end. The spread is the ends', or its own if that is larger.
+      # The log of the odds that the commit is like the bad end. It uses the larger of two spreads:
+      # the ends' and the commit's.
       #
       #: (Stats::Verdict) -> Float
       def evidence(verdict)
@@ -32,7 +33,7 @@ module Paceline
 
       #: (Report::Result) -> Integer
       def rounds_left(result)
-        clear = result.comparisons.primary.all? { |comparison| evidence(comparison.verdict).abs >= CLEAR }
+        clear = result.comparisons.primary.all? { |one| evidence(one.verdict).abs >= CLEAR }
         [FEWEST - result.rounds, (clear || result.rounds >= MOST) ? 0 : 1].max
       end
 

@@ -2,9 +2,11 @@
 
 module Paceline
   module History
-    # The weighted least-squares fit of a shape to a stretch of values. The block gives the shape at an index.
-    class Fit
-      # The shape's mean, and the sums of its squares and of its products with the values, about their means.
+    # The weighted least-squares fit of a shape to a stretch of values.
+    # The block gives the shape's value at an index.
+    class LeastSquares
+      # The shape's mean, its sum of squares, and its sum of products with the values.
+      # Both sums are taken around the means.
       attr_reader :centre #: Float
       attr_reader :squares #: Float
       attr_reader :products #: Float
