@@ -58,7 +58,7 @@ class Simulation
     @now = 0.0
   end
 
-  # As Fleet::Dispatch does it: a free node takes the next round, up to twice as many ahead as there are nodes.
+  # As Fleet::Dispatcher does it: a free node takes the next round, up to twice as many ahead as there are nodes.
   def run
     policy = Paceline::Experiment::UntilDecided.new(NO_BUDGET)
     run = Run.new(@truth.keys)

@@ -103,7 +103,7 @@ class MergeBaseTest < EndToEnd
   def github(event, env) = env.merge("GITHUB_ACTIONS" => "true", "GITHUB_EVENT_PATH" => write("event.json", JSON.generate(event)))
 
   def base(dir, env = {}, asked: nil)
-    found = Paceline::Ci::Base.new(Paceline::Sandbox::Repository.new(dir), Paceline::Experiment::Progress.new(StringIO.new))
+    found = Paceline::Ci::MergeBase.new(Paceline::Sandbox::Repository.new(dir), Paceline::Experiment::Progress.new(StringIO.new))
     found.find(asked, Paceline::Ci::Service.detect(env)).first
   end
 

@@ -59,7 +59,7 @@ module Paceline
 
       #: (Ci::Service) -> Plan::Experiment
       def read_plan(service)
-        sides = Ci::Sides.new(File.expand_path(argument || "."), service, progress)
+        sides = Ci::JobVariants.new(File.expand_path(argument || "."), service, progress)
         variants = sides.variants(target: flags["base"], command: flags["command"],
           build: flags["build"])
         Plan::AppOrCommand.read(argument, flags.merge("variant" => variants), single: false)

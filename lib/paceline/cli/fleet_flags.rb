@@ -27,7 +27,7 @@ module Paceline
 
         #: (Hash[String, untyped]) -> Fleet::Placement
         def read(flags)
-          stray = Fleet::Order::CLUSTER.find { |name| flags[name] } unless flags["on"]
+          stray = Fleet::NodeCommand::CLUSTER.find { |name| flags[name] } unless flags["on"]
           if stray
             raise InputError, "#{Flags.switch(stray)} goes with --on nomad. " \
               "Add that, or leave it out."

@@ -7,7 +7,7 @@ module Paceline
     # `paceline round`: what a node runs for `--on nomad`.
     # It is the user's command, as a shard of one round.
     class RoundCommand < Command
-      # @rbs @order: Hash[String, untyped]
+      # @rbs @assignment: Fleet::Assignment
       # @rbs @code: String
       # @rbs @out: String
 
@@ -21,11 +21,11 @@ module Paceline
       #
       #: () -> void
       def run
-        read_order
+        read_assignment
         check_version
-        commits = @order["commits"]
+        commits = @assignment.commits
         Fleet::Checkout.new(@code, commits).make if commits
-        measure(Run::Invocation.from(@order.fetch("invocation")).with_secrets)
+        measure(@assignment.invocation.with_secrets)
       rescue Error => error
         raise if error.is_a?(InputError) || !File.exist?(File.join(@out, "run.json"))
       end
@@ -33,8 +33,8 @@ module Paceline
       private
 
       #: () -> void
-      def read_order
-        @order = JSON.parse(Utf8.from(argument.to_s.unpack1("m0").to_s))
+      def read_assignment
+        @assignment = Fleet::Assignment.decode(argument.to_s)
         @code = File.join(ENV.fetch("NOMAD_TASK_DIR"), File.basename(Fleet::Job::CODE))
         @out = File.join(File.dirname(ENV.fetch("NOMAD_ALLOC_DIR")), Fleet::Job::RUN)
       rescue JSON::ParserError, ArgumentError, KeyError
@@ -44,17 +44,17 @@ module Paceline
 
       #: () -> void
       def check_version
-        return if @order["paceline"] == VERSION
+        return if @assignment.version == VERSION
 
         raise InputError, "This node has Paceline #{VERSION}, " \
-          "and the run was started with #{@order["paceline"]}. Install the same on both."
+          "and the run was started with #{@assignment.version}. Install the same on both."
       end
 
       #: (Run::Invocation) -> void
       def measure(typed)
-        index = @order.fetch("index").to_s
-        own = {"shard" => "#{index}/#{index}", "rounds" => index, "without" => @order["without"],
-               "out" => @out, "node" => true}
+        index = @assignment.index.to_s
+        own = {"shard" => "#{index}/#{index}", "rounds" => index, "out" => @out, "node" => true,
+               "without" => @assignment.without}
         given = typed.flags.merge(own)
         dir = File.absolute_path(typed.dir, @code)
         Dir.chdir(File.directory?(dir) ? dir : ".") do

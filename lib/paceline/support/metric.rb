@@ -31,12 +31,17 @@ module Paceline
       freeze
     end
 
-    # The label with the unit. `noun` replaces "request", as in "CPU per run".
+    # `noun` replaces "request", as in "CPU per run".
+    #
+    #: (String, ?String?) -> String
+    def label_for(noun, endpoint = nil)
+      "#{label.sub("request", noun)}#{" of #{endpoint}" if endpoint}"
+    end
+
+    # The label with the unit.
     #
     #: (?String) -> String
-    def title(noun = "request")
-      "#{label.sub("request", noun)}#{" (#{unit})" unless unit.empty?}"
-    end
+    def title(noun = "request") = "#{label_for(noun)}#{" (#{unit})" unless unit.empty?}"
 
     ALL = [
       new("mean_ms", "mean time", "ms", per_request: 1),

@@ -82,7 +82,7 @@ class GateTest < Minitest::Test
     sides = [1, 1.3].map { |cost| proc { |_, round| [{ms: 50}, {ms: cost + round * 0.001, endpoint: 2}] } }
     found = gate({"old" => sides[0], "new" => sides[1]})
 
-    assert_equal [:failed, ["mean time of GET /b"]], [found.outcome, found.those(:exceeded).map(&:label)]
+    assert_equal [:failed, ["mean time of GET /b"]], [found.outcome, found.checks_with(:exceeded).map(&:label)]
   end
 
   def test_a_bound_is_about_the_variant_alone
@@ -114,7 +114,7 @@ class GateTest < Minitest::Test
     limit = Paceline::Ci::Limit.new(Paceline::Metric.fetch("mean_ms"), nil, share: 0.03)
     alarms = 100.times.count do
       Array.new(8) { Array.new(16) { [1.0, 1.03 * Math.exp(0.01 * gaussian(random))] } }.any? do |pairs|
-        (4..16).any? { |rounds| Paceline::Ci::LimitCheck.new(result_of(pairs.first(rounds)), 1, limit, 8).shown == :exceeded }
+        (4..16).any? { |rounds| Paceline::Ci::LimitCheck.new(result_of(pairs.first(rounds)), 1, limit, 8).interval_outcome == :exceeded }
       end
     end
 

@@ -88,7 +88,7 @@ class PublisherTest < Minitest::Test
   def test_text_stays_text_in_a_message_and_in_xml
     text = "<!channel> & </testcase>\e[0m"
     notify(github.merge(hook), text, label: "@all")
-    xml = Nokogiri::XML(Paceline::Ci::Junit.new(Paceline::Ci::Outcome.new(nil, text, nil)).to_s, &:strict)
+    xml = Nokogiri::XML(Paceline::Ci::Junit.new(Paceline::Ci::JobOutcome.new(nil, text, nil)).to_s, &:strict)
 
     assert_includes @services.messages.first, "&lt;!channel&gt; &amp; &lt;/testcase&gt;"
     refute_includes @services.comments.first["body"], "@all"
@@ -111,6 +111,6 @@ class PublisherTest < Minitest::Test
 
   def notify(env, error, **options)
     publisher = Paceline::Ci::Publisher.new(Paceline::Ci::Service.detect(env), env, comment: true, **options)
-    Paceline::Ci::Http.stub(:sleep, ->(seconds) { @waits << seconds }) { publisher.notify(nil, error) }
+    Paceline::Ci::ServiceClient.stub(:sleep, ->(seconds) { @waits << seconds }) { publisher.notify(nil, error) }
   end
 end

@@ -22,7 +22,8 @@ module Paceline
       def check(flag, command)
         expanded = command.gsub(VARIABLE) { |text| @env.fetch(text[/\w+/].to_s, text) }
         inside = %r{#{Regexp.escape(@repository.top)}(?![^/\s'";|&<>:)])[^\s'";|&<>:)]*}
-        path = expanded.scan(inside).flatten.find { |found| tracked?(found) } or return
+        path = expanded.scan(inside).flatten.find { |found| tracked?(found) }
+        return unless path
 
         raise InputError, "#{flag} names #{path}, which is the head's code for the base too, " \
           "so the change would not be measured. Write the path relative to the app's folder."

@@ -8,28 +8,32 @@ module Paceline
     class Comments
       MOST_PAGES = 100
 
-      # @rbs @http: Http
+      # @rbs @client: ServiceClient
       # @rbs @url: String
       # @rbs @edit: [String, String]
 
-      # `url` lists and adds comments. `edit` is the verb that changes one, and the address before its id.
+      # `url` lists and adds comments. `edit` has the verb that changes a comment, and the address
+      # that its id is appended to.
       #
-      #: (Http, String, edit: [String, String]) -> void
-      def initialize(http, url, edit:)
-        @http = http
+      #: (ServiceClient, String, edit: [String, String]) -> void
+      def initialize(client, url, edit:)
+        @client = client
         @url = url
         @edit = edit
       end
 
-      # Each try looks first, since a request that failed may have made the comment all the same.
+      # Each try looks for the comment first, because a failed request may still have created it.
       #
       #: (String, String) -> void
-      def keep(key, markdown)
+      def create_or_update(key, markdown)
         mark = "<!-- paceline #{Seed.derive(key).to_s(36)} -->"
         body = {"body" => "#{mark}\n#{markdown}"}
-        Http.persist do
+        ServiceClient.with_retries do
           id = find(mark)
-          id ? @http.call(@edit.first, "#{@edit.last}/#{id}", body) : @http.call("POST", @url, body)
+          next @client.call("POST", @url, body) unless id
+
+          verb, url = @edit
+          @client.call(verb, "#{url}/#{id}", body)
         end
       end
 
@@ -40,7 +44,7 @@ module Paceline
       #: (String) -> Integer?
       def find(mark)
         1.upto(MOST_PAGES) do |page|
-          response = @http.call("GET", "#{@url}?per_page=100&page=#{page}")
+          response = @client.call("GET", "#{@url}?per_page=100&page=#{page}")
           own = list(response.body).find { |comment| comment["body"].to_s.start_with?(mark) }
           return own["id"].to_i if own
           break unless response.headers["link"].to_s.include?('rel="next"')
@@ -48,12 +52,13 @@ module Paceline
         nil
       end
 
-      #: (String) -> Array[Hash[String, untyped]]
+      #: (String) -> Array[Run::Record::json]
       def list(body)
         found = JSON.parse(Utf8.scrub(body))
         (found.is_a?(Array) && found.all?(Hash)) ? found : raise(JSON::ParserError)
       rescue JSON::ParserError
-        raise Undelivered, "the service's answer is no list of comments. Check the address of its API."
+        raise Undelivered, "the service's answer is no list of comments. " \
+          "Check the address of its API."
       end
     end
   end

@@ -5,8 +5,8 @@ module Paceline
     # A stopping policy: until one limit is shown to be exceeded, or all are shown
     # to be kept, or the budget ends.
     class GatePolicy
-      # What has no value after this many rounds is not going to get one.
-      PATIENCE = 3
+      # A metric that has no value after this many rounds will not get one.
+      ROUNDS_WITHOUT_VALUE = 3
 
       # @rbs @budget: Experiment::Budget
 
@@ -18,9 +18,10 @@ module Paceline
       #: (Report::Result) -> Integer
       def rounds_left(result)
         gate = GateSection.new(result)
-        return 0 if gate.those(:exceeded).any?
+        return 0 if gate.checks_with(:exceeded).any?
 
-        wanted = gate.checks.reject { |check| check.limit.counted? }.map { |check| wanted(check, result.rounds) }
+        timed = gate.checks.reject { |check| check.limit.counted? }
+        wanted = timed.map { |check| wanted(check, result.rounds) }
         [wanted.max.to_i, @budget.rounds_left(result)].min
       end
 
@@ -33,9 +34,13 @@ module Paceline
       #
       #: (LimitCheck, Integer) -> Integer
       def wanted(check, rounds)
-        verdict = check.verdict or return [PATIENCE - rounds, 0].max
-        return [(check.rounds_needed || Stats::Judge::HORIZON) - verdict.rounds, 1].max if check.shown == :undecided
-        return 0 if check.doubt || check.limit.metric.exact
+        verdict = check.verdict
+        return [ROUNDS_WITHOUT_VALUE - rounds, 0].max unless verdict
+
+        if check.interval_outcome == :undecided
+          return [(check.rounds_needed || Stats::Judge::HORIZON) - verdict.rounds, 1].max
+        end
+        return 0 if check.unfair_advantage || check.limit.metric.exact
 
         [Experiment::UntilDecided::FEWEST_FOR_SAME - rounds, 0].max
       end

@@ -2,17 +2,16 @@
 
 module Paceline
   module Ci
-    # What one run is held to: the figure on the command line, and those budgets
-    # that its command measures.
+    # The limits of one run: that of --fail-if-slower, and the budgets that its command measures.
     class GateRules
-      # All that `budgets:` can mean for a start-up. Its one request is not what `time:` is about.
-      OF_STARTUP = %w[startup_s cold_startup_s memory_mb].freeze #: Array[String]
+      # The budgets that apply to a start-up. `time:` is not meant for its single request.
+      STARTUP_METRICS = %w[startup_s cold_startup_s memory_mb].freeze #: Array[String]
 
       attr_reader :limits #: Array[Limit]
 
       # @rbs @plan: Plan::Experiment
       # @rbs @unchecked: Array[Limit]
-      # @rbs @figure: Limit?
+      # @rbs @flag_limit: Limit?
       # @rbs @strict: bool
       # @rbs @unread: String?
 
@@ -25,11 +24,11 @@ module Paceline
         paths_given: false)
         @plan = plan
         @strict = strict
-        @unread = (unread unless config_given)
+        @unread = (unread_file unless config_given)
         budgets, @unchecked = read_budgets(paths_given).partition { |budget| measured?(budget) }
         own, others = budgets.partition { |budget| deciding?(budget) }
         text = limit || (default if own.empty?)
-        found = @figure = text && figure(text)
+        found = @flag_limit = text && flag_limit(text)
         @limits = (found ? [found] : own) + others
         check_limits
       end
@@ -44,12 +43,13 @@ module Paceline
         raise (gate.outcome == :void) ? Error : GateFailed, gate.sentence
       end
 
-      # The figure names no metric, since only a worker's first answer tells which one decides.
+      # The flag's limit is stored without a metric, because a worker's first answer may still
+      # change the deciding metric.
       #
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
         stored = limits.map do |limit|
-          (limit == @figure) ? limit.to_h.except("metric") : limit.to_h
+          (limit == @flag_limit) ? limit.to_h.except("metric") : limit.to_h
         end
         unchecked = @unchecked.map(&:label).uniq
         {"strict" => @strict, "limits" => stored, "unchecked" => unchecked, "unread" => @unread}
@@ -64,8 +64,8 @@ module Paceline
           singular.fail!("`budget` is the time for a run. Write `budgets:` for limits.")
         end
 
-        endpoints = @plan.scenario.endpoints if served? && !paths_given
-        unmasked = served? ? @plan.scenario.unmasked : {} #: Hash[String, String]
+        endpoints = @plan.scenario.endpoints if serves_requests? && !paths_given
+        unmasked = serves_requests? ? @plan.scenario.unmasked : {} #: Hash[String, String]
         Budgets.new(@plan.keys["budgets"], endpoints, unmasked).limits
       end
 
@@ -87,29 +87,29 @@ module Paceline
       # The folder's config file, if it has budgets. A command does not read that file.
       #
       #: () -> String?
-      def unread
+      def unread_file
         plan = @plan
         return unless plan.is_a?(Plan::Commands)
 
         Plan::Experiment::FILES.find do |name|
-          TextFile.peek(File.join(plan.dir, name)).to_s.match?(/^\W?budgets\W?\s*:/i)
+          TextFile.peek(File.join(plan.dir, name)).match?(/^\W?budgets\W?\s*:/i)
         end
       end
 
       #: () -> bool
-      def served? = @plan.app? && !@plan.is_a?(Plan::Startup)
+      def serves_requests? = @plan.app? && !@plan.is_a?(Plan::Startup)
 
       #: (Limit) -> bool
       def measured?(limit)
         endpoint = limit.endpoint
-        return served? && @plan.scenario.endpoints.include?(endpoint) if endpoint
-        return OF_STARTUP.include?(limit.metric.name) if @plan.is_a?(Plan::Startup)
+        return serves_requests? && @plan.scenario.endpoints.include?(endpoint) if endpoint
+        return STARTUP_METRICS.include?(limit.metric.name) if @plan.is_a?(Plan::Startup)
 
-        limit.counted? ? served? : @plan.metrics.include?(limit.metric)
+        limit.counted? ? serves_requests? : @plan.metrics.include?(limit.metric)
       end
 
       #: (String) -> Limit
-      def figure(text)
+      def flag_limit(text)
         share = InputError.about("--fail-if-slower") { Budgets.share(text) }
         Limit.new(Metric.fetch(@plan.settings.metric), nil, share: share)
       end

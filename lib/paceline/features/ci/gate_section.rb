@@ -2,7 +2,7 @@
 
 module Paceline
   module Ci
-    # What the gate makes of a run, in every output. All its checks share one error rate.
+    # The gate's verdict on a run, for every output. All its checks share one error rate.
     class GateSection < Report::Section
       # The key "gate" of run.json, as GateRules wrote it.
       class Rules < Run::Record
@@ -33,7 +33,7 @@ module Paceline
       end
 
       #: (Symbol) -> Array[LimitCheck]
-      def those(outcome) = checks.select { |check| check.outcome == outcome }
+      def checks_with(outcome) = checks.select { |check| check.outcome == outcome }
 
       #: () -> bool
       def strict? = rules.strict?
@@ -43,19 +43,19 @@ module Paceline
       #: () -> Symbol
       def outcome
         return :void if breakage
-        return :failed if those(:exceeded).any?
-        return :void if flaw
+        return :failed if checks_with(:exceeded).any?
+        return :void if void_reason
 
-        those(:undecided).any? ? :undecided : :passed
+        checks_with(:undecided).any? ? :undecided : :passed
       end
 
       #: () -> bool
       def passes? = outcome == :passed || (outcome == :undecided && !strict?)
 
-      # Why the run can clear nobody. A variant that fails more is not let through, however quick it was.
+      # Why the gate has no verdict. A variant that fails more requests never passes, however fast.
       #
       #: () -> String?
-      def flaw
+      def void_reason
         return breakage if breakage
 
         failing = (1...result.names.size).find { |variant| result.fails_more?(variant, 0) }
@@ -68,18 +68,22 @@ module Paceline
       #: () -> String
       def sentence
         case outcome
-        when :failed then "The gate fails: #{accounts(:exceeded)}."
-        when :void then "The gate has no verdict, because #{flaw}."
-        when :undecided then "The gate is undecided, and #{strict? ? "fails under --strict" : "passes"}: #{accounts(:undecided)}.#{caveat}"
-        else "The gate passes: #{(checks.size == 1) ? accounts(:within) : "all #{checks.size} limits are kept"}.#{caveat}"
+        when :failed then "The gate fails: #{describe_all(:exceeded)}."
+        when :void then "The gate has no verdict, because #{void_reason}."
+        when :undecided
+          effect = strict? ? "fails under --strict" : "passes"
+          "The gate is undecided, and #{effect}: #{describe_all(:undecided)}.#{unchecked_note}"
+        else
+          kept = (checks.size == 1) ? describe_all(:within) : "all #{checks.size} limits are kept"
+          "The gate passes: #{kept}.#{unchecked_note}"
         end
       end
 
       #: (LimitCheck) -> String
-      def account(check)
-        doubt = ", but #{check.doubt}" if check.doubt
-        "in #{check.name}, #{check.label} #{standing(check)}, " \
-          "and the limit is #{check.limit}#{doubt}"
+      def describe(check)
+        advantage = check.unfair_advantage
+        "in #{check.name}, #{check.label} #{finding(check)}, " \
+          "and the limit is #{check.limit}#{", but #{advantage}" if advantage}"
       end
 
       #: () -> Array[String]
@@ -97,21 +101,32 @@ module Paceline
 
       #: () -> Array[[String, String]]
       def warnings
-        found = [] #: Array[[String, String]]
-        if outcome == :undecided
-          found << ["gate_undecided", "A slowdown beyond the limit is neither shown nor ruled out. Raise --budget or --rounds."]
-        end
-        unchecked = rules.unchecked
-        found << ["budget_unchecked", "This run does not measure #{Figures.list(unchecked)}."] if unchecked.any?
-        file = rules.unread
-        found << ["budget_unchecked", "The budgets in #{file} are not checked. For a command, give --config #{file}."] if file
-        found
+        found = unchecked_messages.map { ["budget_unchecked", _1] } #: Array[[String, String]]
+        return found unless outcome == :undecided
+
+        message = "A slowdown beyond the limit is neither shown nor ruled out. " \
+          "Raise --budget or --rounds."
+        found.unshift(["gate_undecided", message])
       end
 
-      #: () -> Hash[String, untyped]
-      def to_h = {"gate" => {"outcome" => outcome.to_s, "passes" => passes?, "strict" => strict?, "checks" => checks.map(&:to_h)}}
+      #: () -> Run::Record::json
+      def to_h
+        gate = {"outcome" => outcome.to_s, "passes" => passes?, "strict" => strict?}
+        {"gate" => gate.merge("checks" => checks.map(&:to_h))}
+      end
 
       private
+
+      #: () -> Array[String]
+      def unchecked_messages
+        messages = [] #: Array[String]
+        budgets = rules.unchecked
+        messages << "This run does not measure #{Figures.list(budgets)}." if budgets.any?
+        file = rules.unread
+        return messages unless file
+
+        messages << "The budgets in #{file} are not checked. For a command, give --config #{file}."
+      end
 
       # The speed of a broken page means nothing, whether it is higher or lower.
       #
@@ -128,7 +143,7 @@ module Paceline
       end
 
       #: (LimitCheck) -> String
-      def standing(check)
+      def finding(check)
         return "has no value" unless check.verdict
         return "has too few rounds" unless check.verdict&.low
 
@@ -139,17 +154,17 @@ module Paceline
       #: () -> Rules
       def rules = Rules.new(result.run.head.raw("gate"))
 
-      # The sentence is all that a message shows, so a pass says what it does not cover.
+      # A notification shows only the sentence, so a pass has to say what it does not cover.
       #
       #: () -> String
-      def caveat
+      def unchecked_note
         left = rules.unchecked
         left += ["the budgets in #{rules.unread}"] if rules.unread
         left.empty? ? "" : " Not checked: #{Figures.list(left)}."
       end
 
       #: (Symbol) -> String
-      def accounts(outcome) = Figures.list(those(outcome).map { |check| account(check) })
+      def describe_all(outcome) = Figures.list(checks_with(outcome).map { |check| describe(check) })
     end
   end
 end

@@ -4,15 +4,16 @@ module Paceline
   module Ci
     # GitLab CI.
     class Gitlab < Service
-      TOKEN = "Set GITLAB_TOKEN to an access token with the `api` scope; the job's own token may not write notes, " \
-        "and a pipeline in a fork does not get your variables."
+      TOKEN = "Set GITLAB_TOKEN to an access token with the `api` scope; the job's own token " \
+        "may not write notes, and a pipeline in a fork does not get your variables."
 
-      # A pipeline for merged results has the first variable, and any other for a merge request the second.
+      # A merged results pipeline has the first variable. Other merge request pipelines have the
+      # second.
       #
       #: (Array[String]) -> String?
       def target(parents)
         default = @env["CI_DEFAULT_BRANCH"]
-        pushed = real(@env["CI_COMMIT_BEFORE_SHA"]) if @env["CI_COMMIT_BRANCH"] == default
+        pushed = existing(@env["CI_COMMIT_BEFORE_SHA"]) if @env["CI_COMMIT_BRANCH"] == default
         @env["CI_MERGE_REQUEST_TARGET_BRANCH_SHA"] || @env["CI_MERGE_REQUEST_DIFF_BASE_SHA"] ||
           @env["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] || pushed || default
       end
@@ -25,8 +26,9 @@ module Paceline
         proposed = @env["CI_COMMIT_SHA"] if @env["CI_MERGE_REQUEST_IID"]
         return if proposed.nil? || yield(proposed)
 
-        raise InputError, "This job is about #{proposed[0, 10]}, but the checkout is #{head[0, 10]}, " \
-          "so that change would not be measured. Do not check out another branch before Paceline runs."
+        raise InputError, "This job is about #{proposed[0, 10]}, " \
+          "but the checkout is #{head[0, 10]}, so that change would not be measured. " \
+          "Do not check out another branch before Paceline runs."
       end
 
       #: () -> String?
@@ -37,10 +39,13 @@ module Paceline
 
       #: () -> Comments?
       def comments
-        number = @env["CI_MERGE_REQUEST_IID"] or return
-        http = Http.new({"PRIVATE-TOKEN" => required("GITLAB_TOKEN", TOKEN)}, refused: TOKEN)
-        notes = "#{required("CI_API_V4_URL")}/projects/#{required("CI_MERGE_REQUEST_PROJECT_ID")}/merge_requests/#{number}/notes"
-        Comments.new(http, notes, edit: ["PUT", notes])
+        number = @env["CI_MERGE_REQUEST_IID"]
+        return unless number
+
+        headers = {"PRIVATE-TOKEN" => required("GITLAB_TOKEN", TOKEN)}
+        project = "#{required("CI_API_V4_URL")}/projects/#{required("CI_MERGE_REQUEST_PROJECT_ID")}"
+        notes = "#{project}/merge_requests/#{number}/notes"
+        Comments.new(ServiceClient.new(headers, refused: TOKEN), notes, edit: ["PUT", notes])
       end
     end
   end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Ci
-    # A CI job around a comparison. However the job ends, its readers are told.
+    # A CI job around a comparison. It publishes an outcome however the job ends.
     class Job
       ADVICE = {
         "base" => "The base fails the head's scenario, so nothing can be compared. " \
@@ -13,7 +13,7 @@ module Paceline
 
       # @rbs @publisher: Publisher
       # @rbs @progress: Experiment::Progress
-      # @rbs @outcome: Outcome?
+      # @rbs @outcome: JobOutcome?
 
       #: (Publisher, Experiment::Progress) -> void
       def initialize(publisher, progress)
@@ -21,8 +21,8 @@ module Paceline
         @progress = progress
       end
 
-      # Runs the block. An error that leaves no run is published too, so that the reports of an
-      # earlier job do not go on saying that all is well.
+      # Runs the block. An error that leaves no run is published too. Otherwise the reports of an
+      # earlier job would still show a pass.
       #
       #: () { () -> void } -> void
       def run
@@ -32,7 +32,8 @@ module Paceline
         raise error.exception(outcome.error || error.message) if outcome
 
         failures = @publisher.notify(nil, error.message)
-        tell(failures + @publisher.file(@publisher.outcome(nil, error.message), nil))
+        failures += @publisher.write_reports(@publisher.outcome(nil, error.message), nil)
+        print_failures(failures)
         raise error.exception(@publisher.scrub(error.message))
       end
 
@@ -62,12 +63,12 @@ module Paceline
         session.writer.note(failures.map { |text| ["not_notified", text] })
         result = yield
         outcome = @outcome = @publisher.outcome(result, message)
-        tell(failures + @publisher.file(outcome, session.writer.dir))
+        print_failures(failures + @publisher.write_reports(outcome, session.writer.dir))
         result
       end
 
       #: (Array[String]) -> void
-      def tell(failures) = failures.each { |text| @progress.say("paceline: #{text}") }
+      def print_failures(failures) = failures.each { |text| @progress.say("paceline: #{text}") }
     end
   end
 end

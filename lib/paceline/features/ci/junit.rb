@@ -6,54 +6,75 @@ module Paceline
   module Ci
     # A job's outcome as JUnit XML: one test case for each limit, and one for the run itself.
     class Junit
-      # @rbs @outcome: Outcome
+      # `element` is "failure", "error" or "skipped". It is nil if the case passed.
+      Case = Struct.new(
+        :name, #: String
+        :element, #: String?
+        :message #: String
+      )
 
-      # The name of each case, the element that says how it did not pass, and its message.
-      #
-      # @rbs @cases: Array[[String, String?, String]]
+      # @rbs @outcome: JobOutcome
 
-      #: (Outcome) -> void
+      #: (JobOutcome) -> void
       def initialize(outcome)
         @outcome = outcome
-        gate = outcome.gate
-        flaw = outcome.error || gate&.flaw
-        @cases = [["the run", ("error" if flaw), flaw || outcome.result&.extent.to_s]]
-        return unless gate
-
-        gate.checks.each { |check| @cases << ["#{check.label}: #{check.limit}", kind(gate, check), gate.account(check)] }
       end
 
       #: () -> String
       def to_s
-        kinds = @cases.map { |_, kind, _| kind }
-        totals = {name: text(@outcome.name), tests: kinds.size, failures: kinds.count("failure"), errors: kinds.count("error")}
-        builder = Nokogiri::XML::Builder.new(encoding: "UTF-8") # steep:ignore
-        builder.testsuites(totals) do |xml|
-          xml.testsuite(totals.merge(skipped: kinds.count("skipped"))) do
-            @cases.each { |name, kind, message| add(xml, name, kind, message) }
+        cases = [run_case, *limit_cases]
+        elements = cases.map(&:element)
+        totals = {
+          name: text(@outcome.name), tests: cases.size,
+          failures: elements.count("failure"), errors: elements.count("error")
+        }
+        xml = Nokogiri::XML::Builder.new(encoding: "UTF-8")
+        xml.testsuites(totals) do
+          xml.testsuite(totals.merge(skipped: elements.count("skipped"))) do
+            cases.each { |test| add(xml, test) }
           end
         end
-        builder.to_xml
+        xml.to_xml
       end
 
       private
 
+      #: () -> Case
+      def run_case
+        problem = @outcome.error || @outcome.gate&.void_reason
+        Case.new("the run", ("error" if problem), problem || @outcome.result&.extent.to_s)
+      end
+
+      #: () -> Array[Case]
+      def limit_cases
+        gate = @outcome.gate
+        return [] unless gate
+
+        gate.checks.map do |check|
+          Case.new("#{check.label}: #{check.limit}", element(gate, check), gate.describe(check))
+        end
+      end
+
       #: (GateSection, LimitCheck) -> String?
-      def kind(gate, check)
+      def element(gate, check)
         return "failure" if check.outcome == :exceeded
-        return "skipped" if gate.flaw
+        return "skipped" if gate.void_reason
 
         (gate.strict? ? "failure" : "skipped") if check.outcome == :undecided
       end
 
-      #: (untyped, String, String?, String) -> void
-      def add(xml, name, kind, message)
-        xml.testcase(classname: text(@outcome.name), name: text(name)) do
-          kind ? xml.send(kind, text(message), message: text(message.lines.first.to_s).strip) : xml.send(:"system-out", text(message))
+      #: (Nokogiri::XML::Builder, Case) -> void
+      def add(xml, test)
+        element = test.element
+        message = text(test.message)
+        xml.testcase(classname: text(@outcome.name), name: text(test.name)) do
+          next xml.send(:"system-out", message) unless element
+
+          xml.send(element, message, message: message.lines.first.to_s.strip)
         end
       end
 
-      # XML has no way to hold most control characters.
+      # XML cannot hold most control characters.
       #
       #: (String) -> String
       def text(words) = words.scrub.gsub(/[[:cntrl:]\uFFFE\uFFFF&&[^\n]]/, " ")

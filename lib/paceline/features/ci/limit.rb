@@ -10,11 +10,12 @@ module Paceline
       attr_reader :share #: Float?
       attr_reader :bound #: Float?
 
-      # One that names no metric is on the `deciding` one.
+      # A stored limit with no metric applies to the `deciding` metric.
       #
-      #: (Hash[String, untyped], String) -> Limit
+      #: (Run::Record::json, String) -> Limit
       def self.from(stored, deciding)
-        new(Metric.fetch(stored["metric"] || deciding), stored["endpoint"], share: stored["share"], bound: stored["bound"])
+        metric = Metric.fetch(stored["metric"] || deciding)
+        new(metric, stored["endpoint"], share: stored["share"], bound: stored["bound"])
       end
 
       #: (Metric, String?, ?share: Float?, ?bound: Float?) -> void
@@ -26,13 +27,13 @@ module Paceline
         freeze
       end
 
-      # Whether it takes a diagnostic round, since timed rounds do not count this.
+      # True if it needs a diagnostic round, because timed rounds do not count this.
       #
       #: () -> bool
       def counted? = metric.name == "queries" || (metric.exact && !endpoint.nil?)
 
       #: (?String) -> String
-      def label(noun = "request") = "#{metric.label.sub("request", noun)}#{" of #{endpoint}" if endpoint}"
+      def label(noun = "request") = metric.label_for(noun, endpoint)
 
       #: () -> String
       def to_s
@@ -42,8 +43,10 @@ module Paceline
         "#{fall ? "at least" : "at most"} #{"%.10g" % bound.to_f} #{metric.unit}".strip
       end
 
-      #: () -> Hash[String, untyped]
-      def to_h = {"metric" => metric.name, "endpoint" => endpoint, "share" => share, "bound" => bound}
+      #: () -> Run::Record::json
+      def to_h
+        {"metric" => metric.name, "endpoint" => endpoint, "share" => share, "bound" => bound}
+      end
     end
   end
 end

@@ -5,11 +5,11 @@ module Paceline
     # One variant against one limit. A bound stands in for the baseline's values,
     # so that both kinds of limit are judged alike.
     class LimitCheck
-      # A change that equals the limit, but for rounding, is within it.
+      # A change that equals the limit, apart from rounding, is within it.
       ROUNDING = 1e-9
 
-      # A ratio needs a count above zero, so no count at all stands as this.
-      NONE = 0.001
+      # A ratio needs a count above zero, so this stands in for a count of zero.
+      NEAR_ZERO = 0.001
 
       attr_reader :limit #: Limit
       attr_reader :variant #: Integer
@@ -28,12 +28,13 @@ module Paceline
         @result = result
         @variant = variant
         @limit = limit
-        @judge = Stats::Judge.new(confidence: result.run.settings.confidence, margin: 0.0, family: family,
-          variance: Stats::Sequence::VARIANCE * family, higher_is_better: limit.metric.higher_is_better, exact: limit.metric.exact)
+        @judge = Stats::Judge.new(confidence: result.run.settings.confidence, margin: 0.0,
+          family: family, variance: Stats::Sequence::VARIANCE * family,
+          higher_is_better: limit.metric.higher_is_better, exact: limit.metric.exact)
         @pairs = pairs
-        sides = [@pairs.map { |before, _| limit.bound || before }, @pairs.map(&:last)]
-        before, after = sides.map { |values| values.map { |value| value.zero? ? NONE : value } }
-        @verdict = (@judge.paired(before.to_a, after.to_a) if @pairs.any?)
+        before = @pairs.map { |baseline, _| above_zero(limit.bound || baseline) }
+        after = @pairs.map { |_, value| above_zero(value) }
+        @verdict = (@judge.paired(before, after) if @pairs.any?)
       end
 
       #: () -> String
@@ -45,44 +46,51 @@ module Paceline
       # What the interval says: exceeded, within or undecided.
       #
       #: () -> Symbol
-      def shown
-        least, most = worsening
+      def interval_outcome
+        least, most = interval_as_worsening
         return :undecided unless least && most
         return :exceeded if least > allowed
 
         (most <= allowed) ? :within : :undecided
       end
 
-      # The same, unless the experiment itself casts doubt on it.
+      # The interval's outcome, unless the comparison was unfair.
       #
       #: () -> Symbol
-      def outcome = doubt ? :undecided : shown
+      def outcome = unfair_advantage ? :undecided : interval_outcome
 
-      # Why it is not believed: the side that it favours had an unfair advantage.
+      # Describes an unfair advantage of the side that the interval favours, if it had one.
       #
       #: () -> String?
-      def doubt
+      def unfair_advantage
         found = verdict
-        return if !found || limit.bound || shown == :undecided
+        return if !found || limit.bound || interval_outcome == :undecided
 
-        comparison = Report::Comparison.new(variant: variant, metric: limit.metric, endpoint: endpoint, primary: false,
-          verdict: found, judge: @judge)
-        (shown == :within) ? @result.advantage(variant, 0, comparison) : @result.advantage(0, variant, comparison)
+        comparison = Report::Comparison.new(variant: variant, metric: limit.metric,
+          endpoint: endpoint, primary: false, verdict: found, judge: @judge)
+        return @result.advantage(variant, 0, comparison) if interval_outcome == :within
+
+        @result.advantage(0, variant, comparison)
       end
 
       # The baseline's mean and the variant's.
       #
       #: () -> Array[Float?]
-      def values = [@pairs.map(&:first), @pairs.map(&:last)].map { |side| Stats::Summary.mean(side) if side.any? }
+      def values
+        sides = [@pairs.map(&:first), @pairs.map(&:last)]
+        sides.map { |side| Stats::Summary.mean(side) if side.any? }
+      end
 
-      # The rounds in all that would decide it at this spread, if that is in sight.
+      # The total number of rounds that would decide it at this spread, or nil if too many.
       #
       #: () -> Integer?
       def rounds_needed
-        found = verdict or return
+        found = verdict
+        return unless found
+
         edge = 1 + (limit.metric.higher_is_better ? -[allowed, 0.99].min : allowed)
-        beyond = Stats::Verdict.new(centre: Math.log((1 + found.change) / edge), radius: 0.0, rounds: found.rounds,
-          spread: found.spread, margin: 0.0, higher_is_better: false)
+        beyond = Stats::Verdict.new(centre: Math.log((1 + found.change) / edge), radius: 0.0,
+          rounds: found.rounds, spread: found.spread, margin: 0.0, higher_is_better: false)
         @judge.rounds_needed(beyond, useful: false)
       end
 
@@ -100,17 +108,23 @@ module Paceline
         [amount(found.change), Cell::Span.new(amount(interval.low), amount(interval.high))]
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
         before, after = values.map { |value| value&.round(4) }
-        {"variant" => name, **limit.to_h, "baseline" => before, "value" => after, "change" => verdict&.change&.round(6),
-         "low" => verdict&.low&.floor(6), "high" => verdict&.high&.ceil(6), "outcome" => outcome.to_s}
+        {
+          "variant" => name, **limit.to_h, "baseline" => before, "value" => after,
+          "change" => verdict&.change&.round(6), "low" => verdict&.low&.floor(6),
+          "high" => verdict&.high&.ceil(6), "outcome" => outcome.to_s
+        }
       end
 
       private
 
       #: () -> Float
       def allowed = limit.share.to_f + ROUNDING
+
+      #: (Float) -> Float
+      def above_zero(value) = value.zero? ? NEAR_ZERO : value
 
       #: () -> Integer?
       def endpoint = limit.endpoint&.then { |name| @result.run.endpoints.index(name) }
@@ -125,7 +139,7 @@ module Paceline
       # The interval's ends, turned so that more is worse.
       #
       #: () -> Array[Float]
-      def worsening
+      def interval_as_worsening
         ends = [verdict&.low, verdict&.high].compact
         limit.metric.higher_is_better ? ends.map(&:-@).reverse : ends
       end
@@ -134,7 +148,7 @@ module Paceline
       #
       #: (Float) -> Cell::Amount
       def amount(change)
-        Cell::Amount.new([limit.bound.to_f, NONE].max * (1 + change), limit.metric.unit)
+        Cell::Amount.new([limit.bound.to_f, NEAR_ZERO].max * (1 + change), limit.metric.unit)
       end
     end
   end

@@ -41,10 +41,10 @@ module Paceline
       #: (String) -> String
       def scrub(text) = @secrets.scrub(text)
 
-      #: (Report::Result?, String?) -> Outcome
-      def outcome(result, error) = Outcome.new(result, error && scrub(error), @label)
+      #: (Report::Result?, String?) -> JobOutcome
+      def outcome(result, error) = JobOutcome.new(result, error && scrub(error), @label)
 
-      # Gives a message for each notification that failed.
+      # Returns a message for each notification that failed.
       #
       #: (Report::Result?, String?) -> Array[String]
       def notify(result, error)
@@ -52,7 +52,7 @@ module Paceline
         link = @service.job_url
         comment = attempt("The comment was not written") do
           markdown = "#{outcome.markdown}#{"\n[The job](#{link})\n" if link}"
-          @service.comments&.keep("#{@service.job} #{@label}", markdown) if @comment
+          @service.comments&.create_or_update("#{@service.job} #{@label}", markdown) if @comment
         end
         due = !@webhook.empty? && (@always || !outcome.passes?)
         webhook = attempt("The webhook was not called") do
@@ -62,10 +62,10 @@ module Paceline
       end
 
       # Writes the files into the run's folder and the user's, and adds to the job's summary.
-      # Gives a message for what failed.
+      # Returns a message for what failed.
       #
-      #: (Outcome, String?) -> Array[String]
-      def file(outcome, run_dir)
+      #: (JobOutcome, String?) -> Array[String]
+      def write_reports(outcome, run_dir)
         files = {"summary.md" => outcome.markdown, "junit.xml" => Junit.new(outcome).to_s}
         page = run_dir && File.join(run_dir, "report.html")
         failures = [run_dir, @reports].compact.map do |dir|
@@ -80,7 +80,7 @@ module Paceline
 
       private
 
-      # An earlier job's page must not pass for this one's.
+      # Removes the page of an earlier job, which could be mistaken for this job's.
       #
       #: (String, Hash[String, String], String?) -> void
       def write(dir, files, page)

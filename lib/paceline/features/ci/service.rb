@@ -2,7 +2,7 @@
 
 module Paceline
   module Ci
-    # Where `paceline ci` runs, as its environment tells. This one is a plain clone.
+    # The CI service that `paceline ci` runs on. This base class stands for a plain clone.
     class Service
       # @rbs @env: Hash[String, String]
 
@@ -20,12 +20,13 @@ module Paceline
         @env = env.reject { |_, value| value.strip.empty? }
       end
 
-      # The branch or commit that the head is to be merged into, or was pushed onto. `parents` are the head's.
+      # The branch or commit that the head is to be merged into, or was pushed onto.
+      # `parents` are the head's parents.
       #
       #: (Array[String]) -> String?
       def target(parents) = nil
 
-      # Whether a commit started the job. Uncommitted changes are then only left by its earlier steps.
+      # True if a commit started the job. Any uncommitted changes then come from earlier steps.
       #
       #: () -> bool
       def for_commit? = false
@@ -52,14 +53,17 @@ module Paceline
       # The comments of the pull request, or nil if the job is for none.
       #
       #: () -> Comments?
-      def comments = raise(Undelivered, "only GitHub Actions and GitLab CI have a pull request to comment on. Leave out --comment.")
+      def comments
+        raise Undelivered, "only GitHub Actions and GitLab CI have a pull request to comment on. " \
+          "Leave out --comment."
+      end
 
       private
 
-      # A push that makes a branch comes after a commit of zeros.
+      # For a push that creates a branch, the commit before it is all zeros.
       #
       #: (String?) -> String?
-      def real(commit) = (commit unless commit.nil? || commit.match?(/\A0+\z/))
+      def existing(commit) = (commit unless commit.nil? || commit.match?(/\A0+\z/))
 
       #: (String, ?String) -> String
       def required(name, remedy = "Pass the runner's variables on to Paceline.")

@@ -2,12 +2,14 @@
 
 module Paceline
   module Ci
-    # A message in the format of Slack's incoming webhooks. Its address is a secret, so only a variable gives it.
+    # Posts a message in the format of Slack's incoming webhooks. The address is a secret, so it
+    # comes only from an environment variable.
     class Webhook
       VARIABLE = "PACELINE_WEBHOOK_URL"
 
       # Slack shortens a longer text.
       LONGEST = 3500
+      ESCAPES = {"&" => "&amp;", "<" => "&lt;", ">" => "&gt;"}.freeze #: Hash[String, String]
 
       # @rbs @url: String
 
@@ -20,9 +22,11 @@ module Paceline
       #
       #: (Array[String]) -> void
       def post(lines)
-        text = lines.join("\n")[0, LONGEST].to_s.gsub(/[&<>]/, "&" => "&amp;", "<" => "&lt;", ">" => "&gt;")
-        http = Http.new({}, refused: "Check that #{VARIABLE} is a webhook that still exists.")
-        Http.persist { http.call("POST", @url, {"text" => text, "mrkdwn" => false}) }
+        text = lines.join("\n")[0, LONGEST].to_s.gsub(/[&<>]/, ESCAPES)
+        remedy = "Check that #{VARIABLE} is a webhook that still exists."
+        client = ServiceClient.new({}, refused: remedy)
+        body = {"text" => text, "mrkdwn" => false}
+        ServiceClient.with_retries { client.call("POST", @url, body) }
       end
     end
   end

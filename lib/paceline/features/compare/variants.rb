@@ -56,7 +56,7 @@ module Paceline
       #: (Session) -> void
       def explain(session)
         result = session.result
-        return if @explain == :failed_gate && Ci::GateSection.new(result).those(:exceeded).empty?
+        return if @explain == :failed_gate && Ci::GateSection.new(result).checks_with(:exceeded).empty?
 
         chosen = [0, *Report::Ranking.new(result).leaders.sort]
         subjects = chosen.map { |index| session.subjects.fetch(index) }

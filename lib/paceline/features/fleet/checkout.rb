@@ -4,15 +4,13 @@ require "fileutils"
 
 module Paceline
   module Fleet
-    # A node's own clone, in which each ref stands for the commit that it did where the run was started.
+    # A node's own clone. Each ref names the same commit as on the machine that started the run.
     class Checkout
       # @rbs @dir: String
       # @rbs @git: Sandbox::Git
-      # @rbs @commits: Hash[String, untyped]
+      # @rbs @commits: PinnedCommits
 
-      # `commits` is what Source#commits gives.
-      #
-      #: (String, Hash[String, untyped]) -> void
+      #: (String, PinnedCommits) -> void
       def initialize(dir, commits)
         @dir = dir
         @git = Sandbox::Git.new(dir).online
@@ -25,12 +23,16 @@ module Paceline
       def make
         FileUtils.rm_rf(@dir)
         FileUtils.mkdir_p(@dir)
-        git("clone", "--quiet", "--no-checkout", "--", @commits.fetch("url"), ".")
-        [@commits.fetch("head"), *@commits.fetch("refs").values].uniq.each { |commit| fetch(commit) }
-        git("checkout", "--quiet", "--detach", @commits.fetch("head"))
-        git("submodule", "update", "--quiet", "--init", "--recursive") if File.exist?(File.join(@dir, ".gitmodules"))
-        @commits.fetch("refs").each do |name, commit|
-          git("update-ref", "refs/#{name.delete_prefix("refs/")}", commit) unless commit.start_with?(name)
+        git("clone", "--quiet", "--no-checkout", "--", @commits.url, ".")
+        [@commits.head, *@commits.refs.values].uniq.each { |commit| fetch(commit) }
+        git("checkout", "--quiet", "--detach", @commits.head)
+        if File.exist?(File.join(@dir, ".gitmodules"))
+          git("submodule", "update", "--quiet", "--init", "--recursive")
+        end
+        @commits.refs.each do |name, commit|
+          next if commit.start_with?(name)
+
+          git("update-ref", "refs/#{name.delete_prefix("refs/")}", commit)
         end
       end
 
@@ -41,7 +43,8 @@ module Paceline
         return if @git.run?("cat-file", "-e", commit)
         return if @git.run?("fetch", "--quiet", "origin", commit)
 
-        raise InputError, "#{@commits["url"]} does not have the commit #{commit[0, 12]}. Push it first."
+        raise InputError, "#{@commits.url} does not have the commit #{commit[0, 12]}. " \
+          "Push it first."
       end
 
       #: (*String) -> void
@@ -49,7 +52,7 @@ module Paceline
         result = @git.attempt(*arguments)
         return if result.output
 
-        raise Error, "`git #{arguments.first}` failed for #{@commits["url"]}. " \
+        raise Error, "`git #{arguments.first}` failed for #{@commits.url}. " \
           "Let the nodes read it, or give --source.\n#{result.errors}"
       end
     end

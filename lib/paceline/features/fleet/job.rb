@@ -1,18 +1,40 @@
 # frozen_string_literal: true
 
-require "json"
-
 module Paceline
   module Fleet
-    # One round as a batch job. Nomad places it, and places it anew if its node is lost.
+    # One round as a batch job. Nomad places it, and places it again if its node is lost.
     class Job
-      # Nobody listens on it. As a port can be given only once on a node, it keeps out every other Paceline job.
+      # One item of Nomad's list of jobs.
+      class Status < Run::Record
+        def id = required("ID") #: String
+        def dead? = raw("Status") == "dead" #: bool
+        def running? = count("Running").positive? #: bool
+        def failures? = count("Failed").positive? #: bool
+
+        private
+
+        #: (String) -> Integer
+        def count(state) = to_h.dig("JobSummary", "Summary", TASK, state).to_i
+      end
+
+      # Nothing listens on this port. Nomad gives a port to only one job on a node, so reserving it
+      # keeps every other Paceline job off that node.
       PORT = 19_777
       TASK = "round"
       RETRIES = 2
       SECOND = 1_000_000_000
 
-      # In an allocation's folder.
+      GROUP = {
+        "Name" => TASK,
+        "Networks" => [{"ReservedPorts" => [{"Label" => "paceline", "Value" => PORT}]}],
+        "RestartPolicy" => {"Attempts" => 0, "Mode" => "fail"},
+        "ReschedulePolicy" => {
+          "Attempts" => RETRIES, "Interval" => 86_400 * SECOND,
+          "Delay" => 5 * SECOND, "DelayFunction" => "constant"
+        }
+      }.freeze #: Run::Record::json
+
+      # Paths in an allocation's folder.
       CODE = "local/code"
       RUN = "alloc/data/run"
 
@@ -26,48 +48,46 @@ module Paceline
         @id = id
       end
 
-      # The order goes as Base64, since Nomad would fill in any ${...} in it.
-      #
-      #: (Hash[String, untyped], command: Array[String], artifact: String?, memory_mb: Integer) -> void
-      def submit(order, command:, artifact:, memory_mb:)
+      #: (Assignment, command: Array[String], artifact: String?, memory_mb: Integer) -> void
+      def submit(assignment, command:, artifact:, memory_mb:)
+        arguments = [*command.drop(1), "round", assignment.encode]
         task = {
-          "Name" => TASK, "Driver" => "raw_exec", "KillTimeout" => 20 * SECOND, "Resources" => {"MemoryMB" => memory_mb},
-          "Config" => {"command" => command.first, "args" => [*command.drop(1), "round", [JSON.generate(order)].pack("m0")]},
+          "Name" => TASK, "Driver" => "raw_exec", "KillTimeout" => 20 * SECOND,
+          "Resources" => {"MemoryMB" => memory_mb},
+          "Config" => {"command" => command.first, "args" => arguments},
           "Artifacts" => [*artifact].map { |url| {"GetterSource" => url, "RelativeDest" => CODE} }
         }
-        group = {
-          "Name" => TASK, "Tasks" => [task], "Networks" => [{"ReservedPorts" => [{"Label" => "paceline", "Value" => PORT}]}],
-          "RestartPolicy" => {"Attempts" => 0, "Mode" => "fail"},
-          "ReschedulePolicy" => {"Attempts" => RETRIES, "Interval" => 86_400 * SECOND,
-                                 "Delay" => 5 * SECOND, "DelayFunction" => "constant"}
-        }
-        @nomad.put("jobs", {"Job" => {"ID" => id, "Name" => id, "Type" => "batch", "Datacenters" => ["*"], "TaskGroups" => [group]}})
+        job = {"ID" => id, "Name" => id, "Type" => "batch", "Datacenters" => ["*"],
+               "TaskGroups" => [GROUP.merge("Tasks" => [task])]}
+        @nomad.put("jobs", {"Job" => job})
       end
 
       #: () -> void
       def stop = @nomad.delete("job/#{id}", {"purge" => "true"})
 
-      # Each try at it, the first first.
+      # The oldest comes first.
       #
-      #: () -> Array[Hash[String, untyped]]
-      def allocations = @nomad.get("job/#{id}/allocations").to_a.sort_by { |allocation| allocation.fetch("CreateIndex") }
+      #: () -> Array[Allocation]
+      def allocations = Allocation.list(@nomad.get("job/#{id}/allocations")).sort_by(&:create_index)
 
-      # Why a try failed. Bad input would fail on any node, so that error is an InputError.
+      # Why an attempt failed. Bad input would fail on any node, so that error is an InputError.
       #
-      #: (Hash[String, untyped]) -> Error
+      #: (Allocation) -> Error
       def failure(allocation)
-        events = allocation.dig("TaskStates", TASK, "Events").to_a
-        reason = log(allocation) || events.reject { |event| event["Type"] == "Not Restarting" }.last.to_h["DisplayMessage"]
-        kind = (events.any? { |event| event["Type"] == "Terminated" && event["ExitCode"] == 2 }) ? InputError : Error
-        kind.new("On #{allocation["NodeName"]}: #{reason}")
+        message = "On #{allocation.node}: #{log(allocation) || allocation.last_event}"
+        allocation.bad_input? ? InputError.new(message) : Error.new(message)
       end
 
       private
 
-      #: (Hash[String, untyped]) -> String?
+      # The error that the node's command printed, or else the end of its log.
+      #
+      #: (Allocation) -> String?
       def log(allocation)
-        text = Utf8.scrub(@nomad.read(allocation.fetch("ID"), "alloc/logs/#{TASK}.stderr.0").to_s)
-        text[/^paceline: (.*)/m, 1]&.strip || (text.lines.last(10).join.strip unless text.strip.empty?)
+        text = Utf8.scrub(@nomad.read(allocation.id, "alloc/logs/#{TASK}.stderr.0").to_s)
+        return if text.strip.empty?
+
+        (text[/^paceline: (.*)/m, 1] || text.lines.last(10).join).strip
       rescue Error
         nil
       end

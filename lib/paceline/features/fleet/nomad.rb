@@ -34,7 +34,7 @@ module Paceline
       #: (String, ?Hash[String, String]) -> untyped
       def get(path, query = {}) = request("GET", path, query)&.then { |body| parse(body) }
 
-      #: (String, Hash[String, untyped]) -> void
+      #: (String, Run::Record::json) -> void
       def put(path, values) = request("PUT", path, {}, values)
 
       #: (String, Hash[String, String]) -> void
@@ -47,7 +47,7 @@ module Paceline
 
       private
 
-      #: (String, String, Hash[String, String], ?Hash[String, untyped]?) -> String?
+      #: (String, String, Hash[String, String], ?Run::Record::json?) -> String?
       def request(verb, path, query, json = nil)
         answer(client.request(verb, url(path, query), json), "#{verb} /v1/#{path}")
       rescue HttpClient::TlsFailed => error

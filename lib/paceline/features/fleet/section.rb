@@ -17,7 +17,7 @@ module Paceline
           [name, Cell::Count.new(rounds.size), Cell::Number.new(baseline(rounds)), *cells]
         end
         heading = ["host", "rounds", "#{result.names.first}: #{metric.title(result.run.unit)}"]
-        names = shown.map { |comparison| result.names.fetch(comparison.variant) }
+        names = shown.map { |comparison| variant_name(comparison) }
         [Table.new(heading + names, rows)]
       end
 
@@ -25,14 +25,15 @@ module Paceline
       def warnings
         messages = comparisons.filter_map { |comparison| disagreement(comparison) }
         found = messages.map { |message| ["hosts_disagree", message] } #: Array[[String, String]]
-        missing&.then { |message| found << ["shards_missing", message] }
+        missing = missing_shards
+        found << ["shards_missing", missing] if missing
         found
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
         hosts = places.map do |name, rounds|
-          changes = comparisons.to_h { |comparison| [result.names.fetch(comparison.variant), change(comparison, rounds)&.round(6)] }
+          changes = comparisons.to_h { |one| [variant_name(one), change(one, rounds)&.round(6)] }
           {"name" => name, "rounds" => rounds.map(&:index), "changes" => changes}
         end
         {"hosts" => hosts}
@@ -49,6 +50,9 @@ module Paceline
       #: () -> Float
       def margin = result.run.settings.margin
 
+      #: (Report::Comparison) -> String
+      def variant_name(comparison) = result.names.fetch(comparison.variant)
+
       # Machines in CI often share one name, so each shard is a place of its own.
       #
       #: () -> Hash[String, Array[Run::Round]]
@@ -63,31 +67,39 @@ module Paceline
       def label(part) = "#{part.host || "unknown"}#{" (shard #{part.shard})" if part.shard}"
 
       #: (Array[Run::Round]) -> Float?
-      def baseline(rounds) = Run::Measurement.pool(rounds.flat_map { |round| round.of(result.names.fetch(0)) }).value(metric)
+      def baseline(rounds)
+        Run::Measurement.pool(rounds.flat_map { _1.of(result.names.fetch(0)) }).value(metric)
+      end
 
       # The variant over the baseline, in each round.
       #
       #: (Report::Comparison, Array[Run::Round]) -> Array[Float]
       def ratios(comparison, rounds)
         rounds.filter_map do |round|
-          before, after = round.pair(result.names.fetch(comparison.variant)).map { |part| part.comparable(metric, nil) }
+          before, after = round.pair(variant_name(comparison)).map { _1.comparable(metric, nil) }
           after / before if before && after && before.positive? && after.positive?
         end
       end
 
       #: (Report::Comparison, Array[Run::Round]) -> Float?
-      def change(comparison, rounds) = ratios(comparison, rounds).then { |all| Stats::Summary.geometric_mean(all) - 1 if all.any? }
+      def change(comparison, rounds)
+        all = ratios(comparison, rounds)
+        Stats::Summary.geometric_mean(all) - 1 if all.any?
+      end
 
-      # Each place is judged against all the others. Hosts of different speed give equal ratios, and so agree.
+      # Each place is judged against all the others. It compares ratios, so hosts that only differ
+      # in speed agree.
       #
       #: (Report::Comparison) -> String?
       def disagreement(comparison)
         odd = places.filter_map do |name, rounds|
-          own, rest = [rounds, result.run.rounds - rounds].map { |some| ratios(comparison, some) }
-          next unless own&.any? && rest&.any?
+          own = ratios(comparison, rounds)
+          rest = ratios(comparison, result.run.rounds - rounds)
+          next if own.empty? || rest.empty?
 
           verdict = judge.unpaired(rest, own)
-          [name, verdict.change.abs] if %i[better worse].include?(verdict.outcome) && verdict.change.abs > margin
+          size = verdict.change.abs
+          [name, size] if %i[better worse].include?(verdict.outcome) && size > margin
         end
         name, = odd.max_by(&:last)
         describe(comparison, name.to_s) if name
@@ -96,9 +108,11 @@ module Paceline
       #: (Report::Comparison, String) -> String
       def describe(comparison, name)
         own = places.fetch(name)
-        here, elsewhere = [own, result.run.rounds - own].map { |rounds| Figures.change(change(comparison, rounds).to_f) }
-        "Hosts disagree about #{result.names.fetch(comparison.variant)}: its #{metric.label} changed by #{here} on #{name}, " \
-          "and by #{elsewhere} elsewhere. The verdict is for this mix of hosts; measure on the kind that you deploy to."
+        here = Figures.change(change(comparison, own).to_f)
+        elsewhere = Figures.change(change(comparison, result.run.rounds - own).to_f)
+        "Hosts disagree about #{variant_name(comparison)}: its #{metric.label} changed " \
+          "by #{here} on #{name}, and by #{elsewhere} elsewhere. " \
+          "The verdict is for this mix of hosts; measure on the kind that you deploy to."
       end
 
       # Two places make just one question.
@@ -106,17 +120,21 @@ module Paceline
       #: () -> Stats::Judge
       def judge
         questions = comparisons.size * ((places.size == 2) ? 1 : places.size)
-        Stats::Judge.new(confidence: result.run.settings.confidence, margin: margin, family: questions)
+        confidence = result.run.settings.confidence
+        Stats::Judge.new(confidence: confidence, margin: margin, family: questions)
       end
 
       #: () -> String?
-      def missing
+      def missing_shards
         shards = result.run.places.filter_map(&:shard).map { |text| Run::Shard.read(text) }
         asked = result.run.settings.rounds
         return if shards.empty? || result.rounds >= (asked || Float::INFINITY)
 
-        lack = absent(shards) || (asked && "has #{result.rounds} of its #{asked} rounds") or return
-        "This is only a part of the experiment: it #{lack}. Name the folders of all shards to `paceline report`."
+        lack = absent(shards) || (asked && "has #{result.rounds} of its #{asked} rounds")
+        return unless lack
+
+        "This is only a part of the experiment: it #{lack}. " \
+          "Name the folders of all shards to `paceline report`."
       end
 
       #: (Array[Run::Shard]) -> String?
@@ -125,7 +143,8 @@ module Paceline
         names = ((1..count).to_a - shards.map(&:number)).map { |number| "#{number}/#{count}" }
         return if names.empty? || shards.any? { |shard| shard.count != count }
 
-        "lacks shard#{"s" if names.size > 1} #{names.first(8).join(", ")}#{" and more" if names.size > 8}"
+        more = " and more" if names.size > 8
+        "lacks shard#{"s" if names.size > 1} #{names.first(8).join(", ")}#{more}"
       end
     end
   end

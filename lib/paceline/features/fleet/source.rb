@@ -4,7 +4,8 @@ require "pathname"
 
 module Paceline
   module Fleet
-    # How the code reaches a node: from a git remote, as an archive that Nomad fetches, or not at all.
+    # How the code reaches a node: from a git remote, or as an archive that Nomad fetches.
+    # With the kind "installed", the node already has it.
     class Source
       # @rbs @kind: String
       # @rbs @root: String
@@ -16,7 +17,8 @@ module Paceline
       def initialize(kind, dir)
         @kind = kind
         unless %w[git installed].include?(kind) || artifact
-          raise InputError, "--source: `#{kind}` is not a kind of source. Write git, installed, or the URL of an archive."
+          raise InputError, "--source: `#{kind}` is not a kind of source. " \
+            "Write git, installed, or the URL of an archive."
         end
 
         @repository = (repository(dir) if kind == "git")
@@ -28,7 +30,7 @@ module Paceline
       #: () -> String?
       def artifact = (@kind if @kind.match?(%r{\A\w+(://|::)}))
 
-      # The command with its paths as a node has them, and its folder as seen from the code's root.
+      # The command with its paths as a node has them. Its folder is relative to the code's root.
       #
       #: (Run::Invocation) -> Run::Invocation
       def relocate(typed)
@@ -42,16 +44,20 @@ module Paceline
         Run::Invocation.new(typed.name, argument, flags, relative(base, @root))
       end
 
-      # What Checkout needs to get the same commits. A branch may move on, so each is pinned.
+      # Pins each ref to its commit, because a branch may move during the run.
       #
-      #: (Array[Plan::Variant]) -> Hash[String, untyped]?
+      #: (Array[Plan::Variant]) -> PinnedCommits?
       def commits(variants)
-        repository = @repository or return
+        repository = @repository
+        return unless repository
+
         refs = variants.map { |variant| variant.knobs.grep(Knobs::Ref).first&.value || "." }
         check_clean(repository) if refs.include?(".")
         names = (refs - ["."]).map { |ref| ref.sub(/[~^].*/m, "") }.uniq - %w[HEAD @]
-        {"url" => remote(repository), "head" => repository.commit("HEAD"),
-         "refs" => names.to_h { |name| [name, repository.commit(name)] }}
+        PinnedCommits.new({
+          "url" => remote_url(repository), "head" => repository.commit("HEAD"),
+          "refs" => names.to_h { |name| [name, repository.commit(name)] }
+        })
       end
 
       private
@@ -61,7 +67,8 @@ module Paceline
         Sandbox::Repository.new(dir)
       rescue InputError
         raise InputError, "#{dir} is in no git repository, so the nodes cannot fetch it. " \
-          "Give --source with the URL of an archive of it, or --source installed if they have it at this path."
+          "Give --source with the URL of an archive of it, " \
+          "or --source installed if they have it at this path."
       end
 
       #: (String) -> bool
@@ -69,30 +76,37 @@ module Paceline
 
       #: (String, String) -> String
       def relative(path, base)
-        raise InputError, "#{path} is outside #{@root}, which is all that the nodes get. Move it in there." unless inside?(path)
+        return Pathname.new(path).relative_path_from(base).to_s if inside?(path)
 
-        Pathname.new(path).relative_path_from(base).to_s
+        raise InputError, "#{path} is outside #{@root}, which is all that the nodes get. " \
+          "Move it in there."
       end
 
       #: (Sandbox::Repository) -> void
       def check_clean(repository)
-        changed = repository.git.run("status", "--porcelain", "--untracked-files=all").lines(chomp: true)
-          .select { |line| !line.start_with?("??") || line.match?(Run::Tree::SOURCE) }
+        status = repository.git.run("status", "--porcelain", "--untracked-files=all")
+        changed = status.lines(chomp: true).select do |line|
+          !line.start_with?("??") || line.match?(Run::Tree::SOURCE)
+        end
         return if changed.empty?
 
-        raise InputError, "The nodes get only what is committed, and #{changed.fetch(0)[3..]} is not. " \
+        raise InputError, "The nodes get only what is committed, " \
+          "and #{changed.fetch(0)[3..]} is not. " \
           "Commit and push it, or give --source with the URL of an archive."
       end
 
-      # A job is open to all who may read it, so credentials stay out.
+      # Anyone who may read a job can see this URL, so its credentials are removed.
       #
       #: (Sandbox::Repository) -> String
-      def remote(repository)
-        names = repository.git.run("remote").split
-        name = names.include?("origin") ? "origin" : names.first
-        raise InputError, "#{@root} has no git remote for the nodes to fetch from. Add one, or give --source." unless name
+      def remote_url(repository)
+        name = repository.remote
+        unless name
+          raise InputError, "#{@root} has no git remote for the nodes to fetch from. " \
+            "Add one, or give --source."
+        end
 
-        url = repository.git.run("remote", "get-url", name).chomp.sub(%r{\A(https?://)[^/@]*@}, "\\1")
+        configured = repository.git.run("remote", "get-url", name).chomp
+        url = configured.sub(%r{\A(https?://)[^/@]*@}, "\\1")
         url.include?(":") ? url : File.expand_path(url, @root)
       end
     end

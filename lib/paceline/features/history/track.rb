@@ -30,7 +30,7 @@ module Paceline
       end
 
       #: (String) -> String
-      def label(noun) = "#{metric.label.sub("request", noun)}#{" of #{endpoint}" if endpoint}"
+      def label(noun) = metric.label_for(noun, endpoint)
 
       # The indexes at which each level starts, and the end of the last.
       #

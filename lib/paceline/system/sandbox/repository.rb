@@ -53,6 +53,14 @@ module Paceline
         git.run?("rev-parse", "--verify", "--quiet", "--end-of-options", "#{ref}^{commit}")&.chomp
       end
 
+      # The name of the main remote, if there is one.
+      #
+      #: () -> String?
+      def remote
+        names = git.run("remote").split
+        names.include?("origin") ? "origin" : names.first
+      end
+
       # True if older commits were left out of the clone.
       #
       #: () -> bool

@@ -3,8 +3,10 @@
 module Paceline
   module Ci
     # How a job ended: with a result, an error, or both.
-    class Outcome
-      WORDS = {passed: "passed", failed: "failed", undecided: "undecided", void: "no verdict"}.freeze #: Hash[Symbol, String]
+    class JobOutcome
+      WORDS = {
+        passed: "passed", failed: "failed", undecided: "undecided", void: "no verdict"
+      }.freeze #: Hash[Symbol, String]
 
       # With the result's Markdown, this much of an error still fits into a comment.
       LONGEST_ERROR = 3000
@@ -33,17 +35,30 @@ module Paceline
       def title = "#{name}: #{WORDS.fetch(gate&.outcome || :void)}"
 
       #: () -> Array[String]
-      def lines = ([title, error&.lines&.first&.chomp].compact + result&.sentences.to_a).map { |line| Figures.printable(line) }
+      def lines
+        all = [title, error&.lines&.first&.chomp, *result&.sentences].compact
+        all.map { |line| Figures.printable(line) }
+      end
 
-      # An error may quote a log. As indented code, that stays text.
-      #
       #: () -> String
       def markdown
-        quoted = error&.then do |text|
-          whole = text.lines(chomp: true).map { |line| "    #{Figures.printable(line)}" }.join("\n")
-          "#{whole[0, LONGEST_ERROR]}\n"
-        end
-        ["### #{Report::Formats::Markdown.escape(title)}\n", quoted, result&.then { |found| Report::Formats::Markdown.render(found) }].compact.join("\n")
+        found = result
+        report = Report::Formats::Markdown.render(found) if found
+        heading = "### #{Report::Formats::Markdown.escape(title)}\n"
+        [heading, quoted_error, report].compact.join("\n")
+      end
+
+      private
+
+      # An error may quote a log. As indented code, none of it is read as Markdown.
+      #
+      #: () -> String?
+      def quoted_error
+        text = error
+        return unless text
+
+        indented = text.lines(chomp: true).map { |line| "    #{Figures.printable(line)}" }
+        "#{indented.join("\n")[0, LONGEST_ERROR]}\n"
       end
     end
   end

@@ -5,8 +5,8 @@ require "json"
 
 module Paceline
   module Fleet
-    # What a node has made of one round. It waits here until the earlier rounds have counted.
-    class Delivery
+    # A node's result for one round. It is kept aside until the earlier rounds are in the run.
+    class NodeResult
       FILE = /\A(\d+\.(requests|log)|round\.json)\z/
 
       # @rbs @node: String
@@ -15,9 +15,9 @@ module Paceline
 
       # Nil if the allocation was stopped before it had a result.
       #
-      #: (Nomad, Hash[String, untyped], Integer, String) -> Delivery?
+      #: (Nomad, Allocation, Integer, String) -> NodeResult?
       def self.fetch(nomad, allocation, index, dir)
-        id = allocation.fetch("ID")
+        id = allocation.id
         text = nomad.read(id, "#{Job::RUN}/run.json").to_s
         # For a missing file, Nomad answers 200 with the text of the error.
         return unless text.start_with?("{")
@@ -31,8 +31,10 @@ module Paceline
         names = [entries].flatten.compact.map { |entry| entry["Name"] }.grep(FILE)
         FileUtils.rm_rf(dir)
         FileUtils.mkdir_p(dir)
-        names.each { |name| File.binwrite(File.join(dir, name), nomad.read(id, "#{folder}/#{name}").to_s) }
-        new(allocation.fetch("NodeName"), head, dir) if ending.failed? || Run::Round.read(dir)
+        names.each do |name|
+          File.binwrite(File.join(dir, name), nomad.read(id, "#{folder}/#{name}").to_s)
+        end
+        new(allocation.node, head, dir) if ending.failed? || Run::Round.read(dir)
       end
 
       #: (String, Run::Head, String) -> void
@@ -42,26 +44,37 @@ module Paceline
         @dir = dir
       end
 
-      # Makes it a round of the run, or raises what ended it. `names` are the run's for its variants.
+      # Stores it as a round of the run, or raises the error that ended it. `names` are the run's
+      # names for the variants, which may differ from the node's.
       #
       #: (Run::Writer, Integer, Array[String]) -> void
-      def count(writer, index, names)
+      def add_to(writer, index, names)
         own = @head.plan.variants.map(&:name)
         renamed = own.zip(names).to_h
         raise failure(renamed) if @head.ending.failed?
 
-        check(writer, own.size == names.size && @head.plan.endpoints == writer.head.plan.endpoints)
-        adopt(writer)
-        credit(writer, index)
-        folder = writer.round(index)
-        FileUtils.cp(Dir.glob("*.{requests,log}", base: @dir).map { |name| File.join(@dir, name) }, writer.round_dir(index))
-        record = Run::Record.read_json(File.join(@dir, "round.json"))
-        variants = record.fetch("variants").map { |variant| variant.merge("name" => renamed.fetch(variant.fetch("name"))) }
-        folder.finish(record.merge("variants" => variants, "boot_order" => renamed.values_at(*record["boot_order"])))
+        check_plan(writer, names)
+        check_sources(writer)
+        copy_facts(writer)
+        record_host(writer, index)
+        store_round(writer, index, renamed)
         FileUtils.rm_rf(@dir)
       end
 
       private
+
+      #: (Run::Writer, Integer, Hash[String, String?]) -> void
+      def store_round(writer, index, renamed)
+        folder = writer.round(index)
+        files = Dir.glob("*.{requests,log}", base: @dir).map { |name| File.join(@dir, name) }
+        FileUtils.cp(files, writer.round_dir(index))
+        record = Run::Record.read_json(File.join(@dir, "round.json"))
+        variants = record.fetch("variants").map do |variant|
+          variant.merge("name" => renamed.fetch(variant.fetch("name")))
+        end
+        boot_order = renamed.values_at(*record["boot_order"])
+        folder.finish(record.merge("variants" => variants, "boot_order" => boot_order))
+      end
 
       #: (Hash[String, String?]) -> Error
       def failure(renamed)
@@ -85,26 +98,32 @@ module Paceline
         pairs.empty? ? "" : ", where #{pairs.join(" and ")}"
       end
 
-      #: (Run::Writer, bool) -> void
-      def check(writer, same_plan)
-        unless same_plan
-          raise Error, "#{@node} has other variants or endpoints than this machine. Give both the same Paceline, and commit and push the config."
-        end
+      #: (Run::Writer, Array[String]) -> void
+      def check_plan(writer, names)
+        plan = @head.plan
+        return if plan.variants.size == names.size && plan.endpoints == writer.head.plan.endpoints
 
+        raise Error, "#{@node} has other variants or endpoints than this machine. " \
+          "Give both the same Paceline, and commit and push the config."
+      end
+
+      #: (Run::Writer) -> void
+      def check_sources(writer)
         sources = writer.head.raw("node_sources")
         return unless sources
 
         first = Run::Head.new(@head.to_h.merge("sources" => sources))
         changed = Run::Identity.new(first).differences(Run::Identity.new(@head))
-        if changed.any?
-          raise Error, "#{@node} differs from the nodes before it in #{Figures.list(changed)}. Make the nodes alike."
-        end
+        return if changed.empty?
+
+        raise Error, "#{@node} differs from the nodes before it in #{Figures.list(changed)}. " \
+          "Make the nodes alike."
       end
 
-      # The first round brings what only a prepared subject can tell.
+      # Some facts are known only where the subjects were prepared. The first round supplies them.
       #
       #: (Run::Writer) -> void
-      def adopt(writer)
+      def copy_facts(writer)
         unless writer.head.raw("node_sources")
           writer.amend_settings(@head.plan.settings.to_h.slice("metric"))
           writer.amend(@head.to_h.slice("host", "boot_profiles"))
@@ -113,10 +132,10 @@ module Paceline
         writer.note(@head.notes)
       end
 
-      # A round that is measured again may have been another node's.
+      # If the round was measured before, it is removed from the earlier node's list.
       #
       #: (Run::Writer, Integer) -> void
-      def credit(writer, index)
+      def record_host(writer, index)
         places = writer.head.shards
         if places.none? { |place| place.host == @node }
           places << Run::Place.new({"host" => @node, "rounds" => [index]})

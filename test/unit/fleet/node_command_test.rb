@@ -3,7 +3,7 @@
 require "test_helper"
 require "unit/helpers/plans"
 
-class OrderTest < Minitest::Test
+class NodeCommandTest < Minitest::Test
   include Plans
 
   Fleet = Paceline::Fleet
@@ -11,7 +11,7 @@ class OrderTest < Minitest::Test
   def test_a_node_reads_a_searchs_experiment_back_as_it_was_planned
     planned = plan("warmup: 7\n", vary: ["threads=1,3", "env.A=x y,"], users: "4", margin: "0.5%", round_time: "250ms", path: ["/a"])
     typed = Paceline::Run::Invocation.new("tune", nil, {"path" => ["/a"], "goal" => "memory"}, tmp)
-    order = Fleet::Order.comparison(typed, planned, planned.variants, planned.settings)
+    order = Fleet::NodeCommand.comparison(typed, planned, planned.variants, planned.settings)
     read = Paceline::Plan::Experiment.new(order.argument, order.flags)
 
     assert_equal ["compare", planned.settings.to_h, planned.scenario.to_h], [order.name, read.settings.to_h, read.scenario.to_h]
@@ -38,7 +38,7 @@ class OrderTest < Minitest::Test
     git("remote", "add", "origin", "https://me:hunter22@git.invalid/shop.git")
     write("repo/new.rb")
 
-    assert_equal ["https://git.invalid/shop.git", ["v1"]], source.commits(refs).then { [_1["url"], _1["refs"].keys] }
+    assert_equal ["https://git.invalid/shop.git", ["v1"]], source.commits(refs).then { [_1.url, _1.refs.keys] }
     assert_refused("new.rb is not") { source.commits(working_tree) }
   end
 

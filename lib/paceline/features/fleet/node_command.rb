@@ -2,9 +2,9 @@
 
 module Paceline
   module Fleet
-    # Makes the command that a node runs. It holds no secret, as all who may read a job can read it.
-    module Order
-      # What these ask for is done where the run was started.
+    # Makes the command that a node runs.
+    module NodeCommand
+      # These flags are handled by the machine that started the run.
       LOCAL = %w[fail_if_slower gate strict explain explain_rounds].freeze #: Array[String]
       CLUSTER = %w[on source nodes node_command].freeze #: Array[String]
       SUBJECT = %w[config path command build extract higher_is_better].freeze #: Array[String]
@@ -36,8 +36,8 @@ module Paceline
           Run::Invocation.new(name, dir(plan), flags, Dir.pwd)
         end
 
-        #: (untyped) -> String
-        def dir(plan) = plan.app? ? plan.app.dir : plan.dir
+        #: (Plan::Experiment) -> String
+        def dir(plan) = plan.is_a?(Plan::Commands) ? plan.dir : plan.app.dir
 
         private
 
@@ -48,7 +48,7 @@ module Paceline
           (variants.size > 1) ? "compare" : "bench"
         end
 
-        # A search's own names would not pass as flags, so the variants are called v1, v2 and so on.
+        # A search's own names are not valid in flags, so the variants are called v1, v2 and so on.
         #
         #: (Array[Array[String]]) -> Array[String]
         def numbered(knobs)

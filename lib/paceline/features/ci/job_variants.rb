@@ -3,7 +3,7 @@
 module Paceline
   module Ci
     # Chooses the two variants of a job: the checkout, and the commit that it forked from.
-    class Sides
+    class JobVariants
       # @rbs @repository: Sandbox::Repository
       # @rbs @service: Service
       # @rbs @progress: Experiment::Progress
@@ -27,7 +27,7 @@ module Paceline
         paths = CommandPaths.new(@repository, ENV.to_h)
         paths.check("--command", command) if command
         paths.check("--build", build) if build
-        base = Base.new(@repository, @progress)
+        base = MergeBase.new(@repository, @progress)
         commit, role = base.find(target, @service)
         @progress.say(Figures.printable("The base is #{commit[0, 10]}, #{role}."))
         head = (command && !base.changed?) ? "HEAD" : "."

@@ -4,7 +4,7 @@ module Paceline
   module Ci
     # Delivers comments and messages to a service. Its errors name only the host, because a
     # webhook's path is a secret.
-    class Http
+    class ServiceClient
       TRIES = 3
       LONGEST_WAIT = 65.0
 
@@ -17,7 +17,7 @@ module Paceline
       # Runs the block again after a temporary failure, and waits as long as the service asks.
       #
       #: () { () -> void } -> void
-      def self.persist
+      def self.with_retries
         1.upto(TRIES) do |try|
           return yield
         rescue Undelivered => error
@@ -36,7 +36,7 @@ module Paceline
         @refused = refused
       end
 
-      #: (String, String, ?Hash[String, untyped]?) -> HttpClient::Response
+      #: (String, String, ?Run::Record::json?) -> HttpClient::Response
       def call(verb, url, body = nil)
         uri = HttpClient.parse_url(url)
         unless uri
@@ -50,7 +50,7 @@ module Paceline
 
       private
 
-      #: (String, URI::HTTP, Hash[String, untyped]?) -> HttpClient::Response
+      #: (String, URI::HTTP, Run::Record::json?) -> HttpClient::Response
       def exchange(verb, uri, body)
         @client.request(verb, uri, body)
       rescue ArgumentError
