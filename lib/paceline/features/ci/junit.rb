@@ -28,13 +28,13 @@ module Paceline
           name: text(@outcome.name), tests: cases.size,
           failures: elements.count("failure"), errors: elements.count("error")
         }
-        xml = Nokogiri::XML::Builder.new(encoding: "UTF-8")
-        xml.testsuites(totals) do
+        builder = Nokogiri::XML::Builder.new(encoding: "UTF-8")
+        builder.testsuites(totals) do |xml|
           xml.testsuite(totals.merge(skipped: elements.count("skipped"))) do
             cases.each { |test| add(xml, test) }
           end
         end
-        xml.to_xml
+        builder.to_xml
       end
 
       private
