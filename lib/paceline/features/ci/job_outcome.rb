@@ -36,7 +36,7 @@ module Paceline
 
       #: () -> Array[String]
       def lines
-        all = [title, error&.lines&.first&.chomp, *result&.sentences].compact
+        all = [title, error&.lines&.first&.chomp].compact + result&.sentences.to_a
         all.map { |line| Figures.printable(line) }
       end
 
