@@ -26,9 +26,10 @@ module StoredProfiles
     stacks.each do |stack, weight|
       names, endpoint = stack.split("@")
       node = names.split(";").reduce(-1) { |parent, name| model.node(parent, model.frame(frame(name)), 12) }
-      model.add([node, endpoint.to_i, "thread #{endpoint.to_i}", (names == Profile::Frame::GC) ? "gc" : "running"], weight.to_f, weight.ceil)
+      state = (names == Profile::Frame::GC) ? "gc" : "running"
+      model.add(Profile::Sample.new(node, endpoint.to_i, "thread #{endpoint.to_i}", state, weight.to_f, weight.ceil))
     end
-    Profile::Capture.new(model, requests, model.total + rest, queries)
+    Profile::Capture.new(model, requests, model.total + rest, Profile::Capture::Query.list(queries))
   end
 
   # A random tree of exactly so many nodes, some hundred deep, with a sample at each.
@@ -37,7 +38,8 @@ module StoredProfiles
     funcs = Array.new(5000) { |index| model.frame(frame(index.even? ? "method_#{index}" : "gem#{index % 30}:Library#method_#{index}")) }
     until (count = model.parents.size) == size
       parent = (random.rand < 0.9) ? count - 1 : random.rand(-1...count)
-      model.add([model.node(parent, funcs.sample(random: random), 1), 0, "main", "running"], random.rand, 1)
+      node = model.node(parent, funcs.sample(random: random), 1)
+      model.add(Profile::Sample.new(node, 0, "main", "running", random.rand, 1))
     end
     Profile::Capture.new(model, {0 => 100}, model.total)
   end

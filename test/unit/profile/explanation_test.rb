@@ -16,8 +16,8 @@ class ExplanationTest < Minitest::Test
 
   def test_an_app_against_itself_lists_nothing_at_any_look
     listed = Array.new(12) do
-      pairs = Array.new(Profile::ExplainPolicy::MOST) { round.map { Profile::Ledger.new(_1) } }
-      [6, 9, 12].flat_map { Profile::Difference.new("new", pairs.first(_1), alpha: 0.05, interval: 1.0).moved }
+      pairs = Array.new(Profile::ExplainPolicy::MOST) { round.map { Profile::Breakdown.new(_1) } }
+      [6, 9, 12].flat_map { Profile::Difference.new("new", pairs.first(_1), alpha: 0.05, interval: 1.0).changed_methods }
     end
 
     assert_empty listed.flatten

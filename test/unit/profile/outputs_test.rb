@@ -55,7 +55,7 @@ class ProfileOutputsTest < Minitest::Test
 
   def test_folding_a_tree_loses_no_time
     model = StoredProfiles.forest(500).model
-    data = Profile::Drawing.new(model, limit: 50).to_h(Profile::Options.new(StoredProfiles::OPTIONS))
+    data = Profile::FlameGraph.new(model, limit: 50).to_h(Profile::Options.new(StoredProfiles::OPTIONS))
 
     assert_includes 50..55, data["parents"].size
     assert_in_delta model.total, data["samples"].each_slice(4).sum { _1[2] }, 0.01

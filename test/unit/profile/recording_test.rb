@@ -59,7 +59,7 @@ class RecordingTest < Minitest::Test
       ["Integer#times", "<internal:numeric>"] => ["Integer#times", nil, nil],
       ["caf\xE9".b, "/etc/a.rb"] => ["caf\uFFFD", "/etc/a.rb", "(the app)"]
     }.each do |(name, path), expected|
-      assert_equal expected, Profile::Sources.new(PLACES).frame(name, path, 5).to_a.values_at(0, 1, 3)
+      assert_equal expected, Profile::FrameReader.new(PLACES).frame(name, path, 5).to_a.values_at(0, 1, 3)
     end
   end
 
@@ -97,5 +97,5 @@ class RecordingTest < Minitest::Test
     [model, Profile::Recording.new(raw, Profile::Options.new(StoredProfiles::OPTIONS.merge(options)), model).import]
   end
 
-  def leaves(model) = model.weights { |node, endpoint| [endpoint, model.frames[model.funcs[node]].name] }
+  def leaves(model) = model.weights { [_1.endpoint, model.frames[model.funcs[_1.node]].name] }
 end

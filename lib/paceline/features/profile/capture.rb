@@ -6,35 +6,46 @@ require "zlib"
 
 module Paceline
   module Profile
-    # One variant's profile of one round, with the work that it covers, as a run keeps it.
+    # One variant's profile of one round, as the run folder stores it.
     class Capture
       FOLDER = "profiles"
 
+      # The totals of one SQL statement, from the probe.
+      class Query < Run::Record
+        def sql = required("sql") #: String
+        def ms = required("ms").to_f #: Float
+        def count = required("count").to_f #: Float
+        def frame = Frame.new(sql, raw("file"), raw("line")) #: Frame
+      end
+
       attr_reader :model #: Model
 
-      # By endpoint: the requests, or the runs of a command.
+      # The number of requests by endpoint, or of a command's runs.
       attr_reader :requests #: Hash[Integer, Integer]
 
-      # What all of them took, as their sender saw it, less the probe's own work.
+      # Their total time as the client saw it, without the probe's own work.
       attr_accessor :ms #: Float
 
-      # Rows from the probe, where queries were watched.
-      attr_reader :queries #: Array[Hash[String, untyped]]
+      # Empty unless queries were watched.
+      attr_reader :queries #: Array[Query]
 
-      # The capture that a variant's part of a diagnostic round names, if it names one.
+      # Reads the profile of a measurement, if it has one.
       #
       #: (String, Run::Measurement) -> Capture?
-      def self.of(dir, part)
-        name = part.profile or return
+      def self.of(dir, measurement)
+        name = measurement.profile
+        return unless name
+
         path = File.join(dir, FOLDER, File.basename(name))
         stored = JSON.parse(Utf8.from(Zlib.gunzip(File.binread(path))))
-        new(Model.from(stored), stored.fetch("requests").to_h, stored.fetch("ms"), stored.fetch("queries"))
+        queries = Query.list(stored.fetch("queries"))
+        new(Model.from(stored), stored.fetch("requests").to_h, stored.fetch("ms"), queries)
       rescue SystemCallError, Zlib::Error, JSON::ParserError, KeyError
         raise InputError, "The profile #{path} is missing or damaged. " \
           "Remove the folder of its round under #{dir}/rounds to open the rest."
       end
 
-      #: (?Model, ?Hash[Integer, Integer], ?Float, ?Array[Hash[String, untyped]]) -> void
+      #: (?Model, ?Hash[Integer, Integer], ?Float, ?Array[Query]) -> void
       def initialize(model = Model.new, requests = {}, ms = 0.0, queries = [])
         @model = model
         @requests = requests
@@ -43,9 +54,25 @@ module Paceline
       end
 
       #: (Load::Sample) -> void
-      def count(sample)
-        requests[sample.endpoint] = requests[sample.endpoint].to_i + 1
-        @ms += sample.seconds * 1000
+      def count(request)
+        requests[request.endpoint] = requests[request.endpoint].to_i + 1
+        @ms += request.seconds * 1000
+      end
+
+      # The samples that are part of the time of a request, or of a command.
+      #
+      #: () -> Array[Sample]
+      def timed_samples
+        in_requests = model.samples.select(&:endpoint)
+        return in_requests if in_requests.any?
+
+        model.samples.select { |sample| sample.thread == "main" || sample.state != "stalled" }
+      end
+
+      #: (Array[Integer]) -> void
+      def keep_endpoints(wanted)
+        model.keep_endpoints(wanted)
+        requests.select! { |endpoint, _| wanted.include?(endpoint) }
       end
 
       #: (Capture) -> self
@@ -59,9 +86,10 @@ module Paceline
 
       #: (String, String) -> void
       def write(dir, name)
+        totals = {"requests" => requests.to_a, "ms" => ms, "queries" => queries.map(&:to_h)}
+        json = JSON.generate(model.to_h.merge(totals))
         FileUtils.mkdir_p(File.join(dir, FOLDER))
-        stored = model.to_h.merge("requests" => requests.to_a, "ms" => ms, "queries" => queries)
-        File.binwrite(File.join(dir, FOLDER, name), Zlib.gzip(JSON.generate(stored), level: Zlib::BEST_SPEED))
+        File.binwrite(File.join(dir, FOLDER, name), Zlib.gzip(json, level: Zlib::BEST_SPEED))
       end
     end
   end

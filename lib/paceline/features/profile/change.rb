@@ -2,7 +2,7 @@
 
 module Paceline
   module Profile
-    # How one amount differs between the baseline and a variant, for each request.
+    # How one amount for each request differs between the baseline and a variant.
     class Change
       attr_reader :before #: Float
       attr_reader :after #: Float
@@ -12,7 +12,7 @@ module Paceline
 
       # @rbs @least: Float
 
-      # A change of up to `least` is too small to matter, however sure it is.
+      # A change of up to `least` is too small to matter, even if it is certain.
       #
       #: (Float, Float, Float, Float) -> void
       def initialize(before, after, radius, least)
@@ -26,13 +26,13 @@ module Paceline
       def value = after - before
 
       #: () -> bool
-      def real? = value.abs > [radius, @least].max
+      def beyond_noise? = value.abs > [radius, @least].max
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
         low, high = [value - radius, value + radius].map { |edge| edge.round(4) if edge.finite? }
-        {"before_ms" => before.round(4), "after_ms" => after.round(4), "change_ms" => value.round(4),
-         "low_ms" => low, "high_ms" => high}
+        {"before_ms" => before.round(4), "after_ms" => after.round(4),
+         "change_ms" => value.round(4), "low_ms" => low, "high_ms" => high}
       end
     end
   end

@@ -2,133 +2,147 @@
 
 module Paceline
   module Profile
-    # One variant against the baseline. The round is the unit, and all parts, methods
-    # and queries that are looked at share one error rate, which holds at every look.
+    # Compares one variant's profiles with the baseline's. The round is the unit. All the parts,
+    # methods and queries that are tested share one error rate, which holds at every look.
     class Difference
-      PARTS = Charges::PARTS.merge(Ledger::REST => "queueing and the server").freeze #: Hash[String, String]
+      PARTS = Attribution::PARTS
+        .merge(Breakdown::REST => "queueing and the server").freeze #: Hash[String, String]
 
-      # Nothing under this share of the baseline's time is looked at, or listed.
+      # Anything under this share of the baseline's time is not tested or listed.
       LEAST = 0.0025
 
-      # A method that explains a change stands many spreads out of its own noise.
+      # The test is tuned for large effects: a method that explains a change is far above its noise.
       VARIANCE = 50.0
 
       attr_reader :name #: String
 
-      # @rbs @pairs: Array[[Ledger, Ledger]]
+      # @rbs @pairs: Array[[Breakdown, Breakdown]]
       # @rbs @interval: Float
-      # @rbs @paces: Array[Float]
+      # @rbs @speed_factors: Array[Float]
       # @rbs @least: Float
-      # @rbs @keys: Array[Ledger::key]
+      # @rbs @keys: Array[Breakdown::Key]
       # @rbs @alpha: Float
-      # @rbs @changes: Hash[Ledger::key, Change]
+      # @rbs @changes: Hash[Breakdown::Key, Change]
 
       # Each pair is the baseline and the variant in one round. `interval` is the sampler's.
       #
-      #: (String, Array[[Ledger, Ledger]], alpha: Float, interval: Float) -> void
+      #: (String, Array[[Breakdown, Breakdown]], alpha: Float, interval: Float) -> void
       def initialize(name, pairs, alpha:, interval:)
         @name = name
         @pairs = pairs
         @interval = interval
-        @paces = paces
+        @speed_factors = speed_factors
         @changes = {}
-        @least = means(Ledger::WHOLE).fetch(0) * LEAST
-        @keys = pairs.flatten.flat_map { |ledger| ledger.amounts.keys }.uniq
-          .select { |key| key[0] == "count" || means(key).max.to_f > @least }
+        @least = means(Breakdown::WHOLE).fetch(0) * LEAST
+        keys = pairs.flatten.flat_map { |breakdown| breakdown.amounts.keys }.uniq
+        @keys = keys.select { |key| key.kind == :count || means(key).max.to_f > @least }
         @alpha = alpha / [@keys.size, 1].max
       end
 
       #: () -> Integer
       def rounds = @pairs.size
 
-      # Whether the rounds are enough for anything to stand out.
+      # True if there are enough rounds to tell a change from the noise.
       #
       #: () -> bool
       def bounded? = whole.radius.finite?
 
       #: () -> Change
-      def whole = change(Ledger::WHOLE)
+      def whole = change(Breakdown::WHOLE)
 
-      # All of them, so that they add up to the whole.
+      # Every part, changed or not, so that they add up to the whole.
       #
       #: () -> Hash[String, Change]
-      def parts = PARTS.keys.to_h { |part| [part, change(["part", part])] }
+      def parts = PARTS.keys.to_h { |part| [part, change(Breakdown.part(part))] }
 
-      # The app's own come first, as their times include those of the libraries that they call.
+      # The app's own methods come first, as their times include the libraries that they call.
       #
       #: () -> Array[[Frame, Change]]
-      def moved
-        real = @keys.select { |key| key[0] == "method" && change(key).real? }
-        real.sort_by { |key| [place(key).app? ? 0 : 1, -change(key).value.abs] }.map { |key| [place(key), change(key)] }
+      def changed_methods
+        keys = @keys.select { |key| key.kind == :method && change(key).beyond_noise? }
+        sorted = keys.sort_by { |key| [place(key).app? ? 0 : 1, -change(key).value.abs] }
+        sorted.map { |key| [place(key), change(key)] }
       end
 
-      # Each with the change in its time, and in its count.
+      # Each query comes with the change in its time, and the change in its count.
       #
       #: () -> Array[[Frame, Change, Change]]
-      def queries
-        all = @keys.select { |key| key[0] == "count" }.map do |key|
-          [place(["query", key[1]]), change(["query", key[1]]), change(key)]
+      def changed_queries
+        all = @keys.select { |key| key.kind == :count }.map do |count|
+          time = Breakdown::Key.new(:query, count.name, nil)
+          [place(time), change(time), change(count)]
         end #: Array[[Frame, Change, Change]]
-        all.select { |_, time, count| time.real? || count.real? }.sort_by { |_, time, _| -time.value.abs }
+        changed = all.select { |_, time, count| time.beyond_noise? || count.beyond_noise? }
+        changed.sort_by { |_, time, _| -time.value.abs }
       end
 
-      # Whether what is listed accounts for most of the change, or there is hardly any.
+      # True if the listed changes account for most of the whole change, or that is very small.
       #
       #: () -> bool
       def explained?
-        views = moved.partition { |frame, _| frame.app? }
-        named = views.map { |rows| rows.sum(0.0) { |_, change| change.value } }.max_by(&:abs).to_f
-        nameless = parts.slice("gc", Ledger::REST).values.select(&:real?).sum(0.0, &:value)
-        (whole.value - named - nameless).abs <= [whole.value.abs / 2, whole.before / 100].max
+        groups = changed_methods.partition { |frame, _| frame.app? }
+        in_methods = groups.map { |rows| rows.sum(0.0) { |_, change| change.value } }.max_by(&:abs)
+        elsewhere = parts.slice("gc", Breakdown::REST).values.select(&:beyond_noise?)
+        unexplained = whole.value - in_methods.to_f - elsewhere.sum(0.0, &:value)
+        unexplained.abs <= [whole.value.abs / 2, whole.before / 100].max
       end
 
       private
 
-      # The machine's speed differs from round to round, but alike for both. These factors
-      # take that out. Both do the same work, so it is counted in the baseline's requests.
+      # The machine's speed differs between rounds, but is the same for both variants. One factor
+      # for each round removes that. Both do the same work, so the baseline's requests measure it.
       #
       #: () -> Array[Float]
-      def paces
-        times = @pairs.map { |before, after| (before[Ledger::WHOLE] + after[Ledger::WHOLE]) / before.requests }
+      def speed_factors
+        times = @pairs.map do |before, after|
+          (before[Breakdown::WHOLE] + after[Breakdown::WHOLE]) / before.requests
+        end
         times.map { |time| Stats::Summary.mean(times) / time }
       end
 
-      # The baseline's values by round, and the variant's.
+      # For each round, the baseline's and the variant's amount for one request.
       #
-      #: (Ledger::key) -> Array[Array[Float]]
-      def series(key)
-        @pairs.zip(@paces).map do |pair, pace|
-          pair.map { |ledger| ledger[key] * ((key[0] == "count") ? 1.0 : pace.to_f) / pair[0].requests }
-        end.transpose
-      end
-
-      #: (Ledger::key) -> Array[Float]
-      def means(key) = series(key).map { |values| Stats::Summary.mean(values) }
-
-      #: (Ledger::key) -> Change
-      def change(key)
-        @changes[key] ||= begin
-          spread = Stats::Summary.spread(series(key).transpose.map { |values| values.fetch(1) - values.fetch(0) })
-          radius = [Stats::Sequence.new(alpha: @alpha, variance: VARIANCE).radius(rounds, spread), chance(key)].max
-          Change.new(means(key).fetch(0), means(key).fetch(1), radius, (key[0] == "count") ? 1e-9 : @least)
+      #: (Breakdown::Key) -> Array[Array[Float]]
+      def by_round(key)
+        @pairs.map.with_index do |pair, round|
+          factor = (key.kind == :count) ? 1.0 : @speed_factors.fetch(round)
+          pair.map { |breakdown| breakdown[key] * factor / pair[0].requests }
         end
       end
 
-      # A few samples can fall alike in every round. No interval is narrower than their own chance allows.
-      #
-      #: (Ledger::key) -> Float
-      def chance(key)
-        return 0.0 unless %w[method part].include?(key[0].to_s)
+      #: (Breakdown::Key) -> Array[Float]
+      def means(key) = by_round(key).transpose.map { |values| Stats::Summary.mean(values) }
 
-        sampled = @pairs.flatten.sum(0.0) { |ledger| ledger[key].abs }
+      #: (Breakdown::Key) -> Change
+      def change(key)
+        @changes[key] ||= begin
+          spread = Stats::Summary.spread(by_round(key).map { |pair| pair.fetch(1) - pair.fetch(0) })
+          radius = Stats::Sequence.new(alpha: @alpha, variance: VARIANCE).radius(rounds, spread)
+          least = (key.kind == :count) ? 1e-9 : @least
+          before, after = means(key)
+          Change.new(before.to_f, after.to_f, [radius, sampling_error(key)].max, least)
+        end
+      end
+
+      # A few samples can fall the same way in every round by chance.
+      # So no interval may be narrower than the error of sampling.
+      #
+      #: (Breakdown::Key) -> Float
+      def sampling_error(key)
+        return 0.0 unless %i[method part].include?(key.kind)
+
+        sampled = @pairs.flatten.sum(0.0) { |breakdown| breakdown[key].abs }
         requests = @pairs.map { |before, _| before.requests }.sum #: Integer
         Math.sqrt(2.0 * Math.log(2.0 / @alpha) * sampled * @interval) / requests
       end
 
-      # As the variant has it, if it has it at all.
+      # The place in the variant's source, or else in the baseline's.
       #
-      #: (Ledger::key) -> Frame
-      def place(key) = (@pairs.map(&:last) + @pairs.map(&:first)).filter_map { |ledger| ledger.places[key] }.fetch(0)
+      #: (Breakdown::Key) -> Frame
+      def place(key)
+        breakdowns = @pairs.map(&:last) + @pairs.map(&:first)
+        breakdowns.filter_map { |breakdown| breakdown.places[key] }.fetch(0)
+      end
     end
   end
 end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Profile
-    # A stopping policy: until what stands out accounts for most of each change.
+    # A stopping policy: profile until the listed methods account for most of each change.
     class ExplainPolicy
       FEWEST = 6
       MOST = 12
@@ -16,7 +16,7 @@ module Paceline
         @budget = budget
       end
 
-      # The budget does not cut the fewest short, as nothing could be listed then.
+      # The first rounds ignore the budget, as nothing could be listed with fewer.
       #
       #: (Report::Result) -> Integer
       def rounds_left(result)

@@ -4,7 +4,7 @@ module Paceline
   module Profile
     # Profiles the variants of a comparison in rounds of their own, after the timed ones.
     class ExplainRounds
-      # Small changes need many samples, and their cost falls on all variants alike.
+      # Small changes need many samples. Sampling slows all variants equally.
       INTERVAL = "1ms"
 
       # @rbs @session: Session

@@ -19,31 +19,36 @@ module Paceline
       end
 
       #: () -> Array[String]
-      def sentences = accounts(@differences.select(&:bounded?)).map(&:sentence)
+      def sentences = explanations(@differences.select(&:bounded?)).map(&:sentence)
 
       #: () -> Array[Table]
-      def tables = accounts(@differences).flat_map(&:tables)
+      def tables = explanations(@differences).flat_map(&:tables)
 
       #: () -> Array[[String, String]]
       def warnings
         @differences.reject(&:bounded?).map do |difference|
-          ["not_explained", "#{difference.name} was profiled for #{Figures.count(difference.rounds, "round")}, " \
-            "too few to tell any method from the noise. Give --explain-rounds #{ExplainPolicy::FEWEST} or more."]
+          rounds = Figures.count(difference.rounds, "round")
+          ["not_explained", "#{difference.name} was profiled for #{rounds}, too few to tell " \
+            "any method from the noise. Give --explain-rounds #{ExplainPolicy::FEWEST} or more."]
         end
       end
 
       #: () -> Array[Report::Exhibit]
       def exhibits
         @differences.map do |difference|
-          DiffFlame.new(difference, @analysis.captures(@diagnostic, difference.name)).exhibit(@options, baseline)
+          captures = @analysis.captures(@diagnostic, difference.name)
+          DiffFlameGraph.new(difference, captures).exhibit(@options, baseline)
         end
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
-        hashes = accounts(@differences).map(&:to_h)
-        lists = %w[variants parts methods queries].to_h { |key| [key, hashes.flat_map { |hash| hash.fetch(key) }] }
-        {"explanation" => {"profiler" => @options.profiler, "rounds" => @diagnostic.rounds.size, **lists}}
+        hashes = explanations(@differences).map(&:to_h)
+        lists = %w[variants parts methods queries].to_h do |key|
+          [key, hashes.flat_map { |hash| hash.fetch(key) }]
+        end
+        about = {"profiler" => @options.profiler, "rounds" => @diagnostic.rounds.size}
+        {"explanation" => about.merge(lists)}
       end
 
       private
@@ -52,7 +57,9 @@ module Paceline
       def baseline = result.names.fetch(0)
 
       #: (Array[Difference]) -> Array[Explanation]
-      def accounts(differences) = differences.map { |difference| Explanation.new(difference, baseline, result.run.unit) }
+      def explanations(differences)
+        differences.map { |difference| Explanation.new(difference, baseline, result.run.unit) }
+      end
     end
   end
 end

@@ -20,51 +20,71 @@ module Paceline
 
       #: () -> String
       def sentence
-        part, change = @difference.parts.select { |_, own| own.real? }.max_by { |_, own| own.value.abs }
-        causes = [("#{label(part)} (#{Figures.signed(change.value)} ms a #{@unit})" if part && change), *culprit, *query].compact
-        return "In the profiles of #{@difference.name}, no part, method or query differs beyond the noise." if causes.empty?
+        causes = [top_part, top_method, top_query].compact
+        start = "In the profiles of #{@difference.name}"
+        return "#{start}, no part, method or query differs beyond the noise." if causes.empty?
 
-        "In the profiles of #{@difference.name}, the most changed #{causes.one? ? "is" : "are"} #{causes.join("; ")}."
+        "#{start}, the most changed #{causes.one? ? "is" : "are"} #{causes.join("; ")}."
       end
 
       #: () -> Array[Table]
       def tables
-        own, others = @difference.moved.partition { |frame, _| frame.app? }
-        methods = [methods_table("app method, with its libraries", own), methods_table("library method", others)]
-        [parts, *methods, queries].reject(&:empty?)
+        own, others = @difference.changed_methods.partition { |frame, _| frame.app? }
+        app = methods_table("app method, with its libraries", own)
+        [parts, app, methods_table("library method", others), queries].reject(&:empty?)
       end
 
       # Each key has a list, whose rows name the variant.
       #
-      #: () -> Hash[String, Array[Hash[String, untyped]]]
+      #: () -> Hash[String, Array[Run::Record::json]]
       def to_h
-        {
+        lists = {
           "variants" => [@difference.whole.to_h.merge("rounds" => @difference.rounds)],
-          "parts" => @difference.parts.map { |part, change| {"name" => part, **change.to_h, "beyond_noise" => change.real?} },
-          "methods" => @difference.moved.map { |frame, change| frame.to_h.merge(change.to_h) },
-          "queries" => @difference.queries.map { |frame, time, count| query_hash(frame, time, count) }
-        }.transform_values { |rows| rows.map { |row| row.merge("variant" => @difference.name) } }
+          "parts" => @difference.parts.map do |part, change|
+            {"name" => part, **change.to_h, "beyond_noise" => change.beyond_noise?}
+          end,
+          "methods" => @difference.changed_methods.map do |frame, change|
+            frame.to_h.merge(change.to_h)
+          end,
+          "queries" => @difference.changed_queries.map do |frame, time, count|
+            query_hash(frame, time, count)
+          end
+        }
+        lists.transform_values { |rows| rows.map { _1.merge("variant" => @difference.name) } }
       end
 
       private
 
       #: (String) -> String
-      def label(part) = (part == Ledger::REST && @unit != "request") ? "start and exit" : Difference::PARTS.fetch(part)
+      def label(part)
+        return "start and exit" if part == Breakdown::REST && @unit != "request"
+
+        Difference::PARTS.fetch(part)
+      end
 
       #: (String) -> String
       def brief(sql) = (sql.size > SQL_WIDTH) ? "#{sql[0, 45]} ... #{sql[-50..]}" : sql
 
-      #: () -> Array[String]
-      def culprit
-        @difference.moved.first(1).map { |frame, change| "#{frame.name} at #{frame.place} (#{Figures.signed(change.value)} ms)" }
+      #: () -> String?
+      def top_part
+        changed = @difference.parts.select { |_, change| change.beyond_noise? }
+        part, change = changed.max_by { |_, own| own.value.abs }
+        "#{label(part)} (#{Figures.signed(change.value)} ms a #{@unit})" if part && change
       end
 
-      #: () -> Array[String]
-      def query
-        @difference.queries.first(1).map do |frame, time, count|
-          amount = count.real? ? "#{Figures.signed(count.value)} runs" : "#{Figures.signed(time.value)} ms"
-          "a query#{" at #{frame.place}" if frame.file} (#{amount})"
-        end
+      #: () -> String?
+      def top_method
+        frame, change = @difference.changed_methods.first
+        "#{frame.name} at #{frame.place} (#{Figures.signed(change.value)} ms)" if frame && change
+      end
+
+      #: () -> String?
+      def top_query
+        frame, time, count = @difference.changed_queries.first
+        return unless frame && time && count
+
+        change, unit = count.beyond_noise? ? [count, "runs"] : [time, "ms"]
+        "a query#{" at #{frame.place}" if frame.file} (#{Figures.signed(change.value)} #{unit})"
       end
 
       #: (Change) -> Table::row
@@ -85,7 +105,7 @@ module Paceline
         seen = @difference.parts.reject { |_, change| change.before.zero? && change.after.zero? }
         changes = seen.transform_keys { |part| label(part) }.merge("all" => @difference.whole)
         rows = changes.map do |name, change|
-          [name, *cells(change), change.real? ? "beyond" : "within"]
+          [name, *cells(change), change.beyond_noise? ? "beyond" : "within"]
         end
         table("part", ["noise"], rows)
       end
@@ -98,17 +118,18 @@ module Paceline
 
       #: () -> Table
       def queries
-        rows = @difference.queries.first(SHOWN).map do |frame, time, count|
+        rows = @difference.changed_queries.first(SHOWN).map do |frame, time, count|
           runs = Cell::Span.new(Cell::Number.new(count.before), Cell::Number.new(count.after))
           [brief(frame.name), *cells(time), runs, frame.place]
         end
         table("query", %w[runs place], rows)
       end
 
-      #: (Frame, Change, Change) -> Hash[String, untyped]
+      #: (Frame, Change, Change) -> Run::Record::json
       def query_hash(frame, time, count)
         {"sql" => frame.name, "file" => frame.file, "line" => frame.line, **time.to_h,
-         "before_count" => count.before.round(4), "after_count" => count.after.round(4), "change_count" => count.value.round(4)}
+         "before_count" => count.before.round(4), "after_count" => count.after.round(4),
+         "change_count" => count.value.round(4)}
       end
     end
   end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Profile
-    # A method. Its origin is the app, a gem or Ruby's library, and nil for one written in C.
+    # A method. Its origin is the app, a gem or Ruby's library, or nil if it is written in C.
     class Frame
       APP = "(the app)"
       RUBY = "(Ruby's library)"
@@ -21,7 +21,7 @@ module Paceline
         @origin = origin
       end
 
-      # What stays the same when a change moves its lines.
+      # Identifies the method, even after a change has moved its lines.
       #
       #: () -> Array[String?]
       def key = [name, file]
@@ -32,10 +32,10 @@ module Paceline
       #: () -> String
       def place = [file, line].compact.join(":")
 
-      #: () -> Array[untyped]
+      #: () -> Array[String | Integer | nil]
       def to_a = [name, file, line, origin]
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h = {"name" => name, "file" => file, "line" => line, "origin" => origin}
     end
   end

@@ -2,11 +2,11 @@
 
 module Paceline
   module Profile
-    # A profile's tables, and the same for programs. Weights are for each request, run or boot.
+    # A profile as tables and as JSON. Weights are for one request, run or boot.
     class Listing
       SHOWN = 12
 
-      # The JSON has this many rows of a kind, and every method of the app.
+      # The JSON lists this many methods and lines, and also every method of the app.
       KEPT = 200
 
       # @rbs @result: Result
@@ -23,44 +23,53 @@ module Paceline
       #: () -> Array[Table]
       def tables
         gems = shares(@options.native? ? "library" : "gem", @summary.gems)
-        labelled = parts.transform_keys { |part| Charges::PARTS.fetch(part) }
+        labelled = parts.transform_keys { |part| Attribution::PARTS.fetch(part) }
         splits = [shares("part", labelled), endpoints, shares("thread", @summary.threads)]
         [methods_table, lines, gems].reject(&:empty?) + splits.select { _1.rows.size > 1 }
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
         rows = @summary.rows.select.with_index { |row, index| index < KEPT || row.frame.app? }
         @options.to_h.merge(
-          "unit" => @options.unit, "per" => @result.noun, "total" => each(@summary.total), @options.counted => @summary.count,
+          "unit" => @options.unit, "per" => @result.noun, "total" => per_unit(@summary.total),
+          @options.counted => @summary.count,
           "methods" => rows.map { |row| method_hash(row) }, "lines" => line_hashes,
-          "gems" => named(@summary.gems), "parts" => named(parts), "threads" => named(@summary.threads),
-          "endpoints" => endpoint_hashes, "files" => Files.written(@result.run.dir).values
+          "gems" => named(@summary.gems), "parts" => named(parts),
+          "threads" => named(@summary.threads), "endpoints" => endpoint_hashes,
+          "files" => Exports.written(@result.run.dir).values
         )
       end
 
       private
 
       #: (Float) -> Float
-      def each(weight) = (weight / @result.units).round(4).to_f
+      def per_unit(weight) = (weight / @result.units).round(4).to_f
 
-      #: (Summary::Row) -> Hash[String, untyped]
+      #: (Summary::Row) -> Run::Record::json
       def method_hash(row)
-        row.frame.to_h.merge("own" => each(row.own), "total" => each(row.total), @options.counted => row.times)
+        weights = {"own" => per_unit(row.own), "total" => per_unit(row.total)}
+        row.frame.to_h.merge(weights, {@options.counted => row.times})
       end
 
-      #: () -> Array[Hash[String, untyped]]
+      #: () -> Array[Run::Record::json]
       def line_hashes
-        @summary.lines.first(KEPT).map { |(frame, line), weight| frame.to_h.merge("line" => line, "own" => each(weight)) }
+        @summary.lines.first(KEPT).map do |line, weight|
+          line.frame.to_h.merge("line" => line.number, "own" => per_unit(weight))
+        end
       end
 
-      #: () -> Array[Hash[String, untyped]]
+      #: () -> Array[Run::Record::json]
       def endpoint_hashes
-        endpoint_rows.map { |name, count, weight| {"name" => name, "requests" => count, "total" => (weight / count).round(4)} }
+        endpoint_rows.map do |name, count, weight|
+          {"name" => name, "requests" => count, "total" => (weight / count).round(4)}
+        end
       end
 
-      #: (Hash[String, Float]) -> Array[Hash[String, untyped]]
-      def named(weights) = weights.map { |name, weight| {"name" => name, "total" => each(weight)} }
+      #: (Hash[String, Float]) -> Array[Run::Record::json]
+      def named(weights)
+        weights.map { |name, weight| {"name" => name, "total" => per_unit(weight)} }
+      end
 
       #: (Float) -> Table::row
       def cells(weight) = [Cell::Number.new(weight / @result.units), share(weight)]
@@ -77,14 +86,14 @@ module Paceline
           place = row.frame.file ? row.frame.place : row.frame.origin.to_s
           [row.frame.name, *cells(row.own), share(row.total), Cell::Count.new(row.times), place]
         end
-        heading = ["method", "own #{@options.unit}", "own", "with calls", @options.counted, "place"]
-        Table.new(heading, rows)
+        columns = ["own #{@options.unit}", "own", "with calls", @options.counted, "place"]
+        Table.new(["method", *columns], rows)
       end
 
       #: () -> Table
       def lines
-        rows = @summary.lines.first(SHOWN).map do |(frame, line), weight|
-          ["#{frame.file}:#{line}", *cells(weight), frame.name]
+        rows = @summary.lines.first(SHOWN).map do |line, weight|
+          ["#{line.frame.file}:#{line.number}", *cells(weight), line.frame.name]
         end
         Table.new(["line, with the libraries it calls", @options.unit, "share", "place"], rows)
       end
@@ -92,14 +101,17 @@ module Paceline
       #: (String, Hash[String, Float]) -> Table
       def shares(title, weights)
         rest = weights.values.drop(SHOWN)
-        shown = rest.empty? ? weights : weights.first(SHOWN).to_h.merge("#{rest.size} more" => rest.sum(0.0))
+        shown = weights.first(SHOWN).to_h
+        shown["#{rest.size} more"] = rest.sum(0.0) if rest.any?
         rows = shown.map { |name, weight| [name, *cells(weight)] }
         Table.new([title, @options.unit, "share"], rows)
       end
 
       #: () -> Array[[String, Integer, Float]]
       def endpoint_rows
-        @summary.endpoints.map { |index, weight| [@result.endpoint(index), @result.requests(index), weight] }
+        @summary.endpoints.map do |index, weight|
+          [@result.endpoint(index), @result.requests(index), weight]
+        end
       end
 
       #: () -> Table

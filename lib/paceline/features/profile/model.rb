@@ -2,37 +2,34 @@
 
 module Paceline
   module Profile
-    # A profile, whichever profiler took it. Stacks share their beginnings: a node is
-    # a frame and its running line under a parent, which is an earlier node or ROOT.
+    # A profile, in the same form for every profiler. Its stacks form a tree: a node is a frame
+    # and its running line, under a parent that is an earlier node or ROOT.
     class Model
       ROOT = -1
 
-      # @rbs!
-      #   type key = [Integer, Integer?, String, String]
-      #   type samples = Hash[key, [Float, Integer]]
-
       attr_reader :frames #: Array[Frame]
 
-      # For each node.
+      # These have one entry for each node. A func is an index into `frames`.
       attr_reader :parents #: Array[Integer]
       attr_reader :funcs #: Array[Integer]
       attr_reader :lines #: Array[Integer]
 
-      # By node, endpoint, thread and state: the milliseconds or objects, and the samples or calls.
-      attr_reader :samples #: samples
-
+      # @rbs @samples: Hash[[Integer, Integer?, String, String], Sample]
       # @rbs @known_frames: Hash[Array[String?], Integer]
       # @rbs @known_nodes: Hash[Integer, Integer]
 
-      #: (Hash[String, untyped]) -> Model
+      #: (Run::Record::json) -> Model
       def self.from(stored)
-        new.tap do |model|
-          stored.fetch("frames").each { |name, file, line, origin| model.frame(Frame.new(name, file, line, origin)) }
-          stored.fetch_values("parents", "funcs", "lines").transpose.each { |parent, func, line| model.node(parent, func, line) }
-          stored.fetch("samples").each do |node, endpoint, thread, state, weight, count|
-            model.add([node, endpoint, thread, state], weight, count)
-          end
+        model = new
+        stored.fetch("frames").each do |name, file, line, origin|
+          model.frame(Frame.new(name, file, line, origin))
         end
+        nodes = stored.fetch_values("parents", "funcs", "lines").transpose
+        nodes.each { |parent, func, line| model.node(parent, func, line) }
+        stored.fetch("samples").each do |node, endpoint, thread, state, weight, times|
+          model.add(Sample.new(node, endpoint, thread, state, weight, times))
+        end
+        model
       end
 
       #: () -> void
@@ -46,15 +43,24 @@ module Paceline
         @known_nodes = {}
       end
 
-      # A method's blocks are part of it, so its line is the first of theirs.
+      # One for each combination of node, endpoint, thread and state.
+      #
+      #: () -> Array[Sample]
+      def samples = @samples.values
+
+      # Finds or adds a frame, and returns its index. A method's blocks count as part of the
+      # method, so it keeps the lowest of their lines.
       #
       #: (Frame) -> Integer
       def frame(frame)
-        index = @known_frames[frame.key] || (@known_frames[frame.key] = frames.push(frame.dup).size - 1)
-        frames.fetch(index).then { |known| known.line = [known.line, frame.line].compact.min }
+        index = (@known_frames[frame.key] ||= frames.push(frame.dup).size - 1)
+        known = frames.fetch(index)
+        known.line = [known.line, frame.line].compact.min
         index
       end
 
+      # Finds or adds a node. The key is a single number, which is quicker than an array.
+      #
       #: (Integer, Integer, Integer) -> Integer
       def node(parent, func, line)
         @known_nodes[(parent + 1) << 38 | func << 18 | line & 0x3ffff] ||= begin
@@ -64,15 +70,19 @@ module Paceline
         end
       end
 
-      #: (key, Float, Integer) -> void
-      def add(key, weight, count)
-        sum = samples[key]
-        samples[key] = sum ? [sum[0] + weight, sum[1] + count] : [weight, count]
+      # The keywords replace the sample's own node and thread.
+      #
+      #: (Sample, ?node: Integer, ?thread: String) -> void
+      def add(sample, node: sample.node, thread: sample.thread)
+        key = [node, sample.endpoint, thread, sample.state] #: [Integer, Integer?, String, String]
+        sum = (@samples[key] ||= Sample.new(node, sample.endpoint, thread, sample.state, 0.0, 0))
+        sum.weight += sample.weight
+        sum.times += sample.times
       end
 
-      # Takes in some or all of another's samples. With a `thread`, they all go under that name.
+      # Adds some or all of another model's samples. With `thread`, they all get that thread name.
       #
-      #: (Model, ?samples, ?thread: String?) -> self
+      #: (Model, ?Array[Sample], ?thread: String?) -> void
       def merge!(other, wanted = other.samples, thread: nil)
         own_funcs = other.frames.map { |theirs| frame(theirs) }
         nodes = [] #: Array[Integer]
@@ -80,26 +90,31 @@ module Paceline
           above = (parent == ROOT) ? ROOT : nodes.fetch(parent)
           nodes << node(above, own_funcs.fetch(other.funcs.fetch(index)), other.lines.fetch(index))
         end
-        wanted.each { |key, sum| add([nodes.fetch(key[0]), key[1], thread || key[2], key[3]], sum[0], sum[1]) }
-        self
+        wanted.each do |sample|
+          add(sample, node: nodes.fetch(sample.node), thread: thread || sample.thread)
+        end
       end
 
-      #: () -> Float
-      def total = samples.each_value.sum(0.0) { |sum| sum[0] }
+      #: (Array[Integer]) -> void
+      def keep_endpoints(wanted) = @samples.select! { |_, sample| wanted.any?(sample.endpoint) }
 
-      # The weights by what the block makes of each sample's key, the heaviest first.
+      #: () -> Float
+      def total = samples.sum(0.0, &:weight)
+
+      # Groups the samples by the block's value. Returns each group's weight, the heaviest first.
       #
-      #: [T] () { (key) -> T } -> Hash[T, Float]
+      #: [T] () { (Sample) -> T } -> Hash[T, Float]
       def weights
         sums = Hash.new(0.0) #: Hash[T, Float]
-        samples.each { |key, sum| sums[yield(key)] += sum[0] }
+        samples.each { |sample| sums[yield(sample)] += sample.weight }
         sums.sort_by { |_, weight| -weight }.to_h
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
+        rows = @samples.map { |key, sample| [*key, sample.weight.round(6), sample.times] }
         {"frames" => frames.map(&:to_a), "parents" => parents, "funcs" => funcs, "lines" => lines,
-         "samples" => samples.map { |key, sum| [*key, sum[0].round(6), sum[1]] }}
+         "samples" => rows}
       end
     end
   end

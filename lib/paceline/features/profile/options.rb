@@ -3,7 +3,7 @@
 module Paceline
   module Profile
     # What is profiled, and with which profiler.
-    class Options
+    class Options < Run::Record
       MODES = %w[wall cpu allocations].freeze #: Array[String]
       SAMPLERS = %w[vernier stackprof].freeze #: Array[String]
       TITLES = {"vernier" => "Vernier", "stackprof" => "StackProf"}.freeze #: Hash[String, String]
@@ -14,15 +14,15 @@ module Paceline
       INTERVAL = {"requests" => 8.0, "boot" => 4.0, "command" => 4.0}.freeze #: Hash[String, Float]
       INTERVALS = 0.2..500.0 #: Range[Float]
 
-      # Objects between samples: a prime, so as not to keep step with a loop.
+      # Objects between samples. It is a prime, so that it does not fall in step with a loop.
       OBJECTS = 53
 
-      attr_reader :mode #: String
-      attr_reader :profiler #: String
-      attr_reader :interval #: Float | Integer
+      def mode = required("mode") #: String
+      def profiler = required("profiler") #: String
+      def interval = required("interval") #: Float | Integer
 
-      # Requests, a boot or a command.
-      attr_reader :scope #: String
+      # "requests", "boot" or "command".
+      def scope = required("scope") #: String
 
       class << self
         # `interval` is a time with its unit, such as "2ms".
@@ -64,14 +64,6 @@ module Paceline
         end
       end
 
-      #: (Hash[String, untyped]) -> void
-      def initialize(values)
-        @mode = values.fetch("mode")
-        @scope = values.fetch("scope")
-        @profiler = values.fetch("profiler")
-        @interval = values.fetch("interval")
-      end
-
       # Chooses one profiler that all the Rubies can run, since two would see different things.
       #
       #: (Array[Sandbox::Ruby]) -> Options
@@ -96,19 +88,19 @@ module Paceline
       def exact? = profiler == "ruby-prof"
 
       #: () -> bool
+      def time? = mode != "allocations"
+
+      #: () -> bool
       def native? = profiler == "perf"
 
       #: () -> String
       def title = TITLES.fetch(profiler, profiler)
 
       #: () -> String
-      def unit = (mode == "allocations") ? "objects" : "ms"
+      def unit = time? ? "ms" : "objects"
 
       #: () -> String
       def counted = exact? ? "calls" : "samples"
-
-      #: () -> Hash[String, untyped]
-      def to_h = {"mode" => mode, "scope" => scope, "profiler" => profiler, "interval" => interval}
     end
   end
 end

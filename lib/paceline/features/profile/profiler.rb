@@ -27,7 +27,7 @@ module Paceline
 
       private
 
-      #: (Sandbox::Launch) -> Hash[String, untyped]
+      #: (Sandbox::Launch) -> Sandbox::Channel::message
       def settings(launch)
         options.to_h.merge(
           "ruby" => launch.ruby.version, "queries" => @queries,
@@ -40,7 +40,9 @@ module Paceline
       def paths(launch)
         return [] if options.native?
 
-        @paths[launch.ruby.path] ||= Supply.new(options.profiler, launch, @workshop.workspace, @workshop.progress).paths
+        @paths[launch.ruby.path] ||= ProfilerGem.new(
+          options.profiler, launch.ruby, @workshop.workspace, @workshop.progress
+        ).paths
       end
     end
   end

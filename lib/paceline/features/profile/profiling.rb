@@ -32,12 +32,12 @@ module Paceline
         samplers = subjects.map { |subject| profiler.sampler(subject, session.writer.dir) }
         policy = Experiment::FixedRounds.new(@plan.settings.rounds || 1)
         session.measure(policy, subjects: samplers, kind: :diagnostic)
-        Files.write(Result.new(Run::Folder.new(session.writer.dir)))
+        Exports.write(Result.new(Run::Folder.new(session.writer.dir)))
       end
 
       private
 
-      #: (Options) -> Hash[String, untyped]
+      #: (Options) -> Run::Record::json
       def stored(options) = {"profile" => options.to_h.merge("endpoints" => @endpoints)}
 
       #: (Session) -> Array[Experiment::Subject]

@@ -8,8 +8,11 @@ module Paceline
       FEWEST_SAMPLES = 200
       FEWEST_TO_NAME = 5
       EXACT_TIMES = "ruby-prof slows every call, so trust its counts more than its times."
-      EXACT_BLOCKS = "ruby-prof sees no blocks, so their work counts for the method that runs them, such as `each`, and for its gem."
-      MEASURES = {"wall" => "wall time", "cpu" => "CPU time", "allocations" => "allocations"}.freeze #: Hash[String, String]
+      EXACT_BLOCKS = "ruby-prof sees no blocks, so their work counts for the method that " \
+        "runs them, such as `each`, and for its gem."
+      MEASURES = {
+        "wall" => "wall time", "cpu" => "CPU time", "allocations" => "allocations"
+      }.freeze #: Hash[String, String]
 
       attr_reader :options #: Options
 
@@ -25,15 +28,15 @@ module Paceline
         @endpoints = stored.endpoints
       end
 
-      # All rounds and workers, and only the endpoints that were asked for.
+      # All rounds and workers together, with only the endpoints that were asked for.
       #
       #: () -> Capture
       def capture
         @capture ||= begin
-          all = run.measurements(0).filter_map { |part| Capture.of(run.dir, part) }.reduce(:merge!) || Capture.new
+          captures = run.measurements(0).filter_map { |part| Capture.of(run.dir, part) }
+          all = captures.reduce(:merge!) || Capture.new
           wanted = @endpoints
-          all.model.samples.select! { |key, _| wanted.include?(key[1]) } if wanted
-          all.requests.select! { |endpoint, _| wanted.include?(endpoint) } if wanted
+          all.keep_endpoints(wanted) if wanted
           all
         end
       end
@@ -41,12 +44,12 @@ module Paceline
       #: () -> Summary
       def summary = (@summary ||= Summary.new(capture.model))
 
-      # What the weights are divided by.
+      # The number of requests, runs or boots. Weights are divided by it.
       #
       #: () -> Integer
       def units = [capture.requests.values.sum, 1].max
 
-      # Those of one endpoint. What is outside requests is shared among all.
+      # The requests of one endpoint. Work outside requests is shared among all requests.
       #
       #: (Integer?) -> Integer
       def requests(endpoint) = (endpoint && capture.requests[endpoint]) || units
@@ -66,10 +69,7 @@ module Paceline
         top = summary.rows.first
         return ["Nothing was profiled."] unless top && summary.total.positive?
 
-        own = summary.lines.select { |place, _| place[0].app? }.first(1)
-        most = stands_out?(top) ? "The most goes to #{top.frame.name}: #{share(top.own)}." : "No method stands out in so few samples."
-        ["A #{noun} takes #{amount} under #{options.title}. #{most}",
-          *own.map { |place, weight| "The app's costliest line is #{place[0].file}:#{place[1]}, with #{share(weight)}." }]
+        ["A #{noun} takes #{amount} under #{options.title}. #{top_method(top)}", top_line].compact
       end
 
       #: () -> Array[Table]
@@ -77,58 +77,77 @@ module Paceline
 
       #: () -> Array[String]
       def footnotes
-        files = Files.written(run.dir).map { |viewer, path| "For #{viewer}: #{path}" }
+        files = Exports.written(run.dir).map { |viewer, path| "For #{viewer}: #{path}" }
         return files unless options.exact?
 
-        [(EXACT_TIMES if options.unit == "ms"), EXACT_BLOCKS, *files].compact
+        [(EXACT_TIMES if options.time?), EXACT_BLOCKS, *files].compact
       end
 
       #: () -> Array[[String, String]]
       def warnings
-        found = Report::Warnings.new(self).to_a(%w[stopped_early failed_requests warmup_unfinished])
+        kinds = %w[stopped_early failed_requests warmup_unfinished]
+        found = Report::Warnings.new(self).to_a(kinds)
         return found if options.exact? || rounds.zero? || summary.count >= FEWEST_SAMPLES
 
-        found << ["few_samples", "There are only #{Figures.count(summary.count, "sample")}, so the shares are rough. " \
+        samples = Figures.count(summary.count, "sample")
+        found << ["few_samples", "There are only #{samples}, so the shares are rough. " \
           "Give more --rounds or a longer --round-time."]
       end
 
       #: () -> String
       def extent
-        [Figures.count(rounds, "round"), Figures.count(capture.requests.values.sum, "profiled #{noun}"),
-          Figures.count(summary.count, options.counted.chop), "seed #{run.settings.seed}"].join(", ")
+        profiled = Figures.count(capture.requests.values.sum, "profiled #{noun}")
+        counted = Figures.count(summary.count, options.exact? ? "call" : "sample")
+        "#{Figures.count(rounds, "round")}, #{profiled}, #{counted}, seed #{run.settings.seed}"
       end
 
       #: () -> Array[Report::Exhibit]
       def exhibits
         return [] unless summary.total.positive?
 
-        drawing = Drawing.new(capture.model, summary.tree)
+        graph = FlameGraph.new(capture.model, summary.tree)
         names = summary.endpoints.keys.map { |index| [index, endpoint(index), requests(index)] }
-        folded = " The lightest #{Figures.whole(drawing.folded)} nodes are folded." if drawing.folded.positive?
-        [Report::Exhibit.new(title: "Flame graph and call tree", chart: nil, widget: "profile",
-          caption: "By #{MEASURES.fetch(options.mode)}, for each #{noun}. Click a frame to zoom in.#{folded}",
-          data: drawing.to_h(options).merge("units" => units, "endpoints" => names))]
+        caption = "By #{MEASURES.fetch(options.mode)}, for each #{noun}. Click a frame to zoom in."
+        if graph.folded.positive?
+          caption += " The lightest #{Figures.whole(graph.folded)} nodes are folded."
+        end
+        data = graph.to_h(options).merge("units" => units, "endpoints" => names)
+        [Report::Exhibit.new(title: "Flame graph and call tree", caption: caption, chart: nil,
+          widget: "profile", data: data)]
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h = super.merge("profile" => Listing.new(self).to_h)
+
+      private
 
       #: (Float) -> String
       def share(weight) = Figures.percent(weight / summary.total)
 
-      private
-
-      # One stall of the machine makes any method's only sample the heaviest. Collections are timed, not sampled.
+      # One stall of the machine can make a method with a single sample the heaviest. So a method
+      # needs several samples to be named. GC needs none, as it is timed and not sampled.
       #
-      #: (Summary::Row) -> bool
-      def stands_out?(row)
-        options.exact? || row.times >= FEWEST_TO_NAME || row.frame.name == Frame::GC || row.own > summary.total / 2
+      #: (Summary::Row) -> String
+      def top_method(row)
+        named = options.exact? || row.times >= FEWEST_TO_NAME || row.frame.name == Frame::GC ||
+          row.own > summary.total / 2
+        return "No method stands out in so few samples." unless named
+
+        "The most goes to #{row.frame.name}: #{share(row.own)}."
+      end
+
+      #: () -> String?
+      def top_line
+        line, weight = summary.lines.find { |own, _| own.frame.app? }
+        return unless line && weight
+
+        "The app's costliest line is #{line.frame.file}:#{line.number}, with #{share(weight)}."
       end
 
       #: () -> String
       def amount
         number = Figures.number(summary.total / units)
-        (options.unit == "ms") ? "#{number} ms of #{MEASURES.fetch(options.mode)}" : "#{number} new objects"
+        options.time? ? "#{number} ms of #{MEASURES.fetch(options.mode)}" : "#{number} new objects"
       end
     end
   end

@@ -8,14 +8,14 @@ module Paceline
     class Sampler < Experiment::Instrument #[Experiment::Subject]
       # @rbs @options: Options
       # @rbs @dir: String
-      # @rbs @settings: Hash[String, untyped]
+      # @rbs @settings: Sandbox::Channel::message
       # @rbs @capture: Capture
       # @rbs @file: String
       # @rbs @sampling: bool
 
       # `settings` are for the probe's profiler, and `dir` is the run's folder.
       #
-      #: (Experiment::Subject, Options, Hash[String, untyped], String) -> void
+      #: (Experiment::Subject, Options, Sandbox::Channel::message, String) -> void
       def initialize(subject, options, settings, dir)
         super(subject)
         @options = options
@@ -46,7 +46,7 @@ module Paceline
           amounts: work.amounts, facts: work.facts.merge("profile" => @file))
       end
 
-      # A process with a sampler in it is never quiet for long.
+      # A running sampler keeps the process busy, so do not wait for it to become idle.
       #
       #: (Float) -> Float
       def settle(quiet) = super(@sampling ? 0.0 : quiet)
@@ -59,7 +59,7 @@ module Paceline
       #: () -> Array[String]
       def probe_parts = @settings["queries"] ? %w[queries profiler] : %w[profiler]
 
-      #: () -> Hash[String, untyped]
+      #: () -> Sandbox::Channel::message
       def probe_settings = {"profiler" => @settings}
 
       #: () -> Array[String]
@@ -93,7 +93,7 @@ module Paceline
         @capture.write(@dir, @file)
       end
 
-      #: (Hash[String, untyped]) -> void
+      #: (Sandbox::Channel::message) -> void
       def import(raw)
         if @options.native?
           raw = raw.merge(Perf.read(@settings.fetch("program"), raw.fetch("perf")))
@@ -103,11 +103,11 @@ module Paceline
 
       # The queries since the last call.
       #
-      #: () -> Array[Hash[String, untyped]]
+      #: () -> Array[Capture::Query]
       def queries
         return [] unless @settings["queries"]
 
-        ask("queries", true).flat_map { |answer| answer.fetch("queries") }
+        ask("queries", true).flat_map { |answer| Capture::Query.list(answer.fetch("queries")) }
       end
     end
   end

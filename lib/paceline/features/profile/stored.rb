@@ -7,7 +7,8 @@ module Paceline
       #: (Run::Folder) -> Stored
       def self.explanation(run) = new(run.head.raw("explanation"))
 
-      def options = Options.new(to_h) #: Options
+      #: () -> Options
+      def options = Options.new(to_h.slice("mode", "scope", "profiler", "interval"))
 
       # The only endpoints to show, if some were asked for.
       def endpoints = raw("endpoints") #: Array[Integer]?

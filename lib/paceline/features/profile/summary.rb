@@ -4,7 +4,7 @@ module Paceline
   module Profile
     # A profile's weight by method, line, gem, part, endpoint and thread, the heaviest first.
     class Summary
-      # A method's weight without and with what it calls, and its samples or calls.
+      # `own` leaves out the methods that this one calls. `times` counts samples or calls.
       Row = Struct.new(
         :frame, #: Frame
         :own, #: Float
@@ -12,18 +12,23 @@ module Paceline
         :times #: Integer
       )
 
+      Line = Struct.new(
+        :frame, #: Frame
+        :number #: Integer
+      )
+
       attr_reader :tree #: Tree
       attr_reader :total #: Float
 
       # @rbs @model: Model
-      # @rbs @charges: Charges
+      # @rbs @attribution: Attribution
       # @rbs @rows: Array[Row]?
 
       #: (Model) -> void
       def initialize(model)
         @model = model
         @tree = Tree.new(model)
-        @charges = Charges.new(model)
+        @attribution = Attribution.new(model)
         @total = model.total
       end
 
@@ -33,34 +38,42 @@ module Paceline
       #: () -> Array[Row]
       def rows = (@rows ||= gather.sort_by { |row| [-row.own, -row.times] })
 
-      # Each of the app's lines with the libraries that it calls. Where no line of the app is involved, a library's.
+      # A line of the app includes the libraries that it calls. A library's line is listed only for
+      # stacks without app code.
       #
-      #: () -> Hash[[Frame, Integer], Float]
+      #: () -> Hash[Line, Float]
       def lines
-        found = @model.weights do |key|
-          node = @charges.app[key[0]] || @charges.code[key[0]]
-          [@charges.frame(node), @model.lines.fetch(node)] if node && @model.lines.fetch(node).positive?
+        weights = @model.weights do |sample|
+          node = @attribution.app[sample.node] || @attribution.code[sample.node]
+          next unless node && @model.lines.fetch(node).positive?
+
+          Line.new(@attribution.frame(node), @model.lines.fetch(node))
         end
-        found.except(nil) #: untyped
+        found = {} #: Hash[Line, Float]
+        weights.each { |line, weight| found[line] = weight if line }
+        found
       end
 
-      # C code counts for the Ruby that called it.
+      # C code counts for the Ruby code that called it.
       #
       #: () -> Hash[String, Float]
       def gems
-        @model.weights do |key|
-          @charges.code[key[0]]&.then { |node| @charges.frame(node).origin } || ((key[3] == "gc") ? Frame::GC : "(other)")
+        @model.weights do |sample|
+          node = @attribution.code[sample.node]
+          next @attribution.frame(node).origin.to_s if node
+
+          (sample.state == "gc") ? Frame::GC : "(other)"
         end
       end
 
       #: () -> Hash[String, Float]
-      def parts = @model.weights { |key| @charges.part(key[0], key[3]) }
+      def parts = @model.weights { |sample| @attribution.part(sample) }
 
       #: () -> Hash[Integer?, Float]
-      def endpoints = @model.weights { |key| key[1] }
+      def endpoints = @model.weights(&:endpoint)
 
       #: () -> Hash[String, Float]
-      def threads = @model.weights { |key| key[2] }
+      def threads = @model.weights(&:thread)
 
       private
 
@@ -68,14 +81,14 @@ module Paceline
       #
       #: () -> Array[Row]
       def gather
-        found = Hash.new { |all, func| all[func] = Row.new(tree.frames.fetch(func), 0.0, 0.0, 0) } #: Hash[Integer, Row]
+        found = {} #: Hash[Integer, Row]
         depths = Hash.new(0) #: Hash[Integer, Integer]
         tree.walk do |node, entering|
           func = tree.funcs.fetch(node)
           depths[func] += entering ? 1 : -1
           next unless entering
 
-          row = found[func]
+          row = (found[func] ||= Row.new(tree.frames.fetch(func), 0.0, 0.0, 0))
           row.own += tree.own.fetch(node)
           row.times += tree.counts.fetch(node)
           row.total += tree.totals.fetch(node) if depths[func] == 1

@@ -7,7 +7,7 @@ module Paceline
     class Tree
       attr_reader :frames #: Array[Frame]
 
-      # For each node: its parent and frame, its own weight and that with all below it, and its own samples or calls.
+      # These have one entry for each node. `own` and `counts` leave out the node's children.
       attr_reader :parents #: Array[Integer]
       attr_reader :funcs #: Array[Integer]
       attr_reader :own #: Array[Float]
@@ -18,16 +18,19 @@ module Paceline
       # @rbs @placed: Hash[Integer, Integer]
       # @rbs @known: Hash[Integer, Integer]
 
-      # Each node's value with those of all below it.
+      # Adds to each node's value those of all nodes below it.
       #
-      #: (Array[Integer], Array[untyped]) -> Array[untyped]
+      #: (Array[Integer], Array[Float]) -> Array[Float]
       def self.accumulate(parents, values)
-        values.dup.tap do |sums|
-          (parents.size - 1).downto(0) { |node| sums[parents.fetch(node)] += sums[node] unless parents[node] == Model::ROOT }
+        sums = values.dup
+        (parents.size - 1).downto(0) do |node|
+          parent = parents.fetch(node)
+          sums[parent] += sums.fetch(node) unless parent == Model::ROOT
         end
+        sums
       end
 
-      #: (Model, ?Model::samples) -> void
+      #: (Model, ?Array[Sample]) -> void
       def initialize(model, samples = model.samples)
         @model = model
         @frames = model.frames
@@ -37,21 +40,24 @@ module Paceline
         @counts = []
         @placed = {Model::ROOT => Model::ROOT}
         @known = {}
-        samples.each { |key, sum| add(place(key[0]), sum[0], sum[1]) }
+        samples.each { |sample| add(sample) }
         @totals = Tree.accumulate(parents, own)
       end
 
-      # The node that stands for one of the model's.
+      # Finds or adds the tree's node for a node of the model.
       #
       #: (Integer) -> Integer
       def place(wanted)
         path = [wanted]
         path << @model.parents.fetch(path.fetch(-1)) until @placed.key?(path.fetch(-1))
-        path.reverse.reduce { |above, node| node.tap { @placed[node] = child(@placed.fetch(above), @model.funcs.fetch(node)) } }
+        path.reverse.drop(1).each do |node|
+          @placed[node] = child(@placed.fetch(@model.parents.fetch(node)), @model.funcs.fetch(node))
+        end
         @placed.fetch(wanted)
       end
 
-      # Depth first. The block gets each node twice: on the way in, with true, and on the way out.
+      # Walks depth first. Yields each node twice: with true on the way in, and false on the way
+      # out. There is no recursion, as stacks can be very deep. `~node` marks the way out.
       #
       #: () { (Integer, bool) -> void } -> void
       def walk
@@ -65,10 +71,11 @@ module Paceline
 
       private
 
-      #: (Integer, Float, Integer) -> void
-      def add(node, weight, count)
-        own[node] = own.fetch(node) + weight
-        counts[node] = counts.fetch(node) + count
+      #: (Sample) -> void
+      def add(sample)
+        node = place(sample.node)
+        own[node] += sample.weight
+        counts[node] += sample.times
       end
 
       #: (Integer, Integer) -> Integer

@@ -11,7 +11,7 @@ module Paceline
 
       # @rbs @name: String
       # @rbs @out: String?
-      # @rbs @launch: Sandbox::Launch
+      # @rbs @ruby: Sandbox::Ruby
       # @rbs @options: Profile::Options
 
       #: (String, ?mode: Symbol | String, ?out: String?) -> void
@@ -23,9 +23,8 @@ module Paceline
 
         @name = name
         @out = out
-        @launch = Sandbox::Launch.new(Dir.pwd, Sandbox::Launch.user_env)
-        @launch.ruby = Sandbox::Ruby.at(RbConfig.ruby, Dir.pwd)
-        @options = Profile::Options.read("command", mode: mode.to_s).on([@launch.ruby])
+        @ruby = Sandbox::Ruby.at(RbConfig.ruby, Dir.pwd)
+        @options = Profile::Options.read("command", mode: mode.to_s).on([@ruby])
       end
 
       # The block's value. A block that fails leaves its profile too.
@@ -57,7 +56,7 @@ module Paceline
 
         progress = Experiment::Progress.new($stderr)
         Sandbox::Workspace.open do |workspace|
-          Profile::Supply.new(@options.profiler, @launch, workspace, progress).paths
+          Profile::ProfilerGem.new(@options.profiler, @ruby, workspace, progress).paths
         end
       ensure
         progress&.clear
@@ -89,7 +88,7 @@ module Paceline
 
       #: (Profile::Result) -> void
       def present(result)
-        Profile::Files.write(result)
+        Profile::Exports.write(result)
         page = Report::Formats.leave_page(result)
         place = "The flame graph is in #{page || result.run.dir}"
         lines = ["", "Profile of #{@name}:", *result.sentences, place]

@@ -4,9 +4,9 @@ require "pathname"
 
 module Paceline
   module Profile
-    # Turns what a profiler calls a method into a frame that is the same in every
-    # boot, copy of the app, and version of a gem or of Ruby.
-    class Sources
+    # Turns a profiler's name and path for a method into a Frame. The frame is the same in every
+    # boot, in every copy of the app, and in every version of a gem or of Ruby.
+    class FrameReader
       IN_C = /\A(<cfunc>|<internal:|\(eval|\z)/
       GEM = %r{(?:\A|.*/)gems/([^/]+?)-(?:\d[^/]*|\h{12})/(.+)}
       RUBY_FOLDER = %r{\A((site|vendor)_ruby/)?(\d+\.\d+\.\d+[^/]*/)?}
@@ -23,7 +23,7 @@ module Paceline
       # @rbs @ruby: Array[String]
       # @rbs @places: Hash[String, [String, String]]
 
-      #: (Hash[String, untyped]) -> void
+      #: (Sandbox::Channel::message) -> void
       def initialize(recording)
         @root = folder(recording.fetch("root"))
         @box = @root[%r{\A.*/paceline-[^/]+/\w+/tree/}] || @root
@@ -40,9 +40,9 @@ module Paceline
         return Frame.new(name) if source.match?(IN_C)
 
         file, origin = @places.fetch(source) { @places[source] = place(source) }
-        return Frame.new("(template) #{file.split("/").last(2).join("/")}", file, 1, origin) if name.match?(TEMPLATE)
+        return Frame.new(name, file, [line.to_i, 1].max, origin) unless name.match?(TEMPLATE)
 
-        Frame.new(name, file, [line.to_i, 1].max, origin)
+        Frame.new("(template) #{file.split("/").last(2).join("/")}", file, 1, origin)
       end
 
       private
@@ -53,7 +53,7 @@ module Paceline
       #: (String) -> String
       def folder(path) = File.join(text(path), "")
 
-      # A file that is neither a gem's nor Ruby's is the user's own, wherever it lies.
+      # A path's short form and its origin. A file outside the gems and Ruby counts as the app's.
       #
       #: (String) -> [String, String]
       def place(path)
@@ -64,9 +64,12 @@ module Paceline
         return ["#{gem}/#{path.delete_prefix(home)}", gem] if home && gem
 
         library = @ruby.find { |dir| path.start_with?(dir) }
-        return ["ruby/#{path.delete_prefix(library).sub(RUBY_FOLDER, "")}", Frame::RUBY] if library
+        if library
+          return ["ruby/#{path.delete_prefix(library).sub(RUBY_FOLDER, "")}", Frame::RUBY]
+        end
+        return [path.delete_prefix("./"), Frame::APP] unless path.start_with?(@box)
 
-        [path.start_with?(@box) ? Pathname(path).relative_path_from(Pathname(@root)).to_s : path.delete_prefix("./"), Frame::APP]
+        [Pathname(path).relative_path_from(Pathname(@root)).to_s, Frame::APP]
       end
     end
   end

@@ -5,12 +5,15 @@ require "open3"
 
 module Paceline
   module Profile
-    # Gets a profiler's gem for one Ruby, through the overlay. It has a bundle of its
-    # own, so the app is profiled with the very gems that it is timed with.
-    class Supply
-      # The probe uses the inner parts of each.
-      VERSIONS = {"vernier" => "~> 1.8", "stackprof" => "~> 0.2.26", "ruby-prof" => ">= 1.4"}.freeze #: Hash[String, String]
-      FIND = "spec = Gem::Specification.find_by_name(*ARGV); puts spec.full_require_paths unless spec.missing_extensions?"
+    # Finds or installs a profiler's gem for one Ruby. The gem has a bundle of its own, so the
+    # app is profiled with exactly the gems that it is timed with.
+    class ProfilerGem
+      # The probe uses each gem's internals, so the versions are limited.
+      VERSIONS = {
+        "vernier" => "~> 1.8", "stackprof" => "~> 0.2.26", "ruby-prof" => ">= 1.4"
+      }.freeze #: Hash[String, String]
+      FIND = "spec = Gem::Specification.find_by_name(*ARGV); " \
+        "puts spec.full_require_paths unless spec.missing_extensions?"
 
       # @rbs @name: String
       # @rbs @workspace: Sandbox::Workspace
@@ -18,15 +21,15 @@ module Paceline
       # @rbs @launch: Sandbox::Launch
       # @rbs @box: Sandbox::Box
 
-      #: (String, Sandbox::Launch, Sandbox::Workspace, Experiment::Progress) -> void
-      def initialize(name, launch, workspace, progress)
+      #: (String, Sandbox::Ruby, Sandbox::Workspace, Experiment::Progress) -> void
+      def initialize(name, ruby, workspace, progress)
         @name = name
         @workspace = workspace
         @progress = progress
         @launch = Sandbox::Launch.new(workspace.dir, Sandbox::Launch.user_env)
-        @launch.ruby = launch.ruby
+        @launch.ruby = ruby
         @launch.pins[name] = VERSIONS.fetch(name)
-        @box = Sandbox::Box.new(File.join(workspace.dir, "profiler-#{launch.ruby.key}"), name)
+        @box = Sandbox::Box.new(File.join(workspace.dir, "profiler-#{ruby.key}"), name)
       end
 
       # The folders for the load path.
@@ -34,7 +37,9 @@ module Paceline
       #: () -> Array[String]
       def paths
         FileUtils.mkdir_p(@box.root)
-        bundle = {"own_path" => ask({}, "puts Gem.path"), "bundle_path" => [], "gems" => []} #: Hash[String, untyped]
+        bundle = {
+          "own_path" => ask({}, "puts Gem.path"), "bundle_path" => [], "gems" => []
+        } #: Sandbox::Channel::message
         overlay = Sandbox::Overlay.new(@launch, nil, [], bundle, @launch.pins)
         found = find(overlay)
         found.any? ? found : install(overlay)
@@ -48,7 +53,8 @@ module Paceline
       #: (Hash[String, String], String, *String) -> Array[String]
       def ask(env, code, *arguments)
         command = [@launch.ruby.path, "-e", code, *arguments]
-        Open3.capture3(@launch.plain_environment.merge(env), *command, unsetenv_others: true).first.lines(chomp: true)
+        env = @launch.plain_environment.merge(env)
+        Open3.capture3(env, *command, unsetenv_others: true).first.lines(chomp: true)
       end
 
       #: (Sandbox::Overlay) -> Array[String]
@@ -58,7 +64,8 @@ module Paceline
         overlay.install(@box) do |env, arguments|
           log.mark
           command = [@launch.ruby.path, *arguments]
-          @workspace.spawn(command, env: @launch.plain_environment.merge(env), dir: @box.root, log: log.path).wait
+          env = @launch.plain_environment.merge(env)
+          @workspace.spawn(command, env: env, dir: @box.root, log: log.path).wait
         end
         found = find(overlay)
         return found if found.any?

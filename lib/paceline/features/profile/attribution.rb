@@ -2,8 +2,8 @@
 
 module Paceline
   module Profile
-    # Who answers for the time at each node of a model or a tree.
-    class Charges
+    # Says which methods, and which part of the work, the time at each node counts for.
+    class Attribution
       PARTS = {
         "sql" => "SQL", "views" => "views", "ruby" => "other Ruby", "gc" => "garbage collection",
         "waiting" => "waiting for the GVL or a connection", "io" => "other I/O and sleep"
@@ -14,49 +14,58 @@ module Paceline
       POOL = %r{/connection_pool/queue\.rb\z|\Aconnection_pool/.*timed_stack\.rb\z}
       VIEW = %r{\Aactionview/.*/(renderer/|template\.rb)|\.(erb|haml|slim|jbuilder|builder)\z}
 
-      # StackProf and ruby-prof do not know whether a thread rests, but a thread in one of these does.
+      # StackProf and ruby-prof do not report whether a thread is idle. In these methods, it is.
       BLOCKING = /
-        \A(?:Kernel[\#.](?:sleep|select|system|`) | Process\.wait\w* | Thread\#(?:join|value) | Addrinfo\.\w+ |
+        \A(?:Kernel[\#.](?:sleep|select|system|`) | Process\.wait\w* |
+        Thread\#(?:join|value) | Addrinfo\.\w+ |
         (?:Thread::)?(?:Mutex\#(?:sleep|lock)|\w*Queue\#pop|ConditionVariable\#wait) |
         (?:IO|File|\w*Socket|OpenSSL::SSL::SSLSocket)[\#.]_*
           (?:select|wait|read|write|sys|gets|f\w*sync|flock|connect|recv|send|initialize))
       /x
 
-      # For each node, the nearest node at or above it that is the app's own, and that is not in C.
+      # For each node, the nearest node at or above it that is in the app's own code.
       attr_reader :app #: Array[Integer?]
+
+      # For each node, the nearest node at or above it that is not written in C.
       attr_reader :code #: Array[Integer?]
 
-      # @rbs @stacks: Model | Tree
+      # @rbs @model: Model
       # @rbs @parts: Array[String]
 
-      #: (Model | Tree) -> void
-      def initialize(stacks)
-        @stacks = stacks
+      #: (Model) -> void
+      def initialize(model)
+        @model = model
         @app = []
         @code = []
         @parts = []
-        parts = stacks.frames.map { |frame| part_of(frame) }
-        stacks.parents.each_with_index { |parent, node| add(node, parent, parts[stacks.funcs.fetch(node)]) }
+        parts = model.frames.map { |frame| part_of(frame) }
+        model.parents.each_with_index do |parent, node|
+          add(node, parent, parts[model.funcs.fetch(node)])
+        end
       end
 
       #: (Integer) -> Frame
-      def frame(node) = @stacks.frames.fetch(@stacks.funcs.fetch(node))
+      def frame(node) = @model.frames.fetch(@model.funcs.fetch(node))
 
-      # The methods that answer for a node: the app's nearest, and a library's if that is nearer.
+      # The nearest method of the app, and also a library's method if that is nearer.
       #
       #: (Integer) -> Array[Frame]
       def owners(node) = [app[node], code[node]].compact.uniq.map { |owner| frame(owner) }
 
-      # One of PARTS, for a sample in a state.
+      # The key in PARTS for a sample.
       #
-      #: (Integer, String) -> String
-      def part(node, state)
+      #: (Sample) -> String
+      def part(sample)
+        node = sample.node
+        state = sample.state
         return "gc" if state == "gc"
         return "waiting" if state == "stalled"
 
         part = @parts.fetch(node)
-        resting = state == "idle" || (frame(node).origin.nil? && frame(node).name.match?(BLOCKING))
-        (resting && !%w[sql waiting].include?(part)) ? "io" : part
+        return part if %w[sql waiting].include?(part)
+
+        blocked = frame(node).origin.nil? && frame(node).name.match?(BLOCKING)
+        (state == "idle" || blocked) ? "io" : part
       end
 
       private
