@@ -18,7 +18,8 @@ module Paceline
 
       #: () -> void
       def run
-        plan = Plan::Experiment.new(argument, flags, single: true)
+        # A node of `tune --on nomad` may be given a command to measure.
+        plan = Plan::AppOrCommand.read(argument, flags)
         placement = FleetFlags.read(flags)
         in_session(plan) do |session|
           Compare::Timing.new(session, placement: placement).run("bench")

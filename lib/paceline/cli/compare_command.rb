@@ -30,7 +30,8 @@ module Paceline
 
       #: () -> void
       def run
-        plan = Plan::Experiment.new(argument, flags)
+        # A node of `history`, `bisect` or `tune --on nomad` may be given a command to measure.
+        plan = Plan::AppOrCommand.read(argument, flags, single: false)
         explain_rounds = Flags.count(flags, "explain_rounds", 1..999)
         comparison = Compare::Variants.new(plan, placement: FleetFlags.read(flags),
           explain: (:always if flags["explain"] || explain_rounds), explain_rounds: explain_rounds)

@@ -56,7 +56,8 @@ module Paceline
       #: (Session) -> void
       def explain(session)
         result = session.result
-        return if @explain == :failed_gate && Ci::GateSection.new(result).checks_with(:exceeded).empty?
+        gate = Ci::GateSection.new(result)
+        return if @explain == :failed_gate && gate.checks_with(:exceeded).empty?
 
         chosen = [0, *Report::Ranking.new(result).leaders.sort]
         subjects = chosen.map { |index| session.subjects.fetch(index) }
