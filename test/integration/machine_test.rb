@@ -10,7 +10,7 @@ class MachineTest < EndToEnd
     FileUtils.mkdir_p(disk = File.join(tmp, "disk"), mode: 0o700)
     run = paceline("machine", *QUICK, "--dir", disk, "--format", "json")
     tests = run.json["tests"].to_h { [_1["name"], _1] }
-    assert_equal Paceline::Machine::Test.all(Etc.nprocessors).map(&:name), tests.keys
+    assert_equal Paceline::Machine::SpeedTest.all(Etc.nprocessors).map(&:name), tests.keys
     assert tests.values.all? { _1["rate"].positive? && _1["wall_s"].positive? }
     assert_operator tests["encoder"].values_at("user_s", "system_s").sum, :>, 0
     assert_operator tests["spawn"]["context_switches"], :>=, 19

@@ -44,14 +44,14 @@ module Paceline
             "Name the folder that holds them."
         end
 
-        Machine::Checkup.new(Host::Facts.to_h(File.absolute_path(root)))
+        Machine::Checkup.new(Run::HostFacts.new(Host::Facts.to_h(File.absolute_path(root))))
       end
 
       #: () -> Machine::Checkup
       def live
-        facts = Host::Facts.to_h
+        facts = Run::HostFacts.new(Host::Facts.to_h)
         app = Plan::Experiment.new(argument, flags.slice("config")).app
-        databases = Machine::Databases.new(app, database, facts.fetch("cores")).findings
+        databases = Machine::Databases.new(app, database, facts.cores.to_i).findings
         Machine::Checkup.new(facts, databases: databases, tools: Machine::Tools.new.topics)
       end
 

@@ -8,7 +8,7 @@ module Paceline
       def self.declare(thor)
         thor.desc "machine", "Benchmark this host within a minute"
         thor.long_desc <<~TEXT, wrap: false
-          Tests: #{Machine::Test::KINDS.join(", ")}.
+          Tests: #{Machine::SpeedTest::KINDS.join(", ")}.
 
             paceline machine --name old-kernel --out old
             paceline machine --name new-kernel --out new
@@ -35,17 +35,17 @@ module Paceline
             "Name a disk with --dir, or a test with --only."
         end
 
-        agenda = read_agenda
+        plan = read_plan
         use_disk(File.absolute_path(flags.fetch("dir"))) if flags["dir"]
-        in_session(agenda) { |session| Machine::Benchmark.run(session, agenda) }
+        in_session(plan) { |session| Machine::Benchmark.run(session, plan) }
       end
 
       private
 
-      #: () -> Machine::Agenda
-      def read_agenda
-        settings = Plan::Settings.read(Machine::Agenda::DEFAULTS.merge(flags), {})
-        Machine::Agenda.new(settings, name: flags["name"],
+      #: () -> Machine::BenchmarkPlan
+      def read_plan
+        settings = Plan::Settings.read(Machine::BenchmarkPlan::DEFAULTS.merge(flags), {})
+        Machine::BenchmarkPlan.new(settings, name: flags["name"],
           only: Array(flags["only"]).join(",").split(","),
           test_time: Flags.seconds(flags, "test_time"))
       end

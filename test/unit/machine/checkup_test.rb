@@ -86,7 +86,7 @@ class CheckupTest < Minitest::Test
     findings
   end
 
-  def checkup = Paceline::Machine::Checkup.new(Paceline::Host::Facts.to_h(tmp))
+  def checkup = Paceline::Machine::Checkup.new(Paceline::Run::HostFacts.new(Paceline::Host::Facts.to_h(tmp)))
 
   def findings = checkup.to_h.fetch("findings")
 

@@ -34,7 +34,7 @@ class SideBySideTest < Minitest::Test
   end
 
   def test_runs_without_a_name_stand_alone
-    runs = [100, 150].map { stored(Paceline::Machine::Agenda::UNNAMED, {"gzip" => _1}) }
+    runs = [100, 150].map { stored(Paceline::Machine::BenchmarkPlan::UNNAMED, {"gzip" => _1}) }
     assert_equal %w[test run1 run2], side_by_side(*runs).tables.first.heading
   end
 
@@ -49,7 +49,7 @@ class SideBySideTest < Minitest::Test
   end
 
   def test_the_cores_double_up_to_all
-    assert_equal [[1], [1, 2, 4], [1, 2, 4, 6]], [1, 4, 6].map { |all| Paceline::Machine::Test.all(all).select { _1.kind == "cores" }.map(&:cores) }
+    assert_equal [[1], [1, 2, 4], [1, 2, 4, 6]], [1, 4, 6].map { |all| Paceline::Machine::SpeedTest.all(all).select { _1.kind == "cores" }.map(&:cores) }
   end
 
   def test_the_encoder_puts_a_flat_block_into_its_first_coefficient
@@ -63,11 +63,11 @@ class SideBySideTest < Minitest::Test
   # Each round does a second's work at these rates, in the time that `walls` gives it.
   def stored(name, rates, walls: [1.0], host: {})
     writer = Paceline::Run::Writer.new(File.join(tmp, "run#{@count = @count.to_i + 1}"), Paceline::Secrets.new({}))
-    writer.begin("machine", Paceline::Machine::Agenda.new(Paceline::Plan::Settings.read(Paceline::Machine::Agenda::DEFAULTS, {}), name: name, only: rates.keys).to_h)
+    writer.begin("machine", Paceline::Machine::BenchmarkPlan.new(Paceline::Plan::Settings.read(Paceline::Machine::BenchmarkPlan::DEFAULTS, {}), name: name, only: rates.keys).to_h)
     writer.amend("host" => {"system" => "Linux 6", "ruby" => "3", "load_average" => @count}.merge(host), "ending" => {"status" => "done"})
     walls.each.with_index(1) do |wall, index|
       amounts = rates.flat_map do |test, rate|
-        {"units" => rate / Paceline::Machine::Test.new(test).size, "wall_s" => wall, "user_s" => wall / 2, "system_s" => wall / 4}
+        {"units" => rate / Paceline::Machine::SpeedTest.new(test).size, "wall_s" => wall, "user_s" => wall / 2, "system_s" => wall / 4}
           .map { |key, value| ["#{test}.#{key}", value] }
       end
       writer.round(index).tap { _1.requests(0) }.finish("seconds" => wall, "variants" => [{"name" => name, "notes" => [], "amounts" => amounts.to_h}])

@@ -2,17 +2,17 @@
 
 module Paceline
   module Machine
-    # Measures this host with the tests of an agenda.
+    # Measures this host with the tests of a plan.
     module Benchmark
       ROUNDS = 10
 
-      #: (Session, Agenda) -> void
-      def self.run(session, agenda)
-        subject = Subject.new(agenda, session.workspace)
-        session.begin("machine", agenda.to_h)
+      #: (Session, BenchmarkPlan) -> void
+      def self.run(session, plan)
+        subject = Subject.new(plan, session.workspace)
+        session.begin("machine", plan.to_h)
         subject.prepare
-        rounds = agenda.settings.rounds
-        budget = Experiment::Budget.new(agenda.settings.budget) unless rounds
+        rounds = plan.settings.rounds
+        budget = Experiment::Budget.new(plan.settings.budget) unless rounds
         session.measure(Experiment::FixedRounds.new(rounds || ROUNDS, budget), subjects: [subject])
       end
     end

@@ -4,10 +4,10 @@ module Paceline
   module Machine
     # All that `doctor` found, by topic.
     class Checkup
-      # @rbs @facts: Hash[String, untyped]
+      # @rbs @facts: Run::HostFacts
       # @rbs @topics: Hash[String, Array[Finding]]
 
-      #: (Hash[String, untyped], ?databases: Array[Finding],
+      #: (Run::HostFacts, ?databases: Array[Finding],
       #    ?tools: Hash[String, Array[Finding]]) -> void
       def initialize(facts, databases: [], tools: {})
         @facts = facts
@@ -19,15 +19,6 @@ module Paceline
         }.merge(tools)
       end
 
-      # Describes a machine in one line.
-      #
-      #: (Hash[String, untyped]) -> String
-      def self.describe(facts)
-        cores = Figures.count(facts["cores"], "core") if facts["cores"]
-        memory = "#{Figures.whole(facts["memory_mb"])} MB" if facts["memory_mb"]
-        [facts["system"], facts["cpu"], cores, memory].compact.join(", ")
-      end
-
       #: () -> Hash[String, untyped]
       def to_h
         findings = @topics.flat_map do |topic, all|
@@ -36,13 +27,13 @@ module Paceline
             {"topic" => topic.downcase}.merge(fields, {"status" => finding.status.to_s})
           end
         end
-        {"format" => Report::Result::FORMAT, "host" => @facts, "findings" => findings}
+        {"format" => Report::Result::FORMAT, "host" => @facts.to_h, "findings" => findings}
       end
 
       #: () -> String
       def to_s
         topics = @topics.map { |topic, all| [topic, *all.flat_map { |finding| lines(finding) }] }
-        blocks = [[Checkup.describe(@facts)], *topics, [summary]]
+        blocks = [[@facts.to_s], *topics, [summary]]
         texts = blocks.map { |block| block.map { |line| Figures.printable(line) }.join("\n") }
         "#{texts.join("\n\n").lstrip}\n"
       end

@@ -6,9 +6,9 @@ module Paceline
     class CheckupTopic
       UNREAD = "This system does not show it, as is common in virtual machines and containers."
 
-      # @rbs @facts: Hash[String, untyped]
+      # @rbs @facts: Run::HostFacts
 
-      #: (Hash[String, untyped]) -> void
+      #: (Run::HostFacts) -> void
       def initialize(facts)
         @facts = facts
       end
@@ -21,7 +21,7 @@ module Paceline
       # The block runs only if the fact is known. It returns the fact in words, and whether it is
       # bad.
       #
-      #: (String, untyped, String, String, ?Symbol) { (untyped) -> [String, boolish] } -> Finding
+      #: [T] (String, T?, String, String, ?Symbol) { (T) -> [String, boolish] } -> Finding
       def judge(name, fact, reason, remedy, status = :warning)
         return Finding.new(name, :unknown, nil, UNREAD, nil) if fact.nil?
 
@@ -32,13 +32,13 @@ module Paceline
       end
 
       #: (String) -> Array[Integer]?
-      def sysctl(name) = @facts.dig("sysctl", name)&.split&.map(&:to_i)
+      def sysctl(name) = @facts.sysctl(name)
 
       # Whether this is that version of Linux or a later one. Nil if the version is not known.
       #
       #: (String) -> bool?
       def linux_from?(version)
-        release = @facts["system"].to_s[/\ALinux (\d+\.\d+)/, 1]
+        release = @facts.system.to_s[/\ALinux (\d+\.\d+)/, 1]
         Gem::Version.new(release) >= Gem::Version.new(version) if release
       end
     end

@@ -2,14 +2,15 @@
 
 module Paceline
   module Machine
-    # The free connections of the database servers that an app or a flag names. Only
-    # a server on this machine is asked, and nothing is looked for.
+    # Checks the free connections of the database servers that an app or a flag names.
+    # It connects only to a server on this machine, and does not search for servers.
     class Databases
       NAME = "database connections"
-      NAME_IT = "paceline doctor --database postgres://USER@localhost/NAME"
+      EXAMPLE = "paceline doctor --database postgres://USER@localhost/NAME"
       SPARE = 10
       REMEDIES = {
-        postgresql: "sudo -u postgres psql -c 'ALTER SYSTEM SET max_connections = %d' && sudo service postgresql restart",
+        postgresql: "sudo -u postgres psql -c 'ALTER SYSTEM SET max_connections = %d' " \
+          "&& sudo service postgresql restart",
         mysql: "sudo mysql -e 'SET GLOBAL max_connections = %d'"
       }.freeze #: Hash[Symbol, String]
 
@@ -49,13 +50,15 @@ module Paceline
         [unknown(error.message)]
       end
 
-      # A production account often does not exist where the development one does, so one answer will do for a server.
+      # A production account often does not exist where the development one does, so one answer
+      # is enough for each server.
       #
       #: (Array[Stores::Config]) -> Array[Finding]
       def judge(configs)
         return [unknown("No app or flag names a database.")] if configs.empty?
 
-        configs.group_by { |config| [config.engine, *%w[host port socket].map { |key| config[key] }] }.values.map do |same|
+        servers = configs.group_by { [_1.engine, _1["host"], _1["port"], _1["socket"]] }
+        servers.values.map do |same|
           answers = same.uniq(&:connection).map { |config| ask(config) }
           answers.find { |finding| finding.status != :unknown } || answers.fetch(0)
         end
@@ -64,12 +67,17 @@ module Paceline
       #: (Stores::Config) -> Finding
       def ask(config)
         return Finding.new(NAME, :ok, "SQLite has no limit", nil, nil) if config.engine == :sqlite
-        if [config.adapter, *config.connection.values].join(" ").include?(Stores::DatabaseFile::CODE)
+
+        settings = [config.adapter, *config.connection.values].join(" ")
+        if settings.include?(Stores::DatabaseFile::CODE)
           return unknown("The #{config} is set by Ruby code, which doctor does not run.")
         end
 
-        kind = Stores::Engines::SERVERS[config.engine || :other] or return unknown("The #{config} is neither PostgreSQL nor MySQL.")
-        config["password"]&.then { |password| @secrets.add(password) }
+        kind = Stores::Engines::SERVERS[config.engine || :other]
+        return unknown("The #{config} is neither PostgreSQL nor MySQL.") unless kind
+
+        password = config["password"]
+        @secrets.add(password) if password
         Sandbox::Workspace.open { |workspace| count(config, kind.new(config, @env, workspace)) }
       end
 
@@ -82,14 +90,16 @@ module Paceline
         value = "#{server.free} free in #{server}"
         return Finding.new(NAME, :ok, value, nil, nil) if server.free >= @wanted
 
-        Finding.new(NAME, :warning, value, "All variants are up at once, and two with 3 threads for each core want #{@wanted}, with some to spare.",
-          format(REMEDIES.fetch(config.engine || :other), [@wanted * 2, 200].max))
+        reason = "All variants are up at once, and two with 3 threads for each core " \
+          "want #{@wanted}, with some to spare."
+        remedy = format(REMEDIES.fetch(config.engine || :other), [@wanted * 2, 200].max)
+        Finding.new(NAME, :warning, value, reason, remedy)
       rescue Error => error
         unknown("#{server} did not answer. #{error.message}")
       end
 
       #: (String) -> Finding
-      def unknown(reason) = Finding.new(NAME, :unknown, nil, @secrets.scrub(reason), NAME_IT)
+      def unknown(reason) = Finding.new(NAME, :unknown, nil, @secrets.scrub(reason), EXAMPLE)
     end
   end
 end

@@ -28,18 +28,15 @@ module Paceline
       #
       #: (?Integer?) { () -> void } -> Integer
       def repeat(most = nil)
-        deadline = now + @seconds
+        deadline = Clock.now + @seconds
         1.step do |count|
           yield
-          return count if count == most || now >= deadline
+          return count if count == most || Clock.now >= deadline
         end
         0
       end
 
       private
-
-      #: () -> Float
-      def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
 
       #: () -> Hash[String, Float]
       def reading
@@ -47,7 +44,7 @@ module Paceline
         times = Process.times #: untyped
         {
           "stored_bytes" => stored, "user_s" => times.utime + times.cutime,
-          "system_s" => times.stime + times.cstime, "wall_s" => now
+          "system_s" => times.stime + times.cstime, "wall_s" => Clock.now
         }.compact
       end
     end

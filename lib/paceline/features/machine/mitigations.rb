@@ -6,7 +6,7 @@ module Paceline
     class Mitigations < CheckupTopic
       #: () -> Array[Finding]
       def findings
-        states = @facts["mitigations"]
+        states = @facts.mitigations
         return [Finding.new("mitigations", :unknown, nil, UNREAD, nil)] unless states
 
         affected = states.reject { |_, state| state == "Not affected" }

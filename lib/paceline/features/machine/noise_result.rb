@@ -2,20 +2,25 @@
 
 module Paceline
   module Machine
-    # What a subject against itself says about the machine.
+    # The result of `noise`: the smallest change that this machine can detect.
     class NoiseResult < Report::Result
       MINUTES = [1, 5, 30].freeze #: Array[Integer]
       FEWEST_ROUNDS = 3
 
       #: () -> Array[String]
       def sentences
-        found = spread or return ["#{Figures.count(rounds, "round")} say too little about the noise. Raise --budget or --rounds."]
-
-        reach = MINUTES.map do |minutes|
-          "#{smallest(minutes)&.then { |change| percent(change) } || "nothing yet"} in #{Figures.count(minutes, "minute")}"
+        noise = spread
+        unless noise
+          return ["#{Figures.count(rounds, "round")} say too little about the noise. " \
+            "Raise --budget or --rounds."]
         end
-        ["The smallest change in #{metric.label} that this machine can detect is #{reach.join(", ")}.",
-          "Identical variants differ by #{percent(found)} from round to round, and a round takes #{Figures.number(round_seconds)} s."]
+
+        changes = MINUTES.map { |minutes| smallest_text(minutes) }.join(", ")
+        [
+          "The smallest change in #{metric.label} that this machine can detect is #{changes}.",
+          "Identical variants differ by #{percent(noise)} from round to round, " \
+            "and a round takes #{Figures.number(round_seconds)} s."
+        ]
       end
 
       #: () -> Array[Table]
@@ -34,21 +39,29 @@ module Paceline
       def footnotes
         return [] unless spread
 
-        ["Such a change is found four times in five, with rounds as long as these. A change inside --margin is called `same`. " \
-          "The spread of #{rounds} rounds is itself uncertain by about #{Figures.percent(1 / Math.sqrt(2.0 * (rounds - 1)))}."]
+        uncertainty = Figures.percent(1 / Math.sqrt(2.0 * (rounds - 1)))
+        ["Such a change is found four times in five, with rounds as long as these. " \
+          "A change inside --margin is called `same`. " \
+          "The spread of #{rounds} rounds is itself uncertain by about #{uncertainty}."]
       end
 
       #: () -> Array[[String, String]]
       def warnings
-        return super unless comparisons.primary.any? { |comparison| %i[better worse].include?(outcome(comparison)) }
+        outcomes = comparisons.primary.map { |comparison| outcome(comparison) }
+        return super unless outcomes.intersect?(%i[better worse])
 
-        [["itself_differs", "The subject came out unlike itself. If a second run says so too, verdicts here cannot be trusted."], *super]
+        message = "The subject came out unlike itself. " \
+          "If a second run says so too, verdicts here cannot be trusted."
+        [["itself_differs", message], *super]
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
-        detectable = MINUTES.map { |minutes| {"minutes" => minutes, "rounds" => rounds_in(minutes), "change" => smallest(minutes)&.round(6)} } if spread
-        super.merge("noise" => {"spread" => spread&.round(6), "round_s" => (round_seconds.round(3) if spread), "detectable" => detectable.to_a})
+        noise = {
+          "spread" => spread&.round(6), "round_s" => (round_seconds.round(3) if spread),
+          "detectable" => spread ? MINUTES.map { |minutes| smallest_hash(minutes) } : []
+        }
+        super.merge("noise" => noise)
       end
 
       private
@@ -63,7 +76,21 @@ module Paceline
       def rounds_in(minutes) = (minutes * 60 / round_seconds).floor
 
       #: (Integer) -> Float?
-      def smallest(minutes) = comparisons.primary.fetch(0).judge.detectable(rounds_in(minutes), spread.to_f)
+      def smallest(minutes)
+        comparisons.primary.fetch(0).judge.detectable(rounds_in(minutes), spread.to_f)
+      end
+
+      #: (Integer) -> String
+      def smallest_text(minutes)
+        change = smallest(minutes)
+        "#{change ? percent(change) : "nothing yet"} in #{Figures.count(minutes, "minute")}"
+      end
+
+      #: (Integer) -> Run::Record::json
+      def smallest_hash(minutes)
+        change = smallest(minutes)&.round(6)
+        {"minutes" => minutes, "rounds" => rounds_in(minutes), "change" => change}
+      end
 
       # A tiny change gets two decimals, so that it does not read as 0%.
       #

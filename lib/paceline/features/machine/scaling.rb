@@ -10,7 +10,9 @@ module Paceline
       def self.exhibits(hosts)
         rows = hosts.flat_map do |host, rates|
           scaled = rates.select { |name, _| name.start_with?("cores_") }
-          scaled.map { |name, rate| {host: host, cores: Test.new(name).cores, rate: rate.round} }
+          scaled.map do |name, rate|
+            {host: host, cores: SpeedTest.new(name).cores, rate: rate.round}
+          end
         end
         return [] if rows.size < 2
 

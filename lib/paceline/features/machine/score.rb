@@ -2,9 +2,11 @@
 
 module Paceline
   module Machine
-    # What one test came to, over the rounds of a run.
+    # The result of one test, over all rounds of a run.
     class Score
-      attr_reader :test #: Test
+      TIMES = %w[wall_s user_s system_s].freeze #: Array[String]
+
+      attr_reader :test #: SpeedTest
 
       # @rbs @rounds: Array[Hash[String, Float]]
 
@@ -12,11 +14,11 @@ module Paceline
       #
       #: (Run::Folder) -> Array[Score]
       def self.all(run)
-        rounds = run.measurements(0).map { |part| part.amounts }
-        rounds.empty? ? [] : run.endpoints.map { |name| new(Test.new(name), rounds) }
+        rounds = run.measurements(0).map(&:amounts)
+        rounds.empty? ? [] : run.endpoints.map { |name| new(SpeedTest.new(name), rounds) }
       end
 
-      #: (Test, Array[Hash[String, Float]]) -> void
+      #: (SpeedTest, Array[Hash[String, Float]]) -> void
       def initialize(test, rounds)
         @test = test
         @rounds = rounds
@@ -30,9 +32,12 @@ module Paceline
       # The rate of each round.
       #
       #: () -> Array[Float]
-      def rates = values("units").zip(values("wall_s")).map { |units, seconds| units * test.size / seconds.to_f }
+      def rates
+        rounds = values("units").zip(values("wall_s"))
+        rounds.map { |units, seconds| units * test.size / seconds.to_f }
+      end
 
-      # The standard deviation of those, as a share of their mean.
+      # The standard deviation of the rates, as a share of their mean.
       #
       #: () -> Float?
       def spread = (Stats::Summary.spread(rates) / Stats::Summary.mean(rates) if rates.size > 1)
@@ -45,17 +50,22 @@ module Paceline
       #: () -> Float
       def cpu_share = (total("user_s") + total("system_s")) / total("wall_s")
 
-      # Whether a test of the disk is not known to have reached one.
+      # True if a disk test may have used only memory: under half of its bytes reached a disk.
       #
       #: () -> bool
-      def cached? = test.disk? && total("stored_bytes") < total("units") * ((test.kind == "fsync") ? 4096 : test.size * (1 << 20)) / 2
+      def cached? = test.disk? && total("stored_bytes") < total("units") * test.bytes / 2
 
-      #: () -> Hash[String, untyped]
+      #: () -> Integer
+      def context_switches = total("context_switches").round
+
+      #: () -> Run::Record::json
       def to_h
-        figures = {"rate" => rate, "spread" => spread, "cpu_share" => cpu_share}
-          .merge(%w[wall_s user_s system_s].to_h { |name| [name, total(name)] })
-        {"name" => test.name, "unit" => test.unit, **figures.transform_values { |value| Figures.rounded(value) },
-         "context_switches" => total("context_switches").round, "rates" => rates.map { |value| Figures.rounded(value) }}
+        {
+          "name" => test.name, "unit" => test.unit, "rate" => Figures.rounded(rate),
+          "spread" => Figures.rounded(spread), "cpu_share" => Figures.rounded(cpu_share),
+          **TIMES.to_h { |name| [name, Figures.rounded(total(name))] },
+          "context_switches" => context_switches, "rates" => rates.map { Figures.rounded(_1) }
+        }
       end
 
       private

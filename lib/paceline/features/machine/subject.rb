@@ -22,26 +22,26 @@ module Paceline
 
       attr_reader :cpu_seconds #: Float
 
-      # @rbs @agenda: Agenda
+      # @rbs @plan: BenchmarkPlan
       # @rbs @dir: String
       # @rbs @stopwatch: Sandbox::Stopwatch
 
-      #: (Agenda, Sandbox::Workspace) -> void
-      def initialize(agenda, workspace)
-        @agenda = agenda
+      #: (BenchmarkPlan, Sandbox::Workspace) -> void
+      def initialize(plan, workspace)
+        @plan = plan
         @dir = workspace.dir
         @stopwatch = Sandbox::Stopwatch.new(workspace)
         @cpu_seconds = 0.0
       end
 
       #: () -> Plan::Variant
-      def variant = @agenda.variants.fetch(0)
+      def variant = @plan.variants.fetch(0)
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
       def perform(slice, &)
         amounts = {} #: Hash[String, Float]
         random = Seed.random(slice.seed, slice.index)
-        samples = @agenda.tests.each_with_index.to_a.shuffle(random: random).map do |test, endpoint|
+        samples = @plan.tests.each_with_index.to_a.shuffle(random: random).map do |test, endpoint|
           began = Clock.now
           found = run(test)
           amounts.merge!(found.transform_keys { |key| "#{test.name}.#{key}" })
@@ -60,12 +60,12 @@ module Paceline
 
       # The user's RUBYOPT, JIT and allocator are left out, as they are not part of the machine.
       #
-      #: (Test) -> Hash[String, Float]
+      #: (SpeedTest) -> Hash[String, Float]
       def run(test)
         words = [RbConfig.ruby, "--disable-gems", "-r#{__dir__}/workload.rb", "-e", SCRIPT]
-        words.push(test.kind, @agenda.test_time.to_s, test.cores.to_s)
+        words.push(test.kind, @plan.test_time.to_s, test.cores.to_s)
         env = ENV.slice("LD_LIBRARY_PATH").merge("PATH" => "/usr/bin:/bin:#{ENV["PATH"]}")
-        timeout = @agenda.test_time + PATIENCE
+        timeout = @plan.test_time + PATIENCE
         used = @stopwatch.time(words, env: env, dir: @dir, timeout: timeout, keep: true) do |how|
           other_disk = ", or name a disk with 400 MB free with --dir" if test.disk?
           raise Error, "The test #{test.name} #{how}\nLeave it out with --only#{other_disk}."

@@ -2,6 +2,7 @@
 
 require "socket"
 require "zlib"
+require_relative "../../support/clock"
 require_relative "../../support/text_file"
 require_relative "../../system/host/proc_fs"
 require_relative "encoder"
@@ -9,7 +10,7 @@ require_relative "meter"
 
 module Paceline
   module Machine
-    # The work of each Test. It runs as a process of its own, in the temporary folder,
+    # The work of each SpeedTest. It runs as a process of its own, in the temporary folder,
     # and times itself, so that neither Ruby's start nor the setting up counts.
     class Workload
       MB = 1_048_576

@@ -4,10 +4,14 @@ require "fileutils"
 
 module Paceline
   module Machine
-    # Makes one run of several runs of `machine`. It holds a copy of each, and the
-    # name of the host that it counts for.
-    class Gathering
+    # Combines several runs of `machine` into one, which holds a copy of each and its host's name.
+    class CombinedRun
       # @rbs @runs: Array[Run::Folder]
+
+      # Where the combined run in `dir` keeps its copy of a run.
+      #
+      #: (String, Integer) -> String
+      def self.copy_dir(dir, index) = File.join(dir, "hosts", (index + 1).to_s)
 
       # A run that is given twice counts once.
       #
@@ -23,7 +27,7 @@ module Paceline
       def write(dir)
         session = Session.new(out: dir)
         session.run do
-          @runs.each.with_index(1) { |run, number| copy(run, session.writer.dir, number) }
+          @runs.each_with_index { |run, index| copy(run, session.writer.dir, index) }
           session.begin("hosts", @runs.fetch(0).plan.to_h)
           names = @runs.map { |run| name(run) }
           session.writer.amend("hosts" => names, "host" => {}, "hostname" => nil)
@@ -34,20 +38,23 @@ module Paceline
       private
 
       #: (Run::Folder, String, Integer) -> void
-      def copy(run, dir, number)
-        target = File.join(dir, "hosts", number.to_s)
+      def copy(run, dir, index)
+        target = CombinedRun.copy_dir(dir, index)
         FileUtils.mkdir_p(target)
         FileUtils.cp_r(%w[run.json rounds].map { |name| File.join(run.dir, name) }, target)
       end
 
-      # A run without a name stands alone, under that of its folder.
+      # A run without a name gets its folder's name, or the whole path if that name is taken.
       #
       #: (Run::Folder) -> String
       def name(run)
-        return run.variants.fetch(0) unless run.variants == [Agenda::UNNAMED]
+        return run.variants.fetch(0) unless run.variants == [BenchmarkPlan::UNNAMED]
 
         short = File.basename(run.dir)
-        ((@runs - [run]).any? { |other| File.basename(other.dir) == short || other.variants == [short] }) ? run.dir : short
+        taken = (@runs - [run]).any? do |other|
+          File.basename(other.dir) == short || other.variants == [short]
+        end
+        taken ? run.dir : short
       end
     end
   end

@@ -5,14 +5,14 @@ require "etc"
 module Paceline
   module Machine
     # The plan of `machine`: one variant, which is the host, with its tests as endpoints.
-    class Agenda < Plan::Experiment
+    class BenchmarkPlan < Plan::Experiment
       DEFAULTS = {
         "budget" => "45s", "warmup" => "0", "metric" => "geomean_ms"
       }.freeze #: Hash[String, String]
       UNNAMED = "this machine"
       TEST_TIME = 0.25
 
-      attr_reader :tests #: Array[Test]
+      attr_reader :tests #: Array[SpeedTest]
 
       # The seconds of one test in one round.
       attr_reader :test_time #: Float
@@ -37,7 +37,7 @@ module Paceline
       #: () -> Array[Metric]
       def metrics = [Metric.fetch("geomean_ms")]
 
-      #: (?Array[Plan::Variant]) -> Hash[String, untyped]
+      #: (?Array[Plan::Variant]) -> Run::Record::json
       def to_h(measured = variants)
         {"unit" => "test", "test_time" => test_time, "settings" => settings.to_h,
          "variants" => measured.map(&:to_h),
@@ -46,15 +46,16 @@ module Paceline
 
       private
 
-      #: (Array[String]) -> Array[Test]
+      #: (Array[String]) -> Array[SpeedTest]
       def read_tests(words)
         kinds = words.map { |word| word.strip.downcase.tr("-", "_") }
-        stray = (kinds - Test::KINDS).first
-        if stray
-          raise InputError, "--only: `#{stray}` is no test. #{Spelling.hint(stray, Test::KINDS)}"
+        unknown = (kinds - SpeedTest::KINDS).first
+        if unknown
+          hint = Spelling.hint(unknown, SpeedTest::KINDS)
+          raise InputError, "--only: `#{unknown}` is no test. #{hint}"
         end
 
-        Test.all(Etc.nprocessors).select { |test| kinds.empty? || kinds.include?(test.kind) }
+        SpeedTest.all(Etc.nprocessors).select { |test| kinds.empty? || kinds.include?(test.kind) }
       end
     end
   end

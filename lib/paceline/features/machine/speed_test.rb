@@ -2,9 +2,9 @@
 
 module Paceline
   module Machine
-    # One thing that `machine` measures. Its work comes in units, and `size` is one
-    # unit in the terms of its rate.
-    class Test
+    # One thing that `machine` measures. It repeats a unit of work, and `size` says how much that
+    # is: one unit of disk_write is 8 MB.
+    class SpeedTest
       # The unit and the size of each test. Its name is a method of Workload.
       SINGLE = {
         "disk_write" => ["MB/s", 8.0], "disk_read" => ["MB/s", 1.0], "fsync" => ["commits/s", 1.0],
@@ -24,7 +24,7 @@ module Paceline
 
       # The encoder runs on 1, 2, 4 and so on up to all cores.
       #
-      #: (Integer) -> Array[Test]
+      #: (Integer) -> Array[SpeedTest]
       def self.all(cores)
         counts = (Array.new(cores.bit_length) { |power| 1 << power } | [cores])
         [*SINGLE.keys, *counts.map { |count| "cores_#{count}" }].map { |name| new(name) }
@@ -40,6 +40,16 @@ module Paceline
 
       #: () -> bool
       def disk? = %w[disk_write disk_read fsync].include?(kind)
+
+      # True if it never waits, so that it should get all of its cores' time.
+      #
+      #: () -> bool
+      def cpu_bound? = %w[gzip gunzip encoder memory syscalls cores].include?(kind)
+
+      # What one unit of a disk test reads or writes.
+      #
+      #: () -> Float
+      def bytes = (kind == "fsync") ? 4096.0 : size * (1 << 20)
 
       #: () -> String
       def title = "#{name} (#{unit})"
