@@ -7,12 +7,16 @@ require_relative "abprof/worker"
 # above, which load nothing and run on any Ruby. docs/abprof.md lists the differences.
 module ABProf
   PROPERTIES = [
-    :debug, :pvalue, :iters_per_trial, :min_trials, :max_trials, :burnin, :bare, :fail_on_divergence, :static_order
+    :debug, :pvalue, :iters_per_trial, :min_trials, :max_trials, :burnin, :bare,
+    :fail_on_divergence, :static_order
   ].freeze #: Array[Symbol]
 
   SUMMARY_METHODS = {
     "mean" => ->(samples) { samples.sum(0.0) / samples.size },
-    "median" => ->(samples) { samples.sort.then { |sorted| (sorted[(samples.size - 1) / 2] + sorted[samples.size / 2]) / 2.0 } }
+    "median" => lambda do |samples|
+      sorted = samples.sort
+      (sorted[(samples.size - 1) / 2] + sorted[samples.size / 2]) / 2.0
+    end
   }.freeze #: Hash[String, ^(untyped) -> Float]
   SUMMARY_TYPES = SUMMARY_METHODS.keys.freeze #: Array[String]
 
@@ -20,7 +24,7 @@ module ABProf
   autoload :ABHarnessProcess, "#{__dir__}/abprof/harness_process"
 
   # @rbs!
-  #   attr_accessor self.debug: untyped
+  #   attr_accessor self.debug: boolish
 
   class << self
     attr_accessor :debug
@@ -28,6 +32,9 @@ module ABProf
 
   #: (String | Symbol, Array[Numeric]) -> Float
   def self.summarize(method, samples)
-    SUMMARY_METHODS.fetch(method.to_s) { raise ArgumentError, "#{method} is no summary. Use mean or median." }.call(samples)
+    summary = SUMMARY_METHODS[method.to_s]
+    raise ArgumentError, "#{method} is no summary. Use mean or median." unless summary
+
+    summary.call(samples)
   end
 end

@@ -5,10 +5,12 @@
 module EnvMem
   # Writes GC.stat. Where Ruby has size pools, their figures follow as comments.
   #
-  #: (untyped) -> Integer
+  #: (String) -> Integer
   def self.dump_to_file(filename)
     text = GC.stat.inspect
-    text += "\n# RUBY_VERSION #{RUBY_VERSION}\n# GC.stat_heap #{GC.stat_heap.inspect}\n" if GC.respond_to?(:stat_heap)
+    if GC.respond_to?(:stat_heap)
+      text += "\n# RUBY_VERSION #{RUBY_VERSION}\n# GC.stat_heap #{GC.stat_heap.inspect}\n"
+    end
     File.write(filename, text)
   end
 

@@ -13,18 +13,22 @@ module ABProf
     private
 
     #: (Integer) -> Array[Float]
-    def measure(count) = Array.new(count) { @command.respond_to?(:call) ? call : launch }
+    def measure(count)
+      command = @command
+      Array.new(count) { command.is_a?(String) ? launch : call(command) }
+    end
 
-    #: () -> Float
-    def call
+    #: (^() -> void) -> Float
+    def call(block)
       began = Paceline::Clock.now
-      @command.call
+      block.call
       Paceline::Clock.now - began
     end
 
     #: () -> Float
     def launch
-      used = ABBareProcess.stopwatch.time(words, env: ENV.to_h, dir: Dir.pwd, timeout: nil) do |how|
+      stopwatch = ABBareProcess.stopwatch
+      used = stopwatch.time(words, env: ENV.to_h, dir: Dir.pwd, timeout: nil) do |how|
         raise Paceline::Error, "`#{@command}` #{how}"
       end
       used.seconds

@@ -1,104 +1,95 @@
 # frozen_string_literal: true
 
 require_relative "process"
+require_relative "settings"
 require_relative "summary"
 require_relative "trials"
 
 # ABProf's DSL for a comparison of two commands or blocks.
 module ABProf
-  # A setting that is out of range.
-  class BadSetting < Paceline::InputError; end
-
   # The settings and the two reports of one comparison.
   class BenchmarkInstance
-    DEFAULTS = {
-      pvalue: 0.05, burnin: 10, min_trials: 1, max_trials: 20, iters_per_trial: 10, bare: false, static_order: false
-    }.freeze #: Hash[Symbol, untyped]
-    LEAST = {burnin: 0, min_trials: 0, max_trials: 1, iters_per_trial: 1}.freeze #: Hash[Symbol, Integer]
+    attr_reader :reports #: Array[ABProcess::command]
 
-    attr_reader :reports #: Array[untyped]
-
-    # @rbs @abprof_settings: Hash[Symbol, untyped]
+    # @rbs @abprof_settings: Settings
     # @rbs @abprof_trials: Trials?
 
-    # A user's block is evaluated in here, so the instance variables have names that it will not use.
+    # A user's block is evaluated in this object. The instance variables have a prefix, so that
+    # they do not clash with the block's own.
     #
     #: () -> void
     def initialize
-      @abprof_settings = DEFAULTS.dup
+      @abprof_settings = Settings.new
       @reports = []
     end
 
-    # One argument sets, and none reads.
-    PROPERTIES.to_h { |name| [name, name] }.merge({warmup: :burnin, p_value: :pvalue}).each do |name, key|
-      define_method(name) { |value = (reading = true)| reading ? @abprof_settings[key] : @abprof_settings[key] = value } # steep:ignore
+    # With an argument these set a value, and without one they read it.
+    PROPERTIES.each do |name|
+      define_method(name) do |*value|
+        # @type self: BenchmarkInstance
+        @abprof_settings.public_send(value.empty? ? name : "#{name}=", *value)
+      end
     end
+    alias_method :warmup, :burnin
+    alias_method :p_value, :pvalue
 
     #: (String) -> void
     def report_command(command) = reports << command
 
-    #: () { () -> untyped } -> void
+    #: () { () -> void } -> void
     def report(&block) = reports << block
 
-    #: (?Hash[Symbol, untyped]) -> void
+    #: (?options) -> void
     def run_burnin(_options = {}) = trials.burn_in
 
-    #: (?Hash[Symbol, untyped]) -> void
+    #: (?options) -> void
     def run_one_trial(options = {})
-      return unless trials.run_one && options[:print_output]
+      tested = trials.run_one
+      return unless tested && options[:print_output]
 
-      puts "Trial #{trials.state[:iter]}, Welch's T-test p value: #{trials.p_value}   (Guessed smaller: #{trials.lower})"
+      puts "Trial #{trials.count}, Welch's T-test p value: #{trials.p_value}   " \
+        "(Guessed smaller: #{trials.lower})"
     end
 
-    #: (?Hash[Symbol, untyped]) -> Hash[Symbol, untyped]
+    #: (?options) -> Trials::state
     def run_sampling(options = {})
       run_burnin
       puts "Beginning sampling from processes." if options[:print_output]
-      @abprof_settings[:max_trials].times do
+      @abprof_settings.max_trials.times do
         run_one_trial(options)
-        break if converged? && trials.state[:iter] >= @abprof_settings[:min_trials]
+        break if trials.different? && trials.count >= @abprof_settings.min_trials
       end
       print_summary unless options[:no_print_summary]
-      diverge if @abprof_settings[:fail_on_divergence] && !converged?
+      diverge if @abprof_settings.fail_on_divergence && !trials.different?
       trials.state
     end
 
-    #: (?Hash[Symbol, untyped]) -> void
-    def print_summary(_options = {}) = puts(Summary.new(trials, reports, @abprof_settings[:pvalue]).lines)
+    #: (?options) -> void
+    def print_summary(_options = {})
+      puts Summary.new(trials, reports, @abprof_settings.pvalue).lines
+    end
 
     private
 
     #: () -> Trials
-    def trials = (@abprof_trials ||= Trials.new(reports, checked_settings))
-
-    #: () -> bool
-    def converged? = trials.p_value < @abprof_settings[:pvalue]
-
-    #: () -> Hash[Symbol, untyped]
-    def checked_settings
-      name, least = LEAST.find { |key, floor| !(@abprof_settings[key].is_a?(Integer) && @abprof_settings[key] >= floor) }
-      raise BadSetting, "#{name} is #{@abprof_settings[name].inspect}. Give a whole number from #{least}." if name
-
-      threshold = @abprof_settings[:pvalue]
-      return @abprof_settings if threshold.is_a?(Numeric) && threshold.positive? && threshold <= 1
-
-      raise BadSetting, "pvalue is #{threshold.inspect}. Give a fraction such as 0.05."
-    end
+    def trials = (@abprof_trials ||= Trials.new(reports, @abprof_settings))
 
     #: () -> void
     def diverge
-      warn "Measured P value of #{trials.p_value} is not below #{@abprof_settings[:pvalue]}: no difference was found."
+      warn "Measured P value of #{trials.p_value} is not below #{@abprof_settings.pvalue}: " \
+        "no difference was found."
       exit 2
     end
   end
 
-  # Samples when the program exits, unless `:no_at_exit` is given. A program that has failed is not sampled.
+  # Samples when the program exits, unless the program failed or `:no_at_exit` is given.
   #
-  #: (?Hash[Symbol, untyped]) { () [self: BenchmarkInstance] -> void } -> BenchmarkInstance
+  #: (?options) { (BenchmarkInstance) [self: BenchmarkInstance] -> void } -> BenchmarkInstance
   def self.compare(options = {}, &block)
     instance = BenchmarkInstance.new
-    instance.instance_eval(&block) # steep:ignore BlockTypeMismatch
-    raise "A comparison needs exactly two reports, and this one has #{instance.reports.size}." unless instance.reports.size == 2
+    instance.instance_eval(&block)
+    count = instance.reports.size
+    raise "A comparison needs exactly two reports, and this one has #{count}." unless count == 2
     return instance if options[:no_at_exit]
 
     at_exit do

@@ -9,27 +9,32 @@ module ABProf
     USAGE_STATUS = 255
     FLAGS = {
       debug: ["-d", "--[no-]debug", "Trace the controller and the workers"],
-      bare: ["-b", "--[no-]bare", "Start the command for each iteration (the default of abcompare)"],
+      bare: ["-b", "--[no-]bare",
+        "Start the command for each iteration (the default of abcompare)"],
       pvalue: ["-p", "--pvalue=P", Float, "The threshold (default 0.05)"],
       burnin: ["-u", "--burnin=N", Integer, "Untimed iterations (default 10)"],
       min_trials: ["-m", "--min-trials=N", Integer, "Trials before an early stop (default 1)"],
       max_trials: ["-a", "--max-trials=N", Integer, "Trials at most (default 20)"],
-      iters_per_trial: ["-i", "--iters-per-trial=N", Integer, "Iterations of each side in a trial (default 10)"],
-      print_samples: ["-r", "--[no-]print-samples", "Print all samples at the end"],
-      fail_on_divergence: ["-f", "--[no-]fail-on-divergence", "Exit with 2 if no difference was found"],
+      iters_per_trial: ["-i", "--iters-per-trial=N", Integer,
+        "Iterations of each side in a trial (default 10)"],
+      fail_on_divergence: ["-f", "--[no-]fail-on-divergence",
+        "Exit with 2 if no difference was found"],
       static_order: ["-s", "--[no-]static-order", "Always run the first command first"]
     }.freeze #: Hash[Symbol, Array[untyped]]
 
     # @rbs @name: String
-    # @rbs @options: Hash[Symbol, untyped]
+    # @rbs @benchmark: BenchmarkInstance
+    # @rbs @print_samples: bool
 
     #: (String, bare: bool) -> void
     def initialize(name, bare:)
       @name = name
-      @options = {bare: bare}
+      @benchmark = BenchmarkInstance.new
+      @benchmark.public_send(:bare, bare)
+      @print_samples = false
     end
 
-    # Gives the exit status.
+    # Returns the exit status.
     #
     #: (Array[String]) -> Integer
     def call(arguments)
@@ -50,25 +55,31 @@ module ABProf
 
     private
 
-    #: () -> untyped
+    #: () -> OptionParser
     def parser
-      OptionParser.new("Usage: #{@name} [options] 'COMMAND 1' 'COMMAND 2'").tap do |parser|
-        parser.version = Abprof::VERSION
-        FLAGS.each { |key, flag| parser.on(*flag) { |value| @options[key] = value } }
+      parser = OptionParser.new("Usage: #{@name} [options] 'COMMAND 1' 'COMMAND 2'")
+      parser.version = Abprof::VERSION
+      FLAGS.each { |name, flag| parser.on(*flag) { |value| @benchmark.public_send(name, value) } }
+      parser.on("-r", "--[no-]print-samples", "Print all samples at the end") do |value|
+        @print_samples = value
       end
+      parser
     end
 
     #: (Array[String]) -> Integer
     def sample(commands)
-      instance = BenchmarkInstance.new
-      @options.slice(*PROPERTIES).each { |key, value| instance.public_send(key, value) }
-      commands.each { |command| instance.report_command(command) }
-      samples = instance.run_sampling({print_output: true}).fetch(:samples)
-      samples.each_with_index { |own, index| puts "Samples for P#{index + 1}: #{own.inspect}" } if @options[:print_samples]
+      commands.each { |command| @benchmark.report_command(command) }
+      state = @benchmark.run_sampling({print_output: true})
+      return 0 unless @print_samples
+
+      state[:samples].each.with_index(1) { |own, side| puts "Samples for P#{side}: #{own.inspect}" }
       0
     end
 
     #: (String, Integer) -> Integer
-    def complain(message, status) = status.tap { warn "#{@name}: #{message}" }
+    def complain(message, status)
+      warn "#{@name}: #{message}"
+      status
+    end
   end
 end

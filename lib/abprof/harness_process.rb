@@ -25,12 +25,16 @@ module ABProf
 
     #: () -> Paceline::Subjects::WorkerConnection
     def start
-      raise Paceline::InputError, "`report` with a block needs `bare true`. Add that line." if @command.respond_to?(:call)
+      if @command.respond_to?(:call)
+        raise Paceline::InputError, "`report` with a block needs `bare true`. Add that line."
+      end
 
-      env = Paceline::Subjects::Worker.with_library(ENV.to_h).merge("ABDEBUG" => (!!(@debug || ABProf.debug)).to_s)
+      env = Paceline::Subjects::Worker.with_library(ENV.to_h)
+      env = env.merge("ABDEBUG" => (@debug || ABProf.debug) ? "true" : "false")
+      workspace = ABProcess.workspace
       Paceline::Subjects::WorkerConnection.new("`#{@command}`", TIMEOUT) do |input, output|
-        log = File.join(ABProcess.workspace.dir, "unused.log")
-        ABProcess.workspace.spawn(words, env: env, dir: Dir.pwd, log: log, pipes: {0 => input, 1 => output, 2 => $stderr})
+        workspace.spawn(words, env: env, dir: Dir.pwd, log: File.join(workspace.dir, "unused.log"),
+          pipes: {0 => input, 1 => output, 2 => $stderr})
       end
     end
   end

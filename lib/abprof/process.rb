@@ -4,28 +4,41 @@ require_relative "../abprof"
 require_relative "../paceline"
 
 module ABProf
+  # @rbs!
+  #   type options = Hash[Symbol, boolish]
+
   # One side of a comparison: a command or a block, and its last samples.
   class ABProcess
+    # @rbs!
+    #   type command = String | ^() -> void
+
     attr_reader :last_run #: Array[Float]?
     attr_reader :last_iters #: Integer?
 
-    # @rbs @command: untyped
-    # @rbs @debug: untyped
+    # @rbs @command: command
+    # @rbs @debug: boolish
 
-    WORKSPACE = [] #: Array[Paceline::Sandbox::Workspace]
+    # @rbs self.@workspace: Paceline::Sandbox::Workspace?
 
-    # ABProf's processes have no owner that could close one, so all share a workspace until the exit.
+    # ABProf's interface has no call to close a workspace, so all processes share one until exit.
     #
     #: () -> Paceline::Sandbox::Workspace
     def self.workspace
-      WORKSPACE.first || Paceline::Sandbox::Workspace.new.tap do |opened|
-        WORKSPACE << opened
+      @workspace ||= begin
         owner = Process.pid
-        at_exit { WORKSPACE.shift&.close if Process.pid == owner }
+        at_exit { close_workspace if Process.pid == owner }
+        Paceline::Sandbox::Workspace.new
       end
     end
 
-    #: (untyped, ?Hash[Symbol, untyped]) -> void
+    #: () -> void
+    def self.close_workspace
+      @workspace&.close
+      @workspace = nil
+    end
+    private_class_method :close_workspace
+
+    #: (command, ?options) -> void
     def initialize(command, options = {})
       @command = command
       @debug = options[:debug]
@@ -53,6 +66,9 @@ module ABProf
     def measure(count) = raise(NotImplementedError)
 
     #: () -> Array[String]
-    def words = Paceline::Plan::CommandLine.all([@command], nil).fetch(0).resolve(Dir.pwd, ENV.fetch("PATH", ""))
+    def words
+      line = Paceline::Plan::CommandLine.all([@command.to_s], nil).fetch(0)
+      line.resolve(Dir.pwd, ENV.fetch("PATH", ""))
+    end
   end
 end

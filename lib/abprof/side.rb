@@ -1,11 +1,11 @@
 # frozen_string_literal: true
 
 module ABProf
-  # An ABProcess as a subject of Paceline's rounds. A worker is started and burnt in anew for each.
+  # An ABProcess as a subject of Paceline's rounds. Each round starts and burns in a new worker.
   class Side < Paceline::Experiment::Subject
     attr_reader :name #: String
 
-    # Those of the latest round.
+    # The samples of the latest round.
     attr_reader :samples #: Array[Float]
 
     # @rbs @process: ABProcess
@@ -21,7 +21,8 @@ module ABProf
       @samples = []
     end
 
-    #: (Paceline::Experiment::Round::Key) { (Paceline::Load::Sample, Paceline::Load::Exchange) -> void } -> void
+    #: (Paceline::Experiment::Round::Key)
+    #    { (Paceline::Load::Sample, Paceline::Load::Exchange) -> void } -> void
     def start(round)
       @samples = []
       @process.run_iters(@burnin) if @burnin.positive?

@@ -1,13 +1,13 @@
 # frozen_string_literal: true
 
 module ABProf
-  # The closing lines. They begin as ABProf's do, since scripts look for that.
+  # The closing lines. They begin with the same words as ABProf's, because scripts look for those.
   class Summary
     # @rbs @trials: Trials
-    # @rbs @reports: Array[untyped]
+    # @rbs @reports: Array[ABProcess::command]
     # @rbs @threshold: Float
 
-    #: (Trials, Array[untyped], Float) -> void
+    #: (Trials, Array[ABProcess::command], Float) -> void
     def initialize(trials, reports, threshold)
       @trials = trials
       @reports = reports
@@ -15,29 +15,39 @@ module ABProf
     end
 
     #: () -> Array[String]
-    def lines = (@trials.p_value < @threshold) ? different : undecided
+    def lines = @trials.different? ? different : undecided
 
     private
 
     #: () -> Array[String]
     def different
       lower = @trials.lower
-      means, medians = %w[mean median].map { |method| @trials.state[:samples].map { |samples| ABProf.summarize(method, samples) } }
-      ratio = ->(pair) { pair[2 - lower] / pair[lower - 1] } #: ^(untyped) -> Float
+      command = @reports.fetch(lower - 1).inspect
       [
         "Based on measured P value #{@trials.p_value}, there is a speed difference.",
-        "As of end of run, p value is #{@trials.p_value}. It allows for the test after every trial.",
-        "Lower (faster?) process is #{lower}, command line: #{@reports.fetch(lower - 1).inspect}",
-        "Lower command is (very) roughly #{ratio.call(medians)} times lower, by the median.",
-        "         Checking at mean, it is #{ratio.call(means)} times lower.", "",
-        *[0, 1].flat_map { |side| ["Process #{side + 1} mean result: #{means[side]}", "Process #{side + 1} median result: #{medians[side]}"] }
+        "As of end of run, p value is #{@trials.p_value}. " \
+          "It allows for the test after every trial.",
+        "Lower (faster?) process is #{lower}, command line: #{command}",
+        "Lower command is (very) roughly #{ratio("median")} times lower, by the median.",
+        "         Checking at mean, it is #{ratio("mean")} times lower.",
+        "",
+        *[1, 2].product(%w[mean median]).map do |side, method|
+          "Process #{side} #{method} result: #{result(side, method)}"
+        end
       ]
     end
+
+    #: (Integer, String) -> Float
+    def result(side, method) = ABProf.summarize(method, @trials.state[:samples].fetch(side - 1))
+
+    #: (String) -> Float
+    def ratio(method) = result(3 - @trials.lower, method) / result(@trials.lower, method)
 
     #: () -> Array[String]
     def undecided
       [
-        "Based on measured P value #{@trials.p_value} and threshold #{@threshold}, these trials show",
+        "Based on measured P value #{@trials.p_value} and threshold #{@threshold}, " \
+          "these trials show",
         "no significant difference. That is no proof that there is none.",
         "More trials, or more iterations in each, can find a smaller one.",
         "`paceline ab` also tells how large it could be."

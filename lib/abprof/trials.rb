@@ -3,57 +3,73 @@
 require_relative "side"
 
 module ABProf
-  # ABProf's trials as Paceline's rounds, with a p-value that holds at every look.
+  # Runs ABProf's trials as Paceline's rounds. The p-value stays valid after every trial.
   class Trials
-    # By this factor the largest change clears the threshold in the last trial.
+    # @rbs!
+    #   type state = {samples: Array[Array[Float]], p_tests: Array[Float], iter: Integer}
+
+    # A very large change clears the threshold by this factor in the last trial.
     HEADROOM = 100.0
 
-    # As `run_sampling` returns it.
-    attr_reader :state #: Hash[Symbol, untyped]
+    # ABProf's interface returns this hash from `run_sampling`.
+    attr_reader :state #: state
 
-    # @rbs @options: Hash[Symbol, untyped]
+    # @rbs @settings: Settings
     # @rbs @processes: Array[ABProcess]
     # @rbs @sides: Array[Side]
     # @rbs @means: Array[Array[Float]]
     # @rbs @p_value: Float
     # @rbs @writer: Paceline::Run::Writer
 
-    #: (Array[untyped], Hash[Symbol, untyped]) -> void
-    def initialize(reports, options)
-      @options = options
-      bare = options[:bare]
-      @processes = reports.map { |report| (bare ? ABBareProcess : ABHarnessProcess).new(report, {debug: options[:debug]}) }
-      @sides = @processes.each_with_index.map do |process, index|
-        Side.new((index + 1).to_s, process, burnin: bare ? 0 : options[:burnin], batch: bare ? 1 : options[:iters_per_trial])
+    #: (Array[ABProcess::command], Settings) -> void
+    def initialize(reports, settings)
+      settings.check
+      @settings = settings
+      kind = settings.bare ? ABBareProcess : ABHarnessProcess
+      @processes = reports.map { |report| kind.new(report, {debug: settings.debug}) }
+      burnin, batch = settings.bare ? [0, 1] : [settings.burnin, settings.iters_per_trial]
+      @sides = @processes.map.with_index(1) do |process, number|
+        Side.new(number.to_s, process, burnin: burnin, batch: batch)
       end
-      none = [] #: Array[Float]
-      @state = {samples: [none.dup, none.dup], p_tests: none, iter: 0}
+      @state = {samples: [[], []], p_tests: [], iter: 0}
       @means = []
       @p_value = 1.0
       @writer = Paceline::Session.new(out: Dir.mktmpdir("run", ABProcess.workspace.dir)).writer
     end
 
+    #: () -> Integer
+    def count = state[:iter]
+
     #: () -> Float
     def p_value = state[:p_tests].last || 1.0
 
-    # Workers burn in at the start of each trial instead.
+    #: () -> bool
+    def different? = p_value < @settings.pvalue
+
+    # Only for bare commands. A worker burns in at the start of each trial.
     #
     #: () -> void
     def burn_in
-      @processes.each { |process| process.run_iters(@options[:burnin]) } if @options[:bare] && @options[:burnin].positive?
+      return unless @settings.bare && @settings.burnin.positive?
+
+      @processes.each { |process| process.run_iters(@settings.burnin) }
     end
 
-    # Whether the trial ended with a test, as each does from the third sample on.
+    # Returns true if the trial ended with a test. Tests begin with the third sample.
     #
     #: () -> bool
     def run_one
-      index = state[:iter] += 1
+      state[:iter] += 1
       progress = Paceline::Experiment::Progress.new(nil)
-      Paceline::Experiment::Round.new(index, @sides, settings, @writer.round(index), progress).run
-      @sides.zip(state[:samples]) { |side, all| all.concat(side.samples) }
+      folder = @writer.round(count)
+      Paceline::Experiment::Round.new(count, @sides, round_settings, folder, progress).run
+      state[:samples].each_with_index { |all, side| all.concat(@sides.fetch(side).samples) }
       @means << @sides.map { |side| Paceline::Stats::Summary.mean(side.samples) }
       @p_value = [@p_value, 1 / sequence.evidence(changes)].min
-      (state[:samples][0].size > 2).tap { |tested| state[:p_tests] << @p_value if tested }
+      return false if state[:samples].fetch(0).size < 3
+
+      state[:p_tests] << @p_value
+      true
     end
 
     # The number of the side whose trials came out lower.
@@ -64,28 +80,31 @@ module ABProf
     private
 
     #: () -> Paceline::Plan::Settings
-    def settings
-      slices = @options[:bare] ? @options[:iters_per_trial] : 1
+    def round_settings
+      slices = @settings.bare ? @settings.iters_per_trial : 1
       Paceline::Plan::Settings.new(warmup: 0, round_time: 0.0, at_once: 2, slices: slices,
-        shuffled: !@options[:static_order])
+        shuffled: !@settings.static_order)
     end
 
-    # A worker may report zero or less, and then there is no ratio.
+    # Log ratios. A worker may report zero or less, and then these are differences.
     #
     #: () -> Array[Float]
     def changes
       ratios = @means.flatten.all?(&:positive?)
-      @means.map { |pair| ratios ? Math.log(pair.fetch(1) / pair.fetch(0)) : pair.fetch(1) - pair.fetch(0) }
+      @means.map do |pair|
+        ratios ? Math.log(pair.fetch(1) / pair.fetch(0)) : pair.fetch(1) - pair.fetch(0)
+      end
     end
 
-    # A mixture that is chosen before the first trial may be as wide as it likes. This
-    # one is wide enough for a large change to be found within `max_trials`.
+    # The test is valid for any variance that is chosen before the first trial. This one is
+    # large enough to find a large change within `max_trials`.
     #
     #: () -> Paceline::Stats::Sequence
     def sequence
-      trials = [@options[:max_trials], 2].max #: Integer
-      alpha = @options[:pvalue].to_f #: Float
-      variance = [Paceline::Stats::Sequence::VARIANCE, Math.exp(2.0 * Math.log(HEADROOM / alpha) / (trials - 1)) / trials].max
+      trials = [@settings.max_trials, 2].max
+      alpha = @settings.pvalue.to_f
+      needed = Math.exp(2.0 * Math.log(HEADROOM / alpha) / (trials - 1)) / trials
+      variance = [Paceline::Stats::Sequence::VARIANCE, needed].max
       Paceline::Stats::Sequence.new(alpha: alpha, variance: variance)
     end
   end

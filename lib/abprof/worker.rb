@@ -10,19 +10,19 @@ module ABProf
     class << self
       # The controller times a batch of these.
       #
-      #: () { () -> untyped } -> void
+      #: () { () -> void } -> void
       def iteration(&block)
         @batch = ->(count) { PacelineWorker.repeat(count, &block) }
       end
 
-      # What each call gives is a sample.
+      # Each call returns a sample.
       #
       #: () { () -> untyped } -> void
       def iteration_with_return_value(&block)
         @batch = ->(count) { answer(Array.new(count) { block.call }) }
       end
 
-      # The block runs a whole batch, and gives one sample or a list of them.
+      # The block runs a whole batch, and returns one sample or a list of them.
       #
       #: () { (Integer) -> untyped } -> void
       def n_iterations_with_return_value(&block)
@@ -54,12 +54,15 @@ module ABProf
       #: (Integer) -> String
       def batch(count)
         debug("WORKER #{Process.pid}: ITERS #{count}")
-        (@batch or abort "Give ABProf::ABWorker.iteration a block before you call start.").call(count)
+        batch = @batch || abort("Give ABProf::ABWorker.iteration a block before you call start.")
+        batch.call(count)
       end
 
       #: (untyped) -> String
       def answer(result)
-        result.respond_to?(:each) ? "VALUES #{result.to_a.map(&:to_f).inspect}" : "VALUE #{result.to_f}"
+        return "VALUE #{result.to_f}" unless result.respond_to?(:each)
+
+        "VALUES #{result.to_a.map(&:to_f).inspect}"
       end
     end
   end

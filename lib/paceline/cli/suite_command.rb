@@ -27,11 +27,11 @@ module Paceline
 
       #: () -> void
       def run
-        plan = Suite::Agenda.new(argument, flags)
+        plan = Plan::Benchmarks.new(argument, flags)
         placement = FleetFlags.read(flags)
         in_session(plan) do |session|
           timing = Compare::Timing.new(session, placement: placement)
-          timing.prepare("suite") { Suite::Rotation.all(session.workshop) }
+          timing.prepare("suite") { Suite::BenchmarkSet.all(session.workshop) }
           timing.measure { |budget| Suite::Policy.new(budget) }
         end
       end

@@ -2,8 +2,8 @@
 
 module Paceline
   module Capacity
-    # The loads to try. A list is climbed as it is. In a range the load doubles
-    # until the target is missed, and then the gap is halved.
+    # The loads to try. A list is tried in order. In a range, the load doubles until the target
+    # is missed, and then the gap is halved.
     class Ladder
       # @rbs!
       #   type load = Integer | Float
@@ -13,7 +13,7 @@ module Paceline
       # The search ends when the gap is within this share of the load that held.
       CLOSE = 0.1
 
-      # A lone rate is the top, and this many doublings lead to it.
+      # A single rate is the highest step. This many doublings lead up to it.
       DOUBLINGS = 5
 
       # `users` or `rate`.
@@ -41,13 +41,13 @@ module Paceline
       def initialize(unit, text)
         @unit = unit
         @search = !text.include?(",")
-        @steps = @search ? doublings(text) : text.split(",", -1).map { |part| read(part) }.sort.uniq
+        @steps = @search ? doublings(text) : text.split(",", -1).map { read(_1) }.sort.uniq
       end
 
       #: () -> load
       def first = @steps.fetch(0)
 
-      # The load to try next, given the highest that held and the lowest that did not. Nil at the end.
+      # The next load, given the highest that held and the lowest that missed. Nil at the end.
       #
       #: (load?, load?) -> load?
       def after(held, missed)
@@ -75,10 +75,14 @@ module Paceline
         bottom, dots, top = text.rpartition("..")
         last = read(top)
         lowest = (unit == "rate") ? [last.to_f / 2**DOUBLINGS, 1.0].max.clamp(..last.to_f) : 1
-        steps = [dots.empty? ? lowest : read(bottom)] #: Array[untyped]
-        raise InputError, "`#{text}` runs backward." if steps.last > last
+        step = dots.empty? ? lowest : read(bottom) #: load
+        raise InputError, "`#{text}` runs backward." if step > last
 
-        steps << [steps.last * 2, last].min while steps.last < last
+        steps = [step]
+        while step < last
+          step = (step * 2 > last) ? last : step * 2
+          steps << step
+        end
         steps
       end
     end

@@ -2,20 +2,28 @@
 
 module Paceline
   module Capacity
-    # What a climb found. A variant's figures are those at its capacity, or at its first step if it has none.
+    # What a capacity search found. A variant's figures are those at its capacity, or at its first
+    # step if no step held.
     class Result < Report::LoadResult
       COLUMNS = %w[p50_ms p95_ms p99_ms memory_mb].freeze #: Array[String]
 
-      # @rbs @climbs: Array[Climb]?
+      # @rbs @variant_steps: Array[VariantSteps]?
 
-      #: () -> Array[Climb]
-      def climbs = (@climbs ||= names.map { |name| Climb.new(name, run, unit, slo) })
+      #: () -> Array[VariantSteps]
+      def variant_steps = (@variant_steps ||= names.map { |name| VariantSteps.new(name, run, slo) })
 
       #: () -> Array[Run::Measurement]
-      def totals = (@totals ||= climbs.map { |climb| Run::Measurement.pool([(climb.best || climb.failure)&.measurement].compact) })
+      def totals
+        @totals ||= variant_steps.map do |variant|
+          step = variant.best || variant.failure
+          Run::Measurement.pool([step&.measurement].compact)
+        end
+      end
 
       #: () -> Array[String]
-      def sentences = [*climbs.flat_map { |climb| [sentence(climb), *reasons(climb)] }, target]
+      def sentences
+        variant_steps.flat_map { |variant| [sentence(variant), *reasons(variant)] } << target
+      end
 
       #: () -> Array[String]
       def footnotes = []
@@ -25,24 +33,25 @@ module Paceline
 
       #: (String, Integer) -> Array[Hash[Symbol, untyped]]
       def load_steps(percentile, variants)
-        climbs.first(variants).flat_map do |climb|
-          climb.steps.map do |step|
+        variant_steps.first(variants).flat_map do |variant|
+          variant.steps.map do |step|
             rate = step.measurement.value(Metric.fetch("throughput_rps"))
-            time = step.measurement.tally.times.percentile(percentile.delete("p").to_f)
-            {variant: climb.name, load: step.load, rate: rate, time: time, missed: step.misses.any?,
-             tip: "#{climb.name} at #{climb.label(step)}\n" \
-               "#{Figures.number(rate)} req/s, #{percentile} #{Figures.number(time)} ms\n#{climb.outcome(step)}"}
+            time = slo.time(percentile, step.measurement)
+            figures = "#{Figures.number(rate)} req/s, #{percentile} #{Figures.number(time)} ms"
+            {variant: variant.name, load: step.load, rate: rate, time: time, missed: !step.holds?,
+             tip: "#{variant.name} at #{step.label}\n#{figures}\n#{step.outcome}"}
           end
         end
       end
 
       #: () -> Array[Table]
-      def tables = climbs.select { |climb| climb.steps.any? }.map { |climb| table(climb) }
+      def tables = variant_steps.map { |variant| table(variant) }.reject(&:empty?)
 
       #: () -> Array[[String, String]]
       def warnings
-        bound = climbs.select { |climb| climb.limit == "generator" }.map do |climb|
-          ["generator_saturated", "The load generator was at its limit when #{climb.name} missed the target. Raise --processes."]
+        bound = variant_steps.select { |variant| variant.limit == :generator }.map do |variant|
+          ["generator_saturated", "The load generator was at its limit " \
+            "when #{variant.name} missed the target. Raise --processes."]
         end #: Array[[String, String]]
         bound + Report::Warnings.new(self).to_a(%w[stopped_early cpu_throttled warmup_unfinished])
       end
@@ -52,58 +61,70 @@ module Paceline
 
       private
 
-      #: () -> String
-      def unit = run.plan.capacity.unit
-
       #: () -> Slo
       def slo = Slo.new(run.plan.capacity.slo)
 
       #: () -> String
-      def target = "The target: #{slo}.#{" It has no time limit, so any wait passes; add one, like --slo p99=300ms." unless slo.timed?}"
+      def target
+        advice = " It has no time limit, so any wait passes; add one, like --slo p99=300ms."
+        "The target: #{slo}.#{advice unless slo.timed?}"
+      end
 
-      # Why requests failed in the steps that missed for that, each reason once.
+      # Why requests failed, in the steps with too many failures. Each reason is given once.
       #
-      #: (Climb) -> Array[String]
-      def reasons(climb)
-        firsts = climb.steps.select { |step| slo.too_many_errors?(step.measurement) }
-          .map { |step| [climb.label(step), step.measurement.first_failure.to_s.lines.first.to_s.chomp] }
+      #: (VariantSteps) -> Array[String]
+      def reasons(variant)
+        failing = variant.steps.select { |step| slo.too_many_errors?(step.measurement) }
+        firsts = failing.map do |step|
+          [step.label, step.measurement.first_failure.to_s.lines.first.to_s.chomp]
+        end
         firsts.uniq(&:last).map { |label, first| "At #{label}, the first failure was #{first}" }
       end
 
-      #: (Climb) -> String
-      def sentence(climb)
-        best = climb.best
-        name = title(climb.name)
-        beyond = climb.failure&.then do |step|
-          "at #{climb.label(step)}, #{futile?(step.measurement) ? "no action succeeded" : climb.outcome(step)}"
-        end
-        return beyond ? "#{name} misses the target even at the lowest load: #{beyond}." : "#{name} finished no step." unless best
+      #: (VariantSteps) -> String
+      def sentence(variant)
+        name = title(variant.name)
+        best = variant.best
+        missed = describe_failure(variant.failure)
+        return "#{name} finished no step." unless best || missed
+        return "#{name} misses the target even at the lowest load: #{missed}." unless best
 
-        "#{name} holds #{"at least " unless climb.limit == "server"}#{climb.label(best)}, " \
-          "serving #{throughput(best.measurement)} requests a second; #{beyond || "no higher load was tried"}."
+        "#{name} holds #{"at least " unless variant.limit == :server}#{best.label}, " \
+          "serving #{throughput(best.measurement)} requests a second; " \
+          "#{missed || "no higher load was tried"}."
       end
 
-      #: (Climb) -> Table
-      def table(climb)
-        rows = climb.steps.map do |step|
+      #: (VariantSteps::Step?) -> String?
+      def describe_failure(step)
+        return unless step
+
+        "at #{step.label}, #{futile?(step.measurement) ? "no action succeeded" : step.outcome}"
+      end
+
+      #: (VariantSteps) -> Table
+      def table(variant)
+        rows = variant.steps.map do |step|
           part = step.measurement
           values = COLUMNS.map { |name| Cell::Number.new(part.value(Metric.fetch(name))) }
           failed = Cell::Share.new(part.error_share)
-          [climb.label(step), throughput_cell(part), *values, failed, climb.outcome(step)]
+          [step.label, throughput_cell(part), *values, failed, step.outcome]
         end
         columns = ["req/s", "p50 (ms)", "p95 (ms)", "p99 (ms)", "memory (MB)", "failed", "outcome"]
-        Table.new([climb.name, *columns], rows)
+        Table.new([variant.name, *columns], rows)
       end
 
       #: (Integer) -> Hash[String, untyped]
-      def variant_hash(variant)
-        climb = climbs.fetch(variant)
-        steps = climb.steps.map do |step|
+      def variant_hash(index)
+        variant = variant_steps.fetch(index)
+        unit = run.plan.capacity.unit
+        steps = variant.steps.map do |step|
           tally = step.measurement.tally
-          {unit => step.load, "holds" => step.misses.empty?, "misses" => step.misses, "requests" => tally.times.count,
-           "errors" => tally.counts[:errors], "metrics" => metrics_hash(step.measurement)}
+          {unit => step.load, "holds" => step.holds?, "misses" => step.misses,
+           "requests" => tally.times.count, "errors" => tally.counts[:errors],
+           "metrics" => metrics_hash(step.measurement)}
         end
-        super.merge("capacity" => {unit => climb.held, "limit" => climb.limit}, "steps" => steps)
+        capacity = {unit => variant.best&.load, "limit" => variant.limit.to_s}
+        super.merge("capacity" => capacity, "steps" => steps)
       end
     end
   end

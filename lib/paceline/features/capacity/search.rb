@@ -37,10 +37,12 @@ module Paceline
         subjects = @test.prepare("capacity", stored_plan)
         folder = Run::Folder.new(@session.writer.dir)
         1.step do |index|
-          climbs = Result.new(folder.reload).climbs
-          report(climbs, index - 1) if index > 1
-          wanted = climbs.map { |climb| @ladder.after(climb.held, climb.missed) }
-          load = wanted.compact.min or break
+          variants = Result.new(folder.reload).variant_steps
+          report(variants, index - 1) if index > 1
+          wanted = variants.map { @ladder.after(_1.best&.load, _1.failure&.load) }
+          load = wanted.compact.min
+          break unless load
+
           chosen = subjects.select.with_index { |_, place| wanted[place] == load }
           @test.round(index, chosen, settings(load))
         end
@@ -48,9 +50,13 @@ module Paceline
 
       private
 
-      #: (Array[Climb], Integer) -> void
-      def report(climbs, round)
-        @session.progress.say(climbs.filter_map { |climb| climb.news(round) }.join("\n"))
+      #: (Array[VariantSteps], Integer) -> void
+      def report(variants, round)
+        lines = variants.filter_map do |variant|
+          step = variant.steps.find { |taken| taken.round == round }
+          Figures.printable("#{variant.name} at #{step.label}: #{step.outcome}") if step
+        end
+        @session.progress.say(lines.join("\n"))
       end
 
       #: () -> Hash[String, untyped]
@@ -59,7 +65,7 @@ module Paceline
          "capacity" => {"unit" => @ladder.unit, "slo" => @slo.limits}}
       end
 
-      # Errors can fail only the warm-up. A step with too many errors has just missed the target.
+      # Errors stop the run only in the warm-up. A step with too many errors misses the target.
       #
       #: (Integer | Float) -> Plan::Settings
       def settings(load)

@@ -19,13 +19,19 @@ module Paceline
         new(limits.merge("errors" => limits.fetch("errors", ERRORS)))
       end
 
-      # A bare number would be seconds, and is more often meant as milliseconds.
+      # A time needs its unit. A bare number would be seconds, but often means milliseconds.
       #
       #: (String, String) -> Float
       def self.limit(name, value)
         return Quantity.fraction(value, 0.0..100.0) if name == "errors"
-        raise InputError, "`#{name}` is no target. Write it like p99=300ms, mean=50ms, max=2s or errors=0.5%." unless name.match?(TIME)
-        raise InputError, "`#{name}` needs a time with a unit, as in #{name}=300ms." unless value.match?(/[a-z]\z/)
+
+        unless name.match?(TIME)
+          raise InputError, "`#{name}` is no target. " \
+            "Write it like p99=300ms, mean=50ms, max=2s or errors=0.5%."
+        end
+        unless value.match?(/[a-z]\z/)
+          raise InputError, "`#{name}` needs a time with a unit, as in #{name}=300ms."
+        end
 
         (Quantity.seconds(value) * 1000).round(6).to_f
       end
@@ -41,11 +47,23 @@ module Paceline
       #: (Run::Measurement) -> Array[String]
       def misses(step)
         slow = limits.except("errors").filter_map do |name, limit|
-          time = time(name, step.tally.times)
+          time = time(name, step)
           "#{name} was #{Figures.number(time)} ms" if time && time > limit
         end
         failed = "#{Figures.percent(step.error_share)} of requests failed" if too_many_errors?(step)
         [failed, *slow, ("the rate was not sustained" unless step.sustained?)].compact
+      end
+
+      # A step's milliseconds for a name such as `p99` or `mean`.
+      #
+      #: (String, Run::Measurement) -> Float?
+      def time(name, step)
+        times = step.tally.times
+        case name
+        when "mean" then times.mean
+        when "max" then times.max
+        else times.percentile(name.delete_prefix("p").to_f)
+        end
       end
 
       #: (Run::Measurement) -> bool
@@ -63,22 +81,14 @@ module Paceline
       def to_s
         errors = limits.fetch("errors")
         times = limits.except("errors").map { |name, limit| "#{name} within #{"%g" % limit} ms" }
-        [*times, errors.zero? ? "no failures" : "under #{Figures.share(errors)} failing"].join(", ")
+        failures = errors.zero? ? "no failures" : "under #{Figures.share(errors)} failing"
+        [*times, failures].join(", ")
       end
 
       private
 
       #: (Float) -> bool
       def too_many?(share) = share.positive? && share >= limits.fetch("errors")
-
-      #: (String, Load::Distribution) -> Float?
-      def time(name, times)
-        case name
-        when "mean" then times.mean
-        when "max" then times.max
-        else times.percentile(name.delete_prefix("p").to_f)
-        end
-      end
     end
   end
 end

@@ -10,7 +10,7 @@ module Paceline
       DEFAULTS = {"round_time" => "500ms", "timeout" => "10m"}.freeze #: Hash[String, String]
       METRICS = %w[mean_ms cpu_ms allocations].freeze #: Array[String]
 
-      # @rbs @blocks: Array[[String, ^() -> untyped]]
+      # @rbs @blocks: Array[[String, ^() -> void]]
       # @rbs @settings: Plan::Settings
 
       #: (Hash[Symbol, untyped]) -> void
@@ -25,7 +25,7 @@ module Paceline
         Plan::Keywords.checking { Host::ProcFs.check_metric(@settings.metric) }
       end
 
-      #: (?(String | Symbol)) ?{ () -> untyped } -> void
+      #: (?(String | Symbol)) ?{ () -> void } -> void
       def report(name = "block #{@blocks.size + 1}", &block)
         raise ArgumentError, "report(#{name.inspect}) needs a block" unless block
         if block.arity.positive?

@@ -2,10 +2,11 @@
 
 module Paceline
   module Suite
-    # The bundled forum in process. It is prepared as any app is, so that each Ruby gets its gems and its data.
+    # The bundled forum as a benchmark, without a server. It is prepared like any app, so that
+    # each Ruby gets its gems and its data.
     class Forum < Subjects::Batches
-      DIR = File.expand_path("../examples/forum", Agenda::BUNDLED)
-      SCRIPT = File.join(Agenda::BUNDLED, "forum.rb")
+      DIR = File.expand_path("../examples/forum", Plan::Benchmarks::BUNDLED)
+      SCRIPT = File.join(Plan::Benchmarks::BUNDLED, "forum.rb")
 
       # @rbs @app: Subjects::App
       # @rbs @workshop: Subjects::AppWorkshop
@@ -19,7 +20,8 @@ module Paceline
         apps = Subjects::AppWorkshop.new(plan, workshop.workspace, workshop.progress)
         apps.subjects.map { |app| new(app, apps, endpoint).tap(&:prepare) }
       rescue Error => error
-        workshop.notes << ["left_out", "The forum is left out: #{error.message.lines.first.to_s.strip}"]
+        reason = error.message.lines.first.to_s.strip
+        workshop.notes << ["left_out", "The forum is left out: #{reason}"]
         nil
       end
 
@@ -30,7 +32,7 @@ module Paceline
         @workshop = workshop
       end
 
-      # One boot under its server confirms the knobs.
+      # One boot under its server checks that the knobs take effect.
       #
       #: () -> void
       def prepare
@@ -47,10 +49,12 @@ module Paceline
         channel = Sandbox::Channel.new("#{@app.box.dir}.probe")
         template = @workshop.template(@app.launch)
         env = template.environment(@app.launch, @app.box, channel).merge(round.padding(name))
+        env["RAILS_LOG_LEVEL"] = "error"
+        command = [@app.launch.ruby.path, Plan::BenchmarkFile::RUNNER, SCRIPT]
         confinement = template.confinement(@app.box, channel)
         Subjects::WorkerConnection.new(name, round.settings&.timeout) do |input, output|
-          confinement.spawn([@app.launch.ruby.path, Benchmark::RUNNER, SCRIPT], env: env.merge("RAILS_LOG_LEVEL" => "error"),
-            dir: @app.box.root, log: File.join(channel.folder, "log"), pipes: {0 => input, 1 => output})
+          confinement.spawn(command, env: env, dir: @app.box.root,
+            log: File.join(channel.folder, "log"), pipes: {0 => input, 1 => output})
         end
       end
     end

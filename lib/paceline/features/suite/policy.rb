@@ -2,11 +2,12 @@
 
 module Paceline
   module Suite
-    # A stopping policy: until the geometric mean is useful and every benchmark is decided, or the budget ends.
+    # A stopping policy: run until the geometric mean and every benchmark are decided, or the
+    # budget ends.
     class Policy < Experiment::UntilDecided
       #: (Report::Result) -> Integer
       def rounds_left(result)
-        undecided = result.comparisons.endpoints.any? { |comparison| comparison.verdict.outcome == :undecided }
+        undecided = result.comparisons.endpoints.any? { _1.verdict.outcome == :undecided }
         [super, undecided ? @budget.rounds_left(result) : 0].max
       end
 

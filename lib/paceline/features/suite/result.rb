@@ -7,7 +7,8 @@ module Paceline
       #: () -> Array[String]
       def sentences
         super + comparisons.endpoints.group_by(&:variant).map do |variant, own|
-          counts = own.map { |comparison| outcome(comparison) }.tally.sort.map { |word, count| "#{count} #{word}" }
+          outcomes = own.map { |comparison| outcome(comparison) }
+          counts = outcomes.tally.sort.map { |word, count| "#{count} #{word}" }
           "Of the benchmarks under #{names.fetch(variant)}: #{counts.join(", ")}."
         end
       end

@@ -2,33 +2,35 @@
 
 module Paceline
   module Testing
-    # A budget as RSpec's protocol for block matchers wants it.
+    # A budget as an RSpec block matcher.
     class Matcher
       attr_reader :description #: String
 
-      # @rbs @judge: ^(untyped) -> Budget
-      # @rbs @budget: Budget
+      # @rbs @check: ^(^() -> top) -> Outcome[top]
+      # @rbs @outcome: Outcome[top]
 
-      # The block is given the example's block, and judges it.
+      # The block receives the example's block, and checks it.
       #
-      #: (String) { (untyped) -> Budget } -> void
-      def initialize(description, &judge)
+      #: (String) { (^() -> top) -> Outcome[top] } -> void
+      def initialize(description, &check)
         @description = description
-        @judge = judge
+        @check = check
       end
 
-      #: (untyped) -> bool
+      #: (^() -> top) -> bool
       def matches?(block)
-        raise ArgumentError, "this needs a block: expect { ... }.to #{description}" unless block.is_a?(Proc)
+        unless Proc === block
+          raise ArgumentError, "this needs a block: expect { ... }.to #{description}"
+        end
 
-        (@budget = @judge.call(block)).kept?
+        @outcome = @check.call(block)
+        @outcome.kept?
       end
 
       #: () -> String
-      def failure_message = @budget.complaint
+      def failure_message = @outcome.failure_message
 
-      #: () -> String
-      def failure_message_when_negated = @budget.complaint
+      alias_method :failure_message_when_negated, :failure_message
 
       #: () -> bool
       def supports_block_expectations? = true

@@ -14,8 +14,8 @@ module Paceline
       # @rbs @ruby: Sandbox::Ruby
       # @rbs @options: Profile::Options
 
-      #: (String, ?mode: Symbol | String, ?out: String?) -> void
-      def initialize(name, mode: :wall, out: nil)
+      #: (String, mode: Symbol | String, out: String?) -> void
+      def initialize(name, mode:, out:)
         modes = Profile::Options::MODES
         unless modes.include?(mode.to_s)
           raise ArgumentError, "`#{mode}` is no mode. #{Spelling.hint(mode.to_s, modes)}"
@@ -27,9 +27,9 @@ module Paceline
         @options = Profile::Options.read("command", mode: mode.to_s).on([@ruby])
       end
 
-      # The block's value. A block that fails leaves its profile too.
+      # Returns the block's value. The profile is stored even if the block fails.
       #
-      #: () { () -> untyped } -> untyped
+      #: [T] () { () -> T } -> T
       def run
         sampler = PacelineProbe::Sampler.for(@options.to_h.merge("paths" => paths))
         session = Session.new(out: @out)
@@ -62,10 +62,11 @@ module Paceline
         progress&.clear
       end
 
-      #: (Session, Hash[String, untyped], Float) -> void
+      #: (Session, Sandbox::Channel::message, Float) -> void
       def store(session, recording, seconds)
         sample = Load::Sample.new(0, :timed, Clock.now, seconds)
-        capture = Profile::Capture.new.tap { |made| made.count(sample) }
+        capture = Profile::Capture.new
+        capture.count(sample)
         Profile::Recording.new(recording, @options, capture.model).import
         session.begin("profile", plan)
         writer = session.writer

@@ -1,50 +1,58 @@
 # frozen_string_literal: true
 
-%w[query audit/call audit/step audit/loop].each { |name| require_relative "../../probe/paceline_probe/#{name}" }
+require_relative "../../probe/paceline_probe/query"
+require_relative "../../probe/paceline_probe/audit/call"
+require_relative "../../probe/paceline_probe/audit/step"
+require_relative "../../probe/paceline_probe/audit/loop"
 
 module Paceline
   module Testing
     # The queries of a block, seen as the audit sees them. Nothing in Rails is
     # patched, so later tests run as they would have.
     class Queries
-      # The block's own.
-      attr_reader :value #: untyped
+      NEW_REQUEST = "start_processing.action_controller"
 
-      # Each request of the block begins a new list, so that a test's loop over requests is no N+1.
+      # One list for each request, so that a test's own loop over requests is not an N+1.
       # @rbs @requests: Array[Array[PacelineProbe::Audit::Step]]
 
       # By thread: the association that it is loading.
-      # @rbs @loading: Hash[Thread, untyped]
+      # @rbs @loading: Hash[Thread, Object?]
 
-      #: () { () -> untyped } -> void
+      #: () -> void
       def initialize
         unless defined?(::ActiveRecord::Base)
-          raise InputError, "Active Record is not loaded, so no query can be seen. Load the app before its tests run."
+          raise InputError, "Active Record is not loaded, so no query can be seen. " \
+            "Load the app before its tests run."
         end
 
         @requests = [[]]
         @loading = {}
+      end
+
+      #: [T] () { () -> T } -> T
+      def watch
         subscribers = subscribe
         tracer = trace_associations
-        @value = yield
+        yield
       ensure
         tracer&.disable
         subscribers&.each { |subscriber| ::ActiveSupport::Notifications.unsubscribe(subscriber) }
       end
 
-      # Those that reached the database, without BEGIN and COMMIT.
+      # The queries that reached the database, without BEGIN and COMMIT.
       #
       #: () -> Array[PacelineProbe::Audit::Step]
       def counted = @requests.flatten.select { |step| step.query.counts? }
 
       #: (Integer) -> Array[PacelineProbe::Audit::Loop]
       def loops(records)
-        @requests.flat_map { |steps| PacelineProbe::Audit::Loop.among(steps) }.select { |found| found.records >= records }
+        all = @requests.flat_map { |steps| PacelineProbe::Audit::Loop.among(steps) }
+        all.select { |found| found.records >= records }
       end
 
       private
 
-      #: () -> Array[untyped]
+      #: () -> Array[Object]
       def subscribe
         code = PacelineProbe::AppCode.new
         queries = PacelineProbe::Query.watch do |query|
@@ -53,13 +61,17 @@ module Paceline
           call.whole = !call.association.nil?
           @requests.fetch(-1) << PacelineProbe::Audit::Step.new(query, call, code)
         end
-        [queries, ::ActiveSupport::Notifications.subscribe("start_processing.action_controller") { |_| @requests << [] }]
+        requests = ::ActiveSupport::Notifications.subscribe(NEW_REQUEST) { |_| @requests << [] }
+        [queries, requests]
       end
 
       #: () -> TracePoint
       def trace_associations
-        tracer = TracePoint.new(:call, :return) { |event| @loading[Thread.current] = (event.self if event.event == :call) }
-        tracer.enable(target: ::ActiveRecord::Associations::Association.instance_method(:find_target))
+        tracer = TracePoint.new(:call, :return) do |event|
+          @loading[Thread.current] = (event.self if event.event == :call)
+        end
+        finder = ::ActiveRecord::Associations::Association.instance_method(:find_target)
+        tracer.enable(target: finder)
         tracer
       end
     end

@@ -3,43 +3,42 @@
 module Paceline
   module Suite
     # All benchmarks under one variant, as one subject. Each slice runs the next benchmark.
-    class Rotation < Experiment::Subject
+    class BenchmarkSet < Experiment::Subject
       attr_reader :name #: String
 
       # @rbs @parts: Array[Experiment::Subject]
       # @rbs @last: Experiment::Subject
 
-      # One for each variant, prepared.
+      # One prepared set for each variant.
       #
       #: (Subjects::Workshop) -> Array[Experiment::Subject]
       def self.all(workshop)
-        agenda = workshop.plan
-        unless workshop.is_a?(Subjects::CommandWorkshop) && agenda.is_a?(Agenda)
+        plan = workshop.plan
+        unless workshop.is_a?(Subjects::CommandWorkshop) && plan.is_a?(Plan::Benchmarks)
           raise ArgumentError, "not the workshop of a suite"
         end
 
-        parts = agenda.benchmarks.each_with_index.filter_map do |benchmark, endpoint|
-          workshop.progress.step("Trying #{benchmark.name}")
-          forum = benchmark.path == Forum::SCRIPT
-          forum ? Forum.all(workshop, endpoint) : plain(workshop, benchmark, endpoint)
+        parts = plan.files.each_with_index.filter_map do |file, endpoint|
+          workshop.progress.step("Trying #{file.name}")
+          next Forum.all(workshop, endpoint) if file.path == Forum::SCRIPT
+
+          workshop.subjects.map { |subject| prepare_part(workshop, subject, file, endpoint) }
         end
         raise Error, workshop.notes.map(&:last).join(" ") if parts.empty?
 
         names = workshop.subjects.map(&:name)
-        names.zip(parts.transpose).map { |name, own| new(name, own || []) }
+        names.zip(parts.transpose).map { |name, own| new(name, own.to_a) }
       end
 
-      #: (Subjects::CommandWorkshop, Benchmark, Integer) -> Array[Experiment::Subject]
-      def self.plain(workshop, benchmark, endpoint)
-        workshop.subjects.map do |subject|
-          name = "#{benchmark.name} under #{subject.name}"
-          variant = Plan::Variant.new(name, subject.variant.knobs)
-          program = workshop.program(variant, subject.launch, benchmark.line)
-          kind = benchmark.worker? ? Subjects::Worker : Subjects::Command
-          kind.new(program, endpoint: endpoint).tap(&:prepare)
-        end
+      #: (Subjects::CommandWorkshop, Experiment::Subject, Plan::BenchmarkFile, Integer)
+      #    -> Experiment::Subject
+      def self.prepare_part(workshop, subject, file, endpoint)
+        variant = Plan::Variant.new("#{file.name} under #{subject.name}", subject.variant.knobs)
+        program = workshop.program(variant, subject.launch, file.command_line)
+        kind = file.worker? ? Subjects::Worker : Subjects::Command
+        kind.new(program, endpoint: endpoint).tap(&:prepare)
       end
-      private_class_method :plain
+      private_class_method :prepare_part
 
       #: (String, Array[Experiment::Subject]) -> void
       def initialize(name, parts)
