@@ -67,7 +67,7 @@ module Paceline
           "answer" => sentences, "requests" => requests,
           "observed" => @audited.totals.fetch(0).observed.to_h,
           "findings" => findings.map(&:to_h), "ignored" => @findings.ignored,
-          "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
+          "warnings" => warning_hashes
         }
       end
 

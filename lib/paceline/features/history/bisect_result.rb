@@ -97,7 +97,7 @@ module Paceline
           "suspects" => suspects.map { |place| id(place) },
           "experiments" => experiments.map { |experiment| experiment_hash(experiment) },
           "skipped" => skipped.map { |commit, reason| {"commit" => commit, "reason" => reason} },
-          "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
+          "warnings" => warning_hashes
         }
       end
 

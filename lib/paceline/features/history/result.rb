@@ -68,7 +68,7 @@ module Paceline
           "format" => FORMAT, "run" => run.dir, "answer" => sentences,
           "reference" => timeline.reference, "commits" => commits.size, "change_points" => listed,
           "skipped" => timeline.skipped.map { |id, reason| {"commit" => id, "reason" => reason} },
-          "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
+          "warnings" => warning_hashes
         }
       end
 

@@ -60,7 +60,7 @@ module Paceline
           "format" => FORMAT, "run" => run.dir, "baseline" => baseline.name, "answer" => sentences,
           "hosts" => @hosts.map { |host| host_hash(host) },
           "comparisons" => others.flat_map { |host| comparison_hashes(host) },
-          "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
+          "warnings" => warning_hashes
         }
       end
 

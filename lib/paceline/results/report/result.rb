@@ -165,7 +165,7 @@ module Paceline
           "comparisons" => comparisons.all.map { |comparison| comparison_hash(comparison) },
           "responses" => names.each_index.flat_map { |variant| responses(variant).to_a },
           "checks" => comparisons.primary.map { |each| Reservations.new(self, each).to_h },
-          "warnings" => warnings.map { |code, message| {"code" => code, "message" => message} }
+          "warnings" => warning_hashes
         }.merge(*sections.map(&:to_h))
       end
 
@@ -187,6 +187,9 @@ module Paceline
       end
 
       private
+
+      #: () -> Array[Hash[String, String]]
+      def warning_hashes = warnings.map { |code, message| {"code" => code, "message" => message} }
 
       #: (Integer) -> Float
       def redirect_share(variant)
