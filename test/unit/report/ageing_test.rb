@@ -40,6 +40,19 @@ class AgeingTest < Minitest::Test
     assert_in_delta 400, check(found)["held_for"], 10
   end
 
+  def test_a_trend_is_found_while_the_machines_speed_hides_it
+    # Both sides wait alike for a machine whose load changes from one stretch to the next.
+    busy = ->(slice) { 2 * Random.new(slice.seed % 1000 + slice.index / 40).rand }
+    sides = {
+      "old" => proc { |slice| 10 + busy.call(slice) },
+      "new" => proc { |slice, _, served| 8 + served * 0.0007 + busy.call(slice) }
+    }
+    found = experiment(sides, rounds: "6", round_time: "2s", old_boots: true)
+
+    assert_match(/faster than old \(.*\), but it slows as it runs \(compared with old\) and at that rate/, found.sentences.first)
+    assert_in_delta 2900, check(found)["falls_behind"], 300
+  end
+
   def test_a_step_that_no_round_reaches_is_found
     found = run_with(steady, proc { |served| (served < 320) ? 8 : 14 }, old_boots: true)
 

@@ -25,12 +25,12 @@ module Paceline
         # zero if both grow by the same amount or factor, or if only the other gets quicker.
         #
         #: (Point) -> Float
-        def loss_since(young)
-          by_ratio = ratio - young.ratio
-          by_amount = (lag - young.lag) / young.other
-          by_own_time = 2 * (own - young.own) / young.other
-          [by_ratio, by_amount, by_own_time].min.to_f
-        end
+        def loss_since(young) = [gap_since(young), 2 * (own - young.own) / young.other].min.to_f
+
+        # The same, whichever side moved. The machine's noise cancels out in this one.
+        #
+        #: (Point) -> Float
+        def gap_since(young) = [ratio - young.ratio, (lag - young.lag) / young.other].min.to_f
       end
 
       # The smallest loss that counts: between the halves of a round, and in the old boots.
@@ -39,6 +39,11 @@ module Paceline
 
       # The loss in the old boots must also exceed this many standard errors.
       ERRORS = 5
+
+      # A lead shrinks steadily if this share of the rounds, and of all pairs of the old boots'
+      # points, show it. With fewer points than this, that could be chance.
+      STEADY = 0.8
+      FEWEST_POINTS = 5
 
       # A stall is this many times the baseline's slowest request. A single stall must be long.
       STALL_FACTOR = 4
@@ -61,7 +66,12 @@ module Paceline
       end
 
       #: () -> bool
-      def slows? = slows_in_old_boots? || (slows_in_rounds? && !levels_off?)
+      def slows? = own_time_grows? || loses_lead?
+
+      # If this is false and it still slows, that is only known against the other side.
+      #
+      #: () -> bool
+      def own_time_grows? = slows_in_old_boots? || (slows_in_rounds? && !levels_off?)
 
       # True if it is the slower of the two from the start.
       #
@@ -171,7 +181,7 @@ module Paceline
       # The points of the old boots if they show the loss, and otherwise those of the rounds.
       #
       #: () -> Array[Point]
-      def curve = slows_in_old_boots? ? old_points : typical_halves
+      def curve = (slows_in_old_boots? || !own_time_grows?) ? old_points : typical_halves
 
       #: () -> Array[Point]
       def typical_halves
@@ -192,8 +202,7 @@ module Paceline
         return false if losses.empty? || Stats::Summary.median(losses) < ROUND_LOSS
 
         early, late = rounds.transpose.map { |same| same.map(&:ratio) }
-        judge = Stats::Judge.new(confidence: @run.settings.confidence, margin: 0.0, exact: true)
-        judge.paired(early.to_a, late.to_a).outcome == :worse
+        trend(early.to_a, late.to_a) == :worse
       end
 
       # One pair of boots has no interval, so the loss must be large,
@@ -207,6 +216,38 @@ module Paceline
         later.last((later.size / 3.0).floor.clamp(1, 2)).all? do |point|
           point.loss_since(young) > [LIFE_LOSS, ERRORS * Math.hypot(young.error, point.error)].max
         end
+      end
+
+      # A busy machine hides a trend in one side's own time, but not in the distance between the
+      # two. So a lead that shrinks counts too, unless the other side is shown to get quicker.
+      #
+      #: () -> bool
+      def loses_lead?
+        points = old_points
+        return false if points.size < FEWEST_POINTS || halves.empty?
+
+        young = points.fetch(0)
+        lead = 1 - young.ratio
+        return false if lead < margin || points.fetch(-1).gap_since(young) < [lead / 10, 0.01].max
+
+        widens?(points.combination(2).to_a) && widens?(halves) && !other_gets_quicker?
+      end
+
+      #: (Array[Array[Point]]) -> bool
+      def widens?(pairs)
+        pairs.count { |both| both.fetch(1).gap_since(both.fetch(0)) > 0 } >= STEADY * pairs.size
+      end
+
+      #: () -> bool
+      def other_gets_quicker?
+        early, late = halves.transpose.map { |same| same.map(&:other) }
+        trend(early.to_a, late.to_a) == :better
+      end
+
+      #: (Array[Float], Array[Float]) -> Symbol
+      def trend(early, late)
+        judge = Stats::Judge.new(confidence: @run.settings.confidence, margin: 0.0, exact: true)
+        judge.paired(early, late).outcome
       end
 
       # True if the old boots lost clearly less than the trend in the rounds predicts.

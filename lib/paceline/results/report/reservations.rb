@@ -95,10 +95,17 @@ module Paceline
 
       #: () -> String?
       def slowing
-        return "it slows as it runs#{crossing(ageing)}" if ageing.slows?
+        baseline = @result.names.fetch(0)
+        return "it #{slows(ageing, baseline)}" if ageing.slows?
 
         other = baseline_ageing
-        "#{@result.names.fetch(0)} slows as it runs#{crossing(other)}" if other&.falls_behind
+        "#{baseline} #{slows(other, name)}" if other&.falls_behind
+      end
+
+      #: (Ageing, String) -> String
+      def slows(side, other)
+        relative = " (compared with #{other})" unless side.own_time_grows?
+        "slows as it runs#{relative}#{crossing(side)}"
       end
 
       #: (Ageing) -> String?

@@ -31,8 +31,10 @@ module Paceline
         changed = identity(@writer.head.to_h).differences(identity(now))
         return if changed.empty?
 
+        # Errors are masked, which would garble a command that stands in for secrets.
+        command = @writer.head.sources.seal ? "." : ": #{@writer.head.repeat}"
         raise InputError, "#{@writer.dir} cannot go on, as what it measured has changed: " \
-          "#{Figures.list(changed)}. Put that back, or start a new run: #{@writer.head.repeat}"
+          "#{Figures.list(changed)}. Put that back, or start a new run#{command}"
       end
 
       #: (Record::json) -> Identity
