@@ -18,12 +18,12 @@ class TuneChangesTest < Minitest::Test
   end
 
   def test_collections_for_malloc_raise_its_limits_and_add_no_slots
-    variables = heap("3.4.8", :malloc, major: :shady).roomy(2)
+    variables = heap("3.4.8", :malloc, major: :shady).enlarged(2)
 
     assert_empty variables.keys.grep(/SLOTS/)
     assert_equal [64, 128, 128], variables.values_at(*%w[MALLOC_LIMIT MALLOC_LIMIT_MAX OLDMALLOC_LIMIT].map { "RUBY_GC_#{_1}" }).map { _1.to_i >> 20 }
     assert_equal 1, variables.keys.grep(/WB_UNPROTECTED/).size
-    assert_empty heap("3.1.2", :malloc, major: :shady).roomy(2).keys.grep(/WB_UNPROTECTED/)
+    assert_empty heap("3.1.2", :malloc, major: :shady).enlarged(2).keys.grep(/WB_UNPROTECTED/)
   end
 
   def test_workers_follow_the_cores_the_users_and_the_limit
@@ -40,7 +40,7 @@ class TuneChangesTest < Minitest::Test
 
   def test_warming_up_needs_a_preloaded_fork
     warmup = Tune::Candidate.new([Tune::Change.new("warmup=on", 1)])
-    space = Tune::Space.new([], SINGLE)
+    space = Tune::SearchSpace.new([], forks: false, preloads: false)
 
     refute space.allows?(warmup)
     assert space.allows?(warmup.with(Tune::Change.new("workers=2", 1, {"workers" => "2", "preload" => "on"})))
@@ -49,7 +49,7 @@ class TuneChangesTest < Minitest::Test
   def test_a_heap_that_has_not_filled_is_charged_for_its_room
     seen = ->(count) { Paceline::Experiment::Observation.new(facts: {"workers" => 2}, counters: {"minor_gc_count" => count}, memory_mb: 100.0) }
     env = {"RUBY_GC_MALLOC_LIMIT" => (64 << 20).to_s, "RUBY_GC_HEAP_1_INIT_SLOTS" => (1 << 20).to_s}
-    peak = Tune::Peak.new(Paceline::Sandbox::Launch.new(tmp, env), seen.call(30))
+    peak = Tune::PeakMemory.new(Paceline::Sandbox::Launch.new(tmp, env), seen.call(30))
 
     assert_equal [388.0, 244.0, 100.0], [30, 33, 40].map { |count| peak.megabytes(seen.call(count), []) }
   end
@@ -67,12 +67,12 @@ class TuneChangesTest < Minitest::Test
     Tune::Heap.new({"ruby" => ruby, "stat" => STAT, "stat_heap" => pools}, [{collections: [{reason: reason, major_reason: major}]}])
   end
 
-  def slots(heap) = heap.roomy(2).select { |name, _| name.end_with?("SLOTS") }
+  def slots(heap) = heap.enlarged(2).select { |name, _| name.end_with?("SLOTS") }
 
   def server(dimension, users: "8", cpu: 1.0, facts: {}, **flags)
     present = Paceline::Run::Measurement.new({"memory_mb" => 100.0, "wall_s" => 1.0, "working_cpu_s" => cpu}, Paceline::Run::Tally.new)
     goal = Tune::Goal.read(flags.fetch(:goal, "throughput"), **flags.slice(:memory, :slo))
-    changes = Tune::ServerChanges.new(SINGLE.merge(facts), present, goal, plan(users: users).settings, cores: 4).to_a
+    changes = Tune::ServerChanges.new(Tune::Facts.new(SINGLE.merge(facts)), present, goal, plan(users: users).settings, cores: 4).to_a
     changes.select { |change| change.dimension == dimension }.map(&:name)
   end
 end

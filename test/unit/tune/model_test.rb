@@ -6,7 +6,7 @@ require_relative "../helpers/properties"
 class TuneModelTest < Minitest::Test
   include Properties
 
-  Model = Paceline::Tune::Model
+  Model = Paceline::Tune::EffectModel
 
   def test_effects_are_recovered_from_changes_tried_on_top_of_each_other
     forall(G.array(G.choose(-50..50), min: 1, max: 6)) do |percents|

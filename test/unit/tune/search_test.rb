@@ -88,6 +88,36 @@ class TuneSearchTest < Minitest::Test
     assert_match(/threads=1.*status 500/, found.dig("tune", "dropped", 0, "message"))
   end
 
+  def test_a_candidate_with_empty_pages_makes_way_for_a_sound_one
+    found = tune do |knobs|
+      sound = 1000.0 * (knobs[HEAP] ? 0.9 : 1)
+      {ms: (knobs["threads"] == "1") ? {ms: 500.0, body: ""} : sound, mb: 100.0}
+    end
+
+    assert_equal ["gain", "gc=heap x2"], found["tune"].values_at("outcome", "winner")
+    assert_match(/threads=1.*empty bodies/, found.dig("tune", "dropped", 0, "message"))
+  end
+
+  def test_broken_pages_are_not_recommended_to_keep_a_limit
+    found = tune(memory: "200MB") do |knobs, name|
+      reply = (name == "tuned") ? {ms: 1000.0, body: ""} : 1000.0
+      {ms: reply, mb: (knobs["threads"] == "1") ? 150.0 : 250.0}
+    end
+
+    assert_equal ["unmet", nil, {}], found["tune"].values_at("outcome", "recommended", "snippets")
+    assert_match(/empty bodies/, found.dig("tune", "dropped", 0, "message"))
+  end
+
+  def test_broken_pages_are_not_recommended_when_the_budget_ends_the_confirmation
+    found = tune(memory: "200MB") do |knobs, name, round|
+      reply = (name == "tuned") ? {ms: (round > 1) ? 1e7 : 1000.0, body: ""} : 1000.0
+      {ms: reply, mb: (knobs["threads"] == "1") ? 150.0 : 250.0}
+    end
+
+    assert_equal ["unmet", "threads=1", nil], found["tune"].values_at("outcome", "winner", "recommended")
+    assert_match(/empty bodies/, found["answer"].join)
+  end
+
   def test_a_small_budget_is_kept_and_still_confirms
     found = tune(budget: "110s") { |knobs| {ms: 200.0 * (knobs[HEAP] ? 0.8 : 1), mb: 100.0} }
 
@@ -137,12 +167,12 @@ class TuneSearchTest < Minitest::Test
     planned = plan(single: true, budget: budget, users: "4", seed: "1", warmup: "2", set: HELD, metric: goal.metric.name, **{rounds: rounds}.compact)
     @workshop = MadeUpWorkshop.new(planned) do |knobs, name, round|
       wobble = (name == "present") ? 1 + 0.001 * (-1)**round : 1
-      truth.call(knobs, name).transform_values { |value| value.is_a?(Float) ? value * wobble : value }
+      truth.call(knobs, name, round).transform_values { |value| value.is_a?(Float) ? value * wobble : value }
     end
     session = Paceline::Session.new(planned, out: Dir.mktmpdir("run", tmp))
     session.run do
       session.begin("tune", planned.to_h([Tune::Candidate.new.variant(planned.variants.first)]))
-      lab = Tune::Lab.new(@workshop, Tune::Journal.new(session, goal), Tune::Pace.new(planned.settings, 0.0))
+      lab = Tune::Experiments.new(@workshop, Tune::SearchStore.new(session, goal), Tune::Schedule.new(planned.settings, 0.0))
       on_a_calm_machine(@workshop.time) { Tune::Search.new(lab).run }
     end
     (@result = session.result).to_h

@@ -2,11 +2,11 @@
 
 module Paceline
   module Tune
-    # What to do. Only the confirmation's rounds can recommend a change, and only their verdict claims a gain.
+    # Says what to do. Only the confirmation's rounds can recommend a change or claim a gain.
     class Advice
       # @rbs @result: Result
       # @rbs @goal: Goal
-      # @rbs @trials: Trials
+      # @rbs @trials: TrialResults
 
       #: (Result) -> void
       def initialize(result)
@@ -21,7 +21,7 @@ module Paceline
       #
       #: () -> Symbol
       def outcome
-        sound = confirmed? && breaches.empty?
+        sound = confirmed? && breaches.empty? && !breakage
         return :gain if sound && verdict_word == :better
         return :unfinished unless @result.run.ending.done?
         return :keep if present_breaches.empty?
@@ -38,7 +38,10 @@ module Paceline
       # The candidate that needed the least memory under the goal's load.
       #
       #: () -> String?
-      def smallest = @trials.names.select { |name| @trials.loaded(name).any? }.min_by { |name| @trials.peak_mb(name) }
+      def smallest
+        names = @trials.names.select { |name| @trials.under_load(name).any? }
+        (names - @result.search.dropped.map(&:name)).min_by { |name| @trials.peak_mb(name) }
+      end
 
       # What to do about limits that are not kept.
       #
@@ -46,7 +49,8 @@ module Paceline
       def remedy
         return "Raise --budget." if pending?
 
-        "Raise the limit, or lighten the load.#{" A larger --budget would try more settings." if @result.search.untried.any?}"
+        more = " A larger --budget would try more settings." if @result.search.untried.any?
+        "Raise the limit, or lighten the load.#{more}"
       end
 
       private
@@ -57,7 +61,13 @@ module Paceline
       def pending? = !@result.winner.nil? && !confirmed?
 
       #: () -> Symbol?
-      def verdict_word = @result.comparisons.primary.first&.then { |comparison| @result.outcome(comparison) }
+      def verdict_word
+        comparison = @result.comparisons.primary.first
+        @result.outcome(comparison) if comparison
+      end
+
+      #: () -> String?
+      def breakage = (@result.responses(1).breakage if confirmed?)
 
       #: () -> bool
       def confirmed? = @result.comparisons.primary.any?
@@ -66,12 +76,14 @@ module Paceline
       def winner = @result.winner.to_s
 
       #: () -> Array[String]
-      def present_breaches = @goal.breaches(@trials.loaded(Candidate::PRESENT))
+      def present_breaches = @goal.breaches(@trials.under_load(Candidate::PRESENT))
 
       #: () -> Array[String]
       def breaches
         change = @result.comparisons.find(1, Metric.fetch("mean_ms"))&.verdict&.change.to_f
-        slower = "it was #{Figures.percent(change)} slower, which only an --slo allows" if @goal.too_slow?(change)
+        if @goal.too_slow?(change)
+          slower = "it was #{Figures.percent(change)} slower, which only an --slo allows"
+        end
         [*@goal.breaches(@result.run.measurements(1)), slower].compact
       end
 
@@ -79,7 +91,8 @@ module Paceline
       def opening
         case outcome
         when :gain then "Use the tuned settings: #{winner}."
-        when :fits then "Use the tuned settings to keep the limits: #{winner}. No gain is claimed for them."
+        when :fits
+          "Use the tuned settings to keep the limits: #{winner}. No gain is claimed for them."
         when :unmet then unmet
         when :unfinished then "The search ended early, so nothing is recommended."
         else open_question? ? for_now : "Keep what you have: #{reason_to_keep}."
@@ -88,20 +101,22 @@ module Paceline
 
       #: () -> String
       def unmet
-        return "The budget left no time to confirm #{winner}, which may keep the limits (#{@goal.limits})." if pending?
+        limits = "the limits (#{@goal.limits})"
+        return "The budget left no time to confirm #{winner}, which may keep #{limits}." if pending?
 
-        "Nothing that was #{confirmed? ? "confirmed" : "tried"} keeps the limits (#{@goal.limits})."
+        "Nothing that was #{confirmed? ? "confirmed" : "tried"} keeps #{limits}."
       end
 
       # A winner without a verdict has not been shown to be useless.
       #
       #: () -> bool
-      def open_question? = pending? || (verdict_word == :undecided && breaches.empty?)
+      def open_question? = pending? || (verdict_word == :undecided && breaches.empty? && !breakage)
 
       #: () -> String
       def for_now
         flag = (@result.run.settings.rounds == @result.rounds) ? "--rounds" : "--budget"
-        "Keep what you have for now: the best that was found, #{winner}, has no verdict yet. Raise #{flag} to get one."
+        "Keep what you have for now: the best that was found, #{winner}, has no verdict yet. " \
+          "Raise #{flag} to get one."
       end
 
       #: () -> String
@@ -124,27 +139,32 @@ module Paceline
       def limits
         return [] if @goal.limits.empty? || outcome == :unfinished
 
-        present = "The present settings break them: #{present_breaches.join("; ")}." if present_breaches.any?
+        broken = present_breaches
+        present = "The present settings break them: #{broken.join("; ")}." if broken.any?
         return [present, least].compact if outcome == :unmet
 
-        parts = change? ? @result.run.measurements(1) : @trials.loaded(Candidate::PRESENT)
-        ["That keeps the limits (#{@goal.limits}): #{@goal.need(Goal.peak_mb(parts))}.", present].compact
+        parts = change? ? @result.run.measurements(1) : @trials.under_load(Candidate::PRESENT)
+        need = @goal.need(Goal.peak_mb(parts))
+        ["That keeps the limits (#{@goal.limits}): #{need}.", present].compact
       end
 
-      # Short rounds do not fill a larger heap, so the verdict's memory can be far below what it comes to.
+      # A short round does not fill a larger heap, so the verdict's memory can be far too low.
       #
       #: () -> Array[String]
       def peak
         return [] if !change? || @goal.memory_mb
 
-        present, tuned = [0, 1].map { |index| Figures.number(Goal.peak_mb(@result.run.measurements(index))) }
+        peaks = [0, 1].map { |variant| Goal.peak_mb(@result.run.measurements(variant)) }
+        present, tuned = peaks.map { |peak| Figures.number(peak) }
         ["Expect a peak of #{tuned} MB, against #{present} MB now. --memory sets a limit."]
       end
 
       #: () -> String?
       def least
         name = smallest
-        "The smallest that was seen is #{name}: #{@goal.need(@trials.peak_mb(name))}." if name && @goal.memory_mb
+        return unless name && @goal.memory_mb
+
+        "The smallest that was seen is #{name}: #{@goal.need(@trials.peak_mb(name))}."
       end
     end
   end

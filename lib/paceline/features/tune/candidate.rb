@@ -5,14 +5,14 @@ module Paceline
     # The present settings with some changes.
     class Candidate
       PRESENT = "present"
-      JOINT = " + "
+      SEPARATOR = " + "
 
       attr_reader :changes #: Array[Change]
 
       # The names of the changes in a candidate's name.
       #
       #: (String) -> Array[String]
-      def self.parts(name) = name.split(JOINT) - [PRESENT]
+      def self.parts(name) = name.split(SEPARATOR) - [PRESENT]
 
       #: (?Array[Change]) -> void
       def initialize(changes = [])
@@ -23,15 +23,18 @@ module Paceline
       def parts = changes.map(&:name)
 
       #: () -> String
-      def name = present? ? PRESENT : parts.join(JOINT)
+      def name = present? ? PRESENT : parts.join(SEPARATOR)
 
       #: () -> bool
       def present? = changes.empty?
 
       #: (Change) -> Candidate
-      def with(change) = Candidate.new([*changes.reject { |own| own.dimension == change.dimension }, change])
+      def with(change)
+        others = changes.reject { |own| own.dimension == change.dimension }
+        Candidate.new([*others, change])
+      end
 
-      # What is left of it when one user is served.
+      # The same, without the changes that matter only with several users.
       #
       #: () -> Candidate
       def alone = Candidate.new(changes.reject(&:concurrent?))
@@ -39,14 +42,15 @@ module Paceline
       #: () -> Hash[String, String]
       def knobs = changes.map(&:knobs).reduce({}, :merge)
 
-      # Interpreter options add to those of `present`, and any other knob replaces its namesake.
+      # Ruby's options are added to those of `present`. Any other knob replaces the present value.
       #
       #: (Plan::Variant, ?String) -> Plan::Variant
       def variant(present, name = self.name)
         all = present.knobs.to_h { |knob| [knob.name, knob] }
         knobs.each do |knob, value|
           own = all.delete(knob)
-          all[knob] = Knobs::Knob.build(knob, [(own&.value if knob == "rubyopt"), value].compact.join(" "))
+          kept = own&.value if knob == "rubyopt"
+          all[knob] = Knobs::Knob.build(knob, [kept, value].compact.join(" "))
         end
         Plan::Variant.new(name, all.values)
       end

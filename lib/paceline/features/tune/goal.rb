@@ -4,12 +4,14 @@ module Paceline
   module Tune
     # What a search makes best, and the limits that a recommendation must keep.
     class Goal
-      METRICS = {"throughput" => "throughput_rps", "latency" => "mean_ms", "memory" => "memory_mb"}.freeze #: Hash[String, String]
+      METRICS = {
+        "throughput" => "throughput_rps", "latency" => "mean_ms", "memory" => "memory_mb"
+      }.freeze #: Hash[String, String]
 
       # A round is short, and shares its libraries' pages with the other variants.
       HEADROOM = 1.15
 
-      # With no --slo, saving memory may cost this much time. Otherwise one thread in one process would always win.
+      # With no --slo, saving memory may cost this much time. Otherwise one thread would always win.
       SLOWDOWN = 0.1
 
       attr_reader :name #: String
@@ -25,9 +27,8 @@ module Paceline
           raise InputError, "--goal: `#{name}` is no goal. #{Spelling.hint(name, METRICS.keys)}"
         end
 
-        limits = Capacity::Slo.read(slo).limits if slo
         memory_mb = InputError.about("--memory") { Quantity.megabytes(memory) } if memory
-        new("goal" => name, "memory_mb" => memory_mb, "slo" => limits)
+        new(name, memory_mb: memory_mb, slo: slo && Capacity::Slo.read(slo))
       end
 
       # The most that a variant held in any of its rounds.
@@ -37,11 +38,11 @@ module Paceline
         parts.flat_map { |part| [part.observed.peak_mb, part.memory_mb] }.compact.max.to_f
       end
 
-      #: (Hash[String, untyped]) -> void
-      def initialize(values)
-        @name = values.fetch("goal")
-        @memory_mb = values["memory_mb"]
-        @slo = values["slo"]&.then { |limits| Capacity::Slo.new(limits) }
+      #: (String, memory_mb: Float?, slo: Capacity::Slo?) -> void
+      def initialize(name, memory_mb:, slo:)
+        @name = name
+        @memory_mb = memory_mb
+        @slo = slo
       end
 
       #: () -> Metric
@@ -70,15 +71,19 @@ module Paceline
 
       #: (Float) -> String
       def need(peak_mb)
-        "its peak is #{Figures.number(peak_mb)} MB, or #{Figures.whole((peak_mb * HEADROOM).ceil)} MB with headroom"
+        with_headroom = Figures.whole((peak_mb * HEADROOM).ceil)
+        "its peak is #{Figures.number(peak_mb)} MB, or #{with_headroom} MB with headroom"
       end
 
       # The limits in words; empty if there are none.
       #
       #: () -> String
-      def limits = [memory_mb&.then { |size| "#{"%.10g" % size} MB of memory" }, slo&.to_s].compact.join(", ")
+      def limits
+        memory = "#{"%.10g" % memory_mb} MB of memory" if memory_mb
+        [memory, slo&.to_s].compact.join(", ")
+      end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h = {"goal" => name, "memory_mb" => memory_mb, "slo" => slo&.limits}
     end
   end

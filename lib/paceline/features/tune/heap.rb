@@ -2,17 +2,18 @@
 
 module Paceline
   module Tune
-    # A warmed process's heap and the reasons for its collections, and the GC variables that follow from them.
+    # Derives GC variables from a warmed process's heap and the reasons for its collections.
     class Heap
       MB = 1 << 20
 
-      # Ruby's own lowest limit for what may be malloc'ed between two collections, and the highest that is tried.
+      # The bytes of malloc between two collections: from Ruby's default to the most that is tried.
       MALLOC = ((16 * MB)..(256 * MB))
 
       # A heap that grows in small steps, and keeps little room.
       LEAN = {
         "RUBY_GC_HEAP_GROWTH_FACTOR" => "1.1", "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO" => "0.1",
-        "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO" => "0.25", "RUBY_GC_MALLOC_LIMIT_MAX" => (16 * MB).to_s,
+        "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO" => "0.25",
+        "RUBY_GC_MALLOC_LIMIT_MAX" => (16 * MB).to_s,
         "RUBY_GC_OLDMALLOC_LIMIT_MAX" => (32 * MB).to_s
       }.freeze #: Hash[String, String]
 
@@ -42,15 +43,20 @@ module Paceline
       # How many collections had each reason. A major one has two.
       #
       #: () -> Hash[String, Integer]
-      def reasons = @collections.flat_map { |one| one.values_at(:reason, :major_reason).compact.map(&:to_s) }.tally
+      def reasons
+        all = @collections.flat_map { |one| one.values_at(:reason, :major_reason) }
+        all.compact.map(&:to_s).tally
+      end
 
-      # For a heap so many times as large. Where only malloc sets collections off, more slots would only cost memory.
+      # The variables for a heap so many times as large.
+      # If only malloc starts collections, more slots would only cost memory.
       #
       #: (Integer) -> Hash[String, String]
-      def roomy(times)
+      def enlarged(times)
         sizes = Memory::Variables.for(ruby, stat(times), pools(times))
         sizes = sizes.reject { |name, _| name.end_with?("_SLOTS") } unless notable?("newobj")
-        ceilings = sizes.select { |name, _| name.end_with?("_LIMIT") }.to_h { |name, size| ["#{name}_MAX", (size.to_i * 2).to_s] }
+        limits = sizes.select { |name, _| name.end_with?("_LIMIT") }
+        ceilings = limits.to_h { |name, size| ["#{name}_MAX", (size.to_i * 2).to_s] }
         sizes.merge(ceilings, majors)
       end
 
@@ -59,18 +65,27 @@ module Paceline
       #: (String) -> bool
       def notable?(reason) = reasons.fetch(reason, 0) >= [@collections.size * NOTABLE, 1].max
 
-      # Rarer collections let more be malloc'ed in between, which must not turn each into a major one.
+      # More is malloc'ed between rarer collections. That must not make each one a major collection.
       #
       #: (Integer) -> Hash[Symbol, Integer]
       def stat(times)
         seen = @figures.fetch("stat")
-        malloc = ((notable?("malloc") ? seen.fetch(:malloc_increase_bytes_limit) : MALLOC.begin) * times).clamp(MALLOC) / MB * MB
-        {heap_live_slots: round(seen.fetch(:heap_available_slots) * times), heap_allocated_pages: seen.fetch(:heap_allocated_pages) * times,
-         malloc_increase_bytes_limit: malloc, oldmalloc_increase_bytes_limit: malloc * (notable?("oldmalloc") ? 4 : 2)}
+        limit = notable?("malloc") ? seen.fetch(:malloc_increase_bytes_limit) : MALLOC.begin
+        malloc = (limit * times).clamp(MALLOC) / MB * MB
+        {
+          heap_live_slots: round(seen.fetch(:heap_available_slots) * times),
+          heap_allocated_pages: seen.fetch(:heap_allocated_pages) * times,
+          malloc_increase_bytes_limit: malloc,
+          oldmalloc_increase_bytes_limit: malloc * (notable?("oldmalloc") ? 4 : 2)
+        }
       end
 
       #: (Integer) -> Hash[Integer, Hash[Symbol, Integer]]?
-      def pools(times) = @figures["stat_heap"]&.transform_values { |pool| {heap_eden_slots: round(pool.fetch(:heap_eden_slots) * times)} }
+      def pools(times)
+        @figures["stat_heap"]&.transform_values do |pool|
+          {heap_eden_slots: round(pool.fetch(:heap_eden_slots) * times)}
+        end
+      end
 
       #: (Integer) -> Integer
       def round(slots) = [slots.ceil(2 - slots.digits.size).to_i, FEWEST_SLOTS].max.to_i

@@ -7,13 +7,13 @@ module Paceline
     module NodeRound
       #: (Session, Fleet::Placement, Float) -> void
       def self.run(session, placement, ceiling_mb)
-        sentry = Sentry.new(Float::INFINITY, ceiling_mb)
+        limits = ProcessLimits.new(Float::INFINITY, ceiling_mb)
         timing = Compare::Timing.new(session, placement: placement)
         timing.prepare("compare") do
-          guards = session.workshop.subjects.map { |subject| Guard.new(subject, sentry) }
-          sentry.watch { guards.each(&:prepare) }
+          subjects = session.workshop.subjects.map { |subject| LimitedSubject.new(subject, limits) }
+          limits.watch { subjects.each(&:prepare) }
         end
-        sentry.watch { timing.measure }
+        limits.watch { timing.measure }
       end
     end
   end

@@ -4,8 +4,10 @@ module Paceline
   module Tune
     # The budget ended in the middle of some work.
     class OutOfTime < InputError
+      MESSAGE = "The budget ended before any setting could be tried. Raise --budget."
+
       #: (?String) -> void
-      def initialize(message = "The budget ended before any setting could be tried. Raise --budget.") = super
+      def initialize(message = MESSAGE) = super
     end
   end
 end

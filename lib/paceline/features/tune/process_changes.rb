@@ -4,13 +4,13 @@ module Paceline
   module Tune
     # What is worth trying inside one process: its JIT, its allocator and its GC.
     class ProcessChanges
-      # @rbs @facts: Hash[String, untyped]
+      # @rbs @facts: Facts
       # @rbs @launch: Sandbox::Launch
       # @rbs @heap: Heap?
       # @rbs @goal: Goal
       # @rbs @app: bool
 
-      #: (Hash[String, untyped], Sandbox::Launch, Heap?, Goal, app: bool) -> void
+      #: (Facts, Sandbox::Launch, Heap?, Goal, app: bool) -> void
       def initialize(facts, launch, heap, goal, app:)
         @facts = facts
         @launch = launch
@@ -20,7 +20,7 @@ module Paceline
       end
 
       #: () -> Array[Change]
-      def to_a = jits + allocators + roomy_heaps + savers
+      def to_a = jits + allocators + larger_heaps + memory_savers
 
       private
 
@@ -29,7 +29,7 @@ module Paceline
         return [] if @goal.memory? || !@heap || jit == "yjit" || !@launch.ruby.jits.include?("yjit")
         return [Change.new("jit=yjit", 1, yjit("--yjit"))] if @launch.ruby.at_least?("3.2")
 
-        # Ruby 3.1 touches all the memory that it may use for code, which is 256 MB unless it is told otherwise.
+        # Ruby 3.1 touches all the memory that it may use for code: 256 MB by default.
         {32 => 1, 16 => 6, 96 => 9}.map do |size, rank|
           Change.new("jit=yjit (#{size} MB)", rank, yjit("--yjit --yjit-exec-mem-size=#{size}"))
         end
@@ -41,40 +41,47 @@ module Paceline
       def yjit(flags) = @app ? {"jit" => "yjit", "rubyopt" => flags} : {"rubyopt" => flags}
 
       #: () -> String
-      def jit = @facts["jit"] || "off"
+      def jit = @facts.jit || "off"
 
       #: () -> Array[Change]
       def allocators
-        own = @facts["allocator"] || "glibc"
+        own = @facts.allocator || "glibc"
         return [] if own == "unknown"
 
-        others = {"jemalloc" => 3, "tcmalloc" => 5, "mimalloc" => 7}.except(own).map { |name, rank| Change.new("allocator=#{name}", rank) }
-        arenas = own == "glibc" && !@launch.env.key?("MALLOC_ARENA_MAX") && @facts["threads"] != 1
-        arenas ? [*others, Change.new("allocator=glibc (2 arenas)", 5, {"env.MALLOC_ARENA_MAX" => "2"})] : others
+        ranks = {"jemalloc" => 3, "tcmalloc" => 5, "mimalloc" => 7}.except(own)
+        others = ranks.map { |name, rank| Change.new("allocator=#{name}", rank) }
+        arenas = own == "glibc" && !@launch.env.key?("MALLOC_ARENA_MAX") && @facts.threads != 1
+        return others unless arenas
+
+        [*others, Change.new("allocator=glibc (2 arenas)", 5, {"env.MALLOC_ARENA_MAX" => "2"})]
       end
 
       # A command grows its heap anew in every run, so starting at its final size already helps.
       #
       #: () -> Array[Change]
-      def roomy_heaps
+      def larger_heaps
         heap = @heap
         return [] if @goal.memory? || !heap&.collected?
 
-        (@app ? {2 => 2, 4 => 4, 8 => 8} : {1 => 4, 2 => 2, 4 => 8}).map { |times, rank| gc("gc=heap x#{times}", rank, heap.roomy(times)) }
+        ranks = @app ? {2 => 2, 4 => 4, 8 => 8} : {1 => 4, 2 => 2, 4 => 8}
+        ranks.map { |times, rank| gc("gc=heap x#{times}", rank, heap.enlarged(times)) }
       end
 
       # These cost time, and may be what brings the rest within a limit.
       #
       #: () -> Array[Change]
-      def savers
+      def memory_savers
         return [] unless @heap
         return [] unless @goal.memory? || @goal.memory_mb
 
-        [gc("gc=lean", @goal.memory? ? 2 : 6, Heap::LEAN), (Change.new("jit=off", 4) if @app && jit != "off")].compact
+        no_jit = Change.new("jit=off", 4) if @app && jit != "off"
+        [gc("gc=lean", @goal.memory? ? 2 : 6, Heap::LEAN), no_jit].compact
       end
 
       #: (String, Integer, Hash[String, String]) -> Change
-      def gc(name, rank, variables) = Change.new(name, rank, variables.transform_keys { |variable| "env.#{variable}" })
+      def gc(name, rank, variables)
+        Change.new(name, rank, variables.transform_keys { |variable| "env.#{variable}" })
+      end
     end
   end
 end

@@ -5,9 +5,10 @@ module Paceline
     # What a search found. The run's own rounds are the confirmation, so its
     # variants and comparisons are those of any other run.
     class Result < Report::Result
-      BOTH = "Paste both the variables and the server's config. The variables alone set only what your config reads from them."
+      PASTE_BOTH = "Paste both the variables and the server's config. " \
+        "The variables alone set only what your config reads from them."
 
-      # @rbs @trials: Trials?
+      # @rbs @trials: TrialResults?
 
       #: () -> SearchLog
       def search = SearchLog.of(run)
@@ -15,13 +16,13 @@ module Paceline
       #: () -> Goal
       def goal = search.goal
 
-      #: () -> Trials
-      def trials = (@trials ||= Trials.new(run.dir))
+      #: () -> TrialResults
+      def trials = (@trials ||= TrialResults.new(run.dir))
 
       # The name of the candidate that went to the confirmation.
       #
       #: () -> String?
-      def winner = SearchLog.candidates(run)[Journal::TUNED]
+      def winner = SearchLog.candidates(run)[SearchStore::TUNED]
 
       #: () -> Advice
       def advice = Advice.new(self)
@@ -33,24 +34,28 @@ module Paceline
       def tables
         return [] if trials.names.empty?
 
-        [super.first, (field.contributions_table if advice.change?), field.table].compact
+        [super.first, (estimates.contributions_table if advice.change?), estimates.table].compact
       end
 
       #: () -> Array[[String, String]]
       def listings = snippets.to_a
 
       #: () -> Array[Report::Exhibit]
-      def exhibits = trials.names.empty? ? super : [field.exhibit, *super]
+      def exhibits = trials.names.empty? ? super : [estimates.exhibit, *super]
 
       #: () -> Array[String]
       def footnotes
+        server = advice.change? && search.knobs.keys.intersect?(Change::SERVER_KNOBS)
+        estimated = trials.names.any? { |name| trials.under_load(name).empty? }
+        one_user = run.unit == "request" && run.settings.users == 1
+        untried = search.untried
         [
-          (BOTH if advice.change? && search.knobs.slice("workers", "threads", "preload", "warmup").any?),
+          (PASTE_BOTH if server),
           ("Estimates are the search's own, and claim nothing." if trials.runs.any?),
-          ("A peak with ~ was not measured under the goal's load." if trials.names.any? { |name| trials.loaded(name).empty? }),
+          ("A peak with ~ was not measured under the goal's load." if estimated),
           *search.dropped.map { |one| "Dropped #{one.name}: #{one.reason}" },
-          ("The budget left no time for: #{search.untried.join("; ")}." if search.untried.any?),
-          ("More workers or threads need more than one user to show. Try --users 8." if run.unit == "request" && run.settings.users == 1)
+          ("The budget left no time for: #{untried.join("; ")}." if untried.any?),
+          ("More workers or threads need more than one user to show. Try --users 8." if one_user)
         ].compact
       end
 
@@ -58,25 +63,35 @@ module Paceline
       def warnings = rounds.zero? ? Report::Warnings.new(self).to_a(%w[stopped_early]) : super
 
       #: () -> String
-      def extent = "#{Figures.count(trials.runs.sum { |trial| trial.rounds.size }, "round")} of search, and to confirm #{super}"
+      def extent
+        searched = trials.runs.sum { |trial| trial.rounds.size }
+        "#{Figures.count(searched, "round")} of search, and to confirm #{super}"
+      end
 
       #: () -> Hash[String, untyped]
       def to_h
+        smallest = advice.smallest
+        stored = search.to_h.slice("goal", "memory_mb", "slo", "gc_reasons", "dropped", "untried")
         found = {
-          "outcome" => advice.outcome.to_s, "winner" => winner, "recommended" => recommended, "snippets" => snippets,
-          "contributions" => field.contributions, "tried" => field.tried,
-          "smallest_mb" => advice.smallest&.then { |name| trials.peak_mb(name).round(1) }
+          "outcome" => advice.outcome.to_s, "winner" => winner, "recommended" => recommended,
+          "snippets" => snippets, **estimates.to_h,
+          "smallest_mb" => smallest && trials.peak_mb(smallest).round(1)
         }
-        super.merge("tune" => search.to_h.slice("goal", "memory_mb", "slo", "gc_reasons", "dropped", "untried").merge(found))
+        super.merge("tune" => stored.merge(found))
       end
 
       private
 
-      #: () -> Field
-      def field = Field.new(self)
+      #: () -> Estimates
+      def estimates = Estimates.new(self)
 
       #: () -> Hash[String, untyped]?
-      def recommended = (search.to_h.slice("knobs", "variables").merge("peak_mb" => Goal.peak_mb(run.measurements(1)).round(1)) if advice.change?)
+      def recommended
+        return unless advice.change?
+
+        peak_mb = Goal.peak_mb(run.measurements(1)).round(1)
+        {"knobs" => search.knobs, "variables" => search.variables, "peak_mb" => peak_mb}
+      end
 
       #: () -> Hash[String, String]
       def snippets

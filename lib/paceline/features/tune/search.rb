@@ -3,32 +3,31 @@
 module Paceline
   module Tune
     # Finds a winner with few boots. Each change is tried once, on top of the best
-    # so far. The best combinations then meet in ever smaller fields, and the
-    # winner is confirmed.
+    # so far. The best few combinations are then measured again, and the winner is confirmed.
     class Search
       MOST_AT_ONCE = 6
       FINALS = [4, 2].freeze #: Array[Integer]
 
-      # Of the search's time, what its first round may take while another kind of round is waiting.
+      # The share of the search's time for its first round, if another kind of round is waiting.
       FIRST_SHARE = 0.55
 
-      # @rbs @lab: Lab
-      # @rbs @pace: Pace
-      # @rbs @journal: Journal
-      # @rbs @space: Space
+      # @rbs @experiments: Experiments
+      # @rbs @schedule: Schedule
+      # @rbs @store: SearchStore
+      # @rbs @space: SearchSpace
       # @rbs @untried: Array[Change]
       # @rbs @alone: bool?
 
-      #: (Lab) -> void
-      def initialize(lab)
-        @lab = lab
-        @pace = lab.pace
-        @journal = lab.journal
+      #: (Experiments) -> void
+      def initialize(experiments)
+        @experiments = experiments
+        @schedule = experiments.schedule
+        @store = experiments.store
       end
 
       #: () -> void
       def run
-        @space = @lab.survey
+        @space = @experiments.survey
         @untried = @space.changes
         search
         note_untried
@@ -37,8 +36,8 @@ module Paceline
 
       private
 
-      #: () -> Forecast
-      def forecast = Forecast.new(@journal.trials, @journal.goal, @space)
+      #: () -> Ranking
+      def ranking = Ranking.new(@store.trials, @store.goal, @space)
 
       #: () -> void
       def search
@@ -53,44 +52,50 @@ module Paceline
 
       #: () -> void
       def note_untried
-        left = untried(forecast.ranking.fetch(0))
+        left = untried(ranking.candidates.fetch(0))
         if left.any? && @untried == @space.changes
-          raise OutOfTime, "The budget is too small to try a setting and confirm it. Raise --budget to #{@pace.minutes_for(MOST_AT_ONCE)}m or more."
+          raise OutOfTime, "The budget is too small to try a setting and confirm it. " \
+            "Raise --budget to #{@schedule.minutes_for(MOST_AT_ONCE)}m or more."
         end
 
-        @journal.note("untried" => left.map(&:name))
+        @store.note("untried" => left.map(&:name))
       end
 
       # One round of changes that have not been tried. False if there is none, or no time.
       #
       #: () -> bool
       def explore
-        best = forecast.ranking.fetch(0)
+        best = ranking.candidates.fetch(0)
         kinds = untried(best).group_by { |change| alone?(change) }
         alone = [!@alone, !!@alone].find { |kind| kinds.key?(kind) }
         return false if alone.nil?
 
         share = (@alone.nil? && kinds.size > 1) ? FIRST_SHARE : 1.0
-        changes = kinds.fetch(alone).first([room(alone, share), room(alone).clamp(..2), 1].max.to_i - 1)
+        variants = [room(alone, share), room(alone).clamp(..2), 1].max.to_i
+        changes = kinds.fetch(alone).first(variants - 1)
         try(alone ? best.alone : best, changes, alone) if changes.any?
         changes.any?
       end
 
-      # With one user each request has a twin, which is ten times as precise as
-      # bursts are. That serves for whatever makes a single request faster.
+      # Whether to try it with one user. Paired requests are ten times as precise as bursts,
+      # and show whatever makes a single request faster.
       #
       #: (Change) -> bool
-      def alone?(change) = !change.concurrent? && !@journal.goal.memory? && @lab.concurrent?
+      def alone?(change) = !change.concurrent? && !@store.goal.memory? && @experiments.concurrent?
 
       # How many variants the next round has time for.
       #
       #: (bool, ?Float) -> Integer
-      def room(alone, share = 1.0) = (@pace.search_left * share / @pace.variant_seconds(alone)).floor.clamp(0, MOST_AT_ONCE)
+      def room(alone, share = 1.0)
+        variants = @schedule.search_left * share / @schedule.variant_seconds(alone)
+        variants.floor.clamp(0, MOST_AT_ONCE)
+      end
 
       #: (Candidate, Array[Change], bool) -> void
       def try(base, changes, alone)
-        @lab.say("Trying #{changes.map(&:name).join("; ")} on top of #{base.name}#{", with one user" if alone}")
-        @lab.trial([base, *changes.map { |change| base.with(change) }], alone: alone)
+        names = changes.map(&:name).join("; ")
+        @experiments.say("Trying #{names} on top of #{base.name}#{", with one user" if alone}")
+        @experiments.trial([base, *changes.map { |change| base.with(change) }], alone: alone)
         @untried -= changes
         @alone = alone
       rescue Dropout, FailedRequests => error
@@ -100,11 +105,11 @@ module Paceline
 
       #: (Integer) -> void
       def final(size)
-        field = forecast.ranking.first([size, room(false)].min.to_i)
-        return if field.size < 2
+        best = ranking.candidates.first([size, room(false)].min.to_i)
+        return if best.size < 2
 
-        @lab.say("Measuring the best #{field.size} again")
-        @lab.trial(field, alone: false)
+        @experiments.say("Measuring the best #{best.size} again")
+        @experiments.trial(best, alone: false)
       rescue Dropout, FailedRequests => error
         drop(error, error.variant, Candidate.parts(error.variant))
       end
@@ -117,8 +122,8 @@ module Paceline
         raise error if error.variant == Candidate::PRESENT
 
         @space.ban(parts)
-        @journal.dropped(name, error.message)
-        @lab.say("Dropped #{name}: #{error.message.lines.first.to_s.chomp}")
+        @store.dropped(name, error.message)
+        @experiments.say("Dropped #{name}: #{error.message.lines.first.to_s.chomp}")
       end
 
       # A winner that fails, or breaks a limit before it has a verdict, makes way for the next.
@@ -126,24 +131,26 @@ module Paceline
       #: () -> void
       def confirm
         loop do
-          winner = forecast.ranking.fetch(0)
-          break if winner.present? || forecast.hopeless?(winner) || stands?(winner) || !@pace.time_to_confirm?
+          winner = ranking.candidates.fetch(0)
+          break if winner.present? || ranking.breaks_limit?(winner)
+          break if final_answer?(winner) || !@schedule.time_to_confirm?
         end
       end
 
       #: (Candidate) -> bool
-      def stands?(winner)
-        @lab.say("Confirming #{winner.name} on fresh rounds")
-        @lab.confirm(winner)
-        return true if @journal.confirmed_rounds >= Pace::FEWEST_ROUNDS || !forecast.hopeless?(winner) || !@pace.time_to_confirm?
+      def final_answer?(winner)
+        @experiments.say("Confirming #{winner.name} on fresh rounds")
+        @experiments.confirm(winner)
+        return true if @store.confirmed_rounds >= Schedule::FEWEST_ROUNDS
+        return true unless ranking.breaks_limit?(winner) && @schedule.time_to_confirm?
 
-        @journal.withdraw
+        @store.withdraw
         false
       rescue OutOfTime
         true
       rescue Dropout, FailedRequests => error
         drop(error, winner.name, winner.parts)
-        @journal.withdraw
+        @store.withdraw
         false
       end
     end

@@ -2,7 +2,7 @@
 
 module Paceline
   module Tune
-    # What a search has stored in run.json: the key "tune". Journal writes it.
+    # What a search has stored in run.json: the key "tune". SearchStore writes it.
     class SearchLog < Run::Record
       # A candidate that failed.
       class Dropped < Run::Record
@@ -18,7 +18,12 @@ module Paceline
       #: (Run::Folder) -> Hash[String, String]
       def self.candidates(run) = run.head.raw("candidates").to_h
 
-      def goal = Goal.new(to_h) #: Goal
+      #: () -> Goal
+      def goal
+        slo = Capacity::Slo.new(raw("slo")) if raw("slo")
+        Goal.new(required("goal"), memory_mb: raw("memory_mb"), slo: slo)
+      end
+
       def dropped = Dropped.list(raw("dropped")) #: Array[Dropped]
 
       # The knobs of each change that the search could try.

@@ -8,6 +8,8 @@ module Paceline
     # The recommended settings, ready to paste.
     class Snippets
       PACKAGES = Knobs::Allocator::LIBRARIES.transform_values(&:last).freeze #: Hash[String, String]
+      DOTENV_NOTE = "# For Foreman or Compose. " \
+        "Ruby reads these as it starts, so the dotenv gem is too late."
 
       # @rbs @knobs: Hash[String, String]
       # @rbs @variables: Hash[String, String]
@@ -28,26 +30,33 @@ module Paceline
       #
       #: () -> Hash[String, String]
       def to_h
-        all = {"shell" => shell, ".env" => dotenv, "Dockerfile" => dockerfile, "Kamal" => kamal, **server_config, "config/application.rb" => rails}
+        all = {"shell" => shell, ".env" => dotenv, "Dockerfile" => dockerfile, "Kamal" => kamal,
+               **server_config, "config/application.rb" => rails}
         all.reject { |_, lines| lines.empty? }.transform_values { |lines| lines.join("\n") }
       end
 
       private
 
       #: () -> Array[String]
-      def shell = @variables.map { |name, value| "export #{name}=#{quote(value)}" } + @unset.map { |name| "unset #{name}" }
+      def shell
+        exports = @variables.map { |name, value| "export #{name}=#{quote(value)}" }
+        exports + @unset.map { |name| "unset #{name}" }
+      end
 
       #: () -> Array[String]
       def dotenv
         lines = @variables.map { |name, value| "#{name}=#{quote(value)}" } + removals
-        lines.empty? ? [] : ["# For Foreman or Compose. Ruby reads these as it starts, so the dotenv gem is too late.", *lines]
+        lines.empty? ? [] : [DOTENV_NOTE, *lines]
       end
 
       #: () -> Array[String]
       def dockerfile
         package = PACKAGES[@knobs["allocator"].to_s]
-        install = "RUN apt-get update -qq && apt-get install --no-install-recommends -y #{package}" if package
-        [install, *@variables.map { |name, value| "ENV #{name}=#{JSON.generate(value).gsub("$") { "\\$" }}" }, *removals].compact
+        install = "RUN apt-get update -qq && apt-get install --no-install-recommends -y #{package}"
+        lines = @variables.map do |name, value|
+          "ENV #{name}=#{JSON.generate(value).gsub("$") { "\\$" }}"
+        end
+        [(install if package), *lines, *removals].compact
       end
 
       #: () -> Array[String]
@@ -59,20 +68,24 @@ module Paceline
       #: () -> Array[String]
       def removals = @unset.map { |name| "# Remove #{name}." }
 
-      # Only Puma's config is written out. Any other server's has the same settings under its own names.
+      # Only Puma's config is written out. Other servers have their own names for these settings.
       #
       #: () -> Hash[String, Array[String]]
       def server_config
         return {"config/puma.rb" => puma} if @server == "puma"
 
-        {"#{@server}'s config" => @knobs.slice("workers", "threads", "preload", "warmup").map { |name, value| "# #{name}: #{value}" }}
+        lines = @knobs.slice(*Change::SERVER_KNOBS).map { |name, value| "# #{name}: #{value}" }
+        {"#{@server}'s config" => lines}
       end
 
       #: () -> Array[String]
       def puma
+        workers, threads = @knobs.values_at("workers", "threads")
         [
-          @knobs["workers"]&.then { |count| "workers #{count}" }, @knobs["threads"]&.then { |count| "threads #{count}, #{count}" },
-          ("preload_app!" if @knobs["preload"] == "on"), ("before_fork { Process.warmup }" if @knobs["warmup"] == "on")
+          ("workers #{workers}" if workers),
+          ("threads #{threads}, #{threads}" if threads),
+          ("preload_app!" if @knobs["preload"] == "on"),
+          ("before_fork { Process.warmup }" if @knobs["warmup"] == "on")
         ].compact
       end
 

@@ -4,16 +4,16 @@ require "etc"
 
 module Paceline
   module Tune
-    # The present settings in a diagnostic round, which shows what is worth trying and what a round costs.
-    class Survey < Guard
+    # Runs the present settings once, to see what is worth trying and what a round costs.
+    class Survey < LimitedSubject
       # Boots overlap where there are cores for that.
       OVERLAP = (Etc.nprocessors > 1) ? 0.25 : 0.0 #: Float
 
-      # A warm-up and a measuring each run on to the end of a slice. A command's round has no warm-up.
+      # Warming up and measuring each run on to the end of a slice. A command has no warm-up.
       SPARE_SLICES = 1.5
       SPARE_RUNS = 0.8
 
-      attr_reader :facts #: Hash[String, untyped]
+      attr_reader :facts #: Facts
 
       # @rbs @folder: String?
       # @rbs @heaps: Array[Hash[String, untyped]]
@@ -22,11 +22,11 @@ module Paceline
 
       # A command leaves its figures in `folder`; an app is asked for them.
       #
-      #: (Experiment::Subject, Sentry, String?) -> void
-      def initialize(subject, sentry, folder)
-        super(subject, sentry)
+      #: (Experiment::Subject, ProcessLimits, String?) -> void
+      def initialize(subject, limits, folder)
+        super(subject, limits)
         @folder = folder
-        @facts = {}
+        @facts = Facts.new({})
         @heaps = []
         @slices = []
         equip_command(folder) if folder
@@ -46,19 +46,24 @@ module Paceline
         super.tap { @slices << Clock.now - began }
       end
 
-      # The last look of the round has the warmed heap, and all looks together have its collections.
+      # The last observation has the warmed heap. All of them together have its collections.
       #
       #: () -> Experiment::Observation
       def observe
         folder = @folder
         folder ? read_heaps(folder) : ask_heap
-        super.tap { |seen| @facts = seen.facts.merge(folder ? {} : subject.facts.slice("warmup")) }
+        seen = super
+        @facts = Facts.new(folder ? seen.facts : seen.facts.merge(subject.facts.slice("warmup")))
+        seen
       end
 
       # Nil for a command that runs no Ruby.
       #
       #: () -> Heap?
-      def heap = @heaps.last&.then { |last| Heap.new(last, @heaps.map { |one| one.fetch("profile") }) }
+      def heap
+        last = @heaps.last
+        Heap.new(last, @heaps.map { |one| one.fetch("profile") }) if last
+      end
 
       # What no budget can shorten of a round that took `seconds`.
       #
@@ -76,7 +81,8 @@ module Paceline
       #: (String) -> void
       def equip_command(folder)
         launch.env["PACELINE_HEAP"] = folder
-        launch.env["RUBYLIB"] = [*launch.env["RUBYLIB"]&.split(":"), Sandbox::Launch::PROBE].join(":")
+        paths = [*launch.env["RUBYLIB"]&.split(":"), Sandbox::Launch::PROBE]
+        launch.env["RUBYLIB"] = paths.join(":")
         launch.rubyopt << "-rpaceline_heap"
       end
 
@@ -84,7 +90,8 @@ module Paceline
       #
       #: (String) -> void
       def read_heaps(folder)
-        all = Dir.children(folder).map { |name| Marshal.load(File.binread(File.join(folder, name))) }
+        files = Dir.children(folder).map { |name| File.join(folder, name) }
+        all = files.map { |file| Marshal.load(File.binread(file)) }
         @heaps = all.max_by(1) { |figures| figures.dig("profile", :allocations).to_i }
       end
 

@@ -35,8 +35,9 @@ module Paceline
         workshop = session.workshop
         present = Candidate.new.variant(@plan.variants.fetch(0))
         session.begin("tune", @plan.to_h([present]))
-        pace = Pace.new(@plan.settings, @began)
-        Search.new(Lab.new(workshop, Journal.new(session, @goal), pace, cluster)).run
+        schedule = Schedule.new(@plan.settings, @began)
+        store = SearchStore.new(session, @goal)
+        Search.new(Experiments.new(workshop, store, schedule, cluster)).run
       end
     end
   end

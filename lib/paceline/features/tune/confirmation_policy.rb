@@ -2,8 +2,8 @@
 
 module Paceline
   module Tune
-    # A stopping policy: as its inner one, unless the winner breaks a limit first.
-    class Confirmation
+    # Stops the confirmation when the winner breaks a limit. Until then, another policy decides.
+    class ConfirmationPolicy
       # @rbs @goal: Goal
       # @rbs @inner: Experiment::Runner::_Policy
 
@@ -14,7 +14,9 @@ module Paceline
       end
 
       #: (Report::Result) -> Integer
-      def rounds_left(result) = @goal.breaches(result.run.measurements(1)).any? ? 0 : @inner.rounds_left(result)
+      def rounds_left(result)
+        @goal.breaches(result.run.measurements(1)).any? ? 0 : @inner.rounds_left(result)
+      end
 
       #: (Report::Result) -> Array[String]
       def dropped(result) = []

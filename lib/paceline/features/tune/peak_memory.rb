@@ -2,9 +2,9 @@
 
 module Paceline
   module Tune
-    # The most memory that one boot of a variant stands for. A heap that is set
-    # large takes long to fill, so a short round is charged for what it has left empty.
-    class Peak
+    # The most memory that one boot of a variant will need. A large heap takes long to fill,
+    # so the room that a short round left empty is counted too.
+    class PeakMemory
       # Collections in each worker, after which its heap counts as filled.
       CYCLES = 3
       SLOT_BYTES = 40
@@ -31,17 +31,20 @@ module Paceline
       end
 
       #: (Experiment::Observation) -> Integer?
-      def collections(seen) = seen.counters["minor_gc_count"]&.then { |minor| minor + seen.counters["major_gc_count"].to_i }
+      def collections(seen)
+        minor = seen.counters["minor_gc_count"]
+        minor + seen.counters["major_gc_count"].to_i if minor
+      end
 
       #: (Experiment::Observation) -> Float
       def unfilled_mb(seen)
         at_boot = @at_boot or return 0.0
-        workers = seen.facts["workers"] || 1 #: Integer
+        workers = Facts.new(seen.facts).workers || 1
         empty_heaps = workers.to_f - (collections(seen).to_i - at_boot).fdiv(CYCLES)
         empty_heaps.positive? ? empty_heaps * room_bytes.fdiv(Heap::MB) : 0.0
       end
 
-      # Each pool's slots are twice as large as the last one's. In Ruby 3.2 the one count is for every pool.
+      # Each pool's slots are twice as large as the last one's. Ruby 3.2 has one count for all.
       #
       #: () -> Integer
       def room_bytes

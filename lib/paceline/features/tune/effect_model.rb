@@ -5,8 +5,8 @@ module Paceline
     # What each change does to one figure, fitted by least squares to all pairs of
     # variants that were measured together. Effects add up on the scale of logs, so
     # a few boots say something about every combination.
-    class Model
-      # The changes of two variants, the log of the ratio of their figures, and how far that is trusted.
+    class EffectModel
+      # The changes of two variants, the log of the ratio of their figures, and its weight.
       Pair = Struct.new(
         :before, #: Array[String]
         :after, #: Array[String]
@@ -23,7 +23,8 @@ module Paceline
 
       #: (Array[Pair]) -> void
       def initialize(pairs)
-        @effects = pairs.flat_map { |pair| (pair.before | pair.after) - (pair.before & pair.after) }.to_h { |name| [name, 0.0] }
+        names = pairs.flat_map { |pair| (pair.before | pair.after) - (pair.before & pair.after) }
+        @effects = names.to_h { |name| [name, 0.0] }
         rows = effects.keys.to_h { |name| [name, pairs.reject { |pair| sign(pair, name).zero? }] }
         SWEEPS.times { rows.each { |name, own| refit(name, own) } }
       end
@@ -44,7 +45,10 @@ module Paceline
       #: (String, Array[Pair]) -> void
       def refit(name, pairs)
         effects[name] = 0.0
-        unexplained = pairs.sum(0.0) { |pair| (pair.log_ratio - sum(pair.after) + sum(pair.before)) * pair.weight * sign(pair, name) }
+        unexplained = pairs.sum(0.0) do |pair|
+          residual = pair.log_ratio - sum(pair.after) + sum(pair.before)
+          residual * pair.weight * sign(pair, name)
+        end
         effects[name] = unexplained / (pairs.sum(0.0, &:weight) + RIDGE)
       end
     end

@@ -4,8 +4,9 @@ require "fileutils"
 
 module Paceline
   module Tune
-    # Keeps a search's folder. The confirmation's rounds are the run's own, and each trial is a run inside it.
-    class Journal
+    # Writes a search's folder. The confirmation's rounds are the run's own.
+    # Each trial is a run inside it.
+    class SearchStore
       TUNED = "tuned"
 
       attr_reader :session #: Session
@@ -15,7 +16,7 @@ module Paceline
       attr_reader :count #: Integer
 
       # @rbs @plan: Plan::Experiment
-      # @rbs @record: Hash[String, untyped]
+      # @rbs @record: Run::Record::json
 
       #: (Session, Goal) -> void
       def initialize(session, goal)
@@ -30,41 +31,45 @@ module Paceline
       #: () -> Run::Writer
       def writer = session.writer
 
-      #: () -> Trials
-      def trials = Trials.new(writer.dir)
+      #: () -> TrialResults
+      def trials = TrialResults.new(writer.dir)
 
       # Adds to what the run keeps of the search.
       #
-      #: (Hash[String, untyped]) -> void
+      #: (Run::Record::json) -> void
       def note(values) = writer.amend("tune" => @record.merge!(values))
 
       #: (String, String) -> void
-      def dropped(name, message) = note("dropped" => [*@record.fetch("dropped"), {"name" => name, "message" => message}])
+      def dropped(name, message)
+        note("dropped" => [*@record.fetch("dropped"), {"name" => name, "message" => message}])
+      end
 
       # The block writes the trial's rounds.
       #
-      #: (Hash[String, untyped]) { (Session) -> void } -> void
+      #: (Run::Record::json) { (Session) -> void } -> Session
       def trial(plan)
         @count += 1
-        session.nested(File.join(Trials::FOLDER, format("%03d", count))) do |inner|
+        session.nested(File.join(TrialResults::FOLDER, format("%03d", count))) do |inner|
           inner.begin(@plan.app? ? "compare" : "ab", plan)
           yield inner
         end
       end
 
       #: (Candidate, Array[Plan::Variant]) -> void
-      def begin_confirmation(winner, variants) = writer.amend("plan" => @plan.to_h(variants), "candidates" => {TUNED => winner.name})
+      def begin_confirmation(winner, variants)
+        writer.amend("plan" => @plan.to_h(variants), "candidates" => {TUNED => winner.name})
+      end
 
       #: () -> Integer
       def confirmed_rounds = Run::Folder.new(writer.dir).rounds.size
 
-      # Makes a confirmation that came to nothing one more trial, so that another can take its place.
+      # Moves a failed confirmation to the trials, so that another can take its place.
       #
       #: () -> void
       def withdraw
         plan = writer.head.plan.to_h
         elsewhere = writer.head.to_h.slice("shards", "node_sources")
-        rounds = Dir.glob("rounds/[0-9]*", base: writer.dir).map { |path| File.join(writer.dir, path) }
+        rounds = Dir.glob("rounds/[0-9]*", base: writer.dir).map { File.join(writer.dir, _1) }
         trial(plan) do |inner|
           own = inner.writer
           own.amend(writer.head.to_h.slice("candidates").merge(elsewhere))

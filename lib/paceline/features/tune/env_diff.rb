@@ -3,15 +3,17 @@
 module Paceline
   module Tune
     # The environment that turns one launch into another.
-    module Variables
+    module EnvDiff
       # A variable that has to go is nil.
       #
       #: (Sandbox::Launch, Sandbox::Launch) -> Hash[String, String?]
       def self.between(present, tuned)
         before, after = [present, tuned].map do |launch|
-          launch.env.merge("RUBYOPT" => launch.rubyopt.uniq.join(" ")).reject { |_, value| value.empty? }
+          env = launch.env.merge("RUBYOPT" => launch.rubyopt.uniq.join(" "))
+          env.reject { |_, value| value.empty? }
         end #: [Hash[String, String], Hash[String, String]]
-        (before.keys | after.keys).sort.reject { |name| before[name] == after[name] }.to_h { |name| [name, after[name]] }
+        changed = (before.keys | after.keys).sort.reject { |name| before[name] == after[name] }
+        changed.to_h { |name| [name, after[name]] }
       end
     end
   end

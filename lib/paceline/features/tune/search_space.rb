@@ -3,15 +3,16 @@
 module Paceline
   module Tune
     # The changes that a search may make, and which of them can go together.
-    class Space
+    class SearchSpace
       attr_reader :changes #: Array[Change]
 
-      # @rbs @facts: Hash[String, untyped]
+      # @rbs @forks: bool
+      # @rbs @preloads: bool
       # @rbs @banned: Array[Array[String]]
 
-      # A knob that the user has set stays as it is, and so does one that this Ruby or server cannot take.
+      # Leaves out the knobs that the user has set, and those that this Ruby or server lacks.
       #
-      #: (Array[Change], Hash[String, untyped], Plan::Variant, Sandbox::Launch) -> Space
+      #: (Array[Change], Facts, Plan::Variant, Sandbox::Launch) -> SearchSpace
       def self.of(changes, facts, present, launch)
         held = present.knobs.map(&:name) - ["rubyopt"]
         held << "gc" if held.any? { |name| name.start_with?("env.RUBY_GC_") }
@@ -19,21 +20,27 @@ module Paceline
           knobs = change.knobs.except(*held)
           Change.new(change.name, change.rank, knobs) if knobs.any? && possible?(knobs, launch)
         end
-        new(free, facts.merge(held.include?("preload") ? {"preload" => launch.preload} : {}))
+        preloads = held.include?("preload") ? launch.preload : facts.preload
+        new(free, forks: !!facts.cluster, preloads: !!preloads)
       end
 
       #: (Hash[String, String], Sandbox::Launch) -> bool
       def self.possible?(knobs, launch)
-        return false if knobs.key?("threads") && Servers::Server.for(launch.dup.tap { |other| other.threads = 2 }).conflicts["threads"]
+        threaded = launch.dup
+        threaded.threads = 2
+        return false if knobs.key?("threads") && Servers::Server.for(threaded).conflicts["threads"]
 
         knobs.none? { |name, value| Knobs::Knob.build(name, value).objection(launch) }
       end
       private_class_method :possible?
 
-      #: (Array[Change], Hash[String, untyped]) -> void
-      def initialize(changes, facts)
+      # `forks` and `preloads` say what the present settings do.
+      #
+      #: (Array[Change], forks: bool, preloads: bool) -> void
+      def initialize(changes, forks:, preloads:)
         @changes = changes.sort_by.with_index { |change, place| [change.rank, place] }
-        @facts = facts
+        @forks = forks
+        @preloads = preloads
         @banned = []
       end
 
@@ -49,10 +56,10 @@ module Paceline
         return false if @banned.any? { |parts| (parts - candidate.parts).empty? }
 
         knobs = candidate.knobs
-        forks = knobs.key?("workers") ? knobs["workers"] != "0" : !!@facts["cluster"]
+        forks = knobs.key?("workers") ? knobs["workers"] != "0" : @forks
         return false if knobs.key?("preload") && !forks
 
-        !knobs.key?("warmup") || (forks && (knobs.key?("preload") || !!@facts["preload"]))
+        !knobs.key?("warmup") || (forks && (knobs.key?("preload") || @preloads))
       end
     end
   end

@@ -4,7 +4,7 @@ module Paceline
   module Tune
     # Shares the budget out between the search and the confirmation, and within a
     # round between booting, warming up and measuring.
-    class Pace
+    class Schedule
       # An interval needs four rounds, and is much narrower after six.
       FEWEST_ROUNDS = 4
       ROUNDS = 6
@@ -12,7 +12,7 @@ module Paceline
       # Of the time that is left after the survey.
       SEARCH_SHARE = 0.5
 
-      # For one variant in one round. One user's requests each have a twin, so they need less time.
+      # Seconds for one variant in one round. One user's paired requests need less time.
       SHORTEST = 0.25
       LONGEST_WARMUP = 45.0
       LONGEST_ALONE = 6.0
@@ -60,7 +60,8 @@ module Paceline
       #: () -> Float
       def search_left = @search_end - Clock.now
 
-      # When a search's round is given up, to save the confirmation. Without the first there is nothing to confirm.
+      # When a search's round is given up, to leave time for the confirmation.
+      # The first round may take all the time: without it, there is nothing to confirm.
       #
       #: () -> Float
       def search_deadline = @lag ? @search_end + (deadline - @search_end) / 4 : deadline
@@ -96,7 +97,7 @@ module Paceline
       #: (bool) -> Float
       def variant_seconds(alone) = planned(alone) + @lag.to_f
 
-      # A warm-up's allowance follows from the budget, so a round gets the budget that gives it.
+      # The time for a warm-up follows from the budget, so the budget is set to give that time.
       #
       #: (Integer, Integer, ?alone: bool) -> Plan::Settings
       def settings(variants, seed, alone: false)
@@ -121,7 +122,8 @@ module Paceline
       #: (bool) -> Float
       def measuring(alone)
         longest = (alone || !@settings.concurrent?) ? LONGEST_ALONE : LONGEST
-        @settings.round_time || ((@turn - @overhead) * (alone ? 0.4 : 0.55)).clamp(SHORTEST, longest)
+        share = alone ? 0.4 : 0.55
+        @settings.round_time || ((@turn - @overhead) * share).clamp(SHORTEST, longest)
       end
     end
   end

@@ -2,10 +2,9 @@
 
 module Paceline
   module Tune
-    # Watches the servers and commands that start while it is on duty, from a
-    # thread, since a boot or a request may never return. It ends one that passes
-    # a ceiling of memory, and all of them at a deadline.
-    class Sentry
+    # Kills a server or command that passes a ceiling of memory, and all of them at a deadline.
+    # It watches from a thread, since a boot or a request may never return.
+    class ProcessLimits
       PAUSE = 0.2
 
       # @rbs @deadline: Float
@@ -45,7 +44,9 @@ module Paceline
         size = @runaway_mb or return error
         return error unless error.is_a?(Dropout) || error.is_a?(FailedRequests)
 
-        Dropout.new(error.variant, "#{error.variant} ran away with memory, and was stopped at #{Figures.number(size)} MB.")
+        name = error.variant
+        stopped = "was stopped at #{Figures.number(size)} MB"
+        Dropout.new(name, "#{name} ran away with memory, and #{stopped}.")
       end
 
       #: (Sandbox::ProcessTree, Array[Integer]) -> void
@@ -58,7 +59,7 @@ module Paceline
         end
       end
 
-      # Whatever Paceline starts leads a process group. A database's sessions lead their own, and are spared.
+      # Each process that Paceline starts leads a group. A database's sessions are left alone.
       #
       #: (Array[Integer]) -> Array[Array[Integer]]
       def groups(pids)
@@ -68,7 +69,7 @@ module Paceline
         end
       end
 
-      # The resident size counts shared pages many times, but reading it does not hold up the process.
+      # The RSS counts shared pages many times, but reading it does not slow the process.
       #
       #: (Array[Integer]) -> Float?
       def excess(pids)

@@ -2,23 +2,23 @@
 
 module Paceline
   module Tune
-    # Stops a subject at the sentry's deadline, turns its failure into a `Dropout`, and adds its
-    # peak memory to what is observed.
-    class Guard < Experiment::Instrument #[Experiment::Subject]
-      # @rbs @sentry: Sentry
-      # @rbs @peak: Peak
+    # Stops a subject at the deadline, and turns its failure into a `Dropout`.
+    # It also adds the peak memory to what is observed.
+    class LimitedSubject < Experiment::Instrument #[Experiment::Subject]
+      # @rbs @limits: ProcessLimits
+      # @rbs @peak: PeakMemory
 
-      #: (Subjects::Workshop, Plan::Variant, Sentry) -> Guard
-      def self.of(workshop, variant, sentry)
-        new(workshop.subject(variant), sentry)
+      #: (Subjects::Workshop, Plan::Variant, ProcessLimits) -> LimitedSubject
+      def self.of(workshop, variant, limits)
+        new(workshop.subject(variant), limits)
       rescue Error => error
         raise Dropout.new(variant.name, error.message)
       end
 
-      #: (Experiment::Subject, Sentry) -> void
-      def initialize(subject, sentry)
+      #: (Experiment::Subject, ProcessLimits) -> void
+      def initialize(subject, limits)
         super(subject)
-        @sentry = sentry
+        @limits = limits
       end
 
       #: () -> void
@@ -27,7 +27,7 @@ module Paceline
       #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round, &seen)
         guarded { super }
-        @peak = Peak.new(launch, guarded { subject.observe })
+        @peak = PeakMemory.new(launch, guarded { subject.observe })
       end
 
       #: (Load::Slice) ?{ () -> Load::RequestLog } -> Load::Work
@@ -47,7 +47,7 @@ module Paceline
 
       #: [T] () { () -> T } -> T
       def guarded
-        raise OutOfTime if @sentry.late?
+        raise OutOfTime if @limits.late?
 
         yield
       rescue InputError, FailedRequests

@@ -4,7 +4,7 @@ module Paceline
   module Tune
     # All that a search has measured, from the runs in its folder. These are point
     # estimates, picked from among many, so they never carry a verdict.
-    class Trials
+    class TrialResults
       FOLDER = "search"
 
       # Bursts of several users are far noisier than twin requests.
@@ -16,34 +16,38 @@ module Paceline
       attr_reader :names #: Array[String]
 
       # @rbs @run: Run::Folder
-      # @rbs @models: Hash[String, Model]
-      # @rbs @loaded: Hash[String, Array[Run::Measurement]]
+      # @rbs @models: Hash[String, EffectModel]
+      # @rbs @under_load: Hash[String, Array[Run::Measurement]]
 
       #: (String) -> void
       def initialize(dir)
         @run = Run::Folder.new(dir, kind: :diagnostic)
-        @runs = Dir.glob("#{FOLDER}/*/run.json", base: dir).sort.map { |path| Run::Folder.new(File.join(dir, File.dirname(path))) }
+        heads = Dir.glob("#{FOLDER}/*/run.json", base: dir).sort
+        @runs = heads.map { |path| Run::Folder.new(File.join(dir, File.dirname(path))) }
         @models = {}
         all = [@run, *runs, Run::Folder.new(dir)]
         @names = by_candidate(all).keys
-        @loaded = by_candidate(all.select { |run| load(run) == load(@run) })
+        @under_load = by_candidate(all.select { |run| load(run) == load(@run) })
       end
 
-      # A candidate's rounds under the goal's load. No others can show whether it keeps the limits.
+      # A candidate's rounds under the goal's load. Only those show whether it keeps the limits.
       #
       #: (String) -> Array[Run::Measurement]
-      def loaded(name) = @loaded.fetch(name, [])
+      def under_load(name) = @under_load.fetch(name, [])
 
-      #: (String) -> Model
-      def model(metric) = (@models[metric] ||= Model.new(runs.flat_map { |run| pairs(run, Metric.fetch(metric)) }))
+      #: (String) -> EffectModel
+      def model(metric)
+        @models[metric] ||= EffectModel.new(runs.flat_map { pairs(_1, Metric.fetch(metric)) })
+      end
 
       # As it was seen under the goal's load, or else as it is expected to be.
       #
       #: (String) -> Float
       def peak_mb(name)
-        return Goal.peak_mb(loaded(name)) if loaded(name).any?
+        return Goal.peak_mb(under_load(name)) if under_load(name).any?
 
-        Goal.peak_mb(loaded(Candidate::PRESENT)) * model("memory_mb").ratio(Candidate.parts(name))
+        present_mb = Goal.peak_mb(under_load(Candidate::PRESENT))
+        present_mb * model("memory_mb").ratio(Candidate.parts(name))
       end
 
       # A candidate's change of a metric, from the present settings.
@@ -58,8 +62,10 @@ module Paceline
 
       #: (Array[Run::Folder]) -> Hash[String, Array[Run::Measurement]]
       def by_candidate(runs)
-        named = runs.flat_map { |run| run.rounds.flat_map(&:measurements).map { |part| [candidate(run, part.name), part] } } #: Array[[String, Run::Measurement]]
-        named.group_by(&:first).transform_values { |pairs| pairs.map(&:last) }
+        groups = runs.map do |run|
+          run.rounds.flat_map(&:measurements).group_by { |part| candidate(run, part.name) }
+        end
+        groups.reduce({}) { |all, more| all.merge(more) { |_, earlier, later| earlier + later } }
       end
 
       #: (Run::Folder) -> [Integer?, Float?]
@@ -67,15 +73,19 @@ module Paceline
 
       # Memory is as exact under load, and that is where it counts.
       #
-      #: (Run::Folder, Metric) -> Array[Model::Pair]
+      #: (Run::Folder, Metric) -> Array[EffectModel::Pair]
       def pairs(run, metric)
         memory = metric.name == "memory_mb"
         weight = ((run.settings.users == 1) == memory) ? CONCURRENT_WEIGHT : 1.0
         run.rounds.product(run.variants.drop(1)).filter_map do |round, name|
-          before, after = round.pair(name).map { |part| memory ? Goal.peak_mb([part]) : part.comparable(metric, nil) }
+          before, after = round.pair(name).map do |part|
+            memory ? Goal.peak_mb([part]) : part.comparable(metric, nil)
+          end
           next unless before&.positive? && after&.positive?
 
-          Model::Pair.new(Candidate.parts(run.variants.fetch(0)), Candidate.parts(candidate(run, name)), Math.log(after / before), weight)
+          base = Candidate.parts(run.variants.fetch(0))
+          changed = Candidate.parts(candidate(run, name))
+          EffectModel::Pair.new(base, changed, Math.log(after / before), weight)
         end
       end
     end
