@@ -54,5 +54,5 @@ class WatchTest < EndToEnd
 
   def looks = File.exist?("#{tmp}/copy.csv") ? CSV.read("#{tmp}/copy.csv", headers: true).to_a.drop(1).map { columns.zip(_1).to_h } : []
 
-  def columns = Paceline::Memory::WatchSampler::COLUMNS
+  def columns = Paceline::Memory::WatchRow::COLUMNS
 end

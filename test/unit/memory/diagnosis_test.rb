@@ -10,17 +10,17 @@ class DiagnosisTest < Minitest::Test
 
   def test_level_memory_is_steady_long_before_the_budget_ends
     soaks.each do |diagnosis|
-      assert_equal "steady", diagnosis.word
-      assert_operator diagnosis.span("seconds"), :<, 100
+      assert_equal "steady", diagnosis.outcome.to_s
+      assert_operator diagnosis.seconds, :<, 100
     end
   end
 
   def test_a_leak_is_found_with_its_slope_and_its_place
     %i[ruby native mapped others].each do |place|
       soaks(place => ->(requests) { 2048 * requests }).each do |diagnosis|
-        assert_equal ["leak", [place.to_s]], [diagnosis.word, diagnosis.leaking]
-        assert_in_epsilon 2048, diagnosis.trend(place.to_s).slope, 0.25
-        assert_includes 60..120, diagnosis.span("seconds")
+        assert_equal ["leak", [place]], [diagnosis.outcome.to_s, diagnosis.leaking]
+        assert_in_epsilon 2048, diagnosis.trend(place).slope, 0.25
+        assert_includes 60..120, diagnosis.seconds
       end
     end
   end
@@ -37,8 +37,8 @@ class DiagnosisTest < Minitest::Test
     room = ->(requests) { 2**Math.log2(2048 * requests + 1).ceil }
 
     soaks(ruby: room, mapped: ->(requests) { 2048 * requests - room.call(requests) }).each do |diagnosis|
-      assert_equal ["leak", ["ruby"]], [diagnosis.word, diagnosis.leaking]
-      assert_in_epsilon 2048, diagnosis.trend(*diagnosis.gauge).slope, 0.25
+      assert_equal ["leak", [:ruby]], [diagnosis.outcome.to_s, diagnosis.leaking]
+      assert_in_epsilon 2048, diagnosis.trend(*diagnosis.leak_measure).slope, 0.25
     end
   end
 
@@ -63,7 +63,7 @@ class DiagnosisTest < Minitest::Test
   def test_a_cache_that_fills_is_warming_with_its_plateau
     [1500, 4000, 5800].each do |entries|
       soaks(ruby: ->(requests) { 2048 * [requests, entries].min }).each do |diagnosis|
-        assert_equal "warming", diagnosis.word
+        assert_equal "warming", diagnosis.outcome.to_s
         assert_in_delta 100 * MB + 2048 * entries, diagnosis.plateau, MB
       end
     end
@@ -89,7 +89,7 @@ class DiagnosisTest < Minitest::Test
 
   def test_a_few_requests_decide_nothing
     assert_equal %w[undecided], words(budget: 1.5)
-    assert_equal "undecided", Paceline::Memory::Diagnosis.new([], patience: 60.0, final: true).word
+    assert_equal "undecided", Paceline::Memory::Diagnosis.new([], patience: 60.0, final: true).outcome.to_s
   end
 
   def test_a_leak_is_not_hidden_by_workers_that_are_replaced
@@ -100,11 +100,11 @@ class DiagnosisTest < Minitest::Test
 
   def answer(requests, bytes, noise: true)
     readings = Array.new(40) { |step| reading(step * requests / 4000.0, {ruby: ->(done) { bytes * done }}, Random.new(noise ? step : 0)) }
-    notebook = Paceline::Memory::Notebook.new({"readings" => readings.map(&:to_h), "patience_s" => 60.0, "ending" => "budget"}, 0.95)
+    notebook = Paceline::Memory::SoakLog.new({"readings" => readings.map(&:to_h), "patience_s" => 60.0, "ending" => "budget"}, 0.95)
     Paceline::Memory::Answer.new(notebook, nil).sentences.join(" ")
   end
 
-  def words(**curves) = soaks(**curves).map(&:word).uniq
+  def words(**curves) = soaks(**curves).map { _1.outcome.to_s }.uniq
 
   def soaks(budget: 250, **curves)
     Array.new(SEEDS) do |seed|
@@ -114,7 +114,7 @@ class DiagnosisTest < Minitest::Test
       loop do
         readings << reading(seconds, curves, random)
         diagnosis = Paceline::Memory::Diagnosis.new(readings, patience: 60.0, final: seconds >= budget)
-        break diagnosis if seconds >= budget || (seconds >= 20 && diagnosis.word != "undecided")
+        break diagnosis if seconds >= budget || (seconds >= 20 && diagnosis.outcome.to_s != "undecided")
 
         seconds += [seconds / 40, (budget < 40) ? budget / 40.0 : 1].max
       end

@@ -6,8 +6,8 @@ module Paceline
     class Breakdown
       # The parts that add up to the PSS.
       PARTS = {
-        "live_objects_mb" => "live Ruby objects", "free_slots_mb" => "free slots", "jit_code_mb" => "JIT code",
-        "malloc_and_rest_mb" => "malloc and the rest"
+        "live_objects_mb" => "live Ruby objects", "free_slots_mb" => "free slots",
+        "jit_code_mb" => "JIT code", "malloc_and_rest_mb" => "malloc and the rest"
       }.freeze #: Hash[String, String]
       MORE = {
         "malloc_free_mb" => "of that, free within malloc", "private_mb" => "private pages",
@@ -15,16 +15,16 @@ module Paceline
       }.freeze #: Hash[String, String]
 
       # @rbs @reading: Reading
-      # @rbs @pools: Array[Hash[String, Integer]]
+      # @rbs @pools: Array[Pool]
 
-      #: (Reading, Array[Hash[String, Integer]]) -> void
+      #: (Reading, Array[Pool]) -> void
       def initialize(reading, pools)
         @reading = reading
         @pools = pools
       end
 
-      #: () -> Hash[String, untyped]
-      def to_h = megabytes.merge("pools" => @pools)
+      #: () -> Run::Record::json
+      def to_h = megabytes.merge("pools" => @pools.map(&:to_h))
 
       #: () -> Array[Table]
       def tables
@@ -41,28 +41,30 @@ module Paceline
 
       private
 
-      # Each worker counts the pages that it shares with the others as its own, and a
-      # string counts room that it has not touched. So the figures are scaled down to the PSS.
+      # Each worker counts shared pages as its own, and a string counts room that it has not
+      # touched. So the figures are scaled down to the PSS.
       #
       #: () -> Hash[String, Float?]
       def megabytes
-        total = @reading["pss"]
-        known = {"live_objects_mb" => @reading["ruby"], "free_slots_mb" => [@reading["pages"] - @reading["slots"], 0.0].max,
-                 "jit_code_mb" => @reading["jit"]}
-        scale = total / [@reading["resident"] + @reading["others"], known.values.sum(0.0), total, 1.0].max
+        total = @reading.pss
+        known = {"live_objects_mb" => @reading.ruby,
+                 "free_slots_mb" => [@reading.pages - @reading.slots, 0.0].max,
+                 "jit_code_mb" => @reading.jit}
+        scale = total / [@reading.sum(:resident, :others), known.values.sum(0.0), total, 1.0].max
         known = known.transform_values { |bytes| bytes * scale }
         rest = [total - known.values.sum, 0.0].max
-        free = ([(@reading["arena"] - @reading["malloc"]) * scale, rest].min if @reading.counted?)
-        more = {"malloc_and_rest_mb" => rest, "malloc_free_mb" => free, "private_mb" => @reading["private"],
-                "shared_mb" => total - @reading["private"], "total_mb" => total} #: Hash[String, Float?]
-        known.merge(more).transform_values { |bytes| bytes && (bytes / Diagnosis::MB).round(2).to_f }
+        free = [(@reading.arena - @reading.malloc) * scale, rest].min if @reading.malloc_known?
+        more = {
+          "malloc_and_rest_mb" => rest, "malloc_free_mb" => free, "private_mb" => @reading.unshared,
+          "shared_mb" => total - @reading.unshared, "total_mb" => total
+        } #: Hash[String, Float?]
+        known.merge(more).transform_values { |bytes| bytes && (bytes / Reading::MB).round(2).to_f }
       end
 
-      #: (Hash[String, Integer]) -> Table::row
+      #: (Pool) -> Table::row
       def pool_row(pool)
-        size, free = [pool.fetch("slot_size"), pool.fetch("free")]
-        ["#{size} bytes", Cell::Count.new(pool.fetch("live")), Cell::Count.new(free),
-          Cell::Number.new(size * free / Diagnosis::MB)]
+        ["#{pool.slot_size} bytes", Cell::Count.new(pool.live), Cell::Count.new(pool.free),
+          Cell::Number.new(pool.slot_size * pool.free / Reading::MB)]
       end
     end
   end

@@ -7,7 +7,7 @@ module Paceline
       # @rbs!
       #   type point = [Float, Float]
 
-      # A step that is this many times further from the usual one than most are is a jump.
+      # A step is a jump if it is this many times further from the median than steps usually are.
       JUMP = 8
 
       class << self
@@ -29,12 +29,15 @@ module Paceline
           middle = Stats::Summary.mean(points.map(&:first))
           level = Stats::Summary.mean(points.map(&:last))
           width = points.sum(0.0) { |requests, _| (requests - middle)**2 }
-          slope = points.sum(0.0) { |requests, bytes| (requests - middle) * (bytes - level) } / width
-          misfit = points.sum(0.0) { |requests, bytes| (bytes - level - slope * (requests - middle))**2 }
+          covariance = points.sum(0.0) { |requests, bytes| (requests - middle) * (bytes - level) }
+          slope = covariance / width
+          misfit = points.sum(0.0) do |requests, bytes|
+            (bytes - level - slope * (requests - middle))**2
+          end
           [slope, Math.sqrt(misfit / (points.size - 2) / width)]
         end
 
-        # The curve with the usual step in place of each jump, such as that of a table which doubles.
+        # Replaces each jump, such as that of a table which doubles, with the median step.
         #
         #: (Array[point]) -> Array[point]
         def without_jumps(points)
@@ -44,7 +47,8 @@ module Paceline
           all.each_with_index.with_object(points.first(1)) do |(step, index), smooth|
             requests, bytes = smooth.fetch(-1)
             following = points.fetch(index + 1).first
-            smooth << [following, bytes + (((step - usual).abs > most) ? usual : step) * (following - requests)]
+            slope = ((step - usual).abs > most) ? usual : step
+            smooth << [following, bytes + slope * (following - requests)]
           end
         end
       end

@@ -18,7 +18,7 @@ module Paceline
         end
       end
 
-      # The key "gc" of a soak's notebook.
+      # The key "gc" of a soak's log.
       class GcProfile < Run::Record
         def requests = required("requests") #: Integer
         def gc_ms = required("gc_ms") #: Float
@@ -28,14 +28,14 @@ module Paceline
         def collections = Collection.list(raw("collections")) #: Array[Collection]
       end
 
-      # @rbs @notebook: Notebook
+      # @rbs @log: SoakLog
       # @rbs @profile: GcProfile?
 
-      #: (Report::Result, Notebook) -> void
-      def initialize(result, notebook)
+      #: (Report::Result, SoakLog) -> void
+      def initialize(result, log)
         super(result)
-        @notebook = notebook
-        @profile = notebook.gc
+        @log = log
+        @profile = log.gc
       end
 
       #: () -> Array[String]
@@ -45,11 +45,13 @@ module Paceline
 
         requests = [gc.requests, 1].max
         if gc.reasons.empty?
-          return ["No collection ran in #{Figures.count(requests, "profiled request")}, so the cost of GC was not measured."]
+          profiled = Figures.count(requests, "profiled request")
+          return ["No collection ran in #{profiled}, so the cost of GC was not measured."]
         end
 
         ["GC takes #{Figures.number(gc.gc_ms.fdiv(requests))} ms a request: " \
-          "#{gc.minor_count} minor and #{gc.major_count} major collections in #{Figures.count(requests, "request")}."]
+          "#{gc.minor_count} minor and #{gc.major_count} major collections " \
+          "in #{Figures.count(requests, "request")}."]
       end
 
       #: () -> Array[Table]
@@ -60,15 +62,23 @@ module Paceline
         collections = @profile&.collections || []
         return [] if collections.empty?
 
-        values = collections.each_with_index.map { |one, index| {number: index + 1, pause: one.pause_ms, kind: one.label} }
-        encoding = {x: {field: "number", type: "quantitative", title: "collection"}, color: {field: "kind", type: "nominal", title: nil},
-                    y: {field: "pause", type: "quantitative", title: "pause (ms)"}}
-        [Report::Exhibit.new(title: "GC pauses", caption: "Each collection of the warmed app, one worker after the other.",
-          chart: {data: {values: values}, mark: {type: "point", filled: true, tooltip: true}, encoding: encoding}, widget: nil, data: nil)]
+        values = collections.each_with_index.map do |one, index|
+          {number: index + 1, pause: one.pause_ms, kind: one.label}
+        end
+        encoding = {x: {field: "number", type: "quantitative", title: "collection"},
+                    y: {field: "pause", type: "quantitative", title: "pause (ms)"},
+                    color: {field: "kind", type: "nominal", title: nil}}
+        mark = {type: "point", filled: true, tooltip: true}
+        [Report::Exhibit.new(title: "GC pauses",
+          caption: "Each collection of the warmed app, one worker after the other.",
+          chart: {data: {values: values}, mark: mark, encoding: encoding})]
       end
 
-      #: () -> Hash[String, untyped]
-      def to_h = {"gc" => @profile&.to_h&.merge("endpoints" => allocations)}
+      #: () -> Run::Record::json
+      def to_h
+        endpoints = allocations.map { |row| row.to_h.merge("endpoint" => endpoint_of(row)) }
+        {"gc" => @profile&.to_h&.merge("endpoints" => endpoints)}
+      end
 
       private
 
@@ -85,16 +95,15 @@ module Paceline
 
       #: () -> Table
       def allocations_table
-        rows = allocations.map { [_1.fetch("endpoint"), Cell::Count.new(_1.fetch("objects"))] }
+        rows = allocations.map { |row| [endpoint_of(row), Cell::Count.new(row.objects)] }
         Table.new(["endpoint", "objects a request"], rows)
       end
 
-      #: () -> Array[Hash[String, untyped]]
-      def allocations
-        @notebook.allocations.sort_by { |row| -row.objects }.map do |row|
-          row.to_h.merge("endpoint" => result.run.endpoints.fetch(row.endpoint))
-        end
-      end
+      #: () -> Array[SoakLog::Allocations]
+      def allocations = @log.allocations.sort_by { |row| -row.objects }
+
+      #: (SoakLog::Allocations) -> String
+      def endpoint_of(row) = result.run.endpoints.fetch(row.endpoint)
     end
   end
 end

@@ -4,35 +4,34 @@ module Paceline
   module Memory
     # A leak: how fast, in which kind of memory, and from where.
     class Leak
-      # By part of memory: the word for programs, and the words for people.
+      # For each part of memory: its name in the JSON, and in a sentence.
       PLACES = {
-        "ruby" => ["ruby", "in the Ruby heap"], "native" => ["native", "in C memory, outside the Ruby heap"],
-        "mapped" => ["native", "in C memory that is mapped without malloc"],
-        "others" => ["other_process", "in a process that serves no requests, such as a job worker"]
-      }.freeze #: Hash[String, [String, String]]
+        ruby: ["ruby", "in the Ruby heap"],
+        native: ["native", "in C memory, outside the Ruby heap"],
+        mapped: ["native", "in C memory that is mapped without malloc"],
+        others: ["other_process", "in a process that serves no requests, such as a job worker"]
+      }.freeze #: Hash[Symbol, [String, String]]
 
-      # A line is named if it retains this share of the leak's bytes, and no more than so many are.
+      # A line is listed if it retains this share of the leak, up to that many lines.
       SHARE = 0.05
       LINES = 10
 
-      # @rbs @notebook: Notebook
+      # @rbs @log: SoakLog
       # @rbs @endpoints: Array[String]
       # @rbs @trend: Trend
 
-      #: (Notebook, Array[String]) -> void
-      def initialize(notebook, endpoints)
-        @notebook = notebook
+      #: (SoakLog, Array[String]) -> void
+      def initialize(log, endpoints)
+        @log = log
         @endpoints = endpoints
-        @trend = notebook.diagnosis.trend(*notebook.diagnosis.gauge)
+        @trend = log.diagnosis.trend(*log.diagnosis.leak_measure)
       end
 
       #: () -> Array[String]
       def sentences
-        low, high = @trend.interval.map { |bytes| Figures.whole(bytes.round) }
-        [
-          "Leak: memory grows by #{Figures.whole(@trend.slope.round)} bytes a request (#{low} to #{high}), #{place.last}.",
-          (source if @notebook.actions)
-        ].compact
+        slope, low, high = [@trend.slope, *@trend.interval].map { Figures.whole(_1.round) }
+        rate = "Leak: memory grows by #{slope} bytes a request (#{low} to #{high}), #{place.last}."
+        [rate, (source if @log.actions)].compact
       end
 
       #: () -> Array[Table]
@@ -45,26 +44,28 @@ module Paceline
         rows.empty? ? [] : [Table.new(heading, rows)]
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
         low, high = @trend.interval
         shown = lines.map { |line| line.to_h.merge("endpoint" => endpoint_of(line)) }
-        {"bytes_per_request" => @trend.slope.round(1), "low" => low.floor(1), "high" => high.ceil(1),
-         "where" => place.first, "endpoint" => endpoint, "lines" => shown}
+        {"bytes_per_request" => @trend.slope.round(1), "low" => low.floor(1),
+         "high" => high.ceil(1), "where" => place.first, "endpoint" => endpoint, "lines" => shown}
       end
 
       private
 
       #: () -> [String, String]
-      def place = PLACES.fetch(@notebook.leaking.fetch(0))
+      def place = PLACES.fetch(@log.leaking.fetch(0))
 
       #: () -> String
       def source
         line = lines.first
-        return "Most of the retained objects are allocated at #{line.place}, in #{endpoint}." if line
+        if line
+          return "Most of the retained objects are allocated at #{line.place}, in #{endpoint}."
+        end
 
         found = endpoint ? "Most of it comes from #{endpoint}." : "No one endpoint stands out."
-        return found unless place.first == "ruby" && @notebook.retained
+        return found unless place.first == "ruby" && @log.retained
 
         "#{found} No new objects stay, so look for an old string, array or hash that grows."
       end
@@ -72,26 +73,26 @@ module Paceline
       # A full cache keeps new objects as it drops old ones. So if some actions leave memory
       # behind, the lines of the other actions are left out.
       #
-      #: () -> Array[Notebook::Retained]
+      #: () -> Array[SoakLog::Retained]
       def lines
         innocent = actions.reject { suspect?(_1) }.flat_map(&:endpoints) if suspects.any?
-        least = @notebook.diagnosis.trend("ruby").slope * SHARE
-        large = (@notebook.retained || []).select { |line| line.bytes_per_request >= least }
+        least = @log.diagnosis.trend(:ruby).slope * SHARE
+        large = (@log.retained || []).select { |line| line.bytes_per_request >= least }
         large.reject { |line| innocent&.include?(line.endpoint / 2 * 2) }.first(LINES)
       end
 
-      #: (Notebook::Retained) -> String
+      #: (SoakLog::Retained) -> String
       def endpoint_of(line) = @endpoints.fetch(line.endpoint)
 
-      #: () -> Array[Notebook::Action]
-      def actions = @notebook.actions || []
+      #: () -> Array[SoakLog::Action]
+      def actions = @log.actions || []
 
       # An action to blame leaves at least about as much as the average request does.
       #
-      #: (Notebook::Action) -> bool
+      #: (SoakLog::Action) -> bool
       def suspect?(action) = action.bytes_per_request >= @trend.slope / 2
 
-      #: () -> Array[Notebook::Action]
+      #: () -> Array[SoakLog::Action]
       def suspects = actions.select { suspect?(_1) }.sort_by { |action| -action.bytes_per_request }
 
       # Without lines, the steps of one action cannot be told apart.

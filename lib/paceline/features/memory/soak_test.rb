@@ -33,20 +33,20 @@ module Paceline
       #: () -> Array[Experiment::Subject]
       def soaks
         plan = @session.plan
-        notebook = Notebook.new({}, plan.settings.confidence) do |values|
-          @session.writer.amend("soak" => values)
-          report(values["readings"]&.last)
+        log = SoakLog.new({}, plan.settings.confidence) do |changed|
+          @session.writer.amend("soak" => changed.to_h)
+          report(changed.readings.last)
         end
-        @session.apps.map { |app| Soak.new(app, plan, notebook) }
+        @session.apps.map { |app| SoakedApp.new(app, plan, log) }
       end
 
-      #: (Hash[String, untyped]?) -> void
+      #: (Reading?) -> void
       def report(reading)
-        return if reading.nil? || reading.fetch("seconds") < @reported_at + PROGRESS_EVERY
+        return if reading.nil? || reading.seconds < @reported_at + PROGRESS_EVERY
 
-        @reported_at = reading.fetch("seconds")
-        megabytes = Figures.number(reading.fetch("pss") / Diagnosis::MB)
-        requests = Figures.count(reading.fetch("requests"), "request")
+        @reported_at = reading.seconds
+        megabytes = Figures.number(reading.pss / Reading::MB)
+        requests = Figures.count(reading.requests.round, "request")
         @session.progress.say("Soaking: #{megabytes} MB after #{requests}")
       end
     end

@@ -2,19 +2,19 @@
 
 module Paceline
   module Memory
-    # How some bytes go with the number of requests, judged by the later part of a soak.
+    # How one part of memory grows with the requests, judged by the later half of a soak.
     class Trend
       BLOCKS = 8
 
-      # Growth of less than this over the later half could be a few stragglers of the warm-up.
-      MATERIAL = 512.0 * 1024
+      # Less growth than this over the later half could still be from the warm-up.
+      LEAST_GROWTH = 512.0 * 1024
 
       # @rbs @points: Array[Curve::point]
       # @rbs @tolerance: Float
       # @rbs @alpha: Float
       # @rbs @slopes: Array[Float]?
 
-      # Each point is the requests so far and the bytes. Growth within `tolerance` bytes a request is none.
+      # Growth within `tolerance` bytes a request counts as none.
       #
       #: (Array[Curve::point], tolerance: Float, ?confidence: Float) -> void
       def initialize(points, tolerance:, confidence: 0.95)
@@ -31,11 +31,12 @@ module Paceline
       #: () -> Float
       def slope = Stats::Summary.mean(slopes)
 
-      # Readings build on each other, but the growth from one block to the next does not.
+      # Readings depend on each other, but the growth of each block does not.
       #
       #: () -> [Float, Float]
       def interval
-        radius = Stats::Sequence.new(alpha: @alpha).radius(BLOCKS, Stats::Summary.spread(slopes))
+        spread = Stats::Summary.spread(slopes)
+        radius = Stats::Sequence.new(alpha: @alpha).radius(BLOCKS, spread)
         [slope - radius, slope + radius]
       end
 
@@ -45,7 +46,9 @@ module Paceline
       # Whether it rises to the very end, and no slower than before.
       #
       #: () -> bool
-      def linear? = rising? && gain(0.5, 1.0) >= MATERIAL && slopes.fetch(-1) >= slope * 0.75 && !bends?
+      def linear?
+        rising? && gain(0.5, 1.0) >= LEAST_GROWTH && slopes.fetch(-1) >= slope * 0.75 && !bends?
+      end
 
       # Whether most of its growth comes in jumps.
       #
@@ -53,8 +56,8 @@ module Paceline
       def jumpy? = Curve.fit(Curve.without_jumps(since(0.5))).first < slope / 2
 
       # Whether growth beyond the tolerance is ruled out, from that share of the soak on.
-      # It is asked again and again, hence four standard errors. One step down must
-      # not hide a leak, hence the median of the steps.
+      # It is tested many times, so it allows four standard errors. It also tests the median
+      # step, so that one step down cannot hide a leak.
       #
       #: (?Float) -> bool
       def flat?(from = 0.5)
@@ -62,7 +65,8 @@ module Paceline
         return false if points.size <= BLOCKS / 2
 
         fitted, error = Curve.fit(points)
-        fitted + 4 * error <= @tolerance && Stats::Summary.median(Curve.steps(points)) <= @tolerance
+        usual_step = Stats::Summary.median(Curve.steps(points))
+        fitted + 4 * error <= @tolerance && usual_step <= @tolerance
       end
 
       # Whether the later half grew by much less than the earlier one.
@@ -70,8 +74,8 @@ module Paceline
       #: () -> bool
       def slowing? = gain(0.5, 1.0) <= gain(0.0, 0.5) * 0.6
 
-      # Whether its growth dies away. A leak behind a warm-up slows down too, but to a
-      # constant, which three quarters in a row give away (Aitken's extrapolation).
+      # Whether its growth goes to zero. A leak after a warm-up slows down too, but to a constant.
+      # The last three quarters show which it is (Aitken's extrapolation).
       #
       #: () -> bool
       def levelling?
@@ -86,7 +90,9 @@ module Paceline
       #
       #: () -> Float
       def remaining
-        earlier, later = levelling? ? [gain(0.5, 0.75), gain(0.75, 1.0)] : [gain(0.0, 0.5), gain(0.5, 1.0)]
+        from, middle = levelling? ? [0.5, 0.75] : [0.0, 0.5]
+        earlier = gain(from, middle)
+        later = gain(middle, 1.0)
         (later.positive? && earlier > later) ? later * later / (earlier - later) : 0.0
       end
 
@@ -109,7 +115,8 @@ module Paceline
       #: (Float) -> Float
       def bytes_at(share)
         wanted = requests_at(share)
-        index = (@points.index { |requests, _| requests >= wanted } || @points.size - 1).clamp(1, @points.size - 1)
+        last = @points.size - 1
+        index = (@points.index { |requests, _| requests >= wanted } || last).clamp(1, last)
         requests, bytes = @points.fetch(index)
         bytes - Curve.steps(@points[index - 1, 2].to_a).fetch(0) * (requests - wanted)
       end
@@ -118,11 +125,12 @@ module Paceline
       def slopes
         @slopes ||= begin
           points = since(0.5)
-          Curve.steps((0..BLOCKS).map { |block| points.fetch(((points.size - 1.0) * block / BLOCKS).round) })
+          edges = (0..BLOCKS).map { |block| ((points.size - 1.0) * block / BLOCKS).round }
+          Curve.steps(edges.map { |index| points.fetch(index) })
         end
       end
 
-      # A cache of random keys slows down gently, so the more exact the readings, the less of a bend is let pass.
+      # A cache of random keys slows down gently. With exact readings, a small bend counts.
       #
       #: () -> bool
       def bends?

@@ -9,7 +9,7 @@ module Paceline
       # @rbs @duration: Float
       # @rbs @csv: String?
       # @rbs @source: Host::ProcFs::reader
-      # @rbs @family: ProcessFamily
+      # @rbs @processes: WatchedProcesses
 
       # A target is a process id, or a part of a command line. `csv` gets a copy of the samples.
       #
@@ -20,7 +20,7 @@ module Paceline
         @duration = duration || Float::INFINITY
         @csv = csv
         @source = Host::ProcFs.or_ps
-        @family = ProcessFamily.new(targets, @source)
+        @processes = WatchedProcesses.new(targets, @source)
       end
 
       #: (Session, WatchScreen) -> void
@@ -32,9 +32,9 @@ module Paceline
         ensure
           screen.clear
           samples.close
-          session.writer.note([["not_found", not_found]]) if @family.unmatched.any?
+          session.writer.note([["not_found", not_found]]) if @processes.unmatched.any?
         end
-        return unless @family.unmatched == @targets
+        return unless @processes.unmatched == @targets
 
         raise InputError, "#{not_found} Check the name with `ps ax`."
       end
@@ -43,7 +43,7 @@ module Paceline
 
       # A watch has no variants and no rounds.
       #
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def plan
         none = [] #: Array[String]
         {"settings" => {"metric" => "memory_mb"}, "variants" => none,
@@ -58,19 +58,20 @@ module Paceline
         sampler = WatchSampler.new(@source)
         began = Clock.now
         0.step do |index|
-          rows = sampler.rows(@family.look)
+          rows = sampler.rows(@processes.look)
           samples.add(rows)
-          progress.say("Waiting for #{missing} to start.") if index.zero? && @family.unmatched.any?
+          waiting = index.zero? && @processes.unmatched.any?
+          progress.say("Waiting for #{missing} to start.") if waiting
           screen.show(rows)
           elapsed = Clock.now - began
-          break if elapsed >= @duration || @family.extinct?
+          break if elapsed >= @duration || @processes.all_ended?
 
           sleep [@interval - elapsed % @interval, @duration - elapsed].min
         end
       end
 
       #: () -> String
-      def missing = @family.unmatched.map { |name| "`#{Figures.printable(name)}`" }.join(" or ")
+      def missing = @processes.unmatched.map { "`#{Figures.printable(_1)}`" }.join(" or ")
 
       #: () -> String
       def not_found = "No process had #{missing} in its command line."

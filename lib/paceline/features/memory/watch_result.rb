@@ -4,7 +4,12 @@ module Paceline
   module Memory
     # What a watch saw.
     class WatchResult < Report::Result
-      # The largest processes that the table and the charts show.
+      # The key "watch" of the stored plan.
+      class Options < Run::Record
+        def interval = required("interval") #: Float
+      end
+
+      # How many of the largest processes the table and the charts show.
       LISTED = 30
       CHARTED = 10
 
@@ -16,86 +21,87 @@ module Paceline
         super
         tracks = Hash.new { |all, pid| all[pid] = WatchTrack.new } #: Hash[Integer, WatchTrack]
         @total = WatchTrack.new
-        look = [] #: Array[Hash[String, untyped]]
-        WatchSamples.each(run.dir) do |row|
-          add_total(look) if look.any? && look.fetch(0)["seconds"] != row["seconds"]
-          look << row
-          tracks[row.fetch("pid")].add(row)
+        looks = WatchSamples.rows(run.dir).slice_when { |one, other| one.seconds != other.seconds }
+        looks.each do |rows|
+          rows.each { |row| tracks[row.pid.to_i].add(row) }
+          @total.add(WatchRow.total(rows))
         end
-        add_total(look) if look.any?
-        @tracks = tracks.values.sort_by { |track| -track.to_h.fetch("most_mb") }
+        @tracks = tracks.values.sort_by { |track| -track.most_mb }
       end
 
       #: () -> Array[String]
       def sentences
         return ["No process was seen."] if @tracks.empty?
 
-        first, most = @total.to_h.values_at("first_mb", "most_mb").map { |size| Figures.number(size) }
+        sizes = [@total.first.size_mb, @total.last.size_mb, @total.most_mb]
+        first, last, most = sizes.map { |size| Figures.number(size) }
         ["#{@tracks.size} process#{"es" unless @tracks.size == 1} held #{first} MB at first, " \
-          "#{Figures.number(WatchTrack.size(@total.last))} MB at last and #{most} MB at most (#{measure})."]
+          "#{last} MB at last and #{most} MB at most (#{measure})."]
       end
 
       #: () -> Array[Table]
       def tables
         rows = @tracks.first(LISTED).map do |track|
-          [label(track), *WatchScreen::HEADINGS.keys.map { |key| Cell::Number.new(track.to_h[key]) }]
+          [label(track), *track.summary.figures.map { |figure| Cell::Number.new(figure) }]
         end
-        rows.empty? ? [] : [Table.new(["process", *WatchScreen::HEADINGS.values], rows)]
+        rows.empty? ? [] : [Table.new(["process", *WatchRow::FIGURES.values], rows)]
       end
 
       #: () -> Array[String]
       def footnotes
-        ["Sizes are in MB at each process's last look, and CPU is its mean. Every look is in #{File.join(run.dir, WatchSamples::FILE)}"]
+        ["Sizes are in MB at each process's last look, and CPU is its mean. " \
+          "Every look is in #{csv}"]
       end
 
       #: () -> Array[Report::Exhibit]
       def exhibits
         return [] if @tracks.empty?
 
-        [chart("Memory", "#{measure} (MB)") { |row| WatchTrack.size(row) }, chart("CPU", "% of a core") { |row| row["cpu_percent"] }]
+        [chart("Memory", "#{measure} (MB)", &:size_mb), chart("CPU", "% of a core", &:cpu_percent)]
       end
 
       #: () -> String
       def extent
-        interval = run.plan.raw("watch").fetch("interval") #: Float
+        interval = Options.new(run.plan.raw("watch")).interval
         "#{Figures.count(@total.count, "look")}, every #{"%g" % interval} s"
       end
 
       #: () -> Array[[String, String]]
       def warnings
-        hidden = @tracks.any? { |track| track.points.none? { |row| row["pss_mb"] } }
-        text = "The PSS and the private size of some processes cannot be read: that needs Linux, and their own user or root."
+        hidden = @tracks.any? { |track| track.points.none?(&:pss_mb) }
+        text = "The PSS and the private size of some processes cannot be read: " \
+          "that needs Linux, and their own user or root."
         hidden ? run.notes << ["no_pss", text] : run.notes
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
-        super.merge("watch" => {"csv" => File.join(run.dir, WatchSamples::FILE), "total" => (@total.to_h if @tracks.any?),
-                                "processes" => @tracks.map(&:to_h)})
+        total = @total.to_h if @tracks.any?
+        super.merge("watch" => {"csv" => csv, "total" => total, "processes" => @tracks.map(&:to_h)})
       end
 
       private
 
-      #: (Array[Hash[String, untyped]]) -> void
-      def add_total(look)
-        @total.add({"seconds" => look.fetch(0)["seconds"]}.merge(WatchScreen.total(look)))
-        look.clear
-      end
+      #: () -> String
+      def csv = File.join(run.dir, WatchSamples::FILE)
 
       #: () -> String
-      def measure = @total.last["pss_mb"] ? "PSS" : "RSS"
+      def measure = @total.last.pss_mb ? "PSS" : "RSS"
 
       #: (WatchTrack) -> String
-      def label(track) = track.last["pid"] ? "#{track.last["name"]} #{track.last["pid"]}" : "all"
+      def label(track) = track.last.pid ? "#{track.last.name} #{track.last.pid}" : "all"
 
-      #: (String, String) { (Hash[String, untyped]) -> Float? } -> Report::Exhibit
+      #: (String, String) { (WatchRow) -> Float? } -> Report::Exhibit
       def chart(title, unit)
-        values = ((@tracks.size > 1) ? [@total] + @tracks.first(CHARTED) : @tracks).flat_map do |track|
-          (track.points | [track.last]).map { |row| {seconds: row["seconds"], process: label(track), value: yield(row)} }
+        shown = (@tracks.size > 1) ? [@total] + @tracks.first(CHARTED) : @tracks
+        values = shown.flat_map do |track|
+          rows = track.points | [track.last]
+          rows.map { |row| {seconds: row.seconds, process: label(track), value: yield(row)} }
         end
-        encoding = {x: {field: "seconds", type: "quantitative"}, y: {field: "value", type: "quantitative", title: unit},
+        encoding = {x: {field: "seconds", type: "quantitative"},
+                    y: {field: "value", type: "quantitative", title: unit},
                     color: {field: "process", type: "nominal", title: nil}}
-        Report::Exhibit.new(title: title, caption: nil, widget: nil, data: nil,
+        Report::Exhibit.new(title: title,
           chart: {data: {values: values}, mark: {type: "line", tooltip: true}, encoding: encoding})
       end
     end

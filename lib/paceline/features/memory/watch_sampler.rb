@@ -6,10 +6,6 @@ module Paceline
     # PSS, which is slow. So large processes take turns, and between two walks their PSS is
     # estimated from the growth of their anonymous pages.
     class WatchSampler
-      COLUMNS = %w[
-        seconds pid parent name pss_mb rss_mb private_mb peak_mb virtual_mb swap_mb cpu_percent
-      ].freeze #: Array[String]
-
       # The share of a core that those walks may take.
       WALKING = 0.005
 
@@ -35,7 +31,7 @@ module Paceline
         @walks = {}
       end
 
-      #: (Array[Host::ProcessStat]) -> Array[Hash[String, untyped]]
+      #: (Array[Host::ProcessStat]) -> Array[WatchRow]
       def rows(processes)
         now = Clock.now
         by_pid = processes.to_h { |process| [process.pid, process] }
@@ -66,11 +62,11 @@ module Paceline
         end
       end
 
-      #: (Host::ProcessStat, Host::ProcessMemory, Float) -> Hash[String, untyped]
+      #: (Host::ProcessStat, Host::ProcessMemory, Float) -> WatchRow
       def row(process, memory, now)
         identity = [(now - @began).round(3), process.pid, process.parent, name(process)]
         megabytes = sizes(process.pid, memory).map { |size| size&.fdiv(1 << 20)&.round(2) }
-        COLUMNS.zip([*identity, *megabytes, cpu_percent(process, now)]).to_h
+        WatchRow.of([*identity, *megabytes, cpu_percent(process, now)])
       end
 
       # A command line may hold a secret, so only its first word is kept.

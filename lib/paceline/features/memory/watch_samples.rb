@@ -4,58 +4,55 @@ require "csv"
 
 module Paceline
   module Memory
-    # The file of a watch: one row for each process at each look, on disk as soon as it is taken.
+    # The CSV file of a watch: one row for each process at each look, written at once.
     class WatchSamples
       FILE = "samples.csv"
 
       # @rbs @files: Array[File]
 
+      # A long watch has a large file, so the rows are read in batches as they are needed.
       # A row that a kill cut short is left out.
       #
-      #: (String) { (Hash[String, untyped]) -> void } -> void
-      def self.each(dir)
-        each_row(dir) do |cells|
-          next unless cells.size == WatchSampler::COLUMNS.size
-
-          yield WatchSampler::COLUMNS.zip(cells).to_h { |column, cell| [column, value(column, cell.to_s)] }
-        end
-      end
-
-      # The file of a long watch is large, so it is read in batches of lines.
-      #
-      #: (String) { (Array[String]) -> void } -> void
-      def self.each_row(dir)
+      #: (String) -> Enumerator[WatchRow, void]
+      def self.rows(dir)
         path = File.join(dir, FILE)
-        reader = CsvReader.new(path)
-        File.foreach(path, encoding: "UTF-8").lazy.drop(1).each_slice(1000) do |lines|
-          text = lines.select { |line| line.end_with?("\n") }.join
-          reader.rows(text).each { |_, cells| yield cells }
+        Enumerator.new do |rows|
+          File.foreach(path, encoding: "UTF-8").lazy.drop(1).each_slice(1000) do |lines|
+            text = lines.select { |line| line.end_with?("\n") }.join
+            CsvReader.new(path).rows(text).each do |_, cells|
+              rows << row(cells) if cells.size == WatchRow::COLUMNS.size
+            end
+          end
+        rescue SystemCallError, InputError
+          raise InputError, "#{dir} is damaged: its #{FILE} cannot be read. Watch again."
         end
-      rescue SystemCallError, InputError
-        raise InputError, "#{dir} is damaged: its #{FILE} cannot be read. Watch again."
       end
 
-      #: (String, String) -> untyped
-      def self.value(column, cell)
-        return cell.sub(/\A'(?=[=+\-@])/, "") if column == "name"
-
-        %w[pid parent].include?(column) ? cell.to_i : Float(cell, exception: false)
+      #: (Array[String]) -> WatchRow
+      def self.row(cells)
+        seconds, pid, parent, name = cells
+        figures = cells.drop(4).map { |cell| Float(cell, exception: false) }
+        unescaped = name.to_s.sub(/\A'(?=[=+\-@])/, "")
+        WatchRow.of([seconds.to_f, pid.to_i, parent.to_i, unescaped, *figures])
       end
-      private_class_method :each_row, :value
+      private_class_method :row
 
       # `copy` is one more file to write, which must be new.
       #
       #: (String, String?) -> void
       def initialize(dir, copy)
-        @files = [File.join(dir, FILE), copy].compact.map { |path| File.open(path, "wx").tap { |file| file.sync = true } }
-        write("#{WatchSampler::COLUMNS.join(",")}\n")
+        @files = [File.join(dir, FILE), copy].compact.map { |path| File.open(path, "wx") }
+        @files.each { |file| file.sync = true }
+        write(CSV.generate_line(WatchRow::COLUMNS))
       end
 
       # A spreadsheet would run a name that looks like a formula.
       #
-      #: (Array[Hash[String, untyped]]) -> void
+      #: (Array[WatchRow]) -> void
       def add(rows)
-        cells = rows.map { |row| row.merge("name" => row.fetch("name").sub(/\A(?=[=+\-@])/, "'")).values }
+        cells = rows.map do |row|
+          row.to_h.merge("name" => row.name.sub(/\A(?=[=+\-@])/, "'")).values
+        end
         write(CSV.generate { |csv| cells.each { |row| csv << row } })
       end
 

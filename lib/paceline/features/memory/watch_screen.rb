@@ -4,21 +4,11 @@ require "io/console"
 
 module Paceline
   module Memory
-    # The live table. It is drawn over itself on a terminal, and is one line of totals anywhere else.
+    # Shows each look: as a live table on a terminal, and as one line of totals anywhere else.
     class WatchScreen
-      HEADINGS = {
-        "pss_mb" => "PSS", "rss_mb" => "RSS", "private_mb" => "private", "peak_mb" => "peak", "virtual_mb" => "virtual",
-        "swap_mb" => "swap", "cpu_percent" => "CPU %"
-      }.freeze #: Hash[String, String]
-
       # @rbs @io: IO
       # @rbs @live: bool
       # @rbs @drawn: Integer
-
-      #: (Array[Hash[String, untyped]]) -> Hash[String, Float?]
-      def self.total(rows)
-        HEADINGS.keys.to_h { |column| [column, rows.filter_map { |row| row[column] }.reduce(:+)&.round(2)] }
-      end
 
       #: (IO) -> void
       def initialize(io)
@@ -27,14 +17,18 @@ module Paceline
         @drawn = 0
       end
 
-      #: (Array[Hash[String, untyped]]) -> void
+      #: (Array[WatchRow]) -> void
       def show(rows)
         return draw(rows) if @live
         return if rows.empty?
 
-        figures = WatchScreen.total(rows).slice("pss_mb", "rss_mb", "cpu_percent").compact
-          .map { |column, value| "#{HEADINGS[column]} #{Figures.number(value)}#{" MB" if column.end_with?("mb")}" }
-        @io.puts("#{rows.fetch(0).fetch("seconds").round(1)} s: #{rows.size} running, #{figures.join(", ")}")
+        total = WatchRow.total(rows)
+        parts = [["PSS", total.pss_mb, " MB"], ["RSS", total.rss_mb, " MB"],
+          ["CPU %", total.cpu_percent, ""]] #: Array[[String, Float?, String]]
+        known = parts.filter_map do |label, value, unit|
+          "#{label} #{Figures.number(value)}#{unit}" if value
+        end
+        @io.puts("#{total.seconds.round(1)} s: #{rows.size} running, #{known.join(", ")}")
       end
 
       #: () -> void
@@ -47,22 +41,29 @@ module Paceline
 
       # The largest come first, as not all may fit.
       #
-      #: (Array[Hash[String, untyped]]) -> void
+      #: (Array[WatchRow]) -> void
       def draw(rows)
-        height, width = @io.winsize.zip([24, 80]).map { |size, usual| size.positive? ? size : usual }
-        shown = rows.max_by([height.to_i - 3, 1].max) { |row| row["pss_mb"] || row["rss_mb"].to_f }
-        lines = [line("pid", "sizes in MB", HEADINGS.values), *shown.map { |row| line(row["pid"], row["name"], figures(row)) },
-          line("", "all #{rows.size}", figures(WatchScreen.total(rows)))]
+        height, width = @io.winsize
+        height = 24 unless height.positive?
+        width = 80 unless width.positive?
+        shown = rows.max_by([height - 3, 1].max, &:size_mb)
+        lines = [
+          line("pid", "sizes in MB", WatchRow::FIGURES.values),
+          *shown.map { |row| line(row.pid.to_s, row.name, figures(row)) },
+          line("", "all #{rows.size}", figures(WatchRow.total(rows)))
+        ]
         clear
-        @io.print(lines.map { |text| "#{text[0, width.to_i - 1]}\n" }.join)
+        @io.print(lines.map { |text| "#{text[0, width - 1]}\n" }.join)
         @drawn = lines.size
       end
 
-      #: (Hash[String, untyped]) -> Array[String]
-      def figures(row) = HEADINGS.keys.map { |column| row[column] ? format("%.1f", row[column]) : "-" }
+      #: (WatchRow) -> Array[String]
+      def figures(row) = row.figures.map { |figure| figure ? format("%.1f", figure) : "-" }
 
-      #: (untyped, String, Array[String]) -> String
-      def line(pid, name, cells) = format("%7s %-14.14s", pid, name) + cells.map { |cell| cell.rjust(8) }.join
+      #: (String, String, Array[String]) -> String
+      def line(pid, name, cells)
+        format("%7s %-14.14s", pid, name) + cells.map { |cell| cell.rjust(8) }.join
+      end
     end
   end
 end

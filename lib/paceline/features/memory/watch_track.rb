@@ -7,37 +7,32 @@ module Paceline
       # The most points that a chart gets.
       POINTS = 400
 
-      attr_reader :last #: Hash[String, untyped]
+      attr_reader :first #: WatchRow
+      attr_reader :last #: WatchRow
+      attr_reader :most_mb #: Float
 
       # Evenly thinned rows.
-      attr_reader :points #: Array[Hash[String, untyped]]
+      attr_reader :points #: Array[WatchRow]
 
       attr_reader :count #: Integer
 
-      # @rbs @first: Hash[String, untyped]
-      # @rbs @most: Float
       # @rbs @cpu: Float
       # @rbs @stride: Integer
-
-      # The PSS, or the RSS where that is all there is.
-      #
-      #: (Hash[String, untyped]) -> Float
-      def self.size(row) = (row["pss_mb"] || row["rss_mb"]).to_f
 
       #: () -> void
       def initialize
         @points = []
         @count = 0
-        @most = @cpu = 0.0
+        @most_mb = @cpu = 0.0
         @stride = 1
       end
 
-      #: (Hash[String, untyped]) -> void
+      #: (WatchRow) -> void
       def add(row)
         @first = row if count.zero?
-        @cpu += row["cpu_percent"].to_f * (row.fetch("seconds") - last.fetch("seconds")) if count.positive?
+        @cpu += row.cpu_percent.to_f * (row.seconds - last.seconds) if count.positive?
         @last = row
-        @most = [@most, WatchTrack.size(row)].max
+        @most_mb = [most_mb, row.size_mb].max
         points << row if (count % @stride).zero?
         @count += 1
         thin if points.size > POINTS
@@ -45,12 +40,18 @@ module Paceline
 
       # The sizes are those of the last look, and the CPU is the mean.
       #
-      #: () -> Hash[String, untyped]
+      #: () -> WatchRow
+      def summary
+        seconds = last.seconds - first.seconds
+        mean = (@cpu / seconds).round(1) if seconds.positive?
+        WatchRow.new(last.to_h.merge("cpu_percent" => mean))
+      end
+
+      #: () -> Run::Record::json
       def to_h
-        seconds = last.fetch("seconds") - @first.fetch("seconds")
-        last.except("seconds").merge(
-          "cpu_percent" => ((@cpu / seconds).round(1) if seconds.positive?), "first_mb" => WatchTrack.size(@first), "most_mb" => @most,
-          "from_s" => @first.fetch("seconds"), "to_s" => last.fetch("seconds"), "samples" => count
+        summary.to_h.except("seconds").merge(
+          "first_mb" => first.size_mb, "most_mb" => most_mb,
+          "from_s" => first.seconds, "to_s" => last.seconds, "samples" => count
         )
       end
 

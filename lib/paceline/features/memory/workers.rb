@@ -2,7 +2,7 @@
 
 module Paceline
   module Memory
-    # Puts the soak's questions to an app's workers, once they are idle.
+    # Asks an app's workers the soak's questions, once they are idle.
     class Workers
       # @rbs @app: Subjects::App
 
@@ -11,43 +11,37 @@ module Paceline
         @app = app
       end
 
-      #: (String, *untyped) -> Array[Hash[String, untyped]]
+      #: (String, *Integer) -> Array[Run::Record::json]
       def ask(question, *arguments)
         @app.settle(0.0)
-        answers(question, arguments)
+        begin
+          @app.ask(question, *arguments)
+        rescue Error
+          # Observing waits for a worker that is being replaced, and reports one that crashed.
+          @app.observe
+          @app.ask(question, *arguments)
+        end
       end
 
       # A reading after a full collection, and the size pools of all workers together.
       #
-      #: (?requests: Integer, ?seconds: Float) -> [Reading, Array[Hash[String, Integer]]]
+      #: (?requests: Integer, ?seconds: Float) -> [Reading, Array[Pool]]
       def read(requests: 0, seconds: 0.0)
         heaps = ask("heap")
-        pools = heaps.flat_map { |heap| heap.fetch("pools") }.group_by { |pool| pool.fetch("slot_size") }.map do |size, same|
-          {"slot_size" => size, "live" => same.sum { |pool| pool.fetch("live") }, "free" => same.sum { |pool| pool.fetch("free") }}
-        end
+        pools = Pool.totals(heaps.flat_map { |heap| Pool.list(heap.fetch("pools")) })
         [Reading.take(heaps, @app.pids, requests: requests, seconds: seconds), pools]
       end
 
       #: () -> Integer
       def allocations = ask("allocations").sum { |answer| answer.fetch("allocations") }
 
-      # A file as its author knows it: relative to the app, if it is the app's.
+      # The file's original path. It is relative to the app, if it is the app's.
       #
       #: (String) -> String
       def source(file)
-        file.start_with?("<", "(") ? file : @app.box.original(file).delete_prefix("#{@app.launch.dir}/")
-      end
+        return file if file.start_with?("<", "(")
 
-      private
-
-      # An observation waits for the successor of a worker that has retired, and tells of one that crashed.
-      #
-      #: (String, Array[untyped]) -> Array[Hash[String, untyped]]
-      def answers(question, arguments)
-        @app.ask(question, *arguments)
-      rescue Error
-        @app.observe
-        @app.ask(question, *arguments)
+        @app.box.original(file).delete_prefix("#{@app.launch.dir}/")
       end
     end
   end

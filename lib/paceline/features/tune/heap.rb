@@ -23,10 +23,10 @@ module Paceline
       # A reason counts if it is behind this share of the collections.
       NOTABLE = 0.1
 
-      # @rbs @figures: Hash[String, untyped]
+      # @rbs @figures: Run::Record::json
       # @rbs @collections: Array[Hash[Symbol, untyped]]
 
-      #: (Hash[String, untyped], Array[Hash[Symbol, untyped]]) -> void
+      #: (Run::Record::json, Array[Hash[Symbol, untyped]]) -> void
       def initialize(figures, profiles)
         @figures = figures
         @collections = profiles.flat_map { |profile| profile.fetch(:collections) }

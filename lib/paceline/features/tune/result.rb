@@ -68,7 +68,7 @@ module Paceline
         "#{Figures.count(searched, "round")} of search, and to confirm #{super}"
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
         smallest = advice.smallest
         stored = search.to_h.slice("goal", "memory_mb", "slo", "gc_reasons", "dropped", "untried")
@@ -85,7 +85,7 @@ module Paceline
       #: () -> Estimates
       def estimates = Estimates.new(self)
 
-      #: () -> Hash[String, untyped]?
+      #: () -> Run::Record::json?
       def recommended
         return unless advice.change?
 

@@ -16,7 +16,7 @@ module Paceline
       attr_reader :facts #: Facts
 
       # @rbs @folder: String?
-      # @rbs @heaps: Array[Hash[String, untyped]]
+      # @rbs @heaps: Array[Run::Record::json]
       # @rbs @boot: Float
       # @rbs @slices: Array[Float]
 

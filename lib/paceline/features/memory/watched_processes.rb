@@ -3,9 +3,10 @@
 module Paceline
   module Memory
     # The processes that are followed: those that were named, and their descendants.
-    # One that is followed stays so when its parent ends.
-    class ProcessFamily
-      # A new process may yet change its command line, so it is looked at this often. The others take turns.
+    # A process is still followed after its parent ends.
+    class WatchedProcesses
+      # A new process may still change its command line, so it is checked at its first looks.
+      # Older ones are checked in turn.
       FIRST_LOOKS = 3
       TURNS = 20
 
@@ -25,7 +26,7 @@ module Paceline
         @unmatched = @names.dup
         @ages = {}
         source.pids
-        @ours = lineage(Process.pid)
+        @ours = ancestors(Process.pid)
         @followed = ids.to_h do |id|
           process = living(id.to_i) or
             raise InputError, "There is no process #{id}. Give the id of one that runs, or a name."
@@ -39,15 +40,15 @@ module Paceline
       def look
         @ages = @source.pids.to_h { |pid| [pid, @ages.fetch(pid, -1) + 1] }
         @followed = @followed.filter_map { |_, known| again(known) }.to_h { |now| [now.pid, now] }
-        due = @ages.select { |pid, age| !@followed.key?(pid) && (age < FIRST_LOOKS || ((age + pid) % TURNS).zero?) }
-        adopt((due.keys - [Process.pid]).filter_map { |pid| living(pid) })
+        due = @ages.select { |pid, age| age < FIRST_LOOKS || ((age + pid) % TURNS).zero? }
+        adopt((due.keys - @followed.keys - [Process.pid]).filter_map { |pid| living(pid) })
         @followed.values.sort_by(&:pid)
       end
 
-      # A name may always match again.
+      # Never true for a name, which a new process may match.
       #
       #: () -> bool
-      def extinct? = @names.empty? && @followed.empty?
+      def all_ended? = @names.empty? && @followed.empty?
 
       private
 
@@ -66,11 +67,11 @@ module Paceline
       end
 
       #: (Array[Host::ProcessStat]) -> void
-      def adopt(strangers)
-        found = strangers.select { |entry| named?(entry) || @followed.key?(entry.parent) }
+      def adopt(others)
+        found = others.select { |entry| named?(entry) || @followed.key?(entry.parent) }
         until found.empty?
           found.each { |entry| @followed[entry.pid] = entry }
-          found = strangers.select { |entry| !@followed.key?(entry.pid) && @followed.key?(entry.parent) }
+          found = others.select { !@followed.key?(_1.pid) && @followed.key?(_1.parent) }
         end
       end
 
@@ -87,9 +88,9 @@ module Paceline
       end
 
       #: (Integer) -> Array[Integer]
-      def lineage(pid)
+      def ancestors(pid)
         entry = living(pid) if pid.positive?
-        entry ? [pid] + lineage(entry.parent) : []
+        entry ? [pid] + ancestors(entry.parent) : []
       end
     end
   end

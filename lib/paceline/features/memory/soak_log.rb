@@ -2,9 +2,9 @@
 
 module Paceline
   module Memory
-    # What a soak has found so far: the key "soak" of run.json. It is written as it
-    # comes, so that an interrupt loses nothing.
-    class Notebook
+    # What a soak has found so far: the key "soak" of run.json.
+    # Each change is written at once, so that an interrupt loses nothing.
+    class SoakLog
       # How much memory one action of the scenario leaves behind.
       class Action < Run::Record
         def name = required("name") #: String
@@ -27,50 +27,49 @@ module Paceline
         def objects = required("objects") #: Integer
       end
 
-      # @rbs @values: Hash[String, untyped]
+      attr_reader :to_h #: Run::Record::json
+
       # @rbs @confidence: Float
-      # @rbs @listener: (^(Hash[String, untyped]) -> void)?
+      # @rbs @listener: (^(SoakLog) -> void)?
       # @rbs @diagnosis: Diagnosis?
 
-      # The block is given all values after each change.
+      # The block is called after each change.
       #
-      #: (Hash[String, untyped], Float) ?{ (Hash[String, untyped]) -> void } -> void
+      #: (Run::Record::json, Float) ?{ (SoakLog) -> void } -> void
       def initialize(values, confidence, &listener)
-        @values = values
+        @to_h = values
         @confidence = confidence
         @listener = listener
       end
 
       # Why the readings ended: "budget", "requests", "limit" (of memory) or "decided".
-      def ending = @values["ending"] #: String?
-      def pools = @values["pools"] #: Array[Hash[String, Integer]]
-      def gc = GcSection::GcProfile.optional(@values["gc"]) #: GcSection::GcProfile?
-      def allocations = Allocations.list(@values["allocations"]) #: Array[Allocations]
+      def ending = to_h["ending"] #: String?
+      def readings = Reading.list(to_h["readings"]) #: Array[Reading]
+      def pools = Pool.list(to_h["pools"]) #: Array[Pool]
+      def gc = GcSection::GcProfile.optional(to_h["gc"]) #: GcSection::GcProfile?
+      def allocations = Allocations.list(to_h["allocations"]) #: Array[Allocations]
 
       # These are nil until their stage of the soak has run.
-      def actions = @values["actions"] && Action.list(@values["actions"]) #: Array[Action]?
-      def retained = @values["retained"] && Retained.list(@values["retained"]) #: Array[Retained]?
+      def actions = to_h["actions"] && Action.list(to_h["actions"]) #: Array[Action]?
+      def retained = to_h["retained"] && Retained.list(to_h["retained"]) #: Array[Retained]?
 
-      #: (Hash[String, untyped]) -> void
+      #: (Run::Record::json) -> void
       def note(values)
-        @values = @values.merge(values)
+        @to_h = to_h.merge(values)
         @diagnosis = nil
-        @listener&.call(@values)
+        @listener&.call(self)
       end
-
-      #: () -> Array[Reading]
-      def readings = @values["readings"].to_a.map { |values| Reading.new(values) }
 
       #: () -> Diagnosis
       def diagnosis
-        @diagnosis ||= Diagnosis.new(readings, patience: @values["patience_s"] || Float::INFINITY,
+        @diagnosis ||= Diagnosis.new(readings, patience: to_h["patience_s"] || Float::INFINITY,
           final: %w[budget requests limit].include?(ending.to_s), confidence: @confidence)
       end
 
       # The parts of memory that leak, if that is the diagnosis.
       #
-      #: () -> Array[String]
-      def leaking = (diagnosis.word == "leak") ? diagnosis.leaking : []
+      #: () -> Array[Reading::part]
+      def leaking = (diagnosis.outcome == :leak) ? diagnosis.leaking : []
     end
   end
 end

@@ -4,40 +4,40 @@ module Paceline
   module Memory
     # Repeats each action by itself. That gives the objects that each endpoint
     # allocates and, for a leak, the bytes that each action leaves behind.
-    class Census
+    class EndpointStage
       WALKS = (3..100) #: Range[Integer]
 
-      # @rbs @walker: Walker
+      # @rbs @runner: ActionRunner
       # @rbs @workers: Workers
-      # @rbs @notebook: Notebook
+      # @rbs @log: SoakLog
       # @rbs @seconds: Float
-      # @rbs @gauge: Array[String]
+      # @rbs @leak_measure: Array[Reading::part]
       # @rbs @left: Array[Scenario::Action]
       # @rbs @allocations: Hash[Integer, Array[Integer]]
       # @rbs @walks: Integer
       # @rbs @requests: Integer
       # @rbs @deadline: Float
-      # @rbs @weight: Float
+      # @rbs @bytes_before: Float
 
-      #: (Walker, Workers, Notebook, Float) -> void
-      def initialize(walker, workers, notebook, seconds)
-        @walker = walker
+      #: (ActionRunner, Workers, SoakLog, Float) -> void
+      def initialize(runner, workers, log, seconds)
+        @runner = runner
         @workers = workers
-        @notebook = notebook
-        @seconds = seconds / walker.actions.size
-        @gauge = notebook.leaking.empty? ? [] : notebook.diagnosis.gauge
-        @left = walker.actions.dup
+        @log = log
+        @seconds = seconds / runner.actions.size
+        @leak_measure = log.leaking.empty? ? [] : log.diagnosis.leak_measure
+        @left = runner.actions.dup
         @allocations = Hash.new { |all, endpoint| all[endpoint] = [] }
         @walks = @requests = 0
       end
 
-      # An action's first walk is not weighed: it replaces what the server still held of another's last request.
+      # An action's first walk is not measured: it frees what the server held of the last request.
       #
       #: (Load::Slice) -> Load::Work
       def perform(slice)
         work = count(slice)
         if (@walks += 1) == 1
-          @weight = weigh
+          @bytes_before = leak_bytes
           @deadline = Clock.now + @seconds
         else
           @requests += work.samples.size
@@ -51,14 +51,14 @@ module Paceline
 
       private
 
-      # Asking allocates too, and two questions in a row show how much.
+      # A question to the workers allocates too. Two questions in a row show how much.
       #
       #: (Load::Slice) -> Load::Work
       def count(slice)
         first = @workers.allocations
         before = @workers.allocations
         asking = before - first
-        @walker.walk(@left.fetch(0), slice) do |endpoint|
+        @runner.walk(@left.fetch(0), slice) do |endpoint|
           now = @workers.allocations
           @allocations[endpoint] << now - before - asking if now >= before
           before = now
@@ -66,18 +66,19 @@ module Paceline
       end
 
       #: () -> Float
-      def weigh = @gauge.empty? ? 0.0 : @workers.read.first.then { |reading| @gauge.sum(0.0) { |part| reading.part(part) } }
+      def leak_bytes = @leak_measure.empty? ? 0.0 : @workers.read.first.sum(*@leak_measure)
 
       #: () -> void
       def finish_action
         action = @left.fetch(0)
         kept = {"name" => action.name, "endpoints" => action.steps.map(&:endpoint),
-                "bytes_per_request" => ((weigh - @weight) / [@requests, 1].max).round}
+                "bytes_per_request" => ((leak_bytes - @bytes_before) / [@requests, 1].max).round}
         allocations = @allocations.sort.map do |endpoint, counts|
-          {"endpoint" => endpoint, "requests" => counts.size, "objects" => [counts.sum.fdiv(counts.size).round, 0].max}
+          objects = [counts.sum.fdiv(counts.size).round, 0].max
+          {"endpoint" => endpoint, "requests" => counts.size, "objects" => objects}
         end
-        actions = [*@notebook.actions&.map(&:to_h), *([kept] if @gauge.any?)]
-        @notebook.note("allocations" => allocations, "actions" => actions)
+        actions = [*@log.actions&.map(&:to_h), *([kept] if @leak_measure.any?)]
+        @log.note("allocations" => allocations, "actions" => actions)
         @left.shift
         @walks = @requests = 0
       end

@@ -3,7 +3,7 @@
 module Paceline
   module Memory
     # Makes a slice of one chosen action, for the stages that tell endpoints apart.
-    class Walker
+    class ActionRunner
       attr_reader :actions #: Array[Scenario::Action]
 
       # @rbs @app: Subjects::App

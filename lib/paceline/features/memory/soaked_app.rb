@@ -4,7 +4,7 @@ module Paceline
   module Memory
     # Takes an app through the stages of a soak, all in one boot.
     # The round ends with the last stage.
-    class Soak < Experiment::Instrument #[Subjects::App]
+    class SoakedApp < Experiment::Instrument #[Subjects::App]
       # @rbs!
       #   interface _Stage
       #     def perform: (Load::Slice) -> Load::Work
@@ -17,16 +17,16 @@ module Paceline
       STAGE_SECONDS = 8.0
 
       # @rbs @plan: Plan::Experiment
-      # @rbs @notebook: Notebook
+      # @rbs @log: SoakLog
       # @rbs @deadline: Float
       # @rbs @stages: Array[^() -> stage?]
       # @rbs @stage: stage?
 
-      #: (Subjects::App, Plan::Experiment, Notebook) -> void
-      def initialize(app, plan, notebook)
+      #: (Subjects::App, Plan::Experiment, SoakLog) -> void
+      def initialize(app, plan, log)
         super(app)
         @plan = plan
-        @notebook = notebook
+        @log = log
       end
 
       #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
@@ -69,18 +69,18 @@ module Paceline
       #
       #: (Workers) -> Array[^() -> stage?]
       def stages(workers)
-        seconds = -> { (@notebook.ending == "limit") ? 0.0 : stage_seconds } #: ^() -> Float
-        walker = Walker.new(subject, @plan.scenario.actions)
+        seconds = -> { (@log.ending == "limit") ? 0.0 : stage_seconds } #: ^() -> Float
+        runner = ActionRunner.new(subject, @plan.scenario.actions)
         [
-          -> { Readings.new(subject, workers, @notebook, @plan.settings, @deadline) },
-          -> { Collections.new(subject, workers, @notebook, seconds.call, @plan.settings.requests) },
-          -> { Census.new(walker, workers, @notebook, seconds.call) },
-          -> { Trace.new(walker, workers, @notebook, seconds.call) if ruby_leak? }
+          -> { GrowthStage.new(subject, workers, @log, @plan.settings, @deadline) },
+          -> { GcStage.new(subject, workers, @log, seconds.call, @plan.settings.requests) },
+          -> { EndpointStage.new(runner, workers, @log, seconds.call) },
+          -> { RetentionStage.new(runner, workers, @log, seconds.call) if ruby_leak? }
         ]
       end
 
       #: () -> bool
-      def ruby_leak? = @notebook.leaking.include?("ruby")
+      def ruby_leak? = @log.leaking.include?(:ruby)
 
       #: () -> stage?
       def next_stage = @stages.shift&.call
