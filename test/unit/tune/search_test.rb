@@ -110,7 +110,8 @@ class TuneSearchTest < Minitest::Test
 
   def test_broken_pages_are_not_recommended_when_the_budget_ends_the_confirmation
     found = tune(memory: "200MB") do |knobs, name, round|
-      reply = (name == "tuned") ? {ms: (round > 1) ? 1e7 : 1000.0, body: ""} : 1000.0
+      ms = (round > 1) ? 1e7 : 1000.0
+      reply = (name == "tuned") ? {ms: ms, body: ""} : 1000.0
       {ms: reply, mb: (knobs["threads"] == "1") ? 150.0 : 250.0}
     end
 

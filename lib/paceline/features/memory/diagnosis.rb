@@ -77,7 +77,7 @@ module Paceline
       #
       #: () -> Float
       def plateau
-        to_come = [HELD.sum(0.0) { |part| remaining(part) }, remaining("resident")].max #: Float
+        to_come = [HELD.sum(0.0) { |part| remaining(part) }, remaining(:resident)].max #: Float
         readings.fetch(-1).pss + to_come
       end
 

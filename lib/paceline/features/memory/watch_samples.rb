@@ -43,7 +43,7 @@ module Paceline
       def initialize(dir, copy)
         @files = [File.join(dir, FILE), copy].compact.map { |path| File.open(path, "wx") }
         @files.each { |file| file.sync = true }
-        write(CSV.generate_line(WatchRow::COLUMNS))
+        write("#{WatchRow::COLUMNS.join(",")}\n")
       end
 
       # A spreadsheet would run a name that looks like a formula.

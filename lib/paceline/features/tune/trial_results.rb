@@ -62,10 +62,12 @@ module Paceline
 
       #: (Array[Run::Folder]) -> Hash[String, Array[Run::Measurement]]
       def by_candidate(runs)
-        groups = runs.map do |run|
-          run.rounds.flat_map(&:measurements).group_by { |part| candidate(run, part.name) }
+        groups = {} #: Hash[String, Array[Run::Measurement]]
+        runs.each do |run|
+          parts = run.rounds.flat_map(&:measurements)
+          parts.each { |part| (groups[candidate(run, part.name)] ||= []) << part }
         end
-        groups.reduce({}) { |all, more| all.merge(more) { |_, earlier, later| earlier + later } }
+        groups
       end
 
       #: (Run::Folder) -> [Integer?, Float?]
