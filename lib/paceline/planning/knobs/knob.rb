@@ -4,8 +4,9 @@ module Paceline
   module Knobs
     # One setting that can be varied, with its value. A knob is one file in this folder, and the
     # file's name is the knob's name. It defines `apply` and `mismatch`, and usually `read`.
+    # In this folder, `Dir` and `Gem` are knobs, so write `::Dir` and `::Gem` for Ruby's own.
     class Knob
-      # What the probe reports from a running worker.
+      # What the probe reports from a running worker: see probe/paceline_probe/observation.rb.
       # @rbs! type facts = Hash[String, untyped]
 
       SWITCH_WORDS = {

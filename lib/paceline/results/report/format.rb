@@ -22,10 +22,10 @@ module Paceline
       #: (IO | StringIO) -> void
       def write(io) = io.write(render)
 
-      # If this is false, the warnings go to standard error.
+      # True if `render` shows the warnings. Otherwise they go to standard error.
       #
       #: () -> bool
-      def includes_warnings? = true
+      def includes_warnings? = false
 
       #: () -> Array[String]
       def warning_lines = result.warnings.map { |code, message| "Warning (#{code}): #{message}" }

@@ -43,8 +43,8 @@ module PacelineProbe
         }
       end
 
-      # A hit that another user or setting could prove wrong. Its message is `seen`, then whose
-      # requests Paceline saw, and then the remedy.
+      # A hit that may not hold for other users or settings. The report prints `seen`, adds which
+      # users it was seen for, and ends with the remedy.
       #
       #: (lines, String, String, String, Float?) -> hit
       def suspicion(lines, subject, seen, remedy, ms)

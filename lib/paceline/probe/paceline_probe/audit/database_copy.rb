@@ -19,10 +19,6 @@ module PacelineProbe
       TIMING_MS = 300.0
       REPEATS = 9
 
-      ENGINES = {
-        "SQLite" => :sqlite, "PostgreSQL" => :postgresql, "PostGIS" => :postgresql
-      }.freeze #: Hash[String, Symbol]
-
       attr_reader :connection #: untyped
       attr_reader :engine #: Symbol
       attr_reader :statement #: Statement
@@ -39,7 +35,7 @@ module PacelineProbe
         #
         #: (Query) { (DatabaseCopy) -> untyped } -> untyped
         def on(query)
-          engine = engine_of(query)
+          engine = Statement.engine_of(query)
           return unless engine && exists? && query.fingerprint.match?(READ)
 
           query.payload[:connection].pool.with_connection do |connection|
@@ -47,23 +43,13 @@ module PacelineProbe
             copy.guarded { yield copy }
           end
         end
-
-        private
-
-        #: (Query) -> Symbol?
-        def engine_of(query)
-          return :mysql if query.mysql?
-
-          ENGINES[query.payload[:connection]&.adapter_name]
-        end
       end
 
       #: (untyped, Symbol, Query) -> void
       def initialize(connection, engine, query)
         @connection = connection
         @engine = engine
-        sql, binds = query.identity
-        @statement = Statement.new(sql, binds.to_a, engine)
+        @statement = Statement.of(query)
       end
 
       #: () { () -> untyped } -> untyped

@@ -20,9 +20,26 @@ module PacelineProbe
         mysql: /#{Fingerprint::MYSQL}|\?/, sqlite: /#{Fingerprint::STANDARD}|\?/
       }.freeze #: Hash[Symbol, Regexp]
 
+      ENGINES = {
+        "SQLite" => :sqlite, "PostgreSQL" => :postgresql, "PostGIS" => :postgresql
+      }.freeze #: Hash[String, Symbol]
+
       attr_reader :text #: String
 
       # @rbs @values: Array[untyped]
+
+      # The SQL of a query, with its values.
+      #
+      #: (Query) -> Statement
+      def self.of(query)
+        sql, binds = query.identity
+        new(sql, binds.to_a, engine_of(query) || :other)
+      end
+
+      #: (Query) -> Symbol?
+      def self.engine_of(query)
+        query.mysql? ? :mysql : ENGINES[query.payload[:connection]&.adapter_name]
+      end
 
       # `binds` stand for ? or $1. In PostgreSQL, a ? is an operator.
       #

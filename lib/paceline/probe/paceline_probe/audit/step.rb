@@ -47,7 +47,7 @@ module PacelineProbe
         end
       end
 
-      # Whether it is a read that the app asked for by itself.
+      # True for a read that does not come from batching, preloading or a validation.
       #
       #: () -> bool
       def own_read?

@@ -15,9 +15,6 @@ module Paceline
           "mean_ms" => ["latency", 1e6], "throughput_rps" => ["throughput", 1.0]
         }.freeze #: Hash[String, [String, Float]]
 
-        #: () -> bool
-        def includes_warnings? = false
-
         #: () -> String
         def render
           all = {} #: Hash[String, measures]

@@ -12,9 +12,6 @@ module Paceline
         ROW = "%s,%s,%s,%.6f,%.4f,%.4f,%d,%d,%s,%s\n"
         CHUNK = 1 << 16
 
-        #: () -> bool
-        def includes_warnings? = false
-
         #: (IO | StringIO) -> void
         def write(io)
           io.write(HEADING)

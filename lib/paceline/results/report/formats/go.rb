@@ -16,6 +16,9 @@ module Paceline
           "ms" => ["ns", 1e6], "s" => ["ns", 1e9], "mb" => ["B", 1048576.0]
         }.freeze #: Hash[String, [String, Float]]
 
+        #: () -> bool
+        def includes_warnings? = true
+
         #: () -> String
         def render
           comments = (result.sentences + warning_lines).map { |text| "# #{text}" }

@@ -27,6 +27,9 @@ module Paceline
           Figures.printable(text).gsub(/[&<>@]/, entities)
         end
 
+        #: () -> bool
+        def includes_warnings? = true
+
         #: () -> String
         def render
           tables = result.tables

@@ -5,6 +5,9 @@ module Paceline
     module Formats
       # A result for the terminal.
       class Text < Format
+        #: () -> bool
+        def includes_warnings? = true
+
         #: () -> String
         def render
           paragraphs = [
