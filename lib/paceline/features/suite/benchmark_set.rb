@@ -20,7 +20,7 @@ module Paceline
 
         parts = plan.files.each_with_index.filter_map do |file, endpoint|
           workshop.progress.step("Trying #{file.name}")
-          next Forum.all(workshop, endpoint) if file.path == Forum::SCRIPT
+          next Forum.all(plan, workshop, endpoint) if file.path == Forum::SCRIPT
 
           workshop.subjects.map { |subject| prepare_part(workshop, subject, file, endpoint) }
         end

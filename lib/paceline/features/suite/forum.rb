@@ -13,10 +13,9 @@ module Paceline
 
       # One for each variant, or none if the forum cannot run under them all.
       #
-      #: (Subjects::CommandWorkshop, Integer) -> Array[Experiment::Subject]?
-      def self.all(workshop, endpoint)
-        flags = {"unconfined" => workshop.plan.app.unconfined, "install_gems" => true}
-        plan = Plan::Experiment.new(DIR, flags, variants: workshop.subjects.map(&:variant))
+      #: (Plan::Benchmarks, Subjects::Workshop, Integer) -> Array[Experiment::Subject]?
+      def self.all(suite, workshop, endpoint)
+        plan = suite.app_plan(DIR, workshop.subjects.map(&:variant))
         apps = Subjects::AppWorkshop.new(plan, workshop.workspace, workshop.progress)
         apps.subjects.map { |app| new(app, apps, endpoint).tap(&:prepare) }
       rescue Error => error

@@ -12,11 +12,14 @@ module Paceline
 
       attr_reader :files #: Array[BenchmarkFile]
 
+      # @rbs @unconfined: bool?
+
       #: (String?, flags) -> void
       def initialize(dir, flags)
         remedy = "Name one that holds benchmarks, or none for the bundled ones."
         dir = folder(dir || BUNDLED, remedy)
         @files = choose(read_files(dir), flags)
+        @unconfined = flags["unconfined"]
         super(["ruby"], flags.merge({"worker" => true}), dir: dir)
       end
 
@@ -28,6 +31,14 @@ module Paceline
 
       #: (?Array[Variant]) -> Hash[String, untyped]
       def to_h(measured = variants) = super.merge("units" => files.map(&:unit))
+
+      # The plan for a benchmark that is an app, such as the bundled forum.
+      #
+      #: (String, Array[Variant]) -> Experiment
+      def app_plan(dir, variants)
+        flags = {"unconfined" => @unconfined, "install_gems" => true}
+        Experiment.new(dir, flags, variants: variants)
+      end
 
       private
 
