@@ -106,11 +106,13 @@ module Paceline
           command.declare(self)
           if command.respond_to?(:many?)
             define_method(name) do |*arguments|
-              Main.perform(name, arguments, options.to_h) # steep:ignore NoMethod
+              # @type self: Main
+              Main.perform(name, arguments, options.to_h)
             end
           else
             define_method(name) do |argument = nil|
-              Main.perform(name, argument, options.to_h) # steep:ignore NoMethod
+              # @type self: Main
+              Main.perform(name, argument, options.to_h)
             end
           end
         end

@@ -13,8 +13,7 @@ module Paceline
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
-        thor.desc "round ORDER", "Measure one round for --on nomad",
-          hide: true # steep:ignore UnexpectedKeywordArgument
+        thor.desc "round ORDER", "Measure one round for --on nomad", hide: true
       end
 
       # An experiment that fails is a result. If Nomad retried it, only lucky rounds would count.

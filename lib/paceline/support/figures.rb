@@ -33,7 +33,14 @@ module Paceline
       def percent(fraction, decimals = nil)
         return format("%.#{decimals}f%%", fraction.abs * 100) if decimals
 
-        format((fraction.abs < 0.0995) ? "%.1f%%" : "%.0f%%", fraction.abs * 100).sub(".0%", "%")
+        format("%.#{percent_decimals(fraction)}f%%", fraction.abs * 100).sub(".0%", "%")
+      end
+
+      # The number that `percent` shows.
+      #
+      #: (Float, ?Integer?) -> Float
+      def rounded_percent(fraction, decimals = nil)
+        (fraction.abs * 100).round(decimals || percent_decimals(fraction), half: :even).to_f
       end
 
       #: (Float) -> String
@@ -92,6 +99,11 @@ module Paceline
       #
       #: (String) -> String
       def printable(text) = text.scrub.gsub(/[[:cntrl:]]/, " ")
+
+      private
+
+      #: (Float) -> Integer
+      def percent_decimals(fraction) = (fraction.abs < 0.0995) ? 1 : 0
     end
   end
 end

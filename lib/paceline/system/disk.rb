@@ -5,15 +5,16 @@ require "tempfile"
 require "tmpdir"
 
 module Paceline
-  # A full disk shows as anything: an empty log, a 500, a database that will not start.
+  # A full disk can look like any failure: an empty log, a 500, a database that will not start.
   # This finds the disk behind such a failure, and names it.
   module Disk
     class Full < Error; end
 
     NO_ROOM = [Errno::ENOSPC, Errno::EDQUOT].freeze #: Array[Class]
 
-    # What the system, Bundler, SQLite and MySQL say. A program may have freed the room again by the time that it ends.
-    SAID = /No space left on device|Disk quota exceeded|insufficient space|dis[ck] (?:is )?full/i
+    # The messages of the system, Bundler, SQLite and MySQL. They are needed because a program may
+    # free the room again before it ends.
+    WORDING = /No space left on device|Disk quota exceeded|insufficient space|dis[ck] (?:is )?full/i
     TEST_BYTES = 256 << 10
     SCARCE_MB = 500
 
@@ -31,7 +32,7 @@ module Paceline
         raise
       end
 
-      # Raises `Full` if TMPDIR has no room, or if the error came of a full disk.
+      # Raises `Full` if TMPDIR has no room, or if the error came from a full disk.
       #
       #: (?Exception?) -> void
       def check(error = nil)
@@ -41,17 +42,21 @@ module Paceline
         path = refused&.message&.[](%r{ - \(?(/[^,\n]*)}, 1)
         raise full(path) if path
         raise full(workspaces) if full?(Dir.tmpdir)
-        return unless error && causes.any? { |one| one.message.scrub.match?(SAID) }
+        return unless error && causes.any? { |one| one.message.scrub.match?(WORDING) }
 
-        raise full?(Sandbox::Workspace.cache) ? full(Sandbox::Workspace.cache) : suspected(error)
+        cache = Sandbox::Workspace.cache
+        raise full?(cache) ? full(cache) : suspected(error)
       end
 
-      # For a failure that gave no reason. The process may have filled the disk, and then cleaned up.
+      # A hint for a failure that gave no reason. The process may have filled the disk, and then
+      # cleaned up.
       #
       #: () -> String?
       def doubt
         free = free_mb(Dir.tmpdir)
-        "#{name(Dir.tmpdir)} has only #{free} MB free, and may have been full. #{remedy}" if free && free < SCARCE_MB
+        return unless free && free < SCARCE_MB
+
+        "#{name(Dir.tmpdir)} has only #{free} MB free, and may have been full. #{remedy}"
       end
 
       # Nil if `df` cannot tell.
@@ -82,22 +87,28 @@ module Paceline
       #: (String) -> Full
       def full(path)
         if path.start_with?(workspaces, File.join(Dir.tmpdir, "paceline-"))
-          Full.new("#{name(Dir.tmpdir)} is full, and the copies of the code and the data go there. #{remedy}")
+          Full.new("#{name(Dir.tmpdir)} is full, " \
+            "and the copies of the code and the data go there. #{remedy}")
         elsif path.start_with?(Sandbox::Workspace.cache)
-          Full.new("#{name(Sandbox::Workspace.cache)} is full. Make room, or set XDG_CACHE_HOME to a folder on another disk.")
+          Full.new("#{name(Sandbox::Workspace.cache)} is full. " \
+            "Make room, or set XDG_CACHE_HOME to a folder on another disk.")
         else
-          Full.new("#{name(File.dirname(path))} is full. Make room, or name a folder on another disk with --out.")
+          Full.new("#{name(File.dirname(path))} is full. " \
+            "Make room, or name a folder on another disk with --out.")
         end
       end
 
       #: (Exception) -> Full
       def suspected(error)
-        Full.new("#{error.message}\n#{name(Dir.tmpdir)} holds the copies of the code and the data, " \
-          "and seems to have run out of room. #{remedy}")
+        Full.new("#{error.message}\n#{name(Dir.tmpdir)} holds the copies of the code " \
+          "and the data, and seems to have run out of room. #{remedy}")
       end
 
       #: () -> String
-      def remedy = "Make room, set TMPDIR to a folder on a larger disk, or copy less with `leave_out:` in paceline.yml."
+      def remedy
+        "Make room, set TMPDIR to a folder on a larger disk, " \
+          "or copy less with `leave_out:` in paceline.yml."
+      end
 
       #: (String) -> String
       def name(folder)
@@ -110,7 +121,8 @@ module Paceline
       #
       #: (String) -> [Integer, Integer, String]?
       def space(folder)
-        found = Open3.capture2e("df", "-Pk", folder).first.scrub.match(%r{(\d+) +\d+ +(-?\d+) +\d+% +(/.*)})
+        output, = Open3.capture2e("df", "-Pk", folder)
+        found = output.scrub.match(%r{(\d+) +\d+ +(-?\d+) +\d+% +(/.*)})
         [found[1].to_i >> 10, found[2].to_i >> 10, found[3].to_s] if found
       rescue SystemCallError
         nil

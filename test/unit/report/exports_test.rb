@@ -56,8 +56,8 @@ class ExportsTest < Minitest::Test
     assert_equal ["BenchmarkCompare/variant=old"] * 3 + ["BenchmarkCompare/variant=new"] * 3, lines.map(&:first)
     assert_equal [60, 5000], lines.first.last.fetch_values("count", "allocs/op")
     assert_in_epsilon first.tally.times.mean * 1e6, lines.first.last.fetch("ns/op")
-    assert_in_epsilon first["startup_s"] * 1e9, lines.first.last.fetch("startup-ns")
-    assert_in_epsilon first["memory_mb"] * 2**20, lines.first.last.fetch("memory-B")
+    assert_in_epsilon first.raw("startup_s") * 1e9, lines.first.last.fetch("startup-ns")
+    assert_in_epsilon first.memory_mb * 2**20, lines.first.last.fetch("memory-B")
     assert_includes output("go", result), "\nUnit ops/s better=higher\n"
   end
 

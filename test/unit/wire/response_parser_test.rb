@@ -83,7 +83,8 @@ class ResponseParserTest < Minitest::Test
   end
 
   def test_the_answer_to_a_head_has_no_body_and_is_not_taken_for_that_to_a_get
-    parser = Parser.new(bodiless: true)
+    parser = Parser.new
+    parser.reset(true)
 
     assert_equal [200, "", true], parse("#{OK}Content-Length: 5\r\n\r\n", parser: parser)
     parser.reset(false)

@@ -15,7 +15,6 @@ module Paceline
       attr_reader :database_seconds #: Float
 
       # @rbs @variant: String
-      # @rbs @workshop: AppWorkshop
       # @rbs @box: Sandbox::Box
       # @rbs @commands: Hash[String, String]
       # @rbs @children: Hash[String, Sandbox::Child]
@@ -28,7 +27,6 @@ module Paceline
       #: (String, AppWorkshop, Sandbox::Launch, Sandbox::Box) -> void
       def initialize(variant, workshop, launch, box)
         @variant = variant
-        @workshop = workshop
         @box = box
         @commands = workshop.plan.app.processes
         @children = {}

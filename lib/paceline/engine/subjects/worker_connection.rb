@@ -138,10 +138,7 @@ module Paceline
       end
 
       #: () -> void
-      def await_exit
-        deadline = Clock.now + Sandbox::Child::GRACE
-        sleep 0.001 until child.status || Clock.now > deadline
-      end
+      def await_exit = Clock.wait_until(Sandbox::Child::GRACE, every: 0.001) { child.status }
 
       #: () -> bot
       def died

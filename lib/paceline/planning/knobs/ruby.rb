@@ -40,7 +40,7 @@ module Paceline
 
         path = File.expand_path(value, base)
         places = [path, "#{path}/bin/ruby", "#{path}/ruby"]
-        @program = places.find { |program| File.file?(program) && File.executable?(program) }
+        @program = Sandbox::Executable.first(places)
         return value if @program
 
         raise InputError, "there is no Ruby at #{path}. Give the path of its `ruby`."

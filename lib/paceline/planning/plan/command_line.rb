@@ -58,7 +58,7 @@ module Paceline
         program = words.fetch(0)
         folders = program.include?("/") ? [""] : path.split(":")
         places = folders.map { |folder| File.expand_path(program, File.expand_path(folder, dir)) }
-        found = places.find { |place| File.file?(place) && File.executable?(place) }
+        found = Sandbox::Executable.first(places)
         raise InputError, not_found(program, places.fetch(0), dir) unless found
 
         [found, *words.drop(1)]

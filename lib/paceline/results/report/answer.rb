@@ -138,10 +138,18 @@ module Paceline
         verdict = comparison.verdict
         decimals = [1, 2].find { |digits| ends(verdict, digits).size == 2 } if ends(verdict).one?
         shown = ends(verdict, decimals)
-        inside = Figures.percent(verdict.change).to_f.between?(shown.first.to_f, shown.last.to_f)
+        inside = inside?(verdict, decimals)
         interval = shown.one? ? "under 0.01% wide" : shown.join(" to ")
         "#{name(comparison)} #{phrase(comparison, (decimals unless inside))} than #{baseline} " \
           "(#{level}: #{interval})#{side_effects(comparison)}."
+      end
+
+      # True if the change, rounded as usual, lies between the ends as they are shown.
+      #
+      #: (Stats::Verdict, Integer?) -> bool
+      def inside?(verdict, decimals)
+        limits = [verdict.low, verdict.high].map { Figures.rounded_percent(_1.to_f, decimals) }
+        Figures.rounded_percent(verdict.change).between?(limits.min.to_f, limits.max.to_f)
       end
 
       #: (Stats::Verdict, ?Integer?) -> Array[String]

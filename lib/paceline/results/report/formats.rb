@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "active_support/core_ext/file/atomic"
+
 module Paceline
   module Report
     # The output formats, one Format in each file of formats/.
@@ -24,8 +26,7 @@ module Paceline
         def leave_page(result)
           path = File.join(result.run.dir, PAGE)
           page = Html.render(result)
-          Disk.watch(result.run.dir) { File.write("#{path}.part", page) }
-          File.rename("#{path}.part", path)
+          Disk.watch(result.run.dir) { File.atomic_write(path) { |file| file.write(page) } }
           path
         rescue StandardError, ScriptError => error
           tell("#{result.run.dir} has no #{PAGE}, but its result is stored: #{error.message}")

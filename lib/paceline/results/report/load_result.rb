@@ -136,14 +136,14 @@ module Paceline
         Table.new(%w[error requests first], statuses + others)
       end
 
-      # The first such failure, without its action and the advice.
+      # Why the first such request failed, in one short line.
       #
       #: (String, ?Integer?) -> String
       def reason(kind, status = nil)
         first = total.load.failures.find do |failure|
           failure.kind == kind && (status.nil? || failure.status == status)
         end
-        text = (first&.message || "").sub(/\Ain the action `.*?`, /, "").sub(/(; |\n).*/m, "")
+        text = first ? first.reason.lines(chomp: true).first.to_s : ""
         (text.size > REASON_WIDTH) ? "#{text[0, REASON_WIDTH - 3]}..." : text
       end
 

@@ -8,7 +8,9 @@ module Paceline
       class Failure < Record
         def kind = raw("kind") #: String
         def status = raw("status") #: Integer?
-        def message = raw("message").to_s #: String
+
+        # Runs of release 0.1 have only the whole message.
+        def reason = (raw("reason") || raw("message")).to_s #: String
       end
 
       # A rate about 5% above what a server can do makes its queue grow by this share of the time.

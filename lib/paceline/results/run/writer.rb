@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "active_support/core_ext/file/atomic"
 require "fileutils"
 require "json"
 require "securerandom"
@@ -120,8 +121,8 @@ module Paceline
       #
       #: (String, Record::json) -> void
       def write_json(path, values)
-        File.write("#{path}.part", "#{JSON.pretty_generate(scrub(values, ""))}\n")
-        File.rename("#{path}.part", path)
+        json = JSON.pretty_generate(scrub(values, ""))
+        File.atomic_write(path) { |file| file.puts(json) }
       end
 
       private

@@ -53,8 +53,7 @@ module Paceline
         return if @stopped
 
         Watchdog.signal(signal, [pid]) unless status
-        deadline = Clock.now + GRACE
-        sleep 0.005 until status || Clock.now > deadline
+        Clock.wait_until(GRACE) { status }
         Watchdog.signal("KILL", [-pid, *family, *Watchdog.marked(@mark)])
         reap
         @stopped = true

@@ -11,9 +11,13 @@ module Paceline
       #
       #: (String, ?Array[String]) -> String?
       def self.find(name, folders = Launch.user_env["PATH"].to_s.split(":") + SYSTEM)
-        paths = folders.grep(%r{\A/}).map { |folder| File.join(folder, name) }
-        paths.find { |path| File.file?(path) && File.executable?(path) }
+        first(folders.grep(%r{\A/}).map { |folder| File.join(folder, name) })
       end
+
+      # The first of these paths that is a program.
+      #
+      #: (Array[String]) -> String?
+      def self.first(paths) = paths.find { |path| File.file?(path) && File.executable?(path) }
     end
   end
 end

@@ -70,13 +70,7 @@ module Paceline
       #: (Float) -> bool
       def wakes_within?(seconds)
         cpu = @tree.cpu_seconds
-        deadline = Clock.now + seconds
-        until @tree.busy? || @tree.cpu_seconds != cpu
-          return false if Clock.now >= deadline
-
-          sleep(seconds / 8)
-        end
-        true
+        Clock.wait_until(seconds, every: seconds / 8) { @tree.busy? || @tree.cpu_seconds != cpu }
       end
 
       # Later waits are short, until the tree has been seen at rest again.

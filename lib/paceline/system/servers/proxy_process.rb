@@ -27,14 +27,13 @@ module Paceline
       #
       #: () -> String?
       def await_boot
-        deadline = Clock.now + TIMEOUT
-        too_slow = "The proxy #{name} was not up after #{TIMEOUT.round} s."
-        until ReadinessCheck.open?(location.port)
-          reason = crash || (too_slow if Clock.now > deadline)
-          return "#{reason}\n#{child.log.account}" if reason
+        Clock.wait_until(TIMEOUT) do
+          return if ReadinessCheck.open?(location.port)
 
-          sleep 0.005
+          crash
         end
+        reason = crash || "The proxy #{name} was not up after #{TIMEOUT.round} s."
+        "#{reason}\n#{child.log.account}"
       end
 
       #: () -> String?

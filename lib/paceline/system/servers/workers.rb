@@ -91,15 +91,16 @@ module Paceline
 
       #: () { () -> String? } -> void
       def await
-        deadline = Clock.now + Boot::TIMEOUT
-        until refresh.full?
+        replaced = Clock.wait_until(Boot::TIMEOUT) do
+          next true if refresh.full?
+
           reason = yield
           raise Error, reason if reason
-          raise Error, NOT_REPLACED if Clock.now > deadline
 
           adopt unless @server.hooked?
-          sleep 0.005
+          false
         end
+        raise Error, NOT_REPLACED unless replaced
       end
 
       #: (Integer, String) -> Sandbox::Channel::message

@@ -47,7 +47,7 @@ module Paceline
       def open_session(statement)
         command = sql_command(nil)
         options = {err: File::NULL, chdir: "/", pgroup: true, unsetenv_others: true}
-        session = IO.popen(@env, command, "r+", options) # steep:ignore
+        session = IO.popen(@env, command, "r+", **options)
         session.puts(statement)
         return session if session.gets
 
@@ -100,7 +100,7 @@ module Paceline
       #: (Array[String]) { (IO, IO) -> void } -> void
       def start(command)
         options = {chdir: "/", pgroup: true, unsetenv_others: true}
-        input, output, errors, process = Open3.popen3(@env, *command, options) # steep:ignore
+        input, output, errors, process = Open3.popen3(@env, *command, **options)
         error_reader = Thread.new { errors.read }
         yield input.binmode, output.binmode
         return if process.value.success?

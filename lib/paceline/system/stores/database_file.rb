@@ -67,7 +67,7 @@ module Paceline
         YamlLimits.check(text, @path)
         found = YAML.safe_load(text, aliases: true, permitted_classes: [Symbol])
         found.is_a?(Hash) ? found : raise(Error, "#{@path} names no environments.")
-      rescue Psych::Exception # steep:ignore UnknownConstant
+      rescue Psych::Exception
         raise Error, "#{@path} cannot be read as YAML without running its code."
       end
 

@@ -107,7 +107,7 @@ module Paceline
       #: (untyped) -> void
       def add_client_certificate(context)
         file = @tls.fetch("cert")
-        own, *chain = OpenSSL::X509::Certificate.load(File.read(file)) # steep:ignore NoMethod
+        own, *chain = OpenSSL::X509::Certificate.load(File.read(file))
         key = OpenSSL::PKey.read(File.read(@tls.fetch("key", file)))
         context.add_certificate(own, key, chain)
       end

@@ -10,13 +10,11 @@ module Paceline
       #
       #: (Sandbox::Child) { () -> bool } -> bool
       def self.wait(child)
-        deadline = Clock.now + TIMEOUT
-        until child.status || Clock.now > deadline
-          return true if yield
+        Clock.wait_until(TIMEOUT) do
+          return false if child.status
 
-          sleep 0.005
+          yield
         end
-        false
       end
     end
   end

@@ -84,6 +84,7 @@ module Paceline
 
         @visit.abandon
         sample.fail(failure.kind, "in the action `#{visit.name}`, #{outcome}: #{failure.message}")
+        sample.reason = "#{outcome}: #{failure.reason}"
         sample
       end
 

@@ -29,6 +29,9 @@ module Paceline
       # The message that says why it failed. It is not stored.
       attr_accessor :complaint #: String?
 
+      # The same without the action and the advice, for a table.
+      attr_accessor :reason #: String?
+
       # What the server's side says about the failure, such as a logged exception. Not stored.
       attr_accessor :server_note #: String?
 

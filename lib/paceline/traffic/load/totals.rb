@@ -76,7 +76,8 @@ module Paceline
       #: () -> Hash[String, untyped]
       def to_h
         failures = first_failures.map do |sample|
-          {"kind" => sample.failure.to_s, "status" => sample.status, "message" => sample.complaint}
+          {"kind" => sample.failure.to_s, "status" => sample.status,
+           "message" => sample.complaint, "reason" => sample.reason}
         end
         {
           "actions_done" => actions_done, "planned" => planned, "unsent" => unsent,

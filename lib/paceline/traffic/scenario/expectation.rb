@@ -35,7 +35,7 @@ module Paceline
         if @statuses.empty?
           return if status < 400
 
-          raise Wire::Failure.new("the app answered with an error", :status, detail: nil)
+          raise Wire::Failure.new("the app answered with an error", :status, obvious: true)
         elsif !expects?(status)
           raise Wire::Failure.new("expected status #{@statuses.join(" or ")}", :status)
         end

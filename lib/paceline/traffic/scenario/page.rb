@@ -50,8 +50,9 @@ module Paceline
         require "nokogiri" unless defined?(Nokogiri)
         Nokogiri::HTML5(html, max_tree_depth: Nesting::HTML_LIMIT, max_attributes: -1)
       rescue ArgumentError
-        raise Wire::Failure, "the page is nested more than #{Nesting::HTML_LIMIT} deep; " \
-          "look for a tag that is not closed"
+        reason = "the page is nested more than #{Nesting::HTML_LIMIT} deep"
+        advice = "look for a tag that is not closed"
+        raise Wire::Failure.new(reason, advice: advice)
       end
 
       #: (String, Wire::Response) -> void
@@ -73,8 +74,9 @@ module Paceline
       def element(selector)
         document.at_css(selector)
       rescue Nokogiri::SyntaxError, RuntimeError
-        raise Wire::Failure, "`#{selector}` is no CSS selector that works here; " \
-          "use ids, classes and attributes"
+        reason = "`#{selector}` is no CSS selector that works here"
+        advice = "use ids, classes and attributes"
+        raise Wire::Failure.new(reason, advice: advice)
       end
 
       # The selector may find the form itself, one of its controls, or an element around it.
@@ -85,7 +87,7 @@ module Paceline
         node = found && ((found.name == "form") ? found : Form.owner(found) || found.at_css("form"))
         return Form.new(node, found, turbo: turbo?) if found && node
 
-        raise Wire::Failure, "#{path} has no form `#{selector}`; it has #{list_forms}"
+        raise Wire::Failure.new("#{path} has no form `#{selector}`", advice: "it has #{list_forms}")
       end
 
       # The form that asks for an existing password, if the page has one.

@@ -29,7 +29,8 @@ module Paceline
         return direct_request unless @step.verb == "submit"
         return submit(page) if page
 
-        raise Wire::Failure, "there is no page with a form yet; put a `get` before the `submit`"
+        advice = "put a `get` before the `submit`"
+        raise Wire::Failure.new("there is no page with a form yet", advice: advice)
       end
 
       private

@@ -45,8 +45,9 @@ module Paceline
         return path if path
 
         shown = url[0, 120].to_s.scrub.sub(/\?.*/m, "")
-        raise Wire::Failure, "#{shown} is not on the app's host, and Paceline goes to no other; " \
-          "set `host:` if it is the app's own, or expect the redirect's status"
+        reason = "#{shown} is not on the app's host, and Paceline goes to no other"
+        advice = "set `host:` if it is the app's own, or expect the redirect's status"
+        raise Wire::Failure.new(reason, advice: advice)
       end
 
       # Caches the request of a step that is the same each time. The block builds it.

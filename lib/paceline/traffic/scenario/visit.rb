@@ -130,8 +130,7 @@ module Paceline
         shown = @user.sign_in_page.shown_instead?(@asked_path, page)
         return unless shown || redirect_to_sign_in?(page.response)
 
-        detail = "the app sent the user to its sign-in page; they asked for #{@asked_path}"
-        raise NotSignedIn.new("#{detail}; #{sign_in_advice}", detail: detail)
+        raise NotSignedIn.new(@asked_path, advice: sign_in_advice)
       end
 
       # For a redirect that the step expects, which is not followed.
@@ -157,8 +156,9 @@ module Paceline
 
         alert = page.element(ALERTS)&.text.to_s.split.join(" ")
         quoted = " (#{alert[0, 200].inspect})" unless alert.empty?
-        raise Wire::Failure, "the app showed its sign-in form again#{quoted}; " \
-          "check the account and its password"
+        reason = "the app showed its sign-in form again#{quoted}"
+        advice = "check the account and its password"
+        raise Wire::Failure.new(reason, advice: advice)
       end
     end
   end

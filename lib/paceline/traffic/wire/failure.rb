@@ -7,14 +7,20 @@ module Paceline
       # One of Load::Sample::FAILURES.
       attr_reader :kind #: Symbol
 
-      # The reason without any advice, or nil if the response's status says it all.
+      # The message without its advice.
+      attr_reader :reason #: String
+
+      # What to say beside the response's status.
       attr_reader :detail #: String?
 
-      #: (String, ?Symbol, ?detail: String?) -> void
-      def initialize(message, kind = :expectation, detail: message)
-        super(message)
+      # A failure is `obvious` if the response's status says it all.
+      #
+      #: (String, ?Symbol, ?advice: String?, ?obvious: bool) -> void
+      def initialize(reason, kind = :expectation, advice: nil, obvious: false)
+        super([reason, advice].compact.join("; "))
+        @reason = reason
         @kind = kind
-        @detail = detail
+        @detail = (message unless obvious)
       end
     end
   end

@@ -24,16 +24,15 @@ module Paceline
       # @rbs @head_bytes: Integer
       # @rbs @reusable: bool
 
-      # The response to a HEAD request is `bodiless`, whatever its headers say.
-      #
-      #: (?bodiless: bool) -> void
-      def initialize(bodiless: false)
+      #: () -> void
+      def initialize
         @buffer = Response::EMPTY
         @position = @bytes_left = 0
-        reset(bodiless)
+        reset(false)
       end
 
       # Gets ready for the next response.
+      # The response to a HEAD request is `bodiless`, whatever its headers say.
       #
       #: (bool) -> void
       def reset(bodiless)

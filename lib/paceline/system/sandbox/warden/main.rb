@@ -98,7 +98,7 @@ module Paceline
           env = @settings.env.merge(ENV.slice(Watchdog::MARK))
           user = @settings.user
           options = {chdir: @settings.dir, unsetenv_others: true, uid: user, gid: user}.compact
-          Process.spawn(env, [program, program], *arguments, options) # steep:ignore
+          Process.spawn(env, [program, program], *arguments, **options)
         end
 
         # Ruby prints a crash report for some signals. So a shell takes the signal in its place.
