@@ -122,11 +122,11 @@ module Paceline
       #: (AppServer) -> void
       def await_processes(server)
         tree = Sandbox::ProcessTree.new(*@children.values.map(&:pid))
-        deadline = Clock.now + Servers::Boot::TIMEOUT
-        until (rested = mostly_idle?(tree)) || Clock.now > deadline
+        rested = Clock.wait_until(Servers::Boot::TIMEOUT) do
+          idle = mostly_idle?(tree)
           Refusals.new(server.channel.events).check
+          idle
         end
-        Refusals.new(server.channel.events).check
         check
         return if rested
 

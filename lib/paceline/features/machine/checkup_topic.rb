@@ -21,7 +21,8 @@ module Paceline
       # The block runs only if the fact is known. It returns the fact in words, and whether it is
       # bad.
       #
-      #: [T] (String, T?, String, String, ?Symbol) { (T) -> [String, boolish] } -> Finding
+      #: [T < Object] (String, T?, String, String, ?Symbol)
+      #    { (T) -> [String, boolish] } -> Finding
       def judge(name, fact, reason, remedy, status = :warning)
         return Finding.new(name, :unknown, nil, UNREAD, nil) if fact.nil?
 

@@ -65,7 +65,8 @@ module Paceline
 
       #: () -> Finding
       def scheduler
-        disk, name = @facts.io_schedulers.to_h.find { |_, chosen| %w[bfq cfq].include?(chosen) }
+        schedulers = @facts.io_schedulers || {} #: Hash[String, String]
+        disk, name = schedulers.find { |_, chosen| %w[bfq cfq].include?(chosen) }
         better = (name == "cfq") ? "deadline" : "mq-deadline"
         reason = "#{name} delays requests to be fair, which slows a database's commits."
         remedy = "echo #{better} | sudo tee /sys/block/#{disk}/queue/scheduler"

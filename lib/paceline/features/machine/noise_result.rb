@@ -59,7 +59,7 @@ module Paceline
       def to_h
         noise = {
           "spread" => spread&.round(6), "round_s" => (round_seconds.round(3) if spread),
-          "detectable" => spread ? MINUTES.map { |minutes| smallest_hash(minutes) } : []
+          "detectable" => MINUTES.filter_map { |minutes| smallest_hash(minutes) if spread }
         }
         super.merge("noise" => noise)
       end

@@ -61,7 +61,7 @@ module Paceline
         options = {chdir: dir, pgroup: true, unsetenv_others: true, uid: user, gid: user}.compact
         options = options.merge(redirections(log, pipes))
         marked = env.merge(Watchdog::MARK => mark)
-        pid = Process.spawn(marked, [program, program], *command.drop(1), **options)
+        pid = Process.spawn(marked, [program, program], *command.drop(1), options)
         adopt(pid, mark, log)
       rescue SystemCallError => error
         raise Error, "Cannot start #{program}: #{error.message}."

@@ -94,11 +94,11 @@ module Paceline
 
         #: () -> Integer
         def spawn_program
-          program, *arguments = @settings.command
+          program = @settings.command.fetch(0)
           env = @settings.env.merge(ENV.slice(Watchdog::MARK))
           user = @settings.user
           options = {chdir: @settings.dir, unsetenv_others: true, uid: user, gid: user}.compact
-          Process.spawn(env, [program, program], *arguments, **options)
+          Process.spawn(env, [program, program], *@settings.command.drop(1), options)
         end
 
         # Ruby prints a crash report for some signals. So a shell takes the signal in its place.
