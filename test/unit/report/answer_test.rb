@@ -71,7 +71,8 @@ class AnswerTest < Minitest::Test
     experiment({"old" => 10, "new" => proc { |_, round| {ms: 8 + round / 1000.0, tail: 7} }}, rounds: "8")
     found = rewrite_rounds { |round, variant| variant["memory_mb"] = 119 + round["index"] / 100.0 }
 
-    assert_match(/20% faster .*, and uses 50% more CPU, and uses 19% more memory\.\z/, sentence(found))
+    assert_match(/20% faster .*, and uses 50% more CPU, and uses 19% more memory, but it serves 33% fewer requests a second\.\z/,
+      sentence(found))
   end
 
   def test_a_proven_loss_in_time_is_told_whatever_the_metric

@@ -195,7 +195,7 @@ module Paceline
         subject = "it " if outcome == :undecided
         clauses = effects.map { |other| ", and #{subject}#{phrase(other)}" }
 
-        loss = lost_time(primary, effects)
+        loss = lost_time(primary)
         against = [("it #{phrase(loss)}" if loss), *Reservations.new(@result, primary).to_a].compact
         conjunction = %i[better same].include?(outcome) ? "but" : "and"
         clauses << ", #{conjunction} #{against.join(", and ")}" if against.any?
@@ -226,16 +226,14 @@ module Paceline
         end
       end
 
-      # A proven loss in time, unless the sentence already names one. Work after the response
-      # lowers the throughput, but the sentence reports it as more CPU.
+      # A proven loss in time, unless the sentence already names one.
       #
-      #: (Comparison, Array[Comparison]) -> Comparison?
-      def lost_time(primary, effects)
+      #: (Comparison) -> Comparison?
+      def lost_time(primary)
         return if @result.outcome(primary) == :worse && TIMES.include?(primary.metric.name)
 
-        more_cpu = effects.any? { _1.metric.name == "cpu_ms" && _1.verdict.outcome == :worse }
         losses = proven(primary, %i[worse]).to_h { |other| [other.metric.name, other] }
-        losses.values_at(*(more_cpu ? TIMES - ["throughput_rps"] : TIMES)).compact.first
+        losses.values_at(*TIMES).compact.first
       end
 
       #: (Comparison) -> String
