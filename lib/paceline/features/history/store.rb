@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "active_support/core_ext/file/atomic"
 require "fileutils"
 require "json"
 require "securerandom"
@@ -68,8 +69,7 @@ module Paceline
       def add(entry)
         path = File.join(dir, "#{stem(entry.commit)}-#{SecureRandom.hex(4)}.json")
         FileUtils.mkdir_p(File.dirname(path))
-        File.write("#{path}.part", "#{JSON.generate(entry.to_h)}\n")
-        File.rename("#{path}.part", path)
+        File.atomic_write(path) { |file| file.puts(JSON.generate(entry.to_h)) }
         @entries = nil
       end
 

@@ -19,7 +19,7 @@ module Paceline
         }.merge(tools)
       end
 
-      #: () -> Hash[String, untyped]
+      #: () -> Run::Record::json
       def to_h
         findings = @topics.flat_map do |topic, all|
           all.map do |finding|

@@ -41,7 +41,7 @@ module Paceline
       #: () -> Hash[String, Float]
       def reading
         stored = Host::ProcFs.disk_bytes(Process.pid)&.to_f
-        times = Process.times #: untyped
+        times = Process.times
         {
           "stored_bytes" => stored, "user_s" => times.utime + times.cutime,
           "system_s" => times.stime + times.cstime, "wall_s" => Clock.now

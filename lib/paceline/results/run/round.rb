@@ -36,7 +36,6 @@ module Paceline
       def index = required("index") #: Integer
       def seed = required("seed") #: Integer
       def seconds = required("seconds") #: Float
-      def boot_order = raw("boot_order").to_a #: Array[String]
       def diagnostic? = raw("kind") == "diagnostic" #: bool
 
       # The CPU time that a quota withheld. It is zero where that is unknown.
