@@ -50,16 +50,27 @@ module Benchmarks
 
   def extent(result) = "#{result["rounds"]} rounds, #{result["seconds"].round} s"
 
-  # The variants of an app, prepared, for benchmarks that drive them by themselves.
-  def with_workshop(app, flags)
+  # Runs the block in a session on an app. Its run folder is temporary.
+  def with_session(app, flags, &work)
     plan = Paceline::Plan::Experiment.new(app, flags)
-    Paceline::Sandbox::Workspace.open do |workspace|
-      workshop = Paceline::Subjects::AppWorkshop.new(plan, workspace, Paceline::Experiment::Progress.new($stderr))
-      workshop.subjects.each(&:prepare)
-      yield workshop
-    ensure
-      workshop&.subjects&.each(&:stop)
+    progress = Paceline::Experiment::Progress.new($stderr)
+    Dir.mktmpdir do |dir|
+      Paceline::Session.new(plan, out: File.join(dir, "run"), progress: progress).run(&work)
     end
+  end
+
+  # Prepares the variants of an app, for a benchmark that drives them itself.
+  # Returns the block's value.
+  def with_workshop(app, flags)
+    value = nil
+    with_session(app, flags) do |session|
+      subjects = session.workshop.subjects
+      subjects.each(&:prepare)
+      value = yield session.workshop
+    ensure
+      subjects&.each(&:stop)
+    end
+    value
   end
 
   # Loads every core in bursts of random length while the block runs, for 30 minutes at most.
