@@ -50,7 +50,7 @@ class NomadTest < EndToEnd
       "--source", "installed", *on_nomad, env: start_cluster.env)
 
     assert_equal %w[gain threads=2], run.json["tune"].values_at("outcome", "winner")
-    assert_match(/\AOn (one|two), where .*threads=3 is called (v\d+).*: \2 ran away with memory/,
+    assert_match(/\AOn (one|two): threads=3 ran away with memory/,
       run.json.dig("tune", "dropped", 0, "message"))
     assert_operator run.json.dig("tune", "recommended", "peak_mb"), :>, 0
     assert_equal (1..run.json["rounds"]).to_a, run.json["hosts"].flat_map { _1["rounds"] }.sort

@@ -53,7 +53,7 @@ module Paceline
       def measure(typed)
         index = @assignment.index.to_s
         own = {"shard" => "#{index}/#{index}", "rounds" => index, "out" => @out, "node" => true,
-               "without" => @assignment.without}
+               "without" => @assignment.without, "variant_names" => @assignment.variant_names}
         given = typed.flags.merge(own)
         dir = File.absolute_path(typed.dir, @code)
         Dir.chdir(File.directory?(dir) ? dir : ".") do

@@ -18,6 +18,17 @@ class NodeCommandTest < Minitest::Test
     assert_equal planned.variants.map { _1.to_h["knobs"] }, read.variants.map { _1.to_h["knobs"] }
   end
 
+  def test_a_node_calls_a_searchs_variants_by_their_own_names
+    planned = plan(vary: ["threads=1,3"])
+    typed = Paceline::Run::Invocation.new("tune", nil, {}, tmp)
+    order = Fleet::NodeCommand.comparison(typed, planned, planned.variants, planned.settings)
+    sent = Fleet::Assignment.of(order, nil).with_variant_names(planned.variants.map(&:name))
+    names = Fleet::Assignment.decode(sent.for_round(1, []).encode).variant_names
+    read = Paceline::Plan::Experiment.new(order.argument, order.flags.merge("variant_names" => names))
+
+    assert_equal %w[threads=1 threads=3], read.variants.map(&:name)
+  end
+
   def test_paths_are_made_relative_to_the_code_that_travels
     config = write("repo/perf/paceline.yml")
     write("repo/apps/shop/config.ru")

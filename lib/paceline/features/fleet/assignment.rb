@@ -22,6 +22,12 @@ module Paceline
       # The indexes of the variants to leave out.
       def without = raw("without") #: Array[Integer]?
 
+      # What a search calls its variants, with secrets masked. Nil for a command as it was typed.
+      def variant_names = raw("variant_names") #: Array[String]?
+
+      #: (Array[String]) -> Assignment
+      def with_variant_names(names) = Assignment.new(to_h.merge("variant_names" => names))
+
       #: (Integer, Array[Integer]) -> Assignment
       def for_round(index, without)
         Assignment.new(to_h.merge("without" => without, "index" => index))

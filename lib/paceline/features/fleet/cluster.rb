@@ -43,7 +43,7 @@ module Paceline
       #: (Run::Writer, Experiment::Runner::_Policy) -> void
       def run(writer, policy)
         typed = NodeCommand.typed(@invocation, @plan)
-        run_rounds(typed, @plan.variants, @plan.settings, writer, policy)
+        run_rounds(assignment(typed, @plan.variants), @plan.settings, writer, policy)
       end
 
       # Runs an experiment of a search. The run's plan must list these variants, in this order.
@@ -55,7 +55,8 @@ module Paceline
       def compare(variants, settings, writer, policy, ceiling_mb: nil, &waiting)
         typed = NodeCommand.comparison(@invocation, @plan, variants, settings)
         typed = typed.with("ceiling_mb" => ceiling_mb&.to_s)
-        run_rounds(typed, variants, settings, writer, policy, &waiting)
+        base = assignment(typed, variants).with_variant_names(variants.map(&:name))
+        run_rounds(base, settings, writer, policy, &waiting)
       end
 
       private
@@ -72,10 +73,9 @@ module Paceline
         @memory_mb = (ready.map(&:free_mb).min.to_i * MEMORY).floor
       end
 
-      #: (Run::Invocation, Array[Plan::Variant], Plan::Settings, Run::Writer,
-      #    Experiment::Runner::_Policy) ?{ () -> void } -> void
-      def run_rounds(typed, variants, settings, writer, policy, &waiting)
-        base = assignment(typed, variants)
+      #: (Assignment, Plan::Settings, Run::Writer, Experiment::Runner::_Policy)
+      #    ?{ () -> void } -> void
+      def run_rounds(base, settings, writer, policy, &waiting)
         run = Run::Folder.new(writer.dir)
         names = run.variants
         left = (settings.rounds || Float::INFINITY).to_f - run.rounds.size

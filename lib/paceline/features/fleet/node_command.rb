@@ -48,7 +48,8 @@ module Paceline
           (variants.size > 1) ? "compare" : "bench"
         end
 
-        # A search's own names are not valid in flags, so the variants are called v1, v2 and so on.
+        # A search's own names are not valid in flags, so the flags say v1, v2 and so on.
+        # The node gets the real names from its assignment.
         #
         #: (Array[Array[String]]) -> Array[String]
         def numbered(knobs)

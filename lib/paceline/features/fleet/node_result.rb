@@ -80,7 +80,7 @@ module Paceline
       def failure(renamed)
         ending = @head.ending
         variant = renamed[ending.variant.to_s]
-        message = "On #{@node}#{aliases(renamed)}: #{ending.message}"
+        message = "On #{@node}: #{ending.message}"
         return Dropout.new(variant, message) if variant && ending.dropout?
 
         count = ending.failed_requests[ending.variant.to_s]
@@ -88,14 +88,6 @@ module Paceline
 
         FailedRequests.new(variant, count, ending.complaint.to_s, crashed: ending.crashed?)
           .exception(message)
-      end
-
-      # A node calls the variants of a search v1, v2 and so on, and its message uses those names.
-      #
-      #: (Hash[String, String?]) -> String
-      def aliases(renamed)
-        pairs = renamed.filter_map { |own, name| "#{name} is called #{own}" unless own == name }
-        pairs.empty? ? "" : ", where #{pairs.join(" and ")}"
       end
 
       #: (Run::Writer, Array[String]) -> void

@@ -128,14 +128,15 @@ module Paceline
       end
 
       # A variant's own knobs win over those set for all.
+      # A cluster's node is given `variant_names`, so that its messages use the run's own names.
       #
       #: (Array[choice]) -> Array[Variant]
       def named(choices)
         common = file_knobs(@keys["set"]) + flag_set
-        all = choices.map do |name, own|
+        all = choices.map.with_index do |(name, own), index|
           knobs = (common + own).to_h { |knob| [knob.name, knob] }.values
           name ||= knobs.empty? ? "app" : knobs.join(",")
-          Variant.new(name, knobs)
+          Variant.new(@flags.dig("variant_names", index) || name, knobs)
         end
         Variant.numbered(all)
       end
