@@ -15,10 +15,7 @@ module Paceline
       def self.warnings(skipped)
         return [] if skipped.empty?
 
-        commits = skipped.map do |id, reason|
-          short = Commit.short(id)
-          "#{short} (#{reason.delete_prefix("#{short} ").delete_suffix(".")})"
-        end
+        commits = skipped.map { |id, reason| "#{Commit.short(id)} (#{reason.delete_suffix(".")})" }
         [["commits_skipped", "These could not be measured: #{Figures.list(commits)}."]]
       end
 
