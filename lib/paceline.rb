@@ -20,7 +20,7 @@ module Paceline
   #: (?out: String?, ?quiet: bool, **untyped) { (Suite::BlockComparison) -> void }
   #    -> Compare::Outcome
   def self.compare(out: nil, quiet: false, **options)
-    comparison = Suite::BlockComparison.new(options)
+    comparison = Suite::BlockComparison.new(Plan::BlockArguments.settings(**options))
     yield comparison
     outcome = comparison.run(out, quiet ? nil : $stderr)
     $stdout.write(outcome) unless quiet
@@ -34,7 +34,8 @@ module Paceline
   #
   #: (?(String | Pathname), ?out: String?, ?quiet: bool, **untyped) -> Compare::Outcome
   def self.compare_app(dir = ".", out: nil, quiet: false, **options)
-    outcome = Compare::AppComparison.new(dir, **options).run(out, quiet ? nil : $stderr)
+    arguments = Plan::AppArguments.new(dir, **options)
+    outcome = Compare::AppComparison.new(arguments).run(out, quiet ? nil : $stderr)
     $stdout.write(outcome) unless quiet
     outcome
   end

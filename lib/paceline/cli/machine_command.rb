@@ -4,6 +4,10 @@ module Paceline
   module CLI
     # `paceline machine`: the host's own speed.
     class MachineCommand < Command
+      DEFAULTS = {
+        "budget" => "45s", "warmup" => "0", "metric" => "geomean_ms"
+      }.freeze #: Hash[String, String]
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "machine", "Benchmark this host within a minute"
@@ -44,7 +48,7 @@ module Paceline
 
       #: () -> Machine::BenchmarkPlan
       def read_plan
-        settings = Plan::Settings.read(Machine::BenchmarkPlan::DEFAULTS.merge(flags), {})
+        settings = Plan::Settings.read(DEFAULTS.merge(flags), {})
         Machine::BenchmarkPlan.new(settings, name: flags["name"],
           only: Array(flags["only"]).join(",").split(","),
           test_time: Flags.seconds(flags, "test_time"))

@@ -63,7 +63,7 @@ class SideBySideTest < Minitest::Test
   # Each round does a second's work at these rates, in the time that `walls` gives it.
   def stored(name, rates, walls: [1.0], host: {})
     writer = Paceline::Run::Writer.new(File.join(tmp, "run#{@count = @count.to_i + 1}"), Paceline::Secrets.new({}))
-    writer.begin("machine", Paceline::Machine::BenchmarkPlan.new(Paceline::Plan::Settings.read(Paceline::Machine::BenchmarkPlan::DEFAULTS, {}), name: name, only: rates.keys).to_h)
+    writer.begin("machine", Paceline::Machine::BenchmarkPlan.new(Paceline::Plan::Settings.read(Paceline::CLI::MachineCommand::DEFAULTS, {}), name: name, only: rates.keys).to_h)
     writer.amend("host" => {"system" => "Linux 6", "ruby" => "3", "load_average" => @count}.merge(host), "ending" => {"status" => "done"})
     walls.each.with_index(1) do |wall, index|
       amounts = rates.flat_map do |test, rate|

@@ -15,6 +15,16 @@ class PlanExperimentTest < Minitest::Test
     assert_equal "GET /", found["scenario"]["endpoints"].first
   end
 
+  def test_a_plan_without_an_app_refuses_to_give_one
+    command = Paceline::Plan::Commands.new(["true"], {})
+    site = Paceline::Plan::SiteExperiment.new("http://127.0.0.1:3000", {})
+
+    assert_equal [true, false, false], [plan, command, site].map(&:app?)
+    assert_raises(ArgumentError) { command.app }
+    assert_raises(ArgumentError) { command.scenario }
+    assert_raises(ArgumentError) { site.app }
+  end
+
   def test_every_key_of_the_app
     app = plan(<<~YAML).app.to_h
       rails_env: staging

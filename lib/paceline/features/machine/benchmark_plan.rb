@@ -6,9 +6,6 @@ module Paceline
   module Machine
     # The plan of `machine`: one variant, which is the host, with its tests as endpoints.
     class BenchmarkPlan < Plan::Experiment
-      DEFAULTS = {
-        "budget" => "45s", "warmup" => "0", "metric" => "geomean_ms"
-      }.freeze #: Hash[String, String]
       UNNAMED = "this machine"
       TEST_TIME = 0.25
 
@@ -23,6 +20,7 @@ module Paceline
       def initialize(settings, name: nil, only: [], test_time: nil)
         @keys = {}
         @secrets = Secrets.new
+        @masked = []
         @settings = settings.with(round_time: 0.0)
         host = name.to_s.strip
         @variants = [Plan::Variant.new(host.empty? ? UNNAMED : host, [])]
@@ -30,9 +28,6 @@ module Paceline
         @test_time = test_time || TEST_TIME
         freeze
       end
-
-      #: () -> bool
-      def app? = false
 
       #: () -> Array[Metric]
       def metrics = [Metric.fetch("geomean_ms")]

@@ -4,25 +4,13 @@ module Paceline
   module Suite
     # `Paceline.compare`: collects blocks, and judges each against the first.
     class BlockComparison
-      OPTIONS = %i[
-        rounds budget round_time warmup margin confidence seed metric timeout
-      ].freeze #: Array[Symbol]
-      DEFAULTS = {"round_time" => "500ms", "timeout" => "10m"}.freeze #: Hash[String, String]
-      METRICS = %w[mean_ms cpu_ms allocations].freeze #: Array[String]
-
       # @rbs @blocks: Array[[String, ^() -> void]]
       # @rbs @settings: Plan::Settings
 
-      #: (Hash[Symbol, untyped]) -> void
-      def initialize(options)
-        given = Plan::Keywords.settings(options, OPTIONS)
+      #: (Plan::Settings) -> void
+      def initialize(settings)
+        @settings = settings
         @blocks = []
-        @settings = Plan::Keywords.checking { Plan::Settings.read(DEFAULTS.merge(given), {}) }
-        unless METRICS.include?(@settings.metric)
-          raise ArgumentError, "Blocks are judged by #{METRICS.join(", ")}."
-        end
-
-        Plan::Keywords.checking { Host::ProcFs.check_metric(@settings.metric) }
       end
 
       #: (?(String | Symbol)) ?{ () -> void } -> void
@@ -56,7 +44,7 @@ module Paceline
       #: (Array[Plan::Variant]) -> Hash[String, untyped]
       def plan(variants)
         {"unit" => "iteration", "settings" => @settings.to_h, "variants" => variants.map(&:to_h),
-         "scenario" => {"endpoints" => ["iteration"]}, "metrics" => METRICS}
+         "scenario" => {"endpoints" => ["iteration"]}, "metrics" => Plan::BlockArguments::METRICS}
       end
 
       #: (Session, Array[Plan::Variant]) -> void

@@ -51,9 +51,6 @@ module Paceline
         freeze
       end
 
-      #: () -> bool
-      def app? = false
-
       # True if the commands are long-lived workers, whose iterations are timed.
       #
       #: () -> bool

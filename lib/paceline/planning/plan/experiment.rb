@@ -10,10 +10,8 @@ module Paceline
         *Setting::ALL.map(&:name)
       ].freeze #: Array[String]
 
-      attr_reader :app #: App
       attr_reader :settings #: Settings
       attr_reader :variants #: Array[Variant]
-      attr_reader :scenario #: Scenario::Script
       attr_reader :secrets #: Secrets
 
       # The secret values that are masked in its names and commands.
@@ -21,6 +19,14 @@ module Paceline
 
       # The keys of the config file, for features that read their own, such as `budgets`.
       attr_reader :keys #: Hash[String, Node]
+
+      # @rbs @app: App?
+      # @rbs @scenario: Scenario::Script?
+
+      # The plan for the app alone, with a config file that need not be in the app's folder.
+      #
+      #: (String, config: String) -> Experiment
+      def self.single(dir, config:) = new(dir, {"config" => config}, single: true)
 
       # With `single` or with `variants`, the variants in the config file are ignored.
       #
@@ -41,10 +47,18 @@ module Paceline
         freeze
       end
 
-      # True for an app, false for a command.
+      # True if Paceline boots an app. False for a command, a URL or the machine.
       #
       #: () -> bool
-      def app? = true
+      def app? = !@app.nil?
+
+      #: () -> App
+      def app = @app || raise(ArgumentError, "#{self.class} has no app.")
+
+      # Only an app or a URL has one.
+      #
+      #: () -> Scenario::Script
+      def scenario = @scenario || raise(ArgumentError, "#{self.class} has no scenario.")
 
       #: () -> Array[Metric]
       def metrics = Metric::USUAL

@@ -9,13 +9,14 @@ module Paceline
 
       #: (String?, flags) -> void
       def initialize(url, flags)
-        keys = read_keys(flags["config"]).except("warmup")
+        @keys = read_keys(flags["config"]).except("warmup")
         @secrets = Secrets.new
         @site = Site.new(url, flags, secrets)
         @settings = Settings.read({"warmup" => "0"}.merge(flags), keys).steady
         @variants = [Variant.new(site.to_s, [])].freeze
         reader = ScenarioReader.new(keys["scenario"], secrets)
         @scenario = reader.script(paths(Array(flags["path"])))
+        conceal([])
         check_sign_in(flags["config"])
         freeze
       end

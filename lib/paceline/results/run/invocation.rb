@@ -27,6 +27,11 @@ module Paceline
         new(json.fetch("name"), json["argument"], json.fetch("flags"), json["dir"] || Dir.pwd)
       end
 
+      # The command that does the same as a call of `Paceline.compare_app`.
+      #
+      #: (Plan::AppArguments) -> Invocation
+      def self.matching(arguments) = new("compare", arguments.dir, arguments.flags, Dir.pwd)
+
       #: (String, String | Array[String] | nil, Hash[String, untyped], String) -> void
       def initialize(name, argument, flags, dir)
         @name = name
