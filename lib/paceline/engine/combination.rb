@@ -56,12 +56,15 @@ module Paceline
       kind if kind.respond_to?(:combine)
     end
 
-    # The run is not begun here, because it takes its run.json and its ending from its parts.
+    # run.json comes last, so a folder that lacks some rounds is not taken for a run.
     #
     #: (Run::Merge | Report::Unpaired, String) -> Run::Folder
     def store(parts, dir)
       session = Session.new(out: dir)
-      session.run { parts.write(session.writer) }
+      session.run do
+        parts.write_rounds(session.writer)
+        session.begin_combined(parts.head, parts.ending)
+      end
       Run::Folder.new(session.writer.dir)
     end
 

@@ -33,6 +33,7 @@ module Paceline
     # @rbs @plan: Plan::Experiment?
     # @rbs @out: String?
     # @rbs @resume: bool
+    # @rbs @ending_of_parts: Run::Ending?
     # @rbs @writer: Run::Writer?
     # @rbs @workspace: Sandbox::Workspace?
     # @rbs @workshop: Subjects::Workshop?
@@ -53,13 +54,14 @@ module Paceline
       @subjects = []
     end
 
-    # Runs the block, cleans up, and writes how the run ended.
+    # Runs the block, cleans up, and writes how the run ended. Returns the block's value.
     # An error may quote the app's log, so it is raised again without secrets.
     #
-    #: () { (Session) -> void } -> void
+    #: [T] () { (Session) -> T } -> T
     def run
-      cleaning_up { yield self }
-      finish(Run::Ending.done)
+      value = cleaning_up { yield self }
+      finish(@ending_of_parts || Run::Ending.done)
+      value
     rescue Error => error
       masked = @error = error.exception(secrets.scrub(error.message))
       finish(Run::Ending.failed(masked))
@@ -82,6 +84,15 @@ module Paceline
 
     #: () -> Plan::Experiment
     def plan = @plan || raise(ArgumentError, "This session has no plan.")
+
+    # For a plan that is read after the session has started. Errors are masked with its secrets.
+    # Call it before the run folder is made.
+    #
+    #: (Plan::Experiment) -> void
+    def use_plan(plan)
+      @plan = plan
+      @secrets = plan.secrets
+    end
 
     # The temporary folder and the processes. They are gone when `run` returns.
     #
@@ -138,6 +149,15 @@ module Paceline
       self.begin(command, stored_plan, sources: sources)
     end
 
+    # Begins a run that is made of stored runs. It has their `head`, and will end as they did.
+    #
+    #: (Run::Head, Run::Ending) -> void
+    def begin_combined(head, ending)
+      writer.amend(head.to_h.except("ending"))
+      @command = head.command
+      @ending_of_parts = ending
+    end
+
     # Prepares the workshop's subjects. A block can prepare and return other subjects instead.
     #
     #: () ?{ () -> Array[Experiment::Subject] } -> void
@@ -171,7 +191,7 @@ module Paceline
 
     # A full disk can look like any error, so it is checked before the workspace is removed.
     #
-    #: () { () -> void } -> void
+    #: [T] () { () -> T } -> T
     def cleaning_up
       yield
     rescue => error

@@ -13,20 +13,18 @@ module Paceline
       # @rbs @dir: String
       # @rbs @config_dir: String
       # @rbs @draft: Draft
+      # @rbs @session: Session
       # @rbs @facts: AppFacts?
       # @rbs @routes: Array[Route]?
 
-      # `config_dir` is where the draft will be saved. An error may quote the app's log, so it
-      # is raised again without secrets.
+      # `config_dir` is where the draft will be saved.
       #
       #: (String, String, Draft, Experiment::Progress, ?seed: bool) { (AppCopy) -> void } -> void
       def self.open(dir, config_dir, draft, progress, seed: true, &block)
-        Sandbox::Workspace.open do |workspace|
-          app = new(dir, config_dir, draft, workspace, progress)
+        Session.new(progress: progress).run do |session|
+          app = new(dir, config_dir, draft, session)
           app.prepare(seed)
           yield app
-        rescue Error => error
-          raise error.exception((app&.plan&.secrets || Secrets.new).scrub(error.message))
         end
       rescue BadSeeds
         draft.notes << "The app has no data, and `#{SEED}` failed on a copy. " \
@@ -34,13 +32,13 @@ module Paceline
         self.open(dir, config_dir, draft, progress, seed: false, &block)
       end
 
-      #: (String, String, Draft, Sandbox::Workspace, Experiment::Progress) -> void
-      def initialize(dir, config_dir, draft, workspace, progress)
+      #: (String, String, Draft, Session) -> void
+      def initialize(dir, config_dir, draft, session)
         @draft = draft
-        @workspace = workspace
+        @session = session
         @dir = dir
         @config_dir = config_dir
-        super(read(Draft.new(draft.keys)), workspace, progress)
+        super(read(Draft.new(draft.keys)), session.workspace, session.progress)
       end
 
       # An app with no data gets its seeds, and the draft gets a `setup:` that does the same.
@@ -93,9 +91,10 @@ module Paceline
       #
       #: (Draft) -> Plan::Experiment
       def read(draft)
-        path = File.join(workspace.dir, "paceline.yml")
+        path = File.join(@session.workspace.dir, "paceline.yml")
         File.binwrite(path, Document.new(draft).to_s)
-        Plan::Experiment.new(@dir, {"config" => path}, single: true)
+        @session.use_plan(Plan::Experiment.single(@dir, config: path))
+        @session.plan
       end
 
       #: () -> bool

@@ -49,17 +49,16 @@ module Paceline
       private
 
       # An app that has the profiler in its bundle must not load a second one.
+      # The install has its own session, so none of its processes are left when the block runs.
       #
       #: () -> Array[String]
       def paths
         return [] if ::Gem.loaded_specs.key?(@options.profiler)
 
         progress = Experiment::Progress.new($stderr)
-        Sandbox::Workspace.open do |workspace|
-          Profile::ProfilerGem.new(@options.profiler, @ruby, workspace, progress).paths
+        Session.new(progress: progress).run do |session|
+          Profile::ProfilerGem.new(@options.profiler, @ruby, session.workspace, progress).paths
         end
-      ensure
-        progress&.clear
       end
 
       #: (Session, Sandbox::Channel::message, Float) -> void

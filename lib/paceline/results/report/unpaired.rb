@@ -32,10 +32,23 @@ module Paceline
       end
 
       #: (Run::Writer) -> void
-      def write(writer)
+      def write_rounds(writer)
         rounds = @runs.values.map { |run| run.rounds.size }.max.to_i
         rounds.times { |place| write_round(place, writer) }
-        writer.amend(head)
+      end
+
+      #: () -> Run::Head
+      def head
+        kept = first.head.to_h.slice("format", "paceline", "started_at", "host")
+        command = Result::KINDS.key?(first.command) ? "report" : first.command
+        own = {"command" => command, "plan" => plan, "paired" => false, "notes" => notes}
+        Run::Head.new(kept.merge(own))
+      end
+
+      #: () -> Run::Ending
+      def ending
+        failed = @sides.to_h { |side| [side.name, side.run.ending.failed_requests[side.own]] }
+        Run::Ending.new({"status" => "done", "failed" => failed.compact})
       end
 
       private
@@ -85,16 +98,6 @@ module Paceline
           [*before, places.fetch(endpoint), bits].pack(Load::RequestLog::LAYOUT)
         end
         File.binwrite(target, records.join)
-      end
-
-      #: () -> Run::Record::json
-      def head
-        failed = @sides.to_h { |side| [side.name, side.run.ending.failed_requests[side.own]] }
-        first.head.to_h.slice("format", "paceline", "started_at", "host").merge(
-          "command" => Result::KINDS.key?(first.command) ? "report" : first.command,
-          "plan" => plan, "paired" => false, "notes" => notes,
-          "ending" => {"status" => "done", "failed" => failed.compact}
-        )
       end
 
       # The rate is left out. Each run's own warnings say whether it was sustained.

@@ -19,12 +19,32 @@ module Paceline
       end
 
       #: (Writer) -> void
-      def write(writer)
+      def write_rounds(writer)
         copy_extras(writer.dir)
         @numbers.each do |round, number|
           FileUtils.cp_r(round.dir, writer.round_dir(number), preserve: true)
         end
-        writer.amend(head)
+      end
+
+      #: () -> Head
+      def head
+        invocation = first.head.invocation&.with("shard" => nil)
+        changes = {
+          "shards" => places.map(&:to_h), "notes" => notes,
+          "invocation" => invocation&.to_h, "repeat" => invocation&.to_s
+        }
+        Head.new(first.head.to_h.merge(changes))
+      end
+
+      # The worst ending, with the failed requests of all runs.
+      #
+      #: () -> Ending
+      def ending
+        endings = @runs.reject { |run| finished_elsewhere?(run) }.map(&:ending)
+        worst = endings.find(&:failed?) || endings.reject(&:done?).first || endings.fetch(0)
+        failed = {} #: Hash[String, Integer]
+        endings.each { |one| failed.merge!(one.failed_requests) { |_, sum, more| sum + more } }
+        Ending.new(worst.to_h.merge("failed" => (failed if failed.any?)).compact)
       end
 
       private
@@ -56,15 +76,6 @@ module Paceline
         end
       end
 
-      #: () -> Record::json
-      def head
-        invocation = first.head.invocation&.with("shard" => nil)
-        first.head.to_h.merge(
-          "shards" => places.map(&:to_h), "notes" => notes, "ending" => ending,
-          "invocation" => invocation&.to_h, "repeat" => invocation&.to_s
-        )
-      end
-
       #: () -> Array[Place]
       def places
         @runs.flat_map do |run|
@@ -82,17 +93,6 @@ module Paceline
         message = "#{Figures.count(repeated, "round")} had the seed and the index of another, " \
           "and did not count again. For more rounds, use `paceline resume` or another --seed."
         notes << ["repeated_rounds", message]
-      end
-
-      # The worst ending, with the failed requests of all runs.
-      #
-      #: () -> Record::json?
-      def ending
-        endings = @runs.reject { |run| finished_elsewhere?(run) }.map(&:ending)
-        worst = endings.find(&:failed?) || endings.reject(&:done?).first || endings.first
-        failed = {} #: Hash[String, Integer]
-        endings.each { |one| failed.merge!(one.failed_requests) { |_, sum, more| sum + more } }
-        worst&.to_h&.merge("failed" => (failed if failed.any?))&.compact
       end
 
       # True if the run was only stopped, and complete runs have all its rounds.
