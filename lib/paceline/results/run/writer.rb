@@ -13,7 +13,7 @@ module Paceline
     class Writer
       HOME = ".paceline/runs"
       FREE_TEXT = %w[
-        message complaint first_failure notes command commands prepare setup build database
+        message reason complaint first_failure notes command commands prepare setup build database
       ].freeze #: Array[String]
 
       attr_reader :dir #: String
