@@ -44,6 +44,12 @@ class NewRailsAppTest < EndToEnd
     refute_stored "#{tmp}/run", "hunter2", File.read("#{blog}/config/master.key")
   end
 
+  def test_the_systems_passenger_serves_an_app_on_another_ruby
+    run = bench(blog, *config(FORM), "--set", "server=passenger", **without(:namespaces))
+
+    assert_equal [%w[passenger], [0]], [run.variants("observed", "server"), run.variants("errors")]
+  end
+
   def test_the_rate_limit_turns_away_the_eleventh_user
     assert_match(/rate limit turned away user 11.*--users 10/, bench(blog, *config(FORM), "--users", "11", status: 3).err)
   end

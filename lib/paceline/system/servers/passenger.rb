@@ -118,6 +118,8 @@ module Paceline
         ANSWERS[arguments] ||= begin
           program = Sandbox::Executable.find("passenger-config") or return
           env = Sandbox::Launch.user_env
+          # Debian's script works only with the Ruby beside it, which may not be first on the PATH.
+          env = env.merge("PATH" => "#{File.dirname(program)}:#{env["PATH"]}")
           answer, status = Open3.capture2e(env, program, *arguments, unsetenv_others: true)
           answer.lines.last.to_s.strip if status.success?
         end
