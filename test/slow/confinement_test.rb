@@ -152,7 +152,7 @@ class ConfinementTest < EndToEnd
   end
 
   def test_the_app_reaches_a_server_that_it_has_started_itself
-    app = rack_app('note TCPSocket.open("127.0.0.1", $port, &:read), UNIXSocket.open("helper.sock", &:read)', boot: <<~'RUBY')
+    app = rack_app('note TCPSocket.open("127.0.0.1", $port, &:read), UNIXSocket.open("helper.sock", &:read)', boot: <<~RUBY)
       require "socket"
       $port = IO.popen(["ruby", "-rsocket", "-e", <<~CODE]).gets.to_i
         servers = [TCPServer.new("127.0.0.1", 0), UNIXServer.new("helper.sock")]

@@ -2,6 +2,7 @@
 
 require "support/audits"
 require "support/generated_apps"
+require "yaml"
 
 # Real profilers and agents, installed from the network the first time. None is given anywhere to send to.
 class InstrumentsTest < EndToEnd

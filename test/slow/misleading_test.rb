@@ -17,7 +17,7 @@ class MisleadingTest < EndToEnd
   end
 
   def test_empty_bodies_void_a_gate
-    found = against('(new && id % 3 == 0) ? "" : "item #{id}"', "--rounds", "2", "--round-time", "1s", "--fail-if-slower", "3%", status: 3)
+    found = against('(new && id % 3 == 0) ? "" : "item " + id.to_s', "--rounds", "2", "--round-time", "1s", "--fail-if-slower", "3%", status: 3)
 
     assert_match(/undecided .* because the pages of new differ: it answers with empty bodies/, found["answer"].first)
     assert_equal "void", found.dig("gate", "outcome")
