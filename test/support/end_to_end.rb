@@ -7,9 +7,9 @@ require_relative "rack_apps"
 require_relative "systems"
 require_relative "traces"
 
-Minitest.parallel_executor = Minitest::Parallel::Executor.new(2)
+Minitest.parallel_executor = Minitest::Parallel::Executor.new(3)
 
-# A test that starts the real executable. Two run at a time, each in a folder of its own.
+# A test that starts the real executable. Three run at a time, each in a folder of its own.
 class EndToEnd < Minitest::Test
   include RackApps
   include Systems

@@ -5,7 +5,7 @@ require "json"
 # One run of a program, with its output in files, so that it can be read while it runs.
 class Execution
   # Only a hang takes this long, even on a loaded machine.
-  PATIENCE = 600
+  PATIENCE = 900
 
   attr_reader :pid
 

@@ -3,13 +3,14 @@
 module Paceline
   # A variant failed, or was stopped. A search goes on without it.
   class Dropout < Error
-    attr_reader :variant #: String
-
     #: (String, String) -> void
     def initialize(variant, message)
       super(message)
       @variant = variant
     end
+
+    #: () -> String
+    def variant = super.to_s
 
     #: () -> Hash[String, untyped]
     def to_ending = super.merge("dropout" => variant)

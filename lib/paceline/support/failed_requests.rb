@@ -3,7 +3,6 @@
 module Paceline
   # More requests failed than the plan allows.
   class FailedRequests < Error
-    attr_reader :variant #: String
     attr_reader :count #: Integer
 
     # What was wrong with the first request that failed.
@@ -20,6 +19,9 @@ module Paceline
       @complaint = complaint
       @crashed = crashed
     end
+
+    #: () -> String
+    def variant = super.to_s
 
     # True if the server crashed. `--allow-errors` does not apply to crashes.
     #

@@ -7,16 +7,17 @@ module Paceline
     # What the variants of commands or workers share: the workspace, the stopwatch,
     # and one built checkout for each commit.
     class CommandWorkshop < Workshop
-      attr_reader :plan #: Plan::Commands
       attr_reader :stopwatch #: Sandbox::Stopwatch
       attr_reader :subjects #: Array[Command | Worker]
       attr_reader :outputs #: SameOutput
 
+      # @rbs @commands_plan: Plan::Commands
       # @rbs @checkouts: Hash[String, Sandbox::Box]
       # @rbs @built: Array[[String, String]]
 
       #: (Plan::Commands, Sandbox::Workspace, Experiment::Progress, ?run_dir: String?) -> void
       def initialize(plan, workspace, progress, run_dir: nil)
+        @commands_plan = plan
         super
         @stopwatch = Sandbox::Stopwatch.new(workspace)
         @outputs = SameOutput.new(plan.extract)
@@ -24,6 +25,9 @@ module Paceline
         @built = []
         @subjects = possible_launches.map { |variant, launch| subject(variant, launch) }
       end
+
+      #: () -> Plan::Commands
+      def plan = @commands_plan
 
       #: (Plan::Variant, ?Sandbox::Launch) -> (Command | Worker)
       def subject(variant, launch = launch(variant.knobs))

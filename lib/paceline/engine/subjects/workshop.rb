@@ -8,9 +8,6 @@ module Paceline
       attr_reader :workspace #: Sandbox::Workspace
       attr_reader :progress #: Experiment::Progress
 
-      # One for each variant that is possible. The first is the baseline.
-      attr_reader :subjects #: Array[Experiment::Subject]
-
       # Warnings from making the variants ready, each as a code and a message.
       attr_reader :notes #: Array[[String, String]]
 
@@ -41,6 +38,11 @@ module Paceline
         @folders = Hash.new(0)
         @notes = []
       end
+
+      # One for each variant that is possible. The first is the baseline.
+      #
+      #: () -> Array[Experiment::Subject]
+      def subjects = raise(NotImplementedError)
 
       # Makes one more subject, for a search that does not know all its variants at the start.
       #
