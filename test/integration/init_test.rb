@@ -53,6 +53,14 @@ class InitTest < EndToEnd
     assert_equal 2, scenario(app)["actions"].size
   end
 
+  def test_a_secret_in_a_boot_error_is_neither_printed_nor_written
+    app = rack_app(boot: 'raise "cannot reach postgres://app:hunter22@localhost/shop"')
+    shown = paceline("init", app, "--from", LOG).out
+
+    assert_match(/Cause: .*cannot reach/, shown)
+    refute_includes shown + written(app), "hunter22"
+  end
+
   def test_a_file_is_replaced_only_by_force_and_keeps_its_setup
     write("paceline.yml", "setup: 'echo \"a: b\"'\n")
 

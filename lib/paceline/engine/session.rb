@@ -64,6 +64,8 @@ module Paceline
       value
     rescue Error => error
       masked = @error = error.exception(secrets.scrub(error.message))
+      logged = error.logged_exception
+      masked.logged_exception = secrets.scrub(logged) if logged
       finish(Run::Ending.failed(masked))
       raise masked, cause: error.cause
     rescue SignalException

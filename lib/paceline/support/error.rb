@@ -8,7 +8,7 @@ module Paceline
     attr_accessor :variant #: String?
 
     # The exception in the log of the process that failed, if there is one.
-    attr_reader :logged_exception #: String?
+    attr_accessor :logged_exception #: String?
 
     # Marks an error from the block as this variant's, unless it already has a variant.
     #
