@@ -15,6 +15,12 @@ class PlanExperimentTest < Minitest::Test
     assert_equal "GET /", found["scenario"]["endpoints"].first
   end
 
+  def test_a_startup_plan_has_the_fixed_settings_of_stored_runs
+    settings = Paceline::Plan::Startup.new(tmp, {}).to_h.fetch("settings")
+
+    assert_equal [0, 0.001], settings.values_at("warmup", "round_time")
+  end
+
   def test_a_plan_without_an_app_refuses_to_give_one
     command = Paceline::Plan::Commands.new(["true"], {})
     site = Paceline::Plan::SiteExperiment.new("http://127.0.0.1:3000", {})

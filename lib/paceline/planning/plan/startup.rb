@@ -8,6 +8,10 @@ module Paceline
       METRICS = %w[startup_s cold_startup_s mean_ms memory_mb].freeze #: Array[String]
       SETTINGS = %w[rounds budget margin confidence seed metric timeout].freeze #: Array[String]
 
+      # A round ends after its boots. Stored runs have this `round_time`, and `resume` and `merge`
+      # refuse a run that has another.
+      FIXED = {"warmup" => "0", "round_time" => "1ms"}.freeze #: Hash[String, String]
+
       # Nobody is signed in yet, so a redirect or a 401 also shows that the app is up.
       GOOD_STATUSES = [200, 204, 301, 302, 303, 307, 308, 401].freeze #: Array[Integer]
 
@@ -20,7 +24,7 @@ module Paceline
       #
       #: (flags, Hash[String, Node]) -> Settings
       def read_settings(flags, keys)
-        given = {"metric" => "startup_s"}.merge(flags).merge("warmup" => "0")
+        given = {"metric" => "startup_s"}.merge(flags).merge(FIXED)
         Settings.read(given, keys.slice(*SETTINGS))
       end
 
