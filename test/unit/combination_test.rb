@@ -52,6 +52,16 @@ class CombinationTest < Minitest::Test
     assert_includes combine(*shards).warnings.to_h.fetch("shards_missing"), "has 2 of its 9 rounds"
   end
 
+  def test_shards_of_one_variant_merge_across_hosts
+    shards = %w[one two].map do |host|
+      head = {"hostname" => host, "shards" => []}
+      stored({"app" => 10}, rounds: "2", seed: host.sum.to_s, head: head)
+    end
+    result = combine(*shards)
+
+    assert_equal [4, %w[app]], [result.rounds, result.names]
+  end
+
   def test_other_code_or_another_host_is_compared_as_unpaired
     before = stored({"app" => wobbling(10)}, rounds: "6")
     [{"sources" => {"variants" => [{"files" => "new"}]}}, {"hostname" => "other"}].zip(["the working tree", "the host"]) do |head, reason|

@@ -101,7 +101,8 @@ module Paceline
     def experiment(run)
       return run.dir unless MERGED.include?(run.command)
 
-      any_host = run.variants.size > 1 || run.head.shards.any?
+      # A shard has the key `shards`, though its list is empty until it is merged.
+      any_host = run.variants.size > 1 || run.head.raw("shards")
       identity = Run::Identity.new(run.head)
       sealed = Run::Seal.comparable?(@runs.filter_map { |one| Run::Identity.new(one.head).seal })
       [identity.parts.compact, (identity.seal if sealed), (run.head.machine unless any_host)]
