@@ -12,7 +12,7 @@ module Paceline
 
     # Marks an error from the block as this variant's, unless it already has a variant.
     #
-    #: [T] (String) { () -> T } -> T
+    #: [T] (String?) { () -> T } -> T
     def self.blame(variant)
       yield
     rescue Error => error

@@ -32,7 +32,7 @@ module Paceline
         boots.each(&:prepare)
         profiles = boots.to_h do |boot|
           @session.progress.step("Profiling a boot of #{boot.name}")
-          [boot.name, boot.profile]
+          [boot.name, Error.blame(boot.name) { boot.profile }]
         end
         @session.writer.amend("boot_profiles" => profiles.compact)
         boots

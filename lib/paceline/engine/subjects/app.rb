@@ -48,7 +48,7 @@ module Paceline
       #: (?String) -> void
       def prepare(holder = name)
         @holder = holder
-        @template = @workshop.template(launch)
+        @template = @workshop.template(launch, variant: name)
         @template.data.reserve(@holder, launch.workers, launch.threads)
         began = Clock.now
         @template.data.reset(@box)

@@ -34,11 +34,15 @@ module Paceline
         App.new(variant, launch, self, new_folder("v"))
       end
 
-      #: (Sandbox::Launch) -> AppTemplate
-      def template(launch)
+      # If this fails, `variant` is at fault, unless it was the data's source that failed.
+      #
+      #: (Sandbox::Launch, ?variant: String?) -> AppTemplate
+      def template(launch, variant: nil)
         @templates[launch.key] ||= begin
           donor = template(@source) unless launch.key == @source.key
-          AppTemplate.new(self, launch, new_folder("t")).tap { |made| made.prepare(donor) }
+          made = AppTemplate.new(self, launch, new_folder("t"))
+          Error.blame(variant) { made.prepare(donor) }
+          made
         end
       end
 

@@ -105,25 +105,17 @@ module Paceline
         @plan.app? ? "compare" : "ab"
       end
 
-      # An error that names neither side counts against the commit, unless it may be the cluster's own.
+      # An error with no variant counts against the commit, unless it may be the cluster's own.
       #
       #: (Commit, Commit) { (Session) -> void } -> Report::Result
       def nested(base, commit, &work)
         @session.writer.note(@workshop.notes)
         @session.nested(format("runs/%04d-%s", @count, commit.short), &work).result
       rescue Error => error
-        named = named_side([base, commit], error)
+        named = [base, commit].find { |side| side.short == error.variant }
         raise if @cluster && !named
 
         raise Unmeasurable.new(named || commit, error.message)
-      end
-
-      # An app that a node cannot prepare gives an error with no variant, but with the commit's id.
-      #
-      #: (Array[Commit], Error) -> Commit?
-      def named_side(sides, error)
-        name = error.variant || error.message.lines.first.to_s
-        sides.find { |side| name.include?(side.short) }
       end
     end
   end
