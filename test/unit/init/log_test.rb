@@ -23,6 +23,23 @@ class InitLogTest < Minitest::Test
     end
   end
 
+  def test_thrusters_log_keeps_its_query_strings
+    requests = [["/search", 'q=a+b\u0026page=2'], ["/tags/c# 100%41?", ""]]
+    log = requests.map do |path, query|
+      %({"level":"INFO","msg":"Request","path":"#{path}","status":200,"method":"GET","query":"#{query}"}\n)
+    end
+    paths = import(log.join)["actions"].values.map { _1.dig("steps", 0, "get") }
+
+    assert_equal ["/search?q=a+b&page=2", "/tags/c%23%20100%2541%3F"], paths
+    assert_includes notes, "a Thruster log"
+  end
+
+  def test_a_query_in_a_field_of_its_own_is_not_added_twice
+    log = %w[/a /b?q=1].map { %({"method":"GET","path":"#{_1}","status":200,"args":"q=1"}\n) }
+
+    assert_equal %w[/a?q /b?q], import(log.join)["actions"].keys
+  end
+
   def test_lines_that_are_not_understood_are_counted
     import("junk\n\n#{access(["/a"] * 1200)}more junk\n")
 

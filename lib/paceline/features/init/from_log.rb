@@ -6,7 +6,7 @@ module Paceline
     class FromLog
       MAX_ACTIONS = 50
       FORMATS = [
-        Log::RailsLines, Log::NginxLines, Log::LogrageLines
+        Log::RailsLines, Log::NginxLines, Log::ThrusterLines, Log::LogrageLines
       ].freeze #: Array[singleton(Log::Lines)]
       REASONS = {
         asset: "assets", health: "health checks", failed: "failed requests",

@@ -6,12 +6,13 @@ module Paceline
   module Init
     module Log
       # Reads Lograge's lines, as key=value or as JSON. They may follow a logger's
-      # prefix or be cut short, so the three fields are picked out, not parsed.
+      # prefix or be cut short, so the fields are picked out, not parsed.
       class LogrageLines < Lines
         VERB = /(?:(?<![\w.])method=|"(?:request_)?method"\s*:\s*)"?([A-Z-]{3,20})\b/n
         START = %r{\\?/|(?i:https?):|\*}n
         PATH = /(?:(?<![\w.])path=|"(?:path|request_uri)"\s*:\s*)
           (?:"(#{START}(?:[^"\\]|\\.)*+)"|(#{START}\S*))/xn
+        QUERY = /"(?:query|query_string|args)"\s*:\s*"\??((?:[^"\\]|\\.)*+)"/n
         STATUS = /(?:(?<![\w.])status=|"status"\s*:\s*)"?(\d{1,3})\b/n
 
         #: (String) -> bool
@@ -24,10 +25,22 @@ module Paceline
         def read(line)
           verb = line[VERB, 1] or return
           path = PATH.match(line) or return
-          @tally.count(verb, path[2] || unquote(path[1].to_s), line[STATUS, 1]&.to_i)
+          target = with_query(encoded(path[2] || unquote(path[1].to_s)), line)
+          @tally.count(verb, target, line[STATUS, 1]&.to_i)
         end
 
         private
+
+        #: (String) -> String
+        def encoded(path) = path
+
+        # Some JSON logs have the query string in a field of its own.
+        #
+        #: (String, String) -> String
+        def with_query(path, line)
+          query = unquote(line[QUERY, 1].to_s)
+          (path.include?("?") || !query.include?("=")) ? path : "#{path}?#{query}"
+        end
 
         #: (String) -> String
         def unquote(text)
