@@ -7,7 +7,12 @@ require "pty"
 class CompletionTest < EndToEnd
   TYPED = {
     "bis\t" => "bisect", "compare --fail-i\t3%" => "compare --fail-if-slower 3%", "compare --vary allo\tglibc" => "compare --vary allocator=glibc",
-    "bench --format mark\t" => "bench --format markdown", "help hist\t" => "help history", "check --config my-co\t" => "check --config my-config.yml"
+    "bench --format mark\t" => "bench --format markdown", "help hist\t" => "help history", "check --config my-co\t" => "check --config my-config.yml",
+    "compare --vary j\ty\t" => "compare --vary jit=yjit", "compare --vary jit=o\t,y\t" => "compare --vary jit=off,yjit",
+    "compare --vary preload=on,\t" => "compare --vary preload=on,off", "compare --vary=server=puma,uni\t" => "compare --vary=server=puma,unicorn",
+    "bench --set gc=out\t--format=js\t" => "bench --set gc=out_of_band --format=json", "compare --vary ref=tru\t,fea\t" => "compare --vary ref=trunk,feature/cart",
+    "compare --variant new:j\ty\t,ref=v1\t" => "compare --variant new:jit=yjit,ref=v1.0", "compare --vary ref=cost\t" => "compare --vary ref=cost-$USD",
+    "compare --vary rubyopt=my-co\t" => "compare --vary rubyopt=my-config.yml", "completion z\t" => "completion zsh"
   }.freeze
 
   def test_bash = assert_completes("bash", "--norc", "--noprofile")
@@ -23,6 +28,8 @@ class CompletionTest < EndToEnd
   def assert_completes(shell, *flags)
     skip "There is no #{shell}; .ci/install installs it" unless system(shell, "-c", "true")
     write("my-config.yml")
+    git = ["git", "-C", tmp, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    [%w[init -q -b trunk], %w[commit -q --allow-empty -m First], %w[branch feature/cart], %w[branch cost-$USD], %w[tag v1.0]].each { system(*git, *_1, exception: true) }
     write("setup", %(#{paceline("completion", shell).out}paceline() { echo "$*" >> "$JOURNAL"; }\necho ready >> "$JOURNAL"\n))
     PTY.spawn(environment.merge("HOME" => tmp, "TERM" => "xterm"), shell, *flags, "-i", chdir: tmp) do |screen, keys, pid|
       ["source setup", *TYPED.keys.map { "paceline #{_1}" }].each_with_index do |line, index|

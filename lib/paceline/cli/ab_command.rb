@@ -10,6 +10,9 @@ module Paceline
       #: () -> bool
       def self.many? = true
 
+      #: () -> Symbol
+      def self.group = :measure
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "ab 'CMD A' 'CMD B' [...]", "Judge commands"

@@ -4,6 +4,9 @@ module Paceline
   module CLI
     # `paceline audit`: one diagnostic round, in which the probe's checks see every request.
     class AuditCommand < Command
+      #: () -> Symbol
+      def self.group = :diagnose
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "audit [APP]", "Find Rails pitfalls, and what each costs"

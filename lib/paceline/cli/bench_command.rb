@@ -4,6 +4,9 @@ module Paceline
   module CLI
     # `paceline bench`: one variant of an app.
     class BenchCommand < Command
+      #: () -> Symbol
+      def self.group = :measure
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "bench [APP]", "Measure one variant of an app"

@@ -7,6 +7,9 @@ module Paceline
       #: () -> bool
       def self.many? = true
 
+      #: () -> Symbol
+      def self.group = :commits
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "bisect GOOD BAD [APP]", "Find the commit that made it slower or larger"

@@ -7,6 +7,9 @@ module Paceline
       SITE_FLAGS = %w[header keep_alive insecure].freeze #: Array[String]
       APP_FLAGS = %w[vary variant set].freeze #: Array[String]
 
+      #: () -> Symbol
+      def self.group = :measure
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "capacity [URL | APP]", "Find the highest load that holds"

@@ -6,6 +6,9 @@ module Paceline
     class CiCommand < Command
       LIMIT = "3%"
 
+      #: () -> Symbol
+      def self.group = :commits
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "ci [APP]", "Gate a branch against its merge base"

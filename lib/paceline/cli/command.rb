@@ -5,7 +5,8 @@ require "shellwords"
 module Paceline
   module CLI
     # What commands share: their argument and flags, and a session whose result is printed.
-    # A subclass has `self.declare(thor)` and `run`.
+    # A subclass has `self.group`, `self.declare(thor)` and `run`. With `json?`, it gives its
+    # result to `print_json` or `print_result`, and writes nothing to standard output itself.
     class Command
       # The kinds of run in which --allow-errors is the remedy for failed requests.
       ALLOWING_ERRORS = %w[compare bench audit profile memory noise].freeze #: Array[String]
@@ -19,15 +20,58 @@ module Paceline
       attr_reader :invocation #: Run::Invocation?
       attr_reader :progress #: Experiment::Progress
 
-      #: (untyped, Hash[String, untyped], ?Run::Invocation?) -> void
-      def initialize(argument, flags, invocation = nil)
+      # Pass it on to a command that this one runs.
+      attr_reader :output #: Output?
+
+      # Where `paceline help` lists the command: a key of CommandList::GROUPS.
+      #
+      #: () -> Symbol
+      def self.group = :other
+
+      # Describes the command and its flags to Thor.
+      #
+      #: (singleton(Thor)) -> void
+      def self.declare(thor) = raise(NotImplementedError)
+
+      # Every command takes `--format json`. One that has more formats declares the flag itself.
+      #
+      #: (singleton(Thor)) -> void
+      def self.add_to(thor)
+        declare(thor)
+        return if thor.method_options.key?(:format)
+
+        thor.option :format, enum: %w[text json], default: "text", desc: "How the result is printed"
+      end
+
+      #: (untyped, Hash[String, untyped], ?Run::Invocation?, ?Output?) -> void
+      def initialize(argument, flags, invocation = nil, output = nil)
         @argument = argument
         @flags = flags
         @invocation = invocation
+        @output = output
         @progress = Experiment::Progress.new($stderr)
       end
 
       private
+
+      #: () -> bool
+      def json? = flags["format"] == "json"
+
+      # On the command line, it is printed when the command has ended, along with any failure.
+      #
+      #: (Output::document) -> void
+      def print_json(document)
+        waiting = output
+        waiting ? waiting.document = document : Output.print(document)
+      end
+
+      #: (Report::Result) -> void
+      def print_report(result)
+        return print_json(result.to_h) if json?
+
+        Report::Formats.write(flags.fetch("format"), result, $stdout)
+        $stdout.flush
+      end
 
       # Runs the block in a session, and prints the result however the run ends.
       # A run that fails before it has a round is printed only with `always_print`.
@@ -59,8 +103,7 @@ module Paceline
         return result if flags["node"] || (failed && result.rounds.zero? && !always)
 
         Report::Formats.leave_page(result)
-        Report::Formats.write(flags.fetch("format"), result, $stdout)
-        $stdout.flush
+        print_report(result)
         result
       end
 
@@ -73,7 +116,7 @@ module Paceline
         return error unless error.is_a?(FailedRequests) && !error.crashed?
         return error unless ALLOWING_ERRORS.include?(command)
 
-        error.exception("#{error.message}\n#{Capacity::LoadTest::ALLOW_ERRORS}")
+        error.with("#{error.message}\n", remedy: Capacity::LoadTest::ALLOW_ERRORS)
       end
     end
   end

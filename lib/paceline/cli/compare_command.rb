@@ -4,6 +4,9 @@ module Paceline
   module CLI
     # `paceline compare`: variants of an app against the first.
     class CompareCommand < Command
+      #: () -> Symbol
+      def self.group = :everyday
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "compare [APP]", "Judge variants of an app"

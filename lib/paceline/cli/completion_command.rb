@@ -2,38 +2,18 @@
 
 module Paceline
   module CLI
-    # `paceline completion`: a script that completes commands, flags and knobs. The script holds
-    # all of them, so that a press of Tab starts no Ruby.
+    # `paceline completion`: a script that completes commands, flags, knobs and their values.
+    # The script holds all of them, so that a press of Tab starts no Ruby.
     class CompletionCommand < Command
-      KNOB_FLAGS = %w[--vary --set].freeze #: Array[String]
+      # Each has a file in shells/.
+      SHELLS = %w[bash zsh].freeze #: Array[String]
 
-      # Each calls `_paceline_words COMMAND PREVIOUS CURRENT`, and falls back on file names.
-      # No space follows a knob's name.
-      SHELLS = {
-        "bash" => <<~SH,
-          _paceline() {
-            local current=${COMP_WORDS[COMP_CWORD]} command=
-            ((COMP_CWORD > 1)) && command=${COMP_WORDS[1]}
-            COMPREPLY=($(compgen -W "$(_paceline_words "$command" "${COMP_WORDS[COMP_CWORD - 1]}" "$current")" -- "$current"))
-            if [[ ${COMPREPLY[0]-} == *[=.] ]]; then compopt -o nospace; fi
-          }
-          complete -o default -F _paceline paceline
-        SH
-        "zsh" => <<~SH
-          _paceline() {
-            local command= found
-            ((CURRENT > 2)) && command=${words[2]}
-            found=($(_paceline_words "$command" "${words[CURRENT - 1]}" "$PREFIX"))
-            if [[ ${found[1]-} == *[=.] ]]; then compadd -Q -S '' -- $found; else compadd -- $found || _files; fi
-          }
-          (($+functions[compdef])) || { autoload -Uz compinit && compinit; }
-          compdef _paceline paceline
-        SH
-      }.freeze #: Hash[String, String]
+      #: () -> Symbol
+      def self.group = :setup
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
-        thor.desc "completion bash|zsh", "Print a script that completes commands and flags"
+        thor.desc "completion bash|zsh", "Print a script that completes commands, flags and knobs"
         thor.long_desc <<~TEXT, wrap: false
           Save it, and source it from ~/.bashrc or ~/.zshrc. Save it again after an upgrade.
 
@@ -44,39 +24,45 @@ module Paceline
 
       #: () -> void
       def run
-        script = SHELLS[argument.to_s.downcase]
-        raise InputError, "Name the shell: #{SHELLS.keys.join(" or ")}." unless script
-
-        commands = Main.listed
-        names = commands.keys.join(" ")
-        cases = {"' '*" => names, "'help help '*" => names}
-        cases["'completion completion '*"] = SHELLS.keys.join(" ")
-        commands.each do |name, command|
-          cases.merge!(cases_of(name, command.options.values.reject(&:hide)))
+        shell = argument.to_s.downcase
+        unless SHELLS.include?(shell)
+          raise InputError.new("Name the shell: #{SHELLS.join(" or ")}.", code: :bad_usage)
         end
-        lines = cases.map { |pattern, words| "    #{pattern}) echo '#{words}' ;;" }
-        $stdout.puts("_paceline_words() {", '  case "$1 $2 $3" in', lines, "  esac", "}", script)
+
+        script = [list_function, source("common"), source(shell)].join("\n")
+        json? ? print_json({"shell" => shell, "script" => script}) : $stdout.write(script)
       end
 
       private
 
-      # `options` are the command's, as Thor has them.
-      #
-      #: (String, Array[untyped]) -> Hash[String, String]
-      def cases_of(name, options)
-        values = options.to_h do |option|
-          switch = option.switch_name
-          ["'#{name} #{switch} '*", KNOB_FLAGS.include?(switch) ? knobs : option.enum]
-        end
-        values["'#{name} '*' -'*"] = [*options.map(&:switch_name), "--help"]
-        values.compact.transform_values { |words| words.join(" ") }
+      #: (String) -> String
+      def source(name) = File.read("#{__dir__}/shells/#{name}.sh")
+
+      #: () -> String
+      def list_function
+        cases = command_lists.merge(knob_lists).reject { |_, words| words.empty? }
+        lines = cases.map { |name, words| "    '#{name}') printf '%s\\n' #{words.join(" ")} ;;\n" }
+        "_paceline_list() {\n  case $1 in\n#{lines.join}  esac\n}\n"
       end
 
-      #: () -> Array[String]
-      def knobs
-        Knobs::Knob.names.map do |name|
-          name.end_with?(".NAME") ? name.delete_suffix("NAME") : "#{name}="
+      #: () -> Hash[String, Array[String]]
+      def command_lists
+        commands = Main.listed
+        lists = {"commands" => commands.keys, "completion completion" => SHELLS}
+        commands.each do |name, command|
+          options = command.options.values.reject(&:hide)
+          lists[name] = [*options.map(&:switch_name), "--help"]
+          options.each { |option| lists["#{name} #{option.switch_name}"] = option.enum.to_a }
         end
+        lists
+      end
+
+      #: () -> Hash[String, Array[String]]
+      def knob_lists
+        names = Knobs::Knob.names
+        starts = names.map { |name| name.end_with?(".NAME") ? name.chomp("NAME") : "#{name}=" }
+        lists = names.to_h { |name| ["knob #{name}", Knobs::Knob.kind(name).choices] }
+        lists.merge("knobs" => starts)
       end
     end
   end

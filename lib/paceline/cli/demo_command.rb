@@ -6,6 +6,9 @@ module Paceline
     class DemoCommand < Command
       BUDGET = "4m"
 
+      #: () -> Symbol
+      def self.group = :everyday
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "demo", "Compare two variants of the bundled forum"
@@ -32,7 +35,7 @@ module Paceline
 
         defaults = {"budget" => BUDGET, "install_gems" => true} #: Hash[String, untyped]
         defaults["vary"] = [usual_knob] unless flags["vary"] || flags["variant"]
-        CompareCommand.new(Suite::Forum::DIR, defaults.merge(flags), invocation).run
+        CompareCommand.new(Suite::Forum::DIR, defaults.merge(flags), invocation, output).run
       end
 
       private

@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
-require "json"
-
 module Paceline
   module CLI
     # `paceline doctor`: what about this machine adds noise or sets limits. It only reads.
     class DoctorCommand < Command
+      #: () -> Symbol
+      def self.group = :setup
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "doctor [APP]", "Say what adds noise on this machine, and what limits a server"
@@ -21,14 +22,12 @@ module Paceline
           desc: "A local database server to ask for its free connections (default: the app's)"
         thor.option :root, banner: "DIR",
           desc: "Judge the saved proc/ and sys/ in this folder, in place of this machine"
-        thor.option :format, enum: %w[text json], default: "text", desc: "How the result is printed"
       end
 
       #: () -> void
       def run
         checkup = flags["root"] ? saved(flags.fetch("root")) : live
-        json = flags["format"] == "json"
-        $stdout.write(json ? "#{JSON.pretty_generate(checkup.to_h)}\n" : checkup.to_s)
+        json? ? print_json(checkup.to_h) : $stdout.write(checkup.to_s)
       end
 
       private

@@ -12,6 +12,9 @@ module Paceline
       #: () -> bool
       def self.many? = true
 
+      #: () -> Symbol
+      def self.group = :commits
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "history [record RANGE] [APP]", "Record commits, and find steps and creep"

@@ -7,6 +7,9 @@ module Paceline
       #: () -> bool
       def self.many? = true
 
+      #: () -> Symbol
+      def self.group = :runs
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "import FILE|DIR...", "Judge results of Rails Ruby Bench or RSB"

@@ -4,6 +4,9 @@ module Paceline
   module CLI
     # `paceline init`: writes a paceline.yml from an app, a recording or a log.
     class InitCommand < Command
+      #: () -> Symbol
+      def self.group = :everyday
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "init [APP]", "Write a paceline.yml for an app"

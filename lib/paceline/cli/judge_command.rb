@@ -7,6 +7,9 @@ module Paceline
       #: () -> bool
       def self.many? = true
 
+      #: () -> Symbol
+      def self.group = :runs
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "judge FILE...", "Judge measurements that were made elsewhere"

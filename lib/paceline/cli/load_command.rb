@@ -4,6 +4,9 @@ module Paceline
   module CLI
     # `paceline load`: one round of steady load on a server that is already running.
     class LoadCommand < Command
+      #: () -> Symbol
+      def self.group = :measure
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "load URL", "Put load on a running server"

@@ -8,6 +8,9 @@ module Paceline
         "budget" => "45s", "warmup" => "0", "metric" => "geomean_ms"
       }.freeze #: Hash[String, String]
 
+      #: () -> Symbol
+      def self.group = :setup
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "machine", "Benchmark this host within a minute"

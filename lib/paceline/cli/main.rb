@@ -8,15 +8,18 @@ module Paceline
     # The command line, and the one place where errors are printed.
     class Main < Thor
       # Each is a class in this folder that declares its flags, and runs.
-      COMMANDS = %w[
-        compare bench check init demo startup load capacity ab judge noise suite report runs
-        resume import tune memory watch profile audit ci history bisect doctor machine completion
-        schema round
-      ].freeze #: Array[String]
+      COMMANDS = Dir.glob("*_command.rb", base: __dir__).map do |file|
+        file.delete_suffix("_command.rb")
+      end.freeze #: Array[String]
 
-      package_name "Paceline"
+      HELP = %w[--help -h].freeze #: Array[String]
+      VERSION_FLAGS = %w[--version -v].freeze #: Array[String]
+
+      # @rbs @output: Output
+
       check_unknown_options!
-      map %w[--version -v] => :version
+      map VERSION_FLAGS => :version
+      all_commands.keys.each { |name| remove_command(name) }
 
       class << self
         # Runs a command line, and gives its exit status.
@@ -27,21 +30,16 @@ module Paceline
             Encoding.default_external = Encoding::UTF_8
           end
           words = arguments.map { |argument| Utf8.scrub(argument) }
-          naming_disk { start(for_thor(words), debug: true) }
-          0
-        rescue Thor::Error => error
-          help = ["paceline help", *(arguments.first(1) & COMMANDS)].join(" ")
-          complain("#{error.message.delete_prefix("ERROR: ")}\nSee `#{help}`.", 2)
-        rescue Error => error
-          complain(error.message, error.exit_status)
-        rescue SignalException => signal
-          complain("Interrupted.", 128 + signal.signo)
-        rescue SystemCallError => error
-          complain("#{error.message}.", 3)
-        rescue StandardError, SystemStackError => error
-          # Ruby's own status for this is 1, which would read as a failed gate.
-          details = error.full_message(highlight: false)
-          complain("This is a bug in Paceline #{VERSION}; please report it.\n#{details}", 3)
+          output = Output.new(words)
+          begin
+            naming_disk do
+              start(for_thor(words, output), debug: true, output: output)
+              output.finish
+            end
+            0
+          rescue StandardError, SignalException, ScriptError, SystemStackError, NoMemoryError => error
+            complain(Failure.of(error, (words.first(1) & COMMANDS).first), output)
+          end
         end
 
         #: (String) -> untyped
@@ -49,16 +47,24 @@ module Paceline
 
         # Thor's record of each command that the help lists, by name.
         #
-        #: () -> Hash[String, untyped]
+        #: () -> Hash[String, Thor::Command]
         def listed
           COMMANDS.each { |name| declare(name) }
           all_commands.values.reject(&:hidden?).to_h { |command| [command.name, command] }
         end
 
-        #: (String, untyped, Hash[String, untyped]) -> void
-        def perform(name, argument, flags)
+        # Thor's record of the command with this name, or the only one whose name starts so.
+        #
+        #: (String) -> Thor::Command
+        def find(name)
+          declare_for(name)
+          all_commands[normalize_command_name(name)] || handle_no_command_error(name)
+        end
+
+        #: (String, untyped, Hash[String, untyped], Output?) -> void
+        def perform(name, argument, flags, output)
           invocation = Run::Invocation.new(name, argument, flags, Dir.pwd)
-          command(name).new(argument, flags, invocation).run
+          command(name).new(argument, flags, invocation, output).run
         end
 
         #: () -> String
@@ -80,12 +86,17 @@ module Paceline
         # Loads only the command that is asked for, and returns the arguments for Thor.
         # The words after `--` become its --command, if it takes one.
         #
-        #: (Array[String]) -> Array[String]
-        def for_thor(arguments)
+        #: (Array[String], Output) -> Array[String]
+        def for_thor(arguments, output)
           own = arguments.take_while { |argument| argument != "--" }
           name = own.first.to_s
-          (COMMANDS.include?(name) ? [name] : COMMANDS).each { |wanted| declare(wanted) }
-          return ["help", *own.first(1).grep_v(/\A-/)] if own.intersect?(%w[--help -h])
+          if own.intersect?(HELP)
+            declare("help")
+            return ["help", *own.first(1).grep_v(/\A-/), *("--format=json" if output.json?)]
+          end
+
+          declare_for(name)
+          UsageCheck.command_first(own) unless VERSION_FLAGS.include?(name)
           return arguments unless COMMANDS.include?(name)
 
           options = all_commands.fetch(name).options
@@ -96,6 +107,13 @@ module Paceline
           [*own, "--command=#{(words.size == 1) ? words.fetch(0) : Shellwords.join(words)}"]
         end
 
+        # Any other word may be the start of a name, or a typo, so Thor needs all the commands.
+        #
+        #: (String) -> void
+        def declare_for(name)
+          (COMMANDS.include?(name) ? [name] : COMMANDS).each { |wanted| declare(wanted) }
+        end
+
         # A command that answers `many?` gets its arguments as a list. Any other gets just one.
         #
         #: (String) -> void
@@ -103,32 +121,33 @@ module Paceline
           return if all_commands.key?(name)
 
           command = Main.command(name)
-          command.declare(self)
+          command.add_to(self)
           if command.respond_to?(:many?)
             define_method(name) do |*arguments|
               # @type self: Main
-              Main.perform(name, arguments, options.to_h)
+              Main.perform(name, arguments, options.to_h, @output)
             end
           else
             define_method(name) do |argument = nil|
               # @type self: Main
-              Main.perform(name, argument, options.to_h)
+              Main.perform(name, argument, options.to_h, @output)
             end
           end
         end
 
-        #: (String, Integer) -> Integer
-        def complain(message, status)
-          $stderr.write("paceline: #{message.chomp}\n")
-          status
+        #: (Error, Output) -> Integer
+        def complain(error, output)
+          $stderr.write("paceline: #{error.message.chomp}\n")
+          output.finish_with(error)
+          error.exit_status
         end
       end
 
-      desc "version", "Print Paceline's version"
-      #: () -> void
-      def version = puts("paceline #{VERSION}")
-
-      remove_command "tree" if all_commands.key?("tree")
+      #: (Array[String], untyped, Hash[Symbol, untyped]) -> void
+      def initialize(arguments, options, config)
+        super
+        @output = config.fetch(:output)
+      end
     end
   end
 end

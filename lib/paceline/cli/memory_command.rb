@@ -7,6 +7,9 @@ module Paceline
       BUDGET = "5m"
       SETTINGS = %w[users warmup confidence seed timeout allow_errors].freeze #: Array[String]
 
+      #: () -> Symbol
+      def self.group = :diagnose
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "memory [APP]", "Soak an app, and say whether it leaks"

@@ -7,6 +7,9 @@ module Paceline
       BUDGET = "3m"
       ROUNDS = 30
 
+      #: () -> Symbol
+      def self.group = :setup
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "noise [APP]", "Find the smallest change that this machine can detect"

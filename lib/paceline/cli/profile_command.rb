@@ -8,6 +8,9 @@ module Paceline
         users rate rounds round_time warmup seed timeout allow_errors
       ].freeze #: Array[String]
 
+      #: () -> Symbol
+      def self.group = :diagnose
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "profile [APP]", "Show where the time or the allocations go"

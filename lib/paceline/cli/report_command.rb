@@ -7,6 +7,9 @@ module Paceline
       #: () -> bool
       def self.many? = true
 
+      #: () -> Symbol
+      def self.group = :runs
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "report [RUN...]", "Report on stored runs"
@@ -55,7 +58,7 @@ module Paceline
       def show(result)
         format = flags["format"]
         page = Report::Formats.leave_page(result) if format.nil? || flags["out"]
-        return Report::Formats.write(format, result, $stdout) if format
+        return print_report(result) if format
         return $stdout.puts(page) if page
 
         raise Error, "No report was written. To put it elsewhere, use `--format html > FILE`."

@@ -6,6 +6,9 @@ module Paceline
     class ResumeCommand < Command
       COMMANDS = %w[compare demo bench startup ab suite noise].freeze #: Array[String]
 
+      #: () -> Symbol
+      def self.group = :runs
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "resume [RUN]", "Go on with a run"
@@ -27,8 +30,9 @@ module Paceline
       def run
         stored = Run::Folder.new(Run::Collection.new.find(argument || "latest"))
         typed = resumable(stored).with_secrets.with(extent(stored))
-        output = {"out" => stored.dir, "format" => flags.fetch("format"), "resume" => true}
-        Dir.chdir(typed.dir) { Main.perform(typed.name, typed.argument, typed.flags.merge(output)) }
+        own = {"out" => stored.dir, "format" => flags.fetch("format"), "resume" => true}
+        given = typed.flags.merge(own)
+        Dir.chdir(typed.dir) { Main.perform(typed.name, typed.argument, given, output) }
       end
 
       private

@@ -11,6 +11,9 @@ module Paceline
       # @rbs @code: String
       # @rbs @out: String
 
+      #: () -> Symbol
+      def self.group = :setup
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "round ORDER", "Measure one round for --on nomad", hide: true
@@ -22,6 +25,7 @@ module Paceline
       def run
         read_assignment
         check_version
+        print_json({"run" => @out}) if json?
         commits = @assignment.commits
         Fleet::Checkout.new(@code, commits).make if commits
         measure(@assignment.invocation.with_secrets)
@@ -57,9 +61,9 @@ module Paceline
         given = typed.flags.merge(own)
         dir = File.absolute_path(typed.dir, @code)
         Dir.chdir(File.directory?(dir) ? dir : ".") do
-          next Main.perform(typed.name, typed.argument, given) unless given["ceiling_mb"]
+          next Main.perform(typed.name, typed.argument, given, output) unless given["ceiling_mb"]
 
-          TuneRound.new(typed.argument, given, typed.with(own)).run
+          TuneRound.new(typed.argument, given, typed.with(own), output).run
         end
       end
     end

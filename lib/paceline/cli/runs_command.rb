@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require "json"
-
 module Paceline
   module CLI
     # `paceline runs`: the stored runs, the newest first.
@@ -9,6 +7,9 @@ module Paceline
       # Only this many are listed by default, because each run is read to get its answer.
       SHOWN = 20
       ANSWER_WIDTH = 64
+
+      #: () -> Symbol
+      def self.group = :runs
 
       #: (singleton(Thor)) -> void
       def self.declare(thor)
@@ -21,7 +22,6 @@ module Paceline
             paceline runs results --all --format json
         TEXT
         thor.option :all, type: :boolean, desc: "List all, not only the newest #{SHOWN}"
-        thor.option :format, enum: %w[text json], default: "text", desc: "How the list is printed"
       end
 
       #: () -> void
@@ -31,9 +31,7 @@ module Paceline
         end
 
         dirs = Run::Collection.new(argument).dirs
-        return list(dirs) unless flags["format"] == "json"
-
-        $stdout.puts(JSON.pretty_generate(dirs.map { |dir| entry(dir) }))
+        json? ? print_json(dirs.map { |dir| entry(dir) }) : list(dirs)
       end
 
       private

@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
-require "json"
-
 module Paceline
   module CLI
     # `paceline schema`: the JSON Schema of paceline.yml.
     class SchemaCommand < Command
+      #: () -> Symbol
+      def self.group = :setup
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "schema", "Print the JSON Schema of paceline.yml"
@@ -24,7 +25,7 @@ module Paceline
             "To check #{argument}, run `paceline check`."
         end
 
-        $stdout.puts(JSON.pretty_generate(Init::Schema.new.to_h))
+        print_json(Init::Schema.new.to_h)
       end
     end
   end

@@ -4,6 +4,9 @@ module Paceline
   module CLI
     # `paceline startup`: the time from spawning an app to its first good response.
     class StartupCommand < Command
+      #: () -> Symbol
+      def self.group = :diagnose
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "startup [APP]", "Measure how an app starts"

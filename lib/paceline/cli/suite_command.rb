@@ -4,6 +4,9 @@ module Paceline
   module CLI
     # `paceline suite`: a set of benchmarks under each variant.
     class SuiteCommand < Command
+      #: () -> Symbol
+      def self.group = :measure
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "suite [FOLDER]", "Compare Rubies, JITs and allocators on a set of benchmarks"

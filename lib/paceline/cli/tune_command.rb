@@ -13,6 +13,9 @@ module Paceline
       # Enough to keep every core busy, and fewer than the sign-ins that apps allow.
       USERS = (2 * Etc.nprocessors).clamp(4, 8) #: Integer
 
+      #: () -> Symbol
+      def self.group = :measure
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "tune [APP]", "Find better settings, and prove them"

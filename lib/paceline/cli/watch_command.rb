@@ -6,6 +6,9 @@ module Paceline
     class WatchCommand < Command
       SHORTEST = 0.01
 
+      #: () -> Symbol
+      def self.group = :diagnose
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "watch NAME|PID...", "Follow the memory and CPU of running processes"

@@ -63,9 +63,7 @@ module Paceline
       finish(@ending_of_parts || Run::Ending.done)
       value
     rescue Error => error
-      masked = @error = error.exception(secrets.scrub(error.message))
-      logged = error.logged_exception
-      masked.logged_exception = secrets.scrub(logged) if logged
+      masked = @error = error.masked { |text| secrets.scrub(text) }
       finish(Run::Ending.failed(masked))
       raise masked, cause: error.cause
     rescue SignalException

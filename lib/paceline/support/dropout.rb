@@ -4,10 +4,7 @@ module Paceline
   # A variant failed, or was stopped. A search goes on without it.
   class Dropout < Error
     #: (String, String) -> void
-    def initialize(variant, message)
-      super(message)
-      @variant = variant
-    end
+    def initialize(variant, message) = super(message, code: :dropped, variant: variant)
 
     #: () -> String
     def variant = super.to_s

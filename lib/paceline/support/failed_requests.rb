@@ -13,8 +13,8 @@ module Paceline
     #: (String, Integer, String, ?crashed: bool) -> void
     def initialize(variant, count, complaint, crashed: false)
       requests = (count == 1) ? "A request" : "#{count} requests"
-      super("#{requests} to #{variant} failed#{", the first" unless count == 1} #{complaint}")
-      @variant = variant
+      super("#{requests} to #{variant} failed#{", the first" unless count == 1} #{complaint}",
+        code: crashed ? :crashed : :requests_failed, variant: variant)
       @count = count
       @complaint = complaint
       @crashed = crashed

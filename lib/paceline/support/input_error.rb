@@ -3,25 +3,21 @@
 module Paceline
   # Bad usage or input: the user has to change a flag or a file.
   class InputError < Error
-    # The file that is at fault, if the message names one.
-    attr_reader :file #: String?
-
-    # Puts a flag's name in front of the message of an input error from the block.
+    # Makes this flag the place of an input error from the block, and names it in the message.
     #
     #: [T] (String) { () -> T } -> T
     def self.about(flag)
       yield
     rescue InputError => error
-      raise InputError, "#{flag}: #{error.message}"
-    end
-
-    #: (?String?, ?file: String?) -> void
-    def initialize(message = nil, file: nil)
-      super(message)
-      @file = file
+      raise error.with("#{flag}: #{error.problem}", flag: flag)
     end
 
     #: () -> Integer
     def exit_status = 2
+
+    private
+
+    #: () -> Symbol
+    def default_code = :bad_input
   end
 end

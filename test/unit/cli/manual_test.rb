@@ -98,7 +98,7 @@ class ManualTest < Minitest::Test
   end
 
   def assert_accepted(words)
-    read = lambda do |name, _argument, flags|
+    read = lambda do |name, _argument, flags, _output|
       Paceline::Plan::Settings.read((name == "capacity") ? flags.except("rate", "users") : flags, {})
       Paceline::Plan::Matrix.new(flags, {}).variants unless words.any?(READERS_OWN)
     end

@@ -29,12 +29,12 @@ module Paceline
         yield
       rescue Error => error
         outcome = @outcome
-        raise error.exception(outcome.error || error.message) if outcome
+        raise outcome.error ? masked(advised(error)) : error if outcome
 
         failures = @publisher.notify(nil, error.message)
         failures += @publisher.write_reports(@publisher.outcome(nil, error.message), nil)
         print_failures(failures)
-        raise error.exception(@publisher.scrub(error.message))
+        raise masked(error)
       end
 
       # Measures, and publishes the result. The block prints the result and returns it.
@@ -52,12 +52,21 @@ module Paceline
 
       private
 
+      #: (Error) -> Error
+      def masked(error) = error.masked { |text| @publisher.scrub(text) }
+
+      #: (Error) -> Error
+      def advised(error)
+        advice = ADVICE[error.variant]
+        advice ? error.with("#{error.message}\n", remedy: advice) : error
+      end
+
       # Notifications go first, so that one that fails is among the warnings of every output.
       #
       #: (Session) { () -> Report::Result } -> Report::Result
       def publish(session)
         error = session.error
-        message = [error.message, ADVICE[error.variant]].compact.join("\n") if error
+        message = advised(error).message if error
         interrupted = session.ending&.status == "interrupted"
         failures = interrupted ? [] : @publisher.notify(session.result, message) #: Array[String]
         session.writer.note(failures.map { |text| ["not_notified", text] })

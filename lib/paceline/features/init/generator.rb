@@ -54,7 +54,7 @@ module Paceline
         begin
           with_app { |app| importer.fill_with(app) }
         rescue Error => error
-          raise if error.is_a?(InputError) && error.file == input.path
+          raise if error.is_a?(InputError) && error.place[:file] == input.path
 
           note_untried(error)
           importer.fill

@@ -17,6 +17,9 @@ module Paceline
 
       # @rbs @path: String?
 
+      #: () -> Array[String]
+      def self.choices = ["glibc", *LIBRARIES.keys]
+
       #: () -> bool
       def self.for_commands? = true
 
@@ -71,7 +74,7 @@ module Paceline
 
       #: (String, String) -> String
       def read(value, base)
-        return one_of(value, ["glibc", *LIBRARIES.keys]) unless value.match?(%r{/|\.so|\.dylib})
+        return one_of(value, Allocator.choices) unless value.match?(%r{/|\.so|\.dylib})
 
         @path = File.expand_path(value, base)
         value

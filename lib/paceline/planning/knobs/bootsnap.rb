@@ -4,6 +4,9 @@ module Paceline
   module Knobs
     # Whether the app's own Bootsnap caches its load path and its compiled code.
     class Bootsnap < Knob
+      #: () -> Array[String]
+      def self.choices = ON_OFF
+
       #: (Sandbox::Launch) -> void
       def apply(launch)
         launch.env.delete_if { |name, _| name.start_with?("DISABLE_BOOTSNAP") }

@@ -8,6 +8,9 @@ module Paceline
         "sqlite3" => "sqlite3", "postgresql" => "pg", "mysql2" => "mysql2", "trilogy" => "trilogy"
       }.freeze #: Hash[String, String]
 
+      #: () -> Array[String]
+      def self.choices = GEMS.keys
+
       #: (Sandbox::Launch) -> void
       def apply(launch)
         launch.database = value

@@ -12,6 +12,9 @@ module Paceline
       # The default cap of each worker. It is lower if the machine has little memory.
       CAP_MB = 1024
 
+      #: () -> Array[String]
+      def self.choices = MODES
+
       # The cap depends on the `workers` knob, so this one comes after it.
       #
       #: () -> Integer

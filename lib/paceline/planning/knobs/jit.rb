@@ -7,6 +7,9 @@ module Paceline
       SWITCHES = %w[RUBY_YJIT_ENABLE RUBY_ZJIT_ENABLE RUBY_RJIT_ENABLE].freeze #: Array[String]
       FLAG = /\A--(enable[-=])?[yzrm]?jit\z/
 
+      #: () -> Array[String]
+      def self.choices = %w[off yjit zjit]
+
       #: () -> bool
       def self.for_commands? = true
 
@@ -49,7 +52,7 @@ module Paceline
       def for_other_jit?(flag) = flag.match?(/\A--[yzrm]jit-/) && !flag.start_with?("--#{value}-")
 
       #: (String, String) -> String
-      def read(value, base) = one_of(value, %w[off yjit zjit])
+      def read(value, base) = one_of(value, Jit.choices)
     end
   end
 end

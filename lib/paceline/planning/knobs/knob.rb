@@ -9,6 +9,7 @@ module Paceline
       # What the probe reports from a running worker: see probe/paceline_probe/observation.rb.
       # @rbs! type facts = Hash[String, untyped]
 
+      ON_OFF = %w[off on].freeze #: Array[String]
       SWITCH_WORDS = {
         "true" => "on", "yes" => "on", "false" => "off", "no" => "off"
       }.freeze #: Hash[String, String]
@@ -53,6 +54,11 @@ module Paceline
         #
         #: () -> bool
         def for_commands? = false
+
+        # The values that shell completion offers. A knob may take others too, such as a path.
+        #
+        #: () -> Array[String]
+        def choices = []
 
         private
 
@@ -132,7 +138,7 @@ module Paceline
       end
 
       #: (String) -> String
-      def on_or_off(value) = one_of(SWITCH_WORDS.fetch(value.downcase, value), %w[off on])
+      def on_or_off(value) = one_of(SWITCH_WORDS.fetch(value.downcase, value), ON_OFF)
 
       #: () -> bool
       def on? = value == "on"

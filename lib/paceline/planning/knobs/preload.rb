@@ -4,6 +4,9 @@ module Paceline
   module Knobs
     # Whether the app is loaded once, before the workers are forked.
     class Preload < Knob
+      #: () -> Array[String]
+      def self.choices = ON_OFF
+
       #: (Sandbox::Launch) -> void
       def apply(launch)
         launch.preload = on?

@@ -4,6 +4,9 @@ module Paceline
   module Knobs
     # The program in front of the server, if any.
     class Proxy < Knob
+      #: () -> Array[String]
+      def self.choices = ["none", *Servers::Proxies::Proxy.kinds.keys]
+
       #: (Sandbox::Launch) -> void
       def apply(launch)
         launch.proxy = value
@@ -25,7 +28,7 @@ module Paceline
       private
 
       #: (String, String) -> String
-      def read(value, base) = one_of(value, ["none", *Servers::Proxies::Proxy.kinds.keys])
+      def read(value, base) = one_of(value, Proxy.choices)
     end
   end
 end

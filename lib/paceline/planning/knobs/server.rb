@@ -4,6 +4,9 @@ module Paceline
   module Knobs
     # The program that serves the app. `command` is the one that paceline.yml gives.
     class Server < Knob
+      #: () -> Array[String]
+      def self.choices = Servers::Server.kinds.keys
+
       #: (Sandbox::Launch) -> void
       def apply(launch)
         launch.server = value
@@ -25,7 +28,7 @@ module Paceline
       private
 
       #: (String, String) -> String
-      def read(value, base) = one_of(value, Servers::Server.kinds.keys)
+      def read(value, base) = one_of(value, Server.choices)
     end
   end
 end

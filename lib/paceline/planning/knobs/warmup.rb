@@ -4,6 +4,9 @@ module Paceline
   module Knobs
     # Whether `Process.warmup` runs in the loaded app, before the workers are forked.
     class Warmup < Knob
+      #: () -> Array[String]
+      def self.choices = ON_OFF
+
       #: (Sandbox::Launch) -> void
       def apply(launch)
         launch.probe["warmup"] = value

@@ -31,10 +31,16 @@ module Paceline
       def folder = File.dirname(File.expand_path(path))
 
       #: () -> String
-      def place = "#{path}:#{@node.start_line + 1}"
+      def place = "#{path}:#{line}"
 
-      #: (String) -> bot
-      def fail!(message) = raise(InputError.new("#{place}: #{message}", file: path))
+      #: () -> Integer
+      def line = @node.start_line + 1
+
+      #: (String, ?remedy: String?) -> bot
+      def fail!(problem, remedy: nil)
+        raise InputError.new("#{place}: #{problem}", code: :bad_config, file: path, line: line,
+          remedy: remedy)
+      end
 
       # Adds this place to an input error from the block, unless it has a place in this file.
       #
@@ -42,7 +48,12 @@ module Paceline
       def locate
         yield
       rescue InputError => error
-        (error.file == path) ? raise : fail!(error.message)
+        raise if error.place[:file] == path
+
+        # A mistake in another file, such as a CSV file of data, keeps its own line.
+        raise error.with("#{place}: #{error.problem}") if error.place[:line]
+
+        fail!(error.problem, remedy: error.remedy)
       end
 
       #: () -> bool
