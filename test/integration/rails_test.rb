@@ -29,6 +29,26 @@ class RailsTest < EndToEnd
     refute_includes run.warnings.keys, "development_data"
   end
 
+  def test_ruby_makes_the_session_cookies_and_tokens_of_a_home_made_sign_in
+    app = rails_app(<<~YAML + WRITE)
+      scenario:
+        sign_in:
+          as: User.first
+          session: { user_id: user.id }
+          cookies: { plain: user.id }
+          signed_cookies: { who: user.id }
+          encrypted_cookies: { who_else: user.id }
+          tokens: { pass: '["made-for", user.id, "in-the-app"].join("-")' }
+          steps: [get: "/notes?from={{pass}}"]
+        headers: { Authorization: "Bearer {{pass}}" }
+    YAML
+    fill_database("#{outside}/production.sqlite3", "production")
+    run = bench(app, "--out", "run", env: {"SWITCHES" => "home_made"})
+
+    assert_equal [[0], %w[ann]], [run.variants("errors"), visits.map { _1["user"] }.uniq]
+    refute_stored "#{tmp}/run", "made-for-1"
+  end
+
   def test_the_sign_in_rate_limit_is_explained
     app = rails_app(FORM + WRITE)
     fill_database("#{outside}/production.sqlite3", "production")

@@ -24,6 +24,33 @@ class ScenarioReaderTest < Minitest::Test
     assert_equal "User.first", script.sign_in.as.text({})
   end
 
+  def test_the_scenarios_headers_and_expect_hold_unless_a_step_has_its_own
+    script = plan(<<~YAML).scenario
+      scenario:
+        data: { team: [a, b] }
+        headers: { Authorization: "Bearer {{jwt}}", X-Team: "{{team}}" }
+        expect: { status: 204 }
+        sign_in: [{ post: /token, capture: { jwt: { json: jwt } } }, get: /me]
+        actions:
+          a: [get: /, { get: /, headers: { authorization: ~, x-team: c }, expect: { status: 201 } }]
+    YAML
+    draws = Paceline::Scenario::Draws.new({}, 0, known: {"jwt" => "t", "team" => "a"})
+    steps = script.sign_in.steps + script.actions.first.steps
+    both = {"Authorization" => "Bearer t", "X-Team" => "a"}
+
+    assert_equal [{"X-Team" => "a"}, both, both, {"x-team" => "c"}], steps.map { _1.headers(draws) }
+    assert_equal [false, false, true, false], steps.map { _1.expectation.expects?(204) }
+    assert_equal %w[team], script.personal.map(&:name)
+  end
+
+  def test_mistakes_in_a_sign_in
+    {
+      "User.first" => "write `sign_in: { as: User.first }`", "{ get: /login }" => "a list of steps",
+      "{ sesion: { a: b } }" => "Did you mean `session`?", "{ tokens: user.token }" => "needs names",
+      "{ session: { id: ~ } }" => "is empty", "{ tokens: { a.b: c } }" => "name of a token"
+    }.each { |text, cause| assert_refused("paceline.yml:1:", cause) { plan("scenario: { sign_in: #{text} }") } }
+  end
+
   def test_each_step_has_an_endpoint_of_its_own
     assert_equal ["a: GET /", "a: GET / (redirected)", "a: GET / (2)", "a: GET / (2) (redirected)"],
       plan("scenario: { actions: { a: [get: /, get: /] } }").scenario.endpoints

@@ -48,9 +48,9 @@ module Paceline
         own_seed = Seed.derive(seed, "user", index)
         draws = Scenario::Draws.new(@plan.scenario.data, own_seed, turn: seed + index)
         sign_in = @plan.scenario.sign_in
+        @plan.scenario.personal.each { |placeholder| draws[placeholder] }
         if sign_in
-          code = sign_in.as
-          impersonate(user, code.text(draws)) if code
+          run_ruby(sign_in, user, draws) if sign_in.runs_ruby?
           visit = Scenario::Visit.new("sign in", sign_in.steps, user, draws, signing_in: true)
           walk(visit, index, &on_request)
         end
@@ -59,16 +59,32 @@ module Paceline
         user
       end
 
-      #: (Scenario::User, String) -> void
-      def impersonate(user, code)
-        server = @server || raise("`as:` needs a probe")
-        answer = server.channel.ask(server.workers.fetch(0), "session", code, @target.host)
+      #: (Scenario::SignIn, Scenario::User, Scenario::Draws) -> void
+      def run_ruby(sign_in, user, draws)
+        server = @server || raise("Ruby code in `sign_in:` needs a probe")
+        as = sign_in.as&.text(draws)
+        arguments = [as, sign_in.code(draws), @target.host]
+        answer = server.channel.ask(server.workers.fetch(0), "session", *arguments)
         if answer["error"]
-          raise Failed, "Cannot sign in as `#{code}`: #{answer["error"]}. " \
+          raise Failed, "Cannot sign in#{" as `#{as}`" if as}: #{answer["error"]}. " \
             "Mend that, or give `sign_in:` the steps of the form."
         end
 
         user.cookies.store("/", answer.fetch("cookies"))
+        SignIns.hide_cookies([user], @plan.secrets)
+        answer.fetch("tokens").each do |name, token|
+          hide_token(token)
+          draws.values[name] = token
+        end
+      end
+
+      # A log or a diff may show only a piece of it, such as one part of a JWT, or the token in
+      # a magic link.
+      #
+      #: (String) -> void
+      def hide_token(token)
+        pieces = token.split(%r{[\s./?&=]|--}).select { |piece| piece.size >= Secrets::UNIQUE }
+        [token, *pieces].each { |secret| @plan.secrets.add(secret) }
       end
 
       #: (Scenario::Visit, Integer) { (Load::Sample, Load::Exchange) -> void } -> void

@@ -94,8 +94,8 @@ module Paceline
         steps = known.grep_v(/ \(redirected\)\z/)
         text = Regexp.escape(typed)
         matches = [
-          known.grep(/\A#{text}\z/i), steps.grep(/\A#{text}: /i),
-          steps.grep(/: #{text}( \(\d+\))?\z/i)
+          known.grep(/\A#{text}( \[\w+\])?\z/i), steps.grep(/\A#{text}: /i),
+          steps.grep(/: #{text}( \[\w+\])?( \(\d+\))?\z/i)
         ]
         matches.find(&:any?) ||
           key.fail!("the scenario has no endpoint `#{key.text}`. #{Spelling.hint(typed, steps)}")

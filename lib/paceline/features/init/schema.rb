@@ -93,11 +93,29 @@ module Paceline
         fields(
           "data" => about("Templates for placeholders: a range, a list or a CSV file",
             named(either(VALUES, list(named(VALUE))))),
-          "sign_in" => about("Steps that each user takes once, or { as: User.first }",
-            either(list(one), fields("as" => VALUE))),
+          "sign_in" => about("Steps that each user takes once, or Ruby like { as: User.first }",
+            either(list(one), sign_in(list(one)))),
+          **shared_keys,
           "actions" => about("Named lists of steps",
             named(either(list(one), action.merge("required" => ["steps"]))))
         )
+      end
+
+      #: (shape) -> shape
+      def sign_in(steps)
+        code = alike(Scenario::SignIn::CODE_KEYS, named(VALUE))
+        fields(code.merge("as" => VALUE, "steps" => steps))
+      end
+
+      # The keys that both a step and the whole scenario can have.
+      #
+      #: () -> shape
+      def shared_keys
+        json = {"description" => "Values that the JSON must have, or paths that must exist"}
+        {
+          "headers" => named(VALUE),
+          "expect" => fields(alike(%w[status text], VALUES).merge("json" => json))
+        }
       end
 
       #: () -> shape
@@ -108,7 +126,7 @@ module Paceline
             either({"type" => "object"}, list({"type" => "object"}))),
           "json" => {"description" => "A JSON body"},
           "files" => {"type" => "object", "description" => "Files to upload"},
-          "headers" => named(VALUE), "expect" => fields(alike(%w[status text], VALUES)),
+          **shared_keys,
           "capture" => named(fields(alike([*Scenario::Capture::SOURCES, "attr"], VALUE)))
         )).merge("type" => "object", "oneOf" => verbs.map { |verb| {"required" => [verb]} })
       end

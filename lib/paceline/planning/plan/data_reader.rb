@@ -36,6 +36,11 @@ module Paceline
         template
       end
 
+      #: (Scenario::Placeholder) -> bool
+      def defines?(placeholder)
+        @nodes.key?(placeholder.name) || placeholder.name == "env" || !placeholder.words.nil?
+      end
+
       # Call this once all templates are made.
       #
       #: () -> Hash[String, Scenario::Pool]

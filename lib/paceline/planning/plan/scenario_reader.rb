@@ -4,13 +4,16 @@ module Paceline
   module Plan
     # Reads the `scenario:` key and --path into a script.
     class ScenarioReader
+      # These hold for every step that does not give its own.
+      SHARED = %w[headers expect].freeze #: Array[String]
+
       # @rbs @keys: Hash[String, Node]
       # @rbs @data: DataReader
       # @rbs @steps: StepReader
 
       #: (Node?, Secrets) -> void
       def initialize(node, secrets)
-        @keys = node ? node.fields(%w[data sign_in actions]) : {}
+        @keys = node ? node.fields(%w[data sign_in actions] + SHARED) : {}
         @data = DataReader.new(@keys["data"], secrets)
         @steps = StepReader.new(@data, secrets)
       end
@@ -20,46 +23,53 @@ module Paceline
       #: (Array[String]) -> Scenario::Script
       def script(paths)
         sign_in = read_sign_in(@keys["sign_in"])
+        known = sign_in&.value_names.to_a
         written = @keys["actions"] if paths.empty?
-        actions = written&.pairs.to_a.map { |name, node| action(name.text, node, sign_in) }
-        actions = path_actions(paths.empty? ? ["/"] : paths) if actions.empty?
+        actions = written&.pairs.to_a.map { |name, node| action(name.text, node, known) }
+        actions = path_actions(paths.empty? ? ["/"] : paths, known) if actions.empty?
+        personal = personal_placeholders(known)
         Scenario::Script.new(sign_in: sign_in, actions: actions, data: @data.pools,
-          endpoints: @steps.endpoints, unmasked: @steps.unmasked)
+          endpoints: @steps.endpoints, unmasked: @steps.unmasked, personal: personal)
       end
 
       private
 
+      #: () -> Hash[String, Node]
+      def shared = @keys.slice(*SHARED)
+
       #: (Node?) -> Scenario::SignIn?
       def read_sign_in(node)
-        return if node.nil? || node.blank?
-        return Scenario::SignIn.new(steps: @steps.read(node, "sign in", []), as: nil) if node.list?
-
-        unless node.map? && node.entries.keys.map(&:downcase) == %w[as]
-          node.fail!("write `sign_in: { as: User.first }`, " \
-            "or a list of steps that get the form and submit it.")
-        end
-
-        as = node.fields(%w[as]).fetch("as")
-        Scenario::SignIn.new(steps: [], as: as.locate { @data.template(as.text, []) })
+        SignInReader.new(@data, @steps).read(node, shared) if node && !node.blank?
       end
 
-      #: (String, Node, Scenario::SignIn?) -> Scenario::Action
-      def action(name, node, sign_in)
+      # The data that the scenario's own headers use belongs to a user, not to an action.
+      #
+      #: (Array[String]) -> Array[Scenario::Placeholder]
+      def personal_placeholders(known)
+        values = @keys["headers"]&.pairs.to_a.map(&:last)
+        templates = values.map { |node| node.locate { @data.template(node.text, known) } }
+        templates.flat_map(&:placeholders).reject { |used| known.include?(used.name) }
+      end
+
+      # `known` are the names of the values that the sign-in leaves with the user.
+      #
+      #: (String, Node, Array[String]) -> Scenario::Action
+      def action(name, node, known)
         keys = node.list? ? {"steps" => node} : node.fields(%w[weight steps])
         weight = read_weight(keys["weight"])
         steps = keys.fetch("steps") do
           node.fail!("the action `#{name}` has no steps. Add `steps:` with a line like `- get: /`.")
         end
-        captured = sign_in&.steps.to_a.flat_map(&:captures).map(&:name)
-        Scenario::Action.new(name: name, weight: weight, steps: @steps.read(steps, name, captured))
+        Scenario::Action.new(name: name, weight: weight,
+          steps: @steps.read(steps, name, known, shared))
       end
 
       # A path that is given twice has twice the weight.
       #
-      #: (Array[String]) -> Array[Scenario::Action]
-      def path_actions(paths)
+      #: (Array[String], Array[String]) -> Array[Scenario::Action]
+      def path_actions(paths, known)
         paths.tally.map do |path, count|
-          step = InputError.about("--path") { @steps.get(path) }
+          step = @steps.get(path, known, shared)
           name = @steps.endpoints.fetch(step.endpoint)
           Scenario::Action.new(name: name, weight: count.to_f, steps: [step])
         end

@@ -33,9 +33,10 @@ module Paceline
 
       #: (String?) -> void
       def check_sign_in(file)
-        return unless scenario.sign_in&.as
+        return unless scenario.sign_in&.runs_ruby?
 
-        raise InputError, "#{file}: `sign_in: { as: }` works only in an app that Paceline boots. " \
+        raise InputError, "#{file}: Ruby code in `sign_in:`, such as `as:`, " \
+          "works only in an app that Paceline boots. " \
           'Give `sign_in:` the steps of the form, or pass a session with --header "Cookie: ...".'
       end
 

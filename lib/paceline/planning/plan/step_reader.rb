@@ -6,6 +6,7 @@ module Paceline
     class StepReader
       VERBS = %w[get post put patch delete head submit].freeze #: Array[String]
       KEYS = (VERBS + %w[with json files headers expect capture]).freeze #: Array[String]
+      EXPECT_KEYS = %w[status text json].freeze #: Array[String]
       MAX_STEPS = 10_000
       MAX_VALUES = 100_000
 
@@ -18,6 +19,8 @@ module Paceline
       # @rbs @data: DataReader
       # @rbs @secrets: Secrets
       # @rbs @captured: Array[String]
+      # @rbs @shared: Hash[String, Node]
+      # @rbs @signing_in: bool
       # @rbs @uses: Hash[String, Integer]
       # @rbs @values: Integer
       # @rbs @leaves: Integer
@@ -30,16 +33,24 @@ module Paceline
         @unmasked = {}
         @uses = {}
         @captured = []
+        @shared = {}
+        @signing_in = false
         @values = @leaves = 0
       end
 
-      #: (Node, String, Array[String]) -> Array[Scenario::Step]
-      def read(node, action, captured)
+      # `captured` are the names of the values that exist before the first step. `shared` has the
+      # keys that the scenario gives for all steps.
+      #
+      #: (Node, String, Array[String], Hash[String, Node], ?signing_in: bool)
+      #   -> Array[Scenario::Step]
+      def read(node, action, captured, shared, signing_in: false)
         if node.items.empty?
           node.fail!("`#{action}` has no steps. Add a line like `- get: /`.")
         end
 
         @captured = captured.dup
+        @shared = shared
+        @signing_in = signing_in
         node.items.map do |item|
           step = step(item, action)
           @captured.concat(step.captures.map(&:name))
@@ -47,12 +58,21 @@ module Paceline
         end
       end
 
-      #: (String) -> Scenario::Step
-      def get(path)
-        @captured = []
+      # The step for a --path.
+      #
+      #: (String, Array[String], Hash[String, Node]) -> Scenario::Step
+      def get(path, captured, shared)
+        @captured = captured
+        @shared = shared
+        @signing_in = false
         path = "/#{path}" unless path.match?(%r{\A(/|\w+://)})
-        Scenario::Step.new(verb: "get", target: target("get", path),
-          endpoint: endpoint("GET ", path, @secrets.path(path)))
+        Scenario::Step.new(
+          verb: "get",
+          target: InputError.about("--path") { target("get", path) },
+          endpoint: InputError.about("--path") { endpoint("GET ", path, @secrets.path(path)) },
+          headers: headers(nil),
+          expectation: expectation(nil, Scenario::Graphql.detect(path, "", ""))
+        )
       end
 
       private
@@ -64,14 +84,15 @@ module Paceline
         check_body(node, keys, verb)
         where = keys.fetch(verb)
         json = keys["json"]
+        graphql = graphql(where.text, json || keys["with"]) unless verb == "submit"
         Scenario::Step.new(
           verb: verb,
           target: where.locate { target(verb, where.text) },
-          endpoint: node.locate { step_endpoint(action, verb, where.text) },
+          endpoint: node.locate { step_endpoint(action, verb, where.text, graphql&.name) },
           with: fields(keys["with"]),
-          json: (tree(json, "") if json),
+          json: (Scenario::JsonTemplate.new(tree(json, "")) if json),
           headers: headers(keys["headers"]),
-          expectation: expectation(keys["expect"]),
+          expectation: expectation(keys["expect"], graphql),
           captures: captures(keys["capture"]),
           files: uploads(keys["files"])
         )
@@ -108,11 +129,22 @@ module Paceline
         @data.template(text, @captured)
       end
 
-      #: (String, String, String) -> Integer
-      def step_endpoint(action, verb, text)
+      # In a batch, the first operation gives the name.
+      #
+      #: (String, Node?) -> Scenario::Graphql?
+      def graphql(path, body)
+        first = body&.items&.first
+        entries = first&.map? ? first.entries : {} #: Hash[String, Node]
+        texts = entries.reject { |_, value| value.map? || value.list? }.transform_values(&:text)
+        Scenario::Graphql.detect(path, texts["query"].to_s, texts["operationName"].to_s)
+      end
+
+      #: (String, String, String, String?) -> Integer
+      def step_endpoint(action, verb, text, operation)
         return endpoint("#{action}: submit ", text, @secrets.scrub(text)) if verb == "submit"
 
-        endpoint("#{action}: #{verb.upcase} ", text, @secrets.path(text))
+        suffix = operation ? " [#{operation}]" : ""
+        endpoint("#{action}: #{verb.upcase} ", text + suffix, @secrets.path(text) + suffix)
       end
 
       #: (String, String, String) -> Integer
@@ -157,7 +189,7 @@ module Paceline
         end
       end
 
-      #: (Node, String) -> Scenario::Step::json
+      #: (Node, String) -> Scenario::JsonTemplate::tree
       def tree(node, name)
         return node.entries.to_h { |key, value| [key, tree(value, key)] } if node.map?
         return node.items.map { |item| tree(item, name) } if node.list?
@@ -174,9 +206,33 @@ module Paceline
         end
       end
 
+      # A step's header replaces the scenario's. If it is empty, neither is sent.
+      #
       #: (Node?) -> Hash[String, Scenario::Template]
       def headers(node)
-        node&.pairs.to_a.to_h do |key, value|
+        own = node&.pairs.to_a
+        shared = @shared["headers"]&.pairs.to_a.reject { |_, value| too_early?(value) }
+        replaced, kept = shared.partition { |key, _| names_header?(own, key) }
+        own = own.reject { |key, value| value.blank? && names_header?(replaced, key) }
+        read_headers(kept + own)
+      end
+
+      #: (Array[[Node, Node]], Node) -> bool
+      def names_header?(pairs, name) = pairs.any? { |key, _| key.text.casecmp?(name.text) }
+
+      # True for a header that needs a value which the sign-in has not captured yet.
+      #
+      #: (Node) -> bool
+      def too_early?(value)
+        return false unless @signing_in
+
+        placeholders = value.locate { Scenario::Template.new(value.text) }.placeholders
+        placeholders.any? { |used| !@captured.include?(used.name) && !@data.defines?(used) }
+      end
+
+      #: (Array[[Node, Node]]) -> Hash[String, Scenario::Template]
+      def read_headers(pairs)
+        pairs.to_h do |key, value|
           unless key.text.match?(Wire::Request::TOKEN)
             key.fail!("`#{key.text}` is no header name. Use letters, digits and dashes.")
           end
@@ -186,9 +242,11 @@ module Paceline
         end
       end
 
-      #: (Node?) -> Scenario::Expectation
-      def expectation(node)
-        keys = node ? node.fields(%w[status text]) : {} #: Hash[String, Node]
+      # A key of the step's `expect` replaces that key of the scenario's.
+      #
+      #: (Node?, Scenario::Graphql?) -> Scenario::Expectation
+      def expectation(node, graphql)
+        keys = [@shared["expect"], node].compact.flat_map { _1.fields(EXPECT_KEYS).to_a }.to_h
         name, blank = keys.find { |_, value| value.blank? }
         blank&.fail!("`#{name}` is empty, so it would check nothing. " \
           "Put quotes round a value that starts with #.")
@@ -196,7 +254,19 @@ module Paceline
           status.locate { Quantity.count(status.text, 100..599) }
         end
         texts = keys["text"]&.items.to_a.map { |text| template(text, "") }
-        Scenario::Expectation.new(statuses: statuses, texts: texts)
+        Scenario::Expectation.new(statuses: statuses, texts: texts,
+          json: json_check(keys["json"]), graphql: graphql)
+      end
+
+      #: (Node?) -> Scenario::JsonCheck?
+      def json_check(node)
+        return if node.nil? || node.items.empty?
+
+        if node.list? && node.items.any? { |item| item.map? || item.list? }
+          node.fail!("a list under `json` names paths that must exist. " \
+            'For a response that is a list, write a map like { "[0].id": 1 }.')
+        end
+        Scenario::JsonCheck.new(Scenario::JsonTemplate.new(tree(node, "")))
       end
 
       #: (Node?) -> Array[Scenario::Capture]

@@ -103,7 +103,7 @@ module PacelineProbe
         when "facts" then Observation.facts
         when "counters" then Observation.counters
         when "serve" then Standby.serve
-        when "session" then {"cookies" => Session.cookies(arguments[0], arguments[1])}
+        when "session" then Session.new(arguments[0], arguments[1], arguments[2]).create
         else QUESTIONS.fetch(question.to_s).call(*arguments)
         end
       rescue StandardError, ScriptError => error

@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require "json"
-
 module Paceline
   module Scenario
     # Takes a value out of a response, for later steps.
@@ -46,7 +44,7 @@ module Paceline
           Utf8.from(header) if header
         when "regex" then from_regex(page)
         when "css" then from_css(page)
-        else from_json(page)
+        else JsonPath.dig(page.json("capture `#{name}`"), @query)
         end
       end
 
@@ -63,26 +61,6 @@ module Paceline
 
         attribute = @attribute
         attribute ? node[attribute] : node["value"] || node["content"] || node.text.strip
-      end
-
-      #: (Page) -> Draws::value
-      def from_json(page)
-        dig(JSON.parse(page.text, max_nesting: Nesting::JSON_LIMIT))
-      rescue JSON::NestingError
-        raise Wire::Failure, "cannot capture `#{name}`: " \
-          "the JSON is nested more than #{Nesting::JSON_LIMIT} deep; use `regex`"
-      rescue JSON::ParserError
-        raise Wire::Failure, "cannot capture `#{name}`: the response is not JSON"
-      end
-
-      #: (Draws::value) -> Draws::value
-      def dig(tree)
-        @query.delete_prefix("$").scan(/[^.\[\]]+/).flatten.reduce(tree) do |branch, key|
-          case branch
-          when Hash then branch[key]
-          when Array then branch[key.to_i] if key.match?(/\A-?\d{1,9}\z/)
-          end
-        end
       end
     end
   end

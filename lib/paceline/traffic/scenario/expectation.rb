@@ -7,28 +7,29 @@ module Paceline
   module Scenario
     # What a step's last response must be.
     class Expectation
-      attr_reader :texts #: Array[Template]
-
       # @rbs @statuses: Array[Integer]
+      # @rbs @texts: Array[Template]
+      # @rbs @json: JsonCheck?
+      # @rbs @graphql: Graphql?
 
-      #: (?statuses: Array[Integer], ?texts: Array[Template]) -> void
-      def initialize(statuses: [], texts: [])
+      #: (?statuses: Array[Integer], ?texts: Array[Template], ?json: JsonCheck?,
+      #   ?graphql: Graphql?) -> void
+      def initialize(statuses: [], texts: [], json: nil, graphql: nil)
         @statuses = statuses
         @texts = texts
+        @json = json
+        @graphql = (graphql unless json&.about_errors?)
       end
+
+      # True if it needs no drawn values.
+      #
+      #: () -> bool
+      def fixed? = @json.nil? && @texts.all? { |text| text.placeholders.empty? }
 
       # A redirect that is expected is not followed.
       #
       #: (Integer) -> bool
       def expects?(status) = @statuses.include?(status)
-
-      #: (Page, Draws) -> void
-      def verify(page, draws)
-        verify_status(page.response.status)
-        @texts.each { |template| verify_text(page, template.text(draws)) }
-      end
-
-      private
 
       #: (Integer) -> void
       def verify_status(status)
@@ -40,6 +41,15 @@ module Paceline
           raise Wire::Failure.new("expected status #{@statuses.join(" or ")}", :status)
         end
       end
+
+      #: (Page, Draws) -> void
+      def verify_content(page, draws)
+        @graphql&.verify(page) if page.response.status < 300
+        @json&.verify(page, draws)
+        @texts.each { |template| verify_text(page, template.text(draws)) }
+      end
+
+      private
 
       #: (Page, String) -> void
       def verify_text(page, text)

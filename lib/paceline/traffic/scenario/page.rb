@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "cgi/escape"
+require "json"
 
 module Paceline
   module Scenario
@@ -27,6 +28,7 @@ module Paceline
 
       # @rbs @text: String?
       # @rbs @document: node?
+      # @rbs @json: Draws::value
 
       #: (String) -> void
       def self.check_selector(selector)
@@ -69,6 +71,18 @@ module Paceline
 
       #: () -> String
       def text = (@text ||= Utf8.scrub(response.body))
+
+      # `purpose` completes the message "cannot ..." if the body is not JSON.
+      #
+      #: (String) -> Draws::value
+      def json(purpose)
+        @json ||= JSON.parse(text, max_nesting: Nesting::JSON_LIMIT)
+      rescue JSON::NestingError
+        raise Wire::Failure, "cannot #{purpose}: " \
+          "the JSON is nested more than #{Nesting::JSON_LIMIT} deep; use `regex` or `text`"
+      rescue JSON::ParserError
+        raise Wire::Failure, "cannot #{purpose}: the response is not JSON"
+      end
 
       #: (String) -> node?
       def element(selector)

@@ -12,9 +12,14 @@ module Paceline
       # The real name of each endpoint whose name has a secret masked. A run does not store these.
       attr_reader :unmasked #: Hash[String, String]
 
+      # The placeholders that are drawn once for each user.
+      attr_reader :personal #: Array[Placeholder]
+
       #: (sign_in: SignIn?, actions: Array[Action], data: Hash[String, Pool],
-      #    endpoints: Array[String], ?unmasked: Hash[String, String]) -> void
-      def initialize(sign_in:, actions:, data:, endpoints:, unmasked: {})
+      #    endpoints: Array[String], ?unmasked: Hash[String, String],
+      #    ?personal: Array[Placeholder]) -> void
+      def initialize(sign_in:, actions:, data:, endpoints:, unmasked: {}, personal: [])
+        @personal = personal
         @unmasked = unmasked
         @sign_in = sign_in
         @actions = actions

@@ -6,9 +6,6 @@ module Paceline
   module Scenario
     # One request of an action, and what must come back.
     class Step
-      # @rbs!
-      #   type json = Template | Numeric | bool | nil | Array[json] | Hash[String, json]
-
       attr_reader :verb #: String
       attr_reader :target #: Template
       attr_reader :endpoint #: Integer
@@ -23,11 +20,11 @@ module Paceline
       # @rbs @with: Array[[String, Template]]
       # @rbs @repeats: bool
       # @rbs @multipart: bool
-      # @rbs @json: json
+      # @rbs @json: JsonTemplate?
       # @rbs @headers: Hash[String, Template]
 
       #: (verb: String, target: Template, endpoint: Integer, ?with: Array[[String, Template]],
-      #   ?json: json, ?headers: Hash[String, Template], ?expectation: Expectation,
+      #   ?json: JsonTemplate?, ?headers: Hash[String, Template], ?expectation: Expectation,
       #   ?captures: Array[Capture], ?files: FormData::files) -> void
       def initialize(verb:, target:, endpoint:, with: [], json: nil, headers: {},
         expectation: Expectation.new, captures: [], files: [])
@@ -42,9 +39,10 @@ module Paceline
         @captures = captures
         @files = files
         @forms = FormCache.new
-        templates = [target, *with.map(&:last), *headers.values, *expectation.texts]
-        @fixed = json.nil? && captures.empty? && templates.flat_map(&:placeholders).empty?
-        @repeats = fixed && %w[get head].include?(verb)
+        templates = [target, *with.map(&:last), *headers.values]
+        constant = json.nil? && templates.flat_map(&:placeholders).empty?
+        @fixed = constant && captures.empty? && expectation.fixed?
+        @repeats = constant && %w[get head].include?(verb)
         freeze
       end
 
@@ -66,7 +64,10 @@ module Paceline
       def headers(draws) = @headers.transform_values { |template| template.text(draws) }
 
       #: (Draws) -> String?
-      def json(draws) = (JSON.generate(fill(@json, draws)) unless @json.nil?)
+      def json(draws)
+        json = @json
+        JSON.generate(json.value(draws)) if json
+      end
 
       private
 
@@ -75,16 +76,6 @@ module Paceline
         return false unless name.casecmp?("content-type") && value.placeholders.empty?
 
         value.text(Draws.new({}, 0)).match?(%r{\A\s*multipart/form-data}i)
-      end
-
-      #: (json, Draws) -> Draws::value
-      def fill(tree, draws)
-        case tree
-        when Hash then tree.transform_values { |branch| fill(branch, draws) }
-        when Array then tree.map { |branch| fill(branch, draws) }
-        when Template then tree.value(draws)
-        else tree
-        end
       end
     end
   end

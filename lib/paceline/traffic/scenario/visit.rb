@@ -116,7 +116,8 @@ module Paceline
       def finish_step(step, page)
         @page = page
         @signing_in ? @user.sign_in_page.remember(page) : check_still_signed_in(page)
-        step.expectation.verify(page, @draws)
+        step.expectation.verify_status(page.response.status)
+        step.expectation.verify_content(page, @draws)
         check_sign_in_worked(page) if @signing_in && steps_left == 1 && step.verb != "get"
         step.captures.each { |capture| @draws.values[capture.name] = capture.take(page) }
         @user.see(page)
