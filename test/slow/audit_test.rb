@@ -20,6 +20,10 @@ class AuditForumTest < EndToEnd
 
     assert_equal [*marked, ["settings", "config/environments/production.rb", level]].sort, places(run).sort
     assert_equal Paceline::Audit::Silences::CODES, places(run).map(&:first).uniq.sort
+    run.json["findings"].each do |finding|
+      line = File.readlines("#{FORUM}/#{finding["file"]}", chomp: true)[finding["line"] - 1]
+      assert_equal line[/\A[^"']{0,20}/], finding["source"].to_h.fetch(finding["line"])[/\A[^"']{0,20}/]
+    end
   end
 
   def test_it_finds_nothing_in_the_usual_scenario_or_in_the_remedies

@@ -18,7 +18,7 @@ class TestingProfileTest < EndToEnd
 
     assert_equal 1, run.status, run.to_s
     assert_includes run.out, "2 runs, 2 assertions, 1 failures, 0 errors"
-    assert_match(/Profile of WorkTest#test_passes:\nA test takes [\d,]+ new objects.*\n.*costliest line is tests.rb:3/, run.err)
+    assert_match(/Profile of WorkTest#test_passes:\n.*costliest line is tests.rb:3.*\nA test takes [\d,]+ new objects/, run.err)
     assert_includes File.read("#{tmp}/objects/report.html"), "churn"
     assert_match(/A test takes [\d.,]+ ms of wall time/, paceline("report", "time", "--format", "text").out)
   end

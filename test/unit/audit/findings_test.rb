@@ -55,6 +55,36 @@ class AuditFindingsTest < Minitest::Test
     assert_includes found.sentences, "paceline.yml ignores 1 finding."
   end
 
+  def test_an_audit_without_findings_says_what_it_checked
+    found = result([])
+    checks, endpoints = found.tables.map(&:rows)
+
+    assert_match(/\AIt ran \d+ checks on 1 request/, found.sentences.last)
+    assert_includes checks, ["N+1 query", "n_plus_one"]
+    assert_equal ["GET /a"], endpoints.map(&:first)
+  end
+
+  def test_a_remedy_has_its_advice_apart_and_its_source
+    stored, = tally([0, hit(2.0, message: "Book.title is slow: SELECT a.b. Add it. Or not.")]).findings
+    remedy, = result([stored.merge("source" => [[1, "one"], [2, "two"]])]).remedies
+
+    assert_equal ["Book.title is slow: SELECT a.b.", "Add it. Or not."], [remedy.problem, remedy.advice]
+    assert_equal ["2.00 ms a request", {1 => "one", 2 => "two"}], [remedy.gain, remedy.source]
+  end
+
+  def test_source_is_read_without_secrets_and_only_from_the_app
+    write("app/a.rb", %(API_KEY = "plain one"\nPASSWORD =\n  'plain two'\ncall("hunter22")\nrender "row"\nfar\n))
+    write("app/config/database.yml", "user: admin\npool: 2\nword: plain\n")
+    write("outside.rb", "plain")
+    reader = Paceline::Audit::SourceReader.new("#{tmp}/app", Paceline::Secrets.new({"DB_PASSWORD" => "hunter22"}))
+    lines = reader.around("a.rb", 3).to_h
+
+    assert_equal [[1, 2, 3, 4, 5], 'render "row"'], [lines.keys, lines[5]]
+    refute_match(/plain|hunter/, lines.values.join)
+    assert_equal [[2, "pool: 2"]], reader.around("config/database.yml", 2)
+    assert_empty reader.around("../outside.rb", 1) + reader.around("gone.rb", 1)
+  end
+
   def test_a_rule_must_match_in_all_that_it_gives
     ["N-Plus-One", "[settings, n_plus_one]", "{ file: ./app/views/ }", "{ file: 'app/**/*.erb', line: 3 }", "{ message: 'post#user' }"]
       .each { |rule| assert silences("\uFEFFIgnore: #{rule}\r\n").cover?(FINDING), rule }

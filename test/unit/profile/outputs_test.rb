@@ -26,7 +26,8 @@ class ProfileOutputsTest < Minitest::Test
   def test_one_endpoint_is_counted_in_its_own_requests
     result = stored("endpoints" => [1])
 
-    assert_equal "A request takes 10.0 ms of wall time under Vernier. The most goes to walk: 100%.", result.sentences.first
+    assert_equal ["The app's costliest line is app/walk.rb:12, with 100% of the wall time.",
+      "A request takes 10.0 ms of wall time under Vernier. The costliest single method is walk, with 100%."], result.sentences
     assert_equal ["few_samples"], result.warnings.map(&:first)
   end
 

@@ -11,7 +11,7 @@ module Paceline
         Subjects::Workshop.check(plan)
         session.begin_experiment("audit", {"audit" => {"ignore" => silences.rules}})
         session.prepare do
-          session.apps.map { |app| Auditor.new(app, plan.scenario) }.each(&:prepare)
+          session.apps.map { |app| Auditor.new(app, plan.scenario, plan.secrets) }.each(&:prepare)
         end
         session.measure(Experiment::FixedRounds.new(1), kind: :diagnostic)
       end

@@ -12,11 +12,13 @@ module Paceline
 
       # @rbs @actions: Array[Scenario::Action]
       # @rbs @tally: Tally
+      # @rbs @secrets: Secrets
       # @rbs @notes: Array[[String, String]]
 
-      #: (Subjects::App, Scenario::Script) -> void
-      def initialize(app, scenario)
+      #: (Subjects::App, Scenario::Script, Secrets) -> void
+      def initialize(app, scenario, secrets)
         super(app)
+        @secrets = secrets
         @actions = scenario.actions
         @tally = Tally.new(user(scenario.sign_in))
         @notes = []
@@ -41,7 +43,7 @@ module Paceline
             @tally.add(sample.endpoint, hits, warm: slice.phase == :timed) if sample.ok?
           end
         end
-        Load::Work.of(samples, facts: {"findings" => @tally.findings})
+        Load::Work.of(samples, facts: {"findings" => findings})
       end
 
       #: () -> Experiment::Observation
@@ -56,6 +58,17 @@ module Paceline
 
       #: () -> Array[String]
       def probe_parts = ["audit"]
+
+      # The findings so far, each with its lines of source.
+      #
+      #: () -> Array[Hash[String, untyped]]
+      def findings
+        reader = SourceReader.new(subject.box.root, @secrets)
+        @tally.findings.map do |finding|
+          file, line = finding.values_at("file", "line")
+          file ? finding.merge("source" => reader.around(file, line)) : finding
+        end
+      end
 
       # Placeholders stay as they are, since their values may be private.
       #

@@ -14,6 +14,9 @@ module Paceline
       attr_reader :cost_ms #: Float?
       attr_reader :cost_mb #: Float?
 
+      # The lines around `line`, by their numbers. Older runs have none.
+      attr_reader :source #: Hash[Integer, String]
+
       # The findings of the same place at other endpoints, the costliest first.
       attr_accessor :others #: Array[Finding]
 
@@ -30,6 +33,7 @@ module Paceline
         @callers = stored.fetch("callers")
         @cost_ms = stored["cost_ms"]
         @cost_mb = stored["cost_mb"]
+        @source = stored["source"].to_a.to_h
         @others = []
       end
 
@@ -49,13 +53,28 @@ module Paceline
       #: () -> String?
       def reached_from = callers.find { |other| !other.start_with?("#{file}:") }
 
+      # A message's first sentence is the problem, and the rest is the advice.
+      #
+      #: () -> Report::Remedy
+      def remedy
+        problem, advice = message.split(/(?<=\.) (?=[A-Z])/, 2)
+        gain = "#{Figures.number(cost)} #{cost_unit} a request" if cost&.positive?
+        facts = {
+          "Seen on" => Figures.list([self, *others].map(&:endpoint)),
+          "Reached from" => callers.join(", "), "Check" => code
+        }
+        Report::Remedy.new(title: Checks.title(code), gain: gain, problem: problem.to_s,
+          advice: advice, place: (place if file), line: line, source: source,
+          facts: facts.reject { |_, text| text.empty? })
+      end
+
       #: () -> Hash[String, untyped]
       def to_h
         endpoints = [self, *others].map { |own| {"name" => own.endpoint, "cost_ms" => own.cost_ms} }
         {
           "code" => code, "endpoint" => endpoint, "file" => file, "line" => line,
           "cost_ms" => cost_ms, "cost_mb" => cost_mb, "message" => message, "callers" => callers,
-          "endpoints" => endpoints
+          "endpoints" => endpoints, "source" => source.to_a
         }
       end
     end

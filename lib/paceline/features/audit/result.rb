@@ -23,20 +23,21 @@ module Paceline
       #: () -> Array[String]
       def sentences
         return ["The audit did not finish."] if rounds.zero?
-        return [answer] if @findings.ignored.zero?
 
-        [answer, "paceline.yml ignores #{Figures.count(@findings.ignored, "finding")}."]
+        ignored = @findings.ignored
+        left_out = "paceline.yml ignores #{Figures.count(ignored, "finding")}." if ignored.positive?
+        [answer, (checked if findings.empty?), left_out].compact
       end
 
       #: () -> Array[Table]
       def tables
-        rows = findings.map.with_index(1) do |finding, rank|
-          more = " (+#{finding.others.size})" if finding.others.any?
-          costs = [finding.cost_ms, finding.cost_mb].map { |cost| Cell::Number.new(cost) }
-          ["#{rank}. #{finding.code}", *costs, finding.place, "#{finding.endpoint}#{more}"]
-        end
-        rows.empty? ? [] : [Table.new(%w[finding ms MB place endpoint], rows)]
+        return [] if rounds.zero?
+
+        findings.empty? ? [checks_table, endpoints_table] : [findings_table]
       end
+
+      #: () -> Array[Report::Remedy]
+      def remedies = findings.map(&:remedy)
 
       #: () -> Array[String]
       def footnotes
@@ -64,7 +65,7 @@ module Paceline
       def to_h
         {
           "format" => FORMAT, "run" => run.dir, "seed" => run.settings.seed,
-          "answer" => sentences, "requests" => requests,
+          "answer" => sentences, "requests" => requests, "checks" => Silences::CODES,
           "observed" => @audited.totals.fetch(0).observed.to_h,
           "findings" => findings.map(&:to_h), "ignored" => @findings.ignored,
           "warnings" => warning_hashes
@@ -75,6 +76,36 @@ module Paceline
 
       #: () -> Integer
       def requests = @audited.totals.fetch(0).tally.times.count
+
+      #: () -> Table
+      def findings_table
+        rows = findings.map.with_index(1) do |finding, rank|
+          more = " (+#{finding.others.size})" if finding.others.any?
+          costs = [finding.cost_ms, finding.cost_mb].map { |cost| Cell::Number.new(cost) }
+          ["#{rank}. #{finding.code}", *costs, finding.place, "#{finding.endpoint}#{more}"]
+        end
+        Table.new(%w[finding ms MB place endpoint], rows, title: "What each fix gains a request")
+      end
+
+      #: () -> Table
+      def checks_table
+        rows = Silences::CODES.map { |code| [Checks.title(code), code] }
+        Table.new(["looked for", "check"], rows, title: "What was checked")
+      end
+
+      #: () -> Table
+      def endpoints_table
+        seen = @audited.totals.fetch(0).tally.by_endpoint.sort_by(&:first)
+        rows = seen.map { |index, own| [run.endpoints.fetch(index), Cell::Count.new(own.count)] }
+        Table.new(%w[endpoint requests], rows, title: "Where it looked")
+      end
+
+      #: () -> String
+      def checked
+        "It ran #{Figures.count(Silences::CODES.size, "check")} on " \
+          "#{Figures.count(requests, "request")}, such as for N+1 queries and missing indexes. " \
+          "It sees only the pages and the data of the scenario."
+      end
 
       #: () -> String
       def answer

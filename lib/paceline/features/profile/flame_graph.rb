@@ -7,6 +7,10 @@ module Paceline
       # Beyond this many nodes, the lightest are folded into their callers.
       NODES = 150_000
 
+      # @rbs!
+      #   type groups = Hash[[Integer?, String], Array[Sample]]
+
+      # @rbs @groups: groups?
       # @rbs @model: Model
       # @rbs @tree: Tree
 
@@ -45,7 +49,6 @@ module Paceline
         funcs = @drawn.map { |node| @tree.funcs.fetch(node) }
         used = funcs.uniq.each_with_index.to_h
         frames = used.keys.map { |func| @tree.frames.fetch(func) }
-        groups = @model.samples.group_by { |sample| [sample.endpoint, sample.thread] }
         {
           "unit" => options.unit, "counted" => options.counted, "app" => Frame::APP,
           "frames" => frames.map { |frame| [frame.name, frame.place, frame.origin] },
@@ -56,7 +59,28 @@ module Paceline
         }
       end
 
+      # For each "file:line", its samples in the form of `samples`. The page searches these.
+      #
+      #: (Hash[Summary::Line, Array[Sample]], Options) -> Hash[String, Array[Numeric]]
+      def lines(line_samples, options)
+        indexes = groups.keys.each_with_index.to_h
+        places = Hash.new { |all, place| all[place] = [] } #: Hash[String, Array[Numeric]]
+        line_samples.each do |line, samples|
+          by_group(samples).each do |group, own|
+            numbers = rows(own, indexes.fetch(group), options)
+            places["#{line.frame.file}:#{line.number}"].concat(numbers)
+          end
+        end
+        places
+      end
+
       private
+
+      #: () -> groups
+      def groups = (@groups ||= by_group(@model.samples))
+
+      #: (Array[Sample]) -> groups
+      def by_group(samples) = samples.group_by { |sample| [sample.endpoint, sample.thread] }
 
       #: (Integer) -> Integer
       def parent_of(node)

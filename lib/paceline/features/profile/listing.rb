@@ -25,7 +25,7 @@ module Paceline
         gems = shares(@options.native? ? "library" : "gem", @summary.gems)
         labelled = parts.transform_keys { |part| Attribution::PARTS.fetch(part) }
         splits = [shares("part", labelled), endpoints, shares("thread", @summary.threads)]
-        [methods_table, lines, gems].reject(&:empty?) + splits.select { _1.rows.size > 1 }
+        [lines, methods_table, gems].reject(&:empty?) + splits.select { _1.rows.size > 1 }
       end
 
       #: () -> Run::Record::json
@@ -87,7 +87,7 @@ module Paceline
           [row.frame.name, *cells(row.own), share(row.total), Cell::Count.new(row.times), place]
         end
         columns = ["own #{@options.unit}", "own", "with calls", @options.counted, "place"]
-        Table.new(["method", *columns], rows)
+        Table.new(["method", *columns], rows, title: "Costliest methods")
       end
 
       #: () -> Table
@@ -95,7 +95,8 @@ module Paceline
         rows = @summary.lines.first(SHOWN).map do |line, weight|
           ["#{line.frame.file}:#{line.number}", *cells(weight), line.frame.name]
         end
-        Table.new(["line, with the libraries it calls", @options.unit, "share", "place"], rows)
+        heading = ["line, with the libraries it calls", @options.unit, "share", "method"]
+        Table.new(heading, rows, title: "Costliest lines")
       end
 
       #: (String, Hash[String, Float]) -> Table
@@ -104,7 +105,7 @@ module Paceline
         shown = weights.first(SHOWN).to_h
         shown["#{rest.size} more"] = rest.sum(0.0) if rest.any?
         rows = shown.map { |name, weight| [name, *cells(weight)] }
-        Table.new([title, @options.unit, "share"], rows)
+        Table.new([title, @options.unit, "share"], rows, title: "By #{title}")
       end
 
       #: () -> Array[[String, Integer, Float]]
@@ -119,7 +120,8 @@ module Paceline
         rows = endpoint_rows.map do |name, requests, weight|
           [name, Cell::Count.new(requests), Cell::Number.new(weight / requests), share(weight)]
         end
-        Table.new(["endpoint", "requests", "#{@options.unit} each", "share"], rows)
+        heading = ["endpoint", "requests", "#{@options.unit} each", "share"]
+        Table.new(heading, rows, title: "By endpoint")
       end
     end
   end

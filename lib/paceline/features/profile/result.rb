@@ -69,7 +69,7 @@ module Paceline
         top = summary.rows.first
         return ["Nothing was profiled."] unless top && summary.total.positive?
 
-        ["A #{noun} takes #{amount} under #{options.title}. #{top_method(top)}", top_line].compact
+        [top_line, "A #{noun} takes #{amount} under #{options.title}. #{top_method(top)}"].compact
       end
 
       #: () -> Array[Table]
@@ -106,14 +106,13 @@ module Paceline
         return [] unless summary.total.positive?
 
         graph = FlameGraph.new(capture.model, summary.tree)
-        names = summary.endpoints.keys.map { |index| [index, endpoint(index), requests(index)] }
-        caption = "By #{MEASURES.fetch(options.mode)}, for each #{noun}. Click a frame to zoom in."
+        caption = "Each box is a method, as wide as its #{MEASURES.fetch(options.mode)}, " \
+          "above the methods that it calls. Click one to zoom in."
         if graph.folded.positive?
           caption += " The lightest #{Figures.whole(graph.folded)} nodes are folded."
         end
-        data = graph.to_h(options).merge("units" => units, "endpoints" => names)
         [Report::Exhibit.new(title: "Flame graph and call tree", caption: caption, chart: nil,
-          widget: "profile", data: data)]
+          widget: "profile", data: graph_data(graph))]
       end
 
       #: () -> Run::Record::json
@@ -121,27 +120,56 @@ module Paceline
 
       private
 
+      #: (FlameGraph) -> Run::Record::json
+      def graph_data(graph)
+        names = summary.endpoints.keys.map { |index| [index, endpoint(index), requests(index)] }
+        searchable = summary.line_samples.slice(*summary.lines.keys.first(Listing::KEPT))
+        line = costliest_line
+        graph.to_h(options).merge(
+          "units" => units, "endpoints" => names, "lines" => graph.lines(searchable, options),
+          "costliest" => line && place(line)
+        )
+      end
+
       #: (Float) -> String
       def share(weight) = Figures.percent(weight / summary.total)
 
-      # One stall of the machine can make a method with a single sample the heaviest. So a method
-      # needs several samples to be named. GC needs none, as it is timed and not sampled.
+      # One stall of the machine can make a method or a line with a single sample the heaviest.
+      # So it needs several samples to be named.
+      #
+      #: (Float, Integer) -> bool
+      def stands_out?(weight, samples)
+        options.exact? || samples >= FEWEST_TO_NAME || weight > summary.total / 2
+      end
+
+      # GC needs no samples, as it is timed.
       #
       #: (Summary::Row) -> String
       def top_method(row)
-        named = options.exact? || row.times >= FEWEST_TO_NAME || row.frame.name == Frame::GC ||
-          row.own > summary.total / 2
+        named = stands_out?(row.own, row.times) || row.frame.name == Frame::GC
         return "No method stands out in so few samples." unless named
 
-        "The most goes to #{row.frame.name}: #{share(row.own)}."
+        "The costliest single method is #{row.frame.name}, with #{share(row.own)}."
       end
 
-      #: () -> String?
-      def top_line
+      #: () -> Summary::Line?
+      def costliest_line
         line, weight = summary.lines.find { |own, _| own.frame.app? }
         return unless line && weight
 
-        "The app's costliest line is #{line.frame.file}:#{line.number}, with #{share(weight)}."
+        line if stands_out?(weight, summary.line_samples.fetch(line).sum(&:times))
+      end
+
+      #: (Summary::Line) -> String
+      def place(line) = "#{line.frame.file}:#{line.number}"
+
+      #: () -> String?
+      def top_line
+        line = costliest_line
+        return unless line
+
+        "The app's costliest line is #{place(line)}, " \
+          "with #{share(summary.lines.fetch(line))} of the #{MEASURES.fetch(options.mode)}."
       end
 
       #: () -> String

@@ -23,6 +23,7 @@ module Paceline
       # @rbs @model: Model
       # @rbs @attribution: Attribution
       # @rbs @rows: Array[Row]?
+      # @rbs @line_samples: Hash[Line, Array[Sample]]?
 
       #: (Model) -> void
       def initialize(model)
@@ -43,15 +44,18 @@ module Paceline
       #
       #: () -> Hash[Line, Float]
       def lines
-        weights = @model.weights do |sample|
-          node = @attribution.app[sample.node] || @attribution.code[sample.node]
-          next unless node && @model.lines.fetch(node).positive?
+        weights = line_samples.transform_values { |samples| samples.sum(0.0, &:weight) }
+        weights.sort_by { |_, weight| -weight }.to_h
+      end
 
-          Line.new(@attribution.frame(node), @model.lines.fetch(node))
+      # The samples that count for each line. Each is moved up to the node of that line.
+      #
+      #: () -> Hash[Line, Array[Sample]]
+      def line_samples
+        @line_samples ||= begin
+          moved = @model.samples.filter_map { |sample| at_its_line(sample) }
+          moved.group_by { Line.new(@attribution.frame(_1.node), @model.lines.fetch(_1.node)) }
         end
-        found = {} #: Hash[Line, Float]
-        weights.each { |line, weight| found[line] = weight if line }
-        found
       end
 
       # C code counts for the Ruby code that called it.
@@ -76,6 +80,16 @@ module Paceline
       def threads = @model.weights(&:thread)
 
       private
+
+      #: (Sample) -> Sample?
+      def at_its_line(sample)
+        node = @attribution.app[sample.node] || @attribution.code[sample.node]
+        return unless node && @model.lines.fetch(node).positive?
+
+        moved = sample.dup
+        moved.node = node
+        moved
+      end
 
       # A method that calls itself counts once toward its total.
       #

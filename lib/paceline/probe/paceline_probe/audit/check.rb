@@ -34,6 +34,7 @@ module PacelineProbe
       private
 
       # `subject` tells apart the findings of one line, and `ms` is what the remedy would gain.
+      # The message's first sentence says what was seen, and the rest is the remedy.
       #
       #: (lines, String, String, Float?) -> hit
       def hit(lines, subject, message, ms)

@@ -1,0 +1,50 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Audit
+    # Reads the lines of the app around a finding. They are stored with the run, as a report
+    # needs nothing but the run's folder.
+    class SourceReader
+      AROUND = 2
+      LONGEST_LINE = 200
+      STRING = /"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'/
+
+      # @rbs @dir: String
+      # @rbs @secrets: Secrets
+
+      #: (String, Secrets) -> void
+      def initialize(dir, secrets)
+        @dir = File.expand_path(dir)
+        @secrets = secrets
+      end
+
+      # Each line's number and text. There are none for a file outside the app.
+      #
+      #: (String, Integer) -> Array[[Integer, String]]
+      def around(file, line)
+        path = File.expand_path(file, @dir)
+        return [] unless path.start_with?(File.join(@dir, ""))
+
+        # In config/, a setting's neighbour may be a password.
+        reach = file.start_with?("config/") ? 0 : AROUND
+        all = TextFile.peek(path).lines(chomp: true)
+        numbers = (line - reach..line + reach).select { |number| number.between?(1, all.size) }
+        numbers.map { |number| [number, masked(all, number)] }
+      end
+
+      private
+
+      # Strings are masked on a line that names a secret. They are also masked on the next line,
+      # where a long value may be.
+      #
+      #: (Array[String], Integer) -> String
+      def masked(all, number)
+        text = all.fetch(number - 1)
+        near_secret = all.first(number).last(2).any? { |line| Secrets.name?(line) }
+        text = text.gsub(STRING, %("#{Secrets::MASK}")) if near_secret
+        text = @secrets.scrub(text)
+        (text.size > LONGEST_LINE) ? "#{text[0, LONGEST_LINE]}..." : text
+      end
+    end
+  end
+end
