@@ -53,7 +53,8 @@ module Paceline
       #: () -> void
       def run
         if argument.empty?
-          raise InputError, "Name what to measure, as in: paceline ab 'ruby old.rb' 'ruby new.rb'."
+          raise InputError.new("Name what to measure, as in: " \
+            "paceline ab 'ruby old.rb' 'ruby new.rb'.", code: :bad_usage)
         end
 
         plan = Plan::Commands.new(argument, flags)

@@ -31,8 +31,8 @@ module Paceline
       def run
         good, bad, app = argument
         unless good && bad && argument.size <= 3
-          raise InputError, "Name a good commit and a bad one, " \
-            "as in: paceline bisect v1.0 main [APP]."
+          raise InputError.new("Name a good commit and a bad one, as in: " \
+            "paceline bisect v1.0 main [APP].", code: :bad_usage)
         end
 
         plan = CommitFlags.read(app, flags)
@@ -50,7 +50,8 @@ module Paceline
         line = History::Commit.path(repository, good, bad)
         return line if line.size > 1
 
-        raise InputError, "`#{good}` and `#{bad}` are the same commit. Name an older one first."
+        raise InputError.new("`#{good}` and `#{bad}` are the same commit.", code: :bad_usage,
+          remedy: "Name an older one first.")
       end
     end
   end

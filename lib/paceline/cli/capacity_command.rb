@@ -61,7 +61,8 @@ module Paceline
       def check_flags
         stray = ((url? ? APP_FLAGS : SITE_FLAGS) & flags.keys).first or return
         subject = url? ? "an app, not a URL" : "a URL, not an app"
-        raise InputError, "#{Flags.switch(stray)} goes with #{subject}. Leave it out."
+        raise InputError.new("#{Flags.switch(stray)} goes with #{subject}.", code: :bad_usage,
+          flag: Flags.switch(stray), remedy: "Leave it out.")
       end
     end
   end

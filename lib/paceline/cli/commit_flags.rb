@@ -24,7 +24,8 @@ module Paceline
           stray = plan.variants.fetch(0).knobs.find { |knob| %w[ref dir].include?(knob.name) }
           return plan unless stray
 
-          raise InputError, "The commits are this command's to choose. Do not set `#{stray.name}`."
+          raise InputError.new("The commits are this command's to choose.", code: :bad_usage,
+            remedy: "Do not set `#{stray.name}`.")
         end
 
         private
@@ -32,7 +33,8 @@ module Paceline
         #: (String?, Hash[String, untyped]) -> Plan::Startup
         def startup(dir, flags)
           if flags["command"]
-            raise InputError, "--startup is for an app, and --command for a command. Give one."
+            raise InputError.new("--startup is for an app, and --command for a command.",
+              code: :bad_usage, flag: "--startup", remedy: "Give one.")
           end
 
           Plan::AppOrCommand.check(flags)

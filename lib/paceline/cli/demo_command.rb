@@ -29,8 +29,8 @@ module Paceline
       #: () -> void
       def run
         if argument
-          raise InputError, "The demo runs on the bundled forum. " \
-            "For your own app, use `paceline compare #{argument}`."
+          raise InputError.new("The demo runs on the bundled forum.", code: :bad_usage,
+            remedy: "For your own app, use `paceline compare #{argument}`.")
         end
 
         defaults = {"budget" => BUDGET, "install_gems" => true} #: Hash[String, untyped]

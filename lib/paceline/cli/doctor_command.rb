@@ -35,12 +35,12 @@ module Paceline
       #: (String) -> Machine::Checkup
       def saved(root)
         if argument || flags["database"]
-          raise InputError, "--root is about another machine, and an app or a database is not. " \
-            "Leave one out."
+          raise InputError.new("--root is about another machine, and an app or a database is not.",
+            code: :bad_usage, flag: "--root", remedy: "Leave one out.")
         end
         unless %w[proc sys].any? { |name| File.directory?(File.join(root, name)) }
-          raise InputError, "--root: #{root} has no folder proc or sys. " \
-            "Name the folder that holds them."
+          raise InputError.new("--root: #{root} has no folder proc or sys.", code: :not_found,
+            flag: "--root", file: root, remedy: "Name the folder that holds them.")
         end
 
         Machine::Checkup.new(Run::HostFacts.new(Host::Facts.to_h(File.absolute_path(root))))
@@ -59,8 +59,8 @@ module Paceline
         url = flags["database"]
         return url if url.nil? || url.match?(/\A\w+:/)
 
-        raise InputError, "--database takes a URL, like postgres://user@localhost/name " \
-          "or mysql2://user@localhost/name."
+        raise InputError.new("--database takes a URL, like postgres://user@localhost/name or " \
+          "mysql2://user@localhost/name.", code: :bad_value, flag: "--database")
       end
     end
   end

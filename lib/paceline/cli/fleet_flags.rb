@@ -29,8 +29,8 @@ module Paceline
         def read(flags)
           stray = Fleet::NodeCommand::CLUSTER.find { |name| flags[name] } unless flags["on"]
           if stray
-            raise InputError, "#{Flags.switch(stray)} goes with --on nomad. " \
-              "Add that, or leave it out."
+            raise InputError.new("#{Flags.switch(stray)} goes with --on nomad.", code: :bad_usage,
+              flag: Flags.switch(stray), remedy: "Add that, or leave it out.")
           end
 
           shard = Run::Shard.read(flags["shard"]) if flags["shard"]

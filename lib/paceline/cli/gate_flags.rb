@@ -27,8 +27,8 @@ module Paceline
           end
           return rules(flags, plan) if plan.variants.size > 1
 
-          raise InputError, "A gate needs something to compare with. " \
-            "Give two variants, as in --vary ref=main,HEAD."
+          raise InputError.new("A gate needs something to compare with.", code: :bad_usage,
+            remedy: "Give two variants, as in --vary ref=main,HEAD.")
         end
 
         #: (Hash[String, untyped], Plan::Experiment, ?default: String?) -> Ci::GateRules

@@ -63,17 +63,19 @@ module Paceline
         words = argument.drop(recording? ? 1 : 0)
         range = (recording? || words.first.to_s.match?(RANGE)) ? words.shift : flags["range"]
         if recording? && !range
-          raise InputError, "Name the commits to record, as in: paceline history record v1.0..main."
+          raise InputError.new("Name the commits to record, as in: " \
+            "paceline history record v1.0..main.", code: :bad_usage)
         end
         if words.size > 1
-          raise InputError, "`#{words.fetch(1)}` is one word too many. See `paceline help history`."
+          raise InputError.new("`#{words.fetch(1)}` is one word too many.", code: :bad_usage,
+            remedy: "See `paceline help history`.")
         end
 
         stray = RECORDING.find { |name| flags[name] } unless recording?
         return [range, words.first] unless stray
 
-        raise InputError, "#{Flags.switch(stray)} goes with `paceline history record RANGE`. " \
-          "Leave it out."
+        raise InputError.new("#{Flags.switch(stray)} goes with `paceline history record RANGE`.",
+          code: :bad_usage, flag: Flags.switch(stray), remedy: "Leave it out.")
       end
 
       #: () -> String
@@ -104,7 +106,8 @@ module Paceline
         others = History::Store.series(root)
         remedy = "Run `paceline history record RANGE`, or name the store with --store."
         remedy = "Give --series: #{others.join(", ")}." if others.any?
-        raise InputError, "#{store.dir} holds no history. #{remedy}"
+        raise InputError.new("#{store.dir} holds no history.", code: :not_found, file: store.dir,
+          remedy: remedy)
       end
 
       #: (Plan::Experiment, History::Overview, String) -> void

@@ -33,7 +33,8 @@ module Paceline
       #: () -> void
       def run
         if argument.empty?
-          raise InputError, "Name result files or folders of them, as in: paceline import old new."
+          raise InputError.new("Name result files or folders of them, as in: " \
+            "paceline import old new.", code: :bad_usage)
         end
 
         settings = Plan::Settings.read({"metric" => "throughput_rps"}.merge(flags), {})
@@ -51,7 +52,8 @@ module Paceline
         keys = text.split(",").map(&:strip).reject(&:empty?)
         return keys if keys.any?
 
-        raise InputError, "--cohorts-by needs a key, as in --cohorts-by RUBY_VERSION."
+        raise InputError.new("--cohorts-by needs a key, as in --cohorts-by RUBY_VERSION.",
+          code: :bad_value, flag: "--cohorts-by")
       end
     end
   end

@@ -45,7 +45,8 @@ module Paceline
         return dir if File.directory?(dir)
 
         hint = ", and the file with --from" if File.file?(dir)
-        raise InputError, "There is no folder #{dir}. Name the app's folder#{hint}."
+        raise InputError.new("There is no folder #{dir}.", code: :not_found, file: dir,
+          remedy: "Name the app's folder#{hint}.")
       end
 
       #: (Init::Draft, String) -> void
@@ -53,8 +54,8 @@ module Paceline
         working = draft.working.size
         left = draft.actions.size - working
         if working.zero?
-          raise Error, "Wrote #{path}, but no action works yet. Its comments say why. " \
-            "Add a path that works."
+          raise Error.new("Wrote #{path}, but no action works yet. Its comments say why.",
+            code: :requests_failed, file: path, remedy: "Add a path that works.")
         end
 
         comments = ", and #{left} left out as comments" if left.positive?

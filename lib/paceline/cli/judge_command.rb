@@ -32,8 +32,8 @@ module Paceline
       #: () -> void
       def run
         if argument.empty?
-          raise InputError, "Name the files with the measurements, " \
-            "as in: paceline judge before.txt after.txt."
+          raise InputError.new("Name the files with the measurements, as in: " \
+            "paceline judge before.txt after.txt.", code: :bad_usage)
         end
 
         settings = Plan::Settings.read(flags, {})

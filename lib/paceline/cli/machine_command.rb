@@ -38,8 +38,8 @@ module Paceline
       #: () -> void
       def run
         if argument
-          raise InputError, "`machine` measures this host, and takes no `#{argument}`. " \
-            "Name a disk with --dir, or a test with --only."
+          raise InputError.new("`machine` measures this host, and takes no `#{argument}`.",
+            code: :bad_usage, remedy: "Name a disk with --dir, or a test with --only.")
         end
 
         plan = read_plan
@@ -62,11 +62,12 @@ module Paceline
       #: (String) -> void
       def use_disk(dir)
         unless File.directory?(dir) && File.writable?(dir)
-          raise InputError, "--dir: there is no folder #{dir} that you can write to. Name another."
+          raise InputError.new("--dir: there is no folder #{dir} that you can write to.",
+            code: :not_found, flag: "--dir", remedy: "Name another.")
         end
         if File.world_writable?(dir) && !File.sticky?(dir)
-          raise InputError, "--dir: anyone may remove files in #{dir}. " \
-            "Name a folder of your own in it."
+          raise InputError.new("--dir: anyone may remove files in #{dir}.", code: :bad_value,
+            flag: "--dir", remedy: "Name a folder of your own in it.")
         end
 
         ENV["TMPDIR"] = dir

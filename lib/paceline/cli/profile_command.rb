@@ -54,8 +54,8 @@ module Paceline
       #: () -> Profile::Options
       def read_options
         if flags["boot"] && flags["command"]
-          raise InputError, "--boot is for an app. " \
-            "A command is profiled from its start anyway, so leave it out."
+          raise InputError.new("--boot is for an app. A command is profiled from its start " \
+            "anyway, so leave it out.", code: :bad_usage, flag: "--boot")
         end
 
         scope = %w[boot command].find { |name| flags[name] } || "requests"

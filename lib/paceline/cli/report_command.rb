@@ -46,12 +46,13 @@ module Paceline
       #: (Array[Run::Folder]) -> void
       def check(runs)
         if flags["unpaired"] && runs.uniq { |run| File.realpath(run.dir) }.size == 1
-          raise InputError, "--unpaired compares runs, and there is just one. Name two."
+          raise InputError.new("--unpaired compares runs, and there is just one.", code: :bad_usage,
+            flag: "--unpaired", remedy: "Name two.")
         end
         return unless flags["out"]&.match?(/\.html?\z/i)
 
-        raise InputError, "--out names a run folder, not a page. " \
-          "Use `--format html > #{flags["out"]}`."
+        raise InputError.new("--out names a run folder, not a page.", code: :bad_value,
+          flag: "--out", remedy: "Use `--format html > #{flags["out"]}`.")
       end
 
       #: (Report::Result) -> void
@@ -61,7 +62,8 @@ module Paceline
         return print_report(result) if format
         return $stdout.puts(page) if page
 
-        raise Error, "No report was written. To put it elsewhere, use `--format html > FILE`."
+        raise Error.new("No report was written.", code: :cannot_write,
+          remedy: "To put it elsewhere, use `--format html > FILE`.")
       end
     end
   end

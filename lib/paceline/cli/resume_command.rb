@@ -41,17 +41,19 @@ module Paceline
       def resumable(run)
         typed = run.head.invocation
         unless typed
-          raise InputError, "#{run.dir} does not hold the command that made it, " \
-            "so it cannot go on. Start a new run."
+          raise InputError.new("#{run.dir} does not hold the command that made it, " \
+            "so it cannot go on.", code: :cannot_resume, file: run.dir, remedy: "Start a new run.")
         end
         unless COMMANDS.include?(typed.name)
-          raise InputError, "#{run.dir} is a run of `paceline #{typed.name}`, " \
-            "and only #{COMMANDS.join(", ")} can go on. Start a new run: #{typed}"
+          raise InputError.new("#{run.dir} is a run of `paceline #{typed.name}`, " \
+            "and only #{COMMANDS.join(", ")} can go on.", code: :cannot_resume, file: run.dir,
+            remedy: "Start a new run: #{typed}")
         end
         return typed if File.directory?(typed.dir)
 
-        raise InputError, "#{run.dir} was started in #{typed.dir}, which is not here. " \
-          "Resume it there, or start a new run and merge the two."
+        raise InputError.new("#{run.dir} was started in #{typed.dir}, which is not here.",
+          code: :cannot_resume, file: run.dir,
+          remedy: "Resume it there, or start a new run and merge the two.")
       end
 
       # The flags that say how far to go. A run that has all its rounds goes on until it is decided.

@@ -41,16 +41,17 @@ module Paceline
         @code = File.join(ENV.fetch("NOMAD_TASK_DIR"), File.basename(Fleet::Job::CODE))
         @out = File.join(File.dirname(ENV.fetch("NOMAD_ALLOC_DIR")), Fleet::Job::RUN)
       rescue JSON::ParserError, ArgumentError, KeyError
-        raise InputError, "`paceline round` is for the jobs of --on nomad. " \
-          "Use `paceline compare --on nomad`."
+        raise InputError.new("`paceline round` is for the jobs of --on nomad.", code: :bad_usage,
+          remedy: "Use `paceline compare --on nomad`.")
       end
 
       #: () -> void
       def check_version
         return if @assignment.version == VERSION
 
-        raise InputError, "This node has Paceline #{VERSION}, " \
-          "and the run was started with #{@assignment.version}. Install the same on both."
+        raise InputError.new("This node has Paceline #{VERSION}, " \
+          "and the run was started with #{@assignment.version}.", code: :version_mismatch,
+          remedy: "Install the same on both.")
       end
 
       #: (Run::Invocation) -> void

@@ -27,7 +27,8 @@ module Paceline
       #: () -> void
       def run
         if argument && !File.directory?(argument)
-          raise InputError, "There is no folder #{argument}. Name the one that holds the runs."
+          raise InputError.new("There is no folder #{argument}.", code: :not_found,
+            remedy: "Name the one that holds the runs.")
         end
 
         dirs = Run::Collection.new(argument).dirs

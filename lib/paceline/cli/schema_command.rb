@@ -21,8 +21,8 @@ module Paceline
       #: () -> void
       def run
         if argument
-          raise InputError, "`paceline schema` takes no argument. " \
-            "To check #{argument}, run `paceline check`."
+          raise InputError.new("`paceline schema` takes no argument.", code: :bad_usage,
+            remedy: "To check #{argument}, run `paceline check`.")
         end
 
         print_json(Init::Schema.new.to_h)

@@ -32,10 +32,15 @@ module Paceline
       #: (Plan::Site) -> void
       def confirm(site)
         risk = "#{site.hostname} is not this machine's loopback, and load can bring a server down."
-        raise InputError, "#{risk} If it is yours to test, pass --yes." unless $stdin.tty?
+        unless $stdin.tty?
+          raise InputError.new(risk, code: :not_confirmed,
+            remedy: "If it is yours to test, pass --yes.")
+        end
 
         $stderr.print("#{risk} Is it yours to test? [y/N] ")
-        raise InputError, "Nothing was sent." unless $stdin.gets.to_s.strip.match?(/\Ay(es)?\z/i)
+        unless $stdin.gets.to_s.strip.match?(/\Ay(es)?\z/i)
+          raise InputError.new("Nothing was sent.", code: :not_confirmed)
+        end
       end
     end
   end

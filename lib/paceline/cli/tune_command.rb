@@ -75,13 +75,13 @@ module Paceline
       #: (Plan::Experiment) -> void
       def check_throughput(plan)
         unless plan.app?
-          raise InputError, "--goal throughput is for apps. " \
-            "For a command, use --goal latency or --goal memory."
+          raise InputError.new("--goal throughput is for apps.", code: :bad_usage, flag: "--goal",
+            remedy: "For a command, use --goal latency or --goal memory.")
         end
         return unless plan.settings.rate
 
-        raise InputError, "At a fixed rate the throughput cannot change. " \
-          "Use --users, or --goal latency."
+        raise InputError.new("At a fixed rate the throughput cannot change.", code: :bad_usage,
+          remedy: "Use --users, or --goal latency.")
       end
 
       #: (Plan::Experiment, Tune::Goal) -> Hash[String, untyped]

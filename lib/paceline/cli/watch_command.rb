@@ -44,13 +44,17 @@ module Paceline
         words = argument.map(&:strip)
         return words unless words.empty? || words.any?(&:empty?)
 
-        raise InputError, "Name a process to watch, as in `paceline watch puma`, or give its id."
+        raise InputError.new("Name a process to watch, as in `paceline watch puma`, " \
+          "or give its id.", code: :bad_usage)
       end
 
       #: () -> Float
       def interval
         seconds = Flags.seconds(flags, "interval") || 1.0
-        raise InputError, "--interval: the shortest is 10ms." if seconds < SHORTEST
+        if seconds < SHORTEST
+          raise InputError.new("--interval: the shortest is 10ms.", code: :bad_value,
+            flag: "--interval")
+        end
 
         seconds
       end
@@ -59,13 +63,15 @@ module Paceline
       def csv
         path = flags["csv"] or return
         if File.exist?(path) || File.symlink?(path)
-          raise InputError, "--csv: #{path} is there already. Name a new file."
+          raise InputError.new("--csv: #{path} is there already.", code: :already_exists,
+            flag: "--csv", file: path, remedy: "Name a new file.")
         end
 
         folder = File.dirname(path)
         return path if File.writable?(folder)
 
-        raise InputError, "--csv: cannot write into #{folder}. Name a file in another folder."
+        raise InputError.new("--csv: cannot write into #{folder}.", code: :cannot_write,
+          flag: "--csv", remedy: "Name a file in another folder.")
       end
     end
   end

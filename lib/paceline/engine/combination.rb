@@ -90,8 +90,8 @@ module Paceline
       return unless odd
 
       kind = odd.paired? ? odd.command : "unpaired"
-      raise InputError, "#{odd.dir} is a kind of run (#{kind}) that cannot be merged " \
-        "or compared. Report it alone."
+      raise InputError.new("#{odd.dir} is a kind of run (#{kind}) that cannot be merged or " \
+        "compared.", code: :bad_run, file: odd.dir, remedy: "Report it alone.")
     end
 
     # A key that is equal for runs of the same experiment. The host cancels out between the

@@ -34,8 +34,8 @@ module Paceline
       end
       rows
     rescue CSV::MalformedCSVError
-      message = "#{@path}:#{line}: a quote is not closed. Check the quotes in that row."
-      raise InputError.new(message, file: @path)
+      raise InputError.new("#{@path}:#{line}: a quote is not closed.", code: :bad_file,
+        file: @path, line: line, remedy: "Check the quotes in that row.")
     end
   end
 end

@@ -49,7 +49,7 @@ module Paceline
       @place = place.compact
     end
 
-    # A stable name for this kind of failure. docs/errors.md lists them.
+    # A stable name for this kind of failure. ErrorCodes lists them.
     #
     #: () -> Symbol
     def code = @code || default_code
@@ -95,16 +95,21 @@ module Paceline
     #
     #: () -> Hash[String, untyped]
     def to_h
+      advice = remedy.to_s.strip
       {
-        "code" => code.to_s, "message" => problem.rstrip, "remedy" => remedy&.strip,
-        "place" => place.transform_keys(&:to_s), "exit_status" => exit_status
+        "code" => code.to_s, "message" => problem.rstrip, "place" => place.transform_keys(&:to_s),
+        "remedy" => advice.empty? ? ErrorCodes::REMEDIES[code] : advice,
+        "exit_status" => exit_status
       }
     end
 
     # The `ending` in run.json of a run that this error stopped.
     #
     #: () -> Hash[String, untyped]
-    def to_ending = {"status" => "failed", "message" => message, "variant" => variant}.compact
+    def to_ending
+      ending = {"status" => "failed", "code" => code.to_s, "message" => message}
+      variant ? ending.merge("variant" => variant) : ending
+    end
 
     protected
 

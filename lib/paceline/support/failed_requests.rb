@@ -14,7 +14,7 @@ module Paceline
     def initialize(variant, count, complaint, crashed: false)
       requests = (count == 1) ? "A request" : "#{count} requests"
       super("#{requests} to #{variant} failed#{", the first" unless count == 1} #{complaint}",
-        code: crashed ? :crashed : :requests_failed, variant: variant)
+        code: crashed ? :crashed : :requests_failed, variant: variant, phase: "measure")
       @count = count
       @complaint = complaint
       @crashed = crashed

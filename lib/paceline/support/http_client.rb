@@ -10,7 +10,12 @@ module Paceline
   # no redirect, so a token goes only to the address that it is for.
   class HttpClient
     # The connection failed or timed out. The message is the system's reason.
-    class NoAnswer < Error; end
+    class NoAnswer < Error
+      private
+
+      #: () -> Symbol
+      def default_code = :unreachable
+    end
 
     # The TLS handshake failed.
     class TlsFailed < NoAnswer; end

@@ -84,7 +84,7 @@ module Paceline
       return found if found
 
       hint = Spelling.hint(name, judged.map(&:name))
-      raise InputError, "`#{name}` is no metric to judge by. #{hint}"
+      raise InputError.new("`#{name}` is no metric to judge by.", code: :bad_value, remedy: hint)
     end
   end
 end

@@ -14,7 +14,8 @@ module Paceline
     class << self
       #: (String, Integer) -> bot
       def refuse(place, limit)
-        raise InputError, "#{place}: this is nested more than #{limit} deep. Flatten it."
+        raise InputError.new("#{place}: this is nested more than #{limit} deep.", code: :too_large,
+          remedy: "Flatten it.")
       end
 
       #: (String, String, ?Integer) -> untyped

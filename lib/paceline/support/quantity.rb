@@ -14,7 +14,8 @@ module Paceline
         value = text.strip.delete("_").to_i if text.match?(/\A\s*\d[\d_]*\s*\z/)
         return value if value && range.cover?(value)
 
-        raise InputError, "`#{text}` is not a whole number from #{range.begin} to #{range.end}."
+        raise InputError.new("`#{text}` is not a whole number from #{range.begin} to #{range.end}.",
+          code: :bad_value)
       end
 
       #: (String, max: Integer) -> Float
@@ -22,7 +23,8 @@ module Paceline
         value = text.to_f
         return value if text.match?(/\A\s*#{NUMBER}\s*\z/o) && value.positive? && value <= max
 
-        raise InputError, "`#{text}` is not a number above 0 and up to #{max}."
+        raise InputError.new("`#{text}` is not a number above 0 and up to #{max}.",
+          code: :bad_value)
       end
 
       # A bare number is seconds.
@@ -34,8 +36,8 @@ module Paceline
         total = compact.scan(part).sum(0.0) { |match| match[0].to_f * SECONDS.fetch(match[1].to_s) }
         return total if compact.gsub(part, "").empty? && total.positive? && total <= 86_400 * 7
 
-        raise InputError, "`#{text}` is not a duration of up to a week. " \
-          "Write it like 500ms, 5s, 15m or 1h30m."
+        raise InputError.new("`#{text}` is not a duration of up to a week.", code: :bad_value,
+          remedy: "Write it like 500ms, 5s, 15m or 1h30m.")
       end
 
       # A megabyte is 1024 kilobytes, as in `memory_mb`, and a bare number is megabytes.
@@ -46,7 +48,8 @@ module Paceline
         size = number.to_f * 1024.0**("kmgt".index((unit || "m").downcase).to_i - 1)
         return size.to_f if size.to_f.between?(1, 1 << 24)
 
-        raise InputError, "`#{text}` is not a size from 1 MB to 16 TB. Write it like 512MB or 2GB."
+        raise InputError.new("`#{text}` is not a size from 1 MB to 16 TB.", code: :bad_value,
+          remedy: "Write it like 512MB or 2GB.")
       end
 
       # One duration, or a range of them. Zero gives nil.
@@ -56,7 +59,10 @@ module Paceline
         first, sign, last = text.partition(/\.\.|-/)
         from = seconds_or_zero(first)
         to = sign.empty? ? from : seconds_or_zero(last)
-        raise InputError, "`#{text}` runs backward. Write it like 500ms..2s." if from > to
+        if from > to
+          raise InputError.new("`#{text}` runs backward.", code: :bad_value,
+            remedy: "Write it like 500ms..2s.")
+        end
 
         from..to if to.positive?
       end
@@ -71,13 +77,13 @@ module Paceline
         readings << number.to_f * 100 if sign == "" && number.to_f < 1
         first, second = readings.uniq.select { |percent| percents.cover?(percent) }
         if second
-          raise InputError, "`#{text}` could be #{"%g" % first}% or #{"%g" % second}%. " \
-            "Write it with a % sign."
+          raise InputError.new("`#{text}` could be #{"%g" % first}% or #{"%g" % second}%.",
+            code: :bad_value, remedy: "Write it with a % sign.")
         end
         return (first / 100).round(12).to_f if first
 
-        raise InputError, "`#{text}` is not a percentage " \
-          "from #{"%g" % percents.begin}% to #{"%g" % percents.end}%."
+        raise InputError.new("`#{text}` is not a percentage from #{"%g" % percents.begin}% to " \
+          "#{"%g" % percents.end}%.", code: :bad_value)
       end
 
       private

@@ -10,17 +10,20 @@ module Paceline
       limit = limit_mb << 20
       bytes = File.binread(path, limit + 1) || "".b
       if bytes.size > limit
-        raise InputError, "#{path} is larger than the limit of #{limit_mb} MB. Use a smaller file."
+        raise InputError.new("#{path} is larger than the limit of #{limit_mb} MB.",
+          code: :too_large, file: path, remedy: "Use a smaller file.")
       end
 
       text = TextDecoder.decode(bytes)
       if text.include?("\0")
-        raise InputError, "#{path} is not a text file. Save it as plain text in UTF-8."
+        raise InputError.new("#{path} is not a text file.", code: :bad_file, file: path,
+          remedy: "Save it as plain text in UTF-8.")
       end
 
       text.encode(universal_newline: true)
     rescue SystemCallError => error
-      raise InputError, "Cannot read #{path}: #{Error.reason(error)}. Check the path."
+      raise InputError.new("Cannot read #{path}: #{Error.reason(error)}.", code: :bad_file,
+        file: path, remedy: "Check the path.")
     end
 
     # A file that a program wrote, or "" if it cannot be read.

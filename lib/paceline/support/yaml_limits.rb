@@ -71,8 +71,8 @@ module Paceline
       depth = @open.size + height
       Nesting.refuse(place, Nesting::LIMIT) if depth > Nesting::LIMIT
       if (@values += values) > MAX_VALUES
-        raise InputError, "#{place}: the file stands for more than #{MAX_VALUES} values. " \
-          "Use fewer aliases."
+        raise InputError.new("#{place}: the file stands for more than #{MAX_VALUES} values.",
+          code: :too_large, remedy: "Use fewer aliases.")
       end
 
       inner = @open.last

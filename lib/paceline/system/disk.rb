@@ -8,7 +8,12 @@ module Paceline
   # A full disk can look like any failure: an empty log, a 500, a database that will not start.
   # This finds the disk behind such a failure, and names it.
   module Disk
-    class Full < Error; end
+    class Full < Error
+      private
+
+      #: () -> Symbol
+      def default_code = :disk_full
+    end
 
     NO_ROOM = [Errno::ENOSPC, Errno::EDQUOT].freeze #: Array[Class]
 
@@ -87,21 +92,21 @@ module Paceline
       #: (String) -> Full
       def full(path)
         if path.start_with?(workspaces, File.join(Dir.tmpdir, "paceline-"))
-          Full.new("#{name(Dir.tmpdir)} is full, " \
-            "and the copies of the code and the data go there. #{remedy}")
+          Full.new("#{name(Dir.tmpdir)} is full, and the copies of the code and the data go there.",
+            file: Dir.tmpdir, remedy: remedy)
         elsif path.start_with?(Sandbox::Workspace.cache)
-          Full.new("#{name(Sandbox::Workspace.cache)} is full. " \
-            "Make room, or set XDG_CACHE_HOME to a folder on another disk.")
+          Full.new("#{name(Sandbox::Workspace.cache)} is full.", file: Sandbox::Workspace.cache,
+            remedy: "Make room, or set XDG_CACHE_HOME to a folder on another disk.")
         else
-          Full.new("#{name(File.dirname(path))} is full. " \
-            "Make room, or name a folder on another disk with --out.")
+          Full.new("#{name(File.dirname(path))} is full.", file: File.dirname(path),
+            remedy: "Make room, or name a folder on another disk with --out.")
         end
       end
 
       #: (Exception) -> Full
       def suspected(error)
         Full.new("#{error.message}\n#{name(Dir.tmpdir)} holds the copies of the code " \
-          "and the data, and seems to have run out of room. #{remedy}")
+          "and the data, and seems to have run out of room.", remedy: remedy)
       end
 
       #: () -> String

@@ -49,7 +49,7 @@ module Paceline
       #: (Round::Key) -> void
       def start(round)
         @kind = round.kind
-        Error.blame(subject.name) { subject.start(round) { |sample| @log << sample } }
+        Error.blame(subject.name, "boot") { subject.start(round) { |sample| @log << sample } }
         rest
       end
 
@@ -59,7 +59,7 @@ module Paceline
       #: (Load::Slice, Float) -> Load::Work
       def perform(slice, quiet)
         cpu_before = subject.cpu_seconds
-        work = Error.blame(subject.name) { drive(slice) }
+        work = Error.blame(subject.name, "measure") { drive(slice) }
         tail = subject.settle(quiet)
         totals.resting_cpu_s += cpu_before - @cpu_at_rest
         @cpu_at_rest = subject.cpu_seconds
@@ -74,7 +74,7 @@ module Paceline
       #
       #: () -> Observation
       def observe
-        @observation = Error.blame(subject.name) { subject.observe }
+        @observation = Error.blame(subject.name, "measure") { subject.observe }
         counts = observation.counters.values_at("minor_gc_count", "major_gc_count", "time")
         @timeline[@requests] = [@requests, observation.memory_mb&.round(2), *counts] if counts.first
         rest

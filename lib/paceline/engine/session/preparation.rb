@@ -32,7 +32,7 @@ module Paceline
         boots.each(&:prepare)
         profiles = boots.to_h do |boot|
           @session.progress.step("Profiling a boot of #{boot.name}")
-          [boot.name, Error.blame(boot.name) { boot.profile }]
+          [boot.name, Error.blame(boot.name, "boot") { boot.profile }]
         end
         @session.writer.amend("boot_profiles" => profiles.compact)
         boots
@@ -55,12 +55,13 @@ module Paceline
         return unless timed
 
         if reporting
-          raise Error, "#{reporting.name} answers with values and #{timed.name} with OK, " \
-            "which cannot be compared. Use one style."
+          raise Error.new("#{reporting.name} answers with values and #{timed.name} with OK, " \
+            "which cannot be compared.", code: :worker_failed, remedy: "Use one style.")
         end
         return unless %w[value score].include?(@plan.settings.metric)
 
-        raise Error, "The workers answer with OK, so there is no value to judge. Judge their time."
+        raise Error.new("The workers answer with OK, so there is no value to judge.",
+          code: :worker_failed, remedy: "Judge their time.")
       end
     end
   end

@@ -26,8 +26,8 @@ module Paceline
         found = @template.inquire("Reading the app's bundle", "bundle")
         problem = found["problem"]
         if problem && !@launch.install_gems?
-          raise Error, "The gems of #{@launch.label} are not ready: #{problem}\n" \
-            "Run `bundle install` there, with #{@launch.ruby}."
+          raise Error.new("The gems of #{@launch.label} are not ready: #{problem}\n",
+            code: :gems_missing, remedy: "Run `bundle install` there, with #{@launch.ruby}.")
         end
 
         warn_of_unused_pins(found.fetch("gems"))
@@ -80,7 +80,7 @@ module Paceline
         unless installed
           message = "Could not install #{what}. " \
             "#{refusals.hint}#{remedy(log.recent)}\n#{log.account}"
-          raise Error.new(message, logged_exception: log.exception)
+          raise Error.new(message, code: :gems_missing, logged_exception: log.exception)
         end
 
         @overlay = overlay

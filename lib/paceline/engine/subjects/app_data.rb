@@ -99,7 +99,7 @@ module Paceline
       #: () -> void
       def check
         failure = engines.servers.filter_map(&:failure).first
-        raise Error, failure if failure
+        raise Error.new(failure, code: :database_failed) if failure
       end
 
       # The CPU meters of the copies' servers that are on this machine.

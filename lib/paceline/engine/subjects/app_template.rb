@@ -125,7 +125,7 @@ module Paceline
         refusals = Refusals.new(channel.events).tap(&:check)
         unless succeeded
           message = "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}"
-          raise Error.new(message, logged_exception: child.log.exception)
+          raise Error.new(message, code: :setup_failed, logged_exception: child.log.exception)
         end
 
         notes.concat(refusals.notes)
@@ -159,8 +159,8 @@ module Paceline
       def move_data(wanted)
         return data.move_to(wanted) if databases?
 
-        raise InputError, "The `database` knob needs an app that uses Active Record, " \
-          "and #{launch.label} has no database."
+        raise InputError.new("The `database` knob needs an app that uses Active Record, " \
+          "and #{launch.label} has no database.", code: :bad_usage)
       end
 
       #: () -> void

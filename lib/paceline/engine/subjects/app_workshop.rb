@@ -41,7 +41,7 @@ module Paceline
         @templates[launch.key] ||= begin
           donor = template(@source) unless launch.key == @source.key
           made = AppTemplate.new(self, launch, new_folder("t"))
-          Error.blame(variant) { made.prepare(donor) }
+          Error.blame(variant, "prepare") { made.prepare(donor) }
           made
         end
       end
@@ -90,13 +90,14 @@ module Paceline
       #: (Sandbox::Launch) -> void
       def check(launch)
         unless File.file?(File.join(launch.dir, "config.ru"))
-          raise InputError, "#{launch.label} has no config.ru, so it is no Rails or Rack app. " \
-            "Name the app's folder, or run this inside it."
+          raise InputError.new("#{launch.label} has no config.ru, so it is no Rails or Rack app.",
+            code: :not_an_app, remedy: "Name the app's folder, or run this inside it.")
         end
         return if launch.ruby.engine == "ruby"
 
-        raise InputError, "#{launch.ruby.path} is #{launch.ruby.engine}, " \
-          "and Paceline's probe works only in apps on CRuby. Use a CRuby."
+        raise InputError.new("#{launch.ruby.path} is #{launch.ruby.engine}, " \
+          "and Paceline's probe works only in apps on CRuby.", code: :unsupported,
+          remedy: "Use a CRuby.")
       end
 
       #: () -> Hash[String, String]

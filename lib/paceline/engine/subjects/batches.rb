@@ -102,7 +102,8 @@ module Paceline
       #: (WorkerConnection::Reply) -> WorkerConnection::Reply
       def note(reply)
         if @reports == reply.values.nil?
-          raise Error, "The worker #{name} answers now with OK and now with values. Keep to one."
+          raise Error.new("The worker #{name} answers now with OK and now with values.",
+            code: :worker_failed, remedy: "Keep to one.")
         end
 
         @reports = !reply.values.nil?
@@ -120,8 +121,8 @@ module Paceline
         before = @iterations
         @iterations = [(before * [SECONDS / reply.seconds, 10.0].min).round, 1].max
         if @iterations > MOST_ITERATIONS
-          raise Error, "The worker #{name} takes no longer for more iterations. " \
-            "Have it do its work N times."
+          raise Error.new("The worker #{name} takes no longer for more iterations.",
+            code: :worker_failed, remedy: "Have it do its work N times.")
         end
 
         @iterations.fdiv(before)
@@ -133,9 +134,9 @@ module Paceline
         return unless values
         return Stats::Summary.mean(values) if values.sum.positive? && values.none?(&:negative?)
 
-        raise Error, "The worker #{name} answered #{values.min}, " \
-          "and a change in percent needs values above zero. " \
-          "If its clock is too coarse, raise --iterations."
+        raise Error.new("The worker #{name} answered #{values.min}, " \
+          "and a change in percent needs values above zero.", code: :worker_failed,
+          remedy: "If its clock is too coarse, raise --iterations.")
       end
     end
   end

@@ -44,7 +44,7 @@ module Paceline
       #
       #: () -> void
       def prepare
-        Error.blame(name) do
+        Error.blame(name, "prepare") do
           program.try do |env|
             @words = program.words
             @env = env
@@ -67,8 +67,9 @@ module Paceline
         used, amounts = run
         @runs << used
         if @plan.settings.metric == "memory_mb" && !used.peak_mb
-          raise Error, "#{title} uses less than about 12 MB, " \
-            "too little to tell from its parent's memory. Choose another --metric."
+          raise Error.new("#{title} uses less than about 12 MB, " \
+            "too little to tell from its parent's memory.", code: :unsupported,
+            remedy: "Choose another --metric.")
         end
 
         @cpu_seconds += used.cpu_seconds
@@ -107,7 +108,7 @@ module Paceline
           words, env: @env, dir: program.dir, keep: keep,
           timeout: @plan.settings.timeout, if_slow: "Raise --timeout if it needs longer."
         ) do |how|
-          raise Error, "#{what} #{how}"
+          raise Error.new("#{what} #{how}", code: :command_failed)
         end
       end
 
@@ -123,7 +124,8 @@ module Paceline
         printed = files.map { |path| Sandbox::Log.new(path).recent(SameOutput::LIMIT) }
         extract.value(printed.join("\n"), round: @seed) do |why|
           ending = printed.join.lines.last.to_s.strip[0, 200]
-          raise Error, "#{title} #{why}. Mend --extract. Its output ended with: #{ending.inspect}"
+          raise Error.new("#{title} #{why}. Mend --extract. Its output ended with: " \
+            "#{ending.inspect}", code: :command_failed)
         end
       end
 

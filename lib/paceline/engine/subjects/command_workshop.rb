@@ -92,7 +92,8 @@ module Paceline
         env = Sandbox::Launch.user_env.merge("PATH" => program.path, "PWD" => program.dir)
         words = [Plan::CommandLine::SHELL, "-c", text]
         stopwatch.time(words, env: env, dir: program.dir, timeout: nil, keep: true) do |how|
-          raise Error, "`#{text}` failed for #{program.launch.label}: it #{how}"
+          raise Error.new("`#{text}` failed for #{program.launch.label}: it #{how}",
+            code: :setup_failed)
         end
         @built << key
       end

@@ -70,7 +70,7 @@ module Paceline
       def check
         @data.check
         crash = process_crash || services.crash
-        raise Error, "#{@variant} failed. #{crash}" if crash
+        raise Error.new("#{@variant} failed. #{crash}", code: :crashed) if crash
       end
 
       #: () -> Array[[String, String]]
@@ -130,8 +130,8 @@ module Paceline
         check
         return if rested
 
-        raise Error, "The `processes:` of #{@variant} never came to rest. " \
-          "Name only workers that wait for jobs."
+        raise Error.new("The `processes:` of #{@variant} never came to rest.",
+          code: :command_failed, remedy: "Name only workers that wait for jobs.")
       ensure
         tree&.close
       end

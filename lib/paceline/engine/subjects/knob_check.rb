@@ -32,7 +32,10 @@ module Paceline
         rubies = Dir.glob("*.facts", base: @folder).map { |name| @program.channel.read(name) }
         @program.variant.knobs.each do |knob|
           reason = mismatch(knob, rubies)
-          raise Error, "#{knob} had no effect on `#{@program.line.text}`: #{reason}" if reason
+          if reason
+            raise Error.new("#{knob} had no effect on `#{@program.line.text}`: #{reason}",
+              code: :knob_failed)
+          end
         end
         rubies.last.to_h.slice(*SHOWN).merge({"commit" => @program.launch.commit}.compact)
       end

@@ -17,22 +17,23 @@ module Paceline
       #: () -> void
       def check
         if (database = @events["database"]&.first)
-          raise Error, "The app tried to reach #{database}. " \
+          raise Error.new("The app tried to reach #{database}. " \
             "That is none of this variant's copies, so Paceline stopped it. " \
             "Paceline copies the databases of `rails_env` in database.yml, " \
             "or the one that `database:` in paceline.yml names; " \
-            "an app without Rails finds that copy in DATABASE_URL."
+            "an app without Rails finds that copy in DATABASE_URL.", code: :access_blocked)
         elsif (place = @events["original"]&.first)
-          raise Error, "The app, or a command of paceline.yml, tried to reach #{place}. " \
-            "Your own databases are there, so Paceline did not let it connect. " \
-            "The copy is in DATABASE_URL, as in `psql \"$DATABASE_URL\"`."
+          raise Error.new("The app, or a command of paceline.yml, tried to reach #{place}. " \
+            "Your own databases are there, so Paceline did not let it connect.",
+            code: :access_blocked,
+            remedy: 'The copy is in DATABASE_URL, as in `psql "$DATABASE_URL"`.')
         elsif (place = @events["store"]&.first)
-          raise Error, "The app tried to reach a data store at #{place}, " \
-            "so Paceline did not connect. Each variant gets a Redis or Memcached of its own " \
-            "if redis-server or memcached is on the PATH, " \
-            "and the app has redis, redis-client or dalli. " \
-            "If the store's data is of no value and variants may share it, " \
-            "add `allow_hosts: [\"#{place}\"]` to paceline.yml."
+          raise Error.new("The app tried to reach a data store at #{place}, " \
+            "so Paceline did not connect. Each variant gets a Redis or Memcached of its own if " \
+            "redis-server or memcached is on the PATH, and the app has redis, " \
+            "redis-client or dalli.", code: :access_blocked,
+            remedy: "If the store's data is of no value and variants may share it, " \
+              "add `allow_hosts: [\"#{place}\"]` to paceline.yml.")
         end
       end
 

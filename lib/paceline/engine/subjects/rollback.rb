@@ -27,9 +27,10 @@ module Paceline
         step = "Rolling back migrations that #{@template.launch.label} lacks"
         @template.inquire(step, "rollback", folder)
       rescue Error => error
-        raise Error, "#{error.message}\nIt cannot be measured on a schema that is ahead of it. " \
-          "Make those migrations reversible, " \
-          "or run from a checkout whose database does not have them."
+        raise Error.new("#{error.message}\nIt cannot be measured on a schema that is ahead of it.",
+          code: :database_failed,
+          remedy: "Make those migrations reversible, " \
+            "or run from a checkout whose database does not have them.")
       end
 
       private

@@ -24,9 +24,9 @@ module Paceline
         return if output == expected
 
         index = output.lines.zip(expected.lines).take_while { |one, other| one == other }.size
-        raise Error, "#{name} printed #{quote(output, index)} in line #{index + 1}, " \
-          "where the first run of #{first_name} printed #{quote(expected, index)}. " \
-          "Make them print the same, or leave out --same-output."
+        raise Error.new("#{name} printed #{quote(output, index)} in line #{index + 1}, " \
+          "where the first run of #{first_name} printed #{quote(expected, index)}.",
+          code: :output_differs, remedy: "Make them print the same, or leave out --same-output.")
       end
 
       private

@@ -8,7 +8,12 @@ module Paceline
         /rate.?limit|try again later|too many (requests|attempts|sign|log)|throttl|retry later/i
 
       # A user could not sign in.
-      class Failed < Error; end
+      class Failed < Error
+        private
+
+        #: () -> Symbol
+        def default_code = :sign_in_failed
+      end
 
       # @rbs @plan: Plan::Experiment
       # @rbs @server: AppServer?

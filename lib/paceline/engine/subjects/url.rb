@@ -80,11 +80,12 @@ module Paceline
         found = addresses.find { |address| listens?(address) }
         return found if found
 
-        raise Error, "Nothing is listening on #{site.authority.sub(/:\d+\z/, "")}:#{site.port}. " \
-          "Start the server, or check the address."
+        raise Error.new("Nothing is listening on #{site.authority.sub(/:\d+\z/, "")}:#{site.port}.",
+          code: :unreachable, remedy: "Start the server, or check the address.")
       rescue SocketError => error
         reason = error.message.sub(/\Agetaddrinfo\S* /, "")
-        raise Error, "Cannot find the host #{@plan.site.hostname}: #{reason}. Check the URL."
+        raise Error.new("Cannot find the host #{@plan.site.hostname}: #{reason}.",
+          code: :unreachable, remedy: "Check the URL.")
       end
 
       #: (Addrinfo) -> bool

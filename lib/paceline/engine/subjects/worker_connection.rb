@@ -149,7 +149,7 @@ module Paceline
       #: (String) -> bot
       def fail!(what)
         log = "\n#{child.log.account}" if File.size?(child.log.path)
-        raise Error, "The worker #{@name} #{what}.#{log}"
+        raise Error.new("The worker #{@name} #{what}.#{log}", code: :worker_failed)
       end
     end
   end

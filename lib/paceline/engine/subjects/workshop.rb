@@ -71,7 +71,8 @@ module Paceline
           reasons << "#{variant.name} is left out: #{reason}" if reason
         end
         if possible.size < [launches.size, 2].min
-          raise InputError, "Too few variants are possible. #{reasons.join(" ")}"
+          raise InputError.new("Too few variants are possible. #{reasons.join(" ")}",
+            code: :bad_usage)
         end
 
         reasons.each do |reason|

@@ -26,14 +26,16 @@ module Paceline
       #
       #: (?users: String?, ?rate: String?) -> Ladder
       def self.read(users: nil, rate: nil)
-        raise InputError, "Give either users or a rate, not both." if users && rate
+        if users && rate
+          raise InputError.new("Give either users or a rate, not both.", code: :bad_usage)
+        end
 
         unit = rate ? "rate" : "users"
         begin
           new(unit, rate || users || USERS)
         rescue InputError => error
-          raise InputError, "--#{unit}: #{error.message} " \
-            "Write a range like 1..64, or steps like 5,10,20."
+          raise InputError.new("--#{unit}: #{error.message}", code: :bad_value, flag: "--#{unit}",
+            remedy: "Write a range like 1..64, or steps like 5,10,20.")
         end
       end
 
@@ -76,7 +78,7 @@ module Paceline
         last = read(top)
         lowest = (unit == "rate") ? [last.to_f / 2**DOUBLINGS, 1.0].max.clamp(..last.to_f) : 1
         step = dots.empty? ? lowest : read(bottom) #: load
-        raise InputError, "`#{text}` runs backward." if step > last
+        raise InputError.new("`#{text}` runs backward.", code: :bad_value) if step > last
 
         steps = [step]
         while step < last

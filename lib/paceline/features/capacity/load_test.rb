@@ -16,11 +16,14 @@ module Paceline
         return if total.error_share <= allowed
 
         first = result.run.measurements(0).fetch(0).first_failure
-        raise Error, "No action succeeded. The first failure was #{first}" if result.futile?(total)
+        if result.futile?(total)
+          raise Error.new("No action succeeded. The first failure was #{first}",
+            code: :requests_failed)
+        end
 
         requests = Figures.count(total.tally.counts[:served], "request")
-        raise Error, "#{Figures.whole(result.errors(0))} of #{requests} failed, " \
-          "the first #{first}. #{ALLOW_ERRORS}"
+        raise Error.new("#{Figures.whole(result.errors(0))} of #{requests} failed, " \
+          "the first #{first}.", code: :requests_failed, remedy: ALLOW_ERRORS)
       end
 
       #: (Session) -> void

@@ -17,8 +17,8 @@ module Paceline
           first = result.run.measurements(index).fetch(0)
           next unless result.futile?(first)
 
-          raise Error, "No action succeeded on #{variant}. " \
-            "The first failure was #{first.first_failure}"
+          raise Error.new("No action succeeded on #{variant}. " \
+            "The first failure was #{first.first_failure}", code: :requests_failed)
         end
       end
 

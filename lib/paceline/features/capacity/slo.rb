@@ -26,11 +26,12 @@ module Paceline
         return Quantity.fraction(value, 0.0..100.0) if name == "errors"
 
         unless name.match?(TIME)
-          raise InputError, "`#{name}` is no target. " \
-            "Write it like p99=300ms, mean=50ms, max=2s or errors=0.5%."
+          raise InputError.new("`#{name}` is no target.", code: :bad_value,
+            remedy: "Write it like p99=300ms, mean=50ms, max=2s or errors=0.5%.")
         end
         unless value.match?(/[a-z]\z/)
-          raise InputError, "`#{name}` needs a time with a unit, as in #{name}=300ms."
+          raise InputError.new("`#{name}` needs a time with a unit, as in #{name}=300ms.",
+            code: :bad_value)
         end
 
         (Quantity.seconds(value) * 1000).round(6).to_f

@@ -25,8 +25,9 @@ module Paceline
         path = expanded.scan(inside).flatten.find { |found| tracked?(found) }
         return unless path
 
-        raise InputError, "#{flag} names #{path}, which is the head's code for the base too, " \
-          "so the change would not be measured. Write the path relative to the app's folder."
+        raise InputError.new("#{flag} names #{path}, which is the head's code for the base too, " \
+          "so the change would not be measured.", code: :bad_value, flag: flag,
+          remedy: "Write the path relative to the app's folder.")
       end
 
       private

@@ -6,6 +6,11 @@ module Paceline
     class GateFailed < Error
       #: () -> Integer
       def exit_status = 1
+
+      private
+
+      #: () -> Symbol
+      def default_code = :gate_failed
     end
   end
 end

@@ -40,7 +40,9 @@ module Paceline
         gate = GateSection.new(result)
         return if gate.passes?
 
-        raise (gate.outcome == :void) ? Error : GateFailed, gate.sentence
+        raise Error.new(gate.sentence, code: :no_verdict) if gate.outcome == :void
+
+        raise GateFailed, gate.sentence
       end
 
       # The flag's limit is stored without a metric, because a worker's first answer may still
@@ -61,7 +63,7 @@ module Paceline
       def read_budgets(paths_given)
         singular = @plan.keys["budget"]
         if singular&.map?
-          singular.fail!("`budget` is the time for a run. Write `budgets:` for limits.")
+          singular.fail!("`budget` is the time for a run.", remedy: "Write `budgets:` for limits.")
         end
 
         endpoints = @plan.scenario.endpoints if serves_requests? && !paths_given
@@ -80,8 +82,8 @@ module Paceline
 
         remedy = "name a file with `budgets:` in --config"
         remedy = "add `budgets:` to paceline.yml" if @plan.app?
-        raise InputError, "The gate has no limit on anything that this command measures. " \
-          "Give --fail-if-slower 3%, or #{remedy}."
+        raise InputError.new("The gate has no limit on anything that this command measures.",
+          code: :bad_usage, remedy: "Give --fail-if-slower 3%, or #{remedy}.")
       end
 
       # The folder's config file, if it has budgets. A command does not read that file.

@@ -44,9 +44,10 @@ module Paceline
         return unless missed
 
         about = proposed.first&.slice(0, 10) || "a pull request"
-        raise InputError, "This job is about #{about}, " \
-          "but the checkout is #{head[0, 10]}, so that change would not be measured " \
-          "(the event is #{@env.fetch("GITHUB_EVENT_NAME", "not named")}). #{USE_PULL_REQUEST}"
+        raise InputError.new("This job is about #{about}, but the checkout is #{head[0, 10]}, " \
+          "so that change would not be measured (the event is " \
+          "#{@env.fetch("GITHUB_EVENT_NAME", "not named")}).", code: :wrong_checkout,
+          remedy: USE_PULL_REQUEST)
       end
 
       #: () -> String?

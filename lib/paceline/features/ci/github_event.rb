@@ -16,8 +16,8 @@ module Paceline
         json = JSON.parse(path ? TextFile.read(path, limit_mb: 32) : "{}")
         json.is_a?(Hash) ? new(json) : raise(JSON::ParserError)
       rescue JSON::ParserError
-        raise InputError, "#{path}, which GITHUB_EVENT_PATH names, is no event in JSON. " \
-          "Unset that variable, and give --base."
+        raise InputError.new("#{path}, which GITHUB_EVENT_PATH names, is no event in JSON.",
+          code: :bad_file, file: path, remedy: "Unset that variable, and give --base.")
       end
 
       def pull_request_number = to_h.dig("pull_request", "number") #: Integer?

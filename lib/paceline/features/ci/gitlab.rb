@@ -26,9 +26,9 @@ module Paceline
         proposed = @env["CI_COMMIT_SHA"] if @env["CI_MERGE_REQUEST_IID"]
         return if proposed.nil? || yield(proposed)
 
-        raise InputError, "This job is about #{proposed[0, 10]}, " \
-          "but the checkout is #{head[0, 10]}, so that change would not be measured. " \
-          "Do not check out another branch before Paceline runs."
+        raise InputError.new("This job is about #{proposed[0, 10]}, " \
+          "but the checkout is #{head[0, 10]}, so that change would not be measured.",
+          code: :wrong_checkout, remedy: "Do not check out another branch before Paceline runs.")
       end
 
       #: () -> String?

@@ -11,8 +11,8 @@ module Paceline
       #: (String, Service, Experiment::Progress) -> void
       def initialize(dir, service, progress)
         unless File.directory?(dir)
-          raise InputError, "There is no folder #{dir}. " \
-            "Name the app's folder, and the branch with --base."
+          raise InputError.new("There is no folder #{dir}.", code: :not_found, file: dir,
+            remedy: "Name the app's folder, and the branch with --base.")
         end
 
         @repository = Sandbox::Repository.new(dir)

@@ -17,7 +17,10 @@ module Paceline
         @repository = repository
         @remote = Remote.new(repository, progress)
         head = repository.commit?("HEAD")
-        raise InputError, "#{repository.top} has no commit yet. Commit the app first." unless head
+        unless head
+          raise InputError.new("#{repository.top} has no commit yet.", code: :no_merge_base,
+            remedy: "Commit the app first.")
+        end
 
         @head = head
       end
@@ -49,8 +52,8 @@ module Paceline
 
         parent = parents.first
         unless parent
-          raise InputError, "The head is the first commit, with nothing to compare it with. " \
-            "Add one."
+          raise InputError.new("The head is the first commit, with nothing to compare it with.",
+            code: :no_merge_base, remedy: "Add one.")
         end
 
         [resolve(parent), "the head's parent, as the head is already part of #{shown}"]
@@ -79,8 +82,9 @@ module Paceline
         found ||= DEFAULT_BRANCHES.drop(1).filter_map { |name| @repository.commit?(name) }.first
         return found if found
 
-        raise InputError, "There is no merge base, as #{@repository.top} has no default branch " \
-          "to be found. #{git_error}Name the branch to compare with: --base BRANCH."
+        raise InputError.new("There is no merge base, as #{@repository.top} has no default " \
+          "branch to be found. #{git_error}Name the branch to compare with: --base BRANCH.",
+          code: :no_merge_base)
       end
 
       # With `own_first`, the clone's own branch is preferred to its copy of the remote's.
@@ -91,9 +95,9 @@ module Paceline
         found = (own_first ? known.reverse : known).compact.first || fetch(name)
         return found if found
 
-        raise InputError, "There is no merge base, as `#{name}` is neither in this clone " \
-          "nor to be had from its remote. #{git_error}" \
-          "If the history was rewritten, that commit may be gone. Name another with --base."
+        raise InputError.new("There is no merge base, as `#{name}` is neither in this clone nor " \
+          "to be had from its remote. #{git_error}If the history was rewritten, " \
+          "that commit may be gone.", code: :no_merge_base, remedy: "Name another with --base.")
       end
 
       #: (String) -> String?
@@ -114,7 +118,7 @@ module Paceline
         return found if found
 
         deepened = steps.any? && @repository.shallow? && @remote.fetch(target, steps.fetch(0))
-        raise InputError, no_base(shown) unless deepened
+        raise InputError.new(no_base(shown), code: :no_merge_base) unless deepened
 
         merge_base(target, shown, steps.drop(1))
       end

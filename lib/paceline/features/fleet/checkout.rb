@@ -43,8 +43,8 @@ module Paceline
         return if @git.run?("cat-file", "-e", commit)
         return if @git.run?("fetch", "--quiet", "origin", commit)
 
-        raise InputError, "#{@commits.url} does not have the commit #{commit[0, 12]}. " \
-          "Push it first."
+        raise InputError.new("#{@commits.url} does not have the commit #{commit[0, 12]}.",
+          code: :not_pushed, remedy: "Push it first.")
       end
 
       #: (*String) -> void
@@ -52,8 +52,8 @@ module Paceline
         result = @git.attempt(*arguments)
         return if result.output
 
-        raise Error, "`git #{arguments.first}` failed for #{@commits.url}. " \
-          "Let the nodes read it, or give --source.\n#{result.errors}"
+        raise Error.new("`git #{arguments.first}` failed for #{@commits.url}. " \
+          "Let the nodes read it, or give --source.\n#{result.errors}", code: :git_failed)
       end
     end
   end

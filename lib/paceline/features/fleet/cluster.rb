@@ -65,8 +65,8 @@ module Paceline
       def count_nodes(most)
         ready = Node.list(@nomad.get("nodes", {"resources" => "true"})).select(&:usable?)
         if ready.empty?
-          raise Error, "#{@nomad} has no ready node with the raw_exec driver " \
-            "in its default pool. Enable it in the clients' config."
+          raise Error.new("#{@nomad} has no ready node with the raw_exec driver in its default " \
+            "pool.", code: :cluster_failed, remedy: "Enable it in the clients' config.")
         end
 
         @nodes = [ready.size, most].compact.min.to_i

@@ -55,8 +55,8 @@ module Paceline
         until @results.key?(wanted)
           yield
           unless tolerate(:nomad, NOMAD_TIMEOUT) { poll(rounds, seconds) }
-            raise Error, "#{@nomad} has not answered for a minute. " \
-              "Go on with `paceline resume` when it is back."
+            raise Error.new("#{@nomad} has not answered for a minute.", code: :cluster_failed,
+              remedy: "Go on with `paceline resume` when it is back.")
           end
 
           sleep(POLL) unless @results.key?(wanted)
@@ -85,8 +85,8 @@ module Paceline
         @silent_since.delete(:nodes) if running.positive?
         return if silent_seconds(:nodes) < seconds
 
-        raise Error, "No node has taken a job for #{Figures.duration(seconds)}. " \
-          "`nomad job status #{@prefix}` says why."
+        raise Error.new("No node has taken a job for #{Figures.duration(seconds)}.",
+          code: :cluster_failed, remedy: "`nomad job status #{@prefix}` says why.")
       end
 
       # The job is remembered before it is sent, so that an interrupt cannot leave it running.
@@ -124,7 +124,8 @@ module Paceline
         raise error if error.is_a?(InputError)
         return if failed.size <= Job::RETRIES
 
-        raise Error, "A round failed #{failed.size} times. #{error.message}\n#{NODE_NEEDS}"
+        raise Error.new("A round failed #{failed.size} times. #{error.message}\n",
+          code: :cluster_failed, remedy: NODE_NEEDS)
       end
 
       #: (Integer, Allocation) -> void
@@ -139,8 +140,9 @@ module Paceline
         @jobs.delete(index)
         return if @results.key?(index) || @submitted.fetch(index) < SUBMISSIONS
 
-        raise Error, "Round #{index} was submitted #{SUBMISSIONS} times, " \
-          "and no result came back. Check that nothing stops the jobs #{@prefix}*.\n#{NODE_NEEDS}"
+        raise Error.new("Round #{index} was submitted #{SUBMISSIONS} times, " \
+          "and no result came back.", code: :cluster_failed,
+          remedy: "Check that nothing stops the jobs #{@prefix}*.\n#{NODE_NEEDS}")
       end
 
       # Runs the block. Returns false if its target has been unreachable for `seconds`.

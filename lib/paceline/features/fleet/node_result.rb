@@ -95,8 +95,9 @@ module Paceline
         plan = @head.plan
         return if plan.variants.size == names.size && plan.endpoints == writer.head.plan.endpoints
 
-        raise Error, "#{@node} has other variants or endpoints than this machine. " \
-          "Give both the same Paceline, and commit and push the config."
+        raise Error.new("#{@node} has other variants or endpoints than this machine.",
+          code: :cluster_failed,
+          remedy: "Give both the same Paceline, and commit and push the config.")
       end
 
       #: (Run::Writer) -> void
@@ -108,8 +109,8 @@ module Paceline
         changed = Run::Identity.new(first).differences(Run::Identity.new(@head))
         return if changed.empty?
 
-        raise Error, "#{@node} differs from the nodes before it in #{Figures.list(changed)}. " \
-          "Make the nodes alike."
+        raise Error.new("#{@node} differs from the nodes before it in #{Figures.list(changed)}.",
+          code: :cluster_failed, remedy: "Make the nodes alike.")
       end
 
       # Some facts are known only where the subjects were prepared. The first round supplies them.

@@ -9,7 +9,12 @@ module Paceline
     # Nomad's HTTP API, with the address and the credentials that Nomad's own CLI would use.
     class Nomad
       # A failure that may be temporary, as when the leader changes or a node is lost.
-      class Unavailable < Error; end
+      class Unavailable < Error
+        private
+
+        #: () -> Symbol
+        def default_code = :cluster_failed
+      end
 
       # @rbs @env: Hash[String, String]
       # @rbs @uri: URI::HTTP
@@ -19,8 +24,8 @@ module Paceline
         @env = env.select { |name, value| name.start_with?("NOMAD_") && !value.empty? }
         uri = HttpClient.parse_url(@env.fetch("NOMAD_ADDR", "http://127.0.0.1:4646"))
         unless uri
-          raise InputError, "NOMAD_ADDR is no address of a Nomad server. " \
-            "Write it like https://nomad.example.com:4646."
+          raise InputError.new("NOMAD_ADDR is no address of a Nomad server.", code: :bad_value,
+            remedy: "Write it like https://nomad.example.com:4646.")
         end
 
         @uri = uri
@@ -51,10 +56,12 @@ module Paceline
       def request(verb, path, query, json = nil)
         answer(client.request(verb, url(path, query), json), "#{verb} /v1/#{path}")
       rescue HttpClient::TlsFailed => error
-        raise Unavailable, "TLS to #{self} failed: #{error.message}. " \
-          "Check NOMAD_CACERT, NOMAD_CLIENT_CERT, NOMAD_CLIENT_KEY and NOMAD_TLS_SERVER_NAME."
+        raise Unavailable.new("TLS to #{self} failed: #{error.message}.",
+          remedy: "Check NOMAD_CACERT, NOMAD_CLIENT_CERT, NOMAD_CLIENT_KEY " \
+            "and NOMAD_TLS_SERVER_NAME.")
       rescue HttpClient::NoAnswer => error
-        raise Unavailable, "#{self} does not answer: #{error.message}. Check NOMAD_ADDR."
+        raise Unavailable.new("#{self} does not answer: #{error.message}.",
+          remedy: "Check NOMAD_ADDR.")
       end
 
       #: (String, Hash[String, String]) -> URI::HTTP
@@ -72,11 +79,12 @@ module Paceline
         when 200 then response.body
         when 404 then nil
         when 401, 403
-          raise InputError, "#{self} refused #{asked}: #{response.excerpt}. " \
-            "Set NOMAD_TOKEN to a token that may submit-job, list-jobs, read-job and read-fs " \
-            "in the namespace, and read nodes."
+          raise InputError.new("#{self} refused #{asked}: #{response.excerpt}.",
+            code: :cluster_refused,
+            remedy: "Set NOMAD_TOKEN to a token that may submit-job, list-jobs, " \
+              "read-job and read-fs in the namespace, and read nodes.")
         when 429, 500..599 then raise Unavailable, "#{self} failed at #{asked}: #{response.excerpt}"
-        else raise Error, "#{self} refused #{asked}: #{response.excerpt}"
+        else raise Error.new("#{self} refused #{asked}: #{response.excerpt}", code: :cluster_failed)
         end
       end
 
@@ -84,8 +92,8 @@ module Paceline
       def parse(body)
         JSON.parse(body)
       rescue JSON::ParserError
-        raise InputError, "#{self} is no Nomad server: it does not answer with JSON. " \
-          "Check NOMAD_ADDR."
+        raise InputError.new("#{self} is no Nomad server: it does not answer with JSON.",
+          code: :cluster_failed, remedy: "Check NOMAD_ADDR.")
       end
 
       #: () -> HttpClient
@@ -135,8 +143,8 @@ module Paceline
         yield path if path
       rescue SystemCallError, OpenSSL::OpenSSLError => error
         reason = error.is_a?(SystemCallError) ? Error.reason(error) : error.message
-        raise InputError, "#{variable} names #{path}, which cannot be read as PEM: #{reason}. " \
-          "Check the path."
+        raise InputError.new("#{variable} names #{path}, which cannot be read as PEM: #{reason}.",
+          code: :bad_file, remedy: "Check the path.")
       end
     end
   end

@@ -22,7 +22,8 @@ module Paceline
       def initialize(shard: nil, without: [], nomad: false, source: nil, nodes: nil,
         node_command: nil)
         if nomad && shard
-          raise InputError, "--on nomad shares out the rounds by itself. Leave out --shard."
+          raise InputError.new("--on nomad shares out the rounds by itself.", code: :bad_usage,
+            flag: "--on", remedy: "Leave out --shard.")
         end
 
         @shard = shard

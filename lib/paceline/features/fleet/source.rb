@@ -17,8 +17,8 @@ module Paceline
       def initialize(kind, dir)
         @kind = kind
         unless %w[git installed].include?(kind) || artifact
-          raise InputError, "--source: `#{kind}` is not a kind of source. " \
-            "Write git, installed, or the URL of an archive."
+          raise InputError.new("--source: `#{kind}` is not a kind of source.", code: :bad_value,
+            flag: "--source", remedy: "Write git, installed, or the URL of an archive.")
         end
 
         @repository = (repository(dir) if kind == "git")
@@ -66,9 +66,10 @@ module Paceline
       def repository(dir)
         Sandbox::Repository.new(dir)
       rescue InputError
-        raise InputError, "#{dir} is in no git repository, so the nodes cannot fetch it. " \
-          "Give --source with the URL of an archive of it, " \
-          "or --source installed if they have it at this path."
+        raise InputError.new("#{dir} is in no git repository, so the nodes cannot fetch it.",
+          code: :no_repository, file: dir,
+          remedy: "Give --source with the URL of an archive of it, " \
+            "or --source installed if they have it at this path.")
       end
 
       #: (String) -> bool
@@ -78,8 +79,8 @@ module Paceline
       def relative(path, base)
         return Pathname.new(path).relative_path_from(base).to_s if inside?(path)
 
-        raise InputError, "#{path} is outside #{@root}, which is all that the nodes get. " \
-          "Move it in there."
+        raise InputError.new("#{path} is outside #{@root}, which is all that the nodes get.",
+          code: :not_pushed, file: path, remedy: "Move it in there.")
       end
 
       #: (Sandbox::Repository) -> void
@@ -90,9 +91,9 @@ module Paceline
         end
         return if changed.empty?
 
-        raise InputError, "The nodes get only what is committed, " \
-          "and #{changed.fetch(0)[3..]} is not. " \
-          "Commit and push it, or give --source with the URL of an archive."
+        raise InputError.new("The nodes get only what is committed, and #{changed.fetch(0)[3..]} " \
+          "is not.", code: :not_pushed,
+          remedy: "Commit and push it, or give --source with the URL of an archive.")
       end
 
       # Anyone who may read a job can see this URL, so its credentials are removed.
@@ -101,8 +102,8 @@ module Paceline
       def remote_url(repository)
         name = repository.remote
         unless name
-          raise InputError, "#{@root} has no git remote for the nodes to fetch from. " \
-            "Add one, or give --source."
+          raise InputError.new("#{@root} has no git remote for the nodes to fetch from.",
+            code: :not_pushed, file: @root, remedy: "Add one, or give --source.")
         end
 
         configured = repository.git.run("remote", "get-url", name).chomp

@@ -64,7 +64,7 @@ module Paceline
         else
           "Give the older one first. If the history was rewritten, name a commit of the new one."
         end
-        InputError.new("`#{from}` is no ancestor of `#{to}`. #{remedy}")
+        InputError.new("`#{from}` is no ancestor of `#{to}`.", code: :bad_usage, remedy: remedy)
       end
       private_class_method :no_ancestor
 

@@ -20,7 +20,8 @@ module Paceline
         @about = {"subject" => subject, "setup" => setup, "metric" => plan.settings.metric,
                   "unit" => plan.to_h.fetch("unit", "request")}
         if plan.settings.rounds == 1
-          raise InputError, "A history needs the spread of at least 2 rounds. Raise --rounds."
+          raise InputError.new("A history needs the spread of at least 2 rounds.", code: :bad_value,
+            remedy: "Raise --rounds.")
         end
 
         check_subject
@@ -61,7 +62,9 @@ module Paceline
           failures << measure(comparer, reference, commit)
         end
         last = failures.last
-        raise Error, "No commit could be measured. #{last.message}" if last && failures.all?
+        if last && failures.all?
+          raise Error.new("No commit could be measured. #{last.message}", code: :unmeasurable)
+        end
       end
 
       private
@@ -74,13 +77,14 @@ module Paceline
         others = (recorded.uniq - [subject]).map { |name| @plan.secrets.scrub(name) } - [subject]
         return if others.empty?
 
-        raise InputError, "#{@store.dir} is the history of #{others.first}, not of #{subject}. " \
-          "Name a new one with --series."
+        raise InputError.new("#{@store.dir} is the history of #{others.first}, not of #{subject}.",
+          code: :bad_usage, file: @store.dir, remedy: "Name a new one with --series.")
       end
 
       #: (Unmeasurable) -> bot
       def fail_reference(error)
-        raise Error, "The reference #{error.message}\nPin one that works with --reference."
+        raise Error.new("The reference #{error.message}\n", code: :unmeasurable,
+          remedy: "Pin one that works with --reference.")
       end
 
       # All later entries share this one's error, so it gets twice the rounds.

@@ -74,9 +74,9 @@ module Paceline
         old = Commit.find(repository, pinned) if pinned && repository.commit?(pinned)
         asked = Commit.find(repository, ref) if ref
         if pinned && !old && !asked
-          raise InputError, "The reference #{pinned} is not in this clone. Fetch it; " \
-            "or, if the history was rewritten, pin another with --reference. " \
-            "If that one is already recorded, the old entries still line up."
+          raise InputError.new("The reference #{pinned} is not in this clone.", code: :not_found,
+            remedy: "Fetch it; or, if the history was rewritten, pin another with --reference. " \
+              "If that one is already recorded, the old entries still line up.")
         end
 
         [asked || old || first, old]

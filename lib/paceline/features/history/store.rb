@@ -29,8 +29,8 @@ module Paceline
       #: (String, String) -> void
       def initialize(root, series)
         unless series.match?(/\A\w[\w.-]{0,99}\z/)
-          raise InputError, "--series: `#{series}` cannot name a folder. " \
-            "Use letters, digits, - and _."
+          raise InputError.new("--series: `#{series}` cannot name a folder.", code: :bad_value,
+            flag: "--series", remedy: "Use letters, digits, - and _.")
         end
 
         @dir = File.expand_path(series, root)
@@ -54,8 +54,8 @@ module Paceline
         FileUtils.mkdir_p(dir)
         raise Errno::EACCES unless File.writable?(dir)
       rescue SystemCallError => error
-        raise InputError, "Cannot write to the store #{dir}: #{Error.reason(error)}. " \
-          "Name another with --store."
+        raise InputError.new("Cannot write to the store #{dir}: #{Error.reason(error)}.",
+          code: :cannot_write, file: dir, remedy: "Name another with --store.")
       end
 
       # A commit's entries, read afresh, as another job may have added one.
@@ -86,8 +86,9 @@ module Paceline
         entry = Entry.new(parse(path))
         format = entry.raw("format")
         if format.is_a?(Integer) && format > Entry::FORMAT
-          raise InputError, "#{path} has format #{format}, " \
-            "and this Paceline reads up to #{Entry::FORMAT}. Update Paceline."
+          raise InputError.new("#{path} has format #{format}, " \
+            "and this Paceline reads up to #{Entry::FORMAT}.", code: :version_mismatch, file: path,
+            remedy: "Update Paceline.")
         end
 
         return entry if format.is_a?(Integer) && entry.complete?

@@ -25,6 +25,11 @@ module Paceline
         @commit = commit
         @summary = reason.lines.first.to_s.chomp
       end
+
+      private
+
+      #: () -> Symbol
+      def default_code = :unmeasurable
     end
   end
 end

@@ -21,8 +21,8 @@ module Paceline
         @series = cohorts.transform_values { |files| files.map(&:metrics) }
         return if metrics.include?(settings.metric)
 
-        raise InputError, "Not all of these files hold #{settings.metric}. " \
-          "Choose from: #{metrics.join(", ")}."
+        raise InputError.new("Not all of these files hold #{settings.metric}.", code: :bad_file,
+          remedy: "Choose from: #{metrics.join(", ")}.")
       end
 
       #: () -> Run::Record::json

@@ -100,14 +100,15 @@ module Paceline
         empty, = @groups.find { |_, found| found.empty? }
         if empty && (@by_folder || files.empty?)
           reason = " #{notes.fetch(-1).last}" if notes.any?
-          raise InputError, "There is no result of Rails Ruby Bench or RSB in #{empty}.#{reason} " \
-            "Name their JSON files, or their folders."
+          raise InputError.new("There is no result of Rails Ruby Bench or RSB in " \
+            "#{empty}.#{reason}", code: :not_found,
+            remedy: "Name their JSON files, or their folders.")
         end
 
         one, other = files.uniq(&:tool)
         if one && other
-          raise InputError, "#{one.path} is from #{one.tool} " \
-            "and #{other.path} from #{other.tool}. Import each kind alone."
+          raise InputError.new("#{one.path} is from #{one.tool} and #{other.path} " \
+            "from #{other.tool}.", code: :bad_file, remedy: "Import each kind alone.")
         end
       end
 
@@ -119,8 +120,8 @@ module Paceline
         found = names.include?(key) ? key : names.find { |name| name.casecmp?(key) }
         return found || key if found || !@keys
 
-        raise InputError, "--cohorts-by: no file has `#{key}` in its settings or environment. " \
-          "#{Spelling.hint(key, names)}"
+        raise InputError.new("--cohorts-by: no file has `#{key}` in its settings or environment.",
+          code: :bad_value, flag: "--cohorts-by", remedy: Spelling.hint(key, names))
       end
 
       #: (ResultFile, Array[String]) -> String

@@ -33,8 +33,9 @@ module Paceline
       #: [T] (Hash[String, T]) -> Hash[String, T]
       def masked(cohorts)
         if cohorts.size > Plan::Matrix::LIMIT
-          raise InputError, "That makes #{cohorts.size} cohorts, " \
-            "and the limit is #{Plan::Matrix::LIMIT}. Give --cohorts-by fewer keys."
+          raise InputError.new("That makes #{cohorts.size} cohorts, " \
+            "and the limit is #{Plan::Matrix::LIMIT}.", code: :too_large,
+            remedy: "Give --cohorts-by fewer keys.")
         end
 
         seen = Hash.new(0)
@@ -50,8 +51,8 @@ module Paceline
         name = cohorts.keys.find { |key| [key, key.split("=", 2).last].include?(wanted) }
         return cohorts.slice(name).merge(cohorts) if name
 
-        raise InputError, "--baseline: there is no cohort `#{wanted}`. " \
-          "#{Spelling.hint(wanted, cohorts.keys)}"
+        raise InputError.new("--baseline: there is no cohort `#{wanted}`.", code: :bad_value,
+          flag: "--baseline", remedy: Spelling.hint(wanted, cohorts.keys))
       end
     end
   end

@@ -15,7 +15,8 @@ module Paceline
         @data = Nesting.json(text, path)
       rescue JSON::ParserError => error
         reason = error.message.lines.first.to_s.strip[0, 100]
-        raise InputError, "#{path} is not whole JSON: #{reason}. Export it again."
+        raise InputError.new("#{path} is not whole JSON: #{reason}.", code: :bad_file, file: path,
+          remedy: "Export it again.")
       end
 
       #: () -> Array[Column]
@@ -27,8 +28,9 @@ module Paceline
         elsif @data.is_a?(Array) && @data.any?(Numeric)
           [Column.new(File.basename(@path, ".*"), numbers("the list", @data), nil)]
         else
-          raise InputError, "#{@path} is not what `hyperfine --export-json` " \
-            "or benchmark-ips's `json!` writes. Give one of those, or CSV."
+          raise InputError.new("#{@path} is not what `hyperfine --export-json` or " \
+            "benchmark-ips's `json!` writes.", code: :bad_file, file: @path,
+            remedy: "Give one of those, or CSV.")
         end
       end
 
@@ -45,8 +47,8 @@ module Paceline
       def hyperfine(result)
         name = Secrets.new.command(result["command"].to_s)
         unless Array(result["exit_codes"]).all?(0)
-          raise InputError, "#{@path}: runs of `#{name}` failed, so their times say nothing. " \
-            "Fix it, and measure again."
+          raise InputError.new("#{@path}: runs of `#{name}` failed, so their times say nothing.",
+            code: :bad_file, file: @path, remedy: "Fix it, and measure again.")
         end
 
         times = numbers("`#{name}`", result["times"])
@@ -69,9 +71,9 @@ module Paceline
           next value.to_f if number && value.positive? && value.finite?
 
           hint = " Run hyperfine with --shell=none, so that it subtracts nothing."
-          raise InputError, "#{@path}: #{owner} has the value #{value.inspect[0, 40]}, " \
-            "and a change in percent needs numbers above zero." \
-            "#{hint if value == 0 && @data.is_a?(Hash)}"
+          raise InputError.new("#{@path}: #{owner} has the value #{value.inspect[0, 40]}, and a " \
+            "change in percent needs numbers above zero.#{hint if value == 0 && @data.is_a?(Hash)}",
+            code: :bad_file, file: @path)
         end
       end
     end

@@ -87,12 +87,12 @@ module Paceline
       def metric(columns, higher_is_better)
         kinds = columns.map(&:metric).uniq
         if kinds.size > 1
-          raise InputError, "Some of these files have units or are rates, and others not. " \
-            "Write them all alike."
+          raise InputError.new("Some of these files have units or are rates, and others not.",
+            code: :bad_file, remedy: "Write them all alike.")
         end
         if higher_is_better && kinds == ["mean_ms"]
-          raise InputError, "These are times, so --higher-is-better would turn the verdict " \
-            "round. Leave it out."
+          raise InputError.new("These are times, so --higher-is-better would turn the verdict " \
+            "round.", code: :bad_usage, remedy: "Leave it out.")
         end
 
         kinds.first || (higher_is_better ? "score" : "value")
@@ -102,11 +102,14 @@ module Paceline
       def check
         files = Figures.list(@paths)
         problem = size_problem
-        raise InputError, "#{files} holds #{problem}" if problem
+        raise InputError.new("#{files} holds #{problem}", code: :bad_file) if problem
 
         check_pairs if @paired
         empty, = kept.find { |_, values| values.empty? }
-        raise InputError, "`#{empty}` has no values in #{files}. Add some, or remove it." if empty
+        if empty
+          raise InputError.new("`#{empty}` has no values in #{files}.", code: :bad_file,
+            remedy: "Add some, or remove it.")
+        end
       end
 
       #: () -> String?
@@ -125,8 +128,9 @@ module Paceline
         return if @series.values.map(&:size).uniq.size == 1
 
         counts = @series.map { |name, values| "#{values.size} of #{name}" }.join(", ")
-        raise InputError, "--paired needs as many values of each variant, " \
-          "and there are #{counts}. Add the missing ones, or leave out --paired."
+        raise InputError.new("--paired needs as many values of each variant, " \
+          "and there are #{counts}.", code: :bad_file, flag: "--paired",
+          remedy: "Add the missing ones, or leave out --paired.")
       end
 
       # The values that are present. With pairs, a row that lacks any value is dropped.

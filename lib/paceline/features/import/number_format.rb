@@ -72,21 +72,23 @@ module Paceline
         minutes, digits, unit = cell.match(NUMBER)&.captures
         number = digits && plain(digits)
         unless number
-          raise InputError, "#{place}: `#{cell[0, 40]}` is no number in the style of the others. " \
-            "Fix it, or leave the cell empty."
+          raise InputError.new("#{place}: `#{cell[0, 40]}` is no number in the style of the " \
+            "others.", code: :bad_file, remedy: "Fix it, or leave the cell empty.")
         end
 
         value = number + minutes.to_i * 60
         unless value.positive? && value.finite?
-          raise InputError, "#{place}: `#{cell}` is not above zero, " \
-            "which a change in percent needs. Measure more work at a time."
+          raise InputError.new("#{place}: `#{cell}` is not above zero, " \
+            "which a change in percent needs.", code: :bad_file,
+            remedy: "Measure more work at a time.")
         end
         return value unless @units
 
         unit ||= heading.to_s[HEADING, 1]
         return value * MILLISECONDS.fetch(unit.downcase) if unit
 
-        raise InputError, "#{place}: `#{cell}` has no unit, and other values have one. Add it."
+        raise InputError.new("#{place}: `#{cell}` has no unit, and other values have one.",
+          code: :bad_file, remedy: "Add it.")
       end
 
       private

@@ -40,14 +40,14 @@ module Paceline
 
         kind = [RailsRubyBench, Rsb].find { _1.versions.include?(data["version"]) }
         unless kind
-          raise InputError, "#{path} has the version #{data["version"].to_json}, " \
-            "which Paceline does not know. Leave it out."
+          raise InputError.new("#{path} has the version #{data["version"].to_json}, " \
+            "which Paceline does not know.", code: :bad_file, file: path, remedy: "Leave it out.")
         end
 
         kind.new(path, data)
       rescue JSON::ParserError
-        raise InputError, "#{path} is not JSON, or it was cut off. " \
-          "Remove it, or name the other files."
+        raise InputError.new("#{path} is not JSON, or it was cut off.", code: :bad_file, file: path,
+          remedy: "Remove it, or name the other files.")
       end
 
       #: (String, Hash[String, untyped]) -> void
@@ -107,7 +107,8 @@ module Paceline
 
       #: (String, String) -> bot
       def refuse(place, wanted)
-        raise InputError, "#{path}: `#{place}` should be #{wanted}. Fix the file, or leave it out."
+        raise InputError.new("#{path}: `#{place}` should be #{wanted}.", code: :bad_file,
+          file: path, remedy: "Fix the file, or leave it out.")
       end
     end
   end

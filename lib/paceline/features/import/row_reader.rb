@@ -21,8 +21,8 @@ module Paceline
         all = plain.lines(chomp: true).map { |line| line.match?(NO_ROW) ? "" : line }
         lines = all.reject(&:empty?)
         if lines.size > Measurements::LIMIT + SAMPLE
-          raise InputError, "#{path} has over #{Figures.whole(Measurements::LIMIT)} lines. " \
-            "Average the values in batches first."
+          raise InputError.new("#{path} has over #{Figures.whole(Measurements::LIMIT)} lines.",
+            code: :too_large, file: path, remedy: "Average the values in batches first.")
         end
 
         separator = separator(lines) || NO_SEPARATOR

@@ -15,8 +15,8 @@ module Paceline
       def initialize(path, rows)
         start = first_values(rows)
         unless start
-          raise InputError, "#{path} holds no numbers. " \
-            "Give one a line, or a column for each variant."
+          raise InputError.new("#{path} holds no numbers.", code: :bad_file, file: path,
+            remedy: "Give one a line, or a column for each variant.")
         end
 
         @header = (rows.fetch(start - 1).last if start.positive?)

@@ -20,8 +20,8 @@ module Paceline
       #: (String, String) -> void
       def initialize(path, text)
         if text.start_with?("command,mean,stddev")
-          raise InputError, "#{path} has only hyperfine's summaries, which carry no interval. " \
-            "Use its --export-json."
+          raise InputError.new("#{path} has only hyperfine's summaries, which carry no interval.",
+            code: :bad_file, file: path, remedy: "Use its --export-json.")
         end
 
         @path = path
@@ -82,8 +82,9 @@ module Paceline
         too_wide ||= @body.first if @header && @header.to_a.size < @width
         return unless too_wide
 
-        raise InputError, "#{@path}:#{too_wide.first}: this row has more values than the header " \
-          "or the other rows. With decimal commas, separate them by semicolons."
+        raise InputError.new("#{@path}:#{too_wide.first}: this row has more values than the " \
+          "header or the other rows.", code: :bad_file, file: @path, line: too_wide.first,
+          remedy: "With decimal commas, separate them by semicolons.")
       end
 
       #: (Array[Integer]) -> void
@@ -94,9 +95,10 @@ module Paceline
         return unless number
 
         line, = @body.find { |_, cells| cells.any? { |cell| cell.start_with?(number) } }
-        raise InputError, "#{@path}:#{line}: `#{number}` could be #{number.tr(",", ".")} " \
-          "or #{number.delete(",.")}. Save the numbers without marks for thousands, " \
-          "or with another number of decimals."
+        raise InputError.new("#{@path}:#{line}: `#{number}` could be #{number.tr(",", ".")} " \
+          "or #{number.delete(",.")}.", code: :bad_file, file: @path, line: line,
+          remedy: "Save the numbers without marks for thousands, " \
+            "or with another number of decimals.")
       end
 
       #: (Array[Integer]) -> Array[Column]
@@ -116,8 +118,8 @@ module Paceline
         index ||= only(others.reject { |other| words?(other) })
         line, = @body.find { |_, cells| cells[label].to_s.empty? }
         if line
-          raise InputError, "#{@path}:#{line}: this row names no variant. " \
-            "Fill that in, or remove the row."
+          raise InputError.new("#{@path}:#{line}: this row names no variant.", code: :bad_file,
+            file: @path, line: line, remedy: "Fill that in, or remove the row.")
         end
 
         detect_format([index])
@@ -149,9 +151,10 @@ module Paceline
       def only(indexes)
         return indexes.fetch(0) if indexes.size == 1
 
-        raise InputError, "#{@path} has #{indexes.size} columns of numbers beside the " \
-          "variant's name. Head the one to judge with `value`, " \
-          "or remove the column of words if each is a variant."
+        raise InputError.new("#{@path} has #{indexes.size} " \
+          "columns of numbers beside the variant's name.", code: :bad_file, file: @path,
+          remedy: "Head the one to judge with `value`, " \
+            "or remove the column of words if each is a variant.")
       end
 
       #: (Array[CsvReader::row], Integer) -> Array[Float?]

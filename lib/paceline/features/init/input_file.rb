@@ -41,7 +41,8 @@ module Paceline
           fail! "is #{damaged? ? "a damaged gzip file" : "empty"}. Name a HAR file or a log."
         end
       rescue SystemCallError => error
-        raise InputError, "Cannot read #{path}: #{Error.reason(error)}. Name a HAR file or a log."
+        raise InputError.new("Cannot read #{path}: #{Error.reason(error)}.", code: :bad_file,
+          file: path, remedy: "Name a HAR file or a log.")
       end
 
       #: () -> bool

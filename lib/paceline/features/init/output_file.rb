@@ -25,20 +25,23 @@ module Paceline
       #: (String?) -> void
       def check(source)
         if File.directory?(path)
-          raise InputError, "#{path} is a folder. Give --config the name of a file."
+          raise InputError.new("#{path} is a folder.", code: :cannot_write, file: path,
+            remedy: "Give --config the name of a file.")
         end
         if source && File.identical?(source, path)
-          raise InputError, "#{path} is the file to import. Name another with --config."
+          raise InputError.new("#{path} is the file to import.", code: :bad_usage, file: path,
+            remedy: "Name another with --config.")
         end
         if File.exist?(path) && !@force
-          raise InputError, "#{path} exists. " \
-            "Add --force to replace it, or name another file with --config."
+          raise InputError.new("#{path} exists.", code: :already_exists, file: path,
+            remedy: "Add --force to replace it, or name another file with --config.")
         end
 
         folder = File.dirname(path)
         folder = File.dirname(folder) until File.exist?(folder)
         unless File.directory?(folder) && File.writable?(folder)
-          raise InputError, "Cannot write to #{folder}. Name another place with --config."
+          raise InputError.new("Cannot write to #{folder}.", code: :cannot_write, file: folder,
+            remedy: "Name another place with --config.")
         end
       end
 
@@ -60,21 +63,23 @@ module Paceline
       #: (String) -> void
       def write(text)
         if text.bytesize > Plan::YamlFile::LIMIT_MB << 20
-          raise InputError, "The scenario would be over the #{Plan::YamlFile::LIMIT_MB} MB " \
-            "that a config file may have. Import a shorter recording."
+          raise InputError.new("The scenario would be over the #{Plan::YamlFile::LIMIT_MB} " \
+            "MB that a config file may have.", code: :too_large,
+            remedy: "Import a shorter recording.")
         end
 
         check(nil)
         target = File.exist?(path) ? File.realpath(path) : path
         if File.exist?(target) && !File.file?(target)
-          raise InputError, "#{path} is no ordinary file. Name another with --config."
+          raise InputError.new("#{path} is no ordinary file.", code: :cannot_write, file: path,
+            remedy: "Name another with --config.")
         end
 
         FileUtils.mkdir_p(File.dirname(target))
         File.atomic_write(target) { |file| file.write(text) }
       rescue SystemCallError => error
-        raise InputError, "Cannot write #{path}: #{Error.reason(error)}. " \
-          "Name another place with --config."
+        raise InputError.new("Cannot write #{path}: #{Error.reason(error)}.", code: :cannot_write,
+          file: path, remedy: "Name another place with --config.")
       end
 
       private

@@ -47,7 +47,8 @@ module Paceline
         unknown = (kinds - SpeedTest::KINDS).first
         if unknown
           hint = Spelling.hint(unknown, SpeedTest::KINDS)
-          raise InputError, "--only: `#{unknown}` is no test. #{hint}"
+          raise InputError.new("--only: `#{unknown}` is no test.", code: :bad_value, flag: "--only",
+            remedy: hint)
         end
 
         SpeedTest.all(Etc.nprocessors).select { |test| kinds.empty? || kinds.include?(test.kind) }

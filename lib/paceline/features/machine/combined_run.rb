@@ -18,7 +18,10 @@ module Paceline
       #: (Array[Run::Folder]) -> void
       def initialize(runs)
         empty = runs.find { |run| run.rounds.empty? }
-        raise InputError, "#{empty.dir} has no finished round. Leave it out." if empty
+        if empty
+          raise InputError.new("#{empty.dir} has no finished round.", code: :bad_run,
+            file: empty.dir, remedy: "Leave it out.")
+        end
 
         @runs = runs.uniq { |run| run.rounds.map(&:to_h) }
       end

@@ -68,7 +68,8 @@ module Paceline
         timeout = @plan.test_time + PATIENCE
         used = @stopwatch.time(words, env: env, dir: @dir, timeout: timeout, keep: true) do |how|
           other_disk = ", or name a disk with 400 MB free with --dir" if test.disk?
-          raise Error, "The test #{test.name} #{how}\nLeave it out with --only#{other_disk}."
+          raise Error.new("The test #{test.name} #{how}\n", code: :command_failed,
+            remedy: "Leave it out with --only#{other_disk}.")
         end
         @cpu_seconds += used.cpu_seconds
         lines = File.readlines(@stopwatch.output)

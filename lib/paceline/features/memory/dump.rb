@@ -62,8 +62,8 @@ module Paceline
 
         fault = "has no #{missing.join(", ")}, so it is no GC.stat of Ruby 2.2 or later"
         fault = "is empty" if @text.strip.empty?
-        raise InputError, "The dump #{fault}. " \
-          "Write one with EnvMem.dump_to_file, in the warmed app."
+        raise InputError.new("The dump #{fault}.", code: :bad_file,
+          remedy: "Write one with EnvMem.dump_to_file, in the warmed app.")
       end
     end
   end

@@ -19,8 +19,8 @@ module Paceline
       #: () -> void
       def run
         unless Host::ProcFs.available?
-          raise Error, "`paceline memory` needs Linux's /proc. " \
-            "Run it in a Linux container, or use `paceline watch`."
+          raise Error.new("`paceline memory` needs Linux's /proc.", code: :unsupported,
+            remedy: "Run it in a Linux container, or use `paceline watch`.")
         end
 
         @session.begin_experiment("memory")

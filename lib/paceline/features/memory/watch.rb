@@ -36,7 +36,7 @@ module Paceline
         end
         return unless @processes.unmatched == @targets
 
-        raise InputError, "#{not_found} Check the name with `ps ax`."
+        raise InputError.new(not_found, code: :not_found, remedy: "Check the name with `ps ax`.")
       end
 
       private

@@ -24,7 +24,8 @@ module Paceline
             end
           end
         rescue SystemCallError, InputError
-          raise InputError, "#{dir} is damaged: its #{FILE} cannot be read. Watch again."
+          raise InputError.new("#{dir} is damaged: its #{FILE} cannot be read.", code: :bad_run,
+            file: dir, remedy: "Watch again.")
         end
       end
 

@@ -29,7 +29,8 @@ module Paceline
         @ours = ancestors(Process.pid)
         @followed = ids.to_h do |id|
           process = living(id.to_i) or
-            raise InputError, "There is no process #{id}. Give the id of one that runs, or a name."
+            raise InputError.new("There is no process #{id}.", code: :not_found,
+              remedy: "Give the id of one that runs, or a name.")
           [process.pid, process]
         end
       end

@@ -41,8 +41,9 @@ module Paceline
         queries = Query.list(stored.fetch("queries"))
         new(Model.from(stored), stored.fetch("requests").to_h, stored.fetch("ms"), queries)
       rescue SystemCallError, Zlib::Error, JSON::ParserError, KeyError
-        raise InputError, "The profile #{path} is missing or damaged. " \
-          "Remove the folder of its round under #{dir}/rounds to open the rest."
+        raise InputError.new("The profile #{path} is missing or damaged.", code: :bad_run,
+          file: path,
+          remedy: "Remove the folder of its round under #{dir}/rounds to open the rest.")
       end
 
       #: (?Model, ?Hash[Integer, Integer], ?Float, ?Array[Query]) -> void

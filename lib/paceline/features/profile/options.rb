@@ -32,13 +32,14 @@ module Paceline
         def read(scope, mode: nil, profiler: nil, exact: false, native: false, interval: nil)
           chosen = [("ruby-prof" if exact), ("perf" if native), profiler].compact
           if chosen.size > 1
-            raise InputError, "--exact, --native and --profiler each choose a profiler. " \
-              "Give just one."
+            raise InputError.new("--exact, --native and --profiler each choose a profiler.",
+              code: :bad_usage, remedy: "Give just one.")
           end
 
           mode ||= native ? "cpu" : "wall"
           if native && mode != "cpu"
-            raise InputError, "--native samples only CPU time. Leave out --mode #{mode}."
+            raise InputError.new("--native samples only CPU time.", code: :bad_usage,
+              flag: "--native", remedy: "Leave out --mode #{mode}.")
           end
 
           by_time = !exact && mode != "allocations"
@@ -53,14 +54,15 @@ module Paceline
         #: (String, bool) -> Float
         def milliseconds(text, by_time)
           unless by_time
-            raise InputError, "it is the time between samples, " \
-              "and this profile takes none by time. Leave it out."
+            raise InputError.new("it is the time between samples, " \
+              "and this profile takes none by time.", code: :bad_usage, remedy: "Leave it out.")
           end
 
           value = Quantity.seconds(text) * 1000
           return value if INTERVALS.cover?(value)
 
-          raise InputError, "`#{text}` is out of range. Give from 0.2ms to 500ms."
+          raise InputError.new("`#{text}` is out of range.", code: :bad_value,
+            remedy: "Give from 0.2ms to 500ms.")
         end
       end
 
@@ -70,14 +72,14 @@ module Paceline
       def on(rubies)
         other = rubies.find { |ruby| ruby.engine != "ruby" }
         if other
-          raise InputError, "#{other.path} is #{other.engine}, " \
-            "and the profilers work only in CRuby. Use a CRuby."
+          raise InputError.new("#{other.path} is #{other.engine}, " \
+            "and the profilers work only in CRuby.", code: :unsupported, remedy: "Use a CRuby.")
         end
 
         old = rubies.find { |ruby| !ruby.at_least?(VERNIER_FROM) }
         if old && profiler == "vernier"
-          raise InputError, "Vernier needs Ruby #{VERNIER_FROM} or later, and this is #{old}. " \
-            "Leave out --profiler."
+          raise InputError.new("Vernier needs Ruby #{VERNIER_FROM} or later, and this is #{old}.",
+            code: :unsupported, remedy: "Leave out --profiler.")
         end
         return self unless profiler == "auto"
 

@@ -20,15 +20,17 @@ module Paceline
         def program
           path = Sandbox::Executable.find("perf")
           unless path
-            raise Error, "--native needs Linux's perf, which is not on the PATH. " \
-              "On Debian, install linux-perf."
+            raise Error.new("--native needs Linux's perf, which is not on the PATH.",
+              code: :missing_program, flag: "--native", remedy: "On Debian, install linux-perf.")
           end
 
           output, status = Open3.capture2e(path, *CHECK)
           return path if status.success?
 
-          raise Error, "perf cannot watch a process here: #{output.split.join(" ")[0, 200]}\n" \
-            "Set the sysctl kernel.perf_event_paranoid to 2 or less; a container needs CAP_PERFMON."
+          raise Error.new("perf cannot watch a process here: #{output.split.join(" ")[0, 200]}\n",
+            code: :profiler_failed,
+            remedy: "Set the sysctl kernel.perf_event_paranoid to 2 or less; " \
+              "a container needs CAP_PERFMON.")
         end
 
         # The file holds pieces of the app's memory, so it is deleted as soon as it is read.
@@ -39,8 +41,8 @@ module Paceline
           output, errors, status = Open3.capture3(offline, program, *SCRIPT, "--input", path)
           return parse(output) if status.success?
 
-          raise Error, "perf cannot read its own recording: #{errors.scrub.strip[0, 300]}\n" \
-            "Try again with a longer --round-time."
+          raise Error.new("perf cannot read its own recording: #{errors.scrub.strip[0, 300]}\n",
+            code: :profiler_failed, remedy: "Try again with a longer --round-time.")
         ensure
           FileUtils.rm_f(path)
         end

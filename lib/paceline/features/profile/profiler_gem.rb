@@ -70,8 +70,8 @@ module Paceline
         found = find(overlay)
         return found if found.any?
 
-        raise Error, "Could not install #{@name} for #{@launch.ruby}. " \
-          "That needs a C compiler, and the network once.\n#{log.account}"
+        raise Error.new("Could not install #{@name} for #{@launch.ruby}. " \
+          "That needs a C compiler, and the network once.\n#{log.account}", code: :profiler_failed)
       end
     end
   end

@@ -50,8 +50,9 @@ module Paceline
       #: (String) -> Array[Integer]
       def find_endpoints(text)
         if @options.scope != "requests" || @options.native?
-          raise InputError, "--endpoint picks among a scenario's requests, " \
-            "which --boot, --native and a command do not tell apart. Use --path."
+          raise InputError.new("--endpoint picks among a scenario's requests, which --boot, " \
+            "--native and a command do not tell apart.", code: :bad_usage, flag: "--endpoint",
+            remedy: "Use --path.")
         end
 
         names = @plan.scenario.endpoints
@@ -65,8 +66,8 @@ module Paceline
         end
         return found if found.any?
 
-        raise InputError, "No endpoint has `#{text}` in its name. " \
-          "Choose from: #{names.values_at(*steps).join("; ")}."
+        raise InputError.new("No endpoint has `#{text}` in its name.", code: :bad_value,
+          remedy: "Choose from: #{names.values_at(*steps).join("; ")}.")
       end
     end
   end

@@ -83,9 +83,9 @@ module Paceline
         @sampling = false
         ask("profile", "stop")
         if recordings.empty?
-          raise Error, "#{name} left no profile. It must run Ruby #{@settings["ruby"]}, " \
-            "keep RUBYOPT, and end without `exit!` or a kill. " \
-            "For another Ruby, give --set ruby=PATH."
+          raise Error.new("#{name} left no profile.", code: :profiler_failed,
+            remedy: "It must run Ruby #{@settings["ruby"]}, keep RUBYOPT, " \
+              "and end without `exit!` or a kill. For another Ruby, give --set ruby=PATH.")
         end
 
         recordings.each { |path| import(Marshal.load(File.binread(path))) }

@@ -24,7 +24,7 @@ module Paceline
 
           workshop.subjects.map { |subject| prepare_part(workshop, subject, file, endpoint) }
         end
-        raise Error, workshop.notes.map(&:last).join(" ") if parts.empty?
+        raise Error.new(workshop.notes.map(&:last).join(" "), code: :setup_failed) if parts.empty?
 
         names = workshop.subjects.map(&:name)
         names.zip(parts.transpose).map { |name, own| new(name, own.to_a) }

@@ -21,8 +21,8 @@ module Paceline
       #: () -> void
       def initialize
         unless defined?(::ActiveRecord::Base)
-          raise InputError, "Active Record is not loaded, so no query can be seen. " \
-            "Load the app before its tests run."
+          raise InputError.new("Active Record is not loaded, so no query can be seen.",
+            code: :unsupported, remedy: "Load the app before its tests run.")
         end
 
         @requests = [[]]

@@ -132,9 +132,9 @@ module Paceline
       def check_ruby(seen, expected)
         return if seen.nil? || seen == expected.version
 
-        raise InputError, "The command runs on Ruby #{seen}, " \
-          "but `ruby` on the PATH is #{expected}, whose settings differ. " \
-          "Give --set ruby=#{seen}, or that Ruby's path."
+        raise InputError.new("The command runs on Ruby #{seen}, " \
+          "but `ruby` on the PATH is #{expected}, whose settings differ.", code: :bad_usage,
+          remedy: "Give --set ruby=#{seen}, or that Ruby's path.")
       end
 
       #: () -> Experiment::Runner::_Policy

@@ -24,7 +24,8 @@ module Paceline
       def self.read(text, memory: nil, slo: nil)
         name = text.strip.downcase
         unless METRICS.key?(name)
-          raise InputError, "--goal: `#{name}` is no goal. #{Spelling.hint(name, METRICS.keys)}"
+          raise InputError.new("--goal: `#{name}` is no goal.", code: :bad_value, flag: "--goal",
+            remedy: Spelling.hint(name, METRICS.keys))
         end
 
         memory_mb = InputError.about("--memory") { Quantity.megabytes(memory) } if memory

@@ -4,10 +4,12 @@ module Paceline
   module Tune
     # The budget ended in the middle of some work.
     class OutOfTime < InputError
-      MESSAGE = "The budget ended before any setting could be tried. Raise --budget."
+      PROBLEM = "The budget ended before any setting could be tried."
 
-      #: (?String) -> void
-      def initialize(message = MESSAGE) = super
+      #: (?String, ?remedy: String) -> void
+      def initialize(problem = PROBLEM, remedy: "Raise --budget.")
+        super(problem, code: :budget_too_small, flag: "--budget", remedy: remedy)
+      end
     end
   end
 end

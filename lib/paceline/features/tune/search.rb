@@ -54,8 +54,8 @@ module Paceline
       def note_untried
         left = untried(ranking.candidates.fetch(0))
         if left.any? && @untried == @space.changes
-          raise OutOfTime, "The budget is too small to try a setting and confirm it. " \
-            "Raise --budget to #{@schedule.minutes_for(MOST_AT_ONCE)}m or more."
+          raise OutOfTime.new("The budget is too small to try a setting and confirm it.",
+            remedy: "Raise --budget to #{@schedule.minutes_for(MOST_AT_ONCE)}m or more.")
         end
 
         @store.note("untried" => left.map(&:name))

@@ -14,7 +14,7 @@ module Paceline
       def self.check(result)
         return unless result.is_a?(Result) && result.advice.outcome == :unmet
 
-        raise Unmet, "#{result.sentences.join(" ")}\n#{result.advice.remedy}"
+        raise Unmet.new("#{result.sentences.join(" ")}\n", remedy: result.advice.remedy)
       end
 
       # The plan's budget counts from `began`.

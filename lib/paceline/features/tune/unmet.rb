@@ -6,6 +6,11 @@ module Paceline
     class Unmet < Error
       #: () -> Integer
       def exit_status = 1
+
+      private
+
+      #: () -> Symbol
+      def default_code = :goal_unmet
     end
   end
 end

@@ -39,10 +39,10 @@ module Paceline
         return driver unless value.include?(":")
         return value if driver != "sqlite3" && Stores::Config.from_url(value, "", "").database.nil?
 
-        raise InputError, "every variant runs on a copy of the same data, " \
-          "so this knob names a driver or a server, and no database. " \
-          "Write it like database=sqlite3,postgres://user@localhost:5432, " \
-          "and name the data with `database:` in paceline.yml."
+        raise InputError.new("every variant runs on a copy of the same data, " \
+          "so this knob names a driver or a server, and no database.", code: :bad_value,
+          remedy: "Write it like database=sqlite3,postgres://user@localhost:5432, " \
+            "and name the data with `database:` in paceline.yml.")
       end
     end
   end

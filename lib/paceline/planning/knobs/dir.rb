@@ -32,7 +32,8 @@ module Paceline
       def read(value, base)
         path = File.expand_path(value, base)
         unless File.directory?(path)
-          raise InputError, "there is no folder #{path}. Check the path."
+          raise InputError.new("there is no folder #{path}.", code: :not_found, file: path,
+            remedy: "Check the path.")
         end
 
         @path = File.realpath(path)

@@ -60,12 +60,13 @@ module Paceline
       #: (String, String) -> String
       def read(value, base)
         unless variable.match?(/\A[A-Za-z_]\w*\z/)
-          raise InputError, "`#{name}` names no variable. Write it like env.MALLOC_ARENA_MAX."
+          raise InputError.new("`#{name}` names no variable.", code: :bad_value,
+            remedy: "Write it like env.MALLOC_ARENA_MAX.")
         end
         if variable.end_with?("DATABASE_URL")
-          raise InputError, "every variant runs on a copy of the same data, " \
-            "so #{variable} would have no effect. " \
-            "Name the data with `database:` in paceline.yml."
+          raise InputError.new("every variant runs on a copy of the same data, " \
+            "so #{variable} would have no effect.", code: :bad_value,
+            remedy: "Name the data with `database:` in paceline.yml.")
         end
 
         value

@@ -67,8 +67,8 @@ module Paceline
         megabytes = cap.match?(/\A\d[\d.]* ?[mg]/i) ? Quantity.megabytes(cap) : 0.0
         return "#{mode}:#{megabytes.round}MB" if mode != "default" && megabytes >= 16
 
-        raise InputError, "`#{value}` is no value for gc. " \
-          "A cap of 16MB or more goes after off or out_of_band, like off:512MB."
+        raise InputError.new("`#{value}` is no value for gc.", code: :bad_value,
+          remedy: "A cap of 16MB or more goes after off or out_of_band, like off:512MB.")
       end
     end
   end

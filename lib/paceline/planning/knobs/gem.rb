@@ -41,14 +41,15 @@ module Paceline
       #: (String, String) -> String
       def read(value, base)
         unless gem_name.match?(/\A\w[\w.-]*\z/)
-          raise InputError, "`#{name}` names no gem. Write it like gem.rails."
+          raise InputError.new("`#{name}` names no gem.", code: :bad_value,
+            remedy: "Write it like gem.rails.")
         end
         return value if value.match?(/\A\d+(\.\w+)*\z/)
 
         path = File.expand_path(value, base)
         if value.empty? || ::Dir.glob("{,*/}*.gemspec", base: path).empty?
-          raise InputError, "`#{value}` is neither a version such as 7.2.4 " \
-            "nor a folder with a gemspec."
+          raise InputError.new("`#{value}` is neither a version such as 7.2.4 nor a folder with " \
+            "a gemspec.", code: :bad_value)
         end
 
         @path = File.realpath(path)

@@ -35,7 +35,8 @@ module Paceline
         def kind(name)
           pattern = name.downcase.sub(/\..*/m, ".NAME")
           kinds.fetch(pattern) do
-            raise InputError, "`#{name}` is no knob. #{Spelling.hint(pattern, names)}"
+            raise InputError.new("`#{name}` is no knob.", code: :bad_value,
+              remedy: Spelling.hint(pattern, names))
           end
         end
 
@@ -134,7 +135,8 @@ module Paceline
         word = value.downcase
         return word if valid.include?(word)
 
-        raise InputError, "`#{value}` is no value for #{name}. #{Spelling.hint(word, valid)}"
+        raise InputError.new("`#{value}` is no value for #{name}.", code: :bad_value,
+          remedy: Spelling.hint(word, valid))
       end
 
       #: (String) -> String

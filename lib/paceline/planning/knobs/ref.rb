@@ -33,8 +33,8 @@ module Paceline
       def read(value, base)
         return value unless value.empty?
 
-        raise InputError, "`ref` needs a value. " \
-          "Name a branch, a tag or a commit, or . for the working tree."
+        raise InputError.new("`ref` needs a value.", code: :bad_value,
+          remedy: "Name a branch, a tag or a commit, or . for the working tree.")
       end
     end
   end

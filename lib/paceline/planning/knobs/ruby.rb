@@ -35,7 +35,9 @@ module Paceline
       #
       #: (String, String) -> String
       def read(value, base)
-        raise InputError, "`ruby` needs a value, such as 3.4 or a path." if value.empty?
+        if value.empty?
+          raise InputError.new("`ruby` needs a value, such as 3.4 or a path.", code: :bad_value)
+        end
         return value unless value.include?("/")
 
         path = File.expand_path(value, base)
@@ -43,7 +45,8 @@ module Paceline
         @program = Sandbox::Executable.first(places)
         return value if @program
 
-        raise InputError, "there is no Ruby at #{path}. Give the path of its `ruby`."
+        raise InputError.new("there is no Ruby at #{path}.", code: :not_found, file: path,
+          remedy: "Give the path of its `ruby`.")
       end
     end
   end

@@ -84,7 +84,9 @@ module Paceline
       private
 
       #: (Node, String) -> bot
-      def refuse(node, valid) = node.fail!("`#{node.text}` does not fit here. Write #{valid}.")
+      def refuse(node, valid)
+        node.fail!("`#{node.text}` does not fit here.", remedy: "Write #{valid}.")
+      end
 
       #: (Node?) { (String) -> String } -> Array[String]
       def list(node) = node&.items.to_a.map { |item| yield item.text }.freeze
@@ -113,7 +115,7 @@ module Paceline
         path = File.expand_path(node.text, node.folder)
         return path if File.exist?(path) && !node.text.empty?
 
-        node.fail!("there is no folder `#{node.text}`. Make it first.")
+        node.fail!("there is no folder `#{node.text}`.", remedy: "Make it first.")
       end
 
       #: (Node?) -> bool
@@ -152,7 +154,7 @@ module Paceline
         mode = node.text.downcase.tr("- ", "_")
         return mode if COPIES.include?(mode)
 
-        node.fail!("`#{node.text}` is no way to copy. #{Spelling.hint(mode, COPIES)}")
+        node.fail!("`#{node.text}` is no way to copy.", remedy: Spelling.hint(mode, COPIES))
       end
     end
   end

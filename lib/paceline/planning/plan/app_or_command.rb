@@ -22,14 +22,16 @@ module Paceline
         #: (Hash[String, untyped]) -> void
         def check(flags)
           if flags["path"] && flags["command"]
-            raise InputError, "--path is for an app, and --command for a command. Give one."
+            raise InputError.new("--path is for an app, and --command for a command.",
+              code: :bad_usage, flag: "--path", remedy: "Give one.")
           end
 
           stray = COMMAND_FLAGS.find { |flag| flags[flag] }
           return if stray.nil? || flags["command"]
 
           remedy = (stray == "build") ? "put `build:` into paceline.yml" : "choose with --metric"
-          raise InputError, "--#{stray.tr("_", "-")} goes with --command. For an app, #{remedy}."
+          raise InputError.new("--#{stray.tr("_", "-")} goes with --command.", code: :bad_usage,
+            flag: "--#{stray.tr("_", "-")}", remedy: "For an app, #{remedy}.")
         end
       end
     end

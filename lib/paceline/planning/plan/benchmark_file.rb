@@ -20,7 +20,8 @@ module Paceline
         @call, second = TextFile.read(path, limit_mb: 20).lines.grep(CALL)
         return unless second
 
-        raise InputError, "#{path} calls `benchmark` twice. Give each block a file of its own."
+        raise InputError.new("#{path} calls `benchmark` twice.", code: :bad_file, file: path,
+          remedy: "Give each block a file of its own.")
       end
 
       #: () -> String

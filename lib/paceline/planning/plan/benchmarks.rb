@@ -58,7 +58,8 @@ module Paceline
         names = Dir.glob("[^_]*.rb", base: dir)
         return names.map { |name| BenchmarkFile.new(File.join(dir, name)) } if names.any?
 
-        raise InputError, "#{dir} holds no Ruby file. Put one there for each benchmark."
+        raise InputError.new("#{dir} holds no Ruby file.", code: :not_found, file: dir,
+          remedy: "Put one there for each benchmark.")
       end
 
       #: (Array[BenchmarkFile], flags) -> Array[BenchmarkFile]
@@ -67,8 +68,9 @@ module Paceline
         chosen -= named(all, "except", flags["except"].to_s)
         return chosen if chosen.size.between?(1, LIMIT)
 
-        raise InputError, "That leaves #{chosen.size} benchmarks, " \
-          "and a suite takes from 1 to #{LIMIT}. Choose them with --only."
+        raise InputError.new("That leaves #{chosen.size} benchmarks, " \
+          "and a suite takes from 1 to #{LIMIT}.", code: :bad_usage,
+          remedy: "Choose them with --only.")
       end
 
       #: (Array[BenchmarkFile], String, String) -> Array[BenchmarkFile]
@@ -78,7 +80,8 @@ module Paceline
           next found if found
 
           hint = Spelling.hint(name, all.map(&:name))
-          raise InputError, "--#{flag}: `#{name}` is no benchmark. #{hint}"
+          raise InputError.new("--#{flag}: `#{name}` is no benchmark.", code: :bad_value,
+            flag: "--#{flag}", remedy: hint)
         end
       end
     end

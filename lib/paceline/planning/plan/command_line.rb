@@ -38,14 +38,16 @@ module Paceline
       #: (String, String?) -> void
       def initialize(text, shell)
         if text.strip.empty?
-          raise InputError, "A command is empty. Give each in quotes, as in 'ruby script.rb'."
+          raise InputError.new("A command is empty.", code: :bad_usage,
+            remedy: "Give each in quotes, as in 'ruby script.rb'.")
         end
 
         @text = text
         @words = shell ? [*Shellwords.split(shell), "-c", text] : Shellwords.split(text)
         freeze
       rescue ArgumentError
-        raise InputError, "`#{text}` has a quote that is not closed. Close it."
+        raise InputError.new("`#{text}` has a quote that is not closed.", code: :bad_value,
+          remedy: "Close it.")
       end
 
       #: () -> bool
@@ -59,7 +61,9 @@ module Paceline
         folders = program.include?("/") ? [""] : path.split(":")
         places = folders.map { |folder| File.expand_path(program, File.expand_path(folder, dir)) }
         found = Sandbox::Executable.first(places)
-        raise InputError, not_found(program, places.fetch(0), dir) unless found
+        return if found
+
+        raise InputError.new(not_found(program, places.fetch(0), dir), code: :missing_program)
 
         [found, *words.drop(1)]
       end

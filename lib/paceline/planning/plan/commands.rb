@@ -140,8 +140,9 @@ module Paceline
         return given if given.empty? || given.size == commands.size
 
         verb = (commands.size == 1) ? "is" : "are"
-        raise InputError, "There #{verb} #{Figures.count(commands.size, "command")} and " \
-          "#{given.size} of --#{name}. Give it #{"once, or " if shared}once for each command."
+        raise InputError.new("There #{verb} #{Figures.count(commands.size, "command")} " \
+          "and #{given.size} of --#{name}.", code: :bad_usage,
+          remedy: "Give it #{"once, or " if shared}once for each command.")
       end
 
       #: (Array[Variant], Array[String]) -> Array[Variant]
@@ -149,8 +150,8 @@ module Paceline
         combinations.flat_map(&:knobs).each { |knob| knob.masked(secrets) }
         pairs = commands.each_index.to_a.product(combinations)
         if pairs.size > Matrix::LIMIT
-          raise InputError, "That makes #{pairs.size} variants, " \
-            "and the limit is #{Matrix::LIMIT}. Give fewer at once."
+          raise InputError.new("That makes #{pairs.size} variants, " \
+            "and the limit is #{Matrix::LIMIT}.", code: :too_large, remedy: "Give fewer at once.")
         end
 
         with_label = commands.size > 1 || combinations.size == 1 || labels.any?
@@ -167,25 +168,27 @@ module Paceline
         stray = variants.flat_map(&:knobs).find { |knob| !knob.class.for_commands? }
         return unless stray
 
-        raise InputError, "`#{stray.name}` is a knob for apps. " \
-          "A command takes #{Knobs::Knob.names_for_commands.join(", ")}."
+        raise InputError.new("`#{stray.name}` is a knob for apps.", code: :bad_usage,
+          remedy: "A command takes #{Knobs::Knob.names_for_commands.join(", ")}.")
       end
 
       #: (flags) -> void
       def check_flags(flags)
         if settings.concurrent?
-          raise InputError, "--users and --rate are for apps: a command runs alone. Leave them out."
+          raise InputError.new("--users and --rate are for apps: a command runs alone.",
+            code: :bad_usage, flag: "--users", remedy: "Leave them out.")
         end
 
         unfit = workers? ? %w[extract same_output prepare] : %w[iterations]
         if (stray = unfit.find { |name| flags[name] })
           problem = workers? ? "does not go with" : "needs"
-          raise InputError, "--#{stray.tr("_", "-")} #{problem} --worker. Leave it out."
+          raise InputError.new("--#{stray.tr("_", "-")} #{problem} --worker.", code: :bad_usage,
+            flag: "--#{stray.tr("_", "-")}", remedy: "Leave it out.")
         end
         return if !@higher_is_better || extract || workers?
 
-        raise InputError, "--higher-is-better is about a number that the command prints. " \
-          "Name it with --extract."
+        raise InputError.new("--higher-is-better is about a number that the command prints.",
+          code: :bad_usage, flag: "--higher-is-better", remedy: "Name it with --extract.")
       end
     end
   end

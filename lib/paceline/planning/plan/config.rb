@@ -45,8 +45,8 @@ module Paceline
           root.pairs.each do |key, _|
             next unless NESTED.include?(key.text)
 
-            key.fail!("`#{key.text}` belongs under `scenario:`. " \
-              "Add that line, and indent this below it.")
+            key.fail!("`#{key.text}` belongs under `scenario:`.",
+              remedy: "Add that line, and indent this below it.")
           end
           root.fields(Experiment::KEYS)
         end
@@ -55,17 +55,19 @@ module Paceline
         def parent(link, chain)
           link.fail!("`extends` takes one file. That one may extend another.") if link.list?
           if chain.size > Nesting::LIMIT
-            link.fail!("`extends` goes more than #{Nesting::LIMIT} files deep. Merge some of them.")
+            link.fail!("`extends` goes more than #{Nesting::LIMIT} files deep.",
+              remedy: "Merge some of them.")
           end
 
           typed = link.text.delete("\0").sub(%r{\A~(?=/)}) { Dir.home }
           path = File.absolute_path(typed, File.dirname(link.path))
           if File.directory?(path)
-            link.fail!("#{path} is a folder. Name the config file in it.")
+            link.fail!("#{path} is a folder.", remedy: "Name the config file in it.")
           elsif !File.file?(path)
-            link.fail!("there is no file #{path}. Give its path from this file's folder.")
+            link.fail!("there is no file #{path}.",
+              remedy: "Give its path from this file's folder.")
           elsif chain.include?(File.realpath(path))
-            link.fail!("#{link.text} leads back to this file. Remove one `extends`.")
+            link.fail!("#{link.text} leads back to this file.", remedy: "Remove one `extends`.")
           end
           path
         end

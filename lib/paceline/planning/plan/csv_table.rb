@@ -36,11 +36,14 @@ module Paceline
         header = find_header(lines, wanted)
         reader = CsvReader.new(@path, separator: header.separator)
         first, *body = reader.rows(lines.drop(header.line - 1).join, first_line: header.line)
-        raise InputError, "#{@path} has a header and no rows. Add a row." if !first || body.empty?
+        if !first || body.empty?
+          raise InputError.new("#{@path} has a header and no rows.", code: :bad_file, file: @path,
+            remedy: "Add a row.")
+        end
 
         columns = first.last.map { |cell| Scenario::Template.key(cell) }
         twice = wanted.find { |name| columns.count(name) > 1 }
-        fail!(header.line, "two columns are named `#{twice}`. Rename one.") if twice
+        fail!(header.line, "two columns are named `#{twice}`.", "Rename one.") if twice
 
         body = body.reject { |_, cells| cells == first.last }
         with_whole_ids(body.map { |line, cells| row(line, columns, cells, wanted) }, wanted)
@@ -48,20 +51,26 @@ module Paceline
 
       private
 
-      #: (Integer, String) -> bot
-      def fail!(line, message) = raise(InputError, "#{@path}:#{line}: #{message}")
+      #: (Integer, String, String) -> bot
+      def fail!(line, problem, remedy)
+        raise InputError.new("#{@path}:#{line}: #{problem}", code: :bad_file, file: @path,
+          line: line, remedy: remedy)
+      end
 
       #: (Array[String], Array[String]) -> Header
       def find_header(lines, wanted)
         best = possible_headers(lines).min_by do |header|
           [(wanted - header.names).size, header.line, -header.names.size]
         end
-        raise InputError, "#{@path} is empty. Give it a header line and a row." unless best
+        unless best
+          raise InputError.new("#{@path} is empty.", code: :bad_file, file: @path,
+            remedy: "Give it a header line and a row.")
+        end
 
         missing = (wanted - best.names).first
         return best unless missing
 
-        fail!(best.line, "there is no column `#{missing}`. " \
+        fail!(best.line, "there is no column `#{missing}`.",
           "Add it to the header line, or fix the scenario.")
       end
 
@@ -79,13 +88,13 @@ module Paceline
       #: (Integer, Array[String], Array[String], Array[String]) -> Hash[String, String]
       def row(line, columns, cells, wanted)
         unless cells.drop(columns.size).all?(&:empty?)
-          fail!(line, "this row has more values than the header. " \
+          fail!(line, "this row has more values than the header.",
             "Put quotes round a value that holds a separator.")
         end
 
         values = columns.zip(cells).to_h { |name, cell| [name, cell.to_s] }
         missing = wanted.find { |name| values.fetch(name).empty? }
-        fail!(line, "this row has no `#{missing}`. Fill it in or remove the row.") if missing
+        fail!(line, "this row has no `#{missing}`.", "Fill it in or remove the row.") if missing
         values
       end
 

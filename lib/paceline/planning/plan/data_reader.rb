@@ -57,11 +57,15 @@ module Paceline
         return check_variable(field.to_s) if name == "env"
 
         if table?(node_for(placeholder))
-          raise InputError, "`#{name}` has columns. Name one: {{#{name}.COLUMN}}." unless field
+          unless field
+            raise InputError.new("`#{name}` has columns.", code: :bad_value,
+              remedy: "Name one: {{#{name}.COLUMN}}.")
+          end
 
           @columns[name] |= [field]
         elsif field
-          raise InputError, "`#{name}` has no columns. Write {{#{name}}}."
+          raise InputError.new("`#{name}` has no columns.", code: :bad_value,
+            remedy: "Write {{#{name}}}.")
         end
       end
 
@@ -69,15 +73,16 @@ module Paceline
       def node_for(placeholder)
         @nodes.fetch(placeholder.name) do
           hint = Spelling.hint(placeholder.name, [*@nodes.keys, "words N", "env.NAME"])
-          raise InputError, "nothing defines #{placeholder}. " \
-            "Add it under `data:`, or capture it in an earlier step. #{hint}"
+          raise InputError.new("nothing defines #{placeholder}.", code: :bad_value,
+            remedy: "Add it under `data:`, or capture it in an earlier step. #{hint}")
         end
       end
 
       #: (String) -> void
       def check_variable(name)
         value = ENV.fetch(name) do
-          raise InputError, "the environment variable #{name} is not set. Export it first."
+          raise InputError.new("the environment variable #{name} is not set.", code: :bad_value,
+            remedy: "Export it first.")
         end
         @secrets.add(value)
       end
@@ -93,7 +98,8 @@ module Paceline
         found = range(node) || listed(name, node).each { |value| hide_secrets(name, value) }
         return found if found.size.to_i.positive?
 
-        node.fail!("`#{name}` has no values. Give a range like 1..300, a list or a CSV file.")
+        node.fail!("`#{name}` has no values.",
+          remedy: "Give a range like 1..300, a list or a CSV file.")
       end
 
       #: (Node) -> Range[Integer]?
@@ -109,8 +115,9 @@ module Paceline
 
         node.items.map do |item|
           if item.plain? && item.text.match?(node.list? ? RANGE : LOOSE_RANGE)
-            item.fail!("is `#{item.text}` a range? Write one like 1..300, with no brackets, " \
-              "or put quotes round a single value.")
+            item.fail!("is `#{item.text}` a range?",
+              remedy: "Write one like 1..300, with no brackets, " \
+                "or put quotes round a single value.")
           end
           (wanted.empty? && !item.map?) ? item.text : row(item, wanted)
         end
@@ -120,7 +127,7 @@ module Paceline
       def row(item, wanted)
         row = item.entries.to_h { |key, value| [Scenario::Template.key(key), value.text] }
         missing = (wanted - row.keys).first
-        item.fail!("this row has no `#{missing}`. Add it.") if missing
+        item.fail!("this row has no `#{missing}`.", remedy: "Add it.") if missing
         row
       end
 

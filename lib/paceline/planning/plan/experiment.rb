@@ -82,7 +82,8 @@ module Paceline
         path = File.expand_path(dir || ".", Utf8.from(Dir.pwd))
         return path if File.directory?(path)
 
-        raise InputError, "There is no folder #{path}. #{remedy}"
+        raise InputError.new("There is no folder #{path}.", code: :not_found, file: path,
+          remedy: remedy)
       end
 
       #: (String) -> String?
@@ -110,8 +111,8 @@ module Paceline
         names = metrics.select(&:judged).map(&:name)
         return if names.include?(settings.metric)
 
-        raise InputError, "This command does not measure #{settings.metric}. " \
-          "Choose from: #{names.join(", ")}."
+        raise InputError.new("This command does not measure #{settings.metric}.", code: :bad_value,
+          remedy: "Choose from: #{names.join(", ")}.")
       end
 
       #: (String?) -> Hash[String, Node]
@@ -125,8 +126,8 @@ module Paceline
         users = commands.select { |node| node.text.include?("PACELINE_CONFIG_DIR") }
         first, second = users.uniq(&:folder)
         if first && second
-          second.fail!("$PACELINE_CONFIG_DIR is also used in #{first.place}, in another folder. " \
-            "Put both commands in one file.")
+          second.fail!("$PACELINE_CONFIG_DIR is also used in #{first.place}, in another folder.",
+            remedy: "Put both commands in one file.")
         end
 
         (first || keys["setup"])&.folder || (File.dirname(File.expand_path(file)) if file)

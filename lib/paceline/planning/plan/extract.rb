@@ -20,8 +20,8 @@ module Paceline
       def initialize(source)
         @pattern = Regexp.new(source)
       rescue RegexpError => error
-        raise InputError, "--extract: #{error.message}. " \
-          "Write a regular expression, like 'fps: ([\\d.]+)'."
+        raise InputError.new("--extract: #{error.message}.", code: :bad_value, flag: "--extract",
+          remedy: "Write a regular expression, like 'fps: ([\\d.]+)'.")
       end
 
       # The number in the last match, or in its first group if it has one. If there is none, the

@@ -63,7 +63,7 @@ module Paceline
       def file_axes
         varied = @keys["vary"]&.pairs.to_a.map do |key, values|
           if values.items.empty?
-            values.fail!("`#{key.text}` has no values. List them like [a, b].")
+            values.fail!("`#{key.text}` has no values.", remedy: "List them like [a, b].")
           end
           values.items.map { |value| file_knob(key, value) }
         end
@@ -115,16 +115,16 @@ module Paceline
       def check(axes)
         count = axes.map(&:size).reduce(1, :*)
         if count > LIMIT
-          raise InputError, "That makes #{count} variants, and the limit is #{LIMIT}. " \
-            "Vary fewer knobs at once."
+          raise InputError.new("That makes #{count} variants, and the limit is #{LIMIT}.",
+            code: :too_large, remedy: "Vary fewer knobs at once.")
         end
 
         names = axes.flat_map { |axis| axis.flat_map { |_, knobs| knobs.map(&:name) }.uniq }
         twice = names.find { |name| names.count(name) > 1 }
         return unless twice
 
-        raise InputError, "`#{twice}` is varied twice. " \
-          "Give all its values at once: --vary #{twice}=A,B."
+        raise InputError.new("`#{twice}` is varied twice.", code: :bad_usage,
+          remedy: "Give all its values at once: --vary #{twice}=A,B.")
       end
 
       # A variant's own knobs win over those set for all.
@@ -149,7 +149,10 @@ module Paceline
       #: (String, String) -> [String, String]
       def assignment(text, example)
         name, sign, value = text.partition("=")
-        raise InputError, "`#{text}` has no `=`. Write it like #{example}." if sign.empty?
+        if sign.empty?
+          raise InputError.new("`#{text}` has no `=`.", code: :bad_value,
+            remedy: "Write it like #{example}.")
+        end
 
         [name.strip, value]
       end

@@ -19,7 +19,8 @@ module Paceline
         @file = file
         return unless node.alias?
 
-        @node = file.anchored(node) || fail!("there is no anchor &#{node.anchor}. Define it first.")
+        @node = file.anchored(node) || fail!("there is no anchor &#{node.anchor}.",
+          remedy: "Define it first.")
       end
 
       #: () -> String
@@ -50,9 +51,6 @@ module Paceline
       rescue InputError => error
         raise if error.place[:file] == path
 
-        # A mistake in another file, such as a CSV file of data, keeps its own line.
-        raise error.with("#{place}: #{error.problem}") if error.place[:line]
-
         fail!(error.problem, remedy: error.remedy)
       end
 
@@ -74,8 +72,8 @@ module Paceline
       def text
         return blank? ? "" : @node.value if @node.scalar?
 
-        fail!("expected one value, and found a #{map? ? "map" : "list"}. " \
-          "Put quotes round a value that starts with { or [.")
+        fail!("expected one value, and found a #{map? ? "map" : "list"}.",
+          remedy: "Put quotes round a value that starts with { or [.")
       end
 
       # A list's items. One value counts as a list of one.
@@ -100,9 +98,9 @@ module Paceline
         pairs.each do |key, value|
           name = key.text.strip.downcase.tr("- ", "_")
           unless valid.include?(name)
-            key.fail!("unknown key `#{key.text}`. #{Spelling.hint(name, valid)}")
+            key.fail!("unknown key `#{key.text}`.", remedy: Spelling.hint(name, valid))
           end
-          key.fail!("`#{name}` is given twice. Keep one.") if found.key?(name)
+          key.fail!("`#{name}` is given twice.", remedy: "Keep one.") if found.key?(name)
           found[name] = value
         end
         found
@@ -126,7 +124,8 @@ module Paceline
       def written_pairs
         unless map?
           found = list? ? "a list" : "`#{text}`"
-          fail!("expected `key: value` lines, and found #{found}. Check the indentation.")
+          fail!("expected `key: value` lines, and found #{found}.",
+            remedy: "Check the indentation.")
         end
 
         @node.children.each_slice(2).map { |key, value| [child(key), child(value)] }
@@ -135,7 +134,7 @@ module Paceline
       #: (Array[Node]) -> void
       def check_unique(keys)
         keys.group_by(&:text).each do |name, same|
-          same[1]&.fail!("`#{name}` is given twice. Keep one.")
+          same[1]&.fail!("`#{name}` is given twice.", remedy: "Keep one.")
         end
       end
 

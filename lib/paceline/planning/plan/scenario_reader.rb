@@ -58,7 +58,8 @@ module Paceline
         keys = node.list? ? {"steps" => node} : node.fields(%w[weight steps])
         weight = read_weight(keys["weight"])
         steps = keys.fetch("steps") do
-          node.fail!("the action `#{name}` has no steps. Add `steps:` with a line like `- get: /`.")
+          node.fail!("the action `#{name}` has no steps.",
+            remedy: "Add `steps:` with a line like `- get: /`.")
         end
         Scenario::Action.new(name: name, weight: weight,
           steps: @steps.read(steps, name, known, shared))

@@ -174,11 +174,14 @@ module Paceline
       #: () -> void
       def check
         return unless rate
-        raise InputError, "Give either users or a rate, not both." if @given.users
+        if @given.users
+          raise InputError.new("Give either users or a rate, not both.", code: :bad_usage)
+        end
         return unless think
 
-        raise InputError, "--think goes with --users: " \
-          "at a rate, actions arrive whatever earlier ones do. Drop one."
+        raise InputError.new("--think goes with --users: at a rate, " \
+          "actions arrive whatever earlier ones do.", code: :bad_usage, flag: "--think",
+          remedy: "Drop one.")
       end
     end
   end

@@ -77,8 +77,8 @@ module Paceline
         @scheme = match&.[](:scheme).to_s.downcase
         @port = (match&.[](:port) || PORTS[@scheme]).to_i
         unless match && port.between?(1, 65_535)
-          raise InputError, "That is no HTTP or HTTPS URL. " \
-            "Name the server like http://127.0.0.1:3000/posts."
+          raise InputError.new("That is no HTTP or HTTPS URL.", code: :bad_value,
+            remedy: "Name the server like http://127.0.0.1:3000/posts.")
         end
 
         host = match[:host].to_s.downcase
@@ -107,11 +107,12 @@ module Paceline
       def read_header(line)
         name, colon, value = line.partition(":").map(&:strip)
         unless name&.match?(Wire::Request::TOKEN) && colon == ":" && value&.match?(/\A[^\r\n\0]*\z/)
-          raise InputError, "--header: that is no header. " \
-            'Write it on one line, like "Accept: application/json".'
+          raise InputError.new("--header: that is no header.", code: :bad_value, flag: "--header",
+            remedy: 'Write it on one line, like "Accept: application/json".')
         end
         if name.match?(/\A(content-length|transfer-encoding)\z/i)
-          raise InputError, "--header: Paceline sets #{name} itself. Leave it out."
+          raise InputError.new("--header: Paceline sets #{name} itself.", code: :bad_value,
+            flag: "--header", remedy: "Leave it out.")
         end
 
         earlier = headers.keys.find { |other| other.casecmp?(name) }

@@ -32,7 +32,8 @@ module Paceline
       def read_scenario(flags, keys)
         paths = Array(flags["path"]) #: Array[String]
         if paths.size > 1
-          raise InputError, "A boot ends with the first answer of one page. Give --path once."
+          raise InputError.new("A boot ends with the first answer of one page.", code: :bad_usage,
+            remedy: "Give --path once.")
         end
 
         plain = ScenarioReader.new(nil, secrets).script(paths)

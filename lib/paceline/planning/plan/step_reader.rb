@@ -45,7 +45,7 @@ module Paceline
       #   -> Array[Scenario::Step]
       def read(node, action, captured, shared, signing_in: false)
         if node.items.empty?
-          node.fail!("`#{action}` has no steps. Add a line like `- get: /`.")
+          node.fail!("`#{action}` has no steps.", remedy: "Add a line like `- get: /`.")
         end
 
         @captured = captured.dup
@@ -103,18 +103,19 @@ module Paceline
         verb, second = keys.keys & VERBS
         return verb if verb && !second
 
-        node.fail!("a step needs exactly one of #{VERBS.join(", ")}. Start each step with `- `.")
+        node.fail!("a step needs exactly one of #{VERBS.join(", ")}.",
+          remedy: "Start each step with `- `.")
       end
 
       #: (Node, Hash[String, Node], String) -> void
       def check_body(node, keys, verb)
         if keys["json"] && keys["with"]
-          node.fail!("a step cannot send both `with` and `json`. Keep one.")
+          node.fail!("a step cannot send both `with` and `json`.", remedy: "Keep one.")
         elsif keys["json"] && %w[get head submit].include?(verb)
-          node.fail!("`json` goes with post, put, patch or delete. Use `with` here.")
+          node.fail!("`json` goes with post, put, patch or delete.", remedy: "Use `with` here.")
         elsif keys["files"] && (keys["json"] || %w[get head].include?(verb))
-          node.fail!("`files` goes with post, put, patch or submit, and not with `json`. " \
-            "Use `with` for the other fields.")
+          node.fail!("`files` goes with post, put, patch or submit, and not with `json`.",
+            remedy: "Use `with` for the other fields.")
         end
       end
 
@@ -123,8 +124,8 @@ module Paceline
         if verb == "submit"
           Scenario::Page.check_selector(text.gsub(Scenario::Template::PLACEHOLDER, "x"))
         elsif !text.start_with?("/", "{{")
-          raise InputError, "`#{text}` is not a path. " \
-            "Leave out the host and start with /, as in /issues."
+          raise InputError.new("`#{text}` is not a path.", code: :bad_value,
+            remedy: "Leave out the host and start with /, as in /issues.")
         end
         @data.template(text, @captured)
       end
@@ -150,7 +151,8 @@ module Paceline
       #: (String, String, String) -> Integer
       def endpoint(prefix, typed, shown)
         if endpoints.size >= 2 * MAX_STEPS
-          raise InputError, "there are more than #{MAX_STEPS} steps. Use `data:` for what varies."
+          raise InputError.new("there are more than #{MAX_STEPS} steps.", code: :bad_value,
+            remedy: "Use `data:` for what varies.")
         end
 
         name = wanted = prefix + shown
@@ -234,7 +236,7 @@ module Paceline
       def read_headers(pairs)
         pairs.to_h do |key, value|
           unless key.text.match?(Wire::Request::TOKEN)
-            key.fail!("`#{key.text}` is no header name. Use letters, digits and dashes.")
+            key.fail!("`#{key.text}` is no header name.", remedy: "Use letters, digits and dashes.")
           end
           harmless = value.text.include?("{{") || Harmless.value?(value.text)
           @secrets.header(key.text, value.text) unless harmless
@@ -248,8 +250,8 @@ module Paceline
       def expectation(node, graphql)
         keys = [@shared["expect"], node].compact.flat_map { _1.fields(EXPECT_KEYS).to_a }.to_h
         name, blank = keys.find { |_, value| value.blank? }
-        blank&.fail!("`#{name}` is empty, so it would check nothing. " \
-          "Put quotes round a value that starts with #.")
+        blank&.fail!("`#{name}` is empty, so it would check nothing.",
+          remedy: "Put quotes round a value that starts with #.")
         statuses = keys["status"]&.items.to_a.map do |status|
           status.locate { Quantity.count(status.text, 100..599) }
         end
@@ -294,7 +296,7 @@ module Paceline
       def check_size(node, count)
         return if count <= MAX_VALUES
 
-        node.fail!("the scenario holds more than #{MAX_VALUES} values. Send less.")
+        node.fail!("the scenario holds more than #{MAX_VALUES} values.", remedy: "Send less.")
       end
     end
   end

@@ -39,7 +39,7 @@ module Paceline
       def check(launch)
         knobs.each do |knob|
           reason = knob.objection(launch)
-          raise Error, "#{knob} cannot take effect: #{reason}" if reason
+          raise Error.new("#{knob} cannot take effect: #{reason}", code: :knob_failed) if reason
         end
       end
 

@@ -27,9 +27,9 @@ module Paceline
         @anchors = anchored.sort_by { |node| place(node) }.group_by { |node| node.anchor }
       rescue Psych::SyntaxError => error
         problem = [error.problem, error.context].compact.join(" ")
-        raise InputError, "#{path}:#{error.line}: this is not valid YAML, " \
-          "here or in the lines below: #{problem}. " \
-          "Indent with spaces, and put quotes round a value that holds `: `, `#` or `{{`."
+        raise InputError.new("#{path}:#{error.line}: this is not valid YAML, " \
+          "here or in the lines below: #{problem}.", code: :bad_yaml, file: path, line: error.line,
+          remedy: "Indent with spaces, and put quotes round a value that holds `: `, `#` or `{{`.")
       end
 
       # Nil if the file holds nothing.
@@ -37,7 +37,7 @@ module Paceline
       #: () -> Node?
       def root
         first, second = @roots.map { |root| Node.new(root, self) }.reject(&:blank?)
-        second&.fail!("a second YAML document starts here. Remove the `---` above it.")
+        second&.fail!("a second YAML document starts here.", remedy: "Remove the `---` above it.")
         first
       end
 

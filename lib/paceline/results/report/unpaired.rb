@@ -59,14 +59,15 @@ module Paceline
       #: (String, Run::Folder) -> void
       def check(label, run)
         if run.rounds.empty?
-          raise InputError, "#{label} has no finished round. Leave it out, or `paceline resume` it."
+          raise InputError.new("#{label} has no finished round.", code: :bad_run,
+            remedy: "Leave it out, or `paceline resume` it.")
         end
 
         primary = first.settings.metric
         return if run.unit == first.unit && run.metrics.include?(primary)
 
-        raise InputError, "#{label} did not measure what #{@runs.keys.first} did: " \
-          "the #{primary.label} of a #{first.unit}. Report it alone."
+        raise InputError.new("#{label} did not measure what #{@runs.keys.first} did: " \
+          "the #{primary.label} of a #{first.unit}.", code: :bad_run, remedy: "Report it alone.")
       end
 
       #: (Integer, Run::Writer) -> void

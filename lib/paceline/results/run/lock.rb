@@ -19,7 +19,8 @@ module Paceline
         return if taken?
 
         release
-        raise InputError, "Another Paceline is writing to #{dir}. Wait until it has ended."
+        raise InputError.new("Another Paceline is writing to #{dir}.", code: :run_locked, file: dir,
+          remedy: "Wait until it has ended.")
       end
 
       #: () -> void

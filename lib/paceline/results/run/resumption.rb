@@ -33,8 +33,9 @@ module Paceline
 
         # Errors are masked, which would garble a command that stands in for secrets.
         command = @writer.head.sources.seal ? "." : ": #{@writer.head.repeat}"
-        raise InputError, "#{@writer.dir} cannot go on, as what it measured has changed: " \
-          "#{Figures.list(changed)}. Put that back, or start a new run#{command}"
+        raise InputError.new("#{@writer.dir} cannot go on, as what it measured has changed: " \
+          "#{Figures.list(changed)}.", code: :cannot_resume, file: @writer.dir,
+          remedy: "Put that back, or start a new run#{command}")
       end
 
       #: (Record::json) -> Identity

@@ -16,8 +16,8 @@ module Paceline
         number, count = text.match(PATTERN)&.captures&.map(&:to_i)
         return new(number, count) if number && count && number.between?(1, count)
 
-        raise InputError, "--shard: `#{text}` is no share. " \
-          "Write K/N, as in 2/4, where K counts from 1 to N."
+        raise InputError.new("--shard: `#{text}` is no share.", code: :bad_value, flag: "--shard",
+          remedy: "Write K/N, as in 2/4, where K counts from 1 to N.")
       end
 
       #: (Integer, Integer) -> void
@@ -35,8 +35,9 @@ module Paceline
       def share(rounds)
         return (rounds - number) / count + 1 if rounds >= number
 
-        raise InputError, "Shard #{number}/#{count} starts after round #{rounds}, " \
-          "which is the last. Raise --rounds, which counts those of all shards."
+        raise InputError.new("Shard #{number}/#{count} starts after round #{rounds}, " \
+          "which is the last.", code: :bad_value,
+          remedy: "Raise --rounds, which counts those of all shards.")
       end
     end
   end

@@ -44,16 +44,16 @@ module Paceline
         @dir = File.expand_path(dir)
         @secrets = secrets
         if !again && File.directory?(@dir) && !Dir.empty?(@dir)
-          raise InputError, "#{@dir} is not empty, and a run needs a folder of its own. " \
-            "Name a new one with --out."
+          raise InputError.new("#{@dir} is not empty, and a run needs a folder of its own.",
+            code: :already_exists, file: @dir, remedy: "Name a new one with --out.")
         end
 
         FileUtils.mkdir_p(File.join(@dir, "rounds"))
         @lock = Lock.new(@dir)
         @json = again ? Record.read_json(File.join(@dir, "run.json")) : {}
       rescue SystemCallError => error
-        raise InputError, "Cannot make the run folder #{@dir}: #{Error.reason(error)}. " \
-          "Name another with --out."
+        raise InputError.new("Cannot make the run folder #{@dir}: #{Error.reason(error)}.",
+          code: :cannot_write, file: @dir, remedy: "Name another with --out.")
       end
 
       # What run.json holds now, before secrets are masked.

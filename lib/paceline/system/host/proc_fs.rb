@@ -33,8 +33,8 @@ module Paceline
         def check_metric(metric)
           return if available? || !METRICS.include?(metric)
 
-          raise InputError, "This system has no /proc, so #{metric} cannot be measured. " \
-            "Run this on Linux, for example in a container."
+          raise InputError.new("This system has no /proc, so #{metric} cannot be measured.",
+            code: :unsupported, remedy: "Run this on Linux, for example in a container.")
         end
 
         #: () -> Array[Integer]

@@ -87,7 +87,7 @@ module Paceline
         end
         answer
       rescue Errno::ENXIO, Errno::EPIPE, Errno::ETIMEDOUT
-        raise Error, "The worker #{worker} has ended or is stuck."
+        raise Error.new("The worker #{worker} has ended or is stuck.", code: :probe_failed)
       end
 
       private

@@ -48,7 +48,8 @@ module Paceline
           FileUtils.mkdir_p(target)
           next if system("cp", "-a", "#{upper}/.", target, err: File::NULL)
 
-          raise Error, "Cannot copy the files that the app keeps outside its folder to #{target}."
+          raise Error.new("Cannot copy the files that the app keeps outside its folder to " \
+            "#{target}.", code: :setup_failed)
         end
       end
 

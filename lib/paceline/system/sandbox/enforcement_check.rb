@@ -33,10 +33,10 @@ module Paceline
         found = Enforcement.candidates.find { |enforcement| holds?(enforcement) }
         return found if found
 
-        raise Error, "This system cannot keep the app from writing to your files, " \
-          "so Paceline did not start it.\n#{cause}\n" \
-          "To go on with only the guard inside Ruby, give --unconfined, " \
-          "or put `unconfined: true` into paceline.yml."
+        raise Error.new("This system cannot keep the app from writing to your files, " \
+          "so Paceline did not start it.\n#{cause}\n", code: :no_confinement,
+          remedy: "To go on with only the guard inside Ruby, give --unconfined, " \
+            "or put `unconfined: true` into paceline.yml.")
       end
 
       private

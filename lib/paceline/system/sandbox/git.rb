@@ -47,8 +47,8 @@ module Paceline
         output = run?(*arguments)
         return output if output
 
-        raise Error, "`git #{arguments.first}` failed in #{@dir}. " \
-          "Check that it holds the whole commit."
+        raise Error.new("`git #{arguments.first}` failed in #{@dir}.", code: :git_failed,
+          remedy: "Check that it holds the whole commit.")
       end
 
       # The output, or nil if the command failed.
@@ -62,7 +62,8 @@ module Paceline
         output, errors, status = Open3.capture3(environment, "git", *command, unsetenv_others: true)
         Result.new((Utf8.scrub(output) if status.success?), Utf8.scrub(errors))
       rescue Errno::ENOENT
-        raise Missing, "Refs need git, and there is none on the PATH. Install it."
+        raise Missing.new("Refs need git, and there is none on the PATH.", code: :missing_program,
+          remedy: "Install it.")
       end
 
       private

@@ -96,9 +96,10 @@ module Paceline
         @bytes += bytes
         return if @verbatim || (@bytes <= MAX_GB << 30 && entries.size <= MAX_FILES)
 
-        raise InputError, "#{@root} holds more than #{MAX_GB} GB or #{MAX_FILES} files, and " \
-          "each variant needs a copy. Name what the app can do without in paceline.yml, " \
-          "as in `leave_out: [#{largest_folder}]`."
+        raise InputError.new("#{@root} holds more than #{MAX_GB} GB or #{MAX_FILES} files, " \
+          "and each variant needs a copy.", code: :too_large, file: @root,
+          remedy: "Name what the app can do without in paceline.yml, as in `leave_out: " \
+            "[#{largest_folder}]`.")
       end
 
       # Each file counts as 64 KB more, so that a folder of many small files can be the largest.

@@ -47,8 +47,9 @@ module Paceline
         FileUtils.rm_f(Dir.glob(BUILT, base: copy).map { |file| File.join(copy, file) })
         scripts = Dir.glob("ext/**/extconf.rb", base: copy)
         if scripts.empty?
-          raise Error, "#{name} in #{source} has an extension, and no ext/**/extconf.rb to " \
-            "build it with. Name a released version."
+          raise Error.new("#{name} in #{source} has an extension, " \
+            "and no ext/**/extconf.rb to build it with.", code: :setup_failed,
+            remedy: "Name a released version.")
         end
 
         scripts.each do |script|
@@ -66,8 +67,8 @@ module Paceline
           child = @confinement.spawn(command, env: env, dir: dir, log: "#{@home}.log")
           next if child.wait
 
-          raise Error, "#{name} in #{source} does not build with #{@launch.ruby}. " \
-            "Fix it there.\n#{child.log.account}"
+          raise Error.new("#{name} in #{source} does not build with #{@launch.ruby}. " \
+            "Fix it there.\n#{child.log.account}", code: :setup_failed)
         end
       end
     end

@@ -24,16 +24,17 @@ module Paceline
         total = lines.sum(0.0, &:to_f)
         return total if total.positive?
 
-        raise Error, "`perf stat -e #{@event}` counts nothing here, as on many virtual machines. " \
-          "Use --metric cpu_ms."
+        raise Error.new("`perf stat -e #{@event}` counts nothing here, " \
+          "as on many virtual machines.", code: :unsupported, remedy: "Use --metric cpu_ms.")
       end
 
       private
 
       #: () -> String
       def perf
-        Executable.find("perf") or raise Error, "Counting #{@event} needs `perf`. " \
-          "Install it (apt-get install linux-perf), or use --metric cpu_ms."
+        Executable.find("perf") or raise Error.new("Counting #{@event} needs `perf`.",
+          code: :missing_program,
+          remedy: "Install it (apt-get install linux-perf), or use --metric cpu_ms.")
       end
     end
   end

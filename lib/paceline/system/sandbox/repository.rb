@@ -28,8 +28,8 @@ module Paceline
       def initialize(dir)
         top = Git.new(dir).run?("rev-parse", "--show-toplevel")
         unless top
-          raise InputError, "#{dir} is in no git repository that you own, so it has no refs. " \
-            "Compare folders with the `dir` knob."
+          raise InputError.new("#{dir} is in no git repository that you own, so it has no refs.",
+            code: :no_repository, file: dir, remedy: "Compare folders with the `dir` knob.")
         end
 
         @dir = dir
@@ -44,8 +44,9 @@ module Paceline
         found = commit?(ref)
         return found if found
 
-        raise InputError, "#{top} has no ref `#{ref}`. #{Spelling.hint(ref, recent_refs)} " \
-          "If it is only on the remote, run `git fetch`."
+        raise InputError.new("#{top} has no ref `#{ref}`.", code: :not_found,
+          remedy: "#{Spelling.hint(ref, recent_refs)} If it is only on the remote, " \
+            "run `git fetch`.")
       end
 
       #: (String) -> String?

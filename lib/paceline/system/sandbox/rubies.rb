@@ -23,9 +23,10 @@ module Paceline
           return matching.fetch(name) if matching.key?(name) && name.count(".") == 2
 
           _, path = matching.max_by { |version, _| version.scan(/\d+/).flatten.map(&:to_i) }
-          path or raise InputError, "Ruby #{wanted} is not installed; there #{found}. " \
-            "Install it, as with `mise install ruby@#{name}` or `rbenv install #{name}`, " \
-            "or give the path of its `ruby`."
+          path or raise InputError.new("Ruby #{wanted} is not installed; there #{found}.",
+            code: :missing_program,
+            remedy: "Install it, as with `mise install ruby@#{name}` or `rbenv install #{name}`, " \
+              "or give the path of its `ruby`.")
         end
 
         # The path of each Ruby, by version. A version manager's Ruby wins over the system's.

@@ -29,11 +29,11 @@ module Paceline
         answers = output.lines(chomp: true).last(5)
         return new(answers) if status.success? && answers.size == 5
 
-        raise Error, "`#{program}` does not run as a Ruby in #{dir}: #{output.strip[0, 400]}\n" \
-          "Install the Ruby that the app asks for."
+        raise Error.new("`#{program}` does not run as a Ruby in #{dir}: #{output.strip[0, 400]}\n",
+          code: :missing_program, remedy: "Install the Ruby that the app asks for.")
       rescue Errno::ENOENT, Errno::EACCES
-        raise Error, "There is no program `#{program}`. " \
-          "Add the folder of the app's Ruby to the PATH."
+        raise Error.new("There is no program `#{program}`.", code: :missing_program,
+          remedy: "Add the folder of the app's Ruby to the PATH.")
       end
 
       #: (Array[String]) -> void

@@ -10,11 +10,12 @@ module Paceline
       def self.copy(source, target)
         return if PacelineProbe::SqliteCopy.call(source, target)
 
-        raise Error, "#{source} kept changing while it was being copied. " \
-          "Stop the program that writes to it, and try again."
+        raise Error.new("#{source} kept changing while it was being copied.",
+          code: :database_failed, file: source,
+          remedy: "Stop the program that writes to it, and try again.")
       rescue Errno::EACCES
-        raise InputError, "Cannot read the database #{source}. " \
-          "Run Paceline as a user who may, or name another with `database:`."
+        raise InputError.new("Cannot read the database #{source}.", code: :bad_file, file: source,
+          remedy: "Run Paceline as a user who may, or name another with `database:`.")
       end
     end
   end

@@ -64,7 +64,7 @@ module Paceline
         pid = Process.spawn(marked, [program, program], *command.drop(1), options)
         adopt(pid, mark, log)
       rescue SystemCallError => error
-        raise Error, "Cannot start #{program}: #{error.message}."
+        raise Error.new("Cannot start #{program}: #{error.message}.", code: :missing_program)
       end
 
       # Runs the block in a fork, which skips the exit handlers. An exception goes to the log.

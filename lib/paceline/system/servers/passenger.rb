@@ -102,7 +102,8 @@ module Paceline
 
         settings[key].to_s
       rescue JSON::ParserError => error
-        raise InputError, "#{path} cannot be read: #{error.message[0, 200]}. Fix its JSON."
+        raise InputError.new("#{path} cannot be read: #{error.message[0, 200]}.", code: :bad_file,
+          file: path, remedy: "Fix its JSON.")
       end
 
       #: () -> String?

@@ -95,18 +95,20 @@ module Paceline
           next true if refresh.full?
 
           reason = yield
-          raise Error, reason if reason
+          raise Error.new(reason, code: :crashed) if reason
 
           adopt unless @server.hooked?
           false
         end
-        raise Error, NOT_REPLACED unless replaced
+        raise Error.new(NOT_REPLACED, code: :crashed) unless replaced
       end
 
       #: (Integer, String) -> Sandbox::Channel::message
       def ask(pid, question)
         answer = @channel.ask(pid, question)
-        raise Error, "The probe failed: #{answer["error"]}" if answer["error"]
+        if answer["error"]
+          raise Error.new("The probe failed: #{answer["error"]}", code: :probe_failed)
+        end
 
         answer
       end

@@ -97,8 +97,9 @@ module Paceline
         return {primary => from_url(wanted, primary)} if wanted.match?(%r{[:/.]})
         return checked(in_env(wanted)) if in_env(wanted).any?
 
-        raise InputError, "`database: #{wanted}` names no environment of the app's " \
-          "database.yml. #{Spelling.hint(wanted, @all.map(&:env).uniq - ["default"])}"
+        raise InputError.new("`database: #{wanted}` names no environment of the app's " \
+          "database.yml.", code: :bad_value,
+          remedy: Spelling.hint(wanted, @all.map(&:env).uniq - ["default"]))
       end
 
       #: (String, String) -> Config

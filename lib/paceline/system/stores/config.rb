@@ -61,9 +61,9 @@ module Paceline
         def parse(url)
           parts = url.match(URL)&.named_captures
           unless parts
-            raise InputError, "`#{shown(url)}` is no database URL. " \
-              "Write it like postgres://user:password@localhost:5432/name, " \
-              "with %2F for a / in the password."
+            raise InputError.new("`#{shown(url)}` is no database URL.", code: :bad_value,
+              remedy: "Write it like postgres://user:password@localhost:5432/name, " \
+                "with %2F for a / in the password.")
           end
 
           query = parts["query"].to_s.split("&").to_h do |pair|

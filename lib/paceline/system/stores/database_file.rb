@@ -62,13 +62,17 @@ module Paceline
       def parse
         text = TextFile.read(@path, limit_mb: 1).gsub(/^\s*#.*|<%#.*?%>/, "")
         text = text.gsub(/<%=(.*?)-?%>/m) { value($1.to_s) }
-        raise Error, "#{@path} holds Ruby code, which doctor does not run." if text.include?("<%")
+        if text.include?("<%")
+          raise Error.new("#{@path} holds Ruby code, which doctor does not run.",
+            code: :database_failed, file: @path)
+        end
 
         YamlLimits.check(text, @path)
         found = YAML.safe_load(text, aliases: true, permitted_classes: [Symbol])
         found.is_a?(Hash) ? found : raise(Error, "#{@path} names no environments.")
       rescue Psych::Exception
-        raise Error, "#{@path} cannot be read as YAML without running its code."
+        raise Error.new("#{@path} cannot be read as YAML without running its code.",
+          code: :database_failed, file: @path)
       end
 
       #: (String) -> String

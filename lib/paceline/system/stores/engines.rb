@@ -73,9 +73,9 @@ module Paceline
         @secrets.add(password) if password
         kind = SERVERS[config.engine || :other]
         unless kind
-          raise InputError, "The #{config} is #{config.adapter}. Paceline measures only on " \
-            "copies, and can copy only SQLite, PostgreSQL and MySQL, so it did not connect. " \
-            "Name other data with `database:` in paceline.yml."
+          raise InputError.new("The #{config} is #{config.adapter}. Paceline measures only on " \
+            "copies, and can copy only SQLite, PostgreSQL and MySQL, so it did not connect.",
+            code: :unsupported, remedy: "Name other data with `database:` in paceline.yml.")
         end
 
         server = kind.new(config, @env, @workspace, force_relay: @app.database_server == "original")
@@ -88,10 +88,11 @@ module Paceline
         host = server.hosts.find { |name| !allowed?(name.downcase, server.port) }
         return unless host
 
-        raise InputError, "The #{config} is #{config.adapter} on the host #{host}, " \
-          "which `allow_hosts:` does not name, so Paceline did not connect. " \
-          "Name local data with `database:` in paceline.yml. " \
-          "If Paceline may make its copies on that server, add `allow_hosts: [#{host}]`."
+        raise InputError.new("The #{config} is #{config.adapter} on the host #{host}, " \
+          "which `allow_hosts:` does not name, so Paceline did not connect.",
+          code: :host_not_allowed,
+          remedy: "Name local data with `database:` in paceline.yml. " \
+            "If Paceline may make its copies on that server, add `allow_hosts: [#{host}]`.")
       end
 
       #: (String, String) -> bool

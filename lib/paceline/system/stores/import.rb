@@ -83,9 +83,9 @@ module Paceline
         return if free >= needed
 
         sharing_helps = own_copies.positive? && free >= needed - @bytes * own_copies
-        raise Error, "#{estimate(kept)}\n" \
-          "#{folder} has only #{size(free)} free, and needs #{size(needed)}. " \
-          "Make room, or use less data#{" or `copies: read_only`" if sharing_helps}."
+        raise Error.new("#{estimate(kept)}\n#{folder} has only #{size(free)} free, " \
+          "and needs #{size(needed)}.", code: :disk_full,
+          remedy: "Make room, or use less data#{" or `copies: read_only`" if sharing_helps}.")
       end
 
       #: (String) -> Integer?

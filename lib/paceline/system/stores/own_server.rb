@@ -10,7 +10,12 @@ module Paceline
     # on a socket in a private folder, and holds nothing but copies.
     class OwnServer
       # No such server can replace the original's. The message completes "as ...".
-      class Unavailable < Error; end
+      class Unavailable < Error
+        private
+
+        #: () -> Symbol
+        def default_code = :database_failed
+      end
 
       # Paceline's own account on the server.
       ADMIN = "paceline_admin"
@@ -112,7 +117,10 @@ module Paceline
       #: (*String) -> void
       def run(*command)
         child = spawn(command)
-        raise Error, "#{File.basename(command.fetch(0))}: #{error_line(child)}" unless child.wait
+        unless child.wait
+          raise Error.new("#{File.basename(command.fetch(0))}: #{error_line(child)}",
+            code: :database_failed)
+        end
       end
 
       # What a program prints, or nothing if it does not run.
@@ -153,7 +161,8 @@ module Paceline
       #: () -> void
       def boot
         child = @child = spawn(command, variables)
-        raise Error, error_line(child) unless Startup.wait(child) { ready? }
+        started = Startup.wait(child) { ready? }
+        raise Error.new(error_line(child), code: :database_failed) unless started
       end
 
       #: () -> bool

@@ -57,7 +57,8 @@ module Paceline
         @child = workspace.spawn(command(file), env: env, dir: dir, log: "#{dir}/log")
         return if Startup.wait(@child) { File.socket?(socket) }
 
-        raise Error, "The relay to the database server did not start. #{@child.log.account}"
+        raise Error.new("The relay to the database server did not start. #{@child.log.account}",
+          code: :database_failed)
       end
 
       # A refusal is a failure too. The app might hide the error, and be measured without its data.

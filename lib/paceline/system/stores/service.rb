@@ -44,7 +44,7 @@ module Paceline
 
           @child.stop
         end
-        raise Error, "#{program} did not start. #{@child.log.account}"
+        raise Error.new("#{program} did not start. #{@child.log.account}", code: :database_failed)
       end
 
       #: () -> Integer

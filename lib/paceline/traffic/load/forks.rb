@@ -47,10 +47,10 @@ module Paceline
           result = Marshal.load(pipe)
           return result if result.is_a?(Totals)
 
-          raise Error, "A process of the load generator failed: #{result}"
+          raise Error.new("A process of the load generator failed: #{result}", code: :system_error)
         rescue EOFError
-          raise Error, "A process of the load generator was killed. " \
-            "Check the machine's memory, or lower --processes."
+          raise Error.new("A process of the load generator was killed.", code: :system_error,
+            remedy: "Check the machine's memory, or lower --processes.")
         end
       end
     end

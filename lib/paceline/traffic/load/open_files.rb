@@ -14,8 +14,8 @@ module Paceline
         Process.setrlimit(:NOFILE, [wanted + SPARE, hard].min, hard) if soft < wanted + SPARE
         return if available >= needed
 
-        raise Error, "#{needed} users need more open files than the limit of #{hard}. " \
-          "Raise it with `ulimit -n`, or use fewer."
+        raise Error.new("#{needed} users need more open files than the limit of #{hard}.",
+          code: :system_error, remedy: "Raise it with `ulimit -n`, or use fewer.")
       end
 
       #: () -> Integer

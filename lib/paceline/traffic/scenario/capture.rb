@@ -22,8 +22,8 @@ module Paceline
         @pattern = Regexp.new(query) if source == "regex"
         Page.check_selector(query) if source == "css"
       rescue RegexpError => error
-        raise InputError, "this is no regular expression: #{error.message[0, 200]}. " \
-          "Put it in single quotes, and mend it."
+        raise InputError.new("this is no regular expression: #{error.message[0, 200]}.",
+          code: :bad_value, remedy: "Put it in single quotes, and mend it.")
       end
 
       #: (Page) -> Draws::value

@@ -33,7 +33,8 @@ module Paceline
       #: (String) -> void
       def self.check_selector(selector)
         if Nesting.too_deep?(selector)
-          raise InputError, "this selector is nested more than #{Nesting::LIMIT} deep. Flatten it."
+          raise InputError.new("this selector is nested more than #{Nesting::LIMIT} deep.",
+            code: :bad_value, remedy: "Flatten it.")
         end
 
         require "nokogiri"
@@ -42,8 +43,8 @@ module Paceline
           without_attributes = selector.gsub(/\[.*?\]/, "")
           raise Nokogiri::SyntaxError if without_attributes.match?(UNSUPPORTED_PSEUDO_CLASS)
         rescue Nokogiri::SyntaxError
-          raise InputError, "`#{selector}` is no CSS selector. " \
-            "Write one like \"form#new_post\", in quotes: a bare # starts a comment."
+          raise InputError.new("`#{selector}` is no CSS selector.", code: :bad_value,
+            remedy: 'Write one like "form#new_post", in quotes: a bare # starts a comment.')
         end
       end
 

@@ -18,7 +18,8 @@ module Paceline
         @words = name[/\A\s*words\s+(\d+)\s*\z/i, 1]&.to_i
         return if words.to_i <= MAX_WORDS
 
-        raise InputError, "{{#{text}}} asks for more than #{MAX_WORDS} words. Ask for fewer."
+        raise InputError.new("{{#{text}}} asks for more than #{MAX_WORDS} words.", code: :bad_value,
+          remedy: "Ask for fewer.")
       end
 
       #: () -> String

@@ -68,7 +68,8 @@ module Paceline
       #: (String) -> String?
       def literal(text)
         if text.include?("{{")
-          raise InputError, "`{{` is never closed. Write a placeholder like {{name}}."
+          raise InputError.new("`{{` is never closed.", code: :bad_value,
+            remedy: "Write a placeholder like {{name}}.")
         end
 
         text unless text.empty?

@@ -24,9 +24,11 @@ module Paceline
         @content = File.binread(path, (LIMIT_MB << 20) + 1) || "".b
         return if content.size <= LIMIT_MB << 20
 
-        raise InputError, "#{path} is larger than the limit of #{LIMIT_MB} MB. Send a smaller file."
+        raise InputError.new("#{path} is larger than the limit of #{LIMIT_MB} MB.",
+          code: :too_large, file: path, remedy: "Send a smaller file.")
       rescue SystemCallError => error
-        raise InputError, "cannot read #{path}: #{Error.reason(error)}. Check the path."
+        raise InputError.new("cannot read #{path}: #{Error.reason(error)}.", code: :bad_file,
+          file: path, remedy: "Check the path.")
       end
     end
   end
