@@ -66,7 +66,7 @@ class SessionTest < Minitest::Test
     end
 
     assert_equal "done", stored_ending["status"]
-    assert_equal({"status" => "failed", "message" => "no"}, stored_ending("#{dir}/runs/1"))
+    assert_equal({"status" => "failed", "code" => "failed", "message" => "no"}, stored_ending("#{dir}/runs/1"))
   end
 
   private

@@ -33,6 +33,7 @@ module Paceline
         output = Init::OutputFile.new(dir, flags["config"], force: !!flags["force"])
         generator = Init::Generator.new(dir, output, progress)
         draft = generator.write(from: flags["from"], unconfined: !!flags["unconfined"])
+        print_json(summary(draft, output.path)) if json?
         draft.notes.each { |note| show(note) }
         conclude(draft, output.path)
       end
@@ -47,6 +48,14 @@ module Paceline
         hint = ", and the file with --from" if File.file?(dir)
         raise InputError.new("There is no folder #{dir}.", code: :not_found, file: dir,
           remedy: "Name the app's folder#{hint}.")
+      end
+
+      #: (Init::Draft, String) -> Hash[String, untyped]
+      def summary(draft, path)
+        actions = draft.actions.map do |action|
+          {"name" => action.name, "ok" => action.problem.nil?, "problem" => action.problem}
+        end
+        {"config" => File.expand_path(path), "actions" => actions, "notes" => draft.notes}
       end
 
       #: (Init::Draft, String) -> void
@@ -64,7 +73,9 @@ module Paceline
       end
 
       #: (String) -> void
-      def show(line) = $stdout.puts(Figures.printable(line))
+      def show(line)
+        $stdout.puts(Figures.printable(line)) unless json?
+      end
     end
   end
 end

@@ -27,7 +27,9 @@ module Paceline
         own = arguments.take_while { |argument| argument != "--" }
         words = own.flat_map { |word| word.start_with?("--format=") ? word.split("=", 2) : [word] }
         flag = words.rindex("--format")
-        @json = !flag.nil? && words[flag + 1] == "json"
+        asked = !flag.nil? && words[flag + 1] == "json"
+        # Only Fleet::Job reads what `round` prints, and it reads a failure as JSON.
+        @json = asked || own.first == "round"
       end
 
       #: () -> bool

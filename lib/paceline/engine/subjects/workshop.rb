@@ -64,7 +64,9 @@ module Paceline
       #
       #: () -> Hash[Plan::Variant, Sandbox::Launch]
       def possible_launches
-        launches = plan.variants.to_h { |variant| [variant, launch(variant.knobs)] }
+        launches = plan.variants.to_h do |variant|
+          [variant, Error.blame(variant.name, "prepare") { launch(variant.knobs) }]
+        end
         reasons = [] #: Array[String]
         possible = launches.reject do |variant, launch|
           reason = variant.knobs.filter_map { |knob| knob.conflict(launch) }.first

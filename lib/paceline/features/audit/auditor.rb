@@ -85,8 +85,9 @@ module Paceline
         return if version && Gem::Version.new(version).release >= Gem::Version.new(OLDEST_RAILS)
 
         found = version ? "has Rails #{version}" : "is no Rails app"
-        raise InputError, "The audit knows Rails #{OLDEST_RAILS} and later, " \
-          "and #{launch.label} #{found}. `paceline profile` shows where any app's time goes."
+        raise InputError.new("The audit knows Rails #{OLDEST_RAILS} and later, " \
+          "and #{launch.label} #{found}.", code: :unsupported,
+          remedy: "`paceline profile` shows where any app's time goes.")
       end
 
       # The hits since the last call.

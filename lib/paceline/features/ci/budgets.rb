@@ -55,7 +55,7 @@ module Paceline
       def read(fields, endpoint)
         fields.flat_map do |name, node|
           if node.items.empty?
-            node.fail!("`#{name}` has no limit. Write one like 5%, or remove the line.")
+            node.fail!("`#{name}` has no limit.", remedy: "Write one like 5%, or remove the line.")
           end
 
           metric = Metric.fetch(METRICS.fetch(name))
@@ -73,8 +73,9 @@ module Paceline
           return Limit.new(metric, endpoint, bound: number.to_f * factor)
         end
 
-        raise InputError, "`#{text}` is no limit for #{metric.label}. Write a share of " \
-          "the baseline, like 5%, or a bound, like #{EXAMPLES.fetch(metric.unit, "20")}."
+        raise InputError.new("`#{text}` is no limit for #{metric.label}.", code: :bad_value,
+          remedy: "Write a share of the baseline, like 5%, or a bound, " \
+            "like #{EXAMPLES.fetch(metric.unit, "20")}.")
       end
 
       # The endpoints that a key names. An endpoint is called `ACTION: VERB PATH`. Either half
@@ -98,7 +99,8 @@ module Paceline
           steps.grep(/: #{text}( \[\w+\])?( \(\d+\))?\z/i)
         ]
         matches.find(&:any?) ||
-          key.fail!("the scenario has no endpoint `#{key.text}`. #{Spelling.hint(typed, steps)}")
+          key.fail!("the scenario has no endpoint `#{key.text}`.",
+            remedy: Spelling.hint(typed, steps))
       end
     end
   end

@@ -74,22 +74,22 @@ module Paceline
       #
       #: (Allocation) -> Error
       def failure(allocation)
-        message = "On #{allocation.node}: #{log(allocation) || allocation.last_event}"
-        allocation.bad_input? ? InputError.new(message) : Error.new(message)
+        kind = allocation.bad_input? ? InputError : Error
+        printed = PrintedFailure.parse(log(allocation, "stdout"))
+        return printed.to_error(kind, "On #{allocation.node}: ") if printed
+
+        last_lines = log(allocation, "stderr").lines.last(10).join.strip
+        reason = last_lines.empty? ? allocation.last_event : last_lines
+        kind.new("On #{allocation.node}: #{reason}", code: :cluster_failed)
       end
 
       private
 
-      # The error that the node's command printed, or else the end of its log.
-      #
-      #: (Allocation) -> String?
-      def log(allocation)
-        text = Utf8.scrub(@nomad.read(allocation.id, "alloc/logs/#{TASK}.stderr.0").to_s)
-        return if text.strip.empty?
-
-        (text[/^paceline: (.*)/m, 1] || text.lines.last(10).join).strip
+      #: (Allocation, String) -> String
+      def log(allocation, stream)
+        Utf8.scrub(@nomad.read(allocation.id, "alloc/logs/#{TASK}.#{stream}.0").to_s)
       rescue Error
-        nil
+        ""
       end
     end
   end

@@ -84,7 +84,7 @@ module Paceline
         return Dropout.new(variant, message) if variant && ending.dropout?
 
         count = ending.failed_requests[ending.variant.to_s]
-        return Error.new(message, variant: variant) unless variant && count
+        return Error.new(message, code: ending.code, variant: variant) unless variant && count
 
         FailedRequests.new(variant, count, ending.complaint.to_s, crashed: ending.crashed?)
           .exception(message)

@@ -61,9 +61,9 @@ module Paceline
         folders = program.include?("/") ? [""] : path.split(":")
         places = folders.map { |folder| File.expand_path(program, File.expand_path(folder, dir)) }
         found = Sandbox::Executable.first(places)
-        return if found
-
-        raise InputError.new(not_found(program, places.fetch(0), dir), code: :missing_program)
+        unless found
+          raise InputError.new(not_found(program, places.fetch(0), dir), code: :missing_program)
+        end
 
         [found, *words.drop(1)]
       end

@@ -57,13 +57,15 @@ module Paceline
         name = Scenario::Template.key(node.text)
         return name if name.match?(/\A[[:word:]]+\z/) && name != "env"
 
-        node.fail!("`#{node.text}` cannot be the name of a token. Use one like `api_token`.")
+        node.fail!("`#{node.text}` cannot be the name of a token.",
+          remedy: "Use one like `api_token`.")
       end
 
       #: (Node) -> Scenario::Template
       def ruby(node)
         if node.text.strip.empty?
-          node.fail!("this is empty. Write Ruby code, in quotes if it starts with # or {.")
+          node.fail!("this is empty.",
+            remedy: "Write Ruby code, in quotes if it starts with # or {.")
         end
 
         node.locate { @data.template(node.text, []) }

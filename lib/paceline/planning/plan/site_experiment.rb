@@ -35,17 +35,18 @@ module Paceline
       def check_sign_in(file)
         return unless scenario.sign_in&.runs_ruby?
 
-        raise InputError, "#{file}: Ruby code in `sign_in:`, such as `as:`, " \
-          "works only in an app that Paceline boots. " \
-          'Give `sign_in:` the steps of the form, or pass a session with --header "Cookie: ...".'
+        raise InputError.new("#{file}: Ruby code in `sign_in:`, such as `as:`, " \
+          "works only in an app that Paceline boots.", code: :bad_usage, file: file,
+          remedy: "Give `sign_in:` the steps of the form, " \
+            'or pass a session with --header "Cookie: ...".')
       end
 
       #: (Array[String]) -> Array[String]
       def paths(given)
         return [site.path, *given].compact unless site.path && given.any?
 
-        raise InputError, "The URL has a path, and --path gives another. " \
-          "Name every path with --path."
+        raise InputError.new("The URL has a path, and --path gives another.", code: :bad_usage,
+          remedy: "Name every path with --path.")
       end
     end
   end

@@ -265,8 +265,8 @@ module Paceline
         return if node.nil? || node.items.empty?
 
         if node.list? && node.items.any? { |item| item.map? || item.list? }
-          node.fail!("a list under `json` names paths that must exist. " \
-            'For a response that is a list, write a map like { "[0].id": 1 }.')
+          node.fail!("a list under `json` names paths that must exist.",
+            remedy: 'For a response that is a list, write a map like { "[0].id": 1 }.')
         end
         Scenario::JsonCheck.new(Scenario::JsonTemplate.new(tree(node, "")))
       end

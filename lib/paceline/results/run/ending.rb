@@ -18,6 +18,9 @@ module Paceline
       # True if no ending was written: the run was killed, or is still running.
       def cut_off? = status == "cut off" #: bool
 
+      # The code of the error that ended it. Runs of older releases have none.
+      def code = raw("code")&.to_sym #: Symbol?
+
       def message = raw("message") #: String?
 
       # The variant whose failure ended the run.
