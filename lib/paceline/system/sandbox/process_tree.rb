@@ -15,6 +15,7 @@ module Paceline
       # @rbs @newest_id: String?
       # @rbs @pids: Array[Integer]
       # @rbs @thread_stats: Hash[String, File]
+      # @rbs @thread_clocks: Hash[String, File]
       # @rbs @reaped_cpu_seconds: Float
 
       #: (*Integer) -> void
@@ -23,6 +24,7 @@ module Paceline
         @loadavg = File.open("/proc/loadavg") if Host::ProcFs.available?
         @pids = []
         @thread_stats = {}
+        @thread_clocks = {}
         @reaped_cpu_seconds = 0.0
       end
 
@@ -69,6 +71,15 @@ module Paceline
         @thread_stats.each_value.any? { |file| thread_busy?(file) }
       end
 
+      # For each thread that is known: the seconds that it has run, and has waited for a core.
+      # Call `pids` first to learn of new threads.
+      #
+      #: () -> Hash[String, [Float, Float]]
+      def thread_times
+        keep_open(@thread_clocks, @thread_stats.keys, "schedstat")
+        @thread_clocks.transform_values { |file| read_times(file) }.compact
+      end
+
       # The proportional set size, which counts a shared page once.
       #
       # Without /proc it is the resident size of a single process, and nil for several. A sum
@@ -87,6 +98,7 @@ module Paceline
       def close
         @loadavg&.close
         @thread_stats.each_value(&:close)
+        @thread_clocks.each_value(&:close)
       end
 
       private
@@ -112,17 +124,27 @@ module Paceline
         wardens = stats.select { |stat| stat.name == Warden::Main::NAME }.map(&:pid)
         @pids = all - (@roots & wardens)
         @reaped_cpu_seconds = stats.sum(0.0, &:reaped_cpu_seconds)
-        open_thread_stats(all.flat_map { |pid| Host::ProcFs.threads(pid) })
+        keep_open(@thread_stats, all.flat_map { |pid| Host::ProcFs.threads(pid) }, "stat")
       end
 
-      #: (Array[String]) -> void
-      def open_thread_stats(folders)
-        (@thread_stats.keys - folders).each { |folder| @thread_stats.delete(folder)&.close }
-        (folders - @thread_stats.keys).each do |folder|
-          @thread_stats[folder] = File.open("#{folder}/stat")
+      # Makes `files` hold the file of that name in each of these folders, and no other.
+      #
+      #: (Hash[String, File], Array[String], String) -> void
+      def keep_open(files, folders, name)
+        (files.keys - folders).each { |folder| files.delete(folder)&.close }
+        (folders - files.keys).each do |folder|
+          files[folder] = File.open("#{folder}/#{name}")
         rescue Errno::ENOENT, Errno::ESRCH
           next
         end
+      end
+
+      #: (File) -> [Float, Float]?
+      def read_times(file)
+        ran, waited = file.pread(96, 0).split
+        [ran.to_i / 1e9, waited.to_i / 1e9]
+      rescue Errno::ESRCH, EOFError
+        nil
       end
 
       # The state is the letter after the name. This runs too often to parse the other fields.

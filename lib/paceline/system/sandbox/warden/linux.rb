@@ -17,14 +17,14 @@ module Paceline
           fchown: 93, lchown: 94, utime: 132, prctl: 157, mount: 165, setxattr: 188,
           lsetxattr: 189, fsetxattr: 190, removexattr: 197, lremovexattr: 198, fremovexattr: 199,
           utimes: 235, fchownat: 260, futimesat: 261, fchmodat: 268, unshare: 272, utimensat: 280,
-          sendmmsg: 307, seccomp: 317
+          sendmmsg: 307, seccomp: 317, sched_setaffinity: 203, sched_setattr: 314
         }.freeze #: Hash[Symbol, Integer]
 
         AARCH64 = {
           setxattr: 5, lsetxattr: 6, fsetxattr: 7, removexattr: 14, lremovexattr: 15,
           fremovexattr: 16, mount: 40, truncate: 45, fchmod: 52, fchmodat: 53, fchownat: 54,
           fchown: 55, utimensat: 88, unshare: 97, prctl: 167, connect: 203, sendto: 206,
-          sendmsg: 211, sendmmsg: 269, seccomp: 277
+          sendmsg: 211, sendmmsg: 269, seccomp: 277, sched_setaffinity: 122, sched_setattr: 274
         }.freeze #: Hash[Symbol, Integer]
 
         ARM = RUBY_PLATFORM.start_with?("aarch64")
