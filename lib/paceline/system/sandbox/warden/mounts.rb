@@ -21,11 +21,14 @@ module Paceline
         # @rbs @sockets: Array[String]
 
         # A socket cannot be reached through an overlay, so `sockets` are put back on top.
+        # A writable path gets no overlay of its own: its bind mount would bring that along.
         #
         #: (Hash[String, String], writable: Array[String], sockets: Array[String]) -> void
         def initialize(overlays, writable:, sockets:)
-          @overlays = overlays
           @writable = writable.select { |path| File.exist?(path) }
+          @overlays = overlays.reject do |folder, _|
+            @writable.any? { |path| "#{folder}/".start_with?("#{path}/") }
+          end
           @sockets = sockets.select { |path| File.socket?(path) }
         end
 
