@@ -7,6 +7,7 @@ require "ferrum"
 #   with_report(result) { |page| assert_equal "Answer", page.at_css("h1").text }
 module Browser
   PATIENCE = 120
+  PHONE = 390
   FLAGS = %w[disable-gpu disable-quic disable-component-update].to_h { |flag| [flag, nil] }.freeze
 
   # Chromium does not start as root with its sandbox.
@@ -35,6 +36,20 @@ module Browser
       assert_equal ["file://#{path}"], page.network.traffic.map(&:url).grep_v(/\A(data|blob):/).uniq
     end
   end
+
+  # Yields at a desktop's width and then at a phone's, each time on the page freshly loaded.
+  def at_each_width(source)
+    with_report(source) do |page|
+      yield page, :desktop
+      page.set_viewport(width: PHONE, height: 800)
+      page.refresh
+      wait_until_drawn(page)
+      yield page, :phone
+      assert_equal 0, page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
+    end
+  end
+
+  def texts(page, selector) = page.evaluate("[...document.querySelectorAll(arguments[0])].map((node) => node.textContent)", selector)
 
   def wait_until_drawn(page) = page.evaluate_async("Paceline.drawn.then(() => arguments[0](true))", PATIENCE)
 

@@ -17,7 +17,7 @@ Paceline.profile = {
 };
 
 Paceline.widgets.profile = (root, data) => {
-  const { element, Stacks, Flame, CallTree } = Paceline.profile;
+  const { element, percent, Stacks, Search, Flame, CallTree } = Paceline.profile;
   const labelled = (text, control) => element("label", {}, text, " ", control);
   const choice = (name, all, options) =>
     element(
@@ -44,23 +44,54 @@ Paceline.widgets.profile = (root, data) => {
   const search = element("input", {
     type: "search",
     name: "search",
-    placeholder: "method or file",
+    placeholder: "method, file or file:line",
   });
   const found = element("output");
+  const previous = Paceline.button("Previous", () => step(-1));
+  const next = Paceline.button("Next", () => step(1));
   const filters = element("div", { className: "profile-bar" });
   if (endpoints.length > 1) filters.append(labelled("Endpoint", endpoint));
   if (threads.length > 1) filters.append(labelled("Thread", thread));
   if (data.frames.some((frame) => frame[2] === data.app))
     filters.append(element("label", {}, appOnly, " App frames only"));
-  filters.append(labelled("Search", search), found);
-  root.append(filters);
+  const finder = element("div", { className: "profile-bar" }, labelled("Search", search));
+  if (data.costliest) {
+    const findCostliest = () => {
+      search.value = data.costliest;
+      find();
+    };
+    finder.append(Paceline.button("Costliest line", findCostliest));
+  }
+  finder.append(element("span", { className: "profile-found" }, previous, next, found));
+  root.append(filters, finder);
 
   const views = [new Flame(root, data), new CallTree(root, data)];
-  let stacks;
+  let stacks, position;
+
+  const summary = () => {
+    const { searching, hits, matched } = stacks.found;
+    if (!searching) return "";
+    if (!hits.length) return "No match";
+
+    return `Match ${position + 1} of ${hits.length}, ${percent(matched)} in all`;
+  };
+
+  // Moves through the matches, the costliest first.
+  const step = (by) => {
+    const { hits } = stacks.found;
+    if (hits.length) {
+      position = (position + by + hits.length) % hits.length;
+      views.forEach((view) => view.reveal(hits[position]));
+    }
+    found.textContent = summary();
+    previous.hidden = next.hidden = hits.length < 2;
+  };
 
   const find = () => {
-    const share = stacks.search(search.value);
-    found.textContent = search.value.trim() ? `${Paceline.profile.percent(share)} matches` : "";
+    stacks.found = new Search(stacks, search.value);
+    views.forEach((view) => view.show(stacks));
+    position = 0;
+    step(0);
   };
 
   const filter = () => {
@@ -74,13 +105,12 @@ Paceline.widgets.profile = (root, data) => {
       chosen ? chosen[2] : data.units,
     );
     find();
-    views.forEach((view) => view.show(stacks));
   };
 
   [endpoint, thread, appOnly].forEach((control) => control.addEventListener("change", filter));
-  search.addEventListener("input", () => {
-    find();
-    views.forEach((view) => view.searched());
+  search.addEventListener("input", find);
+  search.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") step(event.shiftKey ? -1 : 1);
   });
   filter();
 };

@@ -2,6 +2,9 @@
 Paceline.profile.Flame = class {
   static ROW = 18;
   static NARROWEST = 1.5;
+  static APP = "#ffbf69";
+  static PLAIN = "#d5d9e0";
+  static MATCH = "#e9a3f0";
 
   constructor(root, data) {
     const { element } = Paceline.profile;
@@ -11,7 +14,8 @@ Paceline.profile.Flame = class {
       ariaLabel: "Flame graph. The call tree below has the same figures.",
     });
     this.box = element("div", { className: "profile-flame" }, this.canvas);
-    root.append(this.box);
+    this.reset = Paceline.button("Reset zoom", () => this.zoom(0));
+    root.append(element("div", { className: "profile-bar" }, this.legend(), this.reset), this.box);
     this.canvas.addEventListener("mousemove", (event) => {
       const node = this.at(event);
       Paceline.tooltip(event, node === undefined ? null : this.stacks.describe(node));
@@ -21,21 +25,38 @@ Paceline.profile.Flame = class {
     new ResizeObserver(() => this.box.clientWidth !== this.width && this.draw()).observe(this.box);
   }
 
+  legend() {
+    const { element } = Paceline.profile;
+    const { APP, PLAIN, MATCH } = this.constructor;
+    const colours = this.data.sides
+      ? { slower: this.changeColour(1), faster: this.changeColour(-1), "no proven change": PLAIN }
+      : { "your app": APP, "gems and Ruby's library": this.gemColour(35), "C code and GC": PLAIN };
+    const entries = Object.entries({ ...colours, "search match": MATCH }).map(([name, colour]) =>
+      element("li", {}, element("i", { style: `background: ${colour}` }), name),
+    );
+    return element("ul", { className: "profile-legend", ariaLabel: "Colours" }, ...entries);
+  }
+
   // A deep stack of middleware would fill the view, so it opens where the tree first branches.
   show(stacks) {
     this.stacks = stacks;
+    this.current = null;
     this.zoom(0);
     let node = 0;
     while (stacks.share(stacks.below[node][0]) > 0.7) node = stacks.below[node][0];
     this.box.scrollTop = (stacks.depth[node] - 3) * this.constructor.ROW;
   }
 
-  searched() {
-    this.draw();
+  // Scrolls to a node and outlines it.
+  reveal(node) {
+    this.current = node;
+    this.zoom(0);
+    this.box.scrollTop = this.stacks.depth[node] * this.constructor.ROW - this.box.clientHeight / 2;
   }
 
   zoom(node) {
     this.focus = node;
+    this.reset.disabled = node === 0;
     this.draw();
   }
 
@@ -89,6 +110,8 @@ Paceline.profile.Flame = class {
         const [name] = this.stacks.frame(node);
         const room = Math.floor((width - 6) / letter);
         pen.fillStyle = "#1a202b";
+        if (node === this.current)
+          pen.strokeRect(left + 0.5, depth * ROW + 0.5, width - 1, ROW - 2);
         if (room > 2)
           pen.fillText(
             name.length > room ? `\u2026${name.slice(1 - room)}` : name,
@@ -100,19 +123,26 @@ Paceline.profile.Flame = class {
   }
 
   colour(node) {
+    const { APP, PLAIN, MATCH } = this.constructor;
     const { stacks } = this;
     const origin = stacks.frame(node)[2];
-    if (stacks.matches[node]) return "#e9a3f0";
+    if (stacks.found.matches[node]) return MATCH;
     if (this.data.sides) {
       const change = stacks.moved[node] / (stacks.total[node] || 1);
-      return change === 0
-        ? "#d5d9e0"
-        : `hsl(${change > 0 ? "22 95%" : "160 55%"} ${88 - 28 * Math.sqrt(Math.abs(change))}%)`;
+      return change === 0 ? PLAIN : this.changeColour(change);
     }
-    if (origin === this.data.app) return "#ffbf69";
-    if (!origin) return "#d5d9e0";
+    if (origin === this.data.app) return APP;
+    if (!origin) return PLAIN;
 
     const hash = [...origin].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) % 80, 0);
+    return this.gemColour(hash);
+  }
+
+  changeColour(change) {
+    return `hsl(${change > 0 ? "22 95%" : "160 55%"} ${88 - 28 * Math.sqrt(Math.abs(change))}%)`;
+  }
+
+  gemColour(hash) {
     return `hsl(${170 + hash} 50% 80%)`;
   }
 };

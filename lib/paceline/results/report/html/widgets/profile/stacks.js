@@ -2,8 +2,8 @@
 // Node 0 is the root, and a parent comes before its children.
 Paceline.profile.Stacks = class {
   constructor(data, groups, appOnly, units) {
-    Object.assign(this, { data, units, parents: [-1], funcs: [-1] });
-    const nodes = this.place(appOnly);
+    Object.assign(this, { data, groups, units, parents: [-1], funcs: [-1] });
+    const nodes = (this.nodes = this.place(appOnly));
     for (const name of ["total", "own", "count", "after", "moved"])
       this[name] = new Float64Array(this.parents.length);
 
@@ -64,26 +64,6 @@ Paceline.profile.Stacks = class {
     }
     for (const children of this.below)
       if (children.length > 1) children.sort((one, other) => this.total[other] - this.total[one]);
-  }
-
-  // Marks the matching nodes and their callers.
-  // Returns the share of the total in or below a match.
-  search(text) {
-    const wanted = text.trim().toLowerCase();
-    const frames = this.data.frames.map(
-      ([name, place]) => wanted !== "" && `${name} ${place}`.toLowerCase().includes(wanted),
-    );
-    const within = new Uint8Array(this.parents.length);
-    let sum = 0;
-    this.searching = wanted !== "";
-    this.matches = Float64Array.from(this.funcs, (func) => Number(frames[func] === true));
-    for (let node = 1; node < within.length; node++) {
-      within[node] = this.matches[node] || within[this.parents[node]];
-      if (within[node]) sum += this.own[node];
-    }
-    this.leads = this.matches.slice();
-    this.addUp([this.leads]);
-    return sum / (this.total[0] || 1);
   }
 
   frame(node) {

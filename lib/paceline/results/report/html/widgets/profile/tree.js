@@ -24,14 +24,15 @@ Paceline.profile.CallTree = class {
       { className: "profile-tree", role: "tree", tabIndex: 0, ariaLabel: "Call tree" },
       this.sheet,
     );
-    const titles = data.sides ? [...data.sides, "change"] : ["of all", "of parent", data.unit];
+    const titles = data.sides ? [...data.sides, "change"] : ["of all", "of caller", data.unit];
+    root.classList.toggle("profile-sides", Boolean(data.sides));
     root.append(
       element(
         "div",
         { className: "profile-bar" },
         Paceline.button("Expand all", () => this.fold(1)),
         Paceline.button("Collapse all", () => this.fold(0)),
-        element("label", {}, "Threshold ", this.threshold),
+        element("label", {}, "Hide small calls ", this.threshold),
         this.status,
       ),
       element(
@@ -46,31 +47,42 @@ Paceline.profile.CallTree = class {
     this.box.addEventListener("keydown", (event) => this.press(event));
     this.box.addEventListener("click", (event) => {
       const row = event.target.closest("[data-node]");
-      if (row) this.select(Number(row.dataset.node), !this.open[row.dataset.node]);
+      const selecting = !getSelection().isCollapsed && this.box.contains(getSelection().anchorNode);
+      if (row && !selecting) this.select(Number(row.dataset.node), !this.open[row.dataset.node]);
     });
   }
 
-  // It opens along the costliest path, or in a difference along the greatest change.
+  // It opens down to the matches of a search. Without any, it opens along the costliest path.
   show(stacks) {
+    const { leads, matches, hits } = stacks.found;
     this.stacks = stacks;
-    this.open = new Uint8Array(stacks.parents.length);
+    this.open = Uint8Array.from(leads, (count, node) => count > matches[node]);
+    this.drawn = new Map();
+    this.sheet.replaceChildren();
     this.current = 0;
-    const cost = (node) =>
-      stacks.moved[0] ? Math.abs(stacks.moved[node] / stacks.moved[0]) : stacks.share(node);
-    for (
-      let node = 0;
-      node !== undefined;
-      node = stacks.below[node].find((child) => cost(child) > 0.2)
-    )
-      this.open[node] = 1;
-    this.searched();
+    if (!hits.length) this.openCostliest();
+    this.list();
+    this.select(0);
   }
 
-  searched() {
-    const { leads, matches, searching } = this.stacks;
-    if (searching) leads.forEach((count, node) => (this.open[node] = count > matches[node]));
+  // In a difference, the costliest path is that of the greatest change.
+  openCostliest() {
+    const { stacks } = this;
+    const cost = (node) =>
+      stacks.moved[0] ? Math.abs(stacks.moved[node] / stacks.moved[0]) : stacks.share(node);
+    let node = 0;
+    while (node !== undefined) {
+      this.open[node] = 1;
+      node = stacks.below[node].find((child) => cost(child) > 0.2);
+    }
+  }
+
+  // Shows a node in the middle of the box, with what it calls.
+  reveal(node) {
+    for (let above = node; above >= 0; above = this.stacks.parents[above]) this.open[above] = 1;
     this.list();
-    this.select(this.rows.find((node) => matches[node]) ?? 0);
+    this.box.scrollTop = this.rows.indexOf(node) * this.constructor.ROW - this.box.clientHeight / 2;
+    this.select(node);
   }
 
   fold(open) {
@@ -82,7 +94,7 @@ Paceline.profile.CallTree = class {
   shown(node) {
     const { stacks } = this;
     return stacks.below[node].filter(
-      (child) => stacks.leads[child] > 0 || stacks.share(child) >= this.least,
+      (child) => stacks.found.leads[child] > 0 || stacks.share(child) >= this.least,
     );
   }
 
@@ -147,13 +159,24 @@ Paceline.profile.CallTree = class {
     action();
   }
 
+  // A row that stays in sight keeps its element, so that text in it can be selected.
   draw() {
     const { ROW, SIGHT } = this.constructor;
     const first = Math.floor(this.box.scrollTop / ROW);
+    const visible = this.rows.slice(first, first + SIGHT);
+    for (const [node, row] of this.drawn) if (!visible.includes(node)) row.remove();
+    this.drawn = new Map(visible.map((node) => [node, this.drawn.get(node) ?? this.row(node)]));
+    // The indentation that all these rows share is left out, or it would hide the names.
+    const shared = Math.min(...visible.map((node) => this.indent[node]));
+    visible.forEach((node, place) => {
+      const row = this.drawn.get(node);
+      const there = this.sheet.children[place] ?? null;
+      if (there !== row) this.sheet.insertBefore(row, there);
+      row.ariaSelected = node === this.current;
+      row.ariaExpanded = this.shown(node).length ? Boolean(this.open[node]) : null;
+      row.style.setProperty("--indent", this.indent[node] - shared);
+    });
     this.sheet.style.paddingTop = `${first * ROW}px`;
-    this.sheet.replaceChildren(
-      ...this.rows.slice(first, first + SIGHT).map((node) => this.row(node)),
-    );
     this.box.setAttribute("aria-activedescendant", `${this.id}-${this.current}`);
   }
 
@@ -169,17 +192,19 @@ Paceline.profile.CallTree = class {
           percent(stacks.share(node, parent)),
           stacks.amount(stacks.total[node]),
         ];
+    const [, modules, rest] = name.match(/^((?:\w+::)*)(.*)$/s);
     const title = element(
-      stacks.matches[node] ? "mark" : "span",
+      stacks.found.matches[node] ? "mark" : "span",
       { className: origin === this.data.app ? "profile-own" : "" },
-      name,
+      element("span", { className: "profile-modules" }, modules),
+      rest,
     );
     const label = element(
       "span",
       { className: "profile-name" },
       title,
       " ",
-      element("small", {}, place || origin || ""),
+      element("small", {}, stacks.found.places.get(node) || place || origin || ""),
     );
     const cells = [...figures, stacks.count[node].toLocaleString("en")].map((text) =>
       element("span", {}, text),
@@ -191,8 +216,6 @@ Paceline.profile.CallTree = class {
         className: "profile-row",
         role: "treeitem",
         ariaLevel: stacks.depth[node] + 1,
-        ariaSelected: node === this.current,
-        ariaExpanded: this.shown(node).length ? Boolean(this.open[node]) : null,
       },
       ...cells,
       label,
@@ -201,7 +224,6 @@ Paceline.profile.CallTree = class {
       ? stacks.moved[node] / (stacks.total[node] || 1)
       : stacks.share(node);
     row.dataset.node = node;
-    row.style.setProperty("--indent", this.indent[node]);
     row.style.setProperty("--cost", `${Math.sqrt(Math.abs(cost)) * 45}%`);
     row.style.setProperty("--tint", cost < 0 ? "var(--better)" : "var(--worse)");
     return row;
