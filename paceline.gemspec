@@ -26,8 +26,10 @@ Gem::Specification.new do |spec|
   spec.add_dependency "http-cookie", ">= 1.0.5"
   spec.add_dependency "nio4r", ">= 2.5"
   spec.add_dependency "nokogiri", ">= 1.13"
+  spec.add_dependency "rainbow", ">= 3.0"
   spec.add_dependency "terminal-table", ">= 3.0"
   spec.add_dependency "thor", ">= 1.3"
+  spec.add_dependency "unicode-display_width", ">= 2.0"
   spec.add_dependency "vega", ">= 0.4"
   spec.add_dependency "zeitwerk", ">= 2.6"
 end

@@ -141,7 +141,7 @@ class AbTest < EndToEnd
 
     write("after.txt", ([7.0, 7.1, 6.9] * 19 + [100] * 3).shuffle(random: Random.new(1)).join("\n"))
     write("before.txt", [10.0, 10.1, 9.9].cycle(20).to_a.join("\n"))
-    assert_match(/undecided .* the plain means tell otherwise/, paceline("judge", "before.txt", "after.txt", "--confidence", "50%").out)
+    assert_match(/undecided .* the plain means tell otherwise/, paceline("judge", "before.txt", "after.txt", "--confidence", "50%", "--verbose").out)
   end
 
   private

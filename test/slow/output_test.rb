@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "support/end_to_end"
+require "io/console"
 require "pty"
 
 class OutputTest < EndToEnd
@@ -19,7 +20,7 @@ class OutputTest < EndToEnd
     %w[mean_ms p50_ms p95_ms p99_ms max_ms throughput_rps cpu_ms memory_mb startup_s].each do |metric|
       assert run.variants("metrics", metric).all?(&:positive?), metric
     end
-    assert_equal (1..6).map(&:to_s), run.err.scan(/^Round (\d) done/).flatten
+    assert_equal %w[1 6], run.err.scan(/^Round (\d) done/).flatten.values_at(0, -1)
     refute_match(/[\r\e]/, run.err)
     assert_run_folder run
   end
@@ -28,7 +29,8 @@ class OutputTest < EndToEnd
     run = compare(rack_app(SLEEPER), "--vary", "env.PAUSE=0.1,0", "--rounds", "6", "--format", "text")
 
     assert_match(/\Aenv.PAUSE=0 is [\d.]+% faster than env.PAUSE=0.1 \(95% interval: [\d.]+% to [\d.]+%\)/, run.out)
-    assert_path_exists File.join(run.out[/^The run is stored in (#{Regexp.escape(tmp)}\/.paceline\/runs\/.+)$/, 1], "run.json")
+    assert_path_exists File.join(tmp, run.out[/^The run is stored in (.paceline\/runs\/.+)$/, 1], "run.json")
+    assert_operator run.out.lines.size, :<=, 20
     refute_includes run.out, "Round 1 done"
     refute_includes run.err, "faster"
   end
@@ -47,9 +49,29 @@ class OutputTest < EndToEnd
       shown = read_to_end(screen)
 
       assert_equal 0, run.status, shown
-      assert_match(/\r\e\[KRound 2: measuring \| about .* left/, shown)
+      assert_match(/\r\e\[KRound 2 \| env.A=2: too early to say \| about .* left \| measuring/, shown)
       assert shown.end_with?("\r\e[K"), "The line is not cleared"
       assert_equal 2, run.json["rounds"]
+    end
+  end
+
+  def test_a_terminal_gets_colour_and_sees_the_interval_narrow
+    PTY.open do |screen, terminal|
+      terminal.winsize = [24, 80]
+      count = "echo >> #{tmp}/count; echo $((1200 + $(wc -l < #{tmp}/count) % 3 * 10))"
+      flags = ["--name", "old", "--name", "new\e[2J", "--extract", "(\\d+)", "--round-time", "1ms", "--rounds", "10"]
+      run = start("ab", "echo 1000", count, *flags, out: terminal, err: terminal, env: {"TERM" => "xterm"})
+      terminal.close
+      shown = read_to_end(screen).force_encoding("UTF-8")
+      live, _, result = shown.rpartition("\r\e[K")
+      widths = live.scan(/Round \d+ done \| .*? \(\+([\d.]+)% to \+([\d.]+)%\) \[.*?●/).map { |low, high| high.to_f - low.to_f }
+
+      assert_equal 0, run.status, shown
+      refute_includes live, "\n"
+      refute_includes shown, "\e[2J"
+      assert_operator widths.last, :<, widths.first
+      assert_match(/\e\[31mworse/, result)
+      assert_operator result.gsub(/\e\[[\d;]*m/, "").lines(chomp: true).map(&:size).max, :<=, 80
     end
   end
 

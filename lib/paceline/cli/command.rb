@@ -33,14 +33,18 @@ module Paceline
       #: (singleton(Thor)) -> void
       def self.declare(thor) = raise(NotImplementedError)
 
-      # Every command takes `--format json`. One that has more formats declares the flag itself.
+      # Every command takes `--format json`. One that has more formats declares the flag itself,
+      # and prints a report, so it takes --verbose too.
       #
       #: (singleton(Thor)) -> void
       def self.add_to(thor)
         declare(thor)
-        return if thor.method_options.key?(:format)
-
-        thor.option :format, enum: %w[text json], default: "text", desc: "How the result is printed"
+        if thor.method_options.key?(:format)
+          thor.option :verbose, type: :boolean, desc: "Print every table, not only the summary"
+        else
+          thor.option :format, enum: %w[text json], default: "text",
+            desc: "How the result is printed"
+        end
       end
 
       #: (untyped, Hash[String, untyped], ?Run::Invocation?, ?Output?) -> void
@@ -69,7 +73,8 @@ module Paceline
       def print_report(result)
         return print_json(result.to_h) if json?
 
-        Report::Formats.write(flags.fetch("format"), result, $stdout)
+        format = flags["format"] || "text"
+        Report::Formats.write(format, result, $stdout, verbose: !!flags["verbose"])
         $stdout.flush
       end
 
@@ -110,7 +115,7 @@ module Paceline
       #: (Session, Exception) -> Exception
       def with_advice(session, error)
         command = session.command or return error
-        if error.is_a?(SignalException) && ResumeCommand::COMMANDS.include?(command)
+        if error.is_a?(SignalException) && Run::Invocation::RESUMABLE.include?(command)
           progress.say("To go on: paceline resume #{session.writer.dir.shellescape}")
         end
         return error unless error.is_a?(FailedRequests) && !error.crashed?

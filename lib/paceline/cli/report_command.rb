@@ -19,6 +19,7 @@ module Paceline
           plan are merged; others are compared as unpaired, with a warning.
 
             paceline report latest
+            paceline report latest --verbose
             paceline report latest --format markdown
             paceline report shard-1 shard-2 --out merged
         TEXT
@@ -57,7 +58,7 @@ module Paceline
 
       #: (Report::Result) -> void
       def show(result)
-        format = flags["format"]
+        format = flags["format"] || ("text" if flags["verbose"])
         page = Report::Formats.leave_page(result) if format.nil? || flags["out"]
         return print_report(result) if format
         return $stdout.puts(page) if page

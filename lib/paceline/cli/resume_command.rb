@@ -4,8 +4,6 @@ module Paceline
   module CLI
     # `paceline resume`: runs a stored run's command again, into the same folder.
     class ResumeCommand < Command
-      COMMANDS = %w[compare demo bench startup ab suite noise].freeze #: Array[String]
-
       #: () -> Symbol
       def self.group = :runs
 
@@ -30,7 +28,7 @@ module Paceline
       def run
         stored = Run::Folder.new(Run::Collection.new.find(argument || "latest"))
         typed = resumable(stored).with_secrets.with(extent(stored))
-        own = {"out" => stored.dir, "format" => flags.fetch("format"), "resume" => true}
+        own = {"out" => stored.dir, "resume" => true, **flags.slice("format", "verbose")}
         given = typed.flags.merge(own)
         Dir.chdir(typed.dir) { Main.perform(typed.name, typed.argument, given, output) }
       end
@@ -44,9 +42,10 @@ module Paceline
           raise InputError.new("#{run.dir} does not hold the command that made it, " \
             "so it cannot go on.", code: :cannot_resume, file: run.dir, remedy: "Start a new run.")
         end
-        unless COMMANDS.include?(typed.name)
+        unless typed.resumable?
+          commands = Run::Invocation::RESUMABLE.join(", ")
           raise InputError.new("#{run.dir} is a run of `paceline #{typed.name}`, " \
-            "and only #{COMMANDS.join(", ")} can go on.", code: :cannot_resume, file: run.dir,
+            "and only #{commands} can go on.", code: :cannot_resume, file: run.dir,
             remedy: "Start a new run: #{typed}")
         end
         return typed if File.directory?(typed.dir)

@@ -6,7 +6,7 @@ module Paceline
   module Cell
     # @rbs!
     #   type t = String | Number | Count | Amount | Share | Change | Interval | Span | Compared
-    #          | Outcome | Bar | Note
+    #          | Move | Picture | Outcome | Bar | Note
 
     # A measured value, or nil if there is none. It is shown with about three digits, unless
     # `style` is :signed, :estimate, :hundredths or :exact.
@@ -42,6 +42,13 @@ module Paceline
       :high #: Float
     )
 
+    class Interval
+      # True if it holds zero, and is too wide to say anything.
+      #
+      #: () -> bool
+      def vague? = 0.0.between?(low, high) && high - low > Stats::Verdict::WIDEST_TELLING
+    end
+
     # From one value to another.
     Span = Struct.new(
       :from, #: Number | Count | Amount
@@ -52,6 +59,20 @@ module Paceline
     Compared = Struct.new(
       :value, #: Float
       :change #: Float
+    )
+
+    # The baseline's value and the variant's.
+    Move = Struct.new(
+      :before, #: Float?
+      :after, #: Float?
+      :unit #: String
+    )
+
+    # A change and its interval, to be drawn against zero and the margin.
+    Picture = Struct.new(
+      :scale, #: IntervalPicture
+      :change, #: Float
+      :interval #: Interval
     )
 
     # A verdict, such as :better or :undecided.
@@ -73,13 +94,13 @@ module Paceline
     NONE = Note.new("-") #: Note
     UNKNOWN = Note.new("?") #: Note
 
-    # The verdict's interval, if it has one.
+    # The verdict's interval, if it has one that says something.
     #
     #: (Stats::Verdict) -> Interval?
     def self.interval(verdict)
       low = verdict.low
       high = verdict.high
-      Interval.new(low, high) if low && high
+      Interval.new(low, high) if low && high && !verdict.vague?
     end
 
     # The value, with its change from the baseline if both are known.

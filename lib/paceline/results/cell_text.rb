@@ -18,6 +18,8 @@ module Paceline
         when Cell::Interval then Figures.range(cell.low, cell.high)
         when Cell::Span then "#{of(cell.from)} to #{of(cell.to)}"
         when Cell::Compared then "#{Figures.number(cell.value)} (#{Figures.change(cell.change)})"
+        when Cell::Move then "#{number(cell.before)} → #{number(cell.after)} #{cell.unit}".rstrip
+        when Cell::Picture then cell.scale.draw(cell.interval.low, cell.change, cell.interval.high)
         when Cell::Outcome then cell.name.to_s
         when Cell::Bar then "\u2588" * (cell.value * LONGEST_BAR).ceil
         else cell.text
@@ -31,8 +33,8 @@ module Paceline
 
       private
 
-      #: (Float?, Symbol?) -> String
-      def number(value, style)
+      #: (Float?, ?Symbol?) -> String
+      def number(value, style = nil)
         return "-" unless value
 
         case style

@@ -22,6 +22,11 @@ module Paceline
     #: () -> bool
     def empty? = rows.empty?
 
+    # The same table with only its first rows.
+    #
+    #: (Integer) -> Table
+    def first(count) = Table.new(heading, rows.first(count), title: title)
+
     # True if the column holds words, which are aligned left. Figures are aligned right.
     #
     #: (Integer) -> bool
@@ -29,7 +34,7 @@ module Paceline
       return true if column.zero?
 
       rows.map { |row| row.fetch(column) }.any? do |cell|
-        cell.is_a?(String) || cell.is_a?(Cell::Outcome) || cell.is_a?(Cell::Bar)
+        [String, Cell::Outcome, Cell::Bar, Cell::Picture].any? { |kind| cell.is_a?(kind) }
       end
     end
   end

@@ -53,24 +53,47 @@ module Paceline
       #: (Float) -> String
       def signed(value) = "#{value.negative? ? "-" : "+"}#{number(value.abs)}"
 
+      # Nil if the verdict has no interval that says something.
+      #
       #: (Stats::Verdict) -> String?
       def interval(verdict)
         low = verdict.low
         high = verdict.high
-        range(low, high) if low && high
+        range(low, high) if low && high && !verdict.vague?
       end
 
       # From one relative change to another.
       #
       #: (Float, Float) -> String
-      def range(low, high) = (low >= 100) ? change(low) : "#{change(low)} to #{change(high)}"
+      def range(low, high)
+        return change(low) if low >= 100
+
+        (change(low) == change(high)) ? "under 0.1% wide" : "#{change(low)} to #{change(high)}"
+      end
 
       # A boot is timed with a single request.
       #
       #: (Metric, Run::Folder) -> String
       def title(metric, run)
         first_request = metric.name == "mean_ms" && run.command == "startup"
-        first_request ? "first request (ms)" : metric.title(run.unit)
+        return "first request (ms)" if first_request
+
+        own = unit(metric, run)
+        own.empty? ? metric.label_for(run.unit) : "#{metric.label_for(run.unit)} (#{own})"
+      end
+
+      # A metric's name where there is little room.
+      #
+      #: (Metric, Run::Folder) -> String
+      def label(metric, run) = title(metric, run).sub(/( per \w+)?( \(.*\))?\z/, "")
+
+      # A number that --extract found has the unit that the command printed, after conversion.
+      #
+      #: (Metric, Run::Folder) -> String
+      def unit(metric, run)
+        return metric.unit unless %w[value score].include?(metric.name)
+
+        run.measurements(0).first&.raw("value_unit").to_s
       end
 
       # A setting such as the confidence, in full.
@@ -95,10 +118,11 @@ module Paceline
         "#{names.first(3).join("; ")}#{" and #{names.size - 3} more" if names.size > 3}"
       end
 
-      # Replaces control characters, so that a name cannot send commands to the terminal.
+      # Replaces control characters, so that a name cannot send commands to the terminal,
+      # or turn the text around it from right to left.
       #
       #: (String) -> String
-      def printable(text) = text.scrub.gsub(/[[:cntrl:]]/, " ")
+      def printable(text) = Utf8.scrub(text).gsub(/[[:cntrl:]\p{Bidi_Control}\u2028\u2029]/, " ")
 
       private
 

@@ -45,7 +45,7 @@ class AuditFindingsTest < Minitest::Test
     assert_equal [["unbatched_load", "GET /a"], ["n_plus_one", "GET /b"], ["settings", "GET /a"]],
       found.to_h["findings"].map { |finding| finding.values_at("code", "endpoint") }
     assert_match(%r{The costliest is unbatched_load at a.rb:1, about 9.00 MB.*GET /b \(\+1\).*2\. took 4.0 \(Reached from b.rb:2}m,
-      Paceline::Report::Formats::Text.render(found))
+      Paceline::Report::Formats::Text.render(found, verbose: true))
   end
 
   def test_what_is_ignored_on_one_endpoint_still_shows_on_another

@@ -40,7 +40,7 @@ class MatrixTest < Minitest::Test
     found = experiment({"a" => proc { |slice| (slice.phase == :warmup) ? 15 : 10 }}, rounds: "2", warmup: "3")
 
     assert_in_delta 0.5, found.to_h.dig("variants", 0, "warmup", "change"), 0.001
-    assert_match(/warm-up took [34] requests, 50% slower/, Paceline::Report::Formats::Text.render(found))
+    assert_match(/warm-up took [34] requests, 50% slower/, Paceline::Report::Formats::Text.render(found, verbose: true))
   end
 
   def test_a_jit_that_came_unasked_is_pointed_out

@@ -5,6 +5,17 @@ require "test_helper"
 class ExtractTest < Minitest::Test
   TOOK = 'took ([\d.]+)'
 
+  def test_the_unit_is_that_of_the_converted_value
+    units = {"1.2 s" => "ms", "3 GB/s" => "MB/s", "60 fps" => "fps", "9 ops/s" => "ops/s", "2k i/s" => "i/s", "5" => nil, "5 sesame" => nil}
+    found = units.keys.to_h do |printed|
+      extract = Paceline::Plan::Extract.new('([\d.]+)')
+      extract.value(printed, round: 1) { flunk _1 }
+      [printed, extract.unit]
+    end
+
+    assert_equal units, found
+  end
+
   def test_times_become_milliseconds
     {
       "990 ms" => 990, "1.2 s" => 1200, "1.2s" => 1200, "1.2 Seconds" => 1200, "850 µs" => 0.85, "850 μs" => 0.85,

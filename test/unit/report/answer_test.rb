@@ -28,14 +28,18 @@ class AnswerTest < Minitest::Test
     assert_match(/undecided after 8 rounds.* needs about \d+ more rounds \(\d+ (s|min)\)\.\z/, against(wobbling(10.5, 0.1)))
   end
 
-  def test_without_an_interval_there_is_no_change_and_no_forecast
+  def test_without_an_interval_there_is_no_change
     assert_equal "new against old is undecided after 1 round: mean time 5.00 against 10.0 ms so far " \
-      "(too few rounds for an interval). A verdict needs more rounds.", against(5, rounds: "1")
+      "(too few rounds to tell). A verdict needs about 7 more rounds (5 s).", against(5, rounds: "1")
   end
 
-  def test_a_forecast_is_rounded_and_left_out_far_ahead
+  def test_an_interval_that_says_nothing_is_left_out
+    assert_match(/after 8 rounds: mean time [\d.]+ against 10.0 ms so far \(too few rounds to tell\)/, against(wobbling(10.5, 0.3)))
+  end
+
+  def test_a_forecast_is_rounded_and_hedged_far_ahead
     assert_match(/needs about \d0 more rounds/, against(wobbling(10.5, 0.1)))
-    assert_match(/may need many more rounds\.\z/, against(wobbling(10.2, 0.1)))
+    assert_match(/may need [\d,]+00 more rounds \(\d+ min\)\.\z/, against(wobbling(10.2, 0.1)))
   end
 
   def test_the_ends_of_a_narrow_interval_differ

@@ -14,7 +14,7 @@ class ExportsTest < Minitest::Test
 
   def oddly_named = stored(NAMES.to_h { |name| [name, 10] }, endpoints: NAMES, rounds: 1)
 
-  def output(format, result) = StringIO.new.tap { |io| Paceline::Report::Formats.write(format, result, io) }.string
+  def output(format, result) = StringIO.new.tap { |io| Paceline::Report::Formats.write(format, result, io, verbose: true) }.string
 
   # Each line's name, and its values by unit.
   def benchmarks(result)
@@ -97,10 +97,11 @@ class ExportsTest < Minitest::Test
     assert_match(/`htm` is no format.*html/, assert_raises(Paceline::InputError) { output("htm", stored(rounds: 0)) }.message)
   end
 
-  def test_markdown_folds_all_but_the_first_table
-    shown, *folded = output("markdown", stored).split("<details>")
+  def test_markdown_shows_what_changed_and_folds_the_tables
+    shown, metrics, *folded = output("markdown", stored(rounds: 6)).split("<details>")
 
-    assert_includes shown, "| p95 time (ms) |"
+    assert_match(/^\| mean time \| [\d.]+ → [\d.]+ ms \| -[\d.]+% \| .* \| `.*●.*` \| better \|$/, shown)
+    assert_includes metrics, "| p95 time (ms) |"
     assert_match(%r{\A<summary>Endpoints of new</summary>\n\n\| mean time.*GET /b.*\n\n</details>}m, folded.first)
   end
 

@@ -26,13 +26,13 @@ class FormatsTest < Minitest::Test
     found = experiment({"old" => 10, "new" => 5}, rounds: "1")
 
     assert_equal [nil, nil, "undecided"], json(found)["comparisons"].first.fetch_values("low", "high", "outcome")
-    assert_match(/^mean time \(ms\) +10\.0 +5\.00 +\? +too few rounds +undecided$/, Paceline::Report::Formats::Text.render(found))
+    assert_match(/^mean time \(ms\) +10\.0 +5\.00 +\? +too few rounds +undecided$/, Paceline::Report::Formats::Text.render(found, verbose: true))
   end
 
   def test_a_change_that_contradicts_its_figures_is_explained_once
-    found = experiment({"old" => 10, "new" => proc { |_, round| (round == 2) ? 30 : 7 }}, rounds: "6")
+    found = experiment({"old" => 10, "new" => proc { |_, round| round.even? ? 2 : 4.5 }}, rounds: "8")
 
-    [Paceline::Report::Formats::Text.render(found), Paceline::Report::Formats::Markdown.render(found), Paceline::Report::Html::Page.new(found).to_markup.to_s]
+    [Paceline::Report::Formats::Text.render(found, verbose: true), Paceline::Report::Formats::Markdown.render(found), Paceline::Report::Html::Page.new(found).to_markup.to_s]
       .each { |output| assert_equal 1, output.scan(/can disagree with the figures.*geometric mean of the rounds/).size }
     assert_empty experiment({"old" => 10, "new" => wobbling(8)}, rounds: "6").footnotes.grep(/can disagree/)
   end
@@ -41,7 +41,7 @@ class FormatsTest < Minitest::Test
     experiment({"a" => 10, "b" => 10}, rounds: "6")
     found = rewrite_rounds { |round, variant| variant["working_cpu_s"] = 0.0 if round["index"] > 2 }
 
-    assert_match(/^CPU per request .* too often zero +undecided$/, Paceline::Report::Formats::Text.render(found))
+    assert_match(/^CPU per request .* too often zero +undecided$/, Paceline::Report::Formats::Text.render(found, verbose: true))
   end
 
   def test_a_run_with_no_round_prints_in_every_format

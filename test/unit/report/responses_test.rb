@@ -74,7 +74,7 @@ class ResponsesTest < Minitest::Test
 
     assert_changed found
     [Paceline::Report::Formats::Text, Paceline::Report::Formats::Markdown].each do |format|
-      assert_match(%r{GET /a\n +- body h1: Item \d+\n +\+ body h1: Product \d+\n}, format.render(found))
+      assert_match(%r{GET /a\n +- body h1: Item \d+\n +\+ body h1: Product \d+\n}, format.render(found, verbose: true))
     end
   end
 

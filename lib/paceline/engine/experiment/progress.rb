@@ -4,11 +4,11 @@ require "io/console"
 
 module Paceline
   module Experiment
-    # Tells the user how the experiment is going: one live line on a terminal, and
-    # plain lines anywhere else.
+    # Tells the user how the experiment is going: on a terminal in one live line, where the
+    # interval narrows in place, and anywhere else in a few plain lines.
     class Progress
       REFRESH = 0.5
-      PLAIN_REFRESH = 10.0
+      PLAIN_REFRESH = 30.0
 
       attr_writer :round #: Integer
 
@@ -24,7 +24,7 @@ module Paceline
       #: (IO?) -> void
       def initialize(io)
         @io = io
-        @live = !io.nil? && io.tty? && ENV["TERM"] != "dumb"
+        @live = Report::Screen.of(io).terminal?
         @round = 0
         @phase = ""
         @drawn_at = 0.0
@@ -40,7 +40,7 @@ module Paceline
       #: (String) -> void
       def say(text)
         clear
-        @io&.puts(text)
+        @io&.puts(text.lines(chomp: true).map { |line| Figures.printable(line) })
       end
 
       #: (String) -> void
@@ -56,7 +56,7 @@ module Paceline
       def tick
         return unless @live && Clock.now - @drawn_at > REFRESH
 
-        draw(["Round #{@round}: #{@phase}", time_left, @standing].compact.join(" | "))
+        draw(["Round #{@round}", @standing, time_left, @phase].compact.join(" | "))
       end
 
       #: (Report::Result, Integer) -> void
@@ -64,11 +64,13 @@ module Paceline
         seconds = rounds_left * result.round_seconds
         @ends_at = (Clock.now + seconds if rounds_left.positive?)
         diagnostic = result.run.rounds.last&.diagnostic?
-        @standing = diagnostic ? nil : Report::Answer.new(result).standing
-        return unless mention_round?(rounds_left)
+        @standing = diagnostic ? nil : Report::Answer.new(result).standing(drawn: @live)
+        line = ["Round #{@round} done", @standing, time_left].compact.join(" | ")
+        return draw(line) if @live
+        return unless mention_round?(result, rounds_left)
 
         @drawn_at = Clock.now
-        say(Figures.printable(["Round #{@round} done", @standing, time_left].compact.join(" | ")))
+        say(line)
       end
 
       #: () -> void
@@ -78,13 +80,11 @@ module Paceline
 
       private
 
-      # On a terminal, the live line shows the later rounds.
+      # The first round and the last, and enough between them to show that a long job is alive.
       #
-      #: (Integer) -> bool
-      def mention_round?(rounds_left)
-        return @round == 1 if @live
-
-        @round <= 10 || rounds_left.zero? || Clock.now - @drawn_at > PLAIN_REFRESH
+      #: (Report::Result, Integer) -> bool
+      def mention_round?(result, rounds_left)
+        result.rounds == 1 || rounds_left.zero? || Clock.now - @drawn_at > PLAIN_REFRESH
       end
 
       #: () -> String?
@@ -97,7 +97,8 @@ module Paceline
       def draw(text)
         @drawn_at = Clock.now
         columns = @io&.winsize&.last.to_i
-        @io&.print("\r\e[K#{Figures.printable(text)[0, (columns.positive? ? columns : 80) - 1]}")
+        line = Report::Columns.cut(Figures.printable(text), (columns.positive? ? columns : 80) - 1)
+        @io&.print("\r\e[K#{line}")
       end
     end
   end

@@ -74,7 +74,8 @@ module Paceline
 
         @cpu_seconds += used.cpu_seconds
         sample = Load::Sample.new(@endpoint, slice.phase, used.start, used.seconds)
-        Load::Work.of([sample], amounts: amounts)
+        facts = {"value_unit" => @plan.extract&.unit}.compact
+        Load::Work.of([sample], amounts: amounts, facts: facts)
       end
 
       #: () -> Experiment::Observation

@@ -4,6 +4,9 @@ module Paceline
   module Audit
     # What an audit found. Its requests ran under the checks, so their times are not shown.
     class Result < Report::Result
+      # The findings that the short text spells out.
+      MOST_SHOWN = 5
+
       # @rbs @audited: Report::Result
       # @rbs @findings: Findings
 
@@ -36,16 +39,21 @@ module Paceline
         findings.empty? ? [checks_table, endpoints_table] : [findings_table]
       end
 
+      # The costliest findings, each with its remedy.
+      #
+      #: (Integer) -> Report::Overview
+      def overview(rows)
+        entries = findings.first(MOST_SHOWN).map.with_index(1) do |finding, rank|
+          ["#{rank}. #{heading(finding)}", advice(finding)] #: [String, String]
+        end
+        Report::Overview.new(entries: entries, notes: [rest(findings.drop(MOST_SHOWN))].compact)
+      end
+
       #: () -> Array[Report::Remedy]
       def remedies = findings.map(&:remedy)
 
       #: () -> Array[String]
-      def footnotes
-        findings.map.with_index(1) do |finding, rank|
-          from = " (Reached from #{finding.reached_from}.)" if finding.reached_from
-          "#{rank}. #{finding.message}#{from}"
-        end
-      end
+      def footnotes = findings.map.with_index(1) { |finding, rank| "#{rank}. #{advice(finding)}" }
 
       # A pool that is too small is a finding here.
       #
@@ -76,6 +84,26 @@ module Paceline
 
       #: () -> Integer
       def requests = @audited.totals.fetch(0).tally.times.count
+
+      #: (Finding) -> String
+      def heading(finding)
+        cost = finding.cost && ", #{Figures.number(finding.cost)} #{finding.cost_unit}"
+        more = " and #{finding.others.size} more" if finding.others.any?
+        "#{finding.code} at #{finding.place}#{cost} in #{finding.endpoint}#{more}"
+      end
+
+      #: (Finding) -> String
+      def advice(finding)
+        from = " (Reached from #{finding.reached_from}.)" if finding.reached_from
+        "#{finding.message}#{from}"
+      end
+
+      #: (Array[Finding]) -> String?
+      def rest(others)
+        codes = others.map(&:code).tally
+        counts = codes.map { |code, count| (count > 1) ? "#{code} (#{count})" : code }
+        "#{Figures.count(others.size, "more finding")}: #{counts.join(", ")}." if others.any?
+      end
 
       #: () -> Table
       def findings_table

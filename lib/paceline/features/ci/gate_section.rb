@@ -17,6 +17,7 @@ module Paceline
       end
 
       # @rbs @checks: Array[LimitCheck]?
+      # @rbs @breakages: Array[String]?
 
       # The gate of a result, if it has one.
       #
@@ -89,6 +90,9 @@ module Paceline
       #: () -> Array[String]
       def sentences = [sentence]
 
+      #: (String) -> Symbol?
+      def mood(text) = (outcome if text == sentence)
+
       #: () -> Array[Table]
       def tables
         return [] if checks.size == 1
@@ -104,8 +108,7 @@ module Paceline
         found = unchecked_messages.map { ["budget_unchecked", _1] } #: Array[[String, String]]
         return found unless outcome == :undecided
 
-        message = "A slowdown beyond the limit is neither shown nor ruled out. " \
-          "Raise --budget or --rounds."
+        message = "A slowdown beyond the limit is neither shown nor ruled out. #{remedy}"
         found.unshift(["gate_undecided", message])
       end
 
@@ -116,6 +119,17 @@ module Paceline
       end
 
       private
+
+      #: () -> String
+      def remedy
+        open = checks_with(:undecided).select { |check| check.interval_outcome == :undecided }
+        needed = open.reject { |check| check.limit.counted? }.map(&:rounds_needed)
+        return "Raise --budget or --rounds." if needed.empty? || needed.include?(nil)
+
+        rounds = result.rounds + Report::Outlook.more_rounds(needed.compact.max.to_i, result.rounds)
+        "To settle it, run it with --rounds #{rounds} " \
+          "(about #{Figures.duration(rounds * result.round_seconds)})."
+      end
 
       #: () -> Array[String]
       def unchecked_messages
@@ -132,7 +146,8 @@ module Paceline
       #
       #: () -> String?
       def breakage
-        (1...result.names.size).filter_map { |variant| result.responses(variant).breakage }.first
+        found = @breakages ||= (1...result.names.size).filter_map { result.responses(_1).breakage }
+        found.first
       end
 
       #: (LimitCheck) -> Table::row
@@ -145,7 +160,7 @@ module Paceline
       #: (LimitCheck) -> String
       def finding(check)
         return "has no value" unless check.verdict
-        return "has too few rounds" unless check.verdict&.low
+        return "has too few rounds" if check.vague?
 
         found, interval = check.cells.map { |cell| CellText.of(cell) }
         "is #{found} (#{interval})"

@@ -94,6 +94,11 @@ module Paceline
         @judge.rounds_needed(beyond, useful: false)
       end
 
+      # True if there is no interval worth showing. A wide one is, if it settles the limit.
+      #
+      #: () -> bool
+      def vague? = interval_outcome == :undecided && verdict&.vague? != false
+
       # The change and its interval. For a bound, the value and its interval.
       #
       #: () -> Table::row
@@ -101,8 +106,9 @@ module Paceline
         found = verdict
         return [Cell::NONE, Cell::Note.new("not measured")] unless found
 
-        interval = Cell.interval(found)
-        return [Cell::UNKNOWN, Cell::Note.new("too few rounds")] unless interval
+        return [Cell::UNKNOWN, Cell::Note.new("too few rounds")] if vague?
+
+        interval = Cell::Interval.new(found.low.to_f, found.high.to_f)
         return [Cell::Change.new(found.change), interval] unless limit.bound
 
         [amount(found.change), Cell::Span.new(amount(interval.low), amount(interval.high))]

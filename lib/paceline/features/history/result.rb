@@ -150,10 +150,12 @@ module Paceline
           ratio = Math.exp(log_ratio)
           reference = track.reference_value
           unit = track.metric.unit
+          interval = track.interval(log_ratio, error)
+          vague = [Cell::UNKNOWN, Cell::Note.new("too noisy to tell")] if interval.vague?
           [
             unit.empty? ? label(track) : "#{label(track)} (#{unit})",
             Cell::Number.new(reference), Cell::Number.new(reference && reference * ratio),
-            Cell::Change.new(ratio - 1), track.interval(log_ratio, error)
+            *(vague || [Cell::Change.new(ratio - 1), interval])
           ]
         end
         heading = ["metric", "reference", "last commit", "change", "interval"]

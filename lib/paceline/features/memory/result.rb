@@ -17,6 +17,9 @@ module Paceline
           "pass for a leak in C memory, or hide one. Try --set allocator=glibc."
       }.freeze #: Hash[String, String]
 
+      # The places of a leak that the short text names.
+      MOST_SITES = 3
+
       # How one part grew: in all, and for each request of the later half, with its interval.
       Growth = Struct.new(
         :bytes, #: Integer
@@ -44,6 +47,12 @@ module Paceline
       #: () -> Array[Table]
       def tables
         [@leak&.tables, growth_tables, breakdown&.tables, *sections.map(&:tables)].compact.flatten
+      end
+
+      #: (Integer) -> Report::Overview
+      def overview(rows)
+        sites = @leak&.tables.to_a.map { |table| table.first(MOST_SITES) }
+        Report::Overview.new(tables: sites + growth_tables)
       end
 
       #: () -> Array[Report::Exhibit]

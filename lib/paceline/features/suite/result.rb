@@ -13,6 +13,9 @@ module Paceline
         end
       end
 
+      #: () -> bool
+      def plain? = names.size > 1
+
       #: () -> Array[Table]
       def tables = rounds.zero? ? [] : [*super, rates]
 

@@ -7,6 +7,13 @@ module Paceline
     class Result < Report::Result
       PASTE_BOTH = "Paste both the variables and the server's config. " \
         "The variables alone set only what your config reads from them."
+      ESTIMATES = "Estimates are the search's own, and claim nothing."
+      ESTIMATED_PEAK = "A peak with ~ was not measured under the goal's load."
+
+      # What the short text shows, and the snippets that it leaves out.
+      MOST_ROWS = 5
+      MOST_NOTES = 4
+      DEPLOYMENTS = %w[.env Dockerfile Kamal].freeze #: Array[String]
 
       # @rbs @trials: TrialResults?
 
@@ -40,6 +47,17 @@ module Paceline
       #: () -> Array[[String, String]]
       def listings = snippets.to_a
 
+      # The confirmation's changes, and the settings for the shell and the server.
+      #
+      #: (Integer) -> Report::Overview
+      def overview(rows)
+        notes = rounds.zero? ? footnotes : footnotes - [ESTIMATES, ESTIMATED_PEAK]
+        elsewhere, here = listings.partition { |title, _| DEPLOYMENTS.include?(title) }
+        more = "--verbose also shows them for #{elsewhere.map(&:first).join(", ")}." if elsewhere.any?
+        Report::Overview.new(tables: glance_tables, listings: here,
+          notes: [*notes.first(MOST_NOTES), more].compact)
+      end
+
       #: () -> Array[Report::Exhibit]
       def exhibits = trials.names.empty? ? super : [estimates.exhibit, *super]
 
@@ -51,8 +69,8 @@ module Paceline
         untried = search.untried
         [
           (PASTE_BOTH if server),
-          ("Estimates are the search's own, and claim nothing." if trials.runs.any?),
-          ("A peak with ~ was not measured under the goal's load." if estimated),
+          (ESTIMATES if trials.runs.any?),
+          (ESTIMATED_PEAK if estimated),
           *search.dropped.map { |one| "Dropped #{one.name}: #{one.reason}" },
           ("The budget left no time for: #{untried.join("; ")}." if untried.any?),
           ("More workers or threads need more than one user to show. Try --users 8." if one_user)
@@ -81,6 +99,15 @@ module Paceline
       end
 
       private
+
+      # If nothing went to the confirmation, the best of what was tried.
+      #
+      #: () -> Array[Table]
+      def glance_tables
+        return Report::Changes.new(self).overview(MOST_ROWS).tables if rounds.positive?
+
+        trials.names.empty? ? [] : [estimates.table.first(MOST_ROWS)]
+      end
 
       #: () -> Estimates
       def estimates = Estimates.new(self)

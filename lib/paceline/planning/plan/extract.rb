@@ -40,6 +40,11 @@ module Paceline
         number.value
       end
 
+      # The unit of the latest round's values.
+      #
+      #: () -> String?
+      def unit = @first&.value_unit
+
       # The output without the lines that hold the number.
       #
       #: (String) -> String

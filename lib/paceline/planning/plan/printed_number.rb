@@ -19,6 +19,10 @@ module Paceline
       # A unit, which may be a rate such as `MB/s`.
       UNIT = %r{\A[[:blank:]]*([[:alpha:]]+|%|(?=/[[:alpha:]]))(/[[:alpha:]]+)?}
 
+      # The kinds that may be stored as a unit. Any other word could be a secret.
+      STORABLE = %r{\A(%|[firqt]p|[a-z]{0,10}/(s|sec|min|op))\z}
+      CONVERTED = {"(time)" => "ms", "(size)" => "MB"}.freeze #: Hash[String, String]
+
       # What follows the 1 in `1:02.5`, and in `1m2.5s` after the `m`.
       CLOCK = /\A(?::\d\d){1,2}(?:\.\d+)?(?!\d)/
       NEXT_PART = /\A[[:blank:]]*(\d+(?:\.\d+)?)(?=[[:blank:]]*[[:alpha:]])/
@@ -47,6 +51,17 @@ module Paceline
       #
       #: () -> bool
       def known_unit? = kind.start_with?("(") || MULTIPLES.key?(unit)
+
+      # The unit that `value` is in, for a report. Nil if it has none that is known.
+      #
+      #: () -> String?
+      def value_unit
+        name, slash, per = kind.partition("/")
+        return "#{CONVERTED[name]}#{slash}#{per[0, 10]}" if CONVERTED.key?(name)
+        return unless kind.match?(STORABLE)
+
+        known_unit? ? kind : unit
+      end
 
       private
 

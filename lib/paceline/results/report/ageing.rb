@@ -54,6 +54,9 @@ module Paceline
       # @rbs @run: Run::Folder
       # @rbs @variant: Integer
       # @rbs @side: Integer
+      # @rbs @own_time_grows: bool?
+      # @rbs @halves: Array[Array[Point]]?
+      # @rbs @old_points: Array[Point]?
 
       # `side` is the one that may be slowing: the variant, or the baseline.
       #
@@ -71,7 +74,12 @@ module Paceline
       # If this is false and it still slows, that is only known against the other side.
       #
       #: () -> bool
-      def own_time_grows? = slows_in_old_boots? || (slows_in_rounds? && !levels_off?)
+      def own_time_grows?
+        known = @own_time_grows
+        return known unless known.nil?
+
+        @own_time_grows = slows_in_old_boots? || (slows_in_rounds? && !levels_off?)
+      end
 
       # True if it is the slower of the two from the start.
       #
@@ -173,10 +181,12 @@ module Paceline
       # The two halves of each round.
       #
       #: () -> Array[Array[Point]]
-      def halves = @run.measurements(@variant).map { |part| points(part.ages) }.reject(&:empty?)
+      def halves
+        @halves ||= @run.measurements(@variant).map { |part| points(part.ages) }.reject(&:empty?)
+      end
 
       #: () -> Array[Point]
-      def old_points = points(old(@variant)&.ages || [])
+      def old_points = (@old_points ||= points(old(@variant)&.ages || []))
 
       # The points of the old boots if they show the loss, and otherwise those of the rounds.
       #

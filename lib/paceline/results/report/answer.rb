@@ -10,6 +10,9 @@ module Paceline
         better: "better", same: "the same", worse: "worse", undecided: "undecided"
       }.freeze #: Hash[Symbol, String]
 
+      # The columns for a name in a status line.
+      STATUS_NAME = 20
+
       # The metrics of time. If several got worse, the sentence names only the first.
       TIMES = %w[mean_ms geomean_ms p50_ms p95_ms p99_ms throughput_rps].freeze #: Array[String]
 
@@ -35,20 +38,51 @@ module Paceline
       #: () -> Array[String]
       def others = counted.map { |comparison| sentence(comparison) }
 
-      # The result so far, short enough for a status line.
+      # The best variant's outcome. A gain with a caveat must not look like a plain one.
       #
-      #: () -> String
-      def standing
+      #: () -> Symbol?
+      def mood
+        best = ranked.first
+        return unless best
+
+        outcome = @result.outcome(best)
+        (outcome == :better && against(best).any?) ? :warning : outcome
+      end
+
+      # The command for the best of the variants that only lack rounds.
+      #
+      #: () -> String?
+      def next_step
+        open = (ranked - counted).find do |comparison|
+          comparison.verdict.outcome == :undecided && !@result.doubt(comparison)
+        end
+        Outlook.new(@result, open).command if open
+      end
+
+      # The result so far, short enough for a status line. With `drawn`, it has pictures.
+      #
+      #: (?drawn: bool) -> String
+      def standing(drawn: false)
         return figure if @result.names.size == 1
 
-        changes = ranked.first(SPELLED_OUT).map do |comparison|
-          "#{name(comparison)} #{Figures.change(comparison.verdict.change)} " \
-            "(#{Figures.interval(comparison.verdict) || "no interval yet"})"
-        end
-        changes.join(", ")
+        ranked.first(SPELLED_OUT).map { |comparison| so_far(comparison, drawn) }.join(", ")
       end
 
       private
+
+      # The picture's scale follows the change and not the interval, so the bar is seen to narrow.
+      #
+      #: (Comparison, bool) -> String
+      def so_far(comparison, drawn)
+        name = Columns.short_names(@result.names, STATUS_NAME).fetch(name(comparison), &:itself)
+        interval = Cell.interval(comparison.verdict)
+        return "#{name}: too early to say" unless interval
+
+        change = comparison.verdict.change
+        scale = IntervalPicture.new(@settings.margin, [2 * change.abs, 5 * @settings.margin].max)
+        picture = " [#{scale.draw(interval.low, change, interval.high)}]" if drawn
+        "#{name} #{Figures.change(change)} (#{CellText.of(interval)})#{picture}"
+      end
 
       #: () -> Array[Comparison]
       def ranked = Ranking.new(@result).comparisons
@@ -95,7 +129,7 @@ module Paceline
         if unit == "request" || metric.name == "mean_ms"
           "#{number("mean_ms")} ms #{(unit == "iteration") ? "an" : "a"} #{unit}"
         else
-          "#{metric.label} #{number(metric.name)} #{metric.unit}".strip
+          "#{metric.label} #{number(metric.name)} #{Figures.unit(metric, @result.run)}".strip
         end
       end
 
@@ -195,11 +229,16 @@ module Paceline
         subject = "it " if outcome == :undecided
         clauses = effects.map { |other| ", and #{subject}#{phrase(other)}" }
 
-        loss = lost_time(primary)
-        against = [("it #{phrase(loss)}" if loss), *Reservations.new(@result, primary).to_a].compact
+        caveats = against(primary)
         conjunction = %i[better same].include?(outcome) ? "but" : "and"
-        clauses << ", #{conjunction} #{against.join(", and ")}" if against.any?
+        clauses << ", #{conjunction} #{caveats.join(", and ")}" if caveats.any?
         clauses.join
+      end
+
+      #: (Comparison) -> Array[String]
+      def against(primary)
+        loss = lost_time(primary)
+        [("it #{phrase(loss)}" if loss), *Reservations.new(@result, primary).to_a].compact
       end
 
       # The same variant's other metrics that have one of these outcomes.
@@ -246,7 +285,7 @@ module Paceline
 
         interval = Figures.interval(verdict)
         measured = interval ? Figures.change(verdict.change) : both_figures(comparison)
-        range = interval ? "#{level}: #{interval}" : "too few #{noun}s for an interval"
+        range = interval ? "#{level}: #{interval}" : "too few #{noun}s to tell"
         "#{opening}: #{comparison.metric.label} #{measured} so far (#{range})" \
           "#{side_effects(comparison)}. #{Outlook.new(@result, comparison)}"
       end
@@ -257,7 +296,7 @@ module Paceline
       def both_figures(comparison)
         metric = comparison.metric
         own = Figures.number(@result.totals.fetch(comparison.variant).value(metric))
-        "#{own} against #{number(metric.name)} #{metric.unit}".strip
+        "#{own} against #{number(metric.name)} #{Figures.unit(metric, @result.run)}".strip
       end
 
       # Measurements from elsewhere have values, not rounds.

@@ -7,6 +7,9 @@ module Paceline
       # Fewer rounds than this never give an interval.
       FEWEST_ROUNDS = 4
 
+      # The rows that an overview shows of a table that can be of any length.
+      FEW_ROWS = 4
+
       # @rbs @result: Result
       # @rbs @run: Run::Folder
 
@@ -28,6 +31,19 @@ module Paceline
         details = shown.flat_map { |variant| boots.any? ? [metrics(variant)] : of(variant) }
         ranked = ranking.variants
         [(ranks(ranked) if ranked.size > 2), *details, *boots].compact
+      end
+
+      # For a run with one variant: its metrics, and its slowest endpoints or parts of the boot.
+      #
+      #: () -> Overview
+      def overview
+        return Overview.new if @result.rounds.zero?
+
+        details = BootTables.of(@run)
+        details = [slowest_endpoints] if details.empty? && total(0).tally.by_endpoint.size > 1
+        cut = details.any? { |table| table.rows.size > FEW_ROWS }
+        Overview.new(tables: [metrics(nil), *details.map { |table| table.first(FEW_ROWS) }],
+          notes: cut ? ["Only the #{FEW_ROWS} slowest are shown."] : [])
       end
 
       # The metrics and the endpoints of one variant. With nil, those of the baseline alone.
@@ -52,6 +68,12 @@ module Paceline
           row(@run.endpoints.fetch(index), variant, Metric.fetch("mean_ms"), index)
         end
         table("Endpoints", "mean time (ms)", variant, rows)
+      end
+
+      #: () -> Table
+      def slowest_endpoints
+        all = endpoints(nil)
+        Table.new(all.heading, all.rows.sort_by { |row| Cell.sort_key(row.fetch(1)) || 0 }.reverse)
       end
 
       #: (Array[Integer]) -> Table
@@ -100,7 +122,7 @@ module Paceline
         [label, *values, *verdict_cells(variant, metric, endpoint)]
       end
 
-      # A change is shown only if it has an interval.
+      # A change is shown only if it has an interval that says something.
       #
       #: (Integer, Metric, Integer?) -> Table::row
       def verdict_cells(variant, metric, endpoint)
@@ -117,6 +139,7 @@ module Paceline
       #: (Comparison) -> String
       def why_no_interval(comparison)
         return "too few values" if @run.series?
+        return "too few rounds" if comparison.verdict.low
 
         enough_rounds = @run.measurements(comparison.variant).size >= FEWEST_ROUNDS
         (enough_rounds && zeros?(comparison)) ? "too often zero" : "too few rounds"

@@ -71,7 +71,7 @@ module Paceline
       def example
         shown = Ranking.new(@result).leaders
         odd = @result.comparisons.all.select do |one|
-          one.verdict.low && gap(one) > (opposite?(one) ? OPPOSITE_GAP : GAP)
+          !one.verdict.vague? && gap(one) > (opposite?(one) ? OPPOSITE_GAP : GAP)
         end
         odd.max_by { |one| [shown.include?(one.variant) ? 1 : 0, opposite?(one) ? 1 : 0, gap(one)] }
       end

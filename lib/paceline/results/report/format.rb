@@ -5,14 +5,24 @@ module Paceline
     # An output format. Each subclass in formats/ is a value of `--format`, named after its file.
     class Format
       attr_reader :result #: Result
+      attr_reader :screen #: Screen
 
-      #: (Result) -> String
-      def self.render(result) = new(result).render
+      # @rbs @verbose: bool
 
-      #: (Result) -> void
-      def initialize(result)
+      #: (Result, ?verbose: bool) -> String
+      def self.render(result, verbose: false) = new(result, verbose: verbose).render
+
+      #: (Result, ?screen: Screen, ?verbose: bool) -> void
+      def initialize(result, screen: Screen.new, verbose: false)
         @result = result
+        @screen = screen
+        @verbose = verbose
       end
+
+      # True if the reader asked for every table.
+      #
+      #: () -> bool
+      def verbose? = @verbose
 
       #: () -> String
       def render = raise(NotImplementedError)

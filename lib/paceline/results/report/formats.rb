@@ -12,9 +12,9 @@ module Paceline
       PAGE = "report.html"
 
       class << self
-        #: (String, Result, IO | StringIO) -> void
-        def write(name, result, io)
-          format = fetch(name).new(result)
+        #: (String, Result, IO | StringIO, ?verbose: bool) -> void
+        def write(name, result, io, verbose: false)
+          format = fetch(name).new(result, screen: Screen.of(io), verbose: verbose)
           format.warning_lines.each { |line| tell(line) } unless format.includes_warnings?
           format.write(io)
         end

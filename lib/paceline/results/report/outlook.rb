@@ -2,48 +2,69 @@
 
 module Paceline
   module Report
-    # Says roughly how many more rounds an undecided comparison needs.
+    # Says roughly how many more rounds an undecided comparison needs, and how to get them.
     class Outlook
       # The rounds so far say little about a run that is over this many times as long.
       REACH = 10
+
+      # A run of exactly the forecast's length would stay undecided about half of the time.
+      SAFETY = 1.25
 
       HOPELESS = "At this spread no run is likely to decide it; " \
         "widen --margin or quieten the machine."
 
       # @rbs @result: Result
+      # @rbs @run: Run::Folder
       # @rbs @comparison: Comparison
+
+      # The rounds to add to `done`, if the forecast is that `needed` will decide it.
+      # It is rounded up to one significant digit, or to a multiple of five below 30.
+      #
+      #: (Integer, Integer) -> Integer
+      def self.more_rounds(needed, done)
+        count = [(needed * SAFETY).ceil - done, 1].max
+        count.between?(10, 29) ? (count / 5.0).ceil * 5 : count.ceil(1 - count.to_s.size).to_i
+      end
 
       #: (Result, Comparison) -> void
       def initialize(result, comparison)
         @result = result
+        @run = result.run
         @comparison = comparison
       end
 
       #: () -> String
       def to_s
-        run = @result.run
-        verdict = @comparison.verdict
-        return "A verdict needs more #{run.unit}s." if run.series?
-        return "A verdict needs more rounds." unless run.paired? && verdict.low
+        noun = @run.series? ? @run.unit : "round"
+        return "A verdict needs more #{noun}s." unless @run.paired?
 
-        needed = @comparison.judge.rounds_needed(verdict, useful: false)
-        return HOPELESS unless needed
-        return "A verdict may need many more rounds." if needed > verdict.rounds * REACH
+        count = more
+        return HOPELESS unless count
 
-        more = roughly(needed - verdict.rounds)
-        time = Figures.duration(more * @result.round_seconds)
-        "A verdict needs about #{Figures.count(more, "more round")} (#{time})."
+        far = count > @comparison.verdict.rounds * REACH * SAFETY
+        time = " (#{Figures.duration(count * @result.round_seconds)})" unless @run.series?
+        needs = far ? "may need" : "needs about"
+        "A verdict #{needs} #{Figures.count(count, "more #{noun}")}#{time}."
+      end
+
+      # The command that adds those rounds, if the run can go on.
+      #
+      #: () -> String?
+      def command
+        typed = @run.head.invocation
+        return unless typed&.resumable? && !typed.shard && @run.paired?
+
+        count = more
+        "paceline resume #{RunPath.new(@run).word} --rounds #{@result.rounds + count}" if count
       end
 
       private
 
-      # Rounds to one significant digit, or to the nearest five between 10 and 29.
-      #
-      #: (Integer) -> Integer
-      def roughly(count)
-        return (count / 5.0).round * 5 if count.between?(10, 29)
-
-        [count.round(1 - count.to_s.size).to_i, 1].max
+      #: () -> Integer?
+      def more
+        verdict = @comparison.verdict
+        needed = @comparison.judge.rounds_needed(verdict, useful: false)
+        Outlook.more_rounds(needed, verdict.rounds) if needed
       end
     end
   end

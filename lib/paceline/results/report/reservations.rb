@@ -8,6 +8,8 @@ module Paceline
       # @rbs @result: Result
       # @rbs @comparison: Comparison
       # @rbs @variant: Integer
+      # @rbs @ageing: Ageing?
+      # @rbs @baseline_ageing: Ageing?
 
       #: (Result, Comparison) -> void
       def initialize(result, comparison)
@@ -47,12 +49,14 @@ module Paceline
       def outcome = @result.outcome(@comparison)
 
       #: () -> Ageing
-      def ageing = Ageing.new(@result, @variant)
+      def ageing = (@ageing ||= Ageing.new(@result, @variant))
 
       # A slower variant may be the better one, if it is the baseline that slows.
       #
       #: () -> Ageing?
-      def baseline_ageing = (Ageing.new(@result, @variant, 0) if outcome == :worse)
+      def baseline_ageing
+        @baseline_ageing ||= Ageing.new(@result, @variant, 0) if outcome == :worse
+      end
 
       #: () -> Integer?
       def held_for

@@ -113,6 +113,31 @@ module Paceline
       #: () -> Array[Table]
       def tables = ComparisonTables.new(self).to_a + sections.flat_map(&:tables)
 
+      # True if all that it says is how its variants measured and compared.
+      #
+      #: () -> bool
+      def plain? = instance_of?(Result)
+
+      # What the short text shows after the sentences, with about this many rows.
+      # Nil for a kind of result that is always printed whole.
+      #
+      #: (Integer) -> Overview?
+      def overview(rows)
+        return unless plain?
+
+        (names.size == 1) ? ComparisonTables.new(self).overview : Changes.new(self).overview(rows)
+      end
+
+      # The outcome that the first sentence tells of, which gives it its colour on a terminal.
+      #
+      #: () -> Symbol?
+      def mood = (Answer.new(self).mood if plain?)
+
+      # The command that would settle an undecided answer, if more rounds can.
+      #
+      #: () -> String?
+      def next_step = (Answer.new(self).next_step if plain?)
+
       # The charts that the HTML report adds for this kind of result.
       #
       #: () -> Array[Exhibit]

@@ -14,6 +14,11 @@ module Paceline
       #: () -> Array[String]
       def sentences = []
 
+      # The outcome that one of its sentences tells of, which gives it its colour on a terminal.
+      #
+      #: (String) -> Symbol?
+      def mood(sentence) = nil
+
       #: () -> Array[Table]
       def tables = []
 

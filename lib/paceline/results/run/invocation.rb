@@ -8,7 +8,10 @@ module Paceline
       VARIABLE = /\$\{(PACELINE_SECRET_\d+)\}/
 
       # These say where a result goes, and not what is measured.
-      OUTPUT = %w[out format resume].freeze #: Array[String]
+      OUTPUT = %w[out format verbose resume].freeze #: Array[String]
+
+      # The commands whose runs `paceline resume` can go on with.
+      RESUMABLE = %w[compare demo bench startup ab suite noise].freeze #: Array[String]
 
       # Where one value of a flag ends, and the next begins.
       BREAKS = {
@@ -41,6 +44,7 @@ module Paceline
       end
 
       def shard = flags["shard"] #: String?
+      def resumable? = RESUMABLE.include?(name) #: bool
 
       # A flag that is given as nil is left out.
       #

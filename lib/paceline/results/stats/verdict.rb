@@ -8,6 +8,9 @@ module Paceline
       # on that side. So that side of the interval grows by this share for each unit of skew.
       REACH = 0.5
 
+      # An undecided interval that is wider than this, such as -30% to +30%, helps nobody.
+      WIDEST_TELLING = 0.5
+
       attr_reader :change #: Float
 
       # The interval's ends, or nil while it is unbounded.
@@ -52,6 +55,11 @@ module Paceline
 
         (change.positive? == @higher_is_better) ? :better : :worse
       end
+
+      # True if it has no interval, or an undecided one that is too wide to say anything.
+      #
+      #: () -> bool
+      def vague? = outcome == :undecided && (low.nil? || high.to_f - low.to_f > WIDEST_TELLING)
 
       # True if it is decided, with an interval narrow enough to act on.
       #

@@ -3,7 +3,7 @@
 module Paceline
   module Report
     module Formats
-      # A result for a pull request: the answer, the warnings and the first table.
+      # A result for a pull request: the answer, the warnings and the overview.
       # The rest is folded.
       class Markdown < Format
         # GitHub refuses a comment of over 65,536 characters. This leaves room for text around it.
@@ -11,6 +11,7 @@ module Paceline
         LONGEST_TEXT = 1000
         MOST_ROWS = 100
         MOST_SENTENCES = 20
+        OVERVIEW_ROWS = 10
         CUT = "_The rest is left out, to fit into a comment. The run's report.html has it all._"
 
         # Keeps a user's text from becoming markup, HTML or a mention of someone.
@@ -32,16 +33,19 @@ module Paceline
 
         #: () -> String
         def render
+          overview = result.overview(OVERVIEW_ROWS)
           tables = result.tables
+          unfolded = tables.first(overview ? 0 : 1)
           sentences = result.sentences.map { |sentence| "**#{escape(sentence)}**" }
           fit([
             *sentences.first(MOST_SENTENCES),
+            *[result.next_step].compact.map { |step| listing("To settle it", step) },
             *result.warnings.map { |code, message| "> Warning (`#{code}`): #{escape(message)}" },
             *sentences.drop(MOST_SENTENCES),
-            *tables.first(1).map { |table| grid(table) },
+            *(overview ? glance(overview) : unfolded.map { |table| grid(table) }),
             *result.listings.map { |title, text| listing(title, text) },
-            *tables.drop(1).map { |table| folded(table.title, grid(table)) },
-            *result.footnotes.map { |line| escape(line) },
+            *(tables - unfolded).map { |table| folded(table.title, grid(table)) },
+            *footnotes(fold: !overview.nil?),
             folded("What ran", about)
           ])
         end
@@ -50,6 +54,23 @@ module Paceline
 
         #: (String) -> String
         def escape(text) = Markdown.escape(text)
+
+        # The overview's listings are among the result's, which are all shown.
+        #
+        #: (Overview) -> Array[String]
+        def glance(overview)
+          [
+            *overview.tables.map { |table| grid(table) },
+            *overview.entries.map { |heading, text| "**#{escape(heading)}**<br>#{escape(text)}" },
+            *overview.notes.map { |line| escape(line) }
+          ]
+        end
+
+        #: (fold: bool) -> Array[String]
+        def footnotes(fold:)
+          lines = result.footnotes.map { |line| escape(line) }
+          (fold && lines.any?) ? [folded("Notes", lines.join("\n\n"))] : lines
+        end
 
         # Drops whole blocks from the end, so that no table or fold is left open.
         #
@@ -84,10 +105,18 @@ module Paceline
           "<details><summary>#{Markdown.escape_html(summary)}</summary>\n\n#{body}\n\n</details>"
         end
 
+        # A picture needs letters of one width, and spaces that stay.
+        #
+        #: (Table, String, Integer) -> String
+        def cell(table, text, column)
+          drawn = table.rows.any? { |row| row.fetch(column).is_a?(Cell::Picture) }
+          (drawn && !text.empty?) ? "`#{text.tr(" ", "\u00A0")}`" : escape(text)
+        end
+
         #: (Table) -> String
         def grid(table)
           shown = CellText.grid(table).first(MOST_ROWS + 1)
-          lines = shown.map { |row| row.map { |text| escape(text) } }
+          lines = shown.map { |row| row.each_with_index.map { cell(table, _1, _2) } }
           lines << ["#{table.rows.size - MOST_ROWS} more"] if table.rows.size > MOST_ROWS
           rule = table.heading.each_index.map { |column| table.words?(column) ? "---" : "---:" }
           lines.insert(1, rule).map { |cells| "| #{cells.join(" | ")} |" }.join("\n")

@@ -1,0 +1,175 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Report
+    # The overview of a comparison: a row for each thing that is shown to have changed, and a count
+    # of the rest. With more than two variants, a row for each of the best variants.
+    class Changes
+      # The metrics that say something of their own, the most telling first. Any other mostly
+      # repeats the verdict, so it gets a row only if it disagrees with it.
+      TELLING = %w[
+        queries allocations memory_mb mean_ms startup_s cold_startup_s cpu_ms instructions
+      ].freeze #: Array[String]
+
+      MOST_ENDPOINTS = 5
+      WIDEST_HEADING = 17
+      COUNTED = {
+        worse: "worse", better: "better", same: "the same", undecided: "undecided"
+      }.freeze #: Hash[Symbol, String]
+
+      # @rbs @result: Result
+      # @rbs @run: Run::Folder
+      # @rbs @comparisons: Comparisons
+
+      #: (Result) -> void
+      def initialize(result)
+        @result = result
+        @run = result.run
+        @comparisons = result.comparisons
+      end
+
+      # The table has at most `rows` rows.
+      #
+      #: (Integer) -> Overview
+      def overview(rows)
+        return Overview.new if @result.rounds.zero?
+        return ranking(rows) if @result.names.size > 2
+
+        shown = chosen(rows)
+        table = table(shown, shown.map { |one| label(one) })
+        Overview.new(tables: [table], notes: rest(@comparisons.secondary + endpoints, shown))
+      end
+
+      private
+
+      #: (Integer) -> Overview
+      def ranking(rows)
+        ranked = Ranking.new(@result).comparisons
+        shown = ranked.first(rows)
+        names = shown.map { |one| @result.names.fetch(one.variant) }
+        Overview.new(tables: [table(shown, names)], notes: rest(ranked, shown))
+      end
+
+      # Metrics and endpoints share the rows. Where room is short, a loss goes before a gain.
+      #
+      #: (Integer) -> Array[Comparison]
+      def chosen(rows)
+        first = @comparisons.primary.select { |one| Cell.interval(one.verdict) }.first(rows)
+        room = rows - first.size
+        metrics = changed_metrics
+        moved = endpoints.select { |one| changed?(one) }.sort_by { |one| -size(one) }
+        for_endpoints = [moved.size, MOST_ENDPOINTS, [room - metrics.size, room / 2].max].min
+        first + pick(metrics, room - for_endpoints) + pick(moved, for_endpoints)
+      end
+
+      # The first `count`, in their order. The first loss is always among them.
+      #
+      #: (Array[Comparison], Integer) -> Array[Comparison]
+      def pick(comparisons, count)
+        loss = comparisons.select { |one| @result.outcome(one) == :worse }.first(1)
+        comparisons & (loss | comparisons).first(count)
+      end
+
+      #: () -> Array[Comparison]
+      def changed_metrics
+        verdicts = @comparisons.primary.map { |one| @result.outcome(one) }
+        changed = @comparisons.secondary.select { |one| changed?(one) }
+        telling, others = changed.partition { |one| TELLING.include?(one.metric.name) }
+        telling.sort_by { |one| TELLING.index(one.metric.name).to_i } +
+          others.reject { |one| verdicts.include?(@result.outcome(one)) }
+      end
+
+      # A single endpoint would only repeat the totals.
+      #
+      #: () -> Array[Comparison]
+      def endpoints
+        all = @comparisons.endpoints
+        all.uniq(&:endpoint).one? ? [] : all
+      end
+
+      #: (Comparison) -> bool
+      def changed?(comparison) = %i[better worse].include?(@result.outcome(comparison))
+
+      # Half the time is as large a change as twice the time.
+      #
+      #: (Comparison) -> Float
+      def size(comparison) = Math.log(1 + comparison.verdict.change).abs
+
+      # The line that counts what has no row. It names a metric or two where that fits.
+      #
+      #: (Array[Comparison], Array[Comparison]) -> Array[String]
+      def rest(all, shown)
+        groups = (all - shown).group_by { |one| @result.outcome(one) }
+        return [] if groups.empty?
+
+        named, counted = [true, false].map do |naming|
+          parts = COUNTED.filter_map do |outcome, word|
+            "#{subjects(groups.fetch(outcome), naming)} #{word}" if groups.key?(outcome)
+          end
+          "#{shown.empty? ? "Also" : "The rest"}: #{parts.join("; ")}."
+        end
+        [((named.to_s.size <= Screen::WIDEST) ? named : counted).to_s]
+      end
+
+      #: (Array[Comparison], bool) -> String
+      def subjects(comparisons, naming)
+        return Figures.count(comparisons.size, "variant") if @result.names.size > 2
+
+        of_endpoints, metrics = comparisons.partition(&:endpoint)
+        named = metrics.size <= (naming ? 2 : 0)
+        parts = named ? metrics.map { |one| label(one) } : [Figures.count(metrics.size, "metric")]
+        parts << Figures.count(of_endpoints.size, "endpoint") if of_endpoints.any?
+        (parts.size > 2) ? parts.join(", ") : parts.join(" and ")
+      end
+
+      #: (Comparison) -> String
+      def label(comparison)
+        endpoint = comparison.endpoint
+        endpoint ? @run.endpoints.fetch(endpoint) : Figures.label(comparison.metric, @run)
+      end
+
+      #: (Array[Comparison], Array[String]) -> Table
+      def table(shown, labels)
+        intervals = shown.filter_map { |one| Cell.interval(one.verdict) }
+        reach = intervals.flat_map { |interval| [interval.low.abs, interval.high.abs] }.max.to_f
+        picture = IntervalPicture.new(@run.settings.margin, reach)
+        level = "#{Figures.share(@run.settings.confidence)} interval"
+        rows = shown.zip(labels).map { |one, label| [label.to_s, *cells(one, picture)] }
+        heading = ["", values_heading, "change", level, picture.heading, ""]
+        Table.new(heading, rows, title: "What changed")
+      end
+
+      #: () -> String
+      def values_heading
+        return Figures.label(@run.settings.metric, @run) if @result.names.size > 2
+
+        names = @result.names.join(" → ")
+        (names.size > WIDEST_HEADING) ? "base → variant" : names
+      end
+
+      #: (Comparison, IntervalPicture) -> Table::row
+      def cells(comparison, picture)
+        outcome = Cell::Outcome.new(@result.outcome(comparison))
+        interval = Cell.interval(comparison.verdict)
+        unknown = [Cell::UNKNOWN, Cell::Note.new("too few rounds"), Cell::BLANK]
+        return [values(comparison), *unknown, outcome] unless interval
+
+        change = comparison.verdict.change
+        drawn = Cell::Picture.new(picture, change, interval)
+        [values(comparison), Cell::Change.new(change), interval, drawn, outcome]
+      end
+
+      # The name of a count is also its unit.
+      #
+      #: (Comparison) -> Cell::Move
+      def values(comparison)
+        metric = comparison.metric
+        before, after = [0, comparison.variant].map do |side|
+          @result.totals.fetch(side).value(metric, comparison.endpoint)
+        end
+        named = metric.exact && !comparison.endpoint && @result.names.size == 2
+        Cell::Move.new(before, after, named ? "" : Figures.unit(metric, @run))
+      end
+    end
+  end
+end
