@@ -24,6 +24,36 @@ class ReportTest < Minitest::Test
     end
   end
 
+  def test_a_newcomer_can_read_a_comparison
+    at_each_width(uneven_run) do |page|
+      assert_names_the_biggest_change(page)
+      assert_equal ["95% interval", "better, worse", "same", "undecided"], texts(page, ".glossary dt")
+      refute_match(/(?<!to )[-+][\d.]+%\s+(better|worse)/, page.evaluate("document.body.innerText"))
+      assert_one_p95(page)
+      assert_says_what_ran(page)
+      assert_focus_stays_in_sight(page)
+    end
+  end
+
+  def test_an_audit_leads_with_its_remedies
+    FileUtils.cp_r(File.expand_path("../fixtures/runs/format-1/audit", __dir__), tmp)
+    path = "#{tmp}/audit/rounds/diagnostic-0001/round.json"
+    round = JSON.parse(File.read(path))
+    source = [[14, "def everything"], [15, "  Book.all.map(&:year) # <b>#{"long " * 30}"]]
+    round.dig("variants", 0, "findings").find { _1["code"] == "unbatched_load" }["source"] = source
+    File.write(path, JSON.generate(round))
+
+    at_each_width(Paceline::Report::Result.of(Paceline::Run::Folder.new("#{tmp}/audit"))) do |page|
+      advice = page.at_css(".advice")
+
+      assert_equal ["What to fix", "Use pluck(:year)."], [texts(page, "h2").first, advice.text]
+      assert_operator advice.evaluate("this.getBoundingClientRect().bottom"), :<, page.evaluate("innerHeight")
+      assert_operator advice.evaluate("parseFloat(getComputedStyle(this).fontSize)"), :>, 15
+      assert_equal [source.last.last], texts(page, ".source mark")
+      assert_empty page.css("b, p.note")
+    end
+  end
+
   def test_a_matrix_fits_a_phone
     with_report(stored(StoredRuns.matrix), width: 390, scheme: "dark") do |page|
       assert_empty ["Change in mean time", "Throughput against memory"] - drawn(page)
@@ -66,7 +96,64 @@ class ReportTest < Minitest::Test
 
   private
 
-  def texts(page, selector) = page.evaluate("[...document.querySelectorAll(arguments[0])].map((node) => node.textContent)", selector)
+  # The endpoints are, in this order: too noisy to tell, unchanged, a little slower, much faster.
+  def uneven_run
+    endpoints = %w[/noisy /same /slower /faster].map { |path| "GET #{path}" }
+    actions = endpoints.each_with_index.map { |name, index| {"name" => name[5..], "weight" => index + 1, "endpoints" => [index]} }
+    plan = {
+      "app" => {"setup" => "bin/rails db:seed"}, "settings" => StoredRuns::SETTINGS.merge("budget" => 900.0),
+      "scenario" => {"endpoints" => endpoints, "actions" => actions}
+    }
+    factors = ->(round) { [round.even? ? 0.6 : 1.5, 1, 1.1, 0.2] }
+    stored({"old" => 10, "new" => {ms: 10, knobs: {}, factors: factors}}, endpoints: endpoints, plan: plan, rounds: 10)
+  end
+
+  # The texts of the cells of the table with this title.
+  def table(page, title)
+    page.evaluate(<<~JS, title)
+      [...[...document.querySelectorAll("caption")].find((caption) => caption.textContent === arguments[0]).parentNode.rows]
+        .map((row) => [...row.cells].map((cell) => cell.textContent))
+    JS
+  end
+
+  def assert_names_the_biggest_change(page)
+    _, *rows = table(page, "Endpoints of new")
+
+    assert_equal %w[/faster /slower /same /noisy], rows.map { |row| row.first[4..] }
+    assert_equal ["?", "too few rounds", "undecided"], rows.last.last(3)
+    assert_match(%r{biggest proven change is on GET /faster: \d+\.\d% faster. But GET /slower is \d+\.\d% slower}, texts(page, ".biggest").first)
+  end
+
+  def assert_one_p95(page)
+    _, values, change = texts(page, ".tiles > :nth-child(2) p")
+    heading, _, row = table(page, "Percentiles")
+    value, in_table = row[heading.index("p95")].split
+
+    assert_equal values.split.last, value
+    assert_equal change[/[\d.]+%/], in_table&.slice(/[\d.]+%/)
+    assert_equal 2, texts(page, "figure script").grep(/new\\n95% within #{value} ms/).size
+  end
+
+  def assert_says_what_ran(page)
+    facts = texts(page, ".columns dt").zip(texts(page, ".columns dd")).to_h
+
+    assert_equal ["900 s", "bin/rails db:seed"], facts.values_at("budget", "setup")
+    assert_includes table(page, "Scenario"), ["faster", "4", "40%", "GET /faster"]
+  end
+
+  # Tabs back to a button that is hidden behind the sticky bar.
+  def assert_focus_stays_in_sight(page)
+    page.execute(<<~JS)
+      const [hidden, after] = document.querySelectorAll("[id$=figures] th button");
+      after.focus();
+      scrollBy(0, hidden.getBoundingClientRect().top - 5);
+    JS
+    page.keyboard.type([:Shift, :Tab])
+
+    assert_equal "metric", page.evaluate("document.activeElement.textContent")
+    assert_operator page.evaluate("document.activeElement.getBoundingClientRect().top"), :>=,
+      page.evaluate("document.querySelector('nav').getBoundingClientRect().bottom")
+  end
 
   def scheme(page) = page.evaluate("getComputedStyle(document.documentElement).colorScheme")
 

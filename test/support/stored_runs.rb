@@ -26,6 +26,7 @@ class StoredRuns
   end
 
   # Variants are names, each with its milliseconds or with `ms:` and `knobs:`. The block may add to a variant's record.
+  # A variant's `factors:` takes the round's number, and gives a factor for each endpoint's time.
   def write(variants, rounds: 6, command: "compare", plan: {}, head: {}, &more)
     variants = variants.transform_values { |value| value.is_a?(Hash) ? value : {ms: value, knobs: {}} }
     @writer.begin(command, {"settings" => SETTINGS, "variants" => variants.map { |name, own| {"name" => name, "knobs" => own[:knobs]} },
@@ -40,20 +41,21 @@ class StoredRuns
   def write_round(index, variants, more)
     round = @writer.round(index)
     records = variants.each_with_index.map do |(name, own), place|
-      seconds = write_log(round.requests(place), own[:ms] * @random.rand(0.995..1.005))
+      seconds = write_log(round.requests(place), own[:ms] * @random.rand(0.995..1.005), own[:factors]&.call(index))
       record(name, place, seconds).merge(more&.call(index).to_h)
     end
     round.finish({"index" => index, "seconds" => 10.0, "variants" => records})
   end
 
   # All variants get the same draws, as twins do. Gives the seconds of the timed requests.
-  def write_log(log, milliseconds)
+  def write_log(log, milliseconds, factors)
     draws = Random.new(2)
     start = Paceline::Clock.now
     (-WARMUP...@requests).sum do |index|
       endpoint = index % @endpoints.size
       cold = index.negative? ? 1 + 3.0 / (index + WARMUP + 1) : 1
       seconds = milliseconds / 1000.0 * cold * (0.6 + 0.2 * (endpoint % 3) - 0.3 * Math.log(1 - draws.rand))
+      seconds *= factors[endpoint] if factors
       log << Paceline::Load::Sample.new(endpoint, index.negative? ? :warmup : :timed, start += seconds, seconds).tap { |sample| sample.status = 200 }
       index.negative? ? 0 : seconds
     end

@@ -26,10 +26,22 @@ module Paceline
         end
       end
 
+      # If the row has an outcome, its change is written to go with it.
+      #
+      #: (Table::row) -> Array[String]
+      def row(cells)
+        outcome = cells.grep(Cell::Outcome).first
+        cells.map do |cell|
+          next of(cell) unless outcome && cell.is_a?(Cell::Change)
+
+          Figures.judged(cell.value, outcome.name)
+        end
+      end
+
       # A table's heading and rows.
       #
       #: (Table) -> Array[Array[String]]
-      def grid(table) = [table.heading, *table.rows.map { |row| row.map { |cell| of(cell) } }]
+      def grid(table) = [table.heading, *table.rows.map { |cells| row(cells) }]
 
       private
 

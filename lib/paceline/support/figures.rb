@@ -50,6 +50,16 @@ module Paceline
         format("%+.1f%%", fraction * 100).sub(/\A-(0\.0%)/, "+\\1")
       end
 
+      # A change that stands beside its outcome. A proven one has a word in place of its sign,
+      # because "-24.0% better" reads as a contradiction.
+      #
+      #: (Float, Symbol) -> String
+      def judged(fraction, outcome)
+        return change(fraction) unless %i[better worse].include?(outcome)
+
+        "#{change(fraction).sub(/[+-]/, "")} #{fraction.negative? ? "lower" : "higher"}"
+      end
+
       #: (Float) -> String
       def signed(value) = "#{value.negative? ? "-" : "+"}#{number(value.abs)}"
 

@@ -100,7 +100,7 @@ class ExportsTest < Minitest::Test
   def test_markdown_shows_what_changed_and_folds_the_tables
     shown, metrics, *folded = output("markdown", stored(rounds: 6)).split("<details>")
 
-    assert_match(/^\| mean time \| [\d.]+ → [\d.]+ ms \| -[\d.]+% \| .* \| `.*●.*` \| better \|$/, shown)
+    assert_match(/^\| mean time \| [\d.]+ → [\d.]+ ms \| [\d.]+% lower \| .* \| `.*●.*` \| better \|$/, shown)
     assert_includes metrics, "| p95 time (ms) |"
     assert_match(%r{\A<summary>Endpoints of new</summary>\n\n\| mean time.*GET /b.*\n\n</details>}m, folded.first)
   end

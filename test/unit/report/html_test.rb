@@ -39,6 +39,29 @@ class HtmlTest < Minitest::Test
       rows(summary, "Change in mean time against old").map { |row| row.values_at("low", "high", "outcome") }
   end
 
+  def test_a_proven_change_has_a_word_in_place_of_its_sign
+    result = stored(rounds: 8)
+    found = page(result)
+
+    assert_match(/\Abetter: \d+\.\d% lower\z/, found.at(".tiles .outcome").text)
+    assert_match(/\A\d+\.\d% lower\z/, found.at("td:nth-child(4)").text)
+    markdown = Report::Formats::Markdown.render(result)
+    assert_match(/\| \d+\.\d% lower \|.*\| better \|/, markdown)
+    refute_match(/\| [-+][\d.]+% \|.*\| (better|worse) \|/, markdown)
+  end
+
+  def test_an_interval_that_says_nothing_is_not_shown
+    result = stored({"old" => 10, "new" => {ms: 10, knobs: {}, factors: ->(round) { [round.even? ? 0.4 : 2.5] * 2 }}})
+    found = page(result)
+    row, = rows(found, "Change in mean time against old")
+
+    refute_nil result.comparisons.primary.first.verdict.low
+    assert_equal [false, "undecided"], row.values_at("bounded", "label")
+    assert_equal "undecided", found.at(".tiles .outcome").text
+    refute_match(/% to \+\d{3}/, found.text)
+    assert_equal "No single endpoint has a proven change.", found.at(".biggest").text
+  end
+
   def test_an_outcome_in_doubt_is_shown_as_undecided
     found = page(stored(head: {"ending" => {"status" => "failed", "failed" => {"new" => 9}}}))
 

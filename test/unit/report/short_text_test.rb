@@ -44,8 +44,8 @@ class ShortTextTest < Minitest::Test
     assert_equal <<~TEXT, text(fixture("compare"))
       quick is 31% faster than slow (95% interval: 26% to 37%).
 
-                   slow → quick  change      95% interval     -2% 0 +2%
-      mean time  14.5 → 10.1 ms  -30.6%  -37.3% to -26.0%  ●━   ┊ │ ┊       better
+                   slow → quick       change      95% interval     -2% 0 +2%
+      mean time  14.5 → 10.1 ms  30.6% lower  -37.3% to -26.0%  ●━   ┊ │ ┊       better
       The rest: throughput better; allocations and memory the same; 5 metrics and 2 endpoints undecided.
 
       4 rounds, 238 timed requests, seed 1.

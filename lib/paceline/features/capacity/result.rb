@@ -110,7 +110,7 @@ module Paceline
           [step.label, throughput_cell(part), *values, failed, step.outcome]
         end
         columns = ["req/s", "p50 (ms)", "p95 (ms)", "p99 (ms)", "memory (MB)", "failed", "outcome"]
-        Table.new([variant.name, *columns], rows)
+        Table.new([variant.name, *columns], rows, title: "Load steps of #{variant.name}")
       end
 
       #: (Integer) -> Hash[String, untyped]

@@ -99,7 +99,7 @@ module Paceline
 
         checks.group_by(&:name).map do |name, own|
           heading = ["gate", result.names.fetch(0), name, "limit", "found", "interval", "outcome"]
-          Table.new(heading, own.map { |check| row(check) })
+          Table.new(heading, own.map { |check| row(check) }, title: "Limits of #{name}")
         end
       end
 

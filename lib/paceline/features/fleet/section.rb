@@ -18,7 +18,7 @@ module Paceline
         end
         heading = ["host", "rounds", "#{result.names.first}: #{metric.title(result.run.unit)}"]
         names = shown.map { |comparison| variant_name(comparison) }
-        [Table.new(heading + names, rows)]
+        [Table.new(heading + names, rows, title: "By host")]
       end
 
       #: () -> Array[[String, String]]

@@ -53,7 +53,7 @@ module Paceline
         return [] if experiments.empty?
 
         heading = %w[experiment against rounds change interval outcome]
-        [Table.new(heading, experiments.map { |experiment| row(experiment) })]
+        [Table.new(heading, experiments.map { |experiment| row(experiment) }, title: "Experiments")]
       end
 
       #: () -> Array[Report::Exhibit]

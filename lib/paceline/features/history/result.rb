@@ -140,7 +140,8 @@ module Paceline
             Cell::Change.new(change.fraction), change.interval, Cell::Outcome.new(change.outcome)
           ]
         end
-        Table.new(["change in", "commits", "kind", "size", "interval", "outcome"], rows)
+        Table.new(["change in", "commits", "kind", "size", "interval", "outcome"], rows,
+          title: "Changes in the history")
       end
 
       #: () -> Table

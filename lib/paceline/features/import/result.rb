@@ -101,7 +101,7 @@ module Paceline
         columns = found.values.first&.keys or return
 
         rows = found.map { |name, values| [name, *columns.map { Cell::Number.new(values[_1]) }] }
-        Table.new([title, *columns], rows)
+        Table.new([title, *columns], rows, title: "Summary of #{title}")
       end
 
       # The metrics are pooled over the files, as Rails Ruby Bench and RSB print them.

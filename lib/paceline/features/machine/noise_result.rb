@@ -32,7 +32,8 @@ module Paceline
           cell = change ? share(change) : Cell::Note.new("too few rounds")
           ["#{minutes} min", Cell::Count.new(rounds_in(minutes)), cell]
         end
-        [Table.new(["time", "rounds", "smallest change"], rows), *super]
+        [Table.new(["time", "rounds", "smallest change"], rows,
+          title: "What this machine can detect"), *super]
       end
 
       #: () -> Array[String]

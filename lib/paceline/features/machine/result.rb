@@ -38,7 +38,8 @@ module Paceline
       def tables
         times = ["wall (s)", "user (s)", "system (s)"]
         heading = ["test", "rate", "spread", *times, "switches", "CPU"]
-        scores.empty? ? [] : [Table.new(heading, scores.map { |score| row(score) })]
+        scores.empty? ? [] : [Table.new(heading, scores.map { |score| row(score) },
+          title: "Scores")]
       end
 
       #: () -> Array[Report::Exhibit]

@@ -30,9 +30,9 @@ module Paceline
         rates = tests.map { |test| [SpeedTest.new(test).title, *@hosts.map { cell(_1, test) }] }
         judged = others.select { |host| verdicts(host).values.any?(&:high) }
         [
-          Table.new(["test", *names], rates),
+          Table.new(["test", *names], rates, title: "Scores"),
           *judged.map { |host| verdicts_table(host) },
-          Table.new(["what differs", *names], differences)
+          Table.new(["what differs", *names], differences, title: "How the hosts differ")
         ].reject(&:empty?)
       end
 
@@ -131,7 +131,8 @@ module Paceline
           [test, Cell::Change.new(verdict.change), interval, Cell::Outcome.new(verdict.outcome)]
         end
         confidence = Figures.share(run.settings.confidence)
-        Table.new([host.name, "change", "#{confidence} interval", "outcome"], rows)
+        Table.new([host.name, "change", "#{confidence} interval", "outcome"], rows,
+          title: "Scores of #{host.name}")
       end
 
       #: () -> Array[Array[String]]

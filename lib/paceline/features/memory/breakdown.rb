@@ -34,8 +34,9 @@ module Paceline
         end
         pools = @pools.map { |pool| pool_row(pool) }
         [
-          Table.new(%w[memory MB], rows),
-          Table.new(["size pool", "live slots", "free slots", "free (MB)"], pools)
+          Table.new(%w[memory MB], rows, title: "Where the memory is"),
+          Table.new(["size pool", "live slots", "free slots", "free (MB)"], pools,
+            title: "Ruby's heap")
         ]
       end
 

@@ -90,13 +90,14 @@ module Paceline
           times = [reason.total_ms.fdiv(count), reason.max_ms, reason.total_ms]
           [reason.label, Cell::Count.new(count), *times.map { |time| Cell::Number.new(time) }]
         end
-        Table.new(["collections", "count", "mean pause (ms)", "longest (ms)", "total (ms)"], rows)
+        Table.new(["collections", "count", "mean pause (ms)", "longest (ms)", "total (ms)"], rows,
+          title: "Garbage collection")
       end
 
       #: () -> Table
       def allocations_table
         rows = allocations.map { |row| [endpoint_of(row), Cell::Count.new(row.objects)] }
-        Table.new(["endpoint", "objects a request"], rows)
+        Table.new(["endpoint", "objects a request"], rows, title: "Allocations by endpoint")
       end
 
       #: () -> Array[SoakLog::Allocations]

@@ -123,7 +123,7 @@ module Paceline
           [PARTS.fetch(part), total, slope, (low && high) ? Cell::Span.new(low, high) : Cell::NONE]
         end
         heading = ["growth", "in all (MB)", "bytes a request, later half", "interval"]
-        rows.empty? ? [] : [Table.new(heading, rows)]
+        rows.empty? ? [] : [Table.new(heading, rows, title: "Growth of memory")]
       end
 
       #: () -> Report::Exhibit

@@ -44,7 +44,8 @@ module Paceline
         rows = @tracks.first(LISTED).map do |track|
           [label(track), *track.summary.figures.map { |figure| Cell::Number.new(figure) }]
         end
-        rows.empty? ? [] : [Table.new(["process", *WatchRow::FIGURES.values], rows)]
+        rows.empty? ? [] : [Table.new(["process", *WatchRow::FIGURES.values], rows,
+          title: "Processes")]
       end
 
       #: () -> Array[String]

@@ -31,7 +31,7 @@ module Paceline
           name = "#{run.endpoints.fetch(index)} (#{run.plan.raw("units")&.at(index)})"
           [name, *times.map { |time| Cell::Number.new(time && 1000 / time) }]
         end
-        Table.new(["in a second", *names], rows)
+        Table.new(["in a second", *names], rows, title: "Rates")
       end
     end
   end

@@ -44,7 +44,8 @@ module Paceline
         cells = contributions.map do |one|
           [one.name, Cell::Change.new(one.change), Cell::Change.new(one.memory_change)]
         end
-        Table.new(["each setting (estimates)", @speed.label, "memory"], cells)
+        Table.new(["each setting (estimates)", @speed.label, "memory"], cells,
+          title: "What each setting does")
       end
 
       #: () -> Table
@@ -53,7 +54,8 @@ module Paceline
           peak = Cell::Number.new(row.peak_mb, (:estimate unless row.under_load))
           [row.name, Cell::Change.new(row.change), peak, role(row)]
         end
-        Table.new(["tried (estimates)", @speed.label, "peak memory (MB)", "outcome"], cells)
+        Table.new(["tried (estimates)", @speed.label, "peak memory (MB)", "outcome"], cells,
+          title: "Settings that were tried")
       end
 
       #: () -> Report::Exhibit

@@ -26,7 +26,7 @@ module Paceline
         rows = shown.map do |name, seconds, megabytes|
           [name, Cell::Number.new(seconds * 1000.0), Cell::Number.new(megabytes.to_f)]
         end
-        Table.new([title, "time (ms)", "memory (MB)"], rows)
+        Table.new([title, "time (ms)", "memory (MB)"], rows, title: "Start-up: #{title}")
       end
       private_class_method :table
     end

@@ -57,7 +57,7 @@ module Paceline
         first = @comparisons.primary.select { |one| Cell.interval(one.verdict) }.first(rows)
         room = rows - first.size
         metrics = changed_metrics
-        moved = endpoints.select { |one| changed?(one) }.sort_by { |one| -size(one) }
+        moved = endpoints.select { |one| changed?(one) }.sort_by { |one| -one.magnitude }
         for_endpoints = [moved.size, MOST_ENDPOINTS, [room - metrics.size, room / 2].max].min
         first + pick(metrics, room - for_endpoints) + pick(moved, for_endpoints)
       end
@@ -89,11 +89,6 @@ module Paceline
 
       #: (Comparison) -> bool
       def changed?(comparison) = %i[better worse].include?(@result.outcome(comparison))
-
-      # Half the time is as large a change as twice the time.
-      #
-      #: (Comparison) -> Float
-      def size(comparison) = Math.log(1 + comparison.verdict.change).abs
 
       # The line that counts what has no row. It names a metric or two where that fits.
       #

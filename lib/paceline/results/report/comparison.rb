@@ -12,5 +12,12 @@ module Paceline
       :judge, #: Stats::Judge
       keyword_init: true
     )
+
+    class Comparison
+      # How large the change is. Half the time is as large a change as twice the time.
+      #
+      #: () -> Float
+      def magnitude = Math.log(1 + verdict.change).abs
+    end
   end
 end

@@ -64,10 +64,24 @@ module Paceline
       #: (Integer?) -> Table
       def endpoints(variant)
         seen = [0, variant].compact.flat_map { |side| total(side).tally.by_endpoint.keys }
-        rows = seen.uniq.sort.map do |index|
+        rows = seen.uniq.sort_by { |index| [*importance(variant, index), index] }.map do |index|
           row(@run.endpoints.fetch(index), variant, Metric.fetch("mean_ms"), index)
         end
         table("Endpoints", "mean time (ms)", variant, rows)
+      end
+
+      # Proven changes come first, the largest on top. Then come the same, then the undecided.
+      #
+      #: (Integer?, Integer) -> [Integer, Float]
+      def importance(variant, endpoint)
+        comparison = @result.comparisons.find(variant, Metric.fetch("mean_ms"), endpoint) if variant
+        return [3, 0.0] unless comparison
+
+        case @result.outcome(comparison)
+        when :same then [1, 0.0]
+        when :undecided then [2, 0.0]
+        else [0, -comparison.magnitude]
+        end
       end
 
       #: () -> Table
@@ -87,7 +101,7 @@ module Paceline
           ["#{place + 1}. #{@result.names.fetch(variant)}", *values, *verdict]
         end
         titles = metrics.map { |metric| Figures.title(metric, @run) }
-        Table.new(["rank", *titles, *verdict_heading], rows)
+        Table.new(["rank", *titles, *verdict_heading], rows, title: "Ranking")
       end
 
       #: (Integer) -> Run::Measurement

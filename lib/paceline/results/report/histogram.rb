@@ -29,7 +29,7 @@ module Paceline
           bar = Cell::Bar.new(Rational(count, most))
           [Cell::Number.new(edge, :exact), Cell::Count.new(count), bar]
         end
-        Table.new(["up to (ms)", "requests", "histogram"], rows)
+        Table.new(["up to (ms)", "requests", "histogram"], rows, title: "Histogram of times")
       end
     end
   end

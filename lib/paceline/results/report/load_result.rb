@@ -116,7 +116,8 @@ module Paceline
         rows << times_row("all", tally.times, errors(0)) if rows.size > 1
         rows << times_row("service time", tally.service, nil) if tally.service.count.positive?
         percentiles = PERCENTILES.map { |percent| "p#{percent}" }
-        Table.new(["time (ms)", "requests", "failed", "mean", *percentiles, "max"], rows)
+        Table.new(["time (ms)", "requests", "failed", "mean", *percentiles, "max"], rows,
+          title: "Response times")
       end
 
       #: (String, Load::Distribution, Integer?) -> Table::row
@@ -133,7 +134,7 @@ module Paceline
         others = failures(total, :kind).except("status").map do |kind, count|
           [kind, Cell::Count.new(count), reason(kind)]
         end
-        Table.new(%w[error requests first], statuses + others)
+        Table.new(%w[error requests first], statuses + others, title: "Failed requests")
       end
 
       # Why the first such request failed, in one short line.

@@ -138,6 +138,11 @@ module Paceline
       #: () -> String?
       def next_step = (Answer.new(self).next_step if plain?)
 
+      # What to change in the app, the largest gain first.
+      #
+      #: () -> Array[Remedy]
+      def remedies = []
+
       # The charts that the HTML report adds for this kind of result.
       #
       #: () -> Array[Exhibit]

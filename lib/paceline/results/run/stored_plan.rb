@@ -10,6 +10,13 @@ module Paceline
         def knobs = raw("knobs").to_h #: Hash[String, String]
       end
 
+      # An action of the scenario. Its steps' `endpoints` are indexes into the plan's.
+      class Action < Record
+        def name = required("name") #: String
+        def weight = required("weight").to_f #: Float
+        def endpoints = required("endpoints") #: Array[Integer]
+      end
+
       # What `capacity` raises step by step ("users" or "rate"), and the limits of its target.
       class Climb < Record
         def unit = raw("unit") #: String
@@ -21,6 +28,7 @@ module Paceline
       def variants = Variant.list(raw("variants")) #: Array[Variant]
       def endpoints = required("scenario").fetch("endpoints") #: Array[String]
       def app_dir = to_h.dig("app", "dir") #: String?
+      def actions = Action.list(to_h.dig("scenario", "actions")) #: Array[Action]
       def commands = raw("commands").to_a #: Array[String]
 
       # True if the run measured a URL.
@@ -35,7 +43,14 @@ module Paceline
       # The endpoint of each step of each action, as an index into `endpoints`.
       #
       #: () -> Array[Integer]
-      def steps = to_h.dig("scenario", "actions").to_a.flat_map { |action| action["endpoints"] }
+      def steps = actions.flat_map(&:endpoints)
+
+      # The keys that describe the app, the site or the commands, such as `setup`.
+      #
+      #: () -> Record::json
+      def subject
+        raw("app") || raw("site") || to_h.slice("dir", "commands", "build", "prepare", "extract")
+      end
 
       # A metric that this release does not know is left out.
       #

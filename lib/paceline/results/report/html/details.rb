@@ -13,7 +13,9 @@ module Paceline
 
         #: () -> Array[block]
         def blocks
-          notes = result.footnotes.map { |line| tag("p", line, class: "note") }
+          # Where there are remedies, the footnotes repeat them.
+          lines = result.remedies.empty? ? result.footnotes : [] #: Array[String]
+          notes = lines.map { |line| tag("p", line, class: "note") }
           [*result.tables.reject(&:empty?), *others, *notes]
         end
 

@@ -9,8 +9,8 @@ module Paceline
         TAIL_STEPS = 50
         AT_CAPACITY = "Each variant is shown at the highest load that it held, " \
           "or else at its first."
-        POOLED = "All rounds are pooled here, so these differences have no interval, " \
-          "and are no verdict."
+        POOLED = "All rounds are pooled here. A percentile that is also a metric shows the " \
+          "change of its verdict. The other differences have no interval, and are no verdict."
         PERCENTILES = [50, 75, 90, 95, 99, 99.9, 99.99].freeze #: Array[Integer | Float]
         SHARES = [0.2, *1..99, 99.5].map { |percent| percent / 100.0 }.freeze #: Array[Float]
 
@@ -72,16 +72,20 @@ module Paceline
           rows = points { |count| tail_shares(count) }
           label = "format(1 - pow(10, -datum.value), '.6~p')"
           nines = Chart.number("nines", "percentile", scale: {nice: false, zero: false},
-            axis: {values: [Math.log10(2), *1..8], labelExpr: label})
+            axis: {values: [Math.log10(2), 1, Math.log10(20), *2..8], labelExpr: label})
           caption = "Each step to the right opens up the slowest tenth."
           exhibit("The tail", caption, rows, [lines({x: nines, y: time_axis(rows)})])
         end
 
         # From the median to the second slowest sample, in even steps on a logarithmic scale.
+        # The line also passes through each percentile that the tables name.
         #
         #: (Integer) -> Array[Float]
         def tail_shares(count)
-          (0..TAIL_STEPS).map { |step| 1 - 0.5 * (2.0 / [count, 2].max)**step.fdiv(TAIL_STEPS) }
+          slowest = 2.0 / [count, 2].max
+          steps = (0..TAIL_STEPS).map { |step| 1 - 0.5 * slowest**step.fdiv(TAIL_STEPS) }
+          named = PERCENTILES.map { |percent| percent / 100.0 }.select { _1 < steps.fetch(-1) }
+          (steps | named).sort
         end
 
         # A percentile is shown only if at least one sample lies above it.
@@ -90,13 +94,27 @@ module Paceline
         def percentiles
           count = times(ranked.min.to_i).count
           known = PERCENTILES.select { |percent| (count * (100 - percent.to_f)).round >= 100 }
+          labels = [*known.map { |percent| "p#{percent}" }, "max"]
           rows = ranked.sort.select { |variant| times(variant).count.positive? }.map do |variant|
-            compared = primary.any? && variant.positive?
-            pairs = values(variant, known).zip(values(0, known))
-            cells = pairs.map { |after, before| Cell.compared(after, (before if compared)) }
+            figures = labels.zip(values(variant, known), values(0, known))
+            cells = figures.map { |label, own, baseline| percentile(variant, label, own, baseline) }
             [name(variant), *cells]
           end
-          Table.new(["time (ms)", *known.map { |percent| "p#{percent}" }, "max"], rows)
+          Table.new(["time (ms)", *labels], rows, title: "Percentiles")
+        end
+
+        # The page gives one change for each figure. So a verdict's change replaces the pooled one.
+        #
+        #: (Integer, String, Float?, Float?) -> Cell::t
+        def percentile(variant, label, own, baseline)
+          return Cell::Number.new(own) if !own || primary.empty? || variant.zero?
+
+          judged = run.metrics.find { |metric| metric.name == "#{label}_ms" }
+          comparison = result.comparisons.find(variant, judged) if judged
+          return Cell.compared(own, baseline) unless comparison
+
+          verdict = comparison.verdict
+          Cell.interval(verdict) ? Cell::Compared.new(own, verdict.change) : Cell::Number.new(own)
         end
 
         #: (Integer, Array[Integer | Float]) -> Array[Float?]
@@ -124,7 +142,7 @@ module Paceline
             [run.endpoints.fetch(index), Cell::Count.new(own.count), *cells]
           end
           columns = %w[p95 p99].product([name(0), name(variant)]).map { |words| words.join(" of ") }
-          Table.new(["time (ms)", "#{run.unit}s", *columns], rows)
+          Table.new(["time (ms)", "#{run.unit}s", *columns], rows, title: name(variant))
         end
       end
     end

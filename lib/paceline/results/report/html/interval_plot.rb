@@ -8,7 +8,7 @@ module Paceline
         ROW = 48
 
         # On a phone, a name longer than this gets a line of its own.
-        SHORT_NAME = 18
+        SHORT_NAME = 14
         STACKED_ROW = 66
 
         #: () -> Array[block]
@@ -38,7 +38,7 @@ module Paceline
 
         #: () -> String
         def caption
-          bounded = primary.all? { |comparison| comparison.verdict.low }
+          bounded = primary.all? { |comparison| Cell.interval(comparison.verdict) }
           bar = "The bar is the #{Figures.share(run.settings.confidence)} interval"
           bar += ", dashed while the rounds are too few for one" unless bounded
           bar += "; an arrow means that it goes on" if rows.any? { |row| row.fetch(:clipped) }
@@ -52,7 +52,7 @@ module Paceline
         def domain
           verdicts = primary.map(&:verdict)
           limit = [verdicts.map { |verdict| verdict.change.abs }.max.to_f * 4, 1.0].max
-          values = verdicts.flat_map { [_1.low, _1.change, _1.high].compact }
+          values = verdicts.flat_map { |verdict| [verdict.change, *Cell.interval(verdict).to_a] }
           values += [-2 * margin, 2 * margin, 0.005]
           low, high = values.map { |value| [value, limit].min }.minmax.map(&:to_f)
           room = (high.to_f - low.to_f) * 0.08
@@ -66,11 +66,12 @@ module Paceline
             verdict = comparison.verdict
             variant = name(comparison.variant)
             outcome = result.outcome(comparison).to_s
+            low, high = Cell.interval(verdict).to_a
             {
               place: place, variant: variant, change: verdict.change, outcome: outcome,
-              bounded: !verdict.low.nil?, clipped: verdict.high.to_f > right.to_f,
-              low: verdict.low || left, high: [verdict.high, right].compact.min,
-              label: verdict.low ? "#{Figures.change(verdict.change)} #{outcome}" : outcome,
+              bounded: !low.nil?, clipped: high.to_f > right.to_f,
+              low: low || left, high: [high, right].compact.min,
+              label: outcome_text(comparison),
               tip: "#{variant}\n#{change_text(verdict)}\n#{outcome}"
             }
           end
@@ -129,7 +130,7 @@ module Paceline
           text = {type: "text", dy: -11, fontSize: 13, fontWeight: 600}
           own_line = {
             dy: {expr: "stacked ? -27 : -11"},
-            limit: {expr: "stacked ? width : width - 125"},
+            limit: {expr: "stacked ? width : width - 165"},
             fontSize: {expr: "stacked ? clamp(width * 1.6 / #{longest_name}, 9, 13) : 13"}
           }
           [

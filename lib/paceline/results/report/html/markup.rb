@@ -28,6 +28,13 @@ module Paceline
           new(parts.join)
         end
 
+        # Text that may also wrap wherever the pattern matches.
+        #
+        #: (String, Regexp) -> Markup
+        def self.wrapping(text, places)
+          new(text.scrub.split(places).map { |part| escape(part) }.join("<wbr>"))
+        end
+
         #: (String) -> String
         def self.escape(text)
           valid = String.new(text, encoding: Encoding::UTF_8).scrub

@@ -51,7 +51,7 @@ module Paceline
 
         #: () -> Array[spec]
         def labels
-          change = {type: "text", dy: -8, fontSize: 14, fontWeight: 600}
+          change = {type: "text", dy: -8, fontWeight: 600, fontSize: {expr: "width < 400 ? 11 : 14"}}
           [
             {mark: change, encoding: {text: {field: "label"}}},
             {mark: {type: "text", dy: 10, fontSize: 11}, encoding: {text: {field: "outcome"}}}
@@ -85,7 +85,8 @@ module Paceline
         #: (Comparison) -> String
         def hue(comparison)
           verdict = comparison.verdict
-          return result.outcome(comparison).to_s if verdict.outcome != :undecided || !verdict.low
+          leans = verdict.outcome == :undecided && Figures.interval(verdict)
+          return result.outcome(comparison).to_s unless leans
 
           (verdict.change.positive? == metric.higher_is_better) ? "better" : "worse"
         end
@@ -108,11 +109,10 @@ module Paceline
           end
 
           interval = Figures.interval(comparison.verdict)
-          change = comparison.verdict.change
           {
             outcome: result.outcome(comparison).to_s, hue: hue(comparison),
-            size: interval ? Math.log(1 + change).abs : 0,
-            label: interval ? Figures.change(change) : "?",
+            size: interval ? comparison.magnitude : 0,
+            label: change_beside_outcome(comparison) || "?",
             tip: "#{tip}\n#{interval || "too few rounds"}"
           }
         end

@@ -6,7 +6,8 @@ module Paceline
       # One result: the answer, and then each topic that the run has data for.
       class Page
         TOPICS = [
-          Findings, Matrix, LoadCurve, Details, Distributions, Rounds, Warmup, Resources, Setup
+          Remedies, Findings, Matrix, LoadCurve, Details, Distributions, Rounds, Warmup, Resources,
+          Setup
         ].freeze #: Array[singleton(Topic)]
 
         # @rbs @result: Result

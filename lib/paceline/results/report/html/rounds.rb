@@ -70,7 +70,7 @@ module Paceline
 
         #: (Comparison) -> Array[Exhibit]
         def narrowing(comparison)
-          return [] unless comparison.verdict.low
+          return [] unless Cell.interval(comparison.verdict)
 
           rows = looks(comparison)
           bottom, top = domain(rows)

@@ -6,6 +6,8 @@ module Paceline
       # What was really running, on which host, and how to run it again.
       class Setup < Topic
         HOST = %w[system cpu cores memory_mb load_average ruby].freeze #: Array[String]
+        SECONDS = %w[budget round_time timeout].freeze #: Array[String]
+        SHARES = %w[margin confidence allow_errors].freeze #: Array[String]
 
         #: () -> String
         def title = "What ran"
@@ -13,8 +15,12 @@ module Paceline
         #: () -> Array[block]
         def blocks
           observed = result.observed.map { |line| tag("p", line, class: "observed") }
-          columns = [facts("Host", flatten(host.slice(*HOST))), facts("Run", about)]
-          [*observed, *probed, tag("div", columns, class: "columns"), *more_of_host, *repeat]
+          columns = [
+            facts("Settings", settings), facts("What was measured", subject),
+            facts("Host", flatten(host.slice(*HOST))), facts("Run", about)
+          ]
+          cards = tag("div", columns, class: "columns")
+          [*observed, *probed, cards, *scenario, *more_of_host, *repeat]
         end
 
         private
@@ -59,9 +65,39 @@ module Paceline
 
         #: () -> Hash[String, String]
         def about
-          settings = run.settings.to_h.slice("users", "rate", "metric", "seed")
           written = {"started_at" => run.head.started_at, "paceline" => run.head.version}
-          flatten(written.merge(settings, {"folder" => run.dir}))
+          flatten(written.merge("folder" => run.dir))
+        end
+
+        # Only the settings of the verdict apply to measurements from elsewhere.
+        #
+        #: () -> Hash[String, String]
+        def settings
+          all = run.settings.to_h.compact
+          all = all.slice("metric", "margin", "confidence") if run.series?
+          flatten(all.to_h { |key, value| [key, with_unit(key, value)] })
+        end
+
+        #: (String, untyped) -> untyped
+        def with_unit(key, value)
+          return format("%g s", value) if SECONDS.include?(key)
+
+          SHARES.include?(key) ? Figures.share(value) : value
+        end
+
+        #: () -> Hash[String, String]
+        def subject = flatten(run.plan.subject).reject { |_, text| text.empty? }
+
+        #: () -> Array[Table]
+        def scenario
+          actions = run.plan.actions
+          sum = actions.sum(&:weight)
+          rows = actions.map do |action|
+            steps = action.endpoints.map { |index| run.endpoints.fetch(index) }
+            weight = Cell::Number.new(action.weight, :exact)
+            [action.name, weight, Cell::Share.new(action.weight / sum), steps.join("\n")]
+          end
+          rows.empty? ? [] : [Table.new(%w[action weight share steps], rows, title: "Scenario")]
         end
 
         #: (String, Hash[String, String]) -> Markup?

@@ -24,7 +24,7 @@ module Paceline
         #: () -> Markup
         def to_markup
           body = Markup.tag("tbody", @table.rows.map { |cells| row(cells) })
-          Markup.tag("div", Markup.tag("table", heading, body),
+          Markup.tag("div", Markup.tag("table", caption, heading, body),
             class: stacked? ? "table stacked" : "table",
             style: "--columns: #{[@table.heading.size - 1, 1].max}")
         end
@@ -35,6 +35,13 @@ module Paceline
         #
         #: () -> bool
         def stacked? = @table.heading.size > 3 || @words.drop(1).any?
+
+        # A table without a title of its own is named by its first column.
+        #
+        #: () -> Markup?
+        def caption
+          Markup.tag("caption", @table.title) unless @table.title == @table.heading.first
+        end
 
         #: () -> Markup
         def heading
@@ -48,10 +55,7 @@ module Paceline
         # A variant's name may wrap between its knobs and values.
         #
         #: (String) -> Markup
-        def breakable(text)
-          parts = text.scrub.split(/(?<=[,=])/)
-          Markup.new(parts.map { |part| Markup.escape(part) }.join("<wbr>"))
-        end
+        def breakable(text) = Markup.wrapping(text, /(?<=[,=])/)
 
         # If the row ends with an outcome, its interval gets that outcome's colour.
         #
@@ -59,9 +63,11 @@ module Paceline
         def row(cells)
           last = cells.last
           outcome = last if last.is_a?(Cell::Outcome) && coloured?(last)
+          texts = CellText.row(cells)
           tags = cells.each_with_index.map do |cell, column|
             classes = cell.is_a?(Cell::Bar) ? "words bars" : ("words" if @words[column])
-            Markup.tag("td", content(cell, outcome), class: classes, data_sort: sort_key(cell))
+            shown = content(cell, texts.fetch(column), outcome)
+            Markup.tag("td", shown, class: classes, data_sort: sort_key(cell))
           end
           Markup.tag("tr", tags)
         end
@@ -72,9 +78,8 @@ module Paceline
           format("%.10g", key) if key&.finite?
         end
 
-        #: (Cell::t, Cell::Outcome?) -> Markup::content
-        def content(cell, outcome)
-          text = CellText.of(cell)
+        #: (Cell::t, String, Cell::Outcome?) -> Markup::content
+        def content(cell, text, outcome)
           case cell
           when Cell::Outcome
             coloured?(cell) ? Markup.tag("span", text, class: "outcome #{cell.name}") : text

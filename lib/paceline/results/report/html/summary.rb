@@ -10,7 +10,11 @@ module Paceline
         LOAD_TILES = %w[throughput_rps p50_ms p99_ms memory_mb].freeze #: Array[String]
 
         #: () -> Array[block]
-        def blocks = [answer, *warnings, *IntervalPlot.new(result).blocks, *tiles]
+        def blocks
+          biggest = BiggestChange.new(result).blocks
+          plot = IntervalPlot.new(result).blocks
+          [answer, *biggest, *next_step, *warnings, *plot, *tiles, *Glossary.new(result).blocks]
+        end
 
         private
 
@@ -35,13 +39,19 @@ module Paceline
           tag("details", tag("summary", "The other #{lines.size} variants, in words"), lines)
         end
 
-        # Keeps each number on the same line as its unit.
+        #: () -> Array[Markup]
+        def next_step
+          command = result.next_step
+          command ? listing("To settle it", command) : []
+        end
+
+        # Keeps each number on the same line as its unit. A path may wrap after a slash.
         #
         #: (String) -> Markup::content
         def unbroken(sentence)
           parts = sentence.scrub.split(/(\d[\d.,]* (?:ms|s|min|h|MB)\b)/)
           parts.each_with_index.map do |part, index|
-            index.odd? ? tag("span", part, class: "unbroken") : part
+            index.odd? ? tag("span", part, class: "unbroken") : Markup.wrapping(part, %r{(?<=\w/)})
           end
         end
 
@@ -61,9 +71,6 @@ module Paceline
           end
           [tag("aside", tag("h3", all.one? ? "Warning" : "Warnings"), kinds, class: "warnings")]
         end
-
-        #: () -> Integer
-        def leader = (ranked - [0]).first || 0
 
         # The main figures of a comparison or a load. Other kinds of result get none.
         #
@@ -98,9 +105,8 @@ module Paceline
         def judgement(comparison)
           return unless comparison
 
-          outcome = result.outcome(comparison).to_s
-          change = Figures.change(comparison.verdict.change) if comparison.verdict.low
-          tag("p", tag("span", [change, outcome].compact.join(" "), class: "outcome #{outcome}"))
+          classes = "outcome #{result.outcome(comparison)}"
+          tag("p", tag("span", outcome_text(comparison), class: classes))
         end
       end
     end

@@ -41,6 +41,26 @@ module Paceline
           @ranked ||= primary.any? ? Ranking.new(result).variants : measured
         end
 
+        # The best variant other than the baseline, if there is one.
+        #
+        #: () -> Integer
+        def leader = (ranked - [0]).first || 0
+
+        # An outcome with its change, such as "better: 24.0% lower".
+        #
+        #: (Comparison) -> String
+        def outcome_text(comparison)
+          [result.outcome(comparison), change_beside_outcome(comparison)].compact.join(": ")
+        end
+
+        # Nil if the interval says nothing.
+        #
+        #: (Comparison) -> String?
+        def change_beside_outcome(comparison)
+          verdict = comparison.verdict
+          Figures.judged(verdict.change, result.outcome(comparison)) if Figures.interval(verdict)
+        end
+
         #: () -> Array[Comparison]
         def ranked_comparisons = primary.sort_by { ranked.index(_1.variant).to_i }
 
