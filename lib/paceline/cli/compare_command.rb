@@ -25,6 +25,8 @@ module Paceline
         Flags.settings(thor, %w[slow_clients])
         GateFlags.declare(thor)
         FleetFlags.declare(thor)
+        thor.option :counts, type: :boolean,
+          desc: "With --no-counts, skip the queries and responses that are compared first"
         thor.option :explain, type: :boolean,
           desc: "Then profile the variants, and say which parts, methods and queries changed"
         thor.option :explain_rounds, banner: "N",
@@ -37,7 +39,8 @@ module Paceline
         plan = Plan::AppOrCommand.read(argument, flags, single: false)
         explain_rounds = Flags.count(flags, "explain_rounds", 1..999)
         comparison = Compare::Variants.new(plan, placement: FleetFlags.read(flags),
-          explain: (:always if flags["explain"] || explain_rounds), explain_rounds: explain_rounds)
+          explain: (:always if flags["explain"] || explain_rounds), explain_rounds: explain_rounds,
+          counts: flags["counts"] != false)
         gate = GateFlags.read(flags, plan, progress)
         result = in_session(plan) { |session| comparison.run(session, gate: gate) }
         gate&.enforce(result)

@@ -122,22 +122,29 @@ module Paceline
       end
 
       # Walks one action to its end. The block is given each request.
+      # The workers take the requests in turn, unless one `worker` is named.
       #
-      #: (Scenario::Action, Integer, ?phase: Symbol)
+      #: (Scenario::Action, Integer, ?phase: Symbol, ?worker: Integer?)
       #   { (Load::Sample, Load::Exchange) -> void } -> void
-      def walk(action, seed, phase: :warmup)
+      def walk(action, seed, phase: :warmup, worker: nil)
         user = @users.fetch(0)
         draws = Scenario::Draws.new(@plan.scenario.data, seed, known: user.identity)
         visit = Scenario::Visit.new(action.name, action.steps, user, draws)
         until visit.done?
           server.mark_logs
           reactor = Load::Reactor.new(@plan.settings.timeout)
-          exchange = reactor.complete(pool.next, Load::Exchange.new(visit))
+          connection = worker ? pool.to(worker) : pool.next
+          exchange = reactor.complete(connection, Load::Exchange.new(visit))
           sample = exchange.conclude(phase)
           explain(sample) unless sample.ok?
           yield sample, exchange
         end
       end
+
+      # A connection belongs to the thread that opened it. Call this before another thread walks.
+      #
+      #: () -> void
+      def disconnect = pool.close
 
       #: (Float) -> Float
       def settle(quiet) = companions.settle(server.idle, quiet)

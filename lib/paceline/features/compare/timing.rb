@@ -46,13 +46,13 @@ module Paceline
 
       # Unless the plan fixes the rounds, one variant gets `rounds`, and several run until they are
       # decided. A block can give another policy for several. The budget starts only now, so that a
-      # slow build cannot cost a gate its rounds.
+      # slow build cannot cost a gate its rounds. With `counts`, an app's queries are counted first.
       #
-      #: (?rounds: Integer, ?settings: Plan::Settings)
+      #: (?rounds: Integer, ?settings: Plan::Settings, ?counts: bool)
       #    ?{ (Experiment::Budget) -> Experiment::Runner::_Policy } -> void
-      def measure(rounds: ROUNDS, settings: @plan.settings, &chosen)
-        policy = policy(rounds, &chosen)
-        count
+      def measure(rounds: ROUNDS, settings: @plan.settings, counts: false, &chosen)
+        policy = policy(rounds, settings.budget, &chosen)
+        count(counts)
         cluster = @cluster
         return cluster.run(@session.writer, policy) if cluster
 
@@ -75,13 +75,13 @@ module Paceline
         writer.amend("gate" => writer.head.raw("gate") || gate.to_h) if gate
       end
 
-      #: (Integer) ?{ (Experiment::Budget) -> Experiment::Runner::_Policy }
+      #: (Integer, Float) ?{ (Experiment::Budget) -> Experiment::Runner::_Policy }
       #    -> Experiment::Runner::_Policy
-      def policy(rounds)
+      def policy(rounds, seconds)
         fixed = @plan.settings.rounds
         return Experiment::FixedRounds.new(shard.share(fixed)) if fixed
 
-        budget = Experiment::Budget.new(@plan.settings.budget)
+        budget = Experiment::Budget.new(seconds)
         return Ci::GatePolicy.new(budget) if @gate
         return Experiment::FixedRounds.new(rounds, budget) if @plan.variants.size == 1
 
@@ -97,11 +97,14 @@ module Paceline
       end
 
       # Exact counts come before the timed rounds: they are quick, and may settle the gate.
+      # A shard counts only for a gate, or else each would repeat the same work.
       #
-      #: () -> void
-      def count
-        metrics = @gate&.limits.to_a.select(&:counted?).map(&:metric).uniq
-        metrics.each { |metric| Ci::Counts.new(@session.writer.dir, metric).take(@session) }
+      #: (bool) -> void
+      def count(wanted)
+        for_gate = @gate&.limits.to_a.any?(&:counted?)
+        return unless @plan.app? && (for_gate || (wanted && @placement.here?))
+
+        Diff::FirstLook.new(@session, for_gate: for_gate).take
       end
     end
   end

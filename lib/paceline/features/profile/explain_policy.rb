@@ -16,14 +16,13 @@ module Paceline
         @budget = budget
       end
 
-      # The first rounds ignore the budget, as nothing could be listed with fewer.
-      #
       #: (Report::Result) -> Integer
       def rounds_left(result)
-        return FEWEST - result.rounds if result.rounds < FEWEST
+        affordable = @budget.rounds_left(result)
+        return [FEWEST - result.rounds, affordable].min if result.rounds < FEWEST
         return 0 if @analysis.differences(result.run).all?(&:explained?)
 
-        [MOST - result.rounds, @budget.rounds_left(result)].min
+        [MOST - result.rounds, affordable].min
       end
 
       #: (Report::Result) -> Array[String]

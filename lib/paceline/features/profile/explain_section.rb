@@ -8,6 +8,7 @@ module Paceline
       # @rbs @options: Options
       # @rbs @analysis: ExplainAnalysis
       # @rbs @differences: Array[Difference]
+      # @rbs @counted: Array[CountedQueries]
 
       #: (Report::Result) -> void
       def initialize(result)
@@ -16,20 +17,29 @@ module Paceline
         @options = Stored.explanation(result.run).options
         @analysis = ExplainAnalysis.new(result.run.dir)
         @differences = @analysis.differences(@diagnostic)
+        names = Stored.explanation(result.run).variants
+        variants = names.filter_map { |name| result.run.head.counts&.of(name) }
+        @counted = variants.map { |variant| CountedQueries.new(variant, baseline) }
       end
 
       #: () -> Array[String]
-      def sentences = explanations(@differences.select(&:bounded?)).map(&:sentence)
+      def sentences
+        profiled = explanations(@differences.select(&:bounded?))
+        @counted.filter_map(&:sentence) + profiled.map(&:sentence)
+      end
 
       #: () -> Array[Table]
-      def tables = explanations(@differences).flat_map(&:tables)
+      def tables
+        @counted.map(&:table).reject(&:empty?) + explanations(@differences).flat_map(&:tables)
+      end
 
       #: () -> Array[[String, String]]
       def warnings
         @differences.reject(&:bounded?).map do |difference|
           rounds = Figures.count(difference.rounds, "round")
           ["not_explained", "#{difference.name} was profiled for #{rounds}, too few to tell " \
-            "any method from the noise. Give --explain-rounds #{ExplainPolicy::FEWEST} or more."]
+            "any method from the noise. Raise --budget, " \
+            "or give --explain-rounds #{ExplainPolicy::FEWEST} or more."]
         end
       end
 
@@ -47,6 +57,7 @@ module Paceline
         lists = %w[variants parts methods queries].to_h do |key|
           [key, hashes.flat_map { |hash| hash.fetch(key) }]
         end
+        lists["queries"] = with_counts(lists.fetch("queries"))
         about = {"profiler" => @options.profiler, "rounds" => @diagnostic.rounds.size}
         {"explanation" => about.merge(lists)}
       end
@@ -58,7 +69,18 @@ module Paceline
 
       #: (Array[Difference]) -> Array[Explanation]
       def explanations(differences)
-        differences.map { |difference| Explanation.new(difference, baseline, result.run.unit) }
+        differences.map do |difference|
+          counted = @counted.any? { |queries| queries.name == difference.name }
+          Explanation.new(difference, baseline, result.run.unit, counted: counted)
+        end
+      end
+
+      # A query that both found has its exact count, and the profile's time.
+      #
+      #: (Array[Run::Record::json]) -> Array[Run::Record::json]
+      def with_counts(profiled)
+        rows = (@counted.flat_map(&:to_a) + profiled).group_by { _1.values_at("variant", "sql") }
+        rows.values.map { |same| same.fetch(-1).merge(same.fetch(0).compact) }
       end
     end
   end

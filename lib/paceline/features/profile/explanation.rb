@@ -10,9 +10,13 @@ module Paceline
       # @rbs @difference: Difference
       # @rbs @baseline: String
       # @rbs @unit: String
+      # @rbs @counted: bool
 
-      #: (Difference, String, String) -> void
-      def initialize(difference, baseline, unit)
+      # If the queries were `counted`, the profiles are asked only for their times.
+      #
+      #: (Difference, String, String, ?counted: bool) -> void
+      def initialize(difference, baseline, unit, counted: false)
+        @counted = counted
         @difference = difference
         @baseline = baseline
         @unit = unit
@@ -22,7 +26,8 @@ module Paceline
       def sentence
         causes = [top_part, top_method, top_query].compact
         start = "In the profiles of #{@difference.name}"
-        return "#{start}, no part, method or query differs beyond the noise." if causes.empty?
+        things = @counted ? "part or method" : "part, method or query"
+        return "#{start}, no #{things} differs beyond the noise." if causes.empty?
 
         "#{start}, the most changed #{causes.one? ? "is" : "are"} #{causes.join("; ")}."
       end
@@ -46,7 +51,7 @@ module Paceline
           "methods" => @difference.changed_methods.map do |frame, change|
             frame.to_h.merge(change.to_h)
           end,
-          "queries" => @difference.changed_queries.map do |frame, time, count|
+          "queries" => changed_queries.map do |frame, time, count|
             query_hash(frame, time, count)
           end
         }
@@ -54,6 +59,12 @@ module Paceline
       end
 
       private
+
+      #: () -> Array[[Frame, Change, Change]]
+      def changed_queries
+        all = @difference.changed_queries
+        @counted ? all.select { |_, time, _| time.beyond_noise? } : all
+      end
 
       #: (String) -> String
       def label(part)
@@ -80,10 +91,10 @@ module Paceline
 
       #: () -> String?
       def top_query
-        frame, time, count = @difference.changed_queries.first
+        frame, time, count = changed_queries.first
         return unless frame && time && count
 
-        change, unit = count.beyond_noise? ? [count, "runs"] : [time, "ms"]
+        change, unit = (count.beyond_noise? && !@counted) ? [count, "runs"] : [time, "ms"]
         "a query#{" at #{frame.place}" if frame.file} (#{Figures.signed(change.value)} #{unit})"
       end
 
@@ -118,7 +129,7 @@ module Paceline
 
       #: () -> Table
       def queries
-        rows = @difference.changed_queries.first(SHOWN).map do |frame, time, count|
+        rows = changed_queries.first(SHOWN).map do |frame, time, count|
           runs = Cell::Span.new(Cell::Number.new(count.before), Cell::Number.new(count.after))
           [brief(frame.name), *cells(time), runs, frame.place]
         end

@@ -11,6 +11,7 @@ module Paceline
       attr_reader :rounds #: Array[Round]
 
       # @rbs @kind: Symbol
+      # @rbs @queries: Hash[String, Float]?
       # @rbs @damaged: Array[String]
 
       # The start of the folder name of a round of that kind.
@@ -32,6 +33,7 @@ module Paceline
       #: () -> self
       def reload
         @head = Head.read(dir)
+        @queries = nil
         @rounds = series? ? Series.new(self).rounds : read_rounds
         self
       end
@@ -45,7 +47,9 @@ module Paceline
       def variants = plan.variants.map(&:name) #: Array[String]
       def endpoints = plan.endpoints #: Array[String]
       def unit = plan.unit #: String
-      def metrics = plan.metrics #: Array[Metric]
+
+      #: () -> Array[Metric]
+      def metrics = queries.empty? ? plan.metrics : plan.metrics | [Metric.named("queries")]
 
       # True if the measurements were made elsewhere, and read by `judge` or `import`.
       def series? = !head.series.nil? #: bool
@@ -81,6 +85,11 @@ module Paceline
 
       private
 
+      # Timed rounds do not count queries. Each variant's figure comes from the counts before them.
+      #
+      #: () -> Hash[String, Float]
+      def queries = (@queries ||= head.counts&.queries(variants.fetch(0)).to_h)
+
       # A crash or a broken copy can damage a round. The others still count, with a warning.
       #
       #: () -> Array[Round]
@@ -88,7 +97,7 @@ module Paceline
         known = rounds.to_h { |round| [round.dir, round] }
         paths = Dir.glob("rounds/#{Folder.prefix(@kind)}[0-9]*/round.json", base: dir)
         folders = paths.map { |path| File.dirname(File.join(dir, path)) }
-        whole = folders.filter_map { |folder| known[folder] || Round.read(folder) }
+        whole = folders.filter_map { |folder| known[folder] || Round.read(folder, queries) }
         @damaged = (folders - whole.map(&:dir)).map do |folder|
           "#{folder} is damaged: its round.json or its requests cannot be read."
         end

@@ -47,6 +47,7 @@ module Paceline
       def ending = Ending.new(raw("ending") || {"status" => "cut off"}) #: Ending
       def notes = raw("notes").to_a #: Array[note]
       def shards = Place.list(raw("shards")) #: Array[Place]
+      def counts = Counts.optional(raw("counts")) #: Counts?
       def old_boots = OldBoots.new(raw("old_boots")) #: OldBoots
       def sources = Sources::Stored.new(raw("sources")) #: Sources::Stored
       def invocation = raw("invocation") && Invocation.from(raw("invocation")) #: Invocation?

@@ -44,7 +44,7 @@ module Paceline
       def self.combine(key, values)
         case key
         when *SUMMED then values.reduce(:+)
-        when "observed", "load" then values.last
+        when "observed", "load", "queries" then values.last
         when "memory_mb" then Stats::Summary.mean(values)
         when "startup_s", "cold_startup_s" then Stats::Summary.median(values)
         when "amounts" then values.reduce { |sum, more| sum.merge(more) { |_, a, b| a + b } }

@@ -9,17 +9,18 @@ module Paceline
       # One for each variant that took part. Each further group adds one more of the baseline.
       attr_reader :measurements #: Array[Measurement]
 
-      # Nil if its files are damaged or cut short.
+      # Nil if its files are damaged or cut short. `queries` has each variant's count, by name.
       #
-      #: (String) -> Round?
-      def self.read(dir)
+      #: (String, ?Hash[String, Float]) -> Round?
+      def self.read(dir, queries = {})
         json = read_json(File.join(dir, "round.json"))
         return unless json.is_a?(Hash)
         return if json["sizes"].to_h.any? { |name, size| File.size(File.join(dir, name)) < size }
 
         measurements = json.fetch("variants").each.with_index(1).map do |variant, number|
           path = File.join(dir, "#{variant.fetch("file", number)}.requests")
-          Measurement.new(variant, Tally.read(path), path)
+          count = queries[variant["name"]]
+          Measurement.new(count ? variant.merge("queries" => count) : variant, Tally.read(path), path)
         end
         new(json, dir, measurements)
       rescue JSON::ParserError, KeyError, SystemCallError

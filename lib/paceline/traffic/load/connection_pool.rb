@@ -28,7 +28,13 @@ module Paceline
       #: () -> Connection
       def next
         @turn += 1
-        worker = @turn % @workers
+        to(@turn % @workers)
+      end
+
+      # An open connection to that worker.
+      #
+      #: (Integer) -> Connection
+      def to(worker)
         connection = connection_at(worker)
         connect(worker, [connection]) unless connection.open?
         connection

@@ -1,0 +1,78 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Diff
+    # One endpoint in one step, on the baseline and on a variant.
+    class Pair
+      # Smaller differences are noise: Ruby's own caches allocate, and tokens vary in length.
+      # Each has a share and an amount, and a difference must exceed both.
+      NOISE = {
+        "allocations" => [0.02, 20], "bytes" => [0.02, 32]
+      }.freeze #: Hash[String, [Float, Integer]]
+
+      attr_reader :step #: Step
+      attr_reader :before #: Request
+      attr_reader :after #: Request
+
+      #: (Step, Request, Request) -> void
+      def initialize(step, before, after)
+        @step = step
+        @before = before
+        @after = after
+      end
+
+      #: () -> bool
+      def failed? = !(before.failure || after.failure).nil?
+
+      # While code is being loaded, only the queries can be compared.
+      #
+      #: () -> bool
+      def differs?
+        return true if status_differs? || statements.any? { |sql| runs_change(sql) != 0 }
+        return false if step.warmup
+
+        Run::Counts::AMOUNTS.any? { |name| change(name) != 0 } || !before.page.like?(after.page)
+      end
+
+      #: () -> bool
+      def status_differs?
+        before.statuses != after.statuses || before.failure.nil? != after.failure.nil?
+      end
+
+      # Zero if the difference is noise.
+      #
+      #: (String) -> Integer
+      def change(name)
+        difference = after.amounts[name] - before.amounts[name]
+        share, least = NOISE[name] || [0.0, 0]
+        (difference.abs > [before.amounts[name] * share, least].max.to_f) ? difference : 0
+      end
+
+      #: (String) -> Integer
+      def runs_change(sql) = after.runs(sql) - before.runs(sql)
+
+      #: () -> Array[String]
+      def statements = (before.queries.keys + after.queries.keys).map(&:sql).uniq
+
+      # Where a statement's count changed most. Files are compared, as an edit moves the lines.
+      #
+      #: (String) -> Request::Query?
+      def place(sql)
+        more, fewer = runs_change(sql).positive? ? [after, before] : [before, after]
+        candidates = more.queries.select { |query, _| query.sql == sql }
+        best = candidates.max_by do |query, count|
+          [in_file(more, query) - in_file(fewer, query), count - fewer.queries[query]]
+        end
+        best&.first
+      end
+
+      private
+
+      #: (Request, Request::Query) -> Integer
+      def in_file(request, wanted)
+        same = request.queries.select { |query, _| query.sql == wanted.sql }
+        same.sum { |query, count| (query.file == wanted.file) ? count : 0 }
+      end
+    end
+  end
+end

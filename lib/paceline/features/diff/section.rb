@@ -1,0 +1,50 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Diff
+    # What the counts add to the result of a comparison.
+    class Section < Report::Section
+      #: () -> Array[Table]
+      def tables
+        text = Text.new(result.run)
+        variants.select(&:changed?).map do |variant|
+          rows = variant.endpoints.select(&:changed?).map do |endpoint|
+            [endpoint_name(endpoint), text.figures(endpoint).join(", ")] #: Table::row
+          end
+          title = "Counts of #{variant.name}"
+          Table.new(["endpoint", "what changed in #{variant.name}"], rows, title: title)
+        end
+      end
+
+      #: () -> Run::Record::json
+      def to_h = {"counts" => variants.map { |variant| variant_hash(variant) }}
+
+      private
+
+      #: () -> Array[Run::Counts::Variant]
+      def variants = result.run.head.counts&.variants.to_a
+
+      #: (Run::Counts::Endpoint) -> String
+      def endpoint_name(endpoint) = result.run.endpoints.fetch(endpoint.index)
+
+      #: (Run::Counts::Variant) -> Run::Record::json
+      def variant_hash(variant)
+        {
+          "variant" => variant.name, "requests" => variant.requests, "changed" => variant.changed?,
+          "endpoints" => variant.endpoints.map { |endpoint| endpoint_hash(endpoint) }
+        }
+      end
+
+      #: (Run::Counts::Endpoint) -> Run::Record::json
+      def endpoint_hash(endpoint)
+        {
+          "name" => endpoint_name(endpoint), "changed" => endpoint.changed?,
+          "failure" => endpoint.failure, "baseline" => endpoint.baseline,
+          "amounts" => endpoint.amounts.transform_values(&:to_h),
+          "queries" => endpoint.queries.map(&:to_h), "status" => endpoint.status&.to_h,
+          "response" => endpoint.response
+        }
+      end
+    end
+  end
+end

@@ -1,0 +1,111 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Diff
+    # A run's counts in words. It shows only what changed.
+    class Text
+      SQL_WIDTH = 72
+      MOST_QUERIES = 5
+      GAP = "   "
+
+      # Small counts are shown as they are, and the others as a percentage.
+      AS_SHARE = %w[allocations bytes].freeze #: Array[String]
+
+      # @rbs @run: Run::Folder
+      # @rbs @variants: Array[Run::Counts::Variant]
+
+      # A statement in one short line: without its list of columns and without quotes.
+      #
+      #: (String) -> String
+      def self.brief(sql)
+        short = sql.delete('"`').sub(/\ASELECT (?!COUNT\(|1 AS one).*? FROM /, "SELECT ... FROM ")
+        (short.size > SQL_WIDTH) ? "#{short[0, SQL_WIDTH - 3]}..." : short
+      end
+
+      #: (Run::Folder) -> void
+      def initialize(run)
+        @run = run
+        @variants = run.head.counts&.variants.to_a
+      end
+
+      # For each variant, its sentence and its changes.
+      #
+      #: () -> Array[String]
+      def lines = @variants.flat_map { |variant| [sentence(variant), *changes(variant)] }
+
+      #: (Run::Counts::Variant) -> String
+      def sentence(variant)
+        start = "#{variant.name} against #{@run.variants.fetch(0)}:"
+        counted = variant.endpoints.reject(&:failure)
+        return "#{start} no endpoint could be counted." if counted.empty?
+
+        endpoints = Figures.count(counted.size, "endpoint")
+        changed = counted.count(&:changed?)
+        return "#{start} no change in the counts or responses of #{endpoints}." if changed.zero?
+
+        "#{start} #{changed} of #{endpoints} changed."
+      end
+
+      #: (Run::Counts::Variant) -> Array[String]
+      def changes(variant)
+        variant.endpoints.select { |one| one.changed? || one.failure }.flat_map do |endpoint|
+          heading = [@run.endpoints.fetch(endpoint.index), *figures(endpoint)].join(GAP)
+          [heading, *details(endpoint).map { |line| "  #{line}" }]
+        end
+      end
+
+      # What changed on an endpoint, such as "queries 9 → 58".
+      #
+      #: (Run::Counts::Endpoint) -> Array[String]
+      def figures(endpoint)
+        return ["fails on both sides"] if endpoint.failure
+
+        amounts = endpoint.amounts.map { |name, change| amount(name, change) }
+        response = "response changed" if endpoint.response.any?
+        [status(endpoint.status), *amounts, response].compact
+      end
+
+      private
+
+      #: (Run::Counts::Status?) -> String?
+      def status(change)
+        return unless change
+        return "fails its check on one side" if change.before == change.after
+
+        "status #{change.before || "none"} → #{change.after || "none"}"
+      end
+
+      #: (String, Run::Counts::Change) -> String
+      def amount(name, change)
+        label = (name == "bytes") ? "size" : name
+        if AS_SHARE.include?(name) && change.before.positive?
+          share = change.after.fdiv(change.before) - 1
+          "#{label} #{share.negative? ? "-" : "+"}#{Figures.percent(share)}"
+        else
+          "#{label} #{Figures.whole(change.before)} → #{Figures.whole(change.after)}"
+        end
+      end
+
+      #: (Run::Counts::Endpoint) -> Array[String]
+      def details(endpoint)
+        reason = endpoint.failure || endpoint.status&.reason
+        queries = endpoint.queries.first(MOST_QUERIES).map { |change| query(change) }
+        hidden = endpoint.queries.size - MOST_QUERIES
+        queries << "and #{hidden} more, which --format json lists" if hidden.positive?
+        [*reason&.lines(chomp: true), *queries, *endpoint.response]
+      end
+
+      #: (Run::Counts::Query) -> String
+      def query(change)
+        runs = if change.before.zero?
+          "new: #{change.after}"
+        elsif change.after.zero?
+          "gone: #{change.before}"
+        else
+          "#{change.difference.positive? ? "more" : "fewer"}: #{change.before} → #{change.after}"
+        end
+        ["#{runs} × #{Text.brief(change.sql)}", change.place].compact.join(GAP)
+      end
+    end
+  end
+end

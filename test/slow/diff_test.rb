@@ -1,0 +1,77 @@
+# frozen_string_literal: true
+
+require "support/rails_apps"
+require "support/repositories"
+
+class DiffTest < EndToEnd
+  include RailsApps
+  include Repositories
+
+  CONTROLLER = "app/app/controllers/notes_controller.rb"
+  PATIENCE = 240
+  PATHS = %w[--path /notes --path /session/new].freeze
+
+  def setup
+    @app = rails_app("setup: bin/rails db:seed")
+    write("app/app/views/notes/_row.html.erb", "<p>row</p>\n")
+    save("")
+    commit(@app, "first")
+    git(@app, "branch", "--move", "main")
+  end
+
+  def test_a_watch_follows_each_save_and_outlives_a_syntax_error
+    routes = File.read("#{@app}/config/routes.rb")
+    run = start("diff", "--watch", "--app", @app, *PATHS, "--out", "runs")
+    answer(run, "no change in the counts or responses of 2 endpoints")
+
+    save("def")
+    answer(run, "SyntaxError (app/controllers/notes_controller.rb")
+    write("app/config/routes.rb", "def\n#{routes}")
+    Execution.await("the failed boot", patience: PATIENCE) { run.err.match?(/head did not boot.*routes.rb/m) }
+    write("app/config/routes.rb", routes)
+    save('3.times { |id| User.where(name: "sesame #{id}").to_a }; @rows = 2') # standard:disable Lint/InterpolationCheck
+    answer(run, "response changed")
+    run.signal("INT")
+
+    assert_equal 130, run.status
+    assert_match(%r{GET /notes +queries 1 → 4 .*partials 1 → 2 .*response changed}, run.out)
+    assert_match(%r{new: 3 × SELECT ... FROM users WHERE .* app/controllers/notes_controller.rb:4}, run.out)
+    assert_includes run.out, "status 200 → 500"
+    refute_includes run.out, "/session/new"
+    refute_stored "#{tmp}/runs", "sesame 1"
+    assert_nothing_left
+  end
+
+  def test_a_comparison_begins_with_the_counts_and_has_queries_as_a_metric
+    save("User.limit(5).to_a; User.count")
+    run = compare(@app, "--vary", "ref=main,.", "--counts", *PATHS)
+    endpoints = run.json.dig("counts", 0, "endpoints")
+
+    assert_match(%r{GET /notes +queries 1 → 3 +rows 1 → 3.*Round 1}m, run.err)
+    assert_equal [true, false], endpoints.map { _1["changed"] }
+    assert_equal [0.5, 1.5], run.variants("metrics", "queries")
+  end
+
+  def test_bad_input_is_refused_before_anything_boots
+    assert_includes paceline("diff", "mian", "--app", @app, status: 2).err, "has no ref `mian`"
+    git(@app, "branch", "--move", "other")
+
+    assert_includes paceline("diff", "--watch", "--app", @app, status: 2).err, "paceline diff HEAD"
+  end
+
+  private
+
+  def answer(run, text) = Execution.await(text, patience: PATIENCE) { run.out.include?(text) }
+
+  def save(line)
+    write(CONTROLLER, <<~RUBY)
+      class NotesController < ApplicationController
+        def index
+          Note.count
+          #{line}
+          render inline: "<%= render partial: 'notes/row', collection: 1..(@rows || 1) %>\#{Time.now} \#{Process.pid} \#{rand(99)}"
+        end
+      end
+    RUBY
+  end
+end
