@@ -62,7 +62,8 @@ module Paceline
         always_fails = evidence.counted.all? { |pair| pair.before.failure && pair.after.failure }
         {
           "endpoint" => endpoint, "weight" => first.step.action.weight,
-          "baseline" => first.before.amounts,
+          "baseline" => first.before.amounts.slice(*Run::Counts::AMOUNTS),
+          "runs_changed_code" => evidence.counted.any?(&:runs_changed_code?),
           "reason" => (first.after.failure if always_fails),
           "changes" => EndpointChanges.new(evidence, secrets).to_h
         }.compact

@@ -14,10 +14,14 @@ module Paceline
       # @rbs @settings: Plan::Settings
       # @rbs @running: bool
       # @rbs @overhead: Integer
+      # @rbs @changed_files: Array[String]
 
-      #: (Subjects::App, Plan::Settings) -> void
-      def initialize(app, settings)
+      # It notes which requests run one of the `changed_files`.
+      #
+      #: (Subjects::App, Plan::Settings, Array[String]) -> void
+      def initialize(app, settings, changed_files)
         super(app)
+        @changed_files = changed_files
         @settings = Plan::Settings.new(seed: settings.seed, timeout: settings.timeout)
         @walks = []
         @sent = 0
@@ -42,7 +46,12 @@ module Paceline
       private
 
       #: () -> Array[String]
-      def probe_parts = ["counts"]
+      def probe_parts = @changed_files.empty? ? %w[counts] : %w[counts changed_code]
+
+      #: () -> Sandbox::Channel::message
+      def probe_settings
+        {"changed_files" => @changed_files.map { |path| File.join(subject.box.root, path) }}
+      end
 
       #: () -> void
       def boot

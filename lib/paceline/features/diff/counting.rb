@@ -14,16 +14,18 @@ module Paceline
       # @rbs @draws: Array[Integer]
       # @rbs @deadline: Float
       # @rbs @strict: bool
+      # @rbs @changed_files: Array[String]
 
       # A gate judges `passes` passes through the scenario. It is `strict`: failed requests are an
       # error, and not a finding. No step begins after the `deadline`.
       #
       #: (Plan::Experiment, Subjects::App, ?warmups: Integer, ?passes: Integer, ?deadline: Float,
-      #    ?strict: bool) -> void
+      #    ?strict: bool, ?changed_files: Array[String]) -> void
       def initialize(plan, baseline, warmups: 1, passes: 1, deadline: Float::INFINITY,
-        strict: false)
+        strict: false, changed_files: [])
+        @changed_files = changed_files
         @plan = plan
-        @baseline = Counter.new(baseline, plan.settings)
+        @baseline = Counter.new(baseline, plan.settings, changed_files)
         @deadline = deadline
         @strict = strict
         @draws = (warmups...warmups + passes).to_a
@@ -37,7 +39,7 @@ module Paceline
       #
       #: (Array[Subjects::App]) -> Array[Run::Record::json]
       def count(apps)
-        counters = apps.map { |app| Counter.new(app, @plan.settings) }
+        counters = apps.map { |app| Counter.new(app, @plan.settings, @changed_files) }
         comparisons = settle(counters)
         sides = [@baseline, *counters]
         sides.each { |side| check_failures(side) } if @strict

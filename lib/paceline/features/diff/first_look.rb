@@ -59,10 +59,13 @@ module Paceline
       def new_counting
         plan = @session.plan
         baseline = @session.apps.fetch(0)
+        files = ChangedFiles.among(@session.apps)
         if @for_gate
-          Counting.new(plan, baseline, warmups: GATE_WARMUPS, passes: GATE_PASSES, strict: true)
+          Counting.new(plan, baseline, changed_files: files, warmups: GATE_WARMUPS,
+            passes: GATE_PASSES, strict: true)
         else
-          Counting.new(plan, baseline, deadline: Clock.now + plan.settings.budget * BUDGET_SHARE)
+          deadline = Clock.now + plan.settings.budget * BUDGET_SHARE
+          Counting.new(plan, baseline, changed_files: files, deadline: deadline)
         end
       end
 

@@ -24,6 +24,9 @@ module Paceline
       #: () -> bool
       def failed? = !(before.failure || after.failure).nil?
 
+      #: () -> bool
+      def runs_changed_code? = [before, after].any? { |side| side.amounts.key?("changed_code") }
+
       # While code is being loaded, only the queries can be compared.
       #
       #: () -> bool

@@ -35,6 +35,7 @@ module Paceline
         def index = required("endpoint") #: Integer
         def weight = required("weight") #: Float
         def changed? = !changes.empty? #: bool
+        def runs_changed_code? = required("runs_changed_code") #: bool
         def queries = Query.list(changes["queries"]) #: Array[Query]
         def status = Status.optional(changes["status"]) #: Status?
 
