@@ -12,6 +12,7 @@ module Paceline
         "audit" => "Audit::Result",
         "bisect" => "History::BisectResult",
         "capacity" => "Capacity::Result",
+        "diff" => "Diff::Result",
         "history" => "History::Result",
         "hosts" => "Machine::SideBySide",
         "import" => "Import::Result",
@@ -27,6 +28,7 @@ module Paceline
 
       # By a key of run.json: the Section that a run with that key gets.
       SECTIONS = {
+        "counts" => "Diff::Section",
         "gate" => "Ci::GateSection",
         "explanation" => "Profile::ExplainSection",
         "shards" => "Fleet::Section"
