@@ -57,6 +57,20 @@ class NomadTest < EndToEnd
     assert_empty @cluster.jobs
   end
 
+  def test_a_history_skips_a_commit_without_an_app
+    app = repository_with_two_versions
+    git(app, "mv", "config.ru", "gone.ru")
+    commit(app, "no-app")
+    git(app, "mv", "gone.ru", "config.ru")
+    commit(app, "back")
+    git(app, "push", "--quiet", "origin", "HEAD")
+    run = paceline("history", "record", "second..back", app, *%w[--rounds 2 --warmup 1 --round-time 0.1s --format json], *on_nomad, env: start_cluster.env)
+
+    assert_match(/Skipped: #{git(app, "rev-parse", "no-app")[0, 10]} cannot be measured. On (one|two): .*has no config.ru/, run.err)
+    assert_includes run.json["warnings"].map { _1["code"] }, "commits_skipped"
+    assert_empty @cluster.jobs
+  end
+
   def test_a_node_command_that_is_not_paceline_is_named
     run = paceline(*%w[ab true --rounds 1 --on nomad --source installed --node-command /bin/true], env: start_cluster.env, status: 3)
 

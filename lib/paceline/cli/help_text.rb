@@ -12,10 +12,10 @@ module Paceline
         #: (String, String, Integer) -> Array[String]
         def row(term, text, indent)
           start = "  #{term}"
-          first, *rest = wrap(text, indent)
-          return [start, *first, *rest] if start.size + 2 > indent
+          lines = wrap(text, indent)
+          return [start, *lines] if start.size + 2 > indent
 
-          [start.ljust(indent) + first.to_s.lstrip, *rest]
+          [start.ljust(indent) + lines.fetch(0).lstrip, *lines.drop(1)]
         end
 
         #: (String, Integer) -> Array[String]

@@ -15,11 +15,18 @@ module Paceline
       HELP = %w[--help -h].freeze #: Array[String]
       VERSION_FLAGS = %w[--version -v].freeze #: Array[String]
 
+      # Every exception except the one that `exit` raises.
+      FAILURES = [
+        StandardError, SignalException, ScriptError, SystemStackError, NoMemoryError
+      ].freeze #: Array[singleton(Exception)]
+
       # @rbs @output: Output
 
       check_unknown_options!
       map VERSION_FLAGS => :version
-      all_commands.keys.each { |name| remove_command(name) }
+
+      # Thor's own commands. HelpCommand takes the place of its `help`.
+      all_commands.keys.compact.each { |name| remove_command(name) }
 
       class << self
         # Runs a command line, and gives its exit status.
@@ -37,7 +44,7 @@ module Paceline
               output.finish
             end
             0
-          rescue StandardError, SignalException, ScriptError, SystemStackError, NoMemoryError => error
+          rescue *FAILURES => error
             complain(Failure.of(error, (words.first(1) & COMMANDS).first), output)
           end
         end
@@ -92,7 +99,8 @@ module Paceline
           name = own.first.to_s
           if own.intersect?(HELP)
             declare("help")
-            return ["help", *own.first(1).grep_v(/\A-/), *("--format=json" if output.json?)]
+            format = output.json? ? "json" : "text"
+            return ["help", *own.first(1).grep_v(/\A-/), "--format=#{format}"]
           end
 
           declare_for(name)

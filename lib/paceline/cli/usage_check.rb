@@ -87,8 +87,9 @@ module Paceline
         choices = @options[flag]&.enum
         return if !choices || !value || choices.include?(value)
 
-        raise InputError.new("Expected '#{flag}' to be one of #{choices.join(", ")}; got #{value}\n",
-          code: :bad_value, flag: flag, remedy: "See `paceline help #{@command}`.")
+        problem = "Expected '#{flag}' to be one of #{choices.join(", ")}; got #{value}\n"
+        raise InputError.new(problem, code: :bad_value, flag: flag,
+          remedy: "See `paceline help #{@command}`.")
       end
 
       # A word that Thor would take for the app's folder, though it is not a folder.

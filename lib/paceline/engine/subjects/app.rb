@@ -107,7 +107,10 @@ module Paceline
       def ask(question, *arguments)
         answers = server.workers.map { |worker| server.channel.ask(worker, question, *arguments) }
         error = answers.filter_map { |answer| answer["error"] }.first
-        raise Error, "The probe failed at `#{question}` in #{name}: #{error}" if error
+        if error
+          raise Error.new("The probe failed at `#{question}` in #{name}: #{error}",
+            code: :probe_failed)
+        end
 
         answers
       end
@@ -159,7 +162,7 @@ module Paceline
       def observe
         refusals = checked_refusals
         crash = server.crash
-        raise Error, "#{name} crashed. #{crash}\n#{server.account}" if crash
+        raise Error.new("#{name} crashed. #{crash}\n#{server.account}", code: :crashed) if crash
 
         companions.check
         Experiment::Observation.new(
@@ -254,7 +257,8 @@ module Paceline
         end
         reason = server.await_boot
         if reason
-          raise Error.new("#{name} did not boot: #{reason}", logged_exception: server.exception)
+          raise Error.new("#{name} did not boot: #{reason}", code: :boot_failed, variant: name,
+            phase: "boot", logged_exception: server.exception)
         end
 
         companions.join(server, env)
@@ -272,7 +276,8 @@ module Paceline
           reason = knob.mismatch(facts)
           next unless reason
 
-          raise Error, "#{knob} had no effect in the worker #{facts["pid"]} of #{name}: #{reason}"
+          raise Error.new("#{knob} had no effect in the worker #{facts["pid"]} of #{name}: " \
+            "#{reason}", code: :knob_failed)
         end
       end
 

@@ -44,17 +44,19 @@ module Paceline
         rounds = @explain_rounds
         Profile::ExplainRounds.check(rounds) if rounds
         if @explain && !@placement.here?
-          raise InputError, "--explain needs all its rounds on this machine. " \
-            "Run it without --shard and --on."
+          raise InputError.new("--explain needs all its rounds on this machine.", code: :bad_usage,
+            flag: "--explain", remedy: "Run it without --shard and --on.")
         end
         if @plan.settings.slow_clients.positive? && !@plan.settings.rate
-          raise InputError, "--slow-clients goes with --rate here, " \
-            "as a turn of --users can end before one slow request does. Add a rate."
+          raise InputError.new("--slow-clients goes with --rate here, " \
+            "as a turn of --users can end before one slow request does.", code: :bad_usage,
+            flag: "--slow-clients", remedy: "Add a rate.")
         end
         return if @plan.variants.size > 1
 
-        raise InputError, "There is nothing to compare: that makes one variant. " \
-          "Give two, as in --vary jit=off,yjit, or measure one with `paceline bench`."
+        raise InputError.new("There is nothing to compare: that makes one variant.",
+          code: :bad_usage,
+          remedy: "Give two, as in --vary jit=off,yjit, or measure one with `paceline bench`.")
       end
 
       # The first round's boots can stay up only if all the rounds run on this machine.

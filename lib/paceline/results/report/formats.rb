@@ -39,7 +39,8 @@ module Paceline
         def fetch(name)
           return const_get(name.split("_").map(&:capitalize).join, false) if NAMES.include?(name)
 
-          raise InputError, "`#{name}` is no format. #{Spelling.hint(name, NAMES)}"
+          raise InputError.new("`#{name}` is no format.", code: :bad_value,
+            remedy: Spelling.hint(name, NAMES))
         end
 
         #: (String) -> void

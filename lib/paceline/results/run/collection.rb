@@ -39,8 +39,8 @@ module Paceline
         return named.fetch(0) if named.size == 1
 
         problem = named.empty? ? "There is no run #{name}" : "`#{name}` fits #{named.size} runs"
-        raise InputError, "#{problem}. " \
-          "Give a run's folder, a name from `paceline runs`, or `latest`."
+        raise InputError.new("#{problem}.", code: :not_found,
+          remedy: "Give a run's folder, a name from `paceline runs`, or `latest`.")
       end
 
       private
@@ -50,8 +50,8 @@ module Paceline
         newest = dirs.first
         return newest if newest
 
-        raise InputError, "There is no run in #{File.absolute_path(@homes.fetch(0))} yet. " \
-          "Name a run's folder, or go to where you ran Paceline."
+        raise InputError.new("There is no run in #{File.absolute_path(@homes.fetch(0))} yet.",
+          code: :not_found, remedy: "Name a run's folder, or go to where you ran Paceline.")
       end
 
       #: (String) -> Time

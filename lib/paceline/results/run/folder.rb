@@ -103,7 +103,8 @@ module Paceline
         end
         return whole.sort_by(&:number) if whole.any? || @damaged.empty?
 
-        raise InputError, "#{@damaged.first} Copy the run again, or remove that folder."
+        raise InputError.new(@damaged.first, code: :bad_run,
+          remedy: "Copy the run again, or remove that folder.")
       end
     end
   end

@@ -17,8 +17,9 @@ module Paceline
         raise unreadable(dir) unless format.is_a?(Integer)
 
         if format > FORMAT
-          raise InputError, "#{dir} is a run of format #{format}, " \
-            "and this Paceline reads up to #{FORMAT}. Update Paceline."
+          raise InputError.new("#{dir} is a run of format #{format}, " \
+            "and this Paceline reads up to #{FORMAT}.", code: :version_mismatch, file: dir,
+            remedy: "Update Paceline.")
         end
         json["plan"].is_a?(Hash) ? new(json) : raise(unreadable(dir))
       rescue SystemCallError, JSON::ParserError
@@ -28,11 +29,11 @@ module Paceline
       #: (String) -> InputError
       def self.unreadable(dir)
         if File.directory?(dir) && Dir.glob("rounds/*/round.json", base: dir).any?
-          InputError.new("#{dir} is a damaged run: it has rounds, but no readable run.json. " \
-            "Copy that file again.")
+          InputError.new("#{dir} is a damaged run: it has rounds, but no readable run.json.",
+            code: :bad_run, file: dir, remedy: "Copy that file again.")
         else
-          InputError.new("#{dir} is no run: it has no readable run.json. " \
-            "Name a folder that Paceline wrote.")
+          InputError.new("#{dir} is no run: it has no readable run.json.", code: :bad_run,
+            file: dir, remedy: "Name a folder that Paceline wrote.")
         end
       end
       private_class_method :unreadable

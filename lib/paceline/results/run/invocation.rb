@@ -65,9 +65,9 @@ module Paceline
         incomplete = words.select { |word| (variables(word) - environment.keys).any? }
         if incomplete.any?
           missing = variables(incomplete.join(" ")) - environment.keys
-          raise InputError, "Secrets are never stored, and the command had some: " \
-            "#{incomplete.join(", ")}. " \
-            "Export #{missing.join(" and ")} with the same value as before."
+          raise InputError.new("Secrets are never stored, and the command had some: " \
+            "#{incomplete.join(", ")}.", code: :cannot_resume,
+            remedy: "Export #{missing.join(" and ")} with the same value as before.")
         end
 
         map_words { |word, _| word.gsub(VARIABLE) { environment.fetch($1.to_s) } }
