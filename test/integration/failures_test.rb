@@ -11,7 +11,7 @@ class FailuresTest < EndToEnd
 
       assert_match(/did not boot: (the server exited|a worker could not load)/, run.err)
       assert_includes run.err, "no such setting"
-      assert_empty run.out
+      assert_equal [["error"], "boot_failed"], [run.json.keys, run.json["error"]["code"]]
     end
   end
 

@@ -61,7 +61,7 @@ class KnobsTest < EndToEnd
     run = compare(rack_app, "--vary", "allocator=glibc,#{library}", status: 3)
 
     assert_includes run.err, "#{library} did not load"
-    assert_empty run.out
+    assert_equal ["error"], run.json.keys
   end
 
   def test_a_gc_variable_that_ruby_ignores_stops_the_run_before_any_boot
