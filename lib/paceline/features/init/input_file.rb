@@ -87,7 +87,9 @@ module Paceline
       # Raises an input error about this file. The message goes after the file's path.
       #
       #: (String) -> bot
-      def fail!(message) = raise(InputError.new("#{path} #{message}", file: path))
+      def fail!(message)
+        raise InputError.new("#{path} #{message}", code: :bad_file, file: path)
+      end
 
       #: () -> void
       def close = @file.close
