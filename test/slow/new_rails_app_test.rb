@@ -1,10 +1,10 @@
 # frozen_string_literal: true
 
-require "support/generated_apps"
+require "support/generated_blog"
 require "support/repositories"
 
 class NewRailsAppTest < EndToEnd
-  include GeneratedApps
+  include GeneratedBlog
   include Repositories
 
   FORM = <<~YAML
@@ -25,11 +25,6 @@ class NewRailsAppTest < EndToEnd
           - get: /posts
             expect: { text: "{{words 4}}" }
   YAML
-  WITNESS = <<~'RUBY'
-    ActiveSupport::Notifications.subscribe("process_action.action_controller") do |event|
-      File.write(ENV["JOURNAL"], "#{ENV["NAME"]} #{RubyVM::YJIT.enabled?} #{event.payload[:request].ssl?}\n", mode: "a")
-    end
-  RUBY
 
   def test_jit_off_is_really_off_although_rails_turns_yjit_on
     variants = %w[off:jit=off,env.NAME=off on:jit=yjit,env.NAME=on default:env.NAME=default].flat_map { ["--variant", _1] }
@@ -91,16 +86,4 @@ class NewRailsAppTest < EndToEnd
   private
 
   def config(sign_in) = ["--config", write("paceline.yml", "scenario:\n#{(sign_in + ACTIONS).gsub(/^/, "  ")}")]
-
-  def blog
-    generated_app("my blog") do |app|
-      rails(app, "generate", "authentication")
-      rails(app, "generate", "scaffold", "post", "title", "body:text")
-      edit("#{app}/config/routes.rb", /# root "posts#index"/, 'root "posts#index"')
-      edit("#{app}/config/environments/production.rb", /(?:# )?(config\.(force|assume)_ssl = true)/, '\1')
-      rails(app, "db:migrate")
-      rails(app, "runner", 'User.create!(email_address: "a@example.com", password: "hunter2hunter2")')
-      write("#{app}/config/initializers/witness.rb", WITNESS)
-    end
-  end
 end

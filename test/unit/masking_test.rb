@@ -61,7 +61,7 @@ class MaskingTest < Minitest::Test
   def test_masked_names_are_distinct_and_tell_nothing_of_the_values
     names = [%w[x7Kq92Lm b4Zt55Rw], %w[hunter22 hunter33]].map do |values|
       made = plan(vary: ["env.K=#{values.join(",")}", "jit=off,yjit"], path: values.map { "/a?k=#{_1}" })
-      [made.variants.map(&:name), made.scenario.endpoints.grep_v(/redirected/)]
+      [made.variants.map(&:name), made.scenario.endpoints.grep_v(/redirected|frames/)]
     end
 
     assert_equal names[0], names[1]

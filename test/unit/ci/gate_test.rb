@@ -79,7 +79,7 @@ class GateTest < Minitest::Test
 
   def test_one_endpoint_beyond_its_budget_fails_though_the_whole_is_within
     write("paceline.yml", "budgets:\n  endpoints:\n    /b: {time: 10%}\n")
-    sides = [1, 1.3].map { |cost| proc { |_, round| [{ms: 50}, {ms: cost + round * 0.001, endpoint: 2}] } }
+    sides = [1, 1.3].map { |cost| proc { |_, round| [{ms: 50}, {ms: cost + round * 0.001, endpoint: 3}] } }
     found = gate({"old" => sides[0], "new" => sides[1]})
 
     assert_equal [:failed, ["mean time of GET /b"]], [found.outcome, found.checks_with(:exceeded).map(&:label)]

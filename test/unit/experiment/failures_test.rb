@@ -39,8 +39,8 @@ class FailuresTest < Minitest::Test
   end
 
   def test_failing_the_slow_endpoint_is_not_better
-    healthy = proc { |slice| slice.index.even? ? {ms: 5} : {ms: 50, endpoint: 2} }
-    broken = proc { |slice| slice.index.even? ? {ms: 5} : {ms: 1, endpoint: 2, status: 500} }
+    healthy = proc { |slice| slice.index.even? ? {ms: 5} : {ms: 50, endpoint: 3} }
+    broken = proc { |slice| slice.index.even? ? {ms: 5} : {ms: 1, endpoint: 3, status: 500} }
     found = experiment({"old" => healthy, "new" => broken}, rounds: "12", allow_errors: "60%")
 
     assert_empty(found.to_h["comparisons"].select { |row| row["outcome"] == "better" })

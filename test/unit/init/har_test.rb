@@ -38,6 +38,22 @@ class InitHarTest < Minitest::Test
     refute_match(/stale|hunter2/, text)
   end
 
+  def test_a_prefetch_is_a_step_only_if_the_link_was_then_clicked
+    hover = ->(path, from) { entry("GET", path, headers: {"X-Sec-Purpose" => "prefetch", "Referer" => "https://app.example#{from}"}) }
+    scenario = import(har(entry("GET", "/"), hover.call("/b", "/"), hover.call("/a", "/"), hover.call("/b", "/"), hover.call("/c", "/b")))
+
+    assert_equal [{"get" => "/"}, {"get" => "/b"}], steps(scenario)
+    assert_includes notes, "3 that only prefetch a link"
+  end
+
+  def test_a_recorded_frame_is_loaded_once
+    frames = %w[side menu].map { |id| entry("GET", "/#{id}", headers: {"Turbo-Frame" => id}) }
+    page = "<turbo-frame id=side src=/side></turbo-frame><dialog><turbo-frame id=menu src=/menu loading=lazy></turbo-frame></dialog>"
+
+    assert_equal %w[/ /menu], steps(import(har(entry("GET", "/", answer: page), *frames))).map { _1["get"] }
+    assert_equal [%w[/ none], %w[/side none], ["/menu", nil]], steps(import(har(entry("GET", "/"), *frames))).map { _1.values_at("get", "frames") }
+  end
+
   def test_a_token_from_a_sign_in_is_captured
     scenario = import(har(
       entry("POST", "/api/login", json: {email: "a@example.com", password: "hunter2"}, answer: {auth: {token: "handed-out"}}),

@@ -52,8 +52,8 @@ class ScenarioReaderTest < Minitest::Test
   end
 
   def test_each_step_has_an_endpoint_of_its_own
-    assert_equal ["a: GET /", "a: GET / (redirected)", "a: GET / (2)", "a: GET / (2) (redirected)"],
-      plan("scenario: { actions: { a: [get: /, get: /] } }").scenario.endpoints
+    assert_equal ["", " (redirected)", " (frames)", " (2)", " (2) (redirected)", " (2) (frame side)"].map { "a: GET /#{_1}" },
+      plan("scenario: { actions: { a: [get: /, { get: /, frames: [side] }] } }").scenario.endpoints
   end
 
   def test_a_capture_serves_later_steps_of_its_action_only
@@ -79,6 +79,8 @@ class ScenarioReaderTest < Minitest::Test
       'get: "/{{isue}}"' => "Did you mean `issue`?", 'get: "/{{issue.id}}"' => "no columns", 'get: "/{{issue"' => "never closed",
       'get: "/{{env.PACELINE_NOT_SET}}"' => "not set", "get: /, expect: { status: 20 }" => "100 to 599",
       'get: /, headers: { "a b": c }' => "no header name", 'submit: "form["' => "no CSS selector",
+      "get: /, host: 'https://a.test/'" => "no host name", "submit: form, host: a.test" => "the step that gets its page",
+      "get: /, frames: sidebar" => "list of ids", "get: /, expect: { json: [{ id: 1 }] }" => "names paths",
       'get: /, capture: { a: { regex: "(" } }' => "no regular expression"
     }.each { |step, cause| assert_refused("paceline.yml:5:", cause) { with_step(step, data: "{ issue: 1..3 }") } }
   end
@@ -103,7 +105,7 @@ class ScenarioReaderTest < Minitest::Test
   def test_an_action_named_after_a_secret_keeps_its_endpoint_readable
     script = plan("scenario: { actions: { reset password: [get: /reset], accept cookie: [post: /consent] } }").scenario
 
-    assert_equal ["reset password: GET /reset", "accept cookie: POST /consent"], script.endpoints.values_at(0, 2)
+    assert_equal ["reset password: GET /reset", "accept cookie: POST /consent"], script.endpoints.values_at(0, 3)
   end
 
   def test_an_expected_text_that_a_comment_swallowed_is_refused

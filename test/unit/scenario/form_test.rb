@@ -64,6 +64,35 @@ class FormTest < Minitest::Test
     assert_match %r{\APOST /posts/create .*\r\n\r\n_method=patch&body=%C3%A9\+%26\+%3D\z}m, wire(walk)
   end
 
+  def submitted(form, step = "submit: form", turbo: false)
+    walk = visit("get: /", step)
+    answer(walk, "#{"<script src=turbo.js></script>" if turbo}#{form}")
+    wire(walk)
+  end
+
+  def test_line_ends_and_empty_file_fields
+    form = "<form method=post %s><textarea name=t>a\nb</textarea><input type=file name=f></form>"
+    multipart = format(form, "enctype=multipart/form-data")
+
+    assert_match(/\nt=a%0D%0Ab&f=\z/, submitted(format(form, "")))
+    assert_match(/\nt=a%0Ab\z/, submitted(format(form, ""), turbo: true))
+    assert_match(%r{a\r\nb\r\n.*name="f"; filename=""\r\nContent-Type: application/octet-stream}m, submitted(multipart, turbo: true))
+  end
+
+  def test_files_go_into_their_fields
+    %w[a b c].each { |name| write("#{name}.txt", name) }
+    form = "<form method=post><input type=file name='x[]'><input name=t><input type=file name='x[]'></form>"
+    sent = submitted(form, "submit: form, files: { x: [a.txt, b.txt], other: c.txt }")
+
+    assert_equal ['"x[]"; filename="a.txt"', '"t"', '"x[]"; filename="b.txt"', '"other"; filename="c.txt"'], sent.scan(/ name=(.*)\r/).flatten
+  end
+
+  def test_turbo_asks_for_a_stream_only_if_a_get_form_says_so
+    forms = ["<form></form>", "<form data-turbo-stream></form>", "<form><button data-turbo-stream></button></form>"]
+
+    assert_equal [false, true, true], forms.map { submitted(_1, turbo: true).include?("Accept: text/vnd.turbo-stream.html") }
+  end
+
   def test_a_get_replaces_the_query
     walk = visit("get: /find?old=1", "submit: form, with: { q: a b }")
     answer(walk, "<form><input name=q></form>")

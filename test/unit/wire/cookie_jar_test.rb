@@ -41,6 +41,14 @@ class CookieJarTest < Minitest::Test
     assert_equal "a=1", jar("a=1; Domain=.app.test", "b=2; Domain=other.test").header("/")
   end
 
+  def test_only_a_cookie_with_a_domain_reaches_other_hosts
+    cookies = jar("own=www", "all=1; Domain=app.test")
+    cookies.store("/", ["own=acme", "foreign=1; Domain=www.app.test"], "acme.app.test:3000")
+
+    assert_equal ["own=www; all=1", "all=1; own=acme", "all=1", "all=1", nil],
+      [nil, "acme.app.test", "app.test", "deep.www.app.test", "myapp.test"].map { |host| cookies.header("/", host) }
+  end
+
   def test_a_secure_cookie_does_not_cross_a_network_in_the_clear
     far = Addrinfo.tcp("192.0.2.1", 80)
 

@@ -51,7 +51,7 @@ module Paceline
       def compare(works)
         works.each_with_index { |work, variant| count_bodies(work, variant) }
         baseline = works.fetch(0)
-        endpoint = baseline.samples.last&.endpoint
+        endpoint = baseline.endpoint
         return unless endpoint && baseline.answer
 
         @written ||= baseline.url.nil?

@@ -34,6 +34,7 @@ module Paceline
         @server = server
         @target = target
         @pool = pool
+        plan.scenario.domains.each { |domain| target.hosts.add(domain) }
       end
 
       # The users from index `from` up to `count`. The block is given each request.
@@ -54,28 +55,42 @@ module Paceline
         draws = Scenario::Draws.new(@plan.scenario.data, own_seed, turn: seed + index)
         sign_in = @plan.scenario.sign_in
         @plan.scenario.personal.each { |placeholder| draws[placeholder] }
+        choose_host(user, draws, index)
         if sign_in
           run_ruby(sign_in, user, draws) if sign_in.runs_ruby?
           visit = Scenario::Visit.new("sign in", sign_in.steps, user, draws, signing_in: true)
           walk(visit, index, &on_request)
+          # A sign-in may end on the subdomain of the user's account.
+          user.host = user.page&.address&.host unless @plan.scenario.host
         end
         user.signed_in = !sign_in.nil?
         user.identity = draws.values
         user
       end
 
+      #: (Scenario::User, Scenario::Draws, Integer) -> void
+      def choose_host(user, draws, index)
+        name = @plan.scenario.host&.text(draws)
+        return unless name
+
+        user.host = user.host_header(name)
+        @target.hosts.add(name)
+      rescue Wire::Failure => failure
+        raise Failed, "User #{index + 1} has no host: #{failure.message}."
+      end
+
       #: (Scenario::SignIn, Scenario::User, Scenario::Draws) -> void
       def run_ruby(sign_in, user, draws)
         server = @server || raise("Ruby code in `sign_in:` needs a probe")
         as = sign_in.as&.text(draws)
-        arguments = [as, sign_in.code(draws), @target.host]
+        arguments = [as, sign_in.code(draws), user.host || @target.host]
         answer = server.channel.ask(server.workers.fetch(0), "session", *arguments)
         if answer["error"]
           raise Failed, "Cannot sign in#{" as `#{as}`" if as}: #{answer["error"]}. " \
             "Mend that, or give `sign_in:` the steps of the form."
         end
 
-        user.cookies.store("/", answer.fetch("cookies"))
+        user.cookies.store("/", answer.fetch("cookies"), user.host)
         SignIns.hide_cookies([user], @plan.secrets)
         answer.fetch("tokens").each do |name, token|
           hide_token(token)

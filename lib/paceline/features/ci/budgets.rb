@@ -92,7 +92,7 @@ module Paceline
         known = @endpoints
         return [Secrets.new({}).scrub(typed)] unless known
 
-        steps = known.grep_v(/ \(redirected\)\z/)
+        steps = known.grep_v(Plan::EndpointNames::FOLLOW_UP)
         text = Regexp.escape(typed)
         matches = [
           known.grep(/\A#{text}( \[\w+\])?\z/i), steps.grep(/\A#{text}: /i),

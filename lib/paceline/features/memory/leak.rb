@@ -78,7 +78,15 @@ module Paceline
         innocent = actions.reject { suspect?(_1) }.flat_map(&:endpoints) if suspects.any?
         least = @log.diagnosis.trend(:ruby).slope * SHARE
         large = (@log.retained || []).select { |line| line.bytes_per_request >= least }
-        large.reject { |line| innocent&.include?(line.endpoint / 2 * 2) }.first(LINES)
+        large.reject { |line| innocent&.include?(step_of(line.endpoint)) }.first(LINES)
+      end
+
+      # The endpoints of a step's redirects and frames come right after its own.
+      #
+      #: (Integer) -> Integer
+      def step_of(endpoint)
+        names = @endpoints.first(endpoint + 1)
+        names.rindex { |name| !name.match?(Plan::EndpointNames::FOLLOW_UP) } || endpoint
       end
 
       #: (SoakLog::Retained) -> String

@@ -56,12 +56,12 @@ module Paceline
         end
 
         names = @plan.scenario.endpoints
-        steps = @plan.scenario.actions.flat_map(&:steps).map(&:endpoint).uniq
+        all = @plan.scenario.actions.flat_map(&:steps)
+        steps = all.map(&:endpoint).uniq
         exact = steps.select { |index| names.fetch(index).casecmp?(text) }
         return exact if exact.any?
 
-        redirects = steps.map(&:succ).select { |index| names[index]&.end_with?("(redirected)") }
-        found = (steps + redirects).select do |index|
+        found = all.flat_map(&:endpoints).uniq.select do |index|
           names.fetch(index).downcase.include?(text.downcase)
         end
         return found if found.any?

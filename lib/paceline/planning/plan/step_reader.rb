@@ -2,26 +2,23 @@
 
 module Paceline
   module Plan
-    # Reads a scenario's steps, and names an endpoint for each.
+    # Reads a scenario's steps.
     class StepReader
       VERBS = %w[get post put patch delete head submit].freeze #: Array[String]
-      KEYS = (VERBS + %w[with json files headers expect capture]).freeze #: Array[String]
+      KEYS = [
+        *VERBS, "with", "json", "files", "headers", "expect", "capture", "host", "frames"
+      ].freeze #: Array[String]
       EXPECT_KEYS = %w[status text json].freeze #: Array[String]
-      MAX_STEPS = 10_000
       MAX_VALUES = 100_000
 
-      # Two for each step: its own request, then those that redirects lead to.
-      attr_reader :endpoints #: Array[String]
-
-      # The real name of each endpoint whose name has a masked secret in it.
-      attr_reader :unmasked #: Hash[String, String]
+      attr_reader :hosts #: HostReader
 
       # @rbs @data: DataReader
+      # @rbs @endpoints: EndpointNames
       # @rbs @secrets: Secrets
       # @rbs @captured: Array[String]
       # @rbs @shared: Hash[String, Node]
       # @rbs @signing_in: bool
-      # @rbs @uses: Hash[String, Integer]
       # @rbs @values: Integer
       # @rbs @leaves: Integer
 
@@ -29,14 +26,19 @@ module Paceline
       def initialize(data, secrets)
         @data = data
         @secrets = secrets
-        @endpoints = []
-        @unmasked = {}
-        @uses = {}
+        @endpoints = EndpointNames.new
+        @hosts = HostReader.new(data)
         @captured = []
         @shared = {}
         @signing_in = false
         @values = @leaves = 0
       end
+
+      #: () -> Array[String]
+      def endpoints = @endpoints.names
+
+      #: () -> Hash[String, String]
+      def unmasked = @endpoints.unmasked
 
       # `captured` are the names of the values that exist before the first step. `shared` has the
       # keys that the scenario gives for all steps.
@@ -66,10 +68,15 @@ module Paceline
         @shared = shared
         @signing_in = false
         path = "/#{path}" unless path.match?(%r{\A(/|\w+://)})
+        typed = "GET #{path}"
+        endpoint = InputError.about("--path") do
+          @endpoints.add_step(typed, "GET #{@secrets.path(path)}")
+        end
         Scenario::Step.new(
           verb: "get",
           target: InputError.about("--path") { target("get", path) },
-          endpoint: InputError.about("--path") { endpoint("GET ", path, @secrets.path(path)) },
+          endpoint: endpoint,
+          frames: frames(nil, endpoint),
           headers: headers(nil),
           expectation: expectation(nil, Scenario::Graphql.detect(path, "", ""))
         )
@@ -85,10 +92,14 @@ module Paceline
         where = keys.fetch(verb)
         json = keys["json"]
         graphql = graphql(where.text, json || keys["with"]) unless verb == "submit"
+        target = where.locate { target(verb, where.text) }
+        endpoint = node.locate { step_endpoint(action, verb, where.text, graphql&.name) }
         Scenario::Step.new(
           verb: verb,
-          target: where.locate { target(verb, where.text) },
-          endpoint: node.locate { step_endpoint(action, verb, where.text, graphql&.name) },
+          target: target,
+          endpoint: endpoint,
+          frames: frames(keys["frames"], endpoint),
+          host: @hosts.read(keys["host"], @captured),
           with: fields(keys["with"]),
           json: (Scenario::JsonTemplate.new(tree(json, "")) if json),
           headers: headers(keys["headers"]),
@@ -109,7 +120,10 @@ module Paceline
 
       #: (Node, Hash[String, Node], String) -> void
       def check_body(node, keys, verb)
-        if keys["json"] && keys["with"]
+        if keys["host"] && verb == "submit"
+          node.fail!("a form says where it is sent.",
+            remedy: "Put `host` on the step that gets its page.")
+        elsif keys["json"] && keys["with"]
           node.fail!("a step cannot send both `with` and `json`.", remedy: "Keep one.")
         elsif keys["json"] && %w[get head submit].include?(verb)
           node.fail!("`json` goes with post, put, patch or delete.", remedy: "Use `with` here.")
@@ -142,24 +156,37 @@ module Paceline
 
       #: (String, String, String, String?) -> Integer
       def step_endpoint(action, verb, text, operation)
-        return endpoint("#{action}: submit ", text, @secrets.scrub(text)) if verb == "submit"
-
+        submit = verb == "submit"
+        shown = submit ? @secrets.scrub(text) : @secrets.path(text)
+        prefix = "#{action}: #{submit ? verb : verb.upcase} "
         suffix = operation ? " [#{operation}]" : ""
-        endpoint("#{action}: #{verb.upcase} ", text + suffix, @secrets.path(text) + suffix)
+        @endpoints.add_step(prefix + text + suffix, prefix + shown + suffix)
       end
 
-      #: (String, String, String) -> Integer
-      def endpoint(prefix, typed, shown)
-        if endpoints.size >= 2 * MAX_STEPS
-          raise InputError.new("there are more than #{MAX_STEPS} steps.", code: :bad_value,
-            remedy: "Use `data:` for what varies.")
-        end
+      #: (Node?, Integer) -> Scenario::FrameChoice?
+      def frames(own, step)
+        node = own || @shared["frames"]
+        ids = frame_ids(node) if node
+        return Scenario::FrameChoice.new(@endpoints.add_part(step, "frames")) unless node && ids
+        return if ids.empty?
 
-        name = wanted = prefix + shown
-        name = "#{wanted} (#{@uses[wanted] += 1})" while @uses.key?(name)
-        @uses[name] = @uses["#{name} (redirected)"] = 1
-        unmasked[name] = prefix + typed unless typed == shown
-        endpoints.push(name, "#{name} (redirected)").size - 2
+        endpoints = node.locate { ids.to_h { |id| [id, @endpoints.add_part(step, "frame #{id}")] } }
+        Scenario::FrameChoice.new(endpoints)
+      end
+
+      # Nil for all frames.
+      #
+      #: (Node) -> Array[String]?
+      def frame_ids(node)
+        return node.items.map { |item| item.text.strip.delete_prefix("#") }.uniq if node.list?
+
+        case node.text.strip.downcase
+        when "all", "yes", "true", "on" then nil
+        when "none", "no", "false", "off" then []
+        else
+          node.fail!("`frames` cannot be `#{node.text}`.",
+            remedy: "Write all, none, or a list of ids like [sidebar, comment_*].")
+        end
       end
 
       #: (Node?) -> Array[[String, Scenario::Template]]
@@ -172,7 +199,7 @@ module Paceline
         return [] unless node
 
         leaves(node, nil).map do |name, leaf|
-          [name, leaf.locate { Scenario::Upload.new(File.expand_path(leaf.text, leaf.folder)) }]
+          [name, leaf.locate { Scenario::Upload.read(File.expand_path(leaf.text, leaf.folder)) }]
         end
       end
 

@@ -70,7 +70,7 @@ module Paceline
         visit = exchange.visit
         visit = @deck.deal(visit.user) if visit.done?
         think = @think
-        if think && !visit.redirected?
+        if think && !visit.follow_up?
           pause(finished + @random.rand(think), connection, visit)
         elsif exchange.response || @settings.requests
           send_next(connection, visit)

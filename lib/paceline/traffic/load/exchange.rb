@@ -20,6 +20,7 @@ module Paceline
 
       # @rbs @endpoint: Integer
       # @rbs @redirected: bool
+      # @rbs @frame: bool
 
       # If there is a `planned` start, the request's time counts from then.
       #
@@ -28,7 +29,8 @@ module Paceline
         @visit = visit
         @planned = planned
         @endpoint = visit.endpoint
-        @redirected = visit.redirected?
+        @redirected = visit.follow_up?
+        @frame = visit.in_frame?
         @finished = 0.0
         @request = visit.request
         @wire = serialize(visit.user)
@@ -58,6 +60,11 @@ module Paceline
 
       #: () -> bool
       def over? = @finished > 0.0
+
+      # True if it loads a Turbo frame of the step's page.
+      #
+      #: () -> bool
+      def frame? = @frame
 
       # An exchange that sends the same bytes again, outside the visit.
       #
@@ -111,7 +118,7 @@ module Paceline
       #: (Scenario::User) -> String
       def serialize(user)
         target = user.target
-        bytes = @request.wire(target, user.cookies.header(@request.path))
+        bytes = @request.wire(target, user.cookies.header(@request.path, @request.host))
         target.labelled ? bytes.sub("\r\n", "\r\nX-Paceline-Endpoint: #{@endpoint}\r\n") : bytes
       end
 

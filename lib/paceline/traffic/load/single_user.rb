@@ -2,7 +2,7 @@
 
 module Paceline
   module Load
-    # One user. A slice is one step: a request, and those that it is redirected to.
+    # One user. A slice is one step: a request, its redirects, and the frames of its page.
     class SingleUser < Driver
       # @rbs @visit: Scenario::Visit?
       # @rbs @seed: Integer?
@@ -40,12 +40,23 @@ module Paceline
 
       #: (Array[Exchange], Array[Sample]) -> Work
       def work(exchanges, samples)
-        last = exchanges.last
+        page_at = exchanges.rindex { |exchange| !exchange.frame? }.to_i
+        shown = exchanges.drop(page_at)
         requests = exchanges.map(&:request)
-        url = requests.first&.path if requests.all?(&:read?)
-        again = -> { repeat(last) } if last&.request&.read?
+        url = requests.first&.url&.to_a&.join if requests.all?(&:read?)
+        again = -> { joined(shown.map { repeat(_1) }) } if shown.first&.request&.read?
         Work.new(samples, seconds: samples.sum(0.0, &:seconds), done: samples.count(&:ok?).to_f,
-          answer: last&.response&.body, url: url, again: again)
+          answer: joined(shown.map { _1.response&.body }), endpoint: samples[page_at]&.endpoint,
+          url: url, again: again)
+      end
+
+      # A page and its frames are compared as one body.
+      #
+      #: (Array[String?]) -> String?
+      def joined(bodies)
+        return bodies.first if bodies.size <= 1
+
+        bodies.join if bodies.all?
       end
 
       #: (Exchange) -> String?

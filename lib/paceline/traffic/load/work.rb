@@ -13,6 +13,9 @@ module Paceline
       # The body to compare between variants, if the slice ends on a single page.
       attr_reader :answer #: String?
 
+      # The endpoint that the answer belongs to.
+      attr_reader :endpoint #: Integer?
+
       # The path of that page, if the slice sent only GET or HEAD requests.
       attr_reader :url #: String?
 
@@ -37,9 +40,10 @@ module Paceline
 
       #: (Array[Sample], seconds: Float, done: Float, ?answer: String?, ?url: String?,
       #    ?again: (^() -> String?)?, ?facts: Hash[String, untyped],
-      #    ?amounts: Hash[String, Float]) -> void
+      #    ?amounts: Hash[String, Float], ?endpoint: Integer?) -> void
       def initialize(samples, seconds:, done:, answer: nil, url: nil, again: nil, facts: {},
-        amounts: {})
+        amounts: {}, endpoint: samples.last&.endpoint)
+        @endpoint = endpoint
         @amounts = amounts
         @facts = facts
         @samples = samples

@@ -5,17 +5,17 @@ module Paceline
     # Replaces a form's default values with those of a step. The order matters: Rails reads
     # `lines[][sku]` and `lines[][count]` as rows, and starts a new row when a name repeats.
     class FieldMerge
-      # @rbs @defaults: FormData::fields
+      # @rbs @defaults: FormData::entries
       # @rbs @partly_changed_tables: Array[String]
-      # @rbs @unplaced: Hash[String, FormData::fields]
-      # @rbs @changes: FormData::fields
+      # @rbs @unplaced: Hash[String, FormData::entries]
+      # @rbs @changes: FormData::entries
 
       # The table that a field belongs to, such as `lines[]` for `lines[][sku]`.
       #
       #: (String) -> String?
       def self.table(name) = name[/\A(.*?\[\])./m, 1]
 
-      #: (FormData::fields, FormData::fields) -> void
+      #: (FormData::entries, FormData::entries) -> void
       def initialize(defaults, changes)
         @defaults = defaults
         @changes = changes
@@ -26,7 +26,7 @@ module Paceline
 
       # Fields that the form does not have come last, in the step's order.
       #
-      #: () -> FormData::fields
+      #: () -> FormData::entries
       def to_a
         placed = @defaults.flat_map { |field| replace(field) }
         placed + @changes.select { |change| unplaced?(change) }
@@ -34,7 +34,7 @@ module Paceline
 
       private
 
-      #: ([String, String]) -> bool
+      #: (FormData::entry) -> bool
       def unplaced?(change)
         @unplaced.fetch(slot(change.first)).any? { |other| other.equal?(change) }
       end
@@ -49,7 +49,7 @@ module Paceline
       #: (String) -> bool
       def column?(name) = @partly_changed_tables.any? { |table| name.start_with?(table) }
 
-      #: ([String, String]) -> FormData::fields
+      #: (FormData::entry) -> FormData::entries
       def replace(field)
         name = field.first
         unplaced = @unplaced[slot(name)]

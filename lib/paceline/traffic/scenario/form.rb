@@ -14,9 +14,10 @@ module Paceline
       attr_reader :frame #: String?
 
       # @rbs @names: Array[String]
-      # @rbs @defaults: FormData::fields
+      # @rbs @defaults: FormData::entries
       # @rbs @multipart: bool
       # @rbs @turbo: bool
+      # @rbs @accepts_stream: bool
 
       # The form that a control belongs to: the one it names, or else the one it is in.
       #
@@ -42,6 +43,7 @@ module Paceline
         @verb = verb.to_s.casecmp?("post") ? "POST" : "GET"
         @multipart = type.to_s.downcase == "multipart/form-data"
         read_controls(node, button)
+        @accepts_stream = @verb == "POST" || [node, button].any? { _1&.key?("data-turbo-stream") }
         @turbo = false
         read_turbo([button, node, *node.ancestors.select(&:element?)].compact) if turbo
       end
@@ -54,12 +56,26 @@ module Paceline
       #: () -> bool
       def turbo? = @turbo
 
-      # The form's own values, with `changes` in place of those of the same name.
+      # True if Turbo would ask for a stream.
+      #
+      #: () -> bool
+      def accepts_stream? = @accepts_stream
+
+      # The form's own values, with `changes` in place of those of the same name, and `files` in
+      # its file fields.
+      #
+      #: (FormData::fields, FormData::files) -> FormData::entries
+      def entries(changes, files)
+        changes = changes.map { |name, value| [full_name(name), value] } #: FormData::entries
+        merged = FieldMerge.new(@defaults, changes).to_a
+        files.empty? ? merged : with_files(merged, files)
+      end
+
+      # The same without file fields.
       #
       #: (FormData::fields) -> FormData::fields
       def fields(changes)
-        changes = changes.map { |name, value| [full_name(name), value] } #: FormData::fields
-        FieldMerge.new(@defaults, changes).to_a
+        entries(changes, []).filter_map { |name, value| [name, value] if value.is_a?(String) }
       end
 
       # A step may write `subject` for the field `issue[subject]`.
@@ -78,7 +94,7 @@ module Paceline
       # Forms with equal contents send the same request.
       #
       #: () -> Array[Object?]
-      def contents = [action, verb, frame, @multipart, @turbo, @names, @defaults]
+      def contents = [action, verb, frame, @multipart, @turbo, @accepts_stream, @names, @defaults]
 
       # A copy in which the block has replaced the action and each value.
       #
@@ -90,10 +106,26 @@ module Paceline
       #: () { (String) -> String } -> void
       def refill
         @action = yield(@action)
-        @defaults = @defaults.map { |name, value| [name, yield(value)] }
+        @defaults = @defaults.map { |name, value| [name, value.is_a?(String) ? yield(value) : value] }
       end
 
       private
+
+      # Fields of the same name take a file each, and the last of them takes the rest.
+      # Files that the form has no field for come last.
+      #
+      #: (FormData::entries, FormData::files) -> FormData::entries
+      def with_files(entries, files)
+        named = files.map { |name, file| [full_name(name), file] } #: FormData::entries
+        unplaced = named.group_by(&:first)
+        placed = entries.each_with_index.flat_map do |entry, index|
+          own = unplaced[entry.first] if entry.last.is_a?(Upload)
+          next [entry] if own.nil? || own.empty?
+
+          own.shift(entries.drop(index + 1).include?(entry) ? 1 : own.size)
+        end
+        placed + unplaced.values.flatten(1)
+      end
 
       #: (Page::node, String) -> Array[Page::node]
       def enabled(node, selector)
@@ -110,9 +142,11 @@ module Paceline
         @defaults << [button["name"].to_s, button["value"].to_s] if button&.key?("name")
       end
 
-      #: (Page::node) -> FormData::fields
+      #: (Page::node) -> FormData::entries
       def fields_of(control)
         name = control["name"].to_s
+        return [[name, Upload::NONE]] if control["type"].to_s.casecmp?("file")
+
         values(control).map { |value| [name, value] }
       end
 
@@ -143,7 +177,7 @@ module Paceline
       def input_values(input)
         case input["type"].to_s.downcase
         when "checkbox", "radio" then input.key?("checked") ? [input["value"] || "on"] : []
-        when "submit", "button", "image", "reset", "file" then []
+        when "submit", "button", "image", "reset" then []
         else [input["value"].to_s]
         end
       end

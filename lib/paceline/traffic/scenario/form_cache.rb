@@ -36,7 +36,7 @@ module Paceline
       #
       #: (Page, String, Object) -> Form
       def find(page, selector, server)
-        html = cut_out(page.response.body, selector)
+        html = cut_out(page.response.body, selector) unless page.filled_frames?
         return page.form(selector) unless html
 
         outline, values = split_values(html)

@@ -9,6 +9,8 @@ module Paceline
       # @rbs!
       #   type fields = Array[[String, String]]
       #   type files = Array[[String, Upload]]
+      #   type entry = [String, String | Upload]
+      #   type entries = Array[entry]
 
       BOUNDARY = "----Paceline#{Random.bytes(12).unpack1("H*")}".freeze
       URLENCODED = {
@@ -19,18 +21,26 @@ module Paceline
       }.freeze #: Hash[String, String]
 
       class << self
-        #: (fields) -> String
-        def urlencoded(fields)
-          fields.map { |name, value| "#{CGI.escape(name)}=#{CGI.escape(value)}" }.join("&")
+        # Of a file, only the name is sent.
+        #
+        #: (entries) -> String
+        def urlencoded(entries)
+          pairs = entries.map do |name, value|
+            "#{CGI.escape(name)}=#{CGI.escape(value.is_a?(Upload) ? value.name : value)}"
+          end
+          pairs.join("&")
         end
 
-        #: (fields, files) -> String
-        def multipart(fields, files)
+        #: (entries) -> String
+        def multipart(entries)
           body = "".b
-          fields.each { |name, value| body << part_head(name, "") << value.b << "\r\n" }
-          files.each do |name, file|
-            details = "; filename=#{quote(file.name)}\r\nContent-Type: #{file.type}"
-            body << part_head(name, details) << file.content << "\r\n"
+          entries.each do |name, value|
+            if value.is_a?(Upload)
+              details = "; filename=#{quote(value.name)}\r\nContent-Type: #{value.type}"
+              body << part_head(name, details) << value.content << "\r\n"
+            else
+              body << part_head(name, "") << value.b << "\r\n"
+            end
           end
           body << "--#{BOUNDARY}--\r\n"
         end

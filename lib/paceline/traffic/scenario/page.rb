@@ -26,6 +26,9 @@ module Paceline
       attr_reader :path #: String
       attr_reader :response #: Wire::Response
 
+      # @rbs @host: String?
+      # @rbs @address: Wire::Url?
+      # @rbs @filled_frames: Array[node]?
       # @rbs @text: String?
       # @rbs @document: node?
       # @rbs @json: Draws::value
@@ -58,10 +61,50 @@ module Paceline
         raise Wire::Failure.new(reason, advice: advice)
       end
 
-      #: (String, Wire::Response) -> void
-      def initialize(path, response)
+      # `address` is given if the response left the browser's address bar as it was.
+      #
+      #: (String, Wire::Response, ?String?, ?Wire::Url?) -> void
+      def initialize(path, response, host = nil, address = nil)
         @path = path
         @response = response
+        @host = host
+        @address = address
+      end
+
+      #: () -> Wire::Url
+      def url = Wire::Url.new(@host, path)
+
+      # What the browser's address bar shows.
+      #
+      #: () -> Wire::Url
+      def address = (@address ||= url)
+
+      #: () -> node
+      def document = (@document ||= Page.parse(text))
+
+      #: () -> bool
+      def turbo_stream? = response.header("content-type").to_s.include?("turbo-stream")
+
+      #: (String) -> node?
+      def frame(id) = document.css("turbo-frame").find { |node| node["id"] == id }
+
+      # True if frames were loaded into it, so that its body no longer has all of it.
+      #
+      #: () -> bool
+      def filled_frames? = !@filled_frames.nil?
+
+      # Replaces a frame's content with that of the same frame in `answer`, as Turbo does.
+      # False if the answer has no such frame.
+      #
+      #: (node, Page) -> bool
+      def fill_frame(node, answer)
+        content = answer.frame(node["id"].to_s) if answer.html?
+        return false unless content
+
+        @text = text + content.inner_html
+        node.children = content.children
+        @filled_frames = @filled_frames.to_a + [node]
+        true
       end
 
       #: () -> bool
@@ -85,9 +128,15 @@ module Paceline
         raise Wire::Failure, "cannot #{purpose}: the response is not JSON"
       end
 
+      # The page's own elements come before those that its frames loaded.
+      #
       #: (String) -> node?
       def element(selector)
-        document.at_css(selector)
+        filled = @filled_frames
+        return document.at_css(selector) unless filled
+
+        found = document.css(selector).to_a
+        found.find { |node| node.ancestors.none? { filled.include?(_1) } } || found.first
       rescue Nokogiri::SyntaxError, RuntimeError
         reason = "`#{selector}` is no CSS selector that works here"
         advice = "use ids, classes and attributes"
@@ -144,9 +193,6 @@ module Paceline
         end
         selectors.empty? ? "none" : selectors.uniq.first(8).join(", ")
       end
-
-      #: () -> node
-      def document = (@document ||= Page.parse(text))
     end
   end
 end

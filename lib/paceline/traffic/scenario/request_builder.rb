@@ -1,15 +1,23 @@
 # frozen_string_literal: true
 
+require "securerandom"
+
 module Paceline
   module Scenario
-    # Builds the request that a user's browser would send for a step.
+    # Builds the requests that a user's browser would send for a step.
     class RequestBuilder
       NO_HEADERS = {} #: Hash[String, String]
       NO_HEADERS.freeze
       JSON_HEADERS = {
         "Content-Type" => "application/json", "Accept" => "application/json"
       }.freeze #: Hash[String, String]
-      TURBO_ACCEPT = "text/vnd.turbo-stream.html, text/html, application/xhtml+xml"
+      TURBO_ACCEPT = "text/html, application/xhtml+xml"
+      STREAM_ACCEPT = "text/vnd.turbo-stream.html, #{TURBO_ACCEPT}".freeze
+      TURBO_ID = "X-Turbo-Request-Id"
+      NOT_FOR_FRAMES = /\A(accept\z|content-|turbo-frame\z)/i
+
+      # The page that the step's request comes from, once that is built.
+      attr_reader :source #: Page?
 
       # @rbs @step: Step
       # @rbs @user: User
@@ -22,90 +30,141 @@ module Paceline
         @draws = draws
       end
 
-      # `page` is the one that the user is on. Raises a Failure if no request can be built.
+      # `shown` is the last page of this action. A write may also come from the page of an
+      # earlier action. Raises a Failure if no request can be built.
       #
       #: (Page?) -> Wire::Request
-      def request(page)
-        return direct_request unless @step.verb == "submit"
+      def request(shown)
+        return direct_request(shown) unless @step.verb == "submit"
+
+        page = @source = shown || @user.page
         return submit(page) if page
 
         advice = "put a `get` before the `submit`"
         raise Wire::Failure.new("there is no page with a form yet", advice: advice)
       end
 
+      #: (FrameQueue::Frame, Page) -> Wire::Request
+      def frame_request(frame, page)
+        @source = page
+        own = @step.headers(@draws).reject { |name, _| name.match?(NOT_FOR_FRAMES) }
+        build("GET", frame.url, turbo_headers(TURBO_ACCEPT, frame.node["id"]), nil, own)
+      end
+
       private
 
-      #: () -> Wire::Request
-      def direct_request
+      # A request to another host than the page's is taken to be typed in, or an API call.
+      #
+      #: (Page?) -> Wire::Request
+      def direct_request(shown)
         verb = @step.verb.upcase
-        path = @user.path_to(@step.target.url(@draws), "/")
+        url = @user.resolve(@step.target.url(@draws), Wire::Url.new(host(shown), "/"))
+        page = Wire::Request::READS.include?(verb) ? shown : shown || @user.page
+        @source = page if page && page.address.host == url.host
         json = @step.json(@draws)
-        return build(verb, path, JSON_HEADERS, json) if json
+        return build(verb, url, JSON_HEADERS, json) if json
 
-        files = @step.files if @step.files.any?
-        with_fields(verb, path, NO_HEADERS, @step.fields(@draws), files)
+        entries = @step.fields(@draws) + @step.files
+        with_entries(verb, url, NO_HEADERS, entries, @step.files.any? || @step.multipart?)
+      end
+
+      #: (Page?) -> String?
+      def host(shown)
+        named = @step.host
+        return @user.host_header(named.text(@draws)) if named
+
+        shown ? shown.address.host : @user.host
       end
 
       #: (Page) -> Wire::Request
       def submit(page)
         form = @step.forms.find(page, @step.target.text(@draws), @user.target)
-        path = @user.path_to(form.action, page.path)
-        path = path.sub(/\?.*/, "") if form.verb == "GET"
-        files = files_for(form)
-        with_fields(form.verb, path, turbo_headers(form), form.fields(@step.fields(@draws)), files)
+        url = @user.resolve(form.action, page.url)
+        if form.verb == "GET"
+          raise Wire::Failure, "the form is sent with GET, which cannot carry `files`" if files?
+
+          url = Wire::Url.new(url.host, url.path.sub(/\?.*/, ""))
+        end
+        multipart = form.verb == "POST" && (form.multipart? || files? || @step.multipart?)
+        entries = form.entries(@step.fields(@draws), @step.files)
+        entries = as_browsers_send(entries, by_script: form.turbo? && !multipart)
+        with_entries(form.verb, url, form_headers(form), entries, multipart)
       end
 
-      # Nil if the body is not multipart.
-      #
-      #: (Form) -> FormData::files?
-      def files_for(form)
-        if @step.files.any? && form.verb == "GET"
-          raise Wire::Failure, "the form is sent with GET, which cannot carry `files`"
-        end
-        return unless form.multipart? || @step.files.any?
+      #: () -> bool
+      def files? = @step.files.any?
 
-        @step.files.map { |name, file| [form.full_name(name), file] }
+      # A browser ends lines with CRLF. Where Turbo encodes the fields itself, it leaves line ends
+      # alone and drops file fields.
+      #
+      #: (FormData::entries, by_script: bool) -> FormData::entries
+      def as_browsers_send(entries, by_script:)
+        return entries.reject { |_, value| value.is_a?(Upload) } if by_script
+
+        entries.map do |name, value|
+          has_lines = value.is_a?(String) && value.match?(/[\r\n]/)
+          [name, has_lines ? value.to_s.gsub(/\r\n?|\n/, "\r\n") : value]
+        end
       end
 
       # Turbo's headers often select another code path in the app.
       #
       #: (Form) -> Hash[String, String]
-      def turbo_headers(form)
+      def form_headers(form)
         return NO_HEADERS unless form.turbo?
 
-        headers = (form.verb == "GET") ? NO_HEADERS : {"Accept" => TURBO_ACCEPT}
-        frame = form.frame
-        frame ? headers.merge("Turbo-Frame" => frame) : headers
+        turbo_headers(form.accepts_stream? ? STREAM_ACCEPT : TURBO_ACCEPT, form.frame)
       end
 
-      # The body is multipart if `files` is a list, even an empty one, or if the step asks for it.
+      # turbo-rails merges the broadcasts of requests that have the same id.
       #
-      #: (String, String, Hash[String, String], FormData::fields, FormData::files?)
-      #   -> Wire::Request
-      def with_fields(verb, path, headers, fields, files)
+      #: (String, String?) -> Hash[String, String]
+      def turbo_headers(accept, frame)
+        headers = {"Accept" => accept, TURBO_ID => SecureRandom.uuid}
+        headers["Turbo-Frame"] = frame if frame
+        headers
+      end
+
+      #: (String, Wire::Url, Hash[String, String], FormData::entries, bool) -> Wire::Request
+      def with_entries(verb, url, headers, entries, multipart)
         if Wire::Request::READS.include?(verb)
-          separator = path.include?("?") ? "&" : "?"
-          query = fields.empty? ? "" : separator + FormData.urlencoded(fields)
-          build(verb, path + query, headers, nil)
-        elsif files || @step.multipart?
-          body = FormData.multipart(fields, files.to_a)
-          build(verb, path, FormData::MULTIPART.merge(headers), body)
+          build(verb, with_query(url, entries), headers, nil)
+        elsif multipart
+          build(verb, url, FormData::MULTIPART.merge(headers), FormData.multipart(entries))
         else
-          build(verb, path, FormData::URLENCODED.merge(headers), FormData.urlencoded(fields))
+          build(verb, url, FormData::URLENCODED.merge(headers), FormData.urlencoded(entries))
         end
       end
 
-      #: (String, String, Hash[String, String], String?) -> Wire::Request
-      def build(verb, path, headers, body)
+      #: (Wire::Url, FormData::entries) -> Wire::Url
+      def with_query(url, entries)
+        return url if entries.empty?
+
+        separator = url.path.include?("?") ? "&" : "?"
+        Wire::Url.new(url.host, url.path + separator + FormData.urlencoded(entries))
+      end
+
+      #: (String, Wire::Url, Hash[String, String], String?, ?Hash[String, String]) -> Wire::Request
+      def build(verb, url, headers, body, own = @step.headers(@draws))
         token = @user.csrf_token if body
         csrf = token ? {"X-CSRF-Token" => token} : NO_HEADERS
-        headers = headers.merge(csrf, @step.headers(@draws))
+        headers = headers.merge(csrf, own)
+        check_lines(headers)
+        page = @source
+        if page && !@step.forwards_host?
+          referrer = Referrer.new(@user.target, page)
+          headers = referrer.headers(url.host, write: !body.nil?).merge!(headers)
+        end
+        Wire::Request.new(verb, url.path, headers, body, url.host)
+      end
+
+      #: (Hash[String, String]) -> void
+      def check_lines(headers)
         headers.each do |name, value|
           next unless value.include?("\n") || value.include?("\r") || value.include?("\0")
 
           raise Wire::Failure, "the value of the header #{name} holds a line break"
         end
-        Wire::Request.new(verb, path, headers, body)
       end
     end
   end

@@ -15,10 +15,19 @@ module Paceline
       # The placeholders that are drawn once for each user.
       attr_reader :personal #: Array[Placeholder]
 
+      # The host that each user starts on, if it is not the app's main one.
+      attr_reader :host #: Template?
+
+      # The hosts that the scenario names. For one with a placeholder, the domain that it is in.
+      attr_reader :domains #: Array[String]
+
       #: (sign_in: SignIn?, actions: Array[Action], data: Hash[String, Pool],
       #    endpoints: Array[String], ?unmasked: Hash[String, String],
-      #    ?personal: Array[Placeholder]) -> void
-      def initialize(sign_in:, actions:, data:, endpoints:, unmasked: {}, personal: [])
+      #    ?personal: Array[Placeholder], ?host: Template?, ?domains: Array[String]) -> void
+      def initialize(sign_in:, actions:, data:, endpoints:, unmasked: {}, personal: [], host: nil,
+        domains: [])
+        @host = host
+        @domains = domains
         @personal = personal
         @unmasked = unmasked
         @sign_in = sign_in

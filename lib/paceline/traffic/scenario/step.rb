@@ -6,6 +6,8 @@ module Paceline
   module Scenario
     # One request of an action, and what must come back.
     class Step
+      FORWARDS_HOST = Regexp.union(Wire::Target::FORWARDS_HOST, /\A(host|x-forwarded-proto)\z/i)
+
       attr_reader :verb #: String
       attr_reader :target #: Template
       attr_reader :endpoint #: Integer
@@ -13,21 +15,27 @@ module Paceline
       attr_reader :captures #: Array[Capture]
       attr_reader :files #: FormData::files
       attr_reader :forms #: FormCache
+      attr_reader :host #: Template?
+
+      # Nil if it loads no Turbo frames.
+      attr_reader :frames #: FrameChoice?
 
       # True if it draws and captures nothing.
       attr_reader :fixed #: bool
 
       # @rbs @with: Array[[String, Template]]
       # @rbs @repeats: bool
+      # @rbs @forwards_host: bool
       # @rbs @multipart: bool
       # @rbs @json: JsonTemplate?
       # @rbs @headers: Hash[String, Template]
 
       #: (verb: String, target: Template, endpoint: Integer, ?with: Array[[String, Template]],
       #   ?json: JsonTemplate?, ?headers: Hash[String, Template], ?expectation: Expectation,
-      #   ?captures: Array[Capture], ?files: FormData::files) -> void
+      #   ?captures: Array[Capture], ?files: FormData::files, ?host: Template?,
+      #   ?frames: FrameChoice?) -> void
       def initialize(verb:, target:, endpoint:, with: [], json: nil, headers: {},
-        expectation: Expectation.new, captures: [], files: [])
+        expectation: Expectation.new, captures: [], files: [], host: nil, frames: nil)
         @verb = verb
         @target = target
         @endpoint = endpoint
@@ -38,8 +46,11 @@ module Paceline
         @expectation = expectation
         @captures = captures
         @files = files
+        @host = host
+        @frames = frames
+        @forwards_host = headers.keys.any? { |name| name.match?(FORWARDS_HOST) }
         @forms = FormCache.new
-        templates = [target, *with.map(&:last), *headers.values]
+        templates = [target, *with.map(&:last), *headers.values, host].compact
         constant = json.nil? && templates.flat_map(&:placeholders).empty?
         @fixed = constant && captures.empty? && expectation.fixed?
         @repeats = constant && %w[get head].include?(verb)
@@ -50,6 +61,17 @@ module Paceline
       #
       #: () -> bool
       def repeats? = @repeats
+
+      # True if its headers give the app another address than the page's. The app would then
+      # refuse the page's Origin.
+      #
+      #: () -> bool
+      def forwards_host? = @forwards_host
+
+      # Its own, that of its redirects, and those of its frames.
+      #
+      #: () -> Array[Integer]
+      def endpoints = [endpoint, endpoint + 1] + frames&.endpoints.to_a
 
       # True if the step's Content-Type asks for a multipart body. That header is replaced by
       # one that names the boundary.

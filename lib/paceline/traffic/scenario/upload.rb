@@ -17,12 +17,10 @@ module Paceline
       attr_reader :type #: String
       attr_reader :content #: String
 
-      #: (String) -> void
-      def initialize(path)
-        @name = File.basename(path)
-        @type = TYPES.fetch(File.extname(path).downcase, "application/octet-stream")
-        @content = File.binread(path, (LIMIT_MB << 20) + 1) || "".b
-        return if content.size <= LIMIT_MB << 20
+      #: (String) -> Upload
+      def self.read(path)
+        content = File.binread(path, (LIMIT_MB << 20) + 1) || "".b
+        return new(File.basename(path), content) if content.size <= LIMIT_MB << 20
 
         raise InputError.new("#{path} is larger than the limit of #{LIMIT_MB} MB.",
           code: :too_large, file: path, remedy: "Send a smaller file.")
@@ -30,6 +28,16 @@ module Paceline
         raise InputError.new("cannot read #{path}: #{Error.reason(error)}.", code: :bad_file,
           file: path, remedy: "Check the path.")
       end
+
+      #: (String, String) -> void
+      def initialize(name, content)
+        @name = name
+        @type = TYPES.fetch(File.extname(name).downcase, "application/octet-stream")
+        @content = content
+      end
+
+      # What a browser sends for a file field in which nothing was chosen.
+      NONE = new("", "").freeze #: Upload
     end
   end
 end

@@ -13,7 +13,7 @@ module Paceline
       attr_reader :user #: User
       attr_reader :draws #: Draws
 
-      # The last response that was not a redirect.
+      # The last response that was neither a redirect nor a frame.
       attr_reader :page #: Page?
 
       # @rbs @steps: Array[Step]
@@ -21,6 +21,9 @@ module Paceline
       # @rbs @position: Integer
       # @rbs @redirects: Integer
       # @rbs @redirect: Wire::Request?
+      # @rbs @frames: FrameQueue?
+      # @rbs @shown: Page?
+      # @rbs @source: Page?
       # @rbs @asked_path: String
 
       #: (String, Array[Step], User, Draws, ?signing_in: bool) -> void
@@ -41,13 +44,20 @@ module Paceline
       #: () -> bool
       def done? = @position == @steps.size
 
+      # True if the next request is a redirect or a frame, which the user does not ask for.
+      #
       #: () -> bool
-      def redirected? = @redirects > 0
+      def follow_up? = @redirects > 0 || in_frame?
+
+      #: () -> bool
+      def in_frame? = !@frames.nil?
 
       # The endpoint after a step's own is for the requests that it is redirected to.
       #
       #: () -> Integer
-      def endpoint = current_step.endpoint + (redirected? ? 1 : 0)
+      def endpoint
+        @frames&.current&.endpoint || current_step.endpoint + ((@redirects > 0) ? 1 : 0)
+      end
 
       # The next request. Raises a Failure if it cannot be built.
       #
@@ -56,8 +66,7 @@ module Paceline
         redirect = @redirect
         return redirect if redirect
 
-        step = current_step
-        request = step.repeats? ? @user.request_for(step) { build(step) } : build(step)
+        request = frame_request || step_request
         @asked_path = request.path
         request
       end
@@ -67,14 +76,18 @@ module Paceline
       #: (Wire::Request, Wire::Response) -> void
       def receive(request, response)
         step = current_step
-        @user.cookies.store(request.path, response.cookies)
-        if redirect?(response) && !step.expectation.expects?(response.status)
-          follow_redirect(request, response)
-        else
-          # This raises if the compression is broken, even if no step reads the body.
-          response.body
-          finish_step(step, Page.new(request.path, response))
+        @user.cookies.store(request.path, response.cookies, request.host)
+        frames = @frames
+        if redirect?(response) && (frames || !step.expectation.expects?(response.status))
+          return follow_redirect(request, response)
         end
+
+        # This raises if the compression is broken, even if no step reads the body.
+        response.body
+        page = Page.new(request.path, response, request.host, kept_address(request, response))
+        @redirects = 0
+        @redirect = nil
+        frames ? receive_frame(frames, page) : receive_page(step, request, page)
       end
 
       # Skips the remaining steps, as they would depend on one that failed.
@@ -82,6 +95,7 @@ module Paceline
       #: () -> void
       def abandon
         @position = @steps.size
+        @frames = nil
         @redirects = 0
       end
 
@@ -90,11 +104,44 @@ module Paceline
       #: () -> Step
       def current_step = @steps[@position]
 
-      # Several arrivals may share a user, so the visit's own page comes before the user's.
+      #: () -> RequestBuilder
+      def builder = RequestBuilder.new(current_step, user, draws)
+
+      # Several arrivals may share a user, so the visit keeps its own last page.
       #
-      #: (Step) -> Wire::Request
-      def build(step)
-        RequestBuilder.new(step, user, draws).request(page&.html? ? page : user.page)
+      #: () -> Wire::Request
+      def step_request
+        step = current_step
+        @source = @shown
+        return @user.request_for(step, @shown&.address) { builder.request(@shown) } if step.repeats?
+
+        own_builder = builder
+        request = own_builder.request(@shown)
+        @source = own_builder.source
+        request
+      end
+
+      #: () -> Wire::Request?
+      def frame_request
+        frames = @frames
+        frame = frames&.current
+        return unless frames && frame
+
+        @source = frames.page
+        builder.frame_request(frame, frames.page)
+      end
+
+      # The address bar does not change for a frame, for an answer without a page, or for a form
+      # that Turbo shows again with its errors.
+      #
+      #: (Wire::Request, Wire::Response) -> Wire::Url?
+      def kept_address(request, response)
+        source = @source
+        return unless source
+
+        form_again = !request.read? && request.header(RequestBuilder::TURBO_ID)
+        no_page = response.status == 204 || redirect?(response)
+        source.address if form_again || no_page || request.header("Turbo-Frame")
       end
 
       #: (Wire::Response) -> bool
@@ -108,22 +155,61 @@ module Paceline
           raise Wire::Failure, "the app redirected more than #{MAX_REDIRECTS} times"
         end
 
-        @redirect = request.redirected(response.status, user.path_to(location, request.path))
+        url = user.resolve(location, request.url)
+        @redirect = request.redirected(response.status, url, referrer_changes(request, url))
         @redirects += 1
+      end
+
+      # Another host learns less about the page that the request came from.
+      #
+      #: (Wire::Request, Wire::Url) -> Hash[String, String]
+      def referrer_changes(request, url)
+        source = @source
+        leaves_host = source && url.host != request.host && url.host != source.address.host
+        return RequestBuilder::NO_HEADERS unless source && leaves_host
+
+        Referrer.new(user.target, source).headers(url.host, write: false)
+      end
+
+      #: (Step, Wire::Request, Page) -> void
+      def receive_page(step, request, page)
+        @page = page
+        @signing_in ? @user.sign_in_page.remember(page) : check_still_signed_in(page)
+        step.expectation.verify_status(page.response.status)
+        choice = step.frames
+        if choice && FrameQueue.needed?(page)
+          frames = FrameQueue.new(page, choice, user.target, request.header("Turbo-Frame"))
+          return @frames = frames if frames.current
+        end
+        finish_step(step, page)
+      end
+
+      # A broken frame is quick, so it fails the step. A sign-in is not timed, and goes on.
+      #
+      #: (FrameQueue, Page) -> void
+      def receive_frame(frames, answer)
+        check_frame(answer) unless @signing_in
+        frames.receive(answer)
+        finish_step(current_step, frames.page) unless frames.current
+      end
+
+      #: (Page) -> void
+      def check_frame(answer)
+        check_still_signed_in(answer)
+        return if answer.response.status < 400
+
+        raise Wire::Failure.new("the app answered a Turbo frame with an error", :status,
+          advice: "mend it, or choose the frames to load with `frames:`")
       end
 
       #: (Step, Page) -> void
       def finish_step(step, page)
-        @page = page
-        @signing_in ? @user.sign_in_page.remember(page) : check_still_signed_in(page)
-        step.expectation.verify_status(page.response.status)
         step.expectation.verify_content(page, @draws)
         check_sign_in_worked(page) if @signing_in && steps_left == 1 && step.verb != "get"
         step.captures.each { |capture| @draws.values[capture.name] = capture.take(page) }
-        @user.see(page)
+        @shown = page if @user.see(page)
         @position += 1
-        @redirects = 0
-        @redirect = nil
+        @frames = nil
       end
 
       #: (Page) -> void

@@ -6,11 +6,15 @@ module Paceline
     class Request
       TOKEN = /\A[!#$%&'*+.^`|~\w-]+\z/
       READS = %w[GET HEAD].freeze #: Array[String]
+      ONLY_FOR_WRITES = /\A(content-|origin\z)/i
       COOKIE = "Cookie: ".b.freeze
       LINE_END = "\r\n".b.freeze
 
       attr_reader :verb #: String
       attr_reader :path #: String
+
+      # Nil for the target's own host.
+      attr_reader :host #: String?
 
       # @rbs @headers: Hash[String, String]
       # @rbs @body: String?
@@ -21,8 +25,9 @@ module Paceline
       # @rbs @sends_cookies: bool
       # @rbs @without_cookie: String?
 
-      #: (String, String, ?Hash[String, String], ?String?) -> void
-      def initialize(verb, path, headers = {}, body = nil)
+      #: (String, String, ?Hash[String, String], ?String?, ?String?) -> void
+      def initialize(verb, path, headers = {}, body = nil, host = nil)
+        @host = host
         @verb = verb
         @path = path
         @headers = headers
@@ -38,14 +43,24 @@ module Paceline
       #: () -> bool
       def head? = @verb == "HEAD"
 
-      # What a browser sends next: a GET, unless the status says to repeat.
-      #
-      #: (Integer, String) -> Request
-      def redirected(status, path)
-        return Request.new(verb, path, @headers, @body) if status >= 307 || read?
+      #: () -> Url
+      def url = Url.new(host, path)
 
-        headers = @headers.reject { |name, _| name.match?(/\A(content-|x-csrf-token)/i) }
-        Request.new("GET", path, headers)
+      # One of its own headers.
+      #
+      #: (String) -> String?
+      def header(name) = @headers.find { |other, _| other.casecmp?(name) }&.last
+
+      # What a browser sends next: a GET, unless the status says to repeat. `changes` replace
+      # headers.
+      #
+      #: (Integer, Url, Hash[String, String]) -> Request
+      def redirected(status, url, changes)
+        headers = @headers.merge(changes)
+        return Request.new(verb, url.path, headers, @body, url.host) if status >= 307 || read?
+
+        headers.delete_if { |name, _| name.match?(ONLY_FOR_WRITES) }
+        Request.new("GET", url.path, headers, nil, url.host)
       end
 
       # The bytes to send. The request's own headers win over the target's.
@@ -61,7 +76,7 @@ module Paceline
       end
 
       #: () -> String
-      def to_s = "#{verb} #{path}"
+      def to_s = host ? "#{verb} #{path} on #{host}" : "#{verb} #{path}"
 
       private
 
@@ -69,10 +84,12 @@ module Paceline
       #
       #: (Target) -> void
       def prepare(target)
-        common, own_names, @sends_cookies = target.layout(@headers.keys)
+        host = @host
+        headers = host ? {"Host" => host}.merge(@headers) : @headers
+        common, own_names, @sends_cookies = target.layout(headers.keys)
         @start = "#{@verb} #{@path} HTTP/1.1\r\n".b << common
         @own_headers = "".b
-        own_names.each { |name| @own_headers << name << ": " << @headers[name].b << LINE_END }
+        own_names.each { |name| @own_headers << name << ": " << headers[name].b << LINE_END }
         @without_cookie = nil
         @prepared_for = target
       end

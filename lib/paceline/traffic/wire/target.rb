@@ -17,11 +17,15 @@ module Paceline
       # This satisfies force_ssl over plain loopback.
       FORWARDED = {"X-Forwarded-Proto" => "https"}.freeze #: Hash[String, String]
 
+      # With one of these, the app sees another address than the one that we know.
+      FORWARDS_HOST = /\A(forwarded|x-forwarded-(host|port|scheme|ssl))\z/i
+
       UNSAFE_IN_URL = /[^\x21-\x7e]|["<>\\^`{|}]|%(?!\h{2})/n
       PLAIN_PATH = %r{\A/(?!/)[\w/.?=&+~-]*\z}
 
       attr_reader :address #: Addrinfo
       attr_reader :host #: String
+      attr_reader :hosts #: Hosts
       attr_reader :tls #: Tls?
       attr_reader :keep_alive #: bool
 
@@ -35,16 +39,19 @@ module Paceline
       attr_accessor :labelled #: bool?
 
       # @rbs @headers: Hash[String, String]
-      # @rbs @own_hosts: Array[String]
+      # @rbs @scheme: String
+      # @rbs @forwards_host: bool
+      # @rbs @origin: String
       # @rbs @own_port: Integer?
       # @rbs @layouts: Hash[Array[String], [String, Array[String], bool]]
 
       # `place` is an address, or a port on loopback. `aliases` are other names that
-      # the app calls itself in links and redirects.
+      # the app calls itself in links and redirects. `domains` are other hosts that it serves.
       #
-      #: (Addrinfo | Integer, host: String, ?aliases: Array[String],
+      #: (Addrinfo | Integer, host: String, ?aliases: Array[String], ?domains: Array[String],
       #   ?headers: Hash[String, String], ?tls: Tls?, ?keep_alive: bool) -> void
-      def initialize(place, host:, aliases: [], headers: FORWARDED, tls: nil, keep_alive: true)
+      def initialize(place, host:, aliases: [], domains: [], headers: FORWARDED, tls: nil,
+        keep_alive: true)
         @address = place.is_a?(Integer) ? Addrinfo.tcp("127.0.0.1", place) : place
         @tls = tls
         @keep_alive = keep_alive
@@ -56,11 +63,25 @@ module Paceline
         @cookie = named["cookie"]&.b
         forwarded = named["x-forwarded-proto"] == "https"
         @secure = forwarded || !tls.nil? || address.ipv4_loopback? || address.ipv6_loopback?
-        aliases |= ["127.0.0.1", "localhost"] if place.is_a?(Integer)
-        @own_hosts = [host, @host, *aliases].map { |name| name.downcase.sub(/:\d+\z/, "") }
+        @hosts = own_hosts([host, *aliases], domains, booted: place.is_a?(Integer))
+        @scheme = (forwarded || tls) ? "https" : "http"
+        @origin = origin(@host)
+        @forwards_host = named.keys.any?(FORWARDS_HOST)
         # A link to another port leads to another server, unless we act as the app's proxy.
         @own_port = (address.ip_port unless forwarded || @host != host)
         @layouts = {}
+      end
+
+      #: () -> bool
+      def forwards_host? = @forwards_host
+
+      # The scheme and the host, as the app sees them.
+      #
+      #: (String?) -> String
+      def origin(host)
+        return @origin unless host
+
+        "#{@scheme}://#{host.delete_suffix((@scheme == "https") ? ":443" : ":80")}"
       end
 
       # Takes the names of a request's own headers. Returns the text of the target's other
@@ -75,26 +96,54 @@ module Paceline
         end
       end
 
-      # The path on this server that a link on the page `from` leads to, or nil if
-      # it leads elsewhere.
+      # Where a link on the page `from` leads, or nil if that is not in the app.
       #
-      #: (String, String) -> String?
-      def path_of(link, from)
-        return link if link.ascii_only? && link.match?(PLAIN_PATH)
+      #: (String, Url) -> Url?
+      def resolve(link, from)
+        return Url.new(from.host, link) if link.ascii_only? && link.match?(PLAIN_PATH)
 
         link = escape(link)
-        return link if link.start_with?("/") && !link.start_with?("//")
+        return from if link.empty?
+        return Url.new(from.host, link) if link.start_with?("/") && !link.start_with?("//")
 
         uri = URI.join(url_of(from), link.gsub("[", "%5B").gsub("]", "%5D"))
-        return unless uri.is_a?(URI::HTTP) && @own_hosts.include?(uri.host.to_s.downcase)
+        return unless uri.is_a?(URI::HTTP)
         return if @own_port && uri.port != @own_port
 
-        link.empty? ? from : uri.request_uri
+        url_on(uri.host.to_s.downcase, uri.request_uri, from.host)
       rescue URI::Error
         nil
       end
 
+      # The path that a link on the page `from` leads to, or nil if it leaves the main host.
+      #
+      #: (String, String) -> String?
+      def path_of(link, from)
+        url = resolve(link, Url.new(nil, from))
+        url.path if url && url.host.nil?
+      end
+
       private
+
+      # Subdomains of a server that was already running are often other servers.
+      #
+      #: (Array[String], Array[String], booted: bool) -> Hosts
+      def own_hosts(aliases, domains, booted:)
+        return Hosts.new(host, aliases: aliases, domains: domains) unless booted
+
+        Hosts.new(host, aliases: aliases + %w[127.0.0.1 localhost],
+          domains: [host.delete_prefix("www."), *domains])
+      end
+
+      # A user on the main host stays there when a link has an alias, and so keeps their cookies.
+      #
+      #: (String, String, String?) -> Url?
+      def url_on(name, path, current)
+        stays = current ? name == Hosts.name_of(current) : hosts.alias?(name)
+        return Url.new(current, path) if stays
+
+        Url.new(hosts.header(name), path) if hosts.own?(name)
+      end
 
       # Also drops the fragment.
       #
@@ -105,10 +154,10 @@ module Paceline
         Utf8.from(escaped)
       end
 
-      #: (String) -> String
-      def url_of(path)
+      #: (Url) -> String
+      def url_of(url)
         scheme = (@own_port && !tls) ? "http" : "https"
-        "#{scheme}://#{host}#{path.sub(/\?.*/, "")}"
+        "#{scheme}://#{url.host || host}#{url.path.sub(/\?.*/, "")}"
       end
     end
   end

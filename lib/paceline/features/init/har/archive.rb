@@ -30,8 +30,10 @@ module Paceline
           @dropped = Hash.new(0)
           @host = main_host
           @entries = []
-          fold_redirects(all.dup).each do |entry|
-            reason = reason_to_drop(entry)
+          folded = fold_redirects(all.dup)
+          turbo = TurboRequests.new(folded)
+          folded.each do |entry|
+            reason = reason_to_drop(entry) || turbo.reason_to_drop(entry)
             reason ? dropped[reason] += 1 : entries << entry
           end
         end

@@ -36,6 +36,7 @@ module Paceline
 
         #: (Entry) -> void
         def add(entry)
+          keep_recorded_frames if entry.read? && entry.header("turbo-frame")
           step = entry.read? ? request(entry) : submit(entry) || send_directly(entry)
           headers = step["headers"].to_h.merge(headers(entry))
           step["headers"] = headers if headers.any?
@@ -49,6 +50,13 @@ module Paceline
         end
 
         private
+
+        # If the file lacks the page, its frames stay steps. They must not be loaded twice.
+        #
+        #: () -> void
+        def keep_recorded_frames
+          list.last&.store("frames", "none") if @pages.last&.text&.empty?
+        end
 
         #: (Entry) -> Draft::step
         def request(entry) = {entry.verb.downcase => @templates.target(entry)}
