@@ -40,8 +40,11 @@ class ProfileReportTest < Minitest::Test
 
   def test_a_difference_opens_on_what_changed_and_colours_only_that
     rounds = Array.new(6) { |index| [100, 500].map { StoredProfiles.capture({"show;steady" => 900 + index, "show;slow" => _1}) } }
-    with_report(StoredProfiles.explained("#{tmp}/run", rounds)) do |page|
+    at_each_width(StoredProfiles.explained("#{tmp}/run", rounds)) do |page|
       @page = page
+      assert_names_are_in_sight
+      assert_includes page.at_css(".profile-tree").inner_text, "+40"
+      assert_equal ["slower", "faster", "no proven change", "search match"], texts(page, ".profile-legend li")
       steady, slow = [0.3, 0.9].map { |across| pixel(across, 2) }
 
       assert_equal %w[10 50 +40], figures("slow").first(3)

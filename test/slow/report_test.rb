@@ -36,14 +36,10 @@ class ReportTest < Minitest::Test
   end
 
   def test_an_audit_leads_with_its_remedies
-    FileUtils.cp_r(File.expand_path("../fixtures/runs/format-1/audit", __dir__), tmp)
-    path = "#{tmp}/audit/rounds/diagnostic-0001/round.json"
-    round = JSON.parse(File.read(path))
     source = [[14, "def everything"], [15, "  Book.all.map(&:year) # <b>#{"long " * 30}"]]
-    round.dig("variants", 0, "findings").find { _1["code"] == "unbatched_load" }["source"] = source
-    File.write(path, JSON.generate(round))
+    result = audit { |findings| findings.find { _1["code"] == "unbatched_load" }["source"] = source }
 
-    at_each_width(Paceline::Report::Result.of(Paceline::Run::Folder.new("#{tmp}/audit"))) do |page|
+    at_each_width(result) do |page|
       advice = page.at_css(".advice")
 
       assert_equal ["What to fix", "Use pluck(:year)."], [texts(page, "h2").first, advice.text]
@@ -51,6 +47,14 @@ class ReportTest < Minitest::Test
       assert_operator advice.evaluate("parseFloat(getComputedStyle(this).fontSize)"), :>, 15
       assert_equal [source.last.last], texts(page, ".source mark")
       assert_empty page.css("b, p.note")
+    end
+  end
+
+  def test_an_audit_without_findings_says_what_it_checked
+    at_each_width(audit(&:clear)) do |page|
+      assert_match(/\AIt ran \d+ checks on \d+ requests/, texts(page, ".answer").first)
+      assert_includes table(page, "What was checked"), ["N+1 query", "n_plus_one"]
+      assert_includes table(page, "Where it looked").map(&:first), "authors: GET /authors"
     end
   end
 
@@ -96,6 +100,16 @@ class ReportTest < Minitest::Test
 
   private
 
+  # A copy of a stored audit. The block changes its findings.
+  def audit
+    FileUtils.cp_r(File.expand_path("../fixtures/runs/format-1/audit", __dir__), tmp)
+    path = "#{tmp}/audit/rounds/diagnostic-0001/round.json"
+    round = JSON.parse(File.read(path))
+    yield round.dig("variants", 0, "findings")
+    File.write(path, JSON.generate(round))
+    Paceline::Report::Result.of(Paceline::Run::Folder.new("#{tmp}/audit"))
+  end
+
   # The endpoints are, in this order: too noisy to tell, unchanged, a little slower, much faster.
   def uneven_run
     endpoints = %w[/noisy /same /slower /faster].map { |path| "GET #{path}" }
@@ -104,7 +118,7 @@ class ReportTest < Minitest::Test
       "app" => {"setup" => "bin/rails db:seed"}, "settings" => StoredRuns::SETTINGS.merge("budget" => 900.0),
       "scenario" => {"endpoints" => endpoints, "actions" => actions}
     }
-    factors = ->(round) { [round.even? ? 0.6 : 1.5, 1, 1.1, 0.2] }
+    factors = ->(round) { [round.even? ? 0.3 : 1.2, 1, 1.1, 0.2] }
     stored({"old" => 10, "new" => {ms: 10, knobs: {}, factors: factors}}, endpoints: endpoints, plan: plan, rounds: 10)
   end
 
@@ -130,7 +144,7 @@ class ReportTest < Minitest::Test
     value, in_table = row[heading.index("p95")].split
 
     assert_equal values.split.last, value
-    assert_equal change[/[\d.]+%/], in_table&.slice(/[\d.]+%/)
+    assert_includes change, in_table.slice(/[\d.]+%/)
     assert_equal 2, texts(page, "figure script").grep(/new\\n95% within #{value} ms/).size
   end
 

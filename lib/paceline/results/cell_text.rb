@@ -30,11 +30,11 @@ module Paceline
       #
       #: (Table::row) -> Array[String]
       def row(cells)
-        outcome = cells.grep(Cell::Outcome).first
+        outcome = cells.filter_map { |cell| cell.name if cell.is_a?(Cell::Outcome) }.first
         cells.map do |cell|
           next of(cell) unless outcome && cell.is_a?(Cell::Change)
 
-          Figures.judged(cell.value, outcome.name)
+          Figures.judged(cell.value, outcome)
         end
       end
 

@@ -131,7 +131,7 @@ module Paceline
       #: () -> String
       def checked
         "It ran #{Figures.count(Silences::CODES.size, "check")} on " \
-          "#{Figures.count(requests, "request")}, such as for N+1 queries and missing indexes. " \
+          "#{Figures.count(requests, "request")}, such as for N+1 queries and slow settings. " \
           "It sees only the pages and the data of the scenario."
       end
 

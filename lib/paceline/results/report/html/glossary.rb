@@ -18,6 +18,13 @@ module Paceline
         #: (Table) -> bool
         def verdicts?(table) = table.rows.flatten(1).any?(Cell::Interval)
 
+        #: () -> String
+        def narrower
+          return "More values narrow the interval." if run.series?
+
+          "More rounds narrow the interval. A round is a fresh start of each variant."
+        end
+
         #: () -> Hash[String, String]
         def terms
           confidence = Figures.share(run.settings.confidence)
@@ -27,8 +34,7 @@ module Paceline
             "better, worse" => "Proven: the whole interval is on one side of zero.",
             "same" => "Proven: the whole interval is within " \
               "#{Figures.share(run.settings.margin)} of zero.",
-            "undecided" => "Not proven either way, which does not mean \"no change\". " \
-              "More rounds narrow the interval. A round is a fresh start of each variant."
+            "undecided" => "Not proven either way, which does not mean \"no change\". #{narrower}"
           }
         end
       end

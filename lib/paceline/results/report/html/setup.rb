@@ -91,9 +91,10 @@ module Paceline
         #: () -> Array[Table]
         def scenario
           actions = run.plan.actions
-          sum = actions.sum(&:weight)
+          sum = actions.sum(0.0, &:weight)
           rows = actions.map do |action|
             steps = action.endpoints.map { |index| run.endpoints.fetch(index) }
+            steps.map! { |step| step.delete_prefix("#{action.name}: ") }
             weight = Cell::Number.new(action.weight, :exact)
             [action.name, weight, Cell::Share.new(action.weight / sum), steps.join("\n")]
           end
