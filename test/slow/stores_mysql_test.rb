@@ -35,6 +35,36 @@ class StoresMysqlTest < EndToEnd
     RUBY
   end
 
+  # Whether the client programs get in with these settings of database.yml.
+  def connects?(settings)
+    config = Paceline::Stores::Config.new("", "", server.config.merge(settings))
+    client = Paceline::Stores::MysqlClient.new(config, ENV.slice("PATH"), tmp)
+    client.check_tls
+    client.dump("shop").include?("CREATE TABLE")
+  rescue Paceline::Error
+    false
+  end
+
+  def test_the_clients_use_a_server_without_tls_only_if_the_app_would
+    original
+    modes = [nil, "disabled", "preferred", "required", "verify_ca", "verify_identity"]
+
+    assert_equal [nil, "disabled", "preferred"], modes.select { connects?("ssl_mode" => _1) }
+  end
+
+  def test_the_clients_verify_the_server_if_the_app_would
+    server(*tls)
+    original
+    stranger = {"sslca" => Dir.glob("/etc/ssl/certs/*.pem").min}
+    accepted = [{}, {"ssl_mode" => "required"}, {"ssl_mode" => "verify_ca", "sslca" => server.certificate}]
+    refused = [
+      stranger, stranger.merge("ssl_mode" => "verify_ca"), {"ssl_mode" => "verify_ca"},
+      {"ssl_mode" => "verify_identity"}, stranger.merge("ssl_mode" => "required", "sslverify" => true)
+    ]
+
+    assert_equal accepted, (accepted + refused).select { connects?(_1) }
+  end
+
   def test_a_statement_cannot_name_the_original
     original
     app = ->(home) { tiny_app("value('DELETE FROM shop.notes') rescue note($!.message)", "database: #{server.url("shop")}\n#{home}") }

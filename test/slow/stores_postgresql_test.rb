@@ -127,6 +127,50 @@ class StoresPostgresqlTest < EndToEnd
     assert_empty server.copies
   end
 
+  def test_a_server_that_is_newer_than_pg_dump_copies_the_original_itself
+    newest_postgresql
+    original
+    before = [server.databases, server.dump("shop")]
+    check(counting_app)
+    assert_equal [before, [2]], [[server.databases, server.dump("shop")], counts.map(&:first)]
+
+    run = assert_only_read(server, "shop") { check(counting_app, status: 3) }
+    assert_match(/postgresql-client-18.*nothing is connected to `shop`/m, run.err)
+  end
+
+  def test_the_programs_of_the_server_s_version_are_found_behind_older_ones
+    newest_postgresql
+    original
+    env = {"PATH" => "#{ENV["PATH"]}:#{server.bin}"}
+    run = assert_only_read(server, "shop") { bench(counting_app, env:) }
+
+    assert_equal [2], counts.map(&:first)
+    refute_includes run.warnings, "database_relay"
+  end
+
+  def test_the_dump_of_a_newer_pg_dump_is_restored_with_its_rows_unchanged
+    original
+    server.sql("shop", "CREATE TABLE lines (line text); INSERT INTO lines VALUES ('SET lock_timeout = 0;');")
+    server.create("copy")
+    config = Paceline::Stores::Config.new("", "", server.config)
+    client = Paceline::Stores::PostgresqlClient.new(config, ENV.slice("PATH")).using(NewestPostgresql::BIN)
+    client.restore("copy") { |sql| client.dump_to(sql, "shop") }
+
+    assert_includes client.dump("shop"), "SET transaction_timeout"
+    assert_equal ["2", "SET lock_timeout = 0;"], server.sql("copy", "SELECT count(*) FROM notes; TABLE lines;")
+  end
+
+  def test_createdb_is_enough_for_extensions_that_only_a_superuser_may_create
+    original
+    server.admin("CREATE EXTENSION pg_stat_statements;", "shop")
+    assert_only_read(server, "shop") { check(counting_app(RELAY)) }
+    server.admin("CREATE EXTENSION earthdistance CASCADE;", "shop")
+    check(tiny_app('note value("SELECT earth()")', "database: #{server.url("shop")}\n#{RELAY}"))
+
+    assert_equal ["2", ["6378168"]], [journal.dig(0, 1), journal.last]
+    assert_empty server.copies
+  end
+
   def test_a_user_who_may_not_create_databases_is_told_how_to
     original
     forbid_copies

@@ -32,6 +32,8 @@ module StoreServers
       {"adapter" => self.class::SCHEME, "host" => "127.0.0.1", "port" => port, "username" => "app", "password" => PASSWORD}
     end
 
+    def certificate = "#{@dir}/server.pem"
+
     def copies = databases.grep(/\Apaceline/)
 
     def stop
@@ -75,6 +77,8 @@ module StoreServers
     STOP = "QUIT"
     BIN = Dir.glob("/usr/lib/postgresql/*/bin").max_by { |path| path[/\d+/].to_i }
 
+    def bin = self.class::BIN
+
     def admin(sql, database = "postgres") = run(*psql, "--host=#{@dir}", "--username=postgres", database, input: sql)
 
     def sql(database, sql) = run(*psql, url(database), input: sql)
@@ -85,7 +89,7 @@ module StoreServers
 
     def socket = "#{@dir}/.s.PGSQL.#{port}"
 
-    def dump(database) = run("#{BIN}/pg_dump", "--create", url(database)).grep_v(/\A\\(un)?restrict/)
+    def dump(database) = run("#{bin}/pg_dump", "--create", url(database)).grep_v(/\A\\(un)?restrict/)
 
     # Stays connected during the block, as a development server does.
     def in_use(database)
@@ -98,22 +102,26 @@ module StoreServers
 
     private
 
-    def psql = ["#{BIN}/psql", "-XqAt", "--set=ON_ERROR_STOP=1", "--port=#{port}"]
+    def psql = ["#{bin}/psql", "-XqAt", "--set=ON_ERROR_STOP=1", "--port=#{port}"]
 
     # PostgreSQL refuses to run as root.
     def start(settings)
       user = Process.euid.zero? ? Etc.getpwnam("postgres").then { |found| {uid: found.uid, gid: found.gid} } : {}
       File.chown(user[:uid], user[:gid], @dir)
       access = %w[--username=postgres --auth-local=trust --auth-host=scram-sha-256]
-      run("#{BIN}/initdb", "--no-sync", "--locale=C.UTF-8", *access, "#{@dir}/data", **user)
+      run("#{bin}/initdb", "--no-sync", "--locale=C.UTF-8", *access, "#{@dir}/data", **user)
       settings = with_certificate(settings, user[:uid])
       File.write("#{@dir}/data/pg_hba.conf", "local all all trust\nhostssl all all all scram-sha-256\n") if settings.include?("ssl=on")
       flags = ["listen_addresses=127.0.0.1", "port=#{port}", "unix_socket_directories=#{@dir}", "fsync=off", *settings]
-      Process.spawn("#{BIN}/postgres", "-D", "#{@dir}/data", *flags.flat_map { ["-c", _1] },
+      Process.spawn("#{bin}/postgres", "-D", "#{@dir}/data", *flags.flat_map { ["-c", _1] },
         :chdir => "/", %i[out err] => "#{@dir}/log", **user)
     end
 
     def add_account = admin("CREATE ROLE app LOGIN CREATEDB PASSWORD $$#{PASSWORD}$$;")
+  end
+
+  class NewestPostgresql < Postgresql
+    BIN = File.join(ENV.fetch("PACELINE_POSTGRESQL", "/opt/postgresql-18"), "bin")
   end
 
   class Mariadb < Server
@@ -159,6 +167,8 @@ module StoreServers
   end
 
   def postgresql(*settings) = (@postgresql ||= Postgresql.new(*settings))
+
+  def newest_postgresql = (@postgresql ||= NewestPostgresql.new)
 
   def mariadb(*settings) = (@mariadb ||= Mariadb.new(*settings))
 

@@ -10,7 +10,7 @@ module PacelineProbe
       url|database|dbname|host|hostaddr|port|socket|service|user|username|password|passfile|ssl\w*
     )\z/x
     PORTABLE = [
-      :migrations_paths, :replica, :database_tasks, :pool, :max_connections
+      :migrations_paths, :replica, :database_tasks, :pool, :max_connections, :min_connections
     ].freeze #: Array[Symbol]
 
     # Other environments get this name for their database. No driver may connect to it.
@@ -118,13 +118,25 @@ module PacelineProbe
       #
       #: (Hash[Symbol, untyped]) -> Hash[Symbol, untyped]
       def with_pool(own)
-        key = own.key?(:max_connections) ? :max_connections : :pool
-        pool = own.fetch(key, 5).to_i
+        keys = pool_keys(own)
+        pool = own.fetch(keys.fetch(0), 5).to_i
         threads = Worker.option(:max_threads).to_i
         return own if threads <= pool || pool <= 0
 
         PacelineProbe.report("pool", "#{pool} to #{threads}")
-        own.merge(key => threads)
+        own.merge(keys.map { |key| [key, threads] }.to_h)
+      end
+
+      # Rails 8.1 renamed `pool` to `max_connections`. It refuses the two with different
+      # values, and `pool` beside `min_connections`.
+      #
+      #: (Hash[Symbol, untyped]) -> Array[Symbol]
+      def pool_keys(own)
+        config = ActiveRecord::DatabaseConfigurations::HashConfig
+        return [:pool] unless config.method_defined?(:max_connections)
+
+        written = [:max_connections, :pool].select { |key| own.key?(key) }
+        written.empty? ? [:max_connections] : written
       end
 
       #: (String, String, Hash[Symbol, untyped]) -> untyped

@@ -31,7 +31,7 @@ module Paceline
       #
       #: (IO, String, *String) -> void
       def dump_to(stream, database, *flags)
-        start(dump_command(database, flags)) { |_, output| IO.copy_stream(output, stream) }
+        start(dump_command(database, flags)) { |_, output| copy_dump(output, stream) }
       end
 
       # Runs the SQL that the block writes to a stream.
@@ -63,11 +63,18 @@ module Paceline
 
       private
 
+      #: (IO, IO) -> void
+      def copy_dump(dump, target) = IO.copy_stream(dump, target)
+
+      # The folders in which the programs may be.
+      #
+      #: () -> Array[String]
+      def folders = @env["PATH"].to_s.split(":")
+
       # The path of the first of these programs that is installed.
       #
       #: (*String) -> String
       def program(*names)
-        folders = @env["PATH"].to_s.split(":")
         path = names.filter_map { |name| Sandbox::Executable.find(name, folders) }.first
         return path if path
 

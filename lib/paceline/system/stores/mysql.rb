@@ -15,12 +15,6 @@ module Paceline
         SELECT routine_schema, routine_name FROM information_schema.routines;
       SQL
 
-      # The drivers' names for the modes of TLS, and the relay's.
-      TLS_MODES = {
-        /disabled|\A0/i => "disable", /required|\A3/i => "require",
-        /verify_ca|\A2/i => "verify-ca", /verify_identity|\A1/i => "verify-full"
-      }.freeze #: Hash[Regexp, String]
-
       # @rbs @others: Hash[String, Array[String]]?
 
       #: () -> Array[String]
@@ -47,7 +41,7 @@ module Paceline
       end
 
       # For the client programs, the system's option files override variables. So each copy
-      # gets an option file of its own.
+      # gets an option file of its own. It names a socket, which has no certificate to verify.
       #
       #: (Config, String) -> Engines::plan
       def plan(config, place)
@@ -67,13 +61,18 @@ module Paceline
         File.write("#{folder}/my.cnf", <<~TEXT)
           [client]
           #{lines.join("\n")}
+          loose-ssl-verify-server-cert=0
           [mysql]
           database=#{database}
         TEXT
       end
 
       #: () -> Client
-      def original_client = MysqlClient.new(@config, @env, @workspace.dir)
+      def original_client
+        client = MysqlClient.new(@config, @env, @workspace.dir)
+        client.check_tls
+        client
+      end
 
       #: () -> OwnServer
       def new_own_server = OwnMysql.new(@config, @env, @workspace, original)
@@ -100,20 +99,8 @@ module Paceline
           "path" => status[/^UNIX socket:\s*(.+)/, 1], "host" => @config["host"],
           "port" => status[/^TCP port:\s*(\d+)/, 1]
         }
-        files = %w[ca cert key].to_h do |name|
-          [name, @config["ssl#{name}"] || @config["ssl_#{name}"]]
-        end
-        tls = files.merge("mode" => tls_mode, "name" => @config["host"])
+        tls = MysqlTls.new(@config).relay_settings
         {"engine" => "mysql", "address" => address, "tls" => tls, "others" => others}
-      end
-
-      #: () -> String
-      def tls_mode
-        _, mode = TLS_MODES.find { |pattern, _| @config["ssl_mode"]&.match?(pattern) }
-        return mode if mode
-        return "verify-full" if @config["sslverify"] == "true"
-
-        @config["sslca"] ? "require" : "prefer"
       end
 
       #: () -> Config

@@ -8,8 +8,7 @@ module Paceline
     # file, so that no ~/.my.cnf can send them to another server.
     class MysqlClient < Client
       OPTIONS = {
-        "port" => "port", "socket" => "socket", "username" => "user", "password" => "password",
-        "sslca" => "ssl-ca", "sslcert" => "ssl-cert", "sslkey" => "ssl-key"
+        "port" => "port", "socket" => "socket", "username" => "user", "password" => "password"
       }.freeze #: Hash[String, String]
       SQL_FLAGS = %w[
         --batch --raw --skip-column-names --unbuffered --connect-timeout=30
@@ -40,6 +39,17 @@ module Paceline
         File.open(@file, "w", 0o600) { |file| file.write(options) }
       end
 
+      # Unless they verify the server's name, MariaDB's clients go on without TLS if the
+      # server offers none.
+      #
+      #: () -> void
+      def check_tls
+        return unless tcp? && MysqlTls.new(@config).required?
+        return if run("SHOW SESSION STATUS LIKE 'Ssl_cipher';").join.match?(/\t\S/)
+
+        raise Error, "The server offers no TLS, and the app's settings ask for it."
+      end
+
       private
 
       #: () -> String
@@ -59,17 +69,29 @@ module Paceline
         [dumper, "--defaults-file=#{@file}", *DUMP_FLAGS, *flags, "--", database]
       end
 
-      # To mysql2, `localhost` means the socket; Trilogy takes any host for TCP.
+      # To mysql2, `localhost` means the socket. Trilogy uses TCP unless it is given a socket.
       #
+      #: () -> bool
+      def tcp?
+        return false unless @config["host"]
+
+        (@config.adapter == "trilogy") ? !@config["socket"] : @config["host"] != "localhost"
+      end
+
+      # A socket needs no TLS.
+      #
+      #: () -> Hash[String, String]
+      def transport
+        return {"host" => "localhost", "loose-ssl-verify-server-cert" => "0"} unless tcp?
+
+        address = {"host" => @config["host"].to_s, "protocol" => "tcp"}
+        address.merge(MysqlTls.new(@config).client_options)
+      end
+
       #: () -> String
       def options
         values = @config.values.slice(*OPTIONS.keys).transform_keys { |key| OPTIONS.fetch(key) }
-        values["host"] = @config["host"] || "localhost"
-        if @config.adapter == "trilogy"
-          values["protocol"] = "tcp" if @config["host"] && !@config["socket"]
-          values["host"] = "localhost" if @config["socket"]
-        end
-        lines = values.map { |key, value| MysqlClient.option(key, value) }
+        lines = values.merge(transport).map { |key, value| MysqlClient.option(key, value) }
         <<~TEXT
           [client]
           #{lines.join("\n")}

@@ -10,10 +10,6 @@ module Paceline
     # stored in Paceline's cache between runs.
     class OwnPostgresql < OwnServer
       PORT = "5432"
-      FOLDERS = %w[
-        /usr/lib/postgresql/%d/bin /usr/pgsql-%d/bin
-        /opt/homebrew/opt/postgresql@%d/bin /usr/local/opt/postgresql@%d/bin
-      ].freeze #: Array[String]
 
       # The groups of settings that are copied from the original. They decide speed and
       # behaviour. The others name files, hosts and commands.
@@ -57,7 +53,7 @@ module Paceline
       # @rbs @checksums: bool
       # @rbs @superuser: bool
       # @rbs @bin: String
-      # @rbs @client: Client?
+      # @rbs @client: PostgresqlClient?
 
       #: (Config, Hash[String, String], Sandbox::Workspace, Client) -> void
       def initialize(config, env, workspace, original)
@@ -82,7 +78,7 @@ module Paceline
 
       # It gets none of the user's PG variables, and none of the app's timeouts.
       #
-      #: () -> Client
+      #: () -> PostgresqlClient
       def client
         @client ||= PostgresqlClient.new(
           Config.new("", "", connection.merge("username" => ADMIN)),
@@ -158,11 +154,8 @@ module Paceline
 
       #: () -> String
       def find_programs
-        folders = FOLDERS.map { |folder| format(folder, @version) } + folders_of(["pg_dump"])
-        found = installed(["postgres"], folders).find do |path|
-          output(path, "--version")[/\) (\d+)/, 1].to_i == @version
-        end
-        return File.dirname(File.realpath(found)) if found
+        folder = PostgresqlPrograms.new(@env).server_folder(@version)
+        return folder if folder
 
         raise Unavailable, "the server programs of PostgreSQL #{@version} are not installed"
       end

@@ -5,7 +5,7 @@ require "digest"
 module Paceline
   module Stores
     # A PostgreSQL server. A database that someone is connected to cannot be a
-    # template, so the original is dumped, and only copies are templates.
+    # template, so the original is dumped. It is a template only if a dump cannot copy it.
     class Postgresql < Server
       # The options of CREATE DATABASE that repeat a database's encoding and collation, which
       # decide how fast text is sorted. `more` is its row of pg_database, as JSON.
@@ -102,7 +102,7 @@ module Paceline
 
       private
 
-      #: () -> Client
+      #: () -> PostgresqlClient
       def original_client = PostgresqlClient.new(@config, @env)
 
       #: () -> OwnPostgresql?
@@ -303,9 +303,13 @@ module Paceline
       #
       #: (String, String, String?) -> void
       def clone_database(from, to, model)
-        version = @version ||= client.run("SHOW server_version_num;").first.to_i
-        create_from(from, to, (version >= 150_000) ? "STRATEGY FILE_COPY" : "", model)
+        create_from(from, to, (version >= 15) ? "STRATEGY FILE_COPY" : "", model)
       end
+
+      # The server's major version.
+      #
+      #: () -> Integer
+      def version = @version ||= original.run("SHOW server_version_num;").first.to_i / 10_000
 
       # Only the owner may read a copy, whoever may read the original.
       #
@@ -350,13 +354,62 @@ module Paceline
 
       #: (String, String) -> void
       def copy(from, to)
-        before, after = own&.as_owner || ["", "DROP EXTENSION IF EXISTS dblink CASCADE;\n"]
-        client.restore(to) do |sql|
+        begin
+          restore_dump(from, to)
+        rescue Error => error
+          raise if own
+
+          clone_original(from, to, error)
+        end
+        client.run("DROP EXTENSION IF EXISTS dblink CASCADE;", to) unless own
+        client.run("#{CUT_LINKS}ANALYZE;", to)
+      end
+
+      # A dump may have commands that only the psql of the same release knows.
+      #
+      #: (String, String) -> void
+      def restore_dump(from, to)
+        folder = dump_folder
+        before, after = own&.as_owner || ["", ""]
+        (own&.client || original_client).using(folder).restore(to) do |sql|
           sql.write("SET synchronous_commit = off;\n#{before}")
-          original.dump_to(sql, from)
+          original_client.using(folder).dump_to(sql, from)
           sql.write(after)
         end
-        client.run("#{CUT_LINKS}ANALYZE;", to)
+      end
+
+      #: () -> String
+      def dump_folder
+        folder = PostgresqlPrograms.new(@env).dump_folder(version)
+        return folder if folder
+
+        raise Error, "No pg_dump of version #{version} or later is installed " \
+          "(the package postgresql-client-#{version} has one)."
+      end
+
+      # The server itself copies the files. That needs no pg_dump, and no right to create
+      # extensions. But the account has to own the original, and nobody may be connected to it.
+      #
+      #: (String, String, Error) -> void
+      def clone_original(from, to, dump_error)
+        drop(to)
+        check_unused(from)
+        clone_database(%("#{from.gsub('"', '""')}"), to, from)
+      rescue Error => error
+        raise Error, "#{dump_error.message}\nIt could not be copied without a dump either. " \
+          "#{error.message}"
+      end
+
+      # The server would wait for these connections, and keep new ones out while it waits.
+      #
+      #: (String) -> void
+      def check_unused(database)
+        count = "SELECT count(*) FROM pg_stat_activity " \
+          "WHERE datname = #{quote(database)} AND usesysid > 0;"
+        return if Clock.wait_until(1, every: 0.2) { original.run(count) == ["0"] }
+
+        raise Error, "That works only while nothing is connected to `#{database}`. " \
+          "Stop the app's server, console and job workers, and try again."
       end
     end
   end

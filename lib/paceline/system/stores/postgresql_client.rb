@@ -26,7 +26,20 @@ module Paceline
         super(config, {"PGCONNECT_TIMEOUT" => "30"}.merge(env, own))
       end
 
+      # The same account, with the programs in this folder.
+      #
+      #: (String) -> PostgresqlClient
+      def using(folder)
+        PostgresqlClient.new(@config, @env.merge("PATH" => "#{folder}:#{@env["PATH"]}"))
+      end
+
       private
+
+      #: () -> Array[String]
+      def folders = PostgresqlPrograms.new(@env).folders
+
+      #: (IO, IO) -> void
+      def copy_dump(dump, target) = PostgresqlDump.copy(dump, target)
 
       #: () -> String
       def package = "postgresql-client"

@@ -97,11 +97,18 @@ module Paceline
         add_client_certificate(context) if @tls["cert"]
         return context unless @tls.fetch("mode").start_with?("verify")
 
-        store = OpenSSL::X509::Store.new
-        @tls["ca"] ? store.add_file(@tls.fetch("ca")) : store.set_default_paths
-        context.cert_store = store
+        context.cert_store = authorities
         context.verify_mode = OpenSSL::SSL::VERIFY_PEER
         context
+      end
+
+      #: () -> OpenSSL::X509::Store
+      def authorities
+        store = OpenSSL::X509::Store.new
+        store.add_file(@tls.fetch("ca")) if @tls["ca"]
+        store.add_path(@tls.fetch("capath")) if @tls["capath"]
+        store.set_default_paths unless @tls["ca"] || @tls["capath"]
+        store
       end
 
       #: (untyped) -> void
