@@ -35,21 +35,6 @@ outputs:
 runs:
   using: composite
   steps:
-    # Paceline goes into a folder of its own, so the app's Gemfile needs no entry.
-    - name: Install Paceline
-      shell: bash
-      run: |
-        home="$RUNNER_TEMP/paceline-gems"
-        mkdir -p "$home/bin"
-        gem build --silent -C "$GITHUB_ACTION_PATH" paceline.gemspec --output "$home/paceline.gem"
-        GEM_HOME="$home" gem install --no-document --bindir "$home/exe" "$home/paceline.gem"
-        cat >"$home/bin/paceline" <<'RUBY'
-        #!/usr/bin/env ruby
-        Gem.use_paths(File.expand_path("..", __dir__), Gem.path)
-        load Gem.activate_bin_path("paceline", "paceline")
-        RUBY
-        chmod +x "$home/bin/paceline"
-
     # Inputs pass through variables, so that none is read as a command.
     - name: Compare with the merge base
       id: gate
@@ -72,4 +57,4 @@ runs:
         if [[ $PACELINE_STRICT == true ]]; then flags+=(--strict); fi
         if [[ $PACELINE_COMMENT == true ]]; then flags+=(--comment); fi
         ruby -rshellwords -e 'exec(*ARGV, *ENV["PACELINE_ARGUMENTS"].shellsplit)' \
-          "$RUNNER_TEMP/paceline-gems/bin/paceline" ci "$PACELINE_APP" "${flags[@]}"
+          "$GITHUB_ACTION_PATH/bin/standalone" ci "$PACELINE_APP" "${flags[@]}"

@@ -1,4 +1,5 @@
-# Save as .github/workflows/paceline.yml, with the repository that you get Paceline from in place of OWNER/paceline.
+# Save as .github/workflows/paceline.yml. In the repository's settings, set the Actions variable
+# PACELINE_URL to the URL that you cloned Paceline from.
 name: Performance
 
 on: pull_request
@@ -15,18 +16,28 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    # For PostgreSQL or MySQL, copy `services:` and `env:` from the job that runs your tests.
     steps:
       - uses: actions/checkout@v4
       - uses: ruby/setup-ruby@v1
         with:
           bundler-cache: true
-      - uses: OWNER/paceline@main
+      - name: Fill the database from db/seeds.rb
+        run: bin/rails db:prepare
+      # Inside .git, it is no part of the code that is measured.
+      - name: Get Paceline
+        env:
+          PACELINE_URL: ${{ vars.PACELINE_URL }}
+        run: |
+          rm -rf .git/paceline
+          git clone --depth 1 "${PACELINE_URL:?Set it to the URL of Paceline}" .git/paceline
+      - uses: ./.git/paceline
         id: paceline
         with:
           fail-if-slower: 3%
           webhook: ${{ secrets.PACELINE_WEBHOOK_URL }}
       - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && steps.paceline.outputs.reports }}
         with:
           name: paceline
           path: ${{ steps.paceline.outputs.reports }}

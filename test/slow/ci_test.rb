@@ -110,8 +110,8 @@ class CiTest < EndToEnd
   end
 
   def test_the_action_and_its_example_pass_actionlint
-    write("user/action.yml", File.read(File.join(ROOT, "action.yml")))
-    workflow = write("user/.github/workflows/paceline.yml", File.read(File.join(ROOT, "examples/ci/github.yml")).sub("OWNER/paceline@main", "./"))
+    write("user/.git/paceline/action.yml", File.read(File.join(ROOT, "action.yml")))
+    workflow = write("user/.github/workflows/paceline.yml", File.read(File.join(ROOT, "examples/ci/github.yml")))
     git(File.join(tmp, "user"), "init", "--quiet")
     execute!(ACTIONLINT, chdir: File.join(tmp, "user"))
     File.write(workflow, File.read(workflow).sub("fail-if-slower", "fail-if-slow"))
@@ -126,8 +126,7 @@ class CiTest < EndToEnd
     inputs = action["inputs"].transform_values { _1["default"].to_s }.merge("app" => repo, "fail-if-slower" => "5%", "token" => Services::TOKEN,
       "arguments" => Shellwords.join([*MEASURE, "--no-explain"]), "label" => "a b; c")
     env = step["env"].transform_values { |text| text.sub(/\$\{\{ inputs\.(\S+) \}\}/) { inputs.fetch($1) } }
-    File.chmod(0o755, write("paceline-gems/bin/paceline", "#!/bin/sh\nexec #{RbConfig.ruby} #{ROOT}/bin/paceline \"$@\"\n"))
-    run = execute("bash", "-eo", "pipefail", "-c", step["run"], env: github.merge(env, "RUNNER_TEMP" => tmp, "GITHUB_OUTPUT" => "#{tmp}/outputs"))
+    run = execute("bash", "-eo", "pipefail", "-c", step["run"], env: github.merge(env, "RUNNER_TEMP" => tmp, "GITHUB_ACTION_PATH" => ROOT, "GITHUB_OUTPUT" => "#{tmp}/outputs"))
 
     assert_equal 1, run.status, run.to_s
     assert_match(/Paceline \(a b; c\): failed.*limit is \+5%/m, @services.comments.first["body"])

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "support/generated_apps"
+require "yaml"
 
 # Rails 8.1 has three keys for the pool's size, and refuses some pairs of them.
 class RailsPoolTest < EndToEnd

@@ -34,11 +34,29 @@ module Paceline
       def excerpt = Figures.printable(Utf8.scrub(body)).strip[0, 200].to_s
     end
 
+    # Net::HTTP over a Unix socket, whose path is the address.
+    class UnixHttp < Net::HTTP
+      # @rbs @socket: untyped
+
+      private
+
+      #: () -> void
+      def connect
+        @socket = Net::BufferedIO.new(UNIXSocket.new(address), read_timeout: TIMEOUT)
+      end
+
+      # The Host header.
+      #
+      #: () -> String
+      def addr_port = "localhost"
+    end
+
     TIMEOUT = 20
 
     # @rbs @headers: Hash[String, String]
     # @rbs @options: Hash[Symbol, top]
     # @rbs @server_name: String?
+    # @rbs @socket: String?
 
     # Nil unless the text is an http or https URL with a host.
     #
@@ -51,14 +69,17 @@ module Paceline
     end
 
     # `tls` holds Net::HTTP's options, such as `cert_store`. `server_name` is the name in the
-    # server's certificate, if that is not the URL's host.
+    # server's certificate, if that is not the URL's host. With `socket`, every request goes to
+    # that Unix socket.
     #
-    #: (Hash[String, String], ?tls: Hash[Symbol, top], ?server_name: String?) -> void
-    def initialize(headers, tls: {}, server_name: nil)
+    #: (Hash[String, String], ?tls: Hash[Symbol, top], ?server_name: String?,
+    #    ?socket: String?) -> void
+    def initialize(headers, tls: {}, server_name: nil, socket: nil)
       own = {"Content-Type" => "application/json", "User-Agent" => "paceline/#{VERSION}"}
       @headers = headers.merge(own)
       @options = tls.merge(open_timeout: TIMEOUT, read_timeout: TIMEOUT, write_timeout: TIMEOUT)
       @server_name = server_name
+      @socket = socket
     end
 
     # Raises ArgumentError if a header has a line break in it.
@@ -83,6 +104,9 @@ module Paceline
     #
     #: (URI::HTTP) -> untyped
     def connection(uri)
+      socket = @socket
+      return UnixHttp.new(socket, nil, nil) if socket
+
       secure = uri.scheme == "https"
       name = @server_name if secure
       http = Net::HTTP.new(name || uri.hostname, uri.port, name ? nil : :ENV)

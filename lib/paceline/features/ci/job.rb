@@ -11,9 +11,14 @@ module Paceline
         "head" => "The head fails, so nothing can be compared."
       }.freeze #: Hash[String?, String]
 
+      NO_DATA = "A fresh checkout has no data, which is the likely cause. " \
+        "Run `bin/rails db:prepare` before Paceline, or add `setup: bin/rails db:seed` " \
+        "to paceline.yml. db/seeds.rb has to make what the scenario reads."
+
       # @rbs @publisher: Publisher
       # @rbs @progress: Experiment::Progress
       # @rbs @outcome: JobOutcome?
+      # @rbs @no_data: bool?
 
       #: (Publisher, Experiment::Progress) -> void
       def initialize(publisher, progress)
@@ -58,7 +63,17 @@ module Paceline
       #: (Error) -> Error
       def advised(error)
         advice = ADVICE[error.variant]
-        advice ? error.with("#{error.message}\n", remedy: advice) : error
+        return error unless advice
+
+        error.with("#{error.message}\n", remedy: @no_data ? NO_DATA : advice)
+      end
+
+      # With development data, only a database that production adds is empty.
+      #
+      #: (Session) -> bool
+      def no_data?(session)
+        codes = session.writer.head.notes.map(&:first)
+        codes.include?("empty_database") && !codes.include?("development_data")
       end
 
       # Notifications go first, so that one that fails is among the warnings of every output.
@@ -66,6 +81,7 @@ module Paceline
       #: (Session) { () -> Report::Result } -> Report::Result
       def publish(session)
         error = session.error
+        @no_data = no_data?(session)
         message = advised(error).message if error
         interrupted = session.ending&.status == "interrupted"
         failures = interrupted ? [] : @publisher.notify(session.result, message) #: Array[String]

@@ -18,21 +18,28 @@ module Paceline
 
       # @rbs @env: Hash[String, String]
       # @rbs @uri: URI::HTTP
+      # @rbs @socket: String?
 
       #: (?Hash[String, String]) -> void
       def initialize(env = ENV.to_h)
         @env = env.select { |name, value| name.start_with?("NOMAD_") && !value.empty? }
-        uri = HttpClient.parse_url(@env.fetch("NOMAD_ADDR", "http://127.0.0.1:4646"))
+        address = @env.fetch("NOMAD_ADDR", "http://127.0.0.1:4646")
+        @socket = address[%r{\Aunix://(.+)}, 1]
+        uri = HttpClient.parse_url(@socket ? "http://localhost" : address)
         unless uri
           raise InputError.new("NOMAD_ADDR is no address of a Nomad server.", code: :bad_value,
-            remedy: "Write it like https://nomad.example.com:4646.")
+            remedy: "Write it like https://nomad.example.com:4646 or unix:///path/to/api.sock.")
         end
 
         @uri = uri
       end
 
       #: () -> String
-      def to_s = "Nomad at #{@uri.scheme}://#{@uri.host}:#{@uri.port}"
+      def to_s
+        return "Nomad at unix://#{@socket}" if @socket
+
+        "Nomad at #{@uri.scheme}://#{@uri.host}:#{@uri.port}"
+      end
 
       # Nil if there is no such thing.
       #
@@ -98,7 +105,7 @@ module Paceline
 
       #: () -> HttpClient
       def client
-        return HttpClient.new(headers) unless @uri.scheme == "https"
+        return HttpClient.new(headers, socket: @socket) unless @uri.scheme == "https"
 
         HttpClient.new(headers, tls: tls_options, server_name: @env["NOMAD_TLS_SERVER_NAME"])
       end

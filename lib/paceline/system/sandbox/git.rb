@@ -1,15 +1,19 @@
 # frozen_string_literal: true
 
 require "open3"
+require "pathname"
 
 module Paceline
   module Sandbox
     # The one runner of git commands. It runs no hooks and takes no optional locks. It ignores the
-    # user's GIT_ variables, which could point at another repository or index.
+    # user's GIT_ variables that could point at another repository or index.
     class Git
       SETTINGS = %w[
         -c core.splitIndex=false -c core.fsmonitor=false -c core.hooksPath=/dev/null
       ].freeze #: Array[String]
+
+      # These stand in for ~/.gitconfig, as for `safe.directory`.
+      CONFIG_VARIABLES = /\AGIT_CONFIG_(COUNT|KEY_\d+|VALUE_\d+|GLOBAL|SYSTEM|NOSYSTEM)\z/
 
       # The variables that git may need to reach a remote.
       REMOTE_VARIABLES = /\AGIT_(SSH|SSL|ASKPASS|CONFIG|PROXY|HTTP)/
@@ -58,7 +62,7 @@ module Paceline
 
       #: (*String) -> Result
       def attempt(*arguments)
-        command = ["-C", @dir, *SETTINGS, *arguments]
+        command = ["-C", @dir, *SETTINGS, *trust, *arguments]
         output, errors, status = Open3.capture3(environment, "git", *command, unsetenv_others: true)
         Result.new((Utf8.scrub(output) if status.success?), Utf8.scrub(errors))
       rescue Errno::ENOENT
@@ -68,9 +72,24 @@ module Paceline
 
       private
 
+      # Git refuses a repository of another user. In a container, the user's own checkout looks
+      # like one. Only the repository of this folder's owner is trusted, not one in /tmp above it.
+      #
+      #: () -> Array[String]
+      def trust
+        return [] unless Host::Container.inside? && File.directory?(@dir)
+
+        top = Pathname(@dir).realpath.ascend.find { |folder| folder.join(".git").exist? }
+        return [] unless top && top.join(".git").stat.uid == File.stat(@dir).uid
+
+        ["-c", "safe.directory=#{top}"]
+      end
+
       #: () -> Hash[String, String]
       def environment
-        inherited = Launch.user_env.reject { |name, _| name.start_with?("GIT_") }
+        inherited = Launch.user_env.select do |name, _|
+          !name.start_with?("GIT_") || name.match?(CONFIG_VARIABLES)
+        end
         inherited.merge(@env, "GIT_OPTIONAL_LOCKS" => "0")
       end
     end

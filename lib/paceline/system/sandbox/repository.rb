@@ -29,7 +29,10 @@ module Paceline
         top = Git.new(dir).run?("rev-parse", "--show-toplevel")
         unless top
           raise InputError.new("#{dir} is in no git repository that you own, so it has no refs.",
-            code: :no_repository, file: dir, remedy: "Compare folders with the `dir` knob.")
+            code: :no_repository, file: dir,
+            remedy: "If the checkout is another user's, trust it with " \
+              "`git config --global --add safe.directory PATH`. " \
+              "Without git, compare folders with the `dir` knob.")
         end
 
         @dir = dir

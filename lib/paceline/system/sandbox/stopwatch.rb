@@ -76,6 +76,9 @@ module Paceline
           RbConfig.ruby, "--disable-gems", *ffi, "-r#{__dir__}/stopwatch_process.rb",
           "-e", "Paceline::Sandbox::StopwatchProcess.new.serve(IO.new(3), IO.new(4))"
         ]
+      rescue Gem::MissingSpecError
+        raise Error.new("Timing a command needs the gem ffi, which is not installed.",
+          code: :missing_program, remedy: "Install a C compiler and make, and try again.")
       end
 
       #: (Integer) -> String

@@ -97,7 +97,10 @@ module Paceline
 
       #: (String, String) -> bool
       def allowed?(host, port)
-        host.match?(LOCAL) || @app.allow_hosts.intersect?([host, "#{host}:#{port}"])
+        return true if host.match?(LOCAL) || @app.allow_hosts.intersect?([host, "#{host}:#{port}"])
+
+        # Outside Compose's network, the same name may be any server.
+        Host::Container.inside? && ComposeFile.database_hosts(@app.dir).include?(host)
       end
     end
   end

@@ -129,7 +129,10 @@ module Paceline
       def title = "MySQL"
 
       #: () -> String
-      def grant = "GRANT ALL ON `paceline\\_%`.* TO #{@config["username"] || "NAME"}@localhost;"
+      def grant
+        account = "#{@config["username"] || "NAME"}@#{local? ? "localhost" : "'%'"}"
+        "GRANT ALL ON `paceline\\_%`.* TO #{account};"
+      end
 
       #: () -> Array[String]
       def databases = original.run("SHOW DATABASES;")
