@@ -64,6 +64,7 @@ class CiExamplesTest < EndToEnd
     app = multi_db_app(code, databases:, files:)
     commit(app, "base")
     write("app/CHANGES", "A change.")
+    commit(app, "head")
     run = paceline("ci", app, *short(%w[--base base]), status: 3)
 
     assert_match(/A fresh checkout has no data.*db:prepare/m, run.err)
