@@ -72,7 +72,7 @@ class CiTest < EndToEnd
       rack_app("burn(#{seconds})", name: "repo")
       commit(repo, "c#{index}")
     end
-    run = ci("--base", "c0", "--metric", "cpu_ms", "--round-time", "0.2s", "--warmup", "5", "--explain-rounds", "1", status: 1)
+    run = ci("--base", "c0", "--metric", "cpu_ms", "--round-time", "0.2s", "--warmup", "5", "--explain-rounds", "5", status: 1)
 
     assert_equal ["head"], run.json.dig("explanation", "variants").map { _1["variant"] }
   end

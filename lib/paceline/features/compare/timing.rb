@@ -102,9 +102,8 @@ module Paceline
       #: (bool) -> void
       def count(wanted)
         for_gate = @gate&.limits.to_a.any?(&:counted?)
-        return unless @plan.app? && (for_gate || (wanted && @placement.here?))
-
-        Diff::FirstLook.new(@session, for_gate: for_gate).take
+        needed = for_gate || (wanted && @placement.here?)
+        Diff::FirstLook.new(@session, for_gate: for_gate).take if needed && @plan.app?
       end
     end
   end

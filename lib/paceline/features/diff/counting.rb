@@ -47,7 +47,7 @@ module Paceline
         sides.each(&:log)
         comparisons.map { |one| one.to_h(@plan.secrets, @strict ? @draws : []) }
       ensure
-        Experiment::Concurrently.each(counters.to_a, &:stop)
+        Experiment::Concurrently.each(counters.to_a) { |counter| counter.stop }
       end
 
       #: () -> bool

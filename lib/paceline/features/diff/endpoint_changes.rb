@@ -72,7 +72,9 @@ module Paceline
       #: () { (Pair) -> Integer } -> Pair?
       def typical_pair(&difference)
         pairs = @evidence.proof { |pair| pair.failed? ? 0 : yield(pair) }
-        pairs&.sort_by(&difference)&.fetch(pairs.size / 2)
+        return unless pairs
+
+        pairs.sort_by(&difference).fetch(pairs.size / 2)
       end
 
       # A few lines that show how the response changed.

@@ -48,9 +48,11 @@ module Paceline
       #: () -> Array[Run::Record::json]
       def count
         counting = new_counting
-        @session.apps.drop(1).each_slice(at_once - 1).flat_map do |apps|
-          counting.out_of_time? ? [] : counting.count(apps)
+        counted = [] #: Array[Run::Record::json]
+        @session.apps.drop(1).each_slice(at_once - 1) do |apps|
+          counted.concat(counting.count(apps)) unless counting.out_of_time?
         end
+        counted
       ensure
         counting&.stop
       end

@@ -92,7 +92,7 @@ module Paceline
         queries = endpoint.queries.first(MOST_QUERIES).map { |change| query(change) }
         hidden = endpoint.queries.size - MOST_QUERIES
         queries << "and #{hidden} more, which --format json lists" if hidden.positive?
-        [*reason&.lines(chomp: true), *queries, *endpoint.response]
+        reason.to_s.lines(chomp: true) + queries + endpoint.response
       end
 
       #: (Run::Counts::Query) -> String
