@@ -40,6 +40,18 @@ class ShortTextTest < Minitest::Test
     end
   end
 
+  def test_the_longest_first_sentence_is_never_cut
+    names = Array.new(40) { "GET /#{_1}/#{"x" * 200}" }
+    notes = Array.new(20) { ["note_#{_1}", "Something is wrong. " * 20] }
+    result = stored(endpoints: names, head: gate(names).merge("notes" => notes))
+    later = result.sentences.drop(1)
+    result.define_singleton_method(:sentences) { ["#{"It has a caveat, " * 64}and the last one.", *later] }
+    shown = text(result)
+
+    assert_match(/last\sone\.\nThe gate passes/, shown)
+    assert_operator shown.lines.size, :<=, 20, shown
+  end
+
   def test_it_shows_what_changed_and_counts_the_rest
     assert_equal <<~TEXT, text(fixture("compare"))
       quick is 31% faster than slow (95% interval: 26% to 37%).
@@ -60,6 +72,13 @@ class ShortTextTest < Minitest::Test
     assert_match(/^memory +100 → 112 MB .* worse$/, shown)
     assert_equal 5, shown.scan(%r{^GET /page/\d+ .* better$}).size
     assert_match(/^The rest: .*35 endpoints better/, shown)
+  end
+
+  def test_exact_counts_are_shown_before_any_verdict
+    shown = text(stored(rounds: 1, head: counts(2, "app/views/_row.erb")))
+
+    assert_includes shown, "Counted in GET /b: queries 8 → 33; see app/views/_row.erb:14 (and 1 more endpoint)."
+    assert_match(/^queries +8.00 → 32.5 .* worse$/, text(stored(head: counts(2, "a.rb"))))
   end
 
   def test_long_names_stay_apart
@@ -149,6 +168,15 @@ class ShortTextTest < Minitest::Test
     {"gate" => {"strict" => false, "limits" => limits, "unchecked" => []}}
   end
 
+  def counts(size, file, variant = "new")
+    endpoints = Array.new(size) do |index|
+      change = {"before" => 8, "after" => 32 + index}
+      changes = {"amounts" => {"queries" => change}, "queries" => [change.merge("sql" => "SELECT 1", "file" => file, "line" => 14)]}
+      {"endpoint" => index, "weight" => 1.0, "baseline" => {"queries" => 8}, "changes" => changes}
+    end
+    {"counts" => {"variants" => [{"name" => variant, "requests" => 6, "endpoints" => endpoints, "passes" => []}]}}
+  end
+
   def words(random, most) = Array.new(random.rand(1..most)) { LETTERS.sample(random: random) }.join
 
   def random_comparison(random)
@@ -159,6 +187,7 @@ class ShortTextTest < Minitest::Test
     head.merge!(gate(endpoints.first(5))) if random.rand < 0.5
     times = [10, [0.1, 8, 10, 10.2, 5000].sample(random: random)]
     variants = %w[a b].map { |first| first + words(random, longest) }.zip(times).to_h
+    head.merge!(counts(endpoints.size, words(random, longest), variants.keys.last)) if random.rand < 0.5
     stored(variants, endpoints: endpoints, rounds: [0, 2, 4, 7, 7].sample(random: random), head: head)
   end
 end

@@ -16,6 +16,9 @@ module Paceline
         def limits(deciding) = required("limits").map { |limit| Limit.from(limit, deciding.name) }
       end
 
+      # The limits that the sentence names. The others are counted.
+      NAMED = 3
+
       # @rbs @checks: Array[LimitCheck]?
       # @rbs @breakages: Array[String]?
 
@@ -81,11 +84,7 @@ module Paceline
       end
 
       #: (LimitCheck) -> String
-      def describe(check)
-        advantage = check.unfair_advantage
-        "in #{check.name}, #{check.label} #{finding(check)}, " \
-          "and the limit is #{check.limit}#{", but #{advantage}" if advantage}"
-      end
+      def describe(check) = "in #{check.name}, #{against_limit(check)}"
 
       #: () -> Array[String]
       def sentences = [sentence]
@@ -179,7 +178,21 @@ module Paceline
       end
 
       #: (Symbol) -> String
-      def describe_all(outcome) = Figures.list(checks_with(outcome).map { |check| describe(check) })
+      def describe_all(outcome)
+        all = checks_with(outcome)
+        named = all.first(NAMED).group_by(&:name).map do |name, own|
+          "in #{name}, #{own.map { |check| against_limit(check) }.join("; ")}"
+        end
+        named << "and #{Figures.count(all.size - NAMED, "more limit")}" if all.size > NAMED
+        named.join("; ")
+      end
+
+      #: (LimitCheck) -> String
+      def against_limit(check)
+        advantage = check.unfair_advantage
+        "#{check.label} #{finding(check)}, " \
+          "and the limit is #{check.limit}#{", but #{advantage}" if advantage}"
+      end
     end
   end
 end

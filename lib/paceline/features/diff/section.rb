@@ -16,6 +16,21 @@ module Paceline
         end
       end
 
+      # Counts are exact, so they need no rounds. This names the endpoint whose queries changed
+      # most, and the line that runs them.
+      #
+      #: () -> Array[String]
+      def highlights
+        changed = variants.flat_map(&:endpoints).select { |endpoint| endpoint.amounts.any? }
+        first = changed.max_by { |endpoint| endpoint.amounts["queries"]&.difference.to_i.abs }
+        return [] unless first
+
+        figures = Text.new(result.run).figures(first).join(", ")
+        place = first.queries.max_by { |query| query.difference.abs }&.place
+        more = " (and #{Figures.count(changed.size - 1, "more endpoint")})" if changed.size > 1
+        ["Counted in #{endpoint_name(first)}: #{figures}#{"; see #{place}" if place}#{more}."]
+      end
+
       #: () -> Run::Record::json
       def to_h = {"counts" => variants.map { |variant| variant_hash(variant) }}
 

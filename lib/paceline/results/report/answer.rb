@@ -49,14 +49,14 @@ module Paceline
         (outcome == :better && against(best).any?) ? :warning : outcome
       end
 
-      # The command for the best of the variants that only lack rounds.
+      # The command that adds enough rounds for each undecided variant that has a sentence.
       #
       #: () -> String?
       def next_step
-        open = (ranked - counted).find do |comparison|
+        open = (ranked - counted).select do |comparison|
           comparison.verdict.outcome == :undecided && !@result.doubt(comparison)
         end
-        Outlook.new(@result, open).command if open
+        open.map { |comparison| Outlook.new(@result, comparison) }.max_by { _1.more.to_i }&.command
       end
 
       # The result so far, short enough for a status line. With `drawn`, it has pictures.

@@ -8,10 +8,11 @@ module Paceline
       # The metrics that say something of their own, the most telling first. Any other mostly
       # repeats the verdict, so it gets a row only if it disagrees with it.
       TELLING = %w[
-        queries allocations memory_mb mean_ms startup_s cold_startup_s cpu_ms instructions
+        queries allocations memory_mb mean_ms startup_s cold_startup_s
       ].freeze #: Array[String]
 
       MOST_ENDPOINTS = 5
+      HIGHLIGHT_LINES = 2
       WIDEST_HEADING = 17
       COUNTED = {
         worse: "worse", better: "better", same: "the same", undecided: "undecided"
@@ -35,9 +36,11 @@ module Paceline
         return Overview.new if @result.rounds.zero?
         return ranking(rows) if @result.names.size > 2
 
-        shown = chosen(rows)
+        highlights = @result.sections.flat_map(&:highlights)
+        shown = chosen([rows - HIGHLIGHT_LINES * highlights.size, [rows, 1].min].max)
         table = table(shown, shown.map { |one| label(one) })
-        Overview.new(tables: [table], notes: rest(@comparisons.secondary + endpoints, shown))
+        notes = rest(@comparisons.secondary + endpoints, shown) + highlights
+        Overview.new(tables: [table], notes: notes)
       end
 
       private

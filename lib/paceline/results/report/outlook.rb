@@ -58,8 +58,8 @@ module Paceline
         "paceline resume #{RunPath.new(@run).word} --rounds #{@result.rounds + count}" if count
       end
 
-      private
-
+      # The rounds to add. Nil if no number is likely to do.
+      #
       #: () -> Integer?
       def more
         verdict = @comparison.verdict

@@ -19,6 +19,11 @@ module Paceline
       #: (String) -> Symbol?
       def mood(sentence) = nil
 
+      # What the short text of two variants says under its table, each in a line or two.
+      #
+      #: () -> Array[String]
+      def highlights = []
+
       #: () -> Array[Table]
       def tables = []
 

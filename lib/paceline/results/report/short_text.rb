@@ -78,15 +78,20 @@ module Paceline
       def answer(room)
         first, *later = @result.sentences
         lines = wrap(first.to_s).map { |line| @screen.bold(@screen.tint(line, @result.mood)) }
-        step = @result.next_step
-        lines << "To settle it: #{@screen.bold(Figures.printable(step))}" if step
+        step = next_step
         later.each_with_index do |sentence, index|
-          left = room - RESERVED - lines.size - (later.size - index - 1)
+          left = room - RESERVED - lines.size - step.size - (later.size - index - 1)
           lines += wrap(sentence, most: ([left, 1].max if bounded?)).map do |line|
             @screen.tint(line, @result.sections.filter_map { _1.mood(sentence) }.first)
           end
         end
-        lines
+        lines + step
+      end
+
+      #: () -> Array[String]
+      def next_step
+        command = @result.next_step
+        command ? ["To settle it: #{@screen.bold(Figures.printable(command))}"] : []
       end
 
       #: (Integer) -> Array[String]
