@@ -145,7 +145,7 @@ module Paceline
 
         #: (Error, Output) -> Integer
         def complain(error, output)
-          $stderr.write("paceline: #{error.message.chomp}\n")
+          $stderr.write("paceline: #{Figures.printable_lines(error.message)}\n")
           output.finish_with(error)
           error.exit_status
         end

@@ -112,6 +112,11 @@ module Paceline
       Compared.new(value, value / baseline - 1)
     end
 
+    # The name of a row's outcome, if it has one.
+    #
+    #: (Array[t]) -> Symbol?
+    def self.outcome(row) = row.filter_map { |cell| cell.name if cell.is_a?(Outcome) }.first
+
     # The number by which a cell is sorted, if it holds one.
     #
     #: (t) -> Numeric?

@@ -30,7 +30,7 @@ module Paceline
       #
       #: (Table::row) -> Array[String]
       def row(cells)
-        outcome = cells.filter_map { |cell| cell.name if cell.is_a?(Cell::Outcome) }.first
+        outcome = Cell.outcome(cells)
         cells.map do |cell|
           next of(cell) unless outcome && cell.is_a?(Cell::Change)
 

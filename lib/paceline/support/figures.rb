@@ -101,9 +101,7 @@ module Paceline
       #
       #: (Metric, Run::Folder) -> String
       def unit(metric, run)
-        return metric.unit unless %w[value score].include?(metric.name)
-
-        run.measurements(0).first&.raw("value_unit").to_s
+        %w[value score].include?(metric.name) ? run.value_unit.to_s : metric.unit
       end
 
       # A setting such as the confidence, in full.
@@ -133,6 +131,14 @@ module Paceline
       #
       #: (String) -> String
       def printable(text) = Utf8.scrub(text).gsub(/[[:cntrl:]\p{Bidi_Control}\u2028\u2029]/, " ")
+
+      # The same for a text of several lines. A quoted log loses its colours.
+      #
+      #: (String) -> String
+      def printable_lines(text)
+        plain = Utf8.scrub(text).gsub(/\e\[[\d;]*m/, "")
+        plain.lines(chomp: true).map { |line| printable(line) }.join("\n")
+      end
 
       private
 

@@ -148,6 +148,13 @@ class ShortTextTest < Minitest::Test
     assert_equal text(result), coloured.gsub(/\e\[[\d;]*m/, "").gsub(/ +$/, "")
   end
 
+  def test_an_error_cannot_drive_the_terminal
+    _, err = capture_io { Paceline::CLI::Main.call(["report", "#{tmp}/\e[31mred\e[2J"]) }
+
+    assert_match(%r{no run .*/red \[2J}, err)
+    refute_includes err, "\e"
+  end
+
   def test_a_narrow_terminal_gets_narrow_lines
     assert_operator widest(text(stored(endpoints: ["GET /#{"a" * 80}", "GET /b"]), width: 70)), :<=, 70
   end

@@ -40,7 +40,7 @@ module Paceline
       #: (String) -> void
       def say(text)
         clear
-        @io&.puts(text.lines(chomp: true).map { |line| Figures.printable(line) })
+        @io&.puts(Figures.printable_lines(text))
       end
 
       #: (String) -> void

@@ -53,7 +53,8 @@ module Paceline
       def overview(rows)
         notes = rounds.zero? ? footnotes : footnotes - [ESTIMATES, ESTIMATED_PEAK]
         elsewhere, here = listings.partition { |title, _| DEPLOYMENTS.include?(title) }
-        more = "--verbose also shows them for #{elsewhere.map(&:first).join(", ")}." if elsewhere.any?
+        others = elsewhere.map(&:first).join(", ")
+        more = "--verbose also shows them for #{others}." if elsewhere.any?
         Report::Overview.new(tables: glance_tables, listings: here,
           notes: [*notes.first(MOST_NOTES), more].compact)
       end

@@ -37,7 +37,7 @@ module Paceline
         return ranking(rows) if @result.names.size > 2
 
         highlights = @result.sections.flat_map(&:highlights)
-        shown = chosen([rows - HIGHLIGHT_LINES * highlights.size, [rows, 1].min].max)
+        shown = chosen((rows - HIGHLIGHT_LINES * highlights.size).clamp([rows, 1].min, rows))
         table = table(shown, shown.map { |one| label(one) })
         notes = rest(@comparisons.secondary + endpoints, shown) + highlights
         Overview.new(tables: [table], notes: notes)

@@ -90,7 +90,7 @@ module Paceline
       def cells(grid, columns)
         sides = columns.to_h { |column| [column, @table.words?(column) ? :left : :right] }
         grid.zip([nil, *@table.rows]).map do |texts, row|
-          outcome = row.to_a.grep(Cell::Outcome).first&.name
+          outcome = Cell.outcome(row.to_a)
           columns.map do |column|
             tone = (outcome if tinted?(row.to_a[column]))
             {value: @screen.tint(texts.fetch(column), tone), alignment: sides.fetch(column)}

@@ -54,6 +54,9 @@ module Paceline
       # True if the measurements were made elsewhere, and read by `judge` or `import`.
       def series? = !head.series.nil? #: bool
 
+      # The unit of the numbers that --extract found, if they had one.
+      def value_unit = rounds.first&.measurements&.first&.raw("value_unit") #: String?
+
       # The stored warnings, and one for each damaged round.
       #
       #: () -> Array[Head::note]
