@@ -22,13 +22,14 @@ class RefsTest < EndToEnd
   end
 
   def test_what_a_commit_builds_is_kept_for_the_next_run
-    build = "mkdir -p node_modules public && echo p > node_modules/p && echo b > public/b && echo built >> \"$JOURNAL\""
+    build = "mkdir -p node_modules public && echo p > node_modules/p && date +%s%N > public/b"
     app = rack_app(boot: 'note File.read("public/b").strip, File.read("node_modules/p").strip', config: "build: #{build.to_json}\n")
     commit(app, "one")
-    2.times { bench(app, "--set", "ref=one", "--set", "env.RUN=#{tmp}") }
+    2.times { bench(app, "--set", "ref=one") }
+    first, second = journal
 
-    # The working tree, which holds the data, is built each time; the commit only once.
-    assert_equal({%w[built] => 3, %w[b p] => 2}, journal.tally)
+    assert_equal "p", first.last
+    assert_equal first, second
   end
 
   def test_a_ref_keeps_its_own_assets_though_setup_makes_some

@@ -61,9 +61,9 @@ class EndToEnd < Minitest::Test
   # Paceline's TMPDIR.
   def scratch = (@scratch ||= File.join(tmp, "scratch").tap { |dir| FileUtils.mkdir_p(dir) })
 
-  # A folder that a confined app can really write to, as it is in Paceline's cache.
+  # A folder that a confined app can really write to, as it is among Paceline's package caches.
   def open_folder
-    @open_folder ||= File.join(CACHE, "paceline/tests", File.basename(tmp)).tap { |dir| FileUtils.mkdir_p(dir) }
+    @open_folder ||= File.join(CACHE, "paceline/packages/tests", File.basename(tmp)).tap { |dir| FileUtils.mkdir_p(dir) }
   end
 
   def before_teardown

@@ -27,7 +27,7 @@ module Systems
   # Root hands the run, and the folders that are `owned`, to a user without rights.
   def plain_user(*owned)
     home = File.dirname(write("home/.keep"))
-    @journal_path = write("home/.cache/paceline/journal")
+    @journal_path = write("home/.cache/paceline/packages/journal")
     env = {"HOME" => home, "XDG_CACHE_HOME" => nil}
     return {env: env} unless Process.uid.zero?
 

@@ -39,4 +39,5 @@ parts = PacelineProbe::SETTINGS["command"] ? %w[jit command] : %w[
 
 # Some variants and rounds need more, such as a profiler.
 parts += PacelineProbe::SETTINGS.fetch("parts", [])
+parts += ["load_paths"] if ENV["PACELINE_TRACED"]
 parts.each { |part| require_relative "paceline_probe/#{part}" }

@@ -71,9 +71,7 @@ module Paceline
         log = Sandbox::Log.new(File.join(channel.folder, "log"))
         installed = overlay.install(box) do |env, arguments|
           log.mark
-          env = @launch.plain_environment.merge(AppConfinement.caches, {"TMPDIR" => box.tmp}, env)
-          command = [@launch.ruby.path, *arguments]
-          confinement.spawn(command, env: env, dir: box.root, log: log.path).wait
+          bundle(confinement, channel, env, arguments)
         end
         refusals = Refusals.new(channel.events)
         refusals.check
@@ -84,6 +82,22 @@ module Paceline
         end
 
         @overlay = overlay
+      end
+
+      # True if Bundler succeeded. Only a check can come from the cache, as it installs nothing.
+      #
+      #: (Sandbox::Confinement, Sandbox::Channel, Hash[String, String], Array[String]) -> bool
+      def bundle(confinement, channel, variables, arguments)
+        box = @template.box
+        env = @launch.plain_environment.except("PWD", *AppTemplate::SHELL_VARIABLES)
+        env = env.merge(AppConfinement.caches, {"TMPDIR" => box.tmp}, variables)
+        command = [@launch.ruby.path, *arguments]
+        description = [command, env.sort] if arguments == Sandbox::Overlay::CHECK
+        log = File.join(channel.folder, "log")
+        @template.steps.run(description) do |tracer|
+          succeeded = confinement.spawn(tracer + command, env: env, dir: box.root, log: log).wait
+          Cache::Steps::Result.new(succeeded, succeeded && channel.events.empty?)
+        end
       end
 
       #: (String) -> String

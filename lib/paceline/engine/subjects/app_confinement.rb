@@ -12,6 +12,9 @@ module Paceline
         YARN_GLOBAL_FOLDER pnpm_config_store_dir BUN_INSTALL_CACHE_DIR CARGO_HOME
       ].freeze #: Array[String]
 
+      # The parts of Paceline's cache that installers write to. Apps cannot change the rest.
+      WRITABLE_CACHES = %w[gems packages].freeze #: Array[String]
+
       # @rbs @workspace: Sandbox::Workspace
       # @rbs @app: Plan::App
       # @rbs @enforcement: Sandbox::Enforcement?
@@ -81,8 +84,9 @@ module Paceline
       #
       #: () -> Array[String]
       def writable
-        FileUtils.mkdir_p(Sandbox::Workspace.cache)
-        [@workspace.dir, Sandbox::Workspace.cache] + @app.allow_writes.to_a
+        caches = WRITABLE_CACHES.map { |name| File.join(Sandbox::Workspace.cache, name) }
+        FileUtils.mkdir_p(caches)
+        [@workspace.dir, *caches] + @app.allow_writes.to_a
       rescue SystemCallError
         [@workspace.dir] + @app.allow_writes.to_a
       end

@@ -144,6 +144,17 @@ module Paceline
         {"databases" => plans, "sources" => @sources&.plan(box).to_a}
       end
 
+      # The copies as the app sees them, without the addresses that a server has only in this run.
+      #
+      #: () -> Array[Stores::Engines::plan]
+      def description
+        plan(box).map do |entry|
+          settings = entry.fetch("settings")
+          on_server = Stores::Config.new("", "", settings).engine != :sqlite
+          on_server ? entry.except("options").merge("settings" => settings.slice("adapter")) : entry
+        end
+      end
+
       # The paths of the sockets at which the copies are reached.
       #
       #: () -> Array[String]

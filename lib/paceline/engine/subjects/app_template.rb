@@ -13,6 +13,9 @@ module Paceline
         (public/(assets|packs|vite)|app/assets/builds)/.*)\z
       }x
 
+      # A shell changes these by itself. Steps do not get them, as each change would repeat a step.
+      SHELL_VARIABLES = %w[_ OLDPWD SHLVL].freeze #: Array[String]
+
       attr_reader :box #: Sandbox::Box
       attr_reader :launch #: Sandbox::Launch
       attr_reader :notes #: Array[[String, String]]
@@ -25,6 +28,7 @@ module Paceline
       # @rbs @survey: Hash[String, untyped]
       # @rbs @bundle: AppBundle
       # @rbs @data: AppData?
+      # @rbs @steps: Cache::Steps?
 
       #: (AppWorkshop, Sandbox::Launch, String) -> void
       def initialize(workshop, launch, dir)
@@ -104,32 +108,69 @@ module Paceline
       #: (String, String, *String, ?online: bool) -> untyped
       def inquire(what, script, *arguments, online: false)
         command = [launch.ruby.path, File.join(SCRIPTS, "#{script}.rb"), *arguments]
-        run(what, command, online: online).read(script)
+        run(what, command, online: online, answer: script)
       end
 
-      # Runs a command in the copy, under the probe. Rails' check against changing a
-      # production database is off, because the database is a copy. A build is `online`.
+      # Runs a command in the copy, unless the cache has its result. Returns what it published
+      # under the name `answer`. A build is `online`. The result of a `dated` command ages.
       #
-      #: (String, Array[String], ?online: bool) -> Sandbox::Channel
-      def run(what, command, online: false)
-        @workshop.progress.step(what)
+      #: (String, Array[String], ?online: bool, ?dated: bool, ?answer: String?) -> untyped
+      def run(what, command, online: false, dated: false, answer: nil)
+        result = steps.run(describe(command, online), dated: dated) do |tracer|
+          @workshop.progress.step(what)
+          channel = execute(what, tracer + command, online)
+          events = channel.events
+          found = {"answer" => answer && channel.read(answer), "notes" => Refusals.new(events).notes}
+          Cache::Steps::Result.new(found, !events.key?("reached"))
+        end
+        notes.concat(result.fetch("notes"))
+        result.fetch("answer")
+      end
+
+      # A step can be kept only where Paceline sees whether it has connected to a server.
+      #
+      #: () -> Cache::Steps
+      def steps
+        @steps ||= begin
+          store = @workshop.cache if @workshop.confinement.connections?
+          Cache::Steps.new(store, @workshop.workspace, box, "#{@app.dir} #{launch.commit || launch.dir}")
+        end
+      end
+
+      private
+
+      # All that a command is given besides files. Nil if it is bound to use a database server.
+      #
+      #: (Array[String], bool) -> Array[Object]?
+      def describe(command, online)
+        return if !online && @data&.engines&.servers&.any?
+
+        variables = launch.environment("").merge(@bundle.env(box)).except(*SHELL_VARIABLES)
+        variables = variables.except("PWD", "TMPDIR")
+        limits = [online, @app.allow_hosts, @app.allow_writes, originals]
+        services = Stores::Services.wanted(@workshop.workspace, box, launch.env).map(&:name)
+        [command, box.root, variables.sort, launch.probe, limits, services, @data&.description]
+      end
+
+      # Rails' check against changing a production database is off, because this is a copy.
+      #
+      #: (String, Array[String], bool) -> Sandbox::Channel
+      def execute(what, command, online)
         channel = Sandbox::Channel.new("#{box.dir}.probe")
         services = Stores::Services.new(@workshop.workspace, box, launch.env)
         env = environment(launch, box, channel, {"online" => online}, services: services)
-        env["DISABLE_DATABASE_ENVIRONMENT_CHECK"] = "1"
+        env = env.except(*SHELL_VARIABLES).merge("DISABLE_DATABASE_ENVIRONMENT_CHECK" => "1")
         env.merge!(AppConfinement.caches) if online
         log = File.join(channel.folder, "log")
         child = confinement(box, channel).spawn(command, env: env, dir: box.root, log: log)
         succeeded = child.wait
         services.stop
-        refusals = Refusals.new(channel.events).tap(&:check)
-        unless succeeded
-          message = "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}"
-          raise Error.new(message, code: :setup_failed, logged_exception: child.log.exception)
-        end
+        refusals = Refusals.new(channel.events)
+        refusals.check
+        return channel if succeeded
 
-        notes.concat(refusals.notes)
-        channel
+        message = "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}"
+        raise Error.new(message, code: :setup_failed, logged_exception: child.log.exception)
       end
 
       # The files in the app's folder that the block made or changed.
@@ -140,8 +181,6 @@ module Paceline
         yield
         stamps.reject { |path, stamp| before[path] == stamp }.keys
       end
-
-      private
 
       #: () -> bool
       def databases? = !!@survey["rails"] && data.any?
@@ -166,7 +205,9 @@ module Paceline
       #: () -> void
       def set_up
         command = @app.setup
-        made = changed_files { run("Running `setup:`", ["/bin/sh", "-c", command]) if command }
+        made = changed_files do
+          run("Running `setup:`", ["/bin/sh", "-c", command], dated: true) if command
+        end
         @data_files = (made | stamps.keys.grep(%r{\Astorage/})).grep_v(CODE)
       end
 

@@ -10,6 +10,9 @@ module Paceline
       attr_reader :confinement #: AppConfinement
       attr_reader :subjects #: Array[App]
 
+      # Nil if the cache is turned off, or cannot be written to.
+      attr_reader :cache #: Cache::Store?
+
       # What Paceline must not copy along with an app.
       attr_reader :leave_out #: Array[String]
 
@@ -22,8 +25,10 @@ module Paceline
         super
         @confinement = AppConfinement.new(workspace, plan.app)
         @templates = {}
-        @leave_out = [*plan.app.leave_out, workspace.dir, *run_dir]
-        @secret = SecureRandom.hex(64)
+        @leave_out = [*plan.app.leave_out, workspace.dir, Sandbox::Workspace.cache, *run_dir]
+        @cache = open_cache
+        # Kept data may be encrypted with this secret, so it is kept too.
+        @secret = cache&.secret(Cache::Store.key("secret", plan.app.dir)) || SecureRandom.hex(64)
         plan.secrets.add(@secret)
         @subjects = possible_launches.map { |variant, launch| subject(variant, launch) }
         @source = data_source
@@ -64,6 +69,15 @@ module Paceline
       def notes = super + confinement.notes + @templates.values.flat_map(&:notes).uniq
 
       private
+
+      #: () -> Cache::Store?
+      def open_cache
+        store = Cache::Store.default
+        return unless store.open
+
+        workspace.at_close { store.trim }
+        store
+      end
 
       # All variants use the data of one: the app's own folder if it is among them, or else the
       # first. With refs it is always the working tree, because the data has its migrations.

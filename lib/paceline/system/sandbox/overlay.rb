@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "fileutils"
+require "securerandom"
 require "yaml"
 
 module Paceline
@@ -15,6 +16,7 @@ module Paceline
       BUNDLE = [
         "-e", 'load Gem.activate_bin_path("bundler", "bundle")', "--"
       ].freeze #: Array[String]
+      CHECK = [*BUNDLE, "check"].freeze #: Array[String]
 
       # These would hold the lockfile to the Ruby and the Bundler that made it.
       LOCKED_TOOLS = /^(RUBY VERSION|BUNDLED WITH)\r?\n.*\n?/
@@ -53,7 +55,7 @@ module Paceline
         write(box)
         File.open(File.join(@home, "install.lock"), "w") do |lock|
           # If all is installed, there is no need to wait for another run's lock.
-          next true if bundle.call(bundled(box), BUNDLE + %w[check])
+          next true if bundle.call(bundled(box), CHECK)
 
           lock.flock(File::LOCK_EX)
           attempts.any? { |arguments| bundle.call(bundled(box), BUNDLE + arguments) }
@@ -162,7 +164,7 @@ module Paceline
           target = File.join(@home, "bundler/gems", name)
           next if File.exist?(target)
 
-          part = File.join(@home, "#{name}.#{Process.pid}")
+          part = File.join(@home, "#{name}.#{SecureRandom.hex(4)}")
           FileUtils.cp_r(File.join(installed, name), part)
           File.rename(part, target)
         rescue Errno::ENOTEMPTY

@@ -112,6 +112,11 @@ module Paceline
         link
       end
 
+      # True for the workspace, the folder of its short paths, and all that is in them.
+      #
+      #: (String) -> bool
+      def holds?(path) = "#{path}/".b.start_with?(*[dir, @links].compact.map { "#{_1}/".b })
+
       # Runs the block at the end, before the processes are stopped. The last block runs first.
       #
       #: () { () -> void } -> void

@@ -9,12 +9,17 @@ module Paceline
       # @rbs @running: Array[Service]
       # @rbs @env: Hash[String, String]
 
+      #: (Sandbox::Workspace, Sandbox::Box, Hash[String, String]) -> Array[Service]
+      def self.wanted(workspace, box, env)
+        KINDS.map { |kind| kind.new(workspace, box, env) }.select(&:wanted?)
+      end
+
       # Starts them.
       #
       #: (Sandbox::Workspace, Sandbox::Box, Hash[String, String]) -> void
       def initialize(workspace, box, env)
         @env = env
-        @running = KINDS.map { |kind| kind.new(workspace, box, env) }.select(&:wanted?)
+        @running = Services.wanted(workspace, box, env)
         @running.each(&:start)
       end
 

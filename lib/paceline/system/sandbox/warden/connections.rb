@@ -93,7 +93,7 @@ module Paceline
           address = given.ipv6_v4mapped? ? ipv4(given) : given
           place = address.inspect_sockaddr
           return refuse("original", place) if @allow_list.original?(address)
-          return true if @allow_list.allow?(address)
+          return allow(place) if @allow_list.allow?(address)
           return true if @allow_list.local?(address) && own?(address)
 
           refuse(@allow_list.store?(address) ? "store" : "connection", place)
@@ -117,8 +117,9 @@ module Paceline
 
           real = File.realpath(path)
           return refuse("original", real) if @allow_list.original_socket?(real)
+          return allow(real) if @allow_list.allow_socket?(real)
 
-          @allow_list.allow_socket?(real) || own_socket?(real) || refuse("connection", real)
+          own_socket?(real) || refuse("connection", real)
         end
 
         #: (Addrinfo) -> bool
@@ -156,11 +157,25 @@ module Paceline
           tree&.close
         end
 
+        # The cache needs to know that a step has used a server.
+        #
+        #: (String) -> true
+        def allow(place)
+          report("reached", place)
+          true
+        end
+
         #: (String, String) -> false
         def refuse(kind, place)
-          @settings.report(kind, place) unless @reported.include?(place)
-          @reported |= [place]
+          report(kind, place)
           false
+        end
+
+        #: (String, String) -> void
+        def report(kind, place)
+          event = "#{kind} #{place}"
+          @settings.report(kind, place) unless @reported.include?(event)
+          @reported |= [event]
         end
       end
     end

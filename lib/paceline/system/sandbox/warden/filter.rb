@@ -12,6 +12,7 @@ module Paceline
         RETURN = 0x06
 
         ALLOW = 0x7fff0000
+        TRACE = 0x7ff00000
         ASK = 0x7fc00000
         FAIL = 0x00050000
 
@@ -54,6 +55,21 @@ module Paceline
             [RETURN, 0, 0, ALLOW], [RETURN, 0, 0, ASK]
           ])
         end
+
+        # Lets the call with this number pass, if the argument at a position has a 32-bit value.
+        #
+        #: (Integer, Integer, Integer) -> void
+        def allow_if(number, position, value)
+          @steps.push(
+            [JUMP_IF_EQUAL, 0, 4, number], [LOAD, 0, 0, ARGUMENTS + 8 * position],
+            [JUMP_IF_EQUAL, 0, 1, value], [RETURN, 0, 0, ALLOW], [LOAD, 0, 0, NUMBER]
+          )
+        end
+
+        # Stops the call with this number for a tracer.
+        #
+        #: (Integer) -> void
+        def trace(number) = @steps.push([JUMP_IF_EQUAL, 0, 1, number], [RETURN, 0, 0, TRACE])
 
         #: (Symbol, Integer) -> void
         def fail(name, errno) = on(name, [[RETURN, 0, 0, FAIL | errno]])

@@ -1,0 +1,31 @@
+# frozen_string_literal: true
+
+module PacelineProbe
+  # Paceline's tracer does not see where `require` looks in vain, nor the links that it resolves.
+  # That would slow a boot down many times over. This looks at the same places in a way that the
+  # tracer sees. So a new file that `require` would find, or a changed link, counts as a change.
+  module LoadPaths
+    %i[realpath realdirpath].each do |name|
+      Hooks.before(File.singleton_class, name) do |arguments|
+        File.exist?(File.absolute_path(arguments[0], arguments[1]))
+      end
+    end
+
+    TracePoint.trace(:script_compiled) do |point|
+      File.exist?(point.instruction_sequence.path) unless point.eval_script
+    end
+
+    TracePoint.trace(:raise) do |point|
+      error = point.raised_exception
+      path = error.path if error.is_a?(LoadError)
+      ["", ".rb", ".so"].each { |ending| File.exist?("#{path}#{ending}") } if path
+    end
+
+    # The pattern opens each folder below, and those that links there lead to.
+    at_exit do
+      $LOAD_PATH.each do |folder|
+        Dir.glob("#{folder.to_s.gsub(/[*?\[\]{}\\]/) { |sign| "\\#{sign}" }}/**/*/*.rb")
+      end
+    end
+  end
+end

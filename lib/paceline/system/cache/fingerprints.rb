@@ -1,0 +1,75 @@
+# frozen_string_literal: true
+
+require "openssl"
+
+module Paceline
+  module Cache
+    # Describes what is at a path, so that any change to it gives another description.
+    class Fingerprints
+      # The time of a file's last change comes from a coarse clock. A file system without
+      # fractions of a second may round it by more.
+      TICK = 0.05
+      COARSE_TICK = 2.0
+
+      FOLDER = "folder"
+      LINK = "link "
+
+      # @rbs @digests: Hash[String, String]
+
+      # Nil if nothing is there.
+      #
+      #: (String) -> File::Stat?
+      def self.stat(path)
+        File.lstat(path) if File.exist?(path) || File.symlink?(path)
+      rescue SystemCallError
+        nil
+      end
+
+      # An edit can keep a file's size and mtime, but no program can keep its ctime.
+      #
+      #: (File::Stat) -> String
+      def self.stamp(stat) = [stat.ino, stat.size, stat.mtime.to_f, stat.ctime.to_f].join(" ")
+
+      # True if any change from `time` on must give it another stamp.
+      #
+      #: (File::Stat, Time) -> bool
+      def self.older?(stat, time) = stat.ctime < time - (stat.ctime.nsec.zero? ? COARSE_TICK : TICK)
+
+      #: (Array[String]) -> String
+      def self.listing(names) = "#{FOLDER} #{Store.key(names.map(&:b).sort)}"
+
+      #: () -> void
+      def initialize
+        @digests = {}
+      end
+
+      # A `copy` is new in each run, so it is described by its content, and other files by their
+      # stamp. A folder is described by the names in it only if it was `listed`.
+      #
+      #: (String, File::Stat?, copy: bool, ?listed: bool) -> String?
+      def of(path, stat, copy:, listed: false)
+        return unless stat
+        return "#{LINK}#{File.readlink(path).b}" if stat.symlink?
+        return listed ? Fingerprints.listing(Dir.children(path)) : FOLDER if stat.directory?
+        return stat.ftype unless stat.file?
+
+        copy ? "#{stat.mode} #{digest(path, stat)}" : Fingerprints.stamp(stat)
+      rescue Errno::EACCES
+        "unreadable"
+      end
+
+      private
+
+      #: (String, File::Stat) -> String
+      def digest(path, stat)
+        stamp = Fingerprints.stamp(stat)
+        @digests.fetch(stamp) do
+          settled = Fingerprints.older?(stat, Time.now)
+          digest = OpenSSL::Digest.new("SHA256").file(path).base64digest
+          @digests[stamp] = digest if settled
+          digest
+        end
+      end
+    end
+  end
+end
