@@ -25,7 +25,7 @@ class RefsTest < EndToEnd
     build = "mkdir -p node_modules public && echo p > node_modules/p && date +%s%N > public/b"
     app = rack_app(boot: 'note File.read("public/b").strip, File.read("node_modules/p").strip', config: "build: #{build.to_json}\n")
     commit(app, "one")
-    2.times { bench(app, "--set", "ref=one") }
+    2.times { bench(app, "--set", "ref=one", env: {"PACELINE_CACHE_SIZE" => nil}) }
     first, second = journal
 
     assert_equal "p", first.last

@@ -79,6 +79,8 @@ class EndToEnd < Minitest::Test
 
   def environment
     own = {"XDG_CACHE_HOME" => CACHE, "TMPDIR" => scratch, "JOURNAL" => journal_path, "GEM_PATH" => Bundler.bundle_path.to_s}
+    # Each test has an app and variables of its own, so tracing its steps would only cost time.
+    own["PACELINE_CACHE_SIZE"] = "0"
     Bundler.original_env.select { |name, _| name.match?(INHERITED) }.merge(own)
   end
 end

@@ -21,11 +21,7 @@ module PacelineProbe
       ["", ".rb", ".so"].each { |ending| File.exist?("#{path}#{ending}") } if path
     end
 
-    # The pattern opens each folder below, and those that links there lead to.
-    at_exit do
-      $LOAD_PATH.each do |folder|
-        Dir.glob("#{folder.to_s.gsub(/[*?\[\]{}\\]/) { |sign| "\\#{sign}" }}/**/*/*.rb")
-      end
-    end
+    # Cache::InputFinder knows this name. It makes an input of each folder below.
+    at_exit { $LOAD_PATH.each { |folder| File.exist?("#{folder}/.paceline-load-path") } }
   end
 end

@@ -28,7 +28,10 @@ module Paceline
       # An edit can keep a file's size and mtime, but no program can keep its ctime.
       #
       #: (File::Stat) -> String
-      def self.stamp(stat) = [stat.ino, stat.size, stat.mtime.to_f, stat.ctime.to_f].join(" ")
+      def self.stamp(stat)
+        changed = stat.ctime
+        "#{stat.ino} #{stat.size} #{stat.mtime.to_i} #{changed.to_i}.#{changed.nsec}"
+      end
 
       # True if any change from `time` on must give it another stamp.
       #
@@ -44,16 +47,17 @@ module Paceline
       end
 
       # A `copy` is new in each run, so it is described by its content, and other files by their
-      # stamp. A folder is described by the names in it only if it was `listed`.
+      # stamp. The names in a folder count only if it was `listed`.
       #
       #: (String, File::Stat?, copy: bool, ?listed: bool) -> String?
       def of(path, stat, copy:, listed: false)
         return unless stat
         return "#{LINK}#{File.readlink(path).b}" if stat.symlink?
-        return listed ? Fingerprints.listing(Dir.children(path)) : FOLDER if stat.directory?
-        return stat.ftype unless stat.file?
+        return FOLDER if stat.directory? && !listed
+        return stat.ftype unless stat.file? || stat.directory?
+        return Fingerprints.stamp(stat) unless copy
 
-        copy ? "#{stat.mode} #{digest(path, stat)}" : Fingerprints.stamp(stat)
+        stat.file? ? "#{stat.mode} #{digest(path, stat)}" : Fingerprints.listing(Dir.children(path))
       rescue Errno::EACCES
         "unreadable"
       end

@@ -8,6 +8,9 @@ module Paceline
       # These hold no one's files, and differ in each process.
       SYSTEM = %r{\A/(proc|sys|dev(?!/shm))(/|\z)}
 
+      # The probe looks for this file in each folder that `require` searches.
+      LOAD_PATH = "/.paceline-load-path"
+
       # @rbs @before: Snapshot
       # @rbs @began: Time
       # @rbs @workspace: Sandbox::Workspace
@@ -33,6 +36,7 @@ module Paceline
       #: (Hash[String, Integer], Array[String]) -> Inputs?
       def find(trace, changed)
         trace.each { |path, facts| add(path, facts) unless path.match?(SYSTEM) }
+        trace.each_key { |path| add_load_path(File.dirname(path)) if path.end_with?(LOAD_PATH) }
         changed.each { |name| note_inside(name) }
         @inputs if @certain
       end
@@ -53,6 +57,15 @@ module Paceline
         stat = Fingerprints.stat(real)
         @certain = false if existed == stat.nil?
         note_outside(real, stat, listed: true) if opened && stat&.directory?
+      end
+
+      #: (String) -> void
+      def add_load_path(folder)
+        return unless File.directory?(folder)
+
+        facts = Sandbox::Warden::Tracer::EXISTED | Sandbox::Warden::Tracer::OPENED
+        Dir.glob("**/", base: folder).each { |below| add(File.join(folder, below.b), facts) }
+        add(folder, facts)
       end
 
       # The path without links, or nil if a folder on the way to it is missing.
