@@ -12,10 +12,10 @@ module Planted
   STEPS = 300_000
   WAIT = 0.5
 
-  # The forum works on after each request for a share of the time that the request took.
+  # The forum works on after each request for a share of the CPU time that the request took.
   MIDDLEWARE = <<~RUBY
     share = File.read(File.join(__dir__, "share")).to_f
-    now = -> { Process.clock_gettime(Process::CLOCK_MONOTONIC) }
+    now = -> { Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID) }
     use(Struct.new(:app) do
       define_method(:call) do |env|
         began = now.call

@@ -129,6 +129,8 @@ class GateTest < Minitest::Test
     def comparisons = self
 
     def pairs(*, **) = values
+
+    def allowance(*) = Paceline::Stats::Allowance::NONE
   end
 
   def result_of(pairs) = Given.new(pairs, Paceline::Run::Settings.new({"confidence" => 0.95}))

@@ -11,10 +11,13 @@ module Paceline
         @deadline = Clock.now + seconds
       end
 
+      # Rounds that run side by side take as long as one, so only whole waves of them fit.
+      #
       #: (Report::Result) -> Integer
       def rounds_left(result)
-        fitting = (@deadline - Clock.now) / result.round_seconds
-        [fitting.floor, 0].max
+        width = result.run.rounds.last&.side_by_side || 1
+        waves = (@deadline - Clock.now) / (result.round_seconds * width)
+        [waves.floor * width, 0].max
       end
     end
   end

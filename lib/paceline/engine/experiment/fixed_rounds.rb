@@ -4,7 +4,8 @@ module Paceline
   module Experiment
     # A stopping policy: exactly so many rounds, or fewer if the budget ends.
     class FixedRounds
-      # @rbs @count: Integer
+      attr_reader :count #: Integer
+
       # @rbs @budget: Budget?
 
       #: (Integer, ?Budget?) -> void

@@ -6,22 +6,21 @@ module Paceline
     class Group
       # @rbs @key: Round::Key
       # @rbs @settings: Plan::Settings
-      # @rbs @time: RoundTime
+      # @rbs @seat: Seat
       # @rbs @writer: Run::RoundWriter
       # @rbs @progress: Progress
       # @rbs @lanes: Array[Lane]
-      # @rbs @began: Float
+      # @rbs @lockstep: Lockstep?
       # @rbs @pinning: Pinning?
 
-      #: (Round::Key, Plan::Settings, RoundTime, Run::RoundWriter, Progress) -> void
-      def initialize(key, settings, time, writer, progress)
+      #: (Round::Key, Plan::Settings, Seat, Run::RoundWriter, Progress) -> void
+      def initialize(key, settings, seat, writer, progress)
         @key = key
         @settings = settings
-        @time = time
+        @seat = seat
         @writer = writer
         @progress = progress
         @lanes = []
-        @began = Clock.now
       end
 
       # `files` maps each subject, the baseline first, to the number of its files in the round's
@@ -34,11 +33,12 @@ module Paceline
           Lane.new(subject, @writer.requests(file), @settings.allow_errors)
         end
         lockstep = Lockstep.new(@lanes, @key.seed, @progress, shuffled: @settings.shuffled?)
-        record = boot.merge(warm_up(lockstep))
-        time_slices(lockstep)
+        @lockstep = lockstep
+        record = measure(lockstep)
         slices = lockstep.count(:timed)
         variants = @lanes.map do |lane|
-          lane.finish.merge("slices" => slices, "file" => files.fetch(lane.subject) + 1)
+          part = lane.finish(record["inflation"] || 1.0)
+          part.merge("slices" => slices, "file" => files.fetch(lane.subject) + 1)
         end
         write_logs(files)
         variants.each_with_index { |variant, index| variant.merge!(checks(lockstep, index)) }
@@ -51,6 +51,28 @@ module Paceline
       end
 
       private
+
+      #: (Lockstep) -> Hash[String, untyped]
+      def measure(lockstep)
+        began = Clock.now
+        record = boot
+        booted = Clock.now
+        time = RoundTime.new(@settings, @lanes.size, booted - began, @seat.most_rounds)
+        warn_of_short_budget(time)
+        warmup = Warmup.new(lockstep, @settings.warmup, time.warmup)
+        record["warmed_up"] = warm_up(lockstep, warmup)
+        took = Clock.now - booted
+        record.merge!(choose_pairing(lockstep, warmup))
+        warmup.run_extra(Seed.random(@key.seed, "extra"))
+        time_slices(lockstep, @settings.round_time || round_time(lockstep, time, took))
+        record
+      end
+
+      #: (RoundTime) -> void
+      def warn_of_short_budget(time)
+        message = time.shortfall if @key.index == 1 && @key.kind == :timed
+        @progress.say(message) if message
+      end
 
       # All variants boot at the same time. The kernel hands out its scattered pages first, so an
       # app that boots before the others gets worse memory, and stays about 3% slower.
@@ -86,29 +108,53 @@ module Paceline
         write_logs(files) unless logged
       ensure
         @pinning&.release
+        @lockstep&.shared_core&.stop unless kept
         files.each_key(&:stop) unless kept
       end
 
-      #: (Lockstep) -> Hash[String, untyped]
-      def warm_up(lockstep)
+      #: (Lockstep, Warmup) -> bool
+      def warm_up(lockstep, warmup)
         @progress.phase("warming up")
-        warmup = Warmup.new(lockstep, @settings.warmup, @time.allowance * @lanes.size)
-        levelled = warmup.run
-        @pinning = Pinning.new(@lanes, @key.index) unless @settings.concurrent?
-        core = @pinning&.pin
-        warmup.run_extra(Seed.random(@key.seed, "extra"))
-        {"warmed_up" => levelled, "core" => core}
+        core = @seat.core
+        if core && SharedCore.possible?(@lanes.map(&:subject), @settings, @key.kind)
+          lockstep.shared_core = SharedCore.new(@lanes, core, @key.seed)
+        end
+        warmup.run
       end
 
-      #: (Lockstep) -> void
-      def time_slices(lockstep)
+      # The variants share a core if the trial allows it. Otherwise they take turns, and nothing
+      # else may run meanwhile.
+      #
+      #: (Lockstep, Warmup) -> Hash[String, untyped]
+      def choose_pairing(lockstep, warmup)
+        shared = lockstep.shared_core
+        objection = shared&.conclude(lockstep.idle_wait)
+        return {"core" => shared.core, "inflation" => shared.trial.inflation} if shared && !objection
+
+        shared&.give_up
+        lockstep.shared_core = nil
+        @seat.wait_until_alone
+        warmup.run_by_turns if shared
+        @pinning = Pinning.new(@lanes, @key.index) unless @settings.concurrent?
+        {"core" => @pinning&.pin, "by_turns_because" => objection}
+      end
+
+      #: (Lockstep, RoundTime, Float) -> Float
+      def round_time(lockstep, time, took)
+        shared = lockstep.shared_core
+        return time.measuring(took, shared.trial.shared_seconds, shared: true) if shared
+
+        costs = lockstep.warmup_costs
+        time.measuring(took, costs.last(costs.size / 2), shared: false)
+      end
+
+      #: (Lockstep, Float) -> void
+      def time_slices(lockstep, seconds)
         @progress.phase("measuring")
-        overhead = (Clock.now - @began) / @lanes.size
         @lanes.each(&:begin_timing)
         lockstep.idle_wait.mark
         return lockstep.run_until_finished if @lanes.all? { |lane| lane.subject.ends_round? }
 
-        seconds = @settings.round_time || @time.seconds(overhead, lockstep.warmup_costs)
         lockstep.run_for(seconds, @settings.slices)
         lockstep.run_for(seconds) if !@settings.round_time && missing_major_gc?(seconds)
       end
@@ -118,7 +164,7 @@ module Paceline
       #
       #: (Float) -> bool
       def missing_major_gc?(seconds)
-        @lanes.map(&:missing_gc).any? { |missing| missing > seconds * @settings.margin / 4 }
+        @lanes.map(&:missing_gc).any? { |missing| missing > seconds * @settings.margin / 2 }
       end
     end
   end

@@ -22,7 +22,8 @@ module Paceline
       # @rbs @usual_probe: Hash[String, untyped]?
 
       def_delegators :subject, :name, :variant, :launch, :prepare, :perform, :settle, :observe,
-        :ends_round?, :finished?, :ask, :facts, :cpu_seconds, :pids, :log, :discard
+        :ends_round?, :finished?, :ask, :facts, :cpu_seconds, :database_seconds, :pids, :log,
+        :discard
 
       #: (S) -> void
       def initialize(subject)

@@ -31,6 +31,8 @@ module Paceline
       # @rbs @kind: Symbol
       # @rbs @cpu_at_rest: Float
       # @rbs @before_timing: Observation
+      # @rbs @clock: Sandbox::CoreClock?
+      # @rbs @before_slice: [Float, Float, Float]
 
       #: (Subject, Load::RequestLog, Float) -> void
       def initialize(subject, log, allow_errors)
@@ -53,21 +55,58 @@ module Paceline
         rest
       end
 
+      # Runs a slice while no other variant works.
+      #
+      #: (Load::Slice, Float) -> Effort
+      def perform(slice, quiet)
+        effort = drive(slice)
+        settle(effort, quiet)
+        record(effort, slice)
+        effort
+      end
+
+      # Sends the requests of a slice. `settle` and `record` must follow.
+      #
+      #: (Load::Slice) -> Effort
+      def drive(slice)
+        @before_slice = cpu_so_far
+        @clock&.laps&.clear
+        began = Clock.now
+        cpu_before = own_cpu_seconds
+        work = Error.blame(subject.name, "measure") { subject.perform(slice) { @log } }
+        effort = Effort.new(work, @clock&.laps.to_a.dup)
+        effort.generator_cpu = own_cpu_seconds - cpu_before
+        effort.wall = Clock.now - began
+        effort
+      end
+
       # A slice ends when the subject has been idle for `quiet` seconds, not when it has
       # answered. Otherwise its work after the response would slow down the next variant.
       #
-      #: (Load::Slice, Float) -> Load::Work
-      def perform(slice, quiet)
-        cpu_before = subject.cpu_seconds
-        work = Error.blame(subject.name, "measure") { drive(slice) }
-        tail = subject.settle(quiet)
-        totals.resting_cpu_s += cpu_before - @cpu_at_rest
-        @cpu_at_rest = subject.cpu_seconds
-        totals.working_cpu_s += @cpu_at_rest - cpu_before
-        totals.add(work, tail)
-        record(work, slice)
+      #: (Effort, Float) -> void
+      def settle(effort, quiet)
+        effort.tail = subject.settle(quiet)
+        all_before, database_before, seen_before = @before_slice
+        totals.resting_cpu_s += all_before - @cpu_at_rest
+        @cpu_at_rest, database, seen = cpu_so_far
+        effort.database_cpu = database - database_before
+        effort.cpu = @cpu_at_rest - all_before - effort.database_cpu
+        effort.unseen_cpu = effort.cpu - (seen - seen_before)
+      end
+
+      #: (Effort, Load::Slice) -> void
+      def record(effort, slice)
+        totals.add(effort)
+        log(effort.work, slice)
         observe if timeline_point?(slice)
-        work
+      end
+
+      # With true, the times from now on leave out the subject's wait for a core.
+      #
+      #: (bool) -> void
+      def use_core_clock(wanted)
+        @clock = subject.use_core_clock(wanted)
+        @totals = Totals.new
       end
 
       # Also adds a point to the timeline of memory and GC. The cost of observing is not timed.
@@ -98,10 +137,11 @@ module Paceline
         now.counters["heap_live_slots"].to_i * MARK_SECONDS
       end
 
-      # Returns this variant's part of the round's file.
+      # Returns this variant's part of the round's file. Sharing a core made its GC take
+      # `inflation` times as long.
       #
-      #: () -> Hash[String, untyped]
-      def finish
+      #: (?Float) -> Hash[String, untyped]
+      def finish(inflation = 1.0)
         check_failures(@requests)
         totals.resting_cpu_s += subject.cpu_seconds - @cpu_at_rest
         now = observe
@@ -112,7 +152,8 @@ module Paceline
           "restless" => now.restless, "missing_gc_s" => missing_gc(now), "notes" => now.notes,
           "minor_gcs" => gained(now, "minor_gc_count"),
           "major_gcs" => gained(now, "major_gc_count"),
-          "gc_ms" => gained(now, "time"), "allocations" => gained(now, "total_allocated_objects"),
+          "gc_ms" => gained(now, "time")&.fdiv(inflation)&.round,
+          "allocations" => gained(now, "total_allocated_objects"),
           "first_failure" => @failures.first&.complaint,
           "amounts" => @amounts, "timeline" => @timeline.values
         }.merge(totals.to_h, @facts)
@@ -133,21 +174,16 @@ module Paceline
         @cpu_at_rest = subject.cpu_seconds
       end
 
-      #: (Load::Slice) -> Load::Work
-      def drive(slice)
-        began = Clock.now
-        cpu_before = own_cpu_seconds
-        work = subject.perform(slice) { @log }
-        totals.generator_cpu_s += own_cpu_seconds - cpu_before
-        totals.wall_s += Clock.now - began
-        work
-      end
+      # In all, in a database server, and in the threads that the core clock has seen.
+      #
+      #: () -> [Float, Float, Float]
+      def cpu_so_far = [subject.cpu_seconds, subject.database_seconds, @clock&.ran.to_f]
 
       #: () -> Float
       def own_cpu_seconds = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
 
       #: (Load::Work, Load::Slice) -> void
-      def record(work, slice)
+      def log(work, slice)
         @facts.merge!(work.facts)
         work.amounts.each { |name, amount| @amounts[name] += amount }
         work.samples.each do |sample|

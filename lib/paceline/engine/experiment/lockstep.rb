@@ -2,13 +2,16 @@
 
 module Paceline
   module Experiment
-    # Gives each slice to every variant in turn, in random order, so that the machine's noise
-    # affects all of them alike.
+    # Gives each slice to every variant, so that the machine's noise affects all of them alike.
+    # They take turns in random order, or share a core.
     class Lockstep
       attr_reader :lanes #: Array[Lane]
       attr_reader :responses #: ResponseCheck
       attr_reader :timings #: Timings
       attr_reader :idle_wait #: IdleWait
+
+      # Nil while the variants take turns.
+      attr_accessor :shared_core #: SharedCore?
 
       # For each warm-up slice, the seconds that one request took in each variant.
       attr_reader :warmup_costs #: Array[Array[Float]]
@@ -40,11 +43,12 @@ module Paceline
       def step(phase)
         slice = Load::Slice.new(phase, Seed.derive(@seed, phase), count(phase))
         @counts[phase] += 1
-        works = perform(slice)
+        efforts = perform(slice)
+        works = efforts.map(&:work)
         if phase == :timed
           responses.compare(works)
         else
-          warmup_costs << works.map { |work| work.seconds / [work.done, 1.0].max }
+          warmup_costs << efforts.map(&:cost)
         end
         timings.add(works, timed: phase == :timed) if lanes.size > 1
         idle_wait.adjust
@@ -74,13 +78,16 @@ module Paceline
 
       private
 
-      # Returns the works in the order of the lanes.
+      # Returns the efforts in the order of the lanes.
       #
-      #: (Load::Slice) -> Array[Load::Work]
+      #: (Load::Slice) -> Array[Effort]
       def perform(slice)
         order = @shuffled ? lanes.shuffle(random: @orders[slice.phase]) : lanes
-        works = order.to_h { |lane| [lane, lane.perform(slice, idle_wait.seconds)] }
-        works.fetch_values(*lanes)
+        shared = shared_core
+        return shared.perform(order, slice, idle_wait.seconds) if shared
+
+        efforts = order.to_h { |lane| [lane, lane.perform(slice, idle_wait.seconds)] }
+        efforts.fetch_values(*lanes)
       end
     end
   end

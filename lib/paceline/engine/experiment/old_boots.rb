@@ -3,11 +3,13 @@
 module Paceline
   module Experiment
     # Shows how variants age. A round measures only young processes, so the boots of the first
-    # round keep running, and get a short turn after each round. They are a check on the result,
+    # round keep running, and get a short turn for each round. They are a check on the result,
     # and are not part of any interval.
     class OldBoots
-      # A turn's length, as a share of the round's timed slices.
+      # A turn's length for each round, as a share of the round's timed slices. A round of
+      # automatic length gives at least these seconds, unless that is more than half of it.
       SHARE = 0.25
+      LEAST_SECONDS = 1.25
 
       # Fewer rounds give no verdict to check. With more variants, the losers drop out.
       FEWEST_ROUNDS = 4
@@ -29,6 +31,9 @@ module Paceline
       # @rbs @lockstep: Lockstep?
       # @rbs @pinning: Pinning?
       # @rbs @size_mb: Float
+      # @rbs @least_seconds: Float
+      # @rbs @rounds_seen: Integer
+      # @rbs @offered: bool
 
       # Nil if the run has no use for them, or a subject has no spare.
       #
@@ -53,13 +58,25 @@ module Paceline
         @progress = progress
         @deadline = settings.rounds ? Float::INFINITY : Clock.now + settings.budget
         @size_mb = 0.0
+        @least_seconds = settings.round_time ? 0.0 : LEAST_SECONDS
+        @rounds_seen = 0
+        @offered = false
       end
+
+      # True until its subjects have been through their round.
+      #
+      #: () -> bool
+      def waiting? = !@offered
+
+      #: () -> bool
+      def running? = !@lockstep.nil?
 
       # Takes over a group that has finished its round, and returns true if it did.
       # It refuses boots that work between their turns, as they would disturb later rounds.
       #
       #: (Lockstep, Pinning?) -> bool
       def keep(lockstep, pinning)
+        @offered = true
         lanes = lockstep.lanes
         @size_mb = lanes.sum(0.0) { |lane| lane.observation.memory_mb || Round::GUESSED_MB }
         return false unless lanes.size == subjects.size && lanes.all? { |lane| rests?(lane) }
@@ -71,19 +88,20 @@ module Paceline
         true
       end
 
-      # Called after each round.
+      # Takes a turn for each of the run's `rounds` that has had none. Boots that share a core can
+      # do that while other rounds run.
       #
-      #: (Run::Round) -> void
-      def take_turn(round)
+      #: (Array[Run::Round], Seat) -> void
+      def take_turn(rounds, seat)
         lockstep = @lockstep
         return stop unless lockstep && enough_memory?
 
-        measured = round.measurements.map { |part| part.wall_s + part.tail_s }
-        seconds = SHARE * Stats::Summary.mean(measured)
-        return if Clock.now + seconds * subjects.size > @deadline
+        seconds = rounds.drop(@rounds_seen).sum(0.0) { |round| turn_seconds(round) }
+        @rounds_seen = rounds.size
+        seat.wait_until_alone unless lockstep.shared_core
+        return if seconds.zero? || Clock.now + seconds * subjects.size > @deadline
 
-        @progress.phase("checking older processes")
-        @pinning&.pin
+        (lockstep.shared_core || @pinning)&.pin
         lockstep.run_for(seconds)
         store(lockstep.timings)
       rescue Error => error
@@ -93,8 +111,18 @@ module Paceline
         @pinning&.release
       end
 
+      # Nothing runs beside the last turn, so it is that of one round only.
+      #
+      #: (Array[Run::Round]) -> void
+      def take_last_turn(rounds)
+        @progress.phase("checking older processes")
+        @rounds_seen = [rounds.size - 1, 0].max
+        take_turn(rounds, Seat.new)
+      end
+
       #: () -> void
       def stop
+        @lockstep&.shared_core&.stop
         @lockstep = nil
         subjects.each(&:stop)
         subjects.each(&:discard)
@@ -102,6 +130,12 @@ module Paceline
       end
 
       private
+
+      #: (Run::Round) -> Float
+      def turn_seconds(round)
+        measured = Stats::Summary.mean(round.measurements.map { |part| part.wall_s + part.tail_s })
+        [SHARE * measured, [@least_seconds, measured / 2].min].max
+      end
 
       #: (Lane) -> bool
       def rests?(lane)

@@ -43,15 +43,17 @@ module Paceline
       # @rbs @settings: Plan::Settings
       # @rbs @writer: Run::RoundWriter
       # @rbs @progress: Progress
+      # @rbs @seat: Seat
 
       #: (Integer, Array[Subject], Plan::Settings, Run::RoundWriter, Progress,
-      #   ?kind: Symbol) -> void
-      def initialize(index, subjects, settings, writer, progress, kind: :timed)
+      #   ?kind: Symbol, ?seat: Seat) -> void
+      def initialize(index, subjects, settings, writer, progress, kind: :timed, seat: Seat.new)
         @key = Key.new(index, Seed.derive(settings.seed, "round", index), kind, settings)
         @subjects = subjects
         @settings = settings
         @writer = writer
         @progress = progress
+        @seat = seat
       end
 
       # `without` names the variants that have dropped out.
@@ -62,12 +64,13 @@ module Paceline
         began = Clock.now
         pressure = Host::Pressure.new
         others = @subjects.drop(1).reject { |subject| without.include?(subject.name) }
-        time = RoundTime.new(@settings, others.size + 1)
-        records = groups(others, size_mb).each_with_index.map do |members, number|
-          run_group(members, number, time, old_boots)
+        groups = groups(others, size_mb)
+        settings = @settings.with(budget: @settings.budget / groups.size)
+        records = groups.each_with_index.map do |members, number|
+          run_group(members, number, settings, old_boots)
         end
         about = {"index" => @key.index, "seed" => @key.seed, "kind" => @key.kind}
-        timing = {"seconds" => Clock.now - began}
+        timing = {"seconds" => Clock.now - began, "side_by_side" => @seat.rounds}
         @writer.finish(about.merge(timing, pressure.since, combine(records)))
       ensure
         @writer.close
@@ -87,6 +90,8 @@ module Paceline
 
       #: (Float?) -> Integer
       def at_once(size_mb)
+        return @subjects.size if @seat.rounds > 1
+
         free_mb = Host::Memory.available_mb
         needed_mb = [size_mb || GUESSED_MB, 1.0].max * HEADROOM
         fitting = free_mb ? (free_mb / needed_mb).floor : @subjects.size
@@ -95,13 +100,13 @@ module Paceline
 
       # Files are numbered in the plan's order. The baseline gets a new number in each group.
       #
-      #: (Array[Subject], Integer, RoundTime, OldBoots?) -> Hash[String, untyped]
-      def run_group(members, number, time, old_boots)
+      #: (Array[Subject], Integer, Plan::Settings, OldBoots?) -> Hash[String, untyped]
+      def run_group(members, number, settings, old_boots)
         files = {@subjects.fetch(0) => number * @subjects.size}
         @subjects.each_with_index do |subject, index|
           files[subject] = index if members.include?(subject)
         end
-        record = Group.new(@key, @settings, time, @writer, @progress).run(files, old_boots)
+        record = Group.new(@key, settings, @seat, @writer, @progress).run(files, old_boots)
         record.fetch("variants").each { |variant| variant["group"] = number }
         record
       end

@@ -2,57 +2,107 @@
 
 module Paceline
   module Experiment
-    # How long each variant is measured in a round, if the user has not set `round_time`.
-    # It depends only on the warm-up. A length that depended on the timed requests would give
-    # less weight to the rounds that hold a rare pause.
+    # Divides the budget among the rounds, and a round's time among its warm-up and its slices.
+    # It looks only at the boot and the warm-up. A length that depended on the timed requests would
+    # give less weight to the rounds that hold a rare pause.
     class RoundTime
-      SHORTEST = 5.0
+      # For each variant.
+      SHORTEST = 2.5
 
-      # Rounds are kept short enough for this many to fit in the budget.
-      ROUNDS_IN_BUDGET = 8
+      # The budget holds the first of these numbers of rounds that leaves half of a round for
+      # requests. The second is the fewest for `same`, and the last the fewest for any verdict.
+      ROUNDS = [8, 6, 4].freeze #: Array[Integer]
+
+      # The rest of the budget is for counts, old boots and cleaning up.
+      SHARE_OF_BUDGET = 0.8
+
+      # Requests always get at least this share of the time that the boot took.
+      LEAST_WORK = 0.5
 
       # Fewer slices than this say nothing about the noise.
       FEWEST_SLICES = 10
 
       # @rbs @settings: Plan::Settings
       # @rbs @variants: Integer
+      # @rbs @boot: Float
+      # @rbs @side_by_side: Integer
 
-      #: (Plan::Settings, Integer) -> void
-      def initialize(settings, variants)
+      # The variants have booted in `boot` seconds. So many rounds run `side_by_side`.
+      #
+      #: (Plan::Settings, Integer, Float, ?Integer) -> void
+      def initialize(settings, variants, boot, side_by_side = 1)
         @settings = settings
         @variants = variants
+        @boot = boot
+        @side_by_side = side_by_side
       end
 
-      # The most seconds for one variant's warm-up, and again for its timed slices.
+      # The most seconds for the warm-up of all variants.
       #
       #: () -> Float
-      def allowance = @settings.budget / ROUNDS_IN_BUDGET / @variants / 2
+      def warmup = @settings.warmup_time&.*(@variants) || work / 2
 
-      # At least the `overhead` of booting and warming up, and long enough for the noise.
-      # `costs` has each variant's seconds for each warm-up slice.
+      # How long each variant is measured, after a warm-up that `took` so long.
+      # `costs` has each variant's seconds for each of some slices of the warm-up.
+      # Rounds that do not share cores are measured one after another.
       #
-      #: (Float, Array[Array[Float]]) -> Float
-      def seconds(overhead, costs)
-        baseline, *others = costs.transpose.map { |own| own.last(own.size / 2) }
-        needed = others.map { |other| for_noise(baseline.to_a, other) }
-        [[SHORTEST, overhead, *needed].max.to_f, allowance].min
+      #: (Float, Array[Array[Float]], shared: bool) -> Float
+      def measuring(took, costs, shared:)
+        baseline, *others = costs.transpose
+        needed = others.map { |other| for_noise(baseline.to_a, other, shared) }
+        overhead = (@boot + took) / @variants * (shared ? 0.5 : 1.0)
+        left = [work - took, work / 3].max / @variants / (shared ? 1 : @side_by_side)
+        [[SHORTEST, overhead, *needed].max.to_f, left].min
+      end
+
+      # Nil if the budget can buy a verdict. Otherwise it says so, with a budget that can.
+      #
+      #: () -> String?
+      def shortfall
+        return if @settings.rounds || @settings.warmup_time || @variants < 2
+
+        measured = @settings.round_time.to_f * @variants
+        least = @boot + [@boot * LEAST_WORK, measured].max
+        return if least * waves(ROUNDS.fetch(-1)) <= @settings.budget
+
+        comfortable = 2 * @boot + [measured, SHORTEST * @variants].max
+        enough = comfortable * waves(ROUNDS.fetch(1)) / SHARE_OF_BUDGET
+        "A budget of #{Figures.duration(@settings.budget)} is too short for a verdict: that " \
+          "needs #{ROUNDS.fetch(-1)} rounds, and a round takes #{Figures.duration(least)} " \
+          "or more. Give --budget #{(enough / 60).ceil}m."
       end
 
       private
 
+      # The seconds of a round that are left for requests.
+      #
+      #: () -> Float
+      def work
+        lengths = ROUNDS.map { |rounds| @settings.budget * SHARE_OF_BUDGET / waves(rounds) }
+        length = lengths.find { |seconds| seconds >= 2 * @boot } || lengths.fetch(-1)
+        [length - @boot, @boot * LEAST_WORK].max
+      end
+
+      #: (Integer) -> Integer
+      def waves(rounds) = rounds.fdiv(@side_by_side).ceil
+
       # After six rounds, half an interval is about two standard deviations, and boots differ too.
       # So one round's standard error should be a third of what a useful interval allows.
       #
-      #: (Array[Float], Array[Float]) -> Float
-      def for_noise(baseline, other)
-        return 0.0 if @settings.brief_rounds?
+      # On a shared core, the large differences are garbage collections. Those come regularly, so
+      # they even out much sooner than their spread suggests.
+      #
+      #: (Array[Float], Array[Float], bool) -> Float
+      def for_noise(baseline, other, shared)
+        return 0.0 if @settings.brief_rounds? || baseline.size < FEWEST_SLICES
 
         mean = Stats::Summary.mean(baseline)
-        return 0.0 if baseline.size < FEWEST_SLICES || !mean.positive?
+        return 0.0 unless mean.positive?
 
         changes = other.zip(baseline).map { |after, before| (after - before.to_f) / mean }
         error = [@settings.margin, Stats::Summary.mean(changes).abs / 4, 0.001].max / 3
-        mean * (Stats::Summary.spread(changes) / error)**2
+        spread = shared ? Stats::Summary.usual_spread(changes) : Stats::Summary.spread(changes)
+        mean * (spread / error)**2
       end
     end
   end

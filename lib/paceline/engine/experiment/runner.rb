@@ -26,8 +26,8 @@ module Paceline
         @progress = progress
       end
 
-      # After each round, the policy sees the run as it is read back from its folder. So the
-      # verdict that stops a run is the one that any later report gives.
+      # After each round, or wave of rounds, the policy sees the run as it is read back from its
+      # folder. So the verdict that stops a run is the one that any later report gives.
       # A run that already has rounds goes on after them.
       #
       # With a block, rounds are measured elsewhere. The block is given the coming indexes and
@@ -38,27 +38,28 @@ module Paceline
       def run(policy, kind: :timed, shard: Run::Shard.new(1, 1), without: [], &elsewhere)
         folder = Run::Folder.new(@writer.dir, kind: kind)
         finished = folder.rounds.map(&:number)
-        dropped, left = finished.empty? ? [without, 1] : look(policy, Report::Result.new(folder))
+        start = [without, first_rounds(policy)] #: [Array[String], Integer]
+        dropped, left = finished.empty? ? start : look(policy, Report::Result.new(folder))
         @progress.say(COMPLETE) if left <= 0 && kind == :timed
         return if left <= 0
 
         old = OldBoots.for(@subjects, @settings, @writer, @progress) if kind == :timed
+        waves = Waves.new(@subjects, @settings, @writer, @progress, kind)
         indexes = shard.indexes.lazy.reject { |index| finished.include?(index) }
-        indexes.each_with_index do |index, place|
-          @progress.round = index
-          if elsewhere
-            elsewhere.call(indexes.drop(place), dropped)
-          else
-            measure(index, kind, dropped, folder, place.zero? ? old : nil)
-          end
-          old&.take_turn(folder.reload.rounds.fetch(-1))
+        while left.positive?
+          coming = indexes.first([left, Waves::MOST_ROUNDS].min)
+          @progress.round = coming.fetch(0)
+          elsewhere&.call(indexes, dropped)
+          finished += coming.first(elsewhere ? 1 : waves.run(coming, folder, dropped, old))
+          @progress.round = finished.fetch(-1)
           result = Report::Result.new(folder.reload)
           dropped, left = look(policy, result)
           @progress.round_done(result, left)
-          break if left <= 0
         end
+        old&.take_last_turn(folder.rounds)
       ensure
         old&.stop
+        waves&.close
       end
 
       private
@@ -66,14 +67,12 @@ module Paceline
       #: (_Policy, Report::Result) -> [Array[String], Integer]
       def look(policy, result) = [policy.dropped(result), policy.rounds_left(result)]
 
-      #: (Integer, Symbol, Array[String], Run::Folder, OldBoots?) -> void
-      def measure(index, kind, dropped, folder, old_boots)
-        measurements = folder.rounds.flat_map(&:measurements)
-        size_mb = measurements.filter_map(&:memory_mb).max
-        subjects = old_boots&.subjects || @subjects
-        writer = @writer.round(index, kind)
-        round = Round.new(index, subjects, @settings, writer, @progress, kind: kind)
-        round.run(without: dropped, size_mb: size_mb, old_boots: old_boots)
+      # The most rounds that may start before the policy has seen one.
+      #
+      #: (_Policy) -> Integer
+      def first_rounds(policy)
+        [@settings.rounds, (policy.count if policy.is_a?(FixedRounds)), Waves::MOST_ROUNDS]
+          .compact.min.to_i.clamp(1..)
       end
     end
   end

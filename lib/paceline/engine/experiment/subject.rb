@@ -65,6 +65,26 @@ module Paceline
       #: () -> Float
       def cpu_seconds = 0.0
 
+      # The part of `cpu_seconds` that a database server has used for it.
+      #
+      #: () -> Float
+      def database_seconds = 0.0
+
+      # True if its times can leave out the wait for a core, so that it may share one.
+      #
+      #: () -> bool
+      def core_clock? = false
+
+      # From now on, its requests are timed by a core clock, which is returned, or by none.
+      #
+      #: (bool) -> Sandbox::CoreClock?
+      def use_core_clock(wanted) = nil
+
+      # True if its spares can be measured while it is, as they share no server with it.
+      #
+      #: () -> bool
+      def self_contained? = false
+
       # The processes that may be pinned to one core.
       #
       #: () -> Array[Integer]

@@ -28,12 +28,16 @@ module Paceline
       # The tail belongs to all requests of the slice. Throughput is charged only the share of
       # the requests that it counts.
       #
-      #: (Load::Work, Float) -> void
-      def add(work, tail)
+      #: (Effort) -> void
+      def add(effort)
+        work = effort.work
         requests = [work.samples.size.to_f, work.done, 1.0].max.to_f
-        @tail_s += tail
+        @working_cpu_s += effort.cpu + effort.database_cpu
+        @generator_cpu_s += effort.generator_cpu
+        @wall_s += effort.wall
+        @tail_s += effort.tail
         @done += work.done
-        @busy_s += work.seconds + tail * work.done / requests
+        @busy_s += effort.seconds + effort.tail * work.done / requests
       end
 
       #: () -> Hash[String, Float]

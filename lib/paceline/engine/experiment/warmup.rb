@@ -2,7 +2,8 @@
 
 module Paceline
   module Experiment
-    # Gives all variants the same warm-up, until the times of all have stopped falling.
+    # Gives all variants the same warm-up, until their times and their difference have settled.
+    # If they may share a core, it also holds the trial of that.
     class Warmup
       # Requests for each worker before the first check.
       FEWEST = 60
@@ -14,7 +15,17 @@ module Paceline
       DRIFT = 0.03
       CODE_GROWTH = 0.05
 
+      # A difference that keeps moving, as with a variant that ages, or a trial that wants more,
+      # makes the warm-up at most this many times its least length.
+      PATIENCE = 3
+
+      # After a failed trial, the variants take at least this many slices by turns, and at most
+      # enough for the IdleWait to grow to its end.
+      BY_TURNS = (2 * IdleWait::SLICES..9 * IdleWait::SLICES) #: Range[Integer]
+
       # @rbs @lockstep: Lockstep
+      # @rbs @seconds: Float
+      # @rbs @least: Integer
       # @rbs @requests: Integer?
       # @rbs @deadline: Float
       # @rbs @code: Hash[Lane, Integer]
@@ -25,7 +36,7 @@ module Paceline
       def initialize(lockstep, requests, seconds)
         @lockstep = lockstep
         @requests = requests
-        @deadline = requests ? Float::INFINITY : Clock.now + seconds
+        @seconds = requests ? Float::INFINITY : seconds
         @code = {}
       end
 
@@ -33,10 +44,12 @@ module Paceline
       #
       #: () -> bool
       def run
-        wanted = @requests
-        return run_to(wanted) if wanted
+        goal = @least = @requests || lanes.map { |lane| fewest(lane) }.max.to_i
+        began = Clock.now
+        open_trial(began + @seconds / 3)
+        @deadline = began + @seconds
+        return run_to(goal) if @requests
 
-        goal = lanes.map { |lane| fewest(lane) }.max.to_i
         # The first check needs an earlier size of the JIT code to compare with.
         lanes.each { |lane| code_level?(lane) } if run_to((goal / GROWTH).ceil)
         while run_to(goal)
@@ -45,6 +58,19 @@ module Paceline
           goal = (done * GROWTH).ceil
         end
         false
+      end
+
+      # Shows how the variants behave by turns, after a trial has spoken against sharing a core.
+      #
+      #: () -> void
+      def run_by_turns
+        @lockstep.idle_wait.mark
+        deadline = Clock.now + @seconds / 3
+        BY_TURNS.end.times do |count|
+          break if Clock.now > deadline || (count >= BY_TURNS.begin && @lockstep.idle_wait.steady?)
+
+          @lockstep.step(:warmup)
+        end
       end
 
       # Up to a quarter more, so that timing starts at another point of the GC's
@@ -61,12 +87,27 @@ module Paceline
       #: () -> Array[Lane]
       def lanes = @lockstep.lanes
 
+      # The first third runs on any cores.
+      #
+      #: (Float) -> void
+      def open_trial(deadline)
+        shared = @lockstep.shared_core
+        return unless shared
+
+        @deadline = deadline
+        run_to(@least / 3)
+        shared.begin_trial
+      end
+
       # Every lane is checked each time, because `code_level?` remembers the size that it saw.
       #
       #: () -> bool
       def warm?
         level = lanes.map { |lane| code_level?(lane) && times_level?(lane) }
-        level.all? && @lockstep.idle_wait.steady?
+        return false unless level.all? && @lockstep.idle_wait.steady?
+        return true if done >= PATIENCE * @least
+
+        @lockstep.shared_core&.trial&.complete? != false && differences_level?
       end
 
       #: () -> Integer
@@ -99,24 +140,42 @@ module Paceline
         @code.fetch(lane) <= before * (1 + CODE_GROWTH)
       end
 
-      # Compares the last third of the warm-up with the middle third. It goes endpoint by
-      # endpoint, so that the mix of requests does not matter.
+      # Compares the last third of the warm-up with the middle third, endpoint by endpoint.
+      # A fall that noise explains is no reason to go on.
       #
       #: (Lane) -> bool
       def times_level?(lane)
-        third = lane.warmup.size / 3
-        earlier = medians(lane.warmup[third, third].to_a)
-        later = medians(lane.warmup.last(third))
-        endpoints = lane.warmup.last(third).map(&:first)
-        endpoints.select! { |endpoint| earlier.key?(endpoint) }
-        endpoints.sum(0.0) { |endpoint| later.fetch(endpoint) } >=
-          endpoints.sum(0.0) { |endpoint| earlier.fetch(endpoint) } * (1 - DRIFT)
+        earlier, later = last_thirds(lane.warmup).map { |times| times.group_by(&:first) }
+        kinds = later.to_h.map do |endpoint, times|
+          [logs(earlier.to_h[endpoint].to_a), logs(times)]
+        end #: Array[[Array[Float], Array[Float]]]
+        change = Stats::Contrast.new(kinds)
+        change.difference + 2 * change.error > -DRIFT
       end
 
-      #: (Array[[Integer, Float]]) -> Hash[Integer, Float]
-      def medians(times)
-        times.group_by(&:first).transform_values { |same| Stats::Summary.median(same.map(&:last)) }
+      # The same for each variant's ratio to the baseline.
+      #
+      #: () -> bool
+      def differences_level?
+        baseline, *others = @lockstep.warmup_costs.transpose
+        others.all? do |costs|
+          ratios = costs.zip(baseline.to_a).map { |after, before| log(after) - log(before.to_f) }
+          change = Stats::Contrast.new([last_thirds(ratios)])
+          change.difference.abs - 2 * change.error < DRIFT / 3
+        end
       end
+
+      #: [T] (Array[T]) -> [Array[T], Array[T]]
+      def last_thirds(values)
+        third = values.size / 3
+        [values[third, third].to_a, values.last(third)]
+      end
+
+      #: (Array[[Integer, Float]]) -> Array[Float]
+      def logs(times) = times.map { |_, seconds| log(seconds) }
+
+      #: (Float) -> Float
+      def log(seconds) = Math.log(seconds + 1e-9)
     end
   end
 end

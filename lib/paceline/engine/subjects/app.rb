@@ -155,6 +155,27 @@ module Paceline
       #: () -> Float
       def cpu_seconds = server.tree.cpu_seconds + companions.database_seconds
 
+      #: () -> Float
+      def database_seconds = companions.database_seconds
+
+      # Job workers and slow clients work while no request is under way.
+      #
+      #: () -> bool
+      def core_clock?
+        Sandbox::CoreClock.available? && @plan.app.processes.empty? &&
+          @plan.settings.slow_clients.zero?
+      end
+
+      #: (bool) -> Sandbox::CoreClock?
+      def use_core_clock(wanted)
+        clock = Sandbox::CoreClock.new(server.tree) if wanted
+        @driver.stopwatch = clock
+        clock
+      end
+
+      #: () -> bool
+      def self_contained? = @template.data.engines.servers.empty?
+
       #: () -> Array[Integer]
       def pids = server.tree.pids
 

@@ -34,7 +34,7 @@ module Paceline
         @pairs = pairs
         before = @pairs.map { |baseline, _| above_zero(limit.bound || baseline) }
         after = @pairs.map { |_, value| above_zero(value) }
-        @verdict = (@judge.paired(before, after) if @pairs.any?)
+        @verdict = (@judge.paired(before, after, allowance) if @pairs.any?)
       end
 
       #: () -> String
@@ -140,6 +140,15 @@ module Paceline
         return Counts.new(@result.run.dir, limit.metric).pairs(name, endpoint) if limit.counted?
 
         @result.comparisons.pairs(variant, limit.metric, endpoint, shown: !limit.bound.nil?)
+      end
+
+      # A bound is compared with the variant alone.
+      #
+      #: () -> Stats::Allowance
+      def allowance
+        return Stats::Allowance::NONE if limit.bound || limit.counted?
+
+        @result.comparisons.allowance(variant, limit.metric, endpoint)
       end
 
       # The interval's ends, turned so that more is worse.

@@ -89,7 +89,7 @@ module Paceline
       #: () -> Plan::Settings
       def survey_settings
         round_time = @settings.round_time || measuring(true) / 2
-        settings(1, Seed.derive(@settings.seed, "survey")).with(round_time: round_time)
+        settings(Seed.derive(@settings.seed, "survey")).with(round_time: round_time)
       end
 
       # What one variant is expected to take in a round.
@@ -97,13 +97,10 @@ module Paceline
       #: (bool) -> Float
       def variant_seconds(alone) = planned(alone) + @lag.to_f
 
-      # The time for a warm-up follows from the budget, so the budget is set to give that time.
-      #
-      #: (Integer, Integer, ?alone: bool) -> Plan::Settings
-      def settings(variants, seed, alone: false)
+      #: (Integer, ?alone: bool) -> Plan::Settings
+      def settings(seed, alone: false)
         load = alone ? {users: 1, rate: nil} : {} #: Hash[Symbol, Integer?]
-        budget = warmup * Experiment::RoundTime::ROUNDS_IN_BUDGET * variants * 2
-        @settings.with(seed: seed, round_time: measuring(alone), budget: budget, **load)
+        @settings.with(seed: seed, round_time: measuring(alone), warmup_time: warmup, **load)
       end
 
       private

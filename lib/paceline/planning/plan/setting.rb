@@ -83,6 +83,13 @@ module Paceline
           "Variants that are up at the same time (default: as many as fit in memory)") do |text|
           Quantity.count(text, 2..Matrix::LIMIT)
         end,
+        new("pairing", "auto|turns",
+          "turns: variants never work at the same time (default: where that is needed)") do |text|
+          next if text.casecmp?("auto")
+          next "turns" if text.casecmp?("turns")
+
+          raise InputError.new("`#{text}` is no pairing.", remedy: "Give auto or turns.")
+        end,
         new("timeout", "30s", "A request that takes longer has failed (a command: 10m)") do |text|
           Quantity.seconds(text)
         end,

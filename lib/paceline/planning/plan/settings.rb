@@ -7,7 +7,7 @@ module Paceline
     class Settings
       # @rbs! type value = (Integer | Float | String | Range[Float] | bool)?
 
-      # The last five have no flag and no key: commands set them.
+      # The last six have no flag and no key: commands set them.
       Given = Struct.new(
         :users, #: Integer?
         :rate, #: Float?
@@ -22,11 +22,13 @@ module Paceline
         :at_once, #: Integer?
         :timeout, #: Float?
         :allow_errors, #: Float?
+        :pairing, #: String?
         :duration, #: Float?
         :requests, #: Integer?
         :think, #: Range[Float]?
         :slow_clients, #: Integer?
         :processes, #: Integer?
+        :warmup_time, #: Float?
         :slices, #: Integer?
         :shuffled, #: bool?
         :brief_rounds, #: bool?
@@ -115,6 +117,19 @@ module Paceline
       #: () -> Float
       def allow_errors = @given.allow_errors || 0.0
 
+      #: () -> String?
+      def pairing = @given.pairing
+
+      # True if the variants must never work at the same time.
+      #
+      #: () -> bool
+      def by_turns? = pairing == "turns" || !shuffled?
+
+      # The most seconds for each variant's warm-up, in place of a share of the budget.
+      #
+      #: () -> Float?
+      def warmup_time = @given.warmup_time
+
       #: () -> Float?
       def duration = @given.duration || (DURATION unless requests)
 
@@ -164,6 +179,7 @@ module Paceline
       def to_h
         stored = steady? ? Setting::ALL + Setting::STEADY : Setting::ALL
         all = stored.to_h { |setting| [setting.name, public_send(setting.name)] }
+        all.delete("pairing") unless pairing
         all["think"] = think&.minmax if steady?
         all["slow_clients"] = slow_clients if slow_clients.positive?
         rate ? all.except("users") : all

@@ -73,6 +73,11 @@ module Paceline
         end
       end
 
+      # What the interval of those pairs must allow for.
+      #
+      #: (Integer, Metric, Integer?) -> Stats::Allowance
+      def allowance(variant, metric, endpoint) = Allowances.new(@run).for(variant, metric, endpoint)
+
       private
 
       #: (Array[[Metric, Integer?]], ?primary: bool) -> Array[Comparison]
@@ -102,7 +107,8 @@ module Paceline
       def verdict(judge, variant, metric, endpoint)
         if @run.paired?
           pairs = pairs(variant, metric, endpoint)
-          judge.paired(pairs.map(&:first), pairs.map(&:last)) if pairs.any?
+          allowance = allowance(variant, metric, endpoint)
+          judge.paired(pairs.map(&:first), pairs.map(&:last), allowance) if pairs.any?
         else
           sides = [0, variant].map do |side|
             @run.measurements(side).filter_map { |part| part.comparable(metric, endpoint) }

@@ -68,8 +68,10 @@ module Paceline
         @totals ||= names.each_index.map { Run::Measurement.pool(run.measurements(_1)) }
       end
 
+      # What one round adds to the length of the run.
+      #
       #: () -> Float
-      def round_seconds = Stats::Summary.mean(run.rounds.map(&:seconds))
+      def round_seconds = Stats::Summary.mean(run.rounds.map { _1.seconds / _1.side_by_side })
 
       # The failed requests, including those of an unfinished round that they ended.
       #

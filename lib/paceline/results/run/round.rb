@@ -42,6 +42,16 @@ module Paceline
       # The CPU time that a quota withheld. It is zero where that is unknown.
       def throttled_s = raw("throttled_s").to_f #: Float
 
+      # How many rounds ran at the same time, this one among them.
+      def side_by_side = raw("side_by_side") || 1 #: Integer
+
+      # How many times as much CPU time sharing a core cost. Nil if the variants took turns.
+      def inflation = raw("inflation") #: Float?
+      def shared_core? = !inflation.nil? #: bool
+
+      # What a trial found against sharing a core.
+      def by_turns_because = raw("by_turns_because") #: String?
+
       # True if the warm-up ran out of time.
       def warmup_unfinished? = raw("warmed_up") == false #: bool
 

@@ -37,17 +37,17 @@ module Paceline
         @exact = exact
       end
 
-      #: (Array[Numeric], Array[Numeric]) -> Verdict
-      def paired(baseline, candidate)
+      #: (Array[Numeric], Array[Numeric], ?Allowance) -> Verdict
+      def paired(baseline, candidate, allowance = Allowance::NONE)
         if baseline.size != candidate.size || baseline.empty?
           raise ArgumentError, "baseline has #{baseline.size} values and " \
             "candidate has #{candidate.size}; give one of each for every round"
         end
 
         pairs = logs("candidate", candidate).zip(logs("baseline", baseline))
-        ratios = pairs.map { |after, before| after - before.to_f }
-        skew = Summary.skew(ratios)
-        verdict(Summary.mean(ratios), Summary.spread(ratios), ratios.size, skew: skew)
+        ratios, allowance = allowance.even_out(pairs.map { |after, before| after - before.to_f })
+        verdict(Summary.mean(ratios), Summary.spread(ratios), ratios.size,
+          skew: Summary.skew(ratios), allowance: allowance)
       end
 
       # For values that were not measured by turns. This is Welch's comparison, with
@@ -74,7 +74,8 @@ module Paceline
       def rounds_needed(so_far, useful: true)
         centre = Math.log(1 + so_far.change)
         (so_far.rounds..HORIZON).bsearch do |rounds|
-          later = verdict(centre, so_far.spread, rounds, skew: so_far.skew)
+          later = verdict(centre, so_far.spread, rounds, skew: so_far.skew,
+            allowance: so_far.allowance)
           useful ? later.useful? : later.outcome != :undecided
         end
       end
@@ -104,12 +105,13 @@ module Paceline
         end
       end
 
-      #: (Float, Float, Integer, ?shown: Integer, ?skew: Float) -> Verdict
-      def verdict(centre, spread, rounds, shown: rounds, skew: 0.0)
+      #: (Float, Float, Integer, ?shown: Integer, ?skew: Float, ?allowance: Allowance) -> Verdict
+      def verdict(centre, spread, rounds, shown: rounds, skew: 0.0, allowance: Allowance::NONE)
         doubtful_tie = spread < TIE && !@exact && !@sequence.tie_believed?(rounds)
         radius = doubtful_tie ? Float::INFINITY : @sequence.radius(rounds, spread)
-        Verdict.new(centre: centre, radius: radius, rounds: shown, spread: spread, skew: skew,
-          margin: @margin, higher_is_better: @higher_is_better)
+        Verdict.new(centre: centre, radius: Math.hypot(radius, allowance.radius(rounds)),
+          rounds: shown, spread: spread, skew: skew, allowance: allowance, margin: @margin,
+          higher_is_better: @higher_is_better)
       end
     end
   end

@@ -21,6 +21,14 @@ module Paceline
         Math.sqrt(squares / (values.size - 1))
       end
 
+      # The standard deviation that the values would have without their outliers.
+      #
+      #: (Array[Float]) -> Float
+      def self.usual_spread(values)
+        centre = median(values)
+        1.4826 * median(values.map { |value| (value - centre).abs })
+      end
+
       # The sample skewness: positive where the long tail is above the mean.
       #
       #: (Array[Float]) -> Float

@@ -22,24 +22,30 @@ module Paceline
       # The standard deviation of the rounds' log ratios.
       attr_reader :spread #: Float
       attr_reader :skew #: Float
+      attr_reader :allowance #: Allowance
 
       # @rbs @margin: Float
       # @rbs @higher_is_better: bool
+      # @rbs @as_narrow_as_it_gets: bool
 
       # `centre` and `radius` are on the scale of log ratios.
       #
       #: (centre: Float, radius: Float, rounds: Integer, spread: Float, margin: Float,
-      #    higher_is_better: bool, ?skew: Float) -> void
-      def initialize(centre:, radius:, rounds:, spread:, margin:, higher_is_better:, skew: 0.0)
+      #    higher_is_better: bool, ?skew: Float, ?allowance: Allowance) -> void
+      def initialize(centre:, radius:, rounds:, spread:, margin:, higher_is_better:, skew: 0.0,
+        allowance: Allowance::NONE)
         below = radius * (1 + REACH * [-skew, 0.0].max)
         above = radius * (1 + REACH * [skew, 0.0].max)
-        bounded = Math.exp(centre + above).finite?
+        from, to = allowance.widen(centre - below, centre + above)
+        bounded = Math.exp(to).finite?
         @change = Math.exp(centre) - 1
-        @low = (Math.exp(centre - below) - 1 if bounded)
-        @high = (Math.exp(centre + above) - 1 if bounded)
+        @low = (Math.exp(from) - 1 if bounded)
+        @high = (Math.exp(to) - 1 if bounded)
         @rounds = rounds
         @spread = spread
         @skew = skew
+        @allowance = allowance
+        @as_narrow_as_it_gets = 2 * (below + above) < to - from
         @margin = margin
         @higher_is_better = higher_is_better
         freeze
@@ -61,11 +67,14 @@ module Paceline
       #: () -> bool
       def vague? = outcome == :undecided && (low.nil? || high.to_f - low.to_f > WIDEST_TELLING)
 
-      # True if it is decided, with an interval narrow enough to act on.
+      # True if it is decided, with an interval narrow enough to act on, or one that is mostly
+      # its allowance, which more rounds do not narrow.
       #
       #: () -> bool
       def useful?
-        outcome != :undecided && (high.to_f - low.to_f) / 2 <= [@margin, change.abs / 4].max
+        return false if outcome == :undecided
+
+        @as_narrow_as_it_gets || (high.to_f - low.to_f) / 2 <= [@margin, change.abs / 4].max
       end
     end
   end

@@ -4,9 +4,6 @@ module Paceline
   module Sandbox
     # Chooses the cores that processes run on, and how they share one. Only Linux can.
     module Cores
-      # Linux's policy for threads that never push another one off its core when they wake up.
-      BATCH = 3
-
       # The size and the layout of Linux's `struct sched_attr`.
       ATTRIBUTES_SIZE = 48
       ATTRIBUTES = "LLQlLQQQ"
@@ -50,10 +47,9 @@ module Paceline
         #
         #: (Array[Integer], Float?) -> void
         def turn_length(pids, seconds)
-          policy = seconds ? Integer(ENV.fetch("X_POLICY", BATCH)) : 0
           threads(pids).each do |thread|
             nice = Process.getpriority(Process::PRIO_PROCESS, thread)
-            fields = [ATTRIBUTES_SIZE, policy, 0, nice, 0, (seconds.to_f * 1e9).round, 0, 0]
+            fields = [ATTRIBUTES_SIZE, 0, 0, nice, 0, (seconds.to_f * 1e9).round, 0, 0]
             set(:sched_setattr, thread, fields.pack(ATTRIBUTES), 0)
           rescue Errno::ESRCH
             next

@@ -104,6 +104,14 @@ module Paceline
         Clock.now - [Time.now - stamp, 0.0].max if stamp
       end
 
+      #: (Connection) -> void
+      def listen_here(owner)
+        return if @monitor&.selector.equal?(Reactor.selector)
+
+        @monitor&.close
+        @monitor = register(owner)
+      end
+
       #: () -> void
       def close
         @monitor&.close
@@ -120,7 +128,7 @@ module Paceline
 
       #: (Connection) -> NIO::Monitor?
       def register(owner)
-        monitor = Reactor.selector.register(@socket, :r)
+        monitor = Reactor.selector.register(@socket, @interest)
         monitor.value = owner
         monitor
       end

@@ -45,6 +45,11 @@ module Paceline
         connect.wait_until_connected(1)
       end
 
+      # Moves it to the selector of the thread that calls.
+      #
+      #: () -> void
+      def listen_here = @socket&.listen_here(self)
+
       #: () -> void
       def close
         @socket&.close

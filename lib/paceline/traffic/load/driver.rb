@@ -62,6 +62,11 @@ module Paceline
       #: (Slice) ?{ () -> RequestLog } -> Work
       def perform(slice, &) = raise(NotImplementedError)
 
+      #: (Reactor::_Stopwatch?) -> void
+      def stopwatch=(stopwatch)
+        @reactor.stopwatch = stopwatch
+      end
+
       private
 
       # Slices with the same seed share a deck, so each continues where the last one stopped.

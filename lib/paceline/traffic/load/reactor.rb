@@ -18,6 +18,16 @@ module Paceline
       NONE_READY = [] #: Array[NIO::Monitor]
       NONE_READY.freeze
 
+      # @rbs!
+      #   interface _Stopwatch
+      #     def start: () -> void
+      #     def stop: (Exchange) -> void
+      #     def queued: () -> Float
+      #   end
+
+      # Times each request of `complete`, on a server that has to share its core.
+      attr_writer :stopwatch #: _Stopwatch?
+
       # @rbs @timeout: Float
       # @rbs @active: Hash[Connection, Exchange]
       # @rbs @ended: Array[Connection]
@@ -71,12 +81,15 @@ module Paceline
         end
       end
 
-      # Sends one request, and waits until it has ended.
+      # Sends one request, and waits until it has ended. Any thread may call this.
       #
       #: (Connection, Exchange) -> Exchange
       def complete(connection, exchange)
+        connection.listen_here
+        @stopwatch&.start
         start(connection, exchange)
         wait {}
+        @stopwatch&.stop(exchange)
         exchange
       end
 
@@ -87,7 +100,7 @@ module Paceline
       #: (Float) -> Float
       def poll(deadline)
         now = Clock.now
-        late = now > @late_after
+        late = now > @late_after || !@stopwatch.nil?
         seconds = @ended.empty? ? [deadline, @next_timeout].min - now : 0.0
         if seconds > 0.0 && seconds <= SELECTOR_RESOLUTION
           sleep([seconds, SHORT_SLEEP].min)
@@ -105,14 +118,17 @@ module Paceline
         now
       end
 
+      # The server's wait for a shared core does not count.
+      #
       #: (Float) -> void
       def time_out(now)
         @next_timeout = now + @timeout
+        allowed = @timeout + @stopwatch&.queued.to_f
         @active.each do |connection, exchange|
           next if exchange.over?
 
-          if now - exchange.started < @timeout
-            @next_timeout = [@next_timeout, exchange.started + @timeout].min
+          if now - exchange.started < allowed
+            @next_timeout = [@next_timeout, exchange.started + allowed].min
           else
             connection.abort(:timeout, timeout_message)
             @ended << connection

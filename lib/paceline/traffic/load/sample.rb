@@ -13,7 +13,7 @@ module Paceline
       attr_reader :endpoint #: Integer
       attr_accessor :phase #: Symbol
       attr_reader :start #: Float
-      attr_reader :seconds #: Float
+      attr_accessor :seconds #: Float
 
       # The part of `seconds` between the planned start and the real one.
       attr_accessor :wait #: Float

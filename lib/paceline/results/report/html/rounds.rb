@@ -48,7 +48,8 @@ module Paceline
           pairs = result.comparisons.pairs(comparison.variant, comparison.metric, nil)
           spread_over(pairs.size, LOOKS).map do |count|
             so_far = pairs.first(count)
-            verdict = comparison.judge.paired(so_far.map(&:first), so_far.map(&:last))
+            verdict = comparison.judge.paired(so_far.map(&:first), so_far.map(&:last),
+              comparison.verdict.allowance)
             before, after = so_far.fetch(-1)
             own = after / before - 1
             tip = "Round #{count} alone: #{Figures.change(own)}\nSo far: #{change_text(verdict)}"

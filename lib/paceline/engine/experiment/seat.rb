@@ -1,0 +1,65 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Experiment
+    # A round's place among those that run side by side. Most need only their own core. One whose
+    # variants take turns needs the whole machine, and waits for it.
+    class Seat
+      # Counts those that are at work.
+      class Room
+        # @rbs @working: Integer
+        # @rbs @lock: Thread::Mutex
+        # @rbs @changed: Thread::ConditionVariable
+
+        #: (Integer) -> void
+        def initialize(working)
+          @working = working
+          @lock = Thread::Mutex.new
+          @changed = Thread::ConditionVariable.new
+        end
+
+        # Returns once all others have left, or wait here too. They go on one at a time.
+        #
+        #: () -> void
+        def wait_until_alone
+          leave
+          @lock.synchronize do
+            @changed.wait(@lock) while @working.positive?
+            @working += 1
+          end
+        end
+
+        #: () -> void
+        def leave
+          @lock.synchronize do
+            @working -= 1
+            @changed.broadcast
+          end
+        end
+      end
+
+      # Nil if cores cannot be chosen here.
+      attr_reader :core #: Integer?
+
+      # How many rounds run side by side, and how many could.
+      attr_reader :rounds #: Integer
+      attr_reader :most_rounds #: Integer
+
+      # @rbs @room: Room
+
+      #: (?core: Integer?, ?rounds: Integer, ?most_rounds: Integer, ?room: Room) -> void
+      def initialize(core: nil, rounds: 1, most_rounds: 1, room: Room.new(1))
+        @core = core
+        @rounds = rounds
+        @most_rounds = most_rounds
+        @room = room
+      end
+
+      #: () -> void
+      def wait_until_alone = @room.wait_until_alone
+
+      #: () -> void
+      def leave = @room.leave
+    end
+  end
+end

@@ -1,0 +1,131 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Experiment
+    # Gives a slice to all variants at once, on one core. A core's speed changes even within a
+    # request, and processes that share it see the same speed. Their times leave out the wait for
+    # the core. docs/method.md explains this.
+    #
+    # It has three stages: the opening of the warm-up on any cores, a trial on the one core, and,
+    # if the trial finds no objection, the timed slices.
+    class SharedCore
+      # More variants than this push too much of each other out of the caches.
+      MOST_VARIANTS = 8
+
+      # A shorter warm-up has no room for the trial.
+      SHORTEST_WARMUP = 60
+
+      # A variant keeps the core for this share of a typical slice, and for these seconds at most.
+      # Shorter turns cost more cache misses, and longer ones cancel less noise.
+      TURN_SHARE = 0.125
+      LONGEST_TURN = 0.02
+      SHORTEST_TURN = 0.001
+
+      attr_reader :core #: Integer
+      attr_reader :trial #: SharingTrial
+
+      # @rbs @lanes: Array[Lane]
+      # @rbs @coin: Random
+      # @rbs @crew: Crew
+      # @rbs @stage: :opening | :trial | :timed
+      # @rbs @correction: SharingCorrection
+      # @rbs @pinned: bool
+
+      # Whether a trial is worth making.
+      #
+      #: (Array[Subject], Plan::Settings, Symbol) -> bool
+      def self.possible?(subjects, settings, kind)
+        return false if kind != :timed || settings.by_turns? || settings.concurrent?
+        return false if (settings.warmup || SHORTEST_WARMUP) < SHORTEST_WARMUP
+
+        subjects.size.between?(2, MOST_VARIANTS) && subjects.all?(&:core_clock?)
+      end
+
+      #: (Array[Lane], Integer, Integer) -> void
+      def initialize(lanes, core, seed)
+        @lanes = lanes
+        @core = core
+        @coin = Seed.random(seed, "trial")
+        @crew = Crew.new(lanes)
+        @trial = SharingTrial.new(lanes.size)
+        @stage = :opening
+        lanes.each { |lane| lane.use_core_clock(true) }
+      end
+
+      # Returns the efforts in the order of the lanes.
+      #
+      #: (Array[Lane], Load::Slice, Float) -> Array[Effort]
+      def perform(order, slice, quiet)
+        alone = @stage == :trial && @coin.rand(2).zero?
+        groups = alone ? order.each_slice(1) : [order]
+        found = groups.flat_map { |lanes| lanes.zip(run(lanes, slice, quiet)) }.to_h
+        efforts = found.fetch_values(*@lanes).compact
+        case @stage
+        when :opening then trial.open(efforts)
+        when :trial then trial.add(efforts, shared: !alone)
+        when :timed then @correction.apply(efforts)
+        end
+        @lanes.zip(efforts) { |lane, effort| lane.record(effort, slice) if effort }
+        efforts
+      end
+
+      #: () -> void
+      def begin_trial
+        @stage = :trial
+        pin
+      end
+
+      # Ends the trial. Returns why the variants must take turns, or nil if they need not.
+      #
+      #: (IdleWait) -> Symbol?
+      def conclude(idle_wait)
+        objection = @pinned ? trial.objection(idle_wait.seconds) : :not_pinned
+        return objection if objection
+
+        @correction = SharingCorrection.new(trial.inflation, trial.database_shares)
+        @stage = :timed
+        nil
+      end
+
+      # The threads that send the requests go to the core too. A server then stands still while
+      # its clock is read.
+      #
+      #: () -> void
+      def pin
+        turn = (trial.typical_seconds * TURN_SHARE).clamp(SHORTEST_TURN, LONGEST_TURN)
+        Sandbox::Cores.turn_length(pids, turn)
+        @crew.map(@lanes) { Sandbox::Cores.pin_thread(0, [core]) }
+        @pinned = Sandbox::Cores.pin(pids, [core])
+      end
+
+      # Makes the variants ready to take turns.
+      #
+      #: () -> void
+      def give_up
+        stop
+        Sandbox::Cores.turn_length(pids, nil)
+        Sandbox::Cores.pin(pids, Sandbox::Cores.allowed)
+        @lanes.each { |lane| lane.use_core_clock(false) }
+      end
+
+      #: () -> void
+      def stop = @crew.stop
+
+      private
+
+      #: () -> Array[Integer]
+      def pids = @lanes.flat_map { |lane| lane.subject.pids }
+
+      # On a shared core, only the CPU time tells how much work came after a response.
+      #
+      #: (Array[Lane], Load::Slice, Float) -> Array[Effort]
+      def run(lanes, slice, quiet)
+        efforts = @crew.map(lanes) { |lane| lane.drive(slice) }
+        efforts.each_with_index do |effort, index|
+          lanes.fetch(index).settle(effort, quiet)
+          effort.tail = [effort.cpu - effort.running, 0.0].max if lanes.size > 1
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Experiment
+    # Turns the times of a slice on a shared core into those that each variant would have alone.
+    #
+    # Sharing makes CPU time `inflation` times as long, as each variant empties the other's caches.
+    # The slowest variant does its last part alone. That part may be inflated as much as the rest,
+    # or not at all, so it is corrected halfway. Stats::Allowance puts both ends in the interval.
+    class SharingCorrection
+      # @rbs @inflation: Float
+      # @rbs @database_shares: Array[Float]
+
+      # A database server's CPU time cannot be told apart while it works for all. It is split by
+      # the `database_shares` that the variants had when they took turns.
+      #
+      #: (Float, Array[Float]) -> void
+      def initialize(inflation, database_shares)
+        @inflation = inflation
+        @database_shares = database_shares
+      end
+
+      #: (Array[Effort]) -> void
+      def apply(efforts)
+        together = efforts.map(&:running).max(2).fetch(-1)
+        database_cpu = efforts.sum(0.0, &:database_cpu)
+        efforts.each_with_index do |effort, index|
+          effort.shorten(share(effort.running, together))
+          effort.database_cpu = database_cpu * @database_shares.fetch(index)
+          effort.wall = effort.seconds + effort.generator_cpu
+        end
+      end
+
+      private
+
+      #: (Float, Float) -> Float
+      def share(running, together)
+        return 1 / @inflation unless running > together
+
+        (together / @inflation + (running - together) / Math.sqrt(@inflation)) / running
+      end
+    end
+  end
+end

@@ -1,0 +1,56 @@
+# frozen_string_literal: true
+
+module Paceline
+  module Stats
+    # What an interval must allow for, beside the spread of the rounds.
+    class Allowance
+      # The allowance for lumps, in standard errors. It is above 2, as the run may stop at any look.
+      LUMP_ERRORS = 2.5
+
+      # For each round, the part of its log ratio that comes from a rare event of known cost, such
+      # as a major GC that only one variant had. Zero in most rounds.
+      attr_reader :lumps #: Array[Float]
+
+      # The true change may be this many times the measured one, or as many times smaller.
+      attr_reader :stretch #: Float
+
+      #: (?lumps: Array[Float], ?stretch: Float) -> void
+      def initialize(lumps: [], stretch: 1.0)
+        @lumps = lumps
+        @stretch = stretch
+        freeze
+      end
+
+      NONE = new #: Allowance
+
+      # Gives every round an equal part of the lumps, so the mean stays as it is. Returns those
+      # ratios, and the allowance for them. Lumps that explain nothing are left where they are.
+      #
+      #: (Array[Float]) -> [Array[Float], Allowance]
+      def even_out(ratios)
+        own = lumps.first(ratios.size)
+        part = own.sum(0.0) / ratios.size
+        even = ratios.zip(own).map { |ratio, lump| ratio - lump.to_f + part }
+        helps = Summary.spread(even) < Summary.spread(ratios)
+        [helps ? even : ratios, Allowance.new(lumps: helps ? own : [], stretch: stretch)]
+      end
+
+      # How far the lumps' mean may be from the truth after so many rounds. It takes their size
+      # and not their spread, as chance could have given each of them to the other variant.
+      #
+      #: (Integer) -> Float
+      def radius(rounds)
+        return 0.0 if lumps.empty?
+
+        LUMP_ERRORS * Math.sqrt(Summary.mean(lumps.map { |lump| lump * lump }) / rounds)
+      end
+
+      # The ends of an interval of log ratios, moved apart by the stretch.
+      #
+      #: (Float, Float) -> [Float, Float]
+      def widen(low, high)
+        [[low * stretch, low / stretch].min, [high * stretch, high / stretch].max]
+      end
+    end
+  end
+end

@@ -1,0 +1,130 @@
+# frozen_string_literal: true
+
+require "test_helper"
+
+class SharingTest < Minitest::Test
+  %i[Experiment Load Run Stats].each { |name| const_set(name, Paceline.const_get(name)) }
+
+  # One request, in milliseconds.
+  def effort(endpoint: 0, ran: 20.0, waited: 0.0, queued: 0.0, ready: ran + queued, **more)
+    wall = (ran + waited + queued) / 1000.0
+    lap = Load::CoreTime.new(wall: wall, late: 0.0, ran: ran / 1000.0, queued: (ready - ran) / 1000.0)
+    made = Experiment::Effort.new(Load::Work.of([Load::Sample.new(endpoint, :timed, 0.0, wall)]), [lap])
+    made.cpu = ran / 1000.0
+    more.each { |name, value| made.public_send(:"#{name}=", value / 1000.0) }
+    made
+  end
+
+  # The block gives the two efforts of a slice, from whether it is shared and the core's speed.
+  def trial(slices = 80, noise: 0.05)
+    random = Random.new(3)
+    Experiment::SharingTrial.new(2).tap do |found|
+      slices.times do
+        shared = random.rand(2).zero?
+        found.add(yield(shared, 1 + noise * random.rand(-1.0..1.0), random), shared: shared)
+      end
+    end
+  end
+
+  def twins(**costs) = [effort(**costs), effort(**costs)]
+
+  def test_a_time_leaves_out_the_wait_for_the_core_and_keeps_other_waiting
+    assert_in_delta 0.025, effort(waited: 5, queued: 18).work.samples.first.seconds, 1e-9
+  end
+
+  def test_two_threads_that_wait_at_once_cannot_make_a_time_shorter_than_its_work
+    assert_in_delta 0.020, effort(queued: 18, ready: 50).seconds, 1e-9
+  end
+
+  def test_it_measures_the_inflation_whatever_the_mix_of_endpoints
+    found = trial do |shared, speed, random|
+      endpoint = (random.rand < (shared ? 0.8 : 0.2)) ? 1 : 0
+      twins(endpoint: endpoint, ran: [50, 400][endpoint] * speed * (shared ? 1.3 : 1), queued: shared ? 60 : 0)
+    end
+
+    assert_nil found.objection(0.0)
+    assert_predicate found, :complete?
+    assert_in_delta 1.3, found.inflation, 0.03
+  end
+
+  def test_steady_waiting_is_no_objection
+    assert_nil trial { |_, speed| [effort(ran: 20 * speed), effort(ran: 20 * speed, waited: 5)] }.objection(0.0)
+  end
+
+  def test_variants_that_queue_for_one_server_take_turns
+    found = trial do |shared, speed, random|
+      waits = shared ? [10, 20].shuffle(random: random) : [10, 10]
+      waits.map { |waited| effort(ran: 20 * speed, waited: waited) }
+    end
+
+    assert_equal :waiting_differs, found.objection(0.0)
+  end
+
+  def test_much_waiting_needs_evidence_and_none_does_not
+    slices = (0..).each
+    sparse = ->(waited) { trial(20) { twins(endpoint: slices.next / 2, waited: waited) } }
+
+    assert_equal :waiting_differs, sparse.call(10).objection(0.0)
+    assert_nil sparse.call(0).objection(0.0)
+  end
+
+  def test_each_other_objection
+    assert_equal :several_cores, trial { [effort, effort(ready: 38)] }.objection(0.0)
+    assert_equal :child_processes, trial { [effort, effort(unseen_cpu: 3)] }.objection(0.0)
+    assert_equal :later_work, trial { [effort, effort(tail: 5)] }.objection(0.0)
+    assert_equal :later_work, trial { twins }.objection(0.004)
+    assert_equal :quick_requests, trial { twins(ran: 0.5) }.objection(0.0)
+    assert_equal :too_few_requests, trial(4) { twins }.objection(0.0)
+    assert_equal :cpu_differs, trial { |shared, speed| twins(ran: (shared ? 10 : 20) * speed) }.objection(0.0)
+  end
+
+  def test_the_correction_gives_the_times_alone_and_both_ends_are_in_the_interval
+    {additive: 121 + 10, proportional: 110 * 1.21}.each_value do |inflated|
+      efforts = [effort(ran: 121, queued: 121), effort(ran: inflated, queued: 121)]
+      Experiment::SharingCorrection.new(1.21, [0.5, 0.5]).apply(efforts)
+      change = Math.log(efforts.last.seconds / efforts.first.seconds)
+      low, high = Stats::Allowance.new(stretch: 1.1).widen(change, change)
+
+      assert_in_delta 0.1, efforts.first.seconds, 1e-9
+      assert_includes (low - 0.001)..(high + 0.001), Math.log(1.1)
+    end
+  end
+
+  def test_the_correction_leaves_waiting_alone_and_splits_the_database_by_its_shares
+    efforts = [effort(ran: 24, database_cpu: 8), effort(ran: 24, waited: 5)]
+    Experiment::SharingCorrection.new(1.2, [0.25, 0.75]).apply(efforts)
+
+    assert_equal [20, 25], efforts.map { (_1.seconds * 1000).round(6) }
+    assert_equal [2, 6], efforts.map { (_1.database_cpu * 1000).round(6) }
+  end
+
+  def test_rounds_go_side_by_side_as_cores_and_memory_allow
+    width = ->(rounds, cores, free_mb) { Experiment::Waves.width(rounds, variants: 2, cores: cores, free_mb: free_mb) }
+    part = Run::Measurement.new({"memory_mb" => 100.0}, Run::Tally.new)
+    shared, by_turns = [{"inflation" => 1.1}, {}].map { Run::Round.new(_1, "1", [part]) }
+
+    assert_equal [2, 8, 3, 1], [[2, 64e3], [64, 64e3], [8, 7e3], [8, 100]].map { width.call([], *_1) }
+    assert_equal 8, width.call([shared], 8, 7e3)
+    assert_equal 1, width.call([by_turns], 8, 7e3)
+  end
+
+  def test_rounds_that_need_the_machine_get_it_one_at_a_time
+    room = Experiment::Seat::Room.new(4)
+    events = Thread::Queue.new
+    threads = Array.new(3) do
+      Thread.new do
+        room.wait_until_alone
+        events << :begins
+        Thread.pass
+        events << :ends
+        room.leave
+      end
+    end
+    Thread.pass until threads.all?(&:stop?)
+    events << :sharing_ends
+    room.leave
+    threads.each(&:join)
+
+    assert_equal [:sharing_ends] + %i[begins ends] * 3, Array.new(7) { events.pop }
+  end
+end
