@@ -41,7 +41,7 @@ module Paceline
             Cell::Number.new(line.objects_per_request), Cell::Count.new(line.bytes_per_request)]
         end
         heading = ["retained from", "endpoint", "class", "objects a request", "bytes a request"]
-        rows.empty? ? [] : [Table.new(heading, rows)]
+        rows.empty? ? [] : [Table.new(heading, rows, title: "Retained objects")]
       end
 
       #: () -> Run::Record::json

@@ -91,7 +91,7 @@ module Paceline
         #: () -> Array[Table]
         def scenario
           actions = run.plan.actions
-          sum = actions.sum(0.0, &:weight)
+          sum = actions.sum(0.0, &:weight) #: Float
           rows = actions.map do |action|
             steps = action.endpoints.map { |index| run.endpoints.fetch(index) }
             steps.map! { |step| step.delete_prefix("#{action.name}: ") }
