@@ -72,6 +72,14 @@ module Paceline
       def major_gcs = raw("major_gcs") #: Integer?
       def gc_ms = raw("gc_ms")&.to_f #: Float?
 
+      # The file of its extra requests, if its round sent any.
+      #
+      #: () -> String?
+      def extra_path
+        path = requests_path&.sub(/\.requests\z/, ".extra.requests")
+        path if path && File.exist?(path)
+      end
+
       # The name of its file in `profiles/`, in a round that was profiled.
       def profile = raw("profile") #: String?
 
@@ -108,7 +116,7 @@ module Paceline
         case metric.name
         when "geomean_ms"
           Stats::Summary.geometric_mean(tally.by_endpoint.values.filter_map(&:mean))
-        when "mean_ms" then times.mean
+        when "mean_ms" then endpoint ? times.mean : tally.mean
         when "max_ms" then times.max
         when /\Ap(\d+)_ms\z/ then times.percentile($1.to_i)
         when "throughput_rps" then done / busy_s

@@ -30,9 +30,10 @@ module Paceline
 
       # Variants count from zero here, and from one in file names.
       #
-      #: (Integer) -> Load::RequestLog
-      def requests(variant)
-        log = Load::RequestLog.new(File.join(@dir, "#{variant + 1}.requests"), @origin)
+      #: (Integer, ?extra: bool) -> Load::RequestLog
+      def requests(variant, extra: false)
+        name = "#{variant + 1}#{".extra" if extra}.requests"
+        log = Load::RequestLog.new(File.join(@dir, name), @origin)
         @logs << log
         log
       end

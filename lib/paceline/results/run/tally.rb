@@ -8,6 +8,9 @@ module Paceline
       attr_reader :times #: Load::Distribution
       attr_reader :by_endpoint #: Hash[Integer, Load::Distribution]
 
+      # By endpoint: how many of those were extra requests, which `times` does not hold.
+      attr_reader :extra #: Hash[Integer, Integer]
+
       # The bytes of the timed responses, by endpoint.
       attr_reader :bytes #: Hash[Integer, Integer]
 
@@ -52,6 +55,7 @@ module Paceline
         @waits = Load::Distribution.new
         @service = Load::Distribution.new
         @by_endpoint = {}
+        @extra = Hash.new(0)
         @bytes = Hash.new(0)
         @counts = Hash.new(0)
         @failures = Hash.new(0)
@@ -79,14 +83,41 @@ module Paceline
         times.merge!(other.times)
         waits.merge!(other.waits)
         service.merge!(other.service)
-        other.by_endpoint.each { |index, more| endpoint(index).merge!(more) }
-        other.bytes.each { |index, more| bytes[index] += more }
+        merge_endpoints(other)
+        other.extra.each { |index, more| extra[index] += more }
         other.counts.each { |name, more| counts[name] += more }
-        other.failures.each { |key, more| failures[key] += more }
         self
       end
 
+      # Adds requests that were sent beyond the scenario's mix. They count for their endpoints.
+      #
+      #: (Tally) -> self
+      def add_extra(other)
+        merge_endpoints(other)
+        other.by_endpoint.each { |index, more| extra[index] += more.count }
+        counts[:errors] += other.counts[:errors]
+        self
+      end
+
+      # The mean time of the scenario's mix. Extra requests make an endpoint's mean more precise,
+      # and add nothing to its weight.
+      #
+      #: () -> Float?
+      def mean
+        return times.mean if extra.empty? || times.count.zero?
+
+        sum = by_endpoint.sum(0.0) { |index, own| (own.count - extra[index]) * own.mean.to_f }
+        sum / times.count
+      end
+
       private
+
+      #: (Tally) -> void
+      def merge_endpoints(other)
+        other.by_endpoint.each { |index, more| endpoint(index).merge!(more) }
+        other.bytes.each { |index, more| bytes[index] += more }
+        other.failures.each { |key, more| failures[key] += more }
+      end
 
       #: (Load::Sample, Integer) -> void
       def count_failures(sample, count)

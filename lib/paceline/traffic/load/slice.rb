@@ -3,11 +3,12 @@
 module Paceline
   module Load
     # One piece of work, given to every variant in turn. The same seed and index
-    # mean the same work.
+    # mean the same work. With `actions`, it is drawn only from the actions of those names.
     Slice = Struct.new(
       :phase, #: Symbol
       :seed, #: Integer
-      :index #: Integer
+      :index, #: Integer
+      :actions #: Array[String]?
     )
   end
 end

@@ -17,21 +17,24 @@ module Paceline
           io.write(HEADING)
           run.rounds.each.with_index(1) do |round, number|
             round.measurements.each do |part|
+              start = "#{number},#{field(part.name)}"
               path = part.requests_path
-              write_log(path, "#{number},#{field(part.name)}", io) if path
+              extra = part.extra_path
+              write_log(path, start, io) if path
+              write_log(extra, start, io, phase: "extra") if extra
             end
           end
         end
 
         private
 
-        #: (String, String, IO | StringIO) -> void
-        def write_log(path, round_and_variant, io)
+        #: (String, String, IO | StringIO, ?phase: String?) -> void
+        def write_log(path, round_and_variant, io, phase: nil)
           endpoints = run.endpoints.map { |name| field(name) }
           rows = +""
           Load::RequestLog.each(path) do |sample|
-            rows << format(ROW, round_and_variant, endpoints[sample.endpoint], sample.phase.name,
-              sample.start, sample.seconds * 1000, sample.wait * 1000,
+            rows << format(ROW, round_and_variant, endpoints[sample.endpoint],
+              phase || sample.phase.name, sample.start, sample.seconds * 1000, sample.wait * 1000,
               sample.status, sample.bytes, sample.redirected, sample.failure)
             next if rows.bytesize < CHUNK
 
