@@ -52,6 +52,16 @@ class DiffTest < EndToEnd
     assert_equal [0.5, 1.5], run.variants("metrics", "queries")
   end
 
+  def test_a_comparison_spends_its_requests_on_the_action_that_runs_changed_code
+    save("@unseen = true")
+    others = (1..4).flat_map { ["--path", "/session/new?#{_1}"] }
+    run = compare(@app, "--vary", "ref=main,.", "--counts", "--path", "/notes", *others, "--out", "run")
+
+    refute run.json.dig("counts", 0, "changed")
+    assert_equal [0.3333, 0.1667], JSON.parse(File.read("#{tmp}/run/run.json"))["shares"].values.uniq
+    assert_equal ["GET /notes"], paceline("report", "run", "--format", "csv").out.lines.grep(/,extra,/).map { _1.split(",")[2] }.uniq
+  end
+
   def test_bad_input_is_refused_before_anything_boots
     assert_includes paceline("diff", "mian", "--app", @app, status: 2).err, "has no ref `mian`"
     git(@app, "branch", "--move", "other")
