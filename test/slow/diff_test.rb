@@ -44,7 +44,7 @@ class DiffTest < EndToEnd
 
   def test_a_comparison_begins_with_the_counts_and_has_queries_as_a_metric
     save("User.limit(5).to_a; User.count")
-    run = compare(@app, "--vary", "ref=main,.", "--counts", *PATHS)
+    run = paceline("compare", *short([@app, "--vary", "ref=main,.", *PATHS]))
     endpoints = run.json.dig("counts", 0, "endpoints")
 
     assert_match(%r{GET /notes +queries 1 → 3 +rows 1 → 3.*Round 1}m, run.err)

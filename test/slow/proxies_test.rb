@@ -77,7 +77,7 @@ class ProxiesTest < EndToEnd
   private
 
   def isolated(*arguments, as: [], status: 0)
-    run = execute(*ISOLATED, *as, RbConfig.ruby, File.join(ROOT, "bin/paceline"), "compare", *short(arguments))
+    run = execute(*ISOLATED, *as, RbConfig.ruby, File.join(ROOT, "bin/paceline"), "compare", *short(arguments), "--no-counts")
     assert_equal status, run.status, run.to_s
     assert_nothing_left
     run

@@ -145,7 +145,7 @@ class ServersTest < EndToEnd
   def test_nothing_outlives_a_paceline_that_is_killed
     app = rack_app('note ENV["NAME"] if count > 3; "ok"')
     variants = FORKING.flat_map { |server| ["--variant", "#{server}:server=#{server},env.NAME=#{server}"] }
-    run = start("compare", app, *variants, "--set", "workers=2", "--set", "proxy=nginx", "--round-time", "100s")
+    run = start("compare", app, *variants, "--set", "workers=2", "--set", "proxy=nginx", "--round-time", "100s", "--no-counts")
     Execution.await("every server to answer") { journal.uniq.size == FORKING.size || !run.running? }
     assert run.running?, run.to_s
     run.signal("KILL")

@@ -33,7 +33,10 @@ class EndToEnd < Minitest::Test
   end
 
   # These two run one short round and print JSON, unless the arguments say otherwise.
-  def compare(*arguments, **options) = paceline("compare", *short(arguments), **options)
+  # The counts cost a boot of each variant, so a test that wants them gives --counts.
+  def compare(*arguments, **options)
+    paceline("compare", *short(arguments), *("--no-counts" unless arguments.include?("--counts")), **options)
+  end
 
   def bench(*arguments, **options) = paceline("bench", *short(arguments), **options)
 

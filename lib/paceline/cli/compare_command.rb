@@ -40,7 +40,7 @@ module Paceline
         explain_rounds = Flags.count(flags, "explain_rounds", 1..999)
         comparison = Compare::Variants.new(plan, placement: FleetFlags.read(flags),
           explain: (:always if flags["explain"] || explain_rounds), explain_rounds: explain_rounds,
-          counts: flags["counts"] == true)
+          counts: flags["counts"] != false)
         gate = GateFlags.read(flags, plan, progress)
         result = in_session(plan) { |session| comparison.run(session, gate: gate) }
         gate&.enforce(result)

@@ -40,6 +40,7 @@ module Paceline
           part = lane.finish(record["inflation"] || 1.0)
           part.merge("slices" => slices, "file" => files.fetch(lane.subject) + 1)
         end
+        time_extra(lockstep, files)
         write_logs(files)
         variants.each_with_index { |variant, index| variant.merge!(checks(lockstep, index)) }
         kept = old_boots&.keep(lockstep, @pinning)
@@ -157,6 +158,19 @@ module Paceline
 
         lockstep.run_for(seconds, @settings.slices)
         lockstep.run_for(seconds) if !@settings.round_time && missing_major_gc?(seconds)
+      end
+
+      # Call this after every lane has finished, so that its totals are of the scenario's own mix.
+      #
+      #: (Lockstep, Hash[Subject, Integer]) -> void
+      def time_extra(lockstep, files)
+        extra = @settings.extra
+        return unless extra
+
+        @lanes.each do |lane|
+          lane.switch_log(@writer.requests(files.fetch(lane.subject), extra: true))
+        end
+        lockstep.run_extra(extra, @lanes.sum(0.0) { |lane| lane.totals.busy_s })
       end
 
       # True if a variant has had no major GC in these seconds, and one would change its result.

@@ -159,6 +159,13 @@ module Paceline
         }.merge(totals.to_h, @facts)
       end
 
+      # Slices after this call go to another log.
+      #
+      #: (Load::RequestLog) -> void
+      def switch_log(log)
+        @log = log
+      end
+
       # Slices after this call are not stored with the round.
       #
       #: () -> void

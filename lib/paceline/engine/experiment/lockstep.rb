@@ -71,6 +71,20 @@ module Paceline
         step(:timed) until lanes.all? { |lane| lane.subject.finished? }
       end
 
+      # Runs the extra slices that go with the timed ones so far. A slow action could take the
+      # whole budget, so they also end after `seconds`.
+      #
+      #: (Load::Extra, Float) -> void
+      def run_extra(extra, seconds)
+        deadline = Clock.now + seconds
+        seed = Seed.derive(@seed, "extra slices")
+        (count(:timed) * extra.ratio).ceil.times do |index|
+          perform(Load::Slice.new(:timed, seed, index, extra.actions))
+          @progress.tick
+          break if Clock.now > deadline
+        end
+      end
+
       # The slices of that phase so far.
       #
       #: (Symbol) -> Integer

@@ -52,6 +52,7 @@ module Paceline
         needed = others.map { |other| for_noise(baseline.to_a, other, shared) }
         overhead = (@boot + took) / @variants * (shared ? 0.5 : 1.0)
         left = [work - took, work / 3].max / @variants / (shared ? 1 : @side_by_side)
+        left /= 1 + @settings.extra&.ratio.to_f
         [[SHORTEST, overhead, *needed].max.to_f, left].min
       end
 

@@ -57,7 +57,8 @@ module Paceline
         return cluster.run(@session.writer, policy) if cluster
 
         without = @placement.without.map { |index| @session.subjects.fetch(index).name }
-        @session.measure(policy, settings: for_gate(settings), shard: shard, without: without)
+        settings = for_gate(settings).with(extra: (extra if counts))
+        @session.measure(policy, settings: settings, shard: shard, without: without)
       end
 
       private
@@ -94,6 +95,22 @@ module Paceline
       #: (Plan::Settings) -> Plan::Settings
       def for_gate(settings)
         (@gate && !settings.rounds) ? settings.with(brief_rounds: true) : settings
+      end
+
+      # More requests for the actions that differ. They sharpen only mean times, and only a
+      # single user's requests have times of their own.
+      #
+      #: () -> Load::Extra?
+      def extra
+        counts = @session.writer.head.counts
+        settings = @plan.settings
+        return unless counts && @placement.here? && settings.metric == "mean_ms"
+        return if settings.concurrent?
+
+        shares = Diff::Shares.new(@plan.scenario, counts)
+        chosen = shares.extra
+        @session.writer.amend("shares" => shares.by_action(chosen)) if chosen
+        chosen
       end
 
       # Exact counts come before the timed rounds: they are quick, and may settle the gate.

@@ -11,7 +11,7 @@ module Paceline
       FEWEST_ASKED = 5
 
       # The shortest round is this many times a boot, as the first requests load code too.
-      BOOTS_IN_ROUND = 2
+      BOOTS_IN_ROUND = 2.5
 
       # @rbs @session: Session
       # @rbs @subjects: Array[Experiment::Subject]
@@ -75,13 +75,10 @@ module Paceline
         ExplainPolicy::FEWEST * BOOTS_IN_ROUND * boot.to_f
       end
 
-      # Rounds are sized by the budget, so they get only what the boots leave of it.
+      # Rounds are sized by the budget, so they are given what is left of it.
       #
       #: () -> Plan::Settings
-      def settings
-        seconds = [seconds_left - fewest_seconds / BOOTS_IN_ROUND, fewest_seconds / 2, 1.0].max
-        @session.plan.settings.with(budget: seconds)
-      end
+      def settings = @session.plan.settings.with(budget: [seconds_left, fewest_seconds, 1.0].max)
 
       #: (Integer?) -> Experiment::Runner::_Policy
       def policy(rounds)

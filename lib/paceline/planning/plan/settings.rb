@@ -5,9 +5,9 @@ module Paceline
     # How an experiment is run and judged. It holds the values that were given, and knows the
     # defaults of the others.
     class Settings
-      # @rbs! type value = (Integer | Float | String | Range[Float] | bool)?
+      # @rbs! type value = (Integer | Float | String | Range[Float] | bool | Load::Extra)?
 
-      # The last six have no flag and no key: commands set them.
+      # Those after `processes` have no flag and no key: commands set them.
       Given = Struct.new(
         :users, #: Integer?
         :rate, #: Float?
@@ -33,6 +33,7 @@ module Paceline
         :shuffled, #: bool?
         :brief_rounds, #: bool?
         :old_boots, #: bool?
+        :extra, #: Load::Extra?
         :steady, #: bool?
         keyword_init: true
       )
@@ -164,6 +165,11 @@ module Paceline
       #
       #: () -> bool
       def old_boots? = @given.old_boots == true
+
+      # What each round sends after the scenario's own mix.
+      #
+      #: () -> Load::Extra?
+      def extra = @given.extra
 
       #: () -> bool
       def steady? = @given.steady == true

@@ -20,12 +20,21 @@ module Paceline
         measurements = json.fetch("variants").each.with_index(1).map do |variant, number|
           path = File.join(dir, "#{variant.fetch("file", number)}.requests")
           count = queries[variant["name"]]
-          Measurement.new(count ? variant.merge("queries" => count) : variant, Tally.read(path), path)
+          read_part(count ? variant.merge("queries" => count) : variant, path)
         end
         new(json, dir, measurements)
       rescue JSON::ParserError, KeyError, SystemCallError
         nil
       end
+
+      #: (Record::json, String) -> Measurement
+      def self.read_part(json, path)
+        part = Measurement.new(json, Tally.read(path), path)
+        extra = part.extra_path
+        part.tally.add_extra(Tally.read(extra)) if extra
+        part
+      end
+      private_class_method :read_part
 
       #: (Record::json, String, Array[Measurement]) -> void
       def initialize(json, dir, measurements)

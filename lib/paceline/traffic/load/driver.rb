@@ -72,7 +72,9 @@ module Paceline
       # Slices with the same seed share a deck, so each continues where the last one stopped.
       #
       #: (Slice) -> Scenario::Deck
-      def deck(slice) = (@decks[slice.seed] ||= Scenario::Deck.new(@script, slice.seed))
+      def deck(slice)
+        @decks[slice.seed] ||= Scenario::Deck.new(@script, slice.seed, slice.actions)
+      end
     end
   end
 end

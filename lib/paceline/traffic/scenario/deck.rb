@@ -13,12 +13,15 @@ module Paceline
       # @rbs @pack: Array[Action]
       # @rbs @cards: Array[Action]
 
-      #: (Script, Integer) -> void
-      def initialize(script, seed)
+      # With `names`, it deals only those actions.
+      #
+      #: (Script, Integer, ?Array[String]?) -> void
+      def initialize(script, seed, names = nil)
         @script = script
         @random = Random.new(seed)
-        counts = counts_in_pack(script.actions.map(&:weight))
-        @pack = script.actions.zip(counts).flat_map { |action, count| [action] * count.to_i }
+        actions = script.actions.select { |action| names.nil? || names.include?(action.name) }
+        counts = counts_in_pack(actions.map(&:weight))
+        @pack = actions.zip(counts).flat_map { |action, count| [action] * count.to_i }
         @cards = []
       end
 
