@@ -27,6 +27,12 @@ module Planted
     end)
   RUBY
 
+  # A small app that builds strings, some milliseconds' worth.
+  SMALL_APP = <<~RUBY
+    rows = (20_000 * (1 + File.read(File.join(__dir__, "share")).to_f)).round
+    run ->(_) { [200, {"content-type" => "text/plain"}, [Array.new(rows) { |row| "row \#{row % 100}" }.first]] }
+  RUBY
+
   module_function
 
   # The block's value for each of RUNS tries, JOBS of them at a time.
@@ -41,6 +47,7 @@ module Planted
     Dir.mktmpdir do |dir|
       repo = File.join(dir, "repo").tap { FileUtils.mkdir(_1) }
       copy_forum(repo) if subject == :forum
+      File.write("#{repo}/config.ru", SMALL_APP) if subject == :app
       git(repo, "init", "--quiet")
       yield repo, shares.each_with_index.map { |share, index| commit(repo, share, index) }
     end
@@ -64,11 +71,11 @@ module Planted
   def git(repo, *arguments) = IO.popen(["git", "-C", repo, *arguments], &:read).tap { abort "git #{arguments.first} failed" unless $?.success? }
 
   # The JSON result of a real command, in a folder of its own, with its exit status and seconds.
-  def paceline(*arguments)
+  def paceline(*arguments, release: false)
     Dir.mktmpdir do |dir|
       began = Paceline::Clock.now
       log = File.join(dir, "log")
-      command = [RbConfig.ruby, File.join(Benchmarks::ROOT, "bin/paceline"), *arguments, "--format", "json"]
+      command = [*Benchmarks.executable(release: release), *arguments, "--format", "json"]
       output = IO.popen(command, chdir: dir, err: log, &:read)
       abort "#{command.join(" ")} failed:\n#{File.read(log)}" unless [0, 1].include?($?.exitstatus)
 

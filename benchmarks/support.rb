@@ -13,6 +13,8 @@ module Benchmarks
   $stdout.sync = true
 
   ROOT = File.expand_path("..", __dir__)
+  RELEASE = "0f88221"
+  SHORT_ROUND = %w[--rounds 1 --warmup 1 --round-time 10ms].freeze
   REDMINE = ["/usr/share/redmine", "--config", File.join(ROOT, "examples/redmine/paceline.yml")].freeze
 
   module_function
@@ -25,11 +27,33 @@ module Benchmarks
     cases.slice(*(ARGV.empty? ? cases.keys : ARGV)).each { |name, work| puts "#{name}: #{work.call}" }
   end
 
+  # The command that runs this checkout, or the latest release with this checkout's gems.
+  def executable(release: false)
+    return [RbConfig.ruby, File.join(ROOT, "bin/paceline")] unless release
+
+    @release ||= Dir.mktmpdir.tap do |dir|
+      at_exit { FileUtils.rm_rf(dir) }
+      Paceline::Sandbox::Repository.new(ROOT).write_tree(RELEASE, "#{dir}/release")
+    end
+    [RbConfig.ruby, "-I#{@release}/release/lib", "#{@release}/release/exe/paceline"]
+  end
+
+  # Describes what the block gives here and, unless RELEASE=no, in the latest release.
+  # The block is told which to run, and returns a result and its description.
+  def beside_release
+    now, text = yield false
+    return text if ENV["RELEASE"] == "no"
+
+    warn text
+    before, old_text = yield true
+    format("%s\n  release %s: %s\n  %.1f times as fast", text, RELEASE, old_text, before["seconds"] / now["seconds"])
+  end
+
   # The JSON result of a real command, with the seconds that it took.
-  def paceline(*arguments, prefix: [])
+  def paceline(*arguments, prefix: [], release: false)
     Dir.mktmpdir do |dir|
       began = Paceline::Clock.now
-      command = [*prefix, RbConfig.ruby, File.join(ROOT, "bin/paceline"), *arguments, "--format", "json", "--out", File.join(dir, "run")]
+      command = [*prefix, *executable(release: release), *arguments, "--format", "json", "--out", File.join(dir, "run")]
       output = IO.popen(command, &:read)
       abort "#{command.join(" ")} failed" unless $?.success?
 
