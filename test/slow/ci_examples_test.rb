@@ -57,6 +57,13 @@ class CiExamplesTest < EndToEnd
     refute_empty Dir.glob("#{clone}/.paceline/history/*")
   end
 
+  def test_what_the_examples_start_installs_its_gems_on_a_bare_ruby_4
+    ruby = File.join(ENV.fetch("PACELINE_RUBIES", "/opt/rubies"), "4.0/bin")
+    env = {"PATH" => "#{ruby}:#{ENV["PATH"]}", "GEM_PATH" => nil, "GEM_HOME" => nil}
+
+    assert_includes execute!("#{ROOT}/bin/standalone", "--version", env:), Paceline::VERSION
+  end
+
   def test_a_job_without_data_says_so
     databases = {production: {adapter: "sqlite3", database: "db/live.sqlite3"}}
     files = {"db/schema.rb" => "ActiveRecord::Schema[7.2].define(version: 0) { create_table(:notes) }"}

@@ -23,7 +23,7 @@ class RailsPoolTest < EndToEnd
       [name, keys.merge("adapter" => "sqlite3", "database" => "storage/#{name}.sqlite3")]
     end
     write("app/config/database.yml", {"production" => databases}.to_yaml)
-    write("app/config/routes.rb", <<~'RUBY')
+    write("app/config/routes.rb", <<~RUBY)
       sizes = ->(_) do
         configs = ActiveRecord::Base.configurations.configs_for(env_name: "production")
         File.write(ENV["JOURNAL"], configs.map { _1.max_connections.inspect }.join(" "))
