@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "test_helper"
+require "socket"
 require "unit/helpers/browsing"
 
 # Where requests go, and what they say about where they come from.
@@ -83,6 +84,12 @@ class ScenarioHostsTest < Minitest::Test
     assert_equal %w[a.app.test https://a.app.test/in], sent(walk)
     answer(walk)
     assert_equal %w[b.app.test], sent(walk)
+  end
+
+  def test_the_domains_that_a_scenario_names
+    steps = ["a.test", "x-{{h}}-y.b.test", "{{h}}"].map { |host| %({ get: /, host: "#{host}" }) }
+
+    assert_equal %w[a.test b.test], plan("scenario: { data: { h: [h] }, actions: { a: [#{steps.join(", ")}] } }").scenario.domains
   end
 
   def test_a_value_that_is_no_host_fails

@@ -262,7 +262,8 @@ module Paceline
       def build_target
         hosts = facts.fetch("hosts")
         host = @plan.app.host || hosts["allowed"].first || "localhost"
-        target = Wire::Target.new(server.port, host: host, aliases: hosts.values.flatten)
+        target = Wire::Target.new(server.port, host: host, aliases: hosts.fetch("linked"),
+          domains: hosts.fetch("allowed"))
         target.labelled = launch.probe.key?("profiler")
         target
       end

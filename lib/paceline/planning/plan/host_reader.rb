@@ -2,16 +2,13 @@
 
 module Paceline
   module Plan
-    # Reads the `host:` of a scenario or a step, and collects the domains that they name.
+    # Reads the `host:` of a scenario or a step.
     class HostReader
-      attr_reader :domains #: Array[String]
-
       # @rbs @data: DataReader
 
       #: (DataReader) -> void
       def initialize(data)
         @data = data
-        @domains = []
       end
 
       # `captured` are the names that earlier steps have captured.
@@ -27,8 +24,6 @@ module Paceline
             remedy: "Write one like acme.example.com, with no https:// and no path.")
         end
 
-        domain = template.placeholders.empty? ? text : text[/\}\}[^.{}]*\.([^{}]+)\z/, 1]
-        @domains |= [domain] if domain
         template
       end
     end

@@ -60,7 +60,7 @@ module Paceline
         end
 
         redirects = @result.totals.any? { |total| total.tally.counts[:redirected].positive? }
-        note = " It counts a request and its redirects as one." if redirects
+        note = " It counts a request and its redirects and frames as one." if redirects
         "The figures pool all rounds; a change is the geometric mean of the rounds' own ratios, " \
           "which one odd round sways less.#{note}"
       end

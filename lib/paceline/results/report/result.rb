@@ -208,8 +208,9 @@ module Paceline
       #: (Integer, Integer) -> bool
       def fails_more?(one, other) = errors(one) > errors(other) + 2 * Math.sqrt(errors(other))
 
-      # Names an unfair advantage of one variant over the other: failures and redirects are often
-      # quick. Overall means are corrected for redirects, but percentiles and endpoints cannot be.
+      # Names an unfair advantage of one variant over the other: failures, redirects and frames are
+      # often quick. Overall means are corrected for the last two, but percentiles and endpoints
+      # cannot be.
       #
       #: (Integer, Integer, Comparison) -> String?
       def advantage(one, other, comparison)
@@ -217,7 +218,8 @@ module Paceline
         return "requests to #{name} failed" if fails_more?(one, other)
         return unless comparison.endpoint || comparison.metric.name.match?(/\Ap\d/)
 
-        "#{name} redirects more often" if redirect_share(one) > redirect_share(other) + 0.01
+        more = redirect_share(one) > redirect_share(other) + 0.01
+        "#{name} redirects more often or loads more frames" if more
       end
 
       private

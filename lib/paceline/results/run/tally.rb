@@ -15,7 +15,7 @@ module Paceline
       attr_reader :bytes #: Hash[Integer, Integer]
 
       # `served` counts the requests of timed slices and their ramps. `redirected` counts those
-      # of them that a redirect led to. `errors` counts the failures of any phase.
+      # of them that are redirects or frames. `errors` counts the failures of any phase.
       attr_reader :counts #: Hash[Symbol, Integer]
 
       # The milliseconds by which timed requests left later than planned.

@@ -22,7 +22,7 @@ module Paceline
       attr_accessor :status #: Integer
       attr_accessor :bytes #: Integer
 
-      # True if a redirect led to it.
+      # True if it follows from its step's request: a redirect or a Turbo frame.
       attr_accessor :redirected #: bool
       attr_accessor :failure #: Symbol?
 

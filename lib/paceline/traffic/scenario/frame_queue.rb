@@ -11,7 +11,9 @@ module Paceline
       )
 
       MAX_FRAMES = 500
-      TAG = "<turbo-frame".b.freeze
+
+      # Ruby searches fastest for up to eight bytes.
+      TAG_START = "<turbo-f".b.freeze
       TAG_WITH_SOURCE = /<turbo-frame\s(?:[^>"']|"[^"]*"|'[^']*')*?src\s*=/n
 
       attr_reader :page #: Page
@@ -26,7 +28,7 @@ module Paceline
       #: (Page) -> bool
       def self.needed?(page)
         body = page.response.body
-        start = body.index(TAG)
+        start = body.index(TAG_START)
         !start.nil? && body.match?(TAG_WITH_SOURCE, start) && (page.html? || page.turbo_stream?)
       end
 

@@ -18,16 +18,11 @@ module Paceline
       # The host that each user starts on, if it is not the app's main one.
       attr_reader :host #: Template?
 
-      # The hosts that the scenario names. For one with a placeholder, the domain that it is in.
-      attr_reader :domains #: Array[String]
-
       #: (sign_in: SignIn?, actions: Array[Action], data: Hash[String, Pool],
       #    endpoints: Array[String], ?unmasked: Hash[String, String],
-      #    ?personal: Array[Placeholder], ?host: Template?, ?domains: Array[String]) -> void
-      def initialize(sign_in:, actions:, data:, endpoints:, unmasked: {}, personal: [], host: nil,
-        domains: [])
+      #    ?personal: Array[Placeholder], ?host: Template?) -> void
+      def initialize(sign_in:, actions:, data:, endpoints:, unmasked: {}, personal: [], host: nil)
         @host = host
-        @domains = domains
         @personal = personal
         @unmasked = unmasked
         @sign_in = sign_in
@@ -35,6 +30,15 @@ module Paceline
         @data = data
         @endpoints = endpoints
         freeze
+      end
+
+      # The hosts that the scenario names. For one with a placeholder, the domain that it is in.
+      #
+      #: () -> Array[String]
+      def domains
+        steps = sign_in&.steps.to_a + actions.flat_map(&:steps)
+        names = [host, *steps.map(&:host)].compact.map(&:to_s).uniq
+        names.filter_map { |name| name.include?("{{") ? name[/\}\}[^.{}]*\.([^{}]+)\z/, 1] : name }
       end
 
       #: () -> Hash[String, untyped]
