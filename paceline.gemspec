@@ -26,6 +26,7 @@ Gem::Specification.new do |spec|
   spec.add_dependency "http-cookie", ">= 1.0.5"
   spec.add_dependency "nio4r", ">= 2.5"
   spec.add_dependency "nokogiri", ">= 1.13"
+  spec.add_dependency "prism", ">= 1.0"
   spec.add_dependency "rainbow", ">= 3.0"
   spec.add_dependency "terminal-table", ">= 3.0"
   spec.add_dependency "thor", ">= 1.3"

@@ -27,7 +27,7 @@ class InitTest < EndToEnd
     app = rack_app
     paceline("init", app)
 
-    assert_equal({"actions" => {"home" => {"weight" => 1, "steps" => [{"get" => "/"}]}}}, scenario(app))
+    assert_equal({"actions" => {"/" => {"weight" => 1, "steps" => [{"get" => "/"}]}}}, scenario(app))
     assert_includes check(app).out, "Every action works."
   end
 

@@ -34,6 +34,19 @@ class LoadUrlTest < EndToEnd
 
   def load(*arguments, **options) = paceline("load", *arguments, "--format", "json", **options)
 
+  def test_actions_that_write_are_sent_only_when_asked
+    url = serve
+    saving = "write: { writes: true, steps: [post: /save] }"
+    config = write("c.yml", "scenario: { actions: { read: [get: /page], #{saving} } }")
+
+    assert_includes load(url, "--config", config, "--requests", "4").err, "add --writes"
+    assert_empty @heads.grep(/\APOST/)
+    load(url, "--config", config, "--requests", "4", "--writes")
+    assert_equal 2, @heads.grep(/\APOST/).size
+    config = write("c.yml", "scenario: { actions: { #{saving} } }")
+    assert_includes paceline("load", url, "--config", config, status: 2).err, "Pass --writes"
+  end
+
   def variant(run) = run.json["variants"].first
 
   def stored(run) = Dir.glob("#{run.json["run"]}/**/*.*").map { |path| File.binread(path) }.join

@@ -13,8 +13,37 @@ class InitAppsTest < EndToEnd
 
     assert_equal({"as" => "User.first"}, scenario(tmp)["sign_in"])
     assert_empty %w[/ /topics/:id /users/:login /drafts] - scenario(tmp)["actions"].keys
-    write("paceline.yml", written(tmp).sub(/^    # write something:\n(    # .*\n)+/) { |example| example.gsub("    # ", "    ") })
-    assert_match(/write something.*ok +POST/m, check(FORUM, "--config", "paceline.yml").out)
+    assert scenario(tmp).dig("actions", "POST /topics/:topic_id/posts", "writes")
+    assert_match(%r{ok +POST /topics/\d+/posts}, check(FORUM, "--config", "paceline.yml").out)
+  end
+
+  def test_links_give_the_paths_and_weights_and_forms_give_the_writes
+    FileUtils.cp_r("#{FIXTURES}/linked_shop/.", shop)
+    share_gems(shop)
+    paceline("init", shop)
+    weights = scenario["actions"].transform_values { _1["weight"] }
+
+    assert_equal({"as" => "Customer.first", "session" => {"customer" => "user.id"}}, scenario["sign_in"])
+    assert_equal ["/", "/about", "/buyers/~:customer", "/p/:id", "/page/:page", "/search?q", "/unlinked",
+      "POST /p/:id/review"], weights.keys.grep_v("/search").sort, written
+    assert_operator weights["/p/:id"], :>, weights["/page/:page"]
+    assert_operator weights["/page/:page"], :>, weights["/about"]
+    assert_equal "/page/2", scenario.dig("actions", "/page/:page", "steps", 0, "get")
+    assert_includes written, "# Left out /feed/:page: no record gives its :page."
+    assert_match(%r{Left out: it worked at first.* 409.*\n.*POST /p/:id/claim}, written)
+    assert_match(%r{did not show that it saved anything.\n.*POST /p/:id/refuse}, written)
+    check(shop)
+    assert_empty journal
+  end
+
+  def test_a_proposed_sign_in_that_the_app_ignores_is_not_kept
+    share_gems(shop)
+    change("app/controllers/application_controller.rb", "session[:customer])", "session[:customer]) && nil")
+    run = paceline("init", shop)
+
+    assert_nil scenario["sign_in"]
+    assert_includes written, "# Left out: it needs a sign-in."
+    assert_includes run.out, "export PACELINE_LOGIN and PACELINE_PASSWORD"
   end
 
   def test_a_recording_of_the_forum_plays_back
@@ -31,9 +60,9 @@ class InitAppsTest < EndToEnd
     log = write("log", %w[/products/kettle /products/tray /products/tray/orders/1 /bye].map { "method=GET path=#{_1} status=200\n" }.join)
     run = paceline("init", shop, "--from", log)
 
-    assert_equal({"/products/:id" => {"weight" => 2, "steps" => [{"get" => "/products/{{product}}"}]}}, scenario["actions"])
-    assert_includes written, "# Left out: it needs a sign-in."
-    assert_includes run.out, "export PACELINE_LOGIN and PACELINE_PASSWORD"
+    assert_equal({"weight" => 2, "steps" => [{"get" => "/products/{{product}}"}]}, scenario.dig("actions", "/products/:id"))
+    assert_equal ["/products/:id", "/products/:product_id/orders/:id"], scenario["actions"].keys
+    assert_includes run.out, "signed in as `Customer.first`"
     check(shop)
     assert_empty journal
   end

@@ -4,7 +4,7 @@ module Paceline
   module CLI
     # `paceline capacity`: a round of steady load for each step of a ladder.
     class CapacityCommand < Command
-      SITE_FLAGS = %w[header keep_alive insecure].freeze #: Array[String]
+      SITE_FLAGS = %w[header keep_alive insecure writes].freeze #: Array[String]
       APP_FLAGS = %w[vary variant set].freeze #: Array[String]
 
       #: () -> Symbol
@@ -53,7 +53,7 @@ module Paceline
         return Plan::Experiment.new(argument, given) unless url?
 
         plan = Plan::SiteExperiment.new(argument, given)
-        SiteCheck.new(flags, progress).run(plan.site)
+        SiteCheck.new(flags, progress).run(plan)
         plan
       end
 

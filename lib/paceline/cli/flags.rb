@@ -76,6 +76,8 @@ module Paceline
           thor.option :keep_alive, type: :boolean,
             desc: "With --no-keep-alive, each request has a connection of its own"
           thor.option :insecure, type: :boolean, desc: "Accept any TLS certificate"
+          thor.option :writes, type: :boolean,
+            desc: "Also send the actions that have `writes: true`"
           thor.option :yes, type: :boolean,
             desc: "Do not ask before loading a host that is not loopback"
         end

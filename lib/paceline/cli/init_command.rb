@@ -11,9 +11,9 @@ module Paceline
       def self.declare(thor)
         thor.desc "init [APP]", "Write a paceline.yml for an app"
         thor.long_desc <<~TEXT, wrap: false
-          Boots a copy of the app in APP (default: here), tries its pages, and keeps
-          those that work. For a plain sign-in form, first export PACELINE_LOGIN and
-          PACELINE_PASSWORD.
+          Boots a copy of the app in APP (default: here), signs in, follows its links,
+          tries its forms, and keeps what works. To sign in through the app's form, first
+          export PACELINE_LOGIN and PACELINE_PASSWORD.
 
             paceline init
             paceline init --from visit.har

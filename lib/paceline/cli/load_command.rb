@@ -30,7 +30,7 @@ module Paceline
       def run
         Load::Jit.enable(restart: Plan::Site.url?(argument))
         plan = Plan::SiteExperiment.new(argument, flags)
-        SiteCheck.new(flags, progress).run(plan.site)
+        SiteCheck.new(flags, progress).run(plan)
         result = in_session(plan) { |session| Capacity::LoadTest.new(session).run }
         return unless result.is_a?(Report::LoadResult)
 

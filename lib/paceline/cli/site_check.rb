@@ -13,10 +13,11 @@ module Paceline
         @progress = progress
       end
 
-      #: (Plan::Site) -> void
-      def run(site)
+      #: (Plan::SiteExperiment) -> void
+      def run(plan)
         mention_unused_config
-        confirm(site) unless site.loopback? || @flags["yes"]
+        mention_skipped(plan.skipped_writes)
+        confirm(plan.site) unless plan.site.loopback? || @flags["yes"]
       end
 
       private
@@ -27,6 +28,14 @@ module Paceline
 
         file = Plan::Experiment::FILES.find { |candidate| File.file?(candidate) }
         @progress.say("#{file} is not used; add --config #{file}") if file
+      end
+
+      #: (Array[String]) -> void
+      def mention_skipped(writes)
+        return if writes.empty?
+
+        actions = Figures.count(writes.size, "action")
+        @progress.say("Skipping #{actions} with `writes: true`; add --writes to change the data")
       end
 
       #: (Plan::Site) -> void

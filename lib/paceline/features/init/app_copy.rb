@@ -15,6 +15,7 @@ module Paceline
       # @rbs @draft: Draft
       # @rbs @session: Session
       # @rbs @facts: AppFacts?
+      # @rbs @user_lookups: Array[UserLookup]?
       # @rbs @routes: Array[Route]?
 
       # `config_dir` is where the draft will be saved.
@@ -52,8 +53,16 @@ module Paceline
         @draft.notes.concat(notes.map(&:last))
       end
 
+      # The routes that take GET.
+      #
       #: () -> Array[Route]
-      def routes = (@routes ||= facts.routes.map { |route| Route.new(route.spec, route) })
+      def routes = (@routes ||= all_routes.select { |route| route.accepts?("GET") })
+
+      #: () -> Array[Route]
+      def all_routes = facts.routes.map { |route| Route.new(route.spec, route) }
+
+      #: () -> Array[UserLookup]
+      def user_lookups = (@user_lookups ||= UserLookups.new(@dir).to_a)
 
       #: () -> Array[AppFacts::Account]
       def accounts = facts.accounts
@@ -69,7 +78,7 @@ module Paceline
         subject.prepare
         progress.step("Booting the app")
         subject.start(Experiment::Round::Key.new(1, 1, :diagnostic)) {}
-        yield PageTester.new(subject, plan, progress)
+        yield PageTester.new(subject, plan)
       ensure
         subject&.stop
       end
@@ -81,7 +90,10 @@ module Paceline
 
       #: () -> AppFacts
       def facts
-        @facts ||= AppFacts.new(copy.inquire("Reading the app's routes", "routes", RECORDS.to_s))
+        @facts ||= begin
+          models = user_lookups.map(&:model).uniq
+          AppFacts.new(copy.inquire("Reading the app's routes", "routes", RECORDS.to_s, *models))
+        end
       end
 
       #: () -> Hash[String, String]

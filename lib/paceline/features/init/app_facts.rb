@@ -4,11 +4,17 @@ module Paceline
   module Init
     # What the probe reports about an app's routes and accounts.
     class AppFacts < Run::Record
-      # A record that `sign_in: { as: }` can sign in.
+      # A record that can be signed in without a password.
       class Account < Run::Record
         # The Ruby code that finds the record.
         def code = required("code") #: String
         def staff? = required("staff") #: bool
+
+        # The model in which the app's own code looks it up. Nil if `sign_in: { as: }` knows how.
+        def lookup_model = raw("lookup_model") #: String?
+
+        # The Ruby code that leads from `user` to a record of that model.
+        def lookup_code = required("lookup_code") #: String
       end
 
       # The facts of one route. They are empty for a route that was guessed from a log.
@@ -17,13 +23,19 @@ module Paceline
         def controller = raw("controller").to_s #: String
         def action = raw("action").to_s #: String
 
+        # Empty for a route that takes any.
+        def verbs = raw("verbs").to_a #: Array[String]
+
+        # True if the controller limits how often a user may call it.
+        def rate_limited? = !!raw("rate_limited") #: bool
+
         # The source code of the action.
         def code = raw("code").to_s #: String
 
         # True if the controller is the app's, and not a gem's.
         def own? = !!raw("own") #: bool
 
-        # True if it is named like a page for administrators.
+        # True if a callback of its controller lets only staff in, to judge by its name.
         def staff? = !!raw("staff") #: bool
 
         # True if it is the form of a sign-in system that `sign_in: { as: }` supports.

@@ -52,10 +52,7 @@ module Paceline
       #: () -> Array[String]
       def sign_in
         how = @draft.sign_in or return []
-        if how.is_a?(String)
-          about = "Every user is signed in as this record, with no password."
-          return Yaml.comment(about) + Yaml.pair("sign_in", {"as" => how})
-        end
+        return passwordless(how) if how.is_a?(Hash)
 
         lines = ["sign_in:", *Yaml.indent(Yaml.list(how))]
         problem = @draft.sign_in_problem
@@ -64,19 +61,33 @@ module Paceline
         Yaml.comment("Each user does this once, before measuring starts.") + lines
       end
 
+      #: (Draft::keys) -> Array[String]
+      def passwordless(keys)
+        lines = Yaml.comment("Every user is signed in as this record, with no password.")
+        lines += Yaml.pair("sign_in", keys)
+        lines += Yaml.pair("headers", {"Authorization" => "Bearer {{token}}"}) if keys["tokens"]
+        lines
+      end
+
       #: () -> Array[String]
       def actions
         left_out = @draft.actions.select(&:problem)
         listed = paragraphs([*@draft.working.map(&:lines), example, *left_out.map(&:lines)])
         about = "Users pick actions in proportion to their weights."
+        if @draft.working.any?(&:writes?)
+          about += " Those with `writes: true` change only a copy of the data, " \
+            "and `paceline load` skips them."
+        end
         [*Yaml.comment(about), "actions:", *Yaml.indent(listed)]
       end
 
       #: () -> Array[String]
       def example
+        return [] if @draft.actions.any?(&:writes?)
+
         about = "An example of a write. " \
           "It changes only a copy of the data, and sends the form's token along."
-        action = Action.new("write something", 1, @draft.example || WRITE)
+        action = Action.new("write something", 1, WRITE, writes: true)
         Yaml.comment(about) + Yaml.comment_out(action.lines)
       end
     end

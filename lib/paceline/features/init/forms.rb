@@ -6,20 +6,24 @@ module Paceline
     class Forms
       TEXT = "input[name]:not([type]), input[name][type=text], input[name][type=email], " \
         "input[name][type=tel]"
-      TEXT_OR_AREA = "#{TEXT}, textarea[name]"
       PASSWORD = "input[name][type=password]"
 
       # @rbs! type node = Nokogiri::XML::Node
 
       # @rbs @document: node
 
-      # A page that is nested too deep has no forms.
+      # A page that is nested too deep counts as empty.
       #
-      #: (String) -> void
-      def initialize(html)
-        @document = Scenario::Page.parse(html)
+      #: (String) -> node
+      def self.parse(html)
+        Scenario::Page.parse(html)
       rescue Wire::Failure
-        @document = Scenario::Page.parse("")
+        Scenario::Page.parse("")
+      end
+
+      #: (node) -> void
+      def initialize(document)
+        @document = document
       end
 
       # The step that fills in the sign-in form, if there is one.
@@ -33,20 +37,8 @@ module Paceline
         {"submit" => selector(form) || PASSWORD, "with" => fields.except(nil)}
       end
 
-      # A step that fills in the page's main form with words.
-      #
-      #: () -> Draft::step?
-      def write
-        candidates = post_forms.select { |node| node.css(PASSWORD).empty? }
-        form = candidates.max_by { |node| node.css(TEXT_OR_AREA).size }
-        return unless form
-
-        fields = form.css(TEXT_OR_AREA).first(4).to_h do |node|
-          [node["name"], "{{words #{(node.name == "textarea") ? 30 : 4}}}"]
-        end
-        found = selector(form)
-        {"submit" => found, "with" => fields} if found && fields.any?
-      end
+      #: () -> Array[WriteForm]
+      def writes = post_forms.map { |form| WriteForm.new(form) }
 
       # The form that posts to a path. Several may, with a different `_method`.
       #

@@ -36,6 +36,7 @@ module Paceline
       def fill_with(app)
         pages = pages(app.routes)
         SignInFinder.new(app, @draft).boot do |tester|
+          @progress.step("Trying its pages")
           tried = tester.test_all(pages, MAX_ACTIONS)
           next keep_all(tried.fetch(0)) if tried.all?(&:problem)
 

@@ -2,7 +2,7 @@
 
 module Paceline
   module Init
-    # Writes a paceline.yml from an app's routes, a HAR file or a log.
+    # Writes a paceline.yml from an app, a HAR file or a log.
     class Generator
       # @rbs @dir: String
       # @rbs @output: OutputFile
@@ -16,7 +16,7 @@ module Paceline
         @progress = progress
       end
 
-      # `from` is a HAR file or a log. Without it, the actions come from the app's routes.
+      # `from` is a HAR file or a log. Without it, the actions come from the app.
       #
       #: (?from: String?, ?unconfined: bool) -> Draft
       def write(from: nil, unconfined: false)
@@ -34,7 +34,7 @@ module Paceline
 
       #: (String?) -> void
       def fill(path)
-        return with_app { |app| FromRoutes.new(app, @draft).fill } unless path
+        return with_app { |app| FromApp.new(app, @draft).fill } unless path
 
         InputFile.open(path) do |input|
           recording = FromHar.new(input, @draft) if input.har?

@@ -32,6 +32,9 @@ module Paceline
       #: (Array[row]) -> Page
       def with(rows) = Page.new(name, weight, pattern, rows)
 
+      #: (Integer) -> Page
+      def weighted(weight) = Page.new(name, weight, pattern, rows, problem: problem)
+
       #: (String) -> Page
       def left_out(problem) = Page.new(name, weight, pattern, rows, problem: problem)
 

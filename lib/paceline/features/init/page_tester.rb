@@ -10,21 +10,41 @@ module Paceline
       MAX_FAILURES = 8
 
       # A slow page keeps only the values that there was time to try.
-      SECONDS = 2.0
+      SECONDS = 1.0
       MIN_TRIES = 5
+
+      # What the app answered to a form.
+      class Answer
+        attr_reader :problem #: String?
+
+        # The status of the answer itself, before any redirect was followed.
+        attr_reader :status #: Integer
+        attr_reader :page #: Scenario::Page?
+
+        # The filler text that was sent.
+        attr_reader :words #: Array[String]
+
+        #: (String?, Integer, Scenario::Page?, Array[String]) -> void
+        def initialize(problem, status, page, words)
+          @problem = problem
+          @status = status
+          @page = page
+          @words = words
+        end
+      end
 
       # @rbs @subject: Subjects::App
       # @rbs @plan: Plan::Experiment
-      # @rbs @progress: Experiment::Progress
       # @rbs @reached: Set[String]
       # @rbs @last: Load::Exchange?
-      # @rbs @redirected: bool
+      # @rbs @write_status: Integer?
+      # @rbs @seed: Integer
 
-      #: (Subjects::App, Plan::Experiment, Experiment::Progress) -> void
-      def initialize(subject, plan, progress)
+      #: (Subjects::App, Plan::Experiment) -> void
+      def initialize(subject, plan)
         @subject = subject
         @plan = plan
-        @progress = progress
+        @seed = 0
         @reached = Set.new
       end
 
@@ -33,7 +53,6 @@ module Paceline
       #
       #: (Array[Page], Integer) -> Array[Page]
       def test_all(pages, limit)
-        @progress.step("Trying its pages")
         tried = [] #: Array[Page]
         pages.each do |page|
           break if tried.count { |other| !other.problem } >= limit
@@ -46,18 +65,45 @@ module Paceline
         end
       end
 
-      # The forms of the page at a path, or nil if the request fails.
+      # The page that a path leads to, or nil if the request fails.
       #
+      #: (String) -> Scenario::Page?
+      def open(path) = get(path) ? nil : last_page
+
       #: (String) -> Forms?
       def forms(path)
-        page = @last&.visit&.page unless get(path)
-        Forms.new(page.text) if page
+        page = self.open(path)
+        Forms.new(Forms.parse(page.text)) if page
       end
 
-      # The first problem in the draft's own actions, if there is one.
+      # Where a link on the page `from` leads, or nil if that is another site.
+      #
+      #: (String, String) -> String?
+      def path_of(url, from) = @last&.visit&.user&.target&.path_of(url, from)
+
+      # Opens a page and sends its form. The values may hold `{{words N}}`.
+      #
+      #: (String, String, Hash[String, String]) -> Answer
+      def submit(path, selector, fields)
+        with = fields.transform_values { |value| Scenario::Template.new(value) }
+        target = Scenario::Template.new(selector)
+        step = Scenario::Step.new(verb: "submit", target: target, endpoint: 0, with: with.to_a)
+        @write_status = nil
+        problem = walk(Scenario::Action.new(name: path, weight: 1.0, steps: [get_step(path), step]))
+        draws = @last&.visit&.draws
+        fillers = with.values.reject { |value| value.placeholders.empty? }
+        words = draws ? fillers.map { |value| value.text(draws) } : [] #: Array[String]
+        Answer.new(problem, @write_status.to_i, last_page, words)
+      end
+
+      # The first problem in the draft's own actions, if there is one. Writes go first,
+      # because they may break the others.
       #
       #: () -> String?
-      def first_problem = @plan.scenario.actions.filter_map { |action| walk(action) }.first
+      def first_problem
+        actions = @plan.scenario.actions
+        (actions.select(&:writes?) + actions).lazy.filter_map { |action| walk(action) }.first
+      end
 
       private
 
@@ -74,7 +120,8 @@ module Paceline
         before = @reached.dup
         problems = {} #: Hash[Page::row, String?]
         rows.uniq.each do |row|
-          problems[row] = get(page.path(row)) || redirect_problem(before)
+          path = page.path(row)
+          problems[row] = get(path) || redirect_problem(path, before)
           break if problems.size >= MAX_FAILURES && problems.values.all?
           break if problems.size >= MIN_TRIES && Clock.now > deadline && !problems.values.all?
           break if problems[row] && @last&.response.nil?
@@ -84,26 +131,32 @@ module Paceline
 
       # Apps often refuse access with a redirect, which would look like a fast page.
       #
-      #: (Set[String]) -> String?
-      def redirect_problem(known)
-        path = @last&.request&.path.to_s.sub(/\?.*/, "")
-        @reached << path
-        refused = @redirected && (known.include?(path) || Safety.account_page?(path))
-        "it only redirects to #{path}." if refused
+      #: (String, Set[String]) -> String?
+      def redirect_problem(asked, known)
+        shown = Url.path(last_page&.path.to_s)
+        @reached << shown
+        return if shown == Url.path(asked) || Url.longer_form?(asked, shown)
+
+        "it only redirects to #{shown}." if known.include?(shown) || Safety.account_page?(shown)
       end
 
+      #: () -> Scenario::Page?
+      def last_page = @last&.visit&.page
+
       #: (String) -> String?
-      def get(path)
-        step = Scenario::Step.new(verb: "get", target: Scenario::Template.new(path), endpoint: 0)
-        walk(Scenario::Action.new(name: path, weight: 1.0, steps: [step]))
+      def get(path) = walk(Scenario::Action.new(name: path, weight: 1.0, steps: [get_step(path)]))
+
+      #: (String) -> Scenario::Step
+      def get_step(path)
+        Scenario::Step.new(verb: "get", target: Scenario::Template.new(path), endpoint: 0)
       end
 
       #: (Scenario::Action) -> String?
       def walk(action)
         problem = nil #: String?
-        @subject.walk(action, 1) do |sample, exchange|
+        @subject.walk(action, @seed += 1) do |sample, exchange|
           @last = exchange
-          @redirected = sample.redirected
+          @write_status ||= sample.status unless exchange.request.verb == "GET"
           problem = explain(sample, exchange) unless sample.ok?
         end
         problem

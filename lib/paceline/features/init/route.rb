@@ -32,6 +32,24 @@ module Paceline
       end
 
       #: () -> bool
+      def staff? = facts.staff? || "#{spec}/#{facts.controller}".match?(Safety::STAFF)
+
+      #: (String) -> bool
+      def accepts?(verb) = facts.verbs.empty? || facts.verbs.include?(verb)
+
+      # True if a write to it leaves the account alone, destroys nothing, and may be repeated.
+      #
+      #: () -> bool
+      def ordinary_write?
+        return false if staff? || account_page? || secret? || facts.rate_limited?
+        return false if Safety.harmful?(sample_path) || Safety.harmful?(action)
+
+        last_names = spec.gsub(PARAMETER, "").split("/").reject(&:empty?).last(2)
+        names = [*last_names, facts.controller, action].join("/")
+        !names.match?(Safety::ACCOUNT_WRITE) && !facts.code.match?(Safety::DESTROYS)
+      end
+
+      #: () -> bool
       def sign_in?
         return false if harmful? || parameters.any?
 

@@ -17,6 +17,13 @@ module Paceline
         (?:\.\w+)?/?\z}xi
       ACCOUNT = %r{(?:\A|/)(?:sign[-_]?up|register|\w*passwords?|confirmations?|unlocks?|
         o?auth|omniauth|two_?fa\w*)(?:[/.]|\z)}xi
+      STAFF = %r{(?<![a-z])(?:(?:super)?admin\w*|staff|back_?office|moderat\w+|sudo)(?![a-z])|
+        /(?:mod|manage|internal)/}xi
+
+      # A write to one of these may change who can sign in, move money or make more users.
+      ACCOUNT_WRITE = /(?<![a-z])(?:session|log_?in|registration|sign_?up|password|account|user|
+        profile|setting|preference|email|token|key|otp|invit[a-z]+|member|membership|role|
+        permission|subscription|payment|billing|checkout|import|export|my|me)s?(?:\/|\z)/xi
       VERBS = "destroy|delete|remove|purge|wipe|truncate|clear|flush|reset|cancel|revoke|" \
         "unsubscribe|disconnect|disable|deactivate|activate|toggle|approve|reject|ban|lock|" \
         "unlock|close|mark|impersonate|unfollow|leave|shutdown|restart"

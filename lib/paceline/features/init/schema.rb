@@ -89,7 +89,7 @@ module Paceline
       def scenario
         one = {"$ref" => "#/definitions/step"}
         weight = {"type" => "number", "exclusiveMinimum" => 0}
-        action = fields("weight" => weight, "steps" => either(list(one), one))
+        action = fields("weight" => weight, "writes" => VALUE, "steps" => either(list(one), one))
         fields(
           "data" => about("Templates for placeholders: a range, a list or a CSV file",
             named(either(VALUES, list(named(VALUE))))),

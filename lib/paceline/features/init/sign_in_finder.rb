@@ -7,11 +7,15 @@ module Paceline
       LOGIN = "PACELINE_LOGIN"
       PASSWORD = "PACELINE_PASSWORD"
 
+      # Each costs a boot.
+      MAX_PROPOSALS = 3
+
       # The path of the sign-in form, once it has been seen.
       attr_reader :path #: String?
 
       # @rbs @app: AppCopy
       # @rbs @draft: Draft
+      # @rbs @form: Array[Draft::step]?
 
       #: (AppCopy, Draft) -> void
       def initialize(app, draft)
@@ -19,44 +23,113 @@ module Paceline
         @draft = draft
       end
 
-      # An administrator's account is the last choice, as most traffic is not theirs.
+      # An administrator's account is a late choice, as most traffic is not theirs.
       #
       #: () { (PageTester) -> void } -> void
       def boot(&block)
-        account = @app.accounts.first
-        prefer_form = account&.staff? && form_for_users?
-        return if account && !prefer_form && boot_as(account, &block)
+        account = known_accounts.first
+        look_further = account&.staff? && (proposals.any? || form_for_users?)
+        return if account && !look_further && boot_as(account, &block)
 
-        @draft.sign_in = nil
-        @app.boot do |tester|
-          @draft.sign_in = form_steps(tester, sign_in_routes)
-          next if @draft.sign_in && [LOGIN, PASSWORD].none? { |name| ENV[name].to_s.empty? }
+        check = look_as_guest(&block)
+        return unless check
+        return boot_with_form(&block) if form_usable?
+        return if proposals.any? { |found, keys| boot_proposed(found, keys, check, &block) }
+        return if account && look_further && !form_for_users? && boot_as(account, &block)
 
-          ask_for_account if @draft.sign_in
-          return yield tester
-        end
-        return boot_as_guest(&block) unless boot_signed_in(&block)
-
-        @draft.variables.concat([LOGIN, PASSWORD] - @draft.variables)
+        leave_as_guests
+        @app.boot(&block)
       end
 
       private
+
+      # Those of Devise and of Rails' authentication generator.
+      #
+      #: () -> Array[AppFacts::Account]
+      def known_accounts = @app.accounts.reject(&:lookup_model)
+
+      # The keys of `sign_in:` for each way in which the app's own code finds a user.
+      #
+      #: () -> Array[[AppFacts::Account, Draft::keys]]
+      def proposals
+        found = [] #: Array[[AppFacts::Account, Draft::keys]]
+        @app.user_lookups.each do |lookup|
+          account = @app.accounts.find { |other| other.lookup_model == lookup.model }
+          found << [account, lookup.sign_in(account)] if account
+        end
+        found.partition { |account, _| !account.staff? }.flatten(1).first(MAX_PROPOSALS)
+      end
+
+      # Finds the sign-in form, and notes what a guest sees. If no sign-in can be tried,
+      # this boot is the one for the block, and the result is nil.
+      #
+      #: () { (PageTester) -> void } -> SignInCheck?
+      def look_as_guest
+        @draft.sign_in = nil
+        @app.boot do |tester|
+          @form = form_steps(tester, sign_in_routes)
+          if form_usable? || proposals.any?
+            next SignInCheck.new(tester, RoutePages.new(@app.routes).for_users)
+          end
+
+          leave_as_guests
+          yield tester
+          nil
+        end
+      end
+
+      #: () -> bool
+      def form_usable? = !@form.nil? && [LOGIN, PASSWORD].none? { |name| ENV[name].to_s.empty? }
+
+      #: () { (PageTester) -> void } -> void
+      def boot_with_form(&block)
+        @draft.sign_in = @form
+        if boot_signed_in(&block)
+          @draft.variables.concat([LOGIN, PASSWORD] - @draft.variables)
+        else
+          @draft.sign_in_problem = "it failed with the account in #{LOGIN} and #{PASSWORD}."
+          @app.boot(&block)
+        end
+      end
 
       # Returns false if the sign-in failed.
       #
       #: (AppFacts::Account) { (PageTester) -> void } -> bool
       def boot_as(account, &block)
-        @draft.sign_in = account.code
+        @draft.sign_in = {"as" => account.code}
         return false unless boot_signed_in(&block)
 
-        others = @app.accounts.drop(1).map { |other| "`#{other.code}`" }
+        note_account(account, known_accounts.drop(1))
+        true
+      end
+
+      # Returns false if the app does not treat the user as signed in.
+      #
+      #: (AppFacts::Account, Draft::keys, SignInCheck) { (PageTester) -> void } -> bool
+      def boot_proposed(account, keys, check)
+        @draft.sign_in = keys
+        @app.boot do |tester|
+          next false unless check.signed_in?(tester)
+
+          note_account(account, known_accounts)
+          yield tester
+          true
+        end
+      rescue Subjects::SignIns::Failed
+        false
+      end
+
+      #: (AppFacts::Account, Array[AppFacts::Account]) -> void
+      def note_account(account, others)
         signed_in = "The users are signed in as `#{account.code}`"
         if others.any?
-          @draft.notes << "#{signed_in}. The app can also sign in #{Figures.list(others)}."
+          codes = Figures.list(others.map { |other| "`#{other.code}`" })
+          @draft.notes << "#{signed_in}. The app can also sign in #{codes}."
         elsif account.staff?
           @draft.notes << "#{signed_in}, who may see more than an ordinary user."
+        elsif account.lookup_model
+          @draft.notes << "#{signed_in}, in the way that the app finds its current user."
         end
-        true
       end
 
       # The routes that may have a sign-in form, the likeliest for ordinary users first.
@@ -64,7 +137,7 @@ module Paceline
       #: () -> Array[Route]
       def sign_in_routes
         @app.routes.select(&:sign_in?).sort_by.with_index do |route, index|
-          [route.facts.staff? ? 1 : 0, route.facts.passwordless? ? 1 : 0, index]
+          [route.staff? ? 1 : 0, route.facts.passwordless? ? 1 : 0, index]
         end
       end
 
@@ -72,7 +145,7 @@ module Paceline
       #
       #: () -> bool
       def form_for_users?
-        own = sign_in_routes.reject { |route| route.facts.staff? || route.facts.passwordless? }
+        own = sign_in_routes.reject { |route| route.staff? || route.facts.passwordless? }
         return false if own.empty?
 
         @draft.sign_in = nil
@@ -91,14 +164,13 @@ module Paceline
         false
       end
 
-      #: () { (PageTester) -> void } -> void
-      def boot_as_guest(&block)
-        @draft.sign_in_problem = "it failed with the account in #{LOGIN} and #{PASSWORD}."
-        @app.boot(&block)
-      end
-
+      # The form's steps stay in the file, as a comment.
+      #
       #: () -> void
-      def ask_for_account
+      def leave_as_guests
+        @draft.sign_in = @form
+        return unless @form
+
         @draft.sign_in_problem = "it needs an account in #{LOGIN} and #{PASSWORD}."
         @draft.notes << "The users are guests. To sign them in at #{path}, " \
           "export #{LOGIN} and #{PASSWORD}, and run this again with --force."

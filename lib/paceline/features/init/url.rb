@@ -23,6 +23,21 @@ module Paceline
           target.b.sub(ORIGIN, "/").sub(%r{\A/+}n, "/").sub(/#.*/mn, "")
         end
 
+        # A target without its query.
+        #
+        #: (String) -> String
+        def path(target) = target.partition("?").first
+
+        # True if `shown` is `asked` with a slug after it, as /posts/7-hello is for /posts/7.
+        #
+        #: (String, String) -> bool
+        def longer_form?(asked, shown)
+          return false if asked.include?("?")
+
+          short = asked.chomp("/")
+          short.count("/") > 1 && path(shown).start_with?("#{short}/", "#{short}-")
+        end
+
         #: (String) -> String
         def escape(text) = Utf8.from(PARSER.escape(text.b, UNSAFE))
 

@@ -7,6 +7,9 @@ module Paceline
       # These hold for every step that does not give its own.
       SHARED = %w[headers expect].freeze #: Array[String]
 
+      # The names of the actions that `script` left out because they write.
+      attr_reader :skipped #: Array[String]
+
       # @rbs @keys: Hash[String, Node]
       # @rbs @data: DataReader
       # @rbs @steps: StepReader
@@ -16,16 +19,19 @@ module Paceline
         @keys = node ? node.fields(%w[data sign_in actions] + SHARED) : {}
         @data = DataReader.new(@keys["data"], secrets)
         @steps = StepReader.new(@data, secrets)
+        @skipped = []
       end
 
       # Paths take the place of the file's actions; its sign-in and data stay.
       #
-      #: (Array[String]) -> Scenario::Script
-      def script(paths)
+      #: (Array[String], ?writes: bool) -> Scenario::Script
+      def script(paths, writes: true)
         sign_in = read_sign_in(@keys["sign_in"])
         known = sign_in&.value_names.to_a
         written = @keys["actions"] if paths.empty?
-        actions = written&.pairs.to_a.map { |name, node| action(name.text, node, known) }
+        pairs = written&.pairs.to_a
+        pairs = without_writes(pairs) unless writes
+        actions = pairs.map { |name, node| action(name.text, node, known) }
         actions = path_actions(paths.empty? ? ["/"] : paths, known) if actions.empty?
         personal = personal_placeholders(known)
         Scenario::Script.new(sign_in: sign_in, actions: actions, data: @data.pools,
@@ -51,17 +57,39 @@ module Paceline
         templates.flat_map(&:placeholders).reject { |used| known.include?(used.name) }
       end
 
+      #: (Array[[Node, Node]]) -> Array[[Node, Node]]
+      def without_writes(actions)
+        writes, reads = actions.partition { |_, node| writes?(node) }
+        @skipped = writes.map { |name, _| name.text }
+        return reads if reads.any? || writes.empty?
+
+        writes.fetch(0).first.fail!("every action has `writes: true`, and would change the " \
+          "server's data. Pass --writes to send them.")
+      end
+
+      #: (Node) -> bool
+      def writes?(action)
+        switch = action_keys(action)["writes"]
+        return false if switch.nil? || %w[false no off].include?(switch.text.downcase)
+        return true if %w[true yes on].include?(switch.text.downcase)
+
+        switch.fail!("`writes` cannot be `#{switch.text}`. Write true or false.")
+      end
+
+      #: (Node) -> Hash[String, Node]
+      def action_keys(node) = node.list? ? {"steps" => node} : node.fields(%w[weight writes steps])
+
       # `known` are the names of the values that the sign-in leaves with the user.
       #
       #: (String, Node, Array[String]) -> Scenario::Action
       def action(name, node, known)
-        keys = node.list? ? {"steps" => node} : node.fields(%w[weight steps])
+        keys = action_keys(node)
         weight = read_weight(keys["weight"])
         steps = keys.fetch("steps") do
           node.fail!("the action `#{name}` has no steps.",
             remedy: "Add `steps:` with a line like `- get: /`.")
         end
-        Scenario::Action.new(name: name, weight: weight,
+        Scenario::Action.new(name: name, weight: weight, writes: writes?(node),
           steps: @steps.read(steps, name, known, shared))
       end
 

@@ -7,6 +7,9 @@ module Paceline
     class SiteExperiment < Experiment
       attr_reader :site #: Site
 
+      # The names of the actions that are left out, because they would change the server's data.
+      attr_reader :skipped_writes #: Array[String]
+
       #: (String?, flags) -> void
       def initialize(url, flags)
         @keys = read_keys(flags["config"]).except("warmup")
@@ -15,7 +18,8 @@ module Paceline
         @settings = Settings.read({"warmup" => "0"}.merge(flags), keys).steady
         @variants = [Variant.new(site.to_s, [])].freeze
         reader = ScenarioReader.new(keys["scenario"], secrets)
-        @scenario = reader.script(paths(Array(flags["path"])))
+        @scenario = reader.script(paths(Array(flags["path"])), writes: flags["writes"] == true)
+        @skipped_writes = reader.skipped
         conceal([])
         check_sign_in(flags["config"])
         freeze

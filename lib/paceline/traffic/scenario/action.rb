@@ -11,14 +11,22 @@ module Paceline
       # True if none of its steps draws or captures a value.
       attr_reader :fixed #: bool
 
-      #: (name: String, weight: Float, steps: Array[Step]) -> void
-      def initialize(name:, weight:, steps:)
+      # @rbs @writes: bool
+
+      #: (name: String, weight: Float, steps: Array[Step], ?writes: bool) -> void
+      def initialize(name:, weight:, steps:, writes: false)
         @name = name
         @weight = weight
         @steps = steps
         @fixed = steps.all?(&:fixed)
+        @writes = writes
         freeze
       end
+
+      # True if the scenario marks it as one that changes data.
+      #
+      #: () -> bool
+      def writes? = @writes
     end
   end
 end

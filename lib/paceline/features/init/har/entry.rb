@@ -141,7 +141,7 @@ module Paceline
         end
 
         #: () -> Forms
-        def forms = (@forms ||= Forms.new(text))
+        def forms = (@forms ||= Forms.new(Forms.parse(text)))
 
         private
 

@@ -34,13 +34,17 @@ module Paceline
           @wanted = {}
         end
 
+        # Returns the request's group, or nil if it is left out.
         # A request with no known status counts as a success.
         #
-        #: (String, String, Integer?) -> void
+        #: (String, String, Integer?) -> Group?
         def count(verb, target, status)
           @total += 1
-          reason = (target.bytesize > LONGEST) ? :odd : add(verb, target, status || 200)
-          dropped[reason] += 1 if reason
+          outcome = (target.bytesize > LONGEST) ? :odd : add(verb, target, status || 200)
+          return outcome if outcome.is_a?(Group)
+
+          dropped[outcome] += 1
+          nil
         end
 
         # The busiest first.
@@ -53,9 +57,9 @@ module Paceline
 
         private
 
-        # Adds the request to its group, or returns the reason to leave it out.
+        # Returns the group that the request was added to, or the reason to leave it out.
         #
-        #: (String, String, Integer) -> Symbol?
+        #: (String, String, Integer) -> (Group | Symbol)
         def add(verb, target, status)
           target = Url.origin_form(target)
           target = Url.escape(target) if target.match?(Url::UNSAFE)
@@ -71,7 +75,7 @@ module Paceline
           add_page((path.size > 1) ? path.chomp("/") : path, query)
         end
 
-        #: (String, String) -> Symbol?
+        #: (String, String) -> (Group | Symbol)
         def add_page(path, query)
           spec = @router.spec(path)
           reason = remember(@reasons, spec) { reason_to_drop(spec) }
@@ -81,11 +85,12 @@ module Paceline
           return :harmful if query.match?(COMMAND) && Safety.harmful?(query)
 
           fields = fields(query)
-          group(spec, fields.map(&:first)).add(@random.rand) do
+          group = group(spec, fields.map(&:first))
+          group.add(@random.rand) do
             "#{path}?#{fields.map { |field| field.join("=") }.join("&")}"
           end
           shrink if @groups.size > GROUPS
-          nil
+          group
         end
 
         #: (String) -> Symbol?

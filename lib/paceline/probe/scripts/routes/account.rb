@@ -1,28 +1,35 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # Finds the records that Session can sign in: one for each of the app's sign-in systems.
-  module Account
+  # A record that can be signed in without a password.
+  class Account
     STAFF = /admin|staff|operator|moderator|manager|super_?user|back_?office/i
+    STAFF_FLAG = /\A(is_)?(super_?)?(admin|staff|moderator)\z/
+    PERSON_COLUMN = /password|\A(email(_address)?|login|username|uid|provider)\z/
+    ACTIVE = %w[active_for_authentication? active? is_active? logged?].freeze #: Array[String]
+    INACTIVE = %w[banned? locked? suspended? must_change_password?].freeze #: Array[String]
+    CANDIDATES = 100
 
     class << self
-      # Ordinary users come first: their model is not named like staff, and has more records.
+      # One for each sign-in system that Session knows. Ordinary users come first: their model
+      # is not named like staff, and has more records.
       #
-      #: () -> Array[untyped]
-      def all
-        models = (devise_models + generated_models).uniq
-        found = models.map { |model| first_active(model) }.compact
-        found.sort_by.with_index do |record, index|
-          [staff?(record) ? 1 : 0, -record.class.base_class.count, index]
+      #: () -> Array[Account]
+      def known
+        found = (devise_models + generated_models).uniq.map { |model| choose(model) }.compact
+        found.sort_by.with_index do |account, index|
+          [(STAFF === account.model.name) ? 1 : 0, -account.model.count, index]
         end
       end
 
-      #: (untyped) -> bool
-      def staff?(record)
-        STAFF === record.class.base_class.name
+      # One for each of these models that holds people, or their sessions or tokens.
+      #
+      #: (Array[String]) -> Array[Account]
+      def looked_up(names)
+        names.map { |name| behind(name) }.compact
       end
 
-      # Whether a controller belongs to one of those systems.
+      # Whether a controller belongs to one of the systems that Session knows.
       #
       #: (untyped) -> bool
       def controller?(handler)
@@ -32,23 +39,50 @@ module PacelineProbe
           (handler.name == "SessionsController" && generated_models.any?)
       end
 
-      # The Ruby that finds the record again.
-      #
-      #: (untyped) -> String
-      def code(record)
-        model = record.class.base_class
-        (model.first == record) ? "#{model.name}.first" : "#{model.name}.find(#{record.id.inspect})"
-      end
-
       private
 
-      #: (untyped) -> untyped
-      def first_active(model)
-        model.order(model.primary_key).limit(100).detect do |record|
-          !record.respond_to?(:active_for_authentication?) || record.active_for_authentication?
+      #: (String) -> Account?
+      def behind(name)
+        model = Records.model(name)
+        return unless model
+        return choose(model, name) if people?(model)
+        return unless /Session|Token|Key/ === name
+
+        owners(model).select { |owner| people?(owner) }.each do |owner|
+          link = owner.reflect_on_all_associations(:has_many).find { |one| one.klass == model }
+          return choose(owner, name, ".#{link.name}.create!") if link
         end
+        nil
       rescue
         nil
+      end
+
+      #: (untyped) -> bool
+      def people?(model)
+        model.column_names.grep(PERSON_COLUMN).any?
+      end
+
+      # An account that owns records sees fuller pages, and most traffic is not that of staff.
+      #
+      #: (untyped, ?String?, ?String) -> Account?
+      def choose(model, lookup_model = nil, suffix = "")
+        records = model.reorder(model.primary_key).limit(CANDIDATES).select { |one| active?(one) }
+        accounts = records.map { |record| new(model, record, lookup_model, suffix) }
+        preferred = accounts.partition { |account| !account.staff? }.flatten
+        preferred.find(&:owns_records?) || preferred.first
+      rescue
+        nil
+      end
+
+      #: (untyped) -> bool
+      def active?(record)
+        ACTIVE.all? { |test| !record.respond_to?(test) || record.public_send(test) } &&
+          INACTIVE.none? { |test| record.respond_to?(test) && record.public_send(test) }
+      end
+
+      #: (untyped) -> Array[untyped]
+      def owners(model)
+        model.reflect_on_all_associations(:belongs_to).reject(&:polymorphic?).map(&:klass)
       end
 
       #: () -> Array[untyped]
@@ -64,13 +98,58 @@ module PacelineProbe
         sign = "cookies.signed[:session_id]"
         return [] unless controllers.any? { |path| File.binread(path).include?(sign) }
 
-        session = Records.model("Session") or return []
-        links = session.reflect_on_all_associations(:belongs_to)
-        owners = links.reject(&:polymorphic?).map(&:klass)
-        owners.select { |model| model.reflect_on_association(:sessions) }
+        session = Records.model("Session")
+        session ? owners(session).select { |model| model.reflect_on_association(:sessions) } : []
       rescue
         []
       end
+    end
+
+    attr_reader :model #: untyped
+    attr_reader :record #: untyped
+
+    # @rbs @lookup_model: String?
+    # @rbs @suffix: String
+
+    # `suffix` is Ruby that leads from the record to one of `lookup_model`.
+    #
+    #: (untyped, untyped, String?, String) -> void
+    def initialize(model, record, lookup_model, suffix)
+      @model = model
+      @record = record
+      @lookup_model = lookup_model
+      @suffix = suffix
+    end
+
+    #: () -> bool
+    def staff?
+      flags = model.column_names.grep(STAFF_FLAG)
+      STAFF === model.name || STAFF === record.attributes["role"].to_s ||
+        flags.any? { |flag| record[flag] == true }
+    end
+
+    #: () -> bool
+    def owns_records?
+      links = model.reflect_on_all_associations(:has_many).map(&:name)
+      links.grep_v(/session|token|email/).any? { |name| any?(name) }
+    end
+
+    #: () -> Hash[String, untyped]
+    def to_h
+      finder = (model.first == record) ? "first" : "find(#{record.id.inspect})"
+      {
+        "code" => "#{model.name}.#{finder}", "staff" => staff?,
+        "lookup_model" => @lookup_model, "lookup_code" => "user#{@suffix}"
+      }
+    end
+
+    private
+
+    #: (Symbol) -> bool
+    def any?(association)
+      record.public_send(association).exists?
+    rescue
+      false
     end
   end
 end

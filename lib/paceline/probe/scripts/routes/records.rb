@@ -49,8 +49,14 @@ module PacelineProbe
       named = guess([owner]) unless owner.empty?
       return [named, reader(named, column)] if named && reader(named, column)
 
-      model = guess([spec[%r{(\w+)/[:*]#{name}\b}, 1], controller].compact)
-      [model, reader(model, name)] if model && reader(model, name)
+      collection = guess([spec[%r{(\w+)/[:*]#{name}\b}, 1]].compact)
+      model = collection || guess([controller].compact)
+      return [model, reader(model, name)] if model && reader(model, name)
+
+      # Neither /~:user nor /users/:handle names a column.
+      meant = guess([name] - ["page"])
+      meant ||= collection if collection && custom_param?(collection)
+      [meant, "to_param"] if meant
     end
 
     #: (untyped, String) -> String?
@@ -58,7 +64,12 @@ module PacelineProbe
       return "to_param" if name == "id"
       return name if model.column_names.include?(name)
 
-      "to_param" if name == "slug" || model.instance_method(:to_param).owner == model
+      "to_param" if name == "slug"
+    end
+
+    #: (untyped) -> bool
+    def custom_param?(model)
+      model.instance_method(:to_param).owner == model
     end
 
     #: (Array[untyped]) -> untyped

@@ -1,9 +1,11 @@
 # frozen_string_literal: true
 
 module PacelineProbe
-  # Lists the GET routes of an app and of its engines, as plain values.
+  # Lists the routes of an app and of its engines, as plain values.
   class RouteTable
     OPTIONAL = /\([^()]*\)/
+    STAFF_CALLBACK = /\A(require|ensure|authenticate|authorize|verify|only)\w*_(admin|staff|moder)|
+      \A(admin|staff|moderator)s?_(only|required)/x
 
     # @rbs @records: Records
 
@@ -19,7 +21,7 @@ module PacelineProbe
         engine = route.app.respond_to?(:app) && route.app.app
         mounted = engine.respond_to?(:superclass) && engine < ::Rails::Engine
         next read(engine.routes, spec.chomp("/")) if mounted
-        next [] unless route.defaults[:controller] && /GET|\A\z/.match(route.verb.to_s)
+        next [] unless route.defaults[:controller]
 
         spellings(spec).each_with_index.map { |plain, index| describe(route, plain, index.zero?) }
       end
@@ -42,16 +44,45 @@ module PacelineProbe
     def describe(route, spec, shortest)
       controller, action = route.defaults.values_at(:controller, :action).map(&:to_s)
       handler = handler(controller)
+      verbs = route.verb.to_s.scan(/[A-Z]{3,}/)
       own = shortest && own?(handler)
+      readable = verbs.empty? || verbs.include?("GET")
       patterns = route.requirements.select { |_, value| value.is_a?(Regexp) }
       {
         "spec" => spec, "controller" => controller, "action" => action, "own" => own,
+        "verbs" => verbs,
         "patterns" => patterns.map { |name, value| [name.to_s, value.to_s] }.to_h,
-        "staff" => Account::STAFF === "#{spec} #{controller}",
+        "staff" => callbacks(handler, action).grep(Symbol).grep(STAFF_CALLBACK).any?,
+        "rate_limited" => rate_limited?(handler, action),
         "passwordless" => action == "new" && Account.controller?(handler),
-        "code" => own ? code(handler, action) : "",
-        "rows" => own ? @records.rows(spec, controller) : []
+        "code" => code(handler, action),
+        "rows" => (own && readable) ? @records.rows(spec, controller) : []
       }
+    end
+
+    # The callbacks that surely run before an action. Rails keeps their conditions private.
+    #
+    #: (untyped, String) -> Array[untyped]
+    def callbacks(handler, action)
+      return [] unless handler.respond_to?(:_process_action_callbacks)
+
+      running = handler._process_action_callbacks.select do |callback|
+        only, except = %w[@if @unless].map do |name|
+          conditions = Array(callback.instance_variable_get(name)) #: Array[untyped]
+          conditions.map { |condition| condition.instance_variable_get(:@actions) }
+        end
+        only.to_a.all? { |actions| actions&.include?(action) } &&
+          except.to_a.all? { |actions| actions && !actions.include?(action) }
+      end
+      running.map(&:filter)
+    end
+
+    # Rails' `rate_limit` adds a callback that is a block of its own.
+    #
+    #: (untyped, String) -> bool
+    def rate_limited?(handler, action)
+      blocks = callbacks(handler, action).grep(Proc)
+      blocks.any? { |block| block.source_location.to_a.first.to_s.end_with?("/rate_limiting.rb") }
     end
 
     #: (untyped) -> untyped
@@ -77,7 +108,7 @@ module PacelineProbe
     #
     #: (untyped, String) -> String
     def code(handler, action)
-      return "" unless handler.method_defined?(action)
+      return "" unless handler&.method_defined?(action)
 
       path, line = handler.instance_method(action).source_location
       return "" unless path && File.file?(path)
