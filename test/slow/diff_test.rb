@@ -42,6 +42,21 @@ class DiffTest < EndToEnd
     assert_nothing_left
   end
 
+  def test_a_watch_prepares_again_for_a_file_that_setup_reads
+    app = rack_app('File.read("made.txt")', config: "setup: cp words.txt made.txt\n", name: "rack")
+    write("rack/words.txt", "old")
+    commit(app, "first")
+    run = start("diff", "HEAD", "--watch", "--app", app)
+    answer(run, "no change")
+    write("rack/config.ru", File.read("#{app}/config.ru").sub('File.read("made.txt")', 'File.read("made.txt").upcase'))
+    write("rack/words.txt", "fresh")
+    answer(run, "- text: fresh\n    + text: FRESH")
+    run.signal("INT")
+
+    assert_equal 130, run.status
+    assert_nothing_left
+  end
+
   def test_a_comparison_begins_with_the_counts_and_has_queries_as_a_metric
     save("User.limit(5).to_a; User.count")
     run = paceline("compare", *short([@app, "--vary", "ref=main,.", *PATHS]))
