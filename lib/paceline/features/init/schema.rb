@@ -113,6 +113,8 @@ module Paceline
       def shared_keys
         json = {"description" => "Values that the JSON must have, or paths that must exist"}
         {
+          "host" => about("The host to ask for, such as {{account}}.example.com"),
+          "frames" => about("The Turbo frames to load: all, none, or a list of ids", VALUES),
           "headers" => named(VALUE),
           "expect" => fields(alike(%w[status text], VALUES).merge("json" => json))
         }

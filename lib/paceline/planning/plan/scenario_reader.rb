@@ -5,7 +5,7 @@ module Paceline
     # Reads the `scenario:` key and --path into a script.
     class ScenarioReader
       # These hold for every step that does not give its own.
-      SHARED = %w[headers expect].freeze #: Array[String]
+      SHARED = %w[headers expect frames].freeze #: Array[String]
 
       # The names of the actions that `script` left out because they write.
       attr_reader :skipped #: Array[String]
@@ -16,7 +16,7 @@ module Paceline
 
       #: (Node?, Secrets) -> void
       def initialize(node, secrets)
-        @keys = node ? node.fields(%w[data sign_in actions] + SHARED) : {}
+        @keys = node ? node.fields(%w[data host sign_in actions] + SHARED) : {}
         @data = DataReader.new(@keys["data"], secrets)
         @steps = StepReader.new(@data, secrets)
         @skipped = []
@@ -33,9 +33,10 @@ module Paceline
         pairs = without_writes(pairs) unless writes
         actions = pairs.map { |name, node| action(name.text, node, known) }
         actions = path_actions(paths.empty? ? ["/"] : paths, known) if actions.empty?
+        host = @steps.hosts.read(@keys["host"], [])
         personal = personal_placeholders(known)
         Scenario::Script.new(sign_in: sign_in, actions: actions, data: @data.pools,
-          endpoints: @steps.endpoints, unmasked: @steps.unmasked, personal: personal)
+          endpoints: @steps.endpoints, unmasked: @steps.unmasked, personal: personal, host: host)
       end
 
       private
@@ -54,7 +55,7 @@ module Paceline
       def personal_placeholders(known)
         values = @keys["headers"]&.pairs.to_a.map(&:last)
         templates = values.map { |node| node.locate { @data.template(node.text, known) } }
-        templates.flat_map(&:placeholders).reject { |used| known.include?(used.name) }
+        templates.flat_map(&:placeholders).reject { |used| used.words || known.include?(used.name) }
       end
 
       #: (Array[[Node, Node]]) -> Array[[Node, Node]]
