@@ -3,6 +3,7 @@
 require "support/end_to_end"
 
 class CacheTest < EndToEnd
+  PHASES = %w[preparing_s booting_s warming_s measuring_s].freeze
   SETUP = <<~'RUBY'
     $LOAD_PATH << File.realpath("#{ENV.fetch("SHARED")}/current")
     require "words"
@@ -20,6 +21,7 @@ class CacheTest < EndToEnd
     boot = <<~'RUBY'
       note File.read("data"), File.read("view")
       File.write("data", "changed by the app")
+      File.exist?("left") ? raise("an earlier run's file") : File.write("left", "")
       Dir.glob("#{ENV["XDG_CACHE_HOME"]}/paceline/prepared/*/*") { File.write(_1, "") rescue nil }
     RUBY
     @app = rack_app(boot: boot, config: "setup: ruby --disable-gems setup.rb\n")
@@ -37,13 +39,28 @@ class CacheTest < EndToEnd
     File.symlink("b", "#{tmp}/shared/current")
     assert_equal "b", served.first
     write("shared/b/extra/more.rb", "WORDS << :more")
-    assert_equal "b+more", served.first
+    run = bench(@app, env: variables)
+
+    assert_equal "b+more", journal.last.first
+    assert_operator run.json.fetch("time_spent").values_at(*PHASES).min, :>, 0
+    assert_operator kept_bytes, :>, 0
+    assert_equal 0, kept_bytes("clear")
   end
 
   private
 
+  def variables
+    {"PACELINE_CACHE_SIZE" => nil, "XDG_CACHE_HOME" => "#{tmp}/cache", "SHARED" => "#{tmp}/shared"}
+  end
+
+  def journal_path = (@journal_path ||= write("cache/paceline/packages/journal"))
+
+  def kept_bytes(*action)
+    paceline("cache", *action, "--format", "json", env: variables).json.dig("bytes", "prepared")
+  end
+
   def served
-    check(@app, env: {"PACELINE_CACHE_SIZE" => nil, "SHARED" => "#{tmp}/shared"})
+    check(@app, env: variables)
     journal.last
   end
 end

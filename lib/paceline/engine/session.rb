@@ -34,6 +34,8 @@ module Paceline
     # @rbs @out: String?
     # @rbs @resume: bool
     # @rbs @ending_of_parts: Run::Ending?
+    # @rbs @began: Float
+    # @rbs @phases_before: Hash[String, Float]
     # @rbs @writer: Run::Writer?
     # @rbs @workspace: Sandbox::Workspace?
     # @rbs @workshop: Subjects::Workshop?
@@ -52,6 +54,8 @@ module Paceline
       @resume = resume
       @secrets = plan ? plan.secrets : Secrets.new
       @subjects = []
+      @began = Clock.now
+      @phases_before = progress.timesheet.seconds
     end
 
     # Runs the block, cleans up, and writes how the run ended. Returns the block's value.
@@ -162,7 +166,9 @@ module Paceline
     #
     #: () ?{ () -> Array[Experiment::Subject] } -> void
     def prepare
+      progress.timesheet.enter("preparing")
       @subjects = block_given? ? yield : Preparation.new(self).subjects
+      progress.timesheet.enter(nil)
       writer.note(workshop.notes)
       # A command's build writes into its folder, and `resume` will find those files there.
       writer.amend("sources" => sources) unless plan.app?
@@ -199,6 +205,7 @@ module Paceline
       raise
     ensure
       progress.clear
+      progress.timesheet.enter(nil)
       @workspace&.close
     end
 
@@ -206,8 +213,21 @@ module Paceline
     def finish(ending)
       return unless command
 
+      store_time_spent
       writer.finish(ending)
       @ending = ending
+    end
+
+    # A resumed run adds to its earlier time. A run that has started nothing stores none.
+    #
+    #: () -> void
+    def store_time_spent
+      phases = progress.timesheet.seconds.merge(@phases_before) { |_, now, before| now - before }
+      return unless @workspace && phases.values.any?(&:positive?)
+
+      spent = Run::TimeSpent.of(phases, Clock.now - @began)
+      earlier = writer.head.time_spent
+      writer.amend("time_spent" => (earlier ? earlier + spent : spent).to_h)
     end
   end
 end

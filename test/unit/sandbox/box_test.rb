@@ -15,6 +15,20 @@ class BoxTest < Minitest::Test
 
   def files(root) = Dir.glob("**/*", File::FNM_DOTMATCH, base: root).select { |name| File.file?("#{root}/#{name}") }.sort
 
+  def test_an_inherited_copy_is_compared_by_content
+    %w[same edited].each { |name| write("src/app/#{name}", "new") }
+    old = %w[same edited left].to_h { |name| [name, write("old/#{name}", (name == "same") ? "new" : "old")] }
+    FileUtils.touch(old["edited"], mtime: File.mtime("#{tmp}/src/app/edited"))
+    inode = File.stat(old["same"]).ino
+    made = Paceline::Sandbox::Box.new("#{tmp}/made", "#{tmp}/src/app")
+    made.inherit { |root| File.rename("#{tmp}/old", root) }
+    made.fill([])
+
+    assert_equal "new", File.read("#{made.root}/edited")
+    assert_equal inode, File.stat("#{made.root}/same").ino
+    refute_path_exists "#{made.root}/left"
+  end
+
   def test_history_logs_caches_and_what_is_named_are_left_out
     %w[.git/HEAD .paceline/runs/a log/production.log tmp/cache/a tmp/pids/server.pid uploads/a a.dump .env].each { |name|
       write("src/app/#{name}")

@@ -11,6 +11,7 @@ module Paceline
       PLAIN_REFRESH = 30.0
 
       attr_writer :round #: Integer
+      attr_reader :timesheet #: Timesheet
 
       # @rbs @io: IO?
       # @rbs @live: bool
@@ -25,6 +26,7 @@ module Paceline
       def initialize(io)
         @io = io
         @live = Report::Screen.of(io).terminal?
+        @timesheet = Timesheet.new
         @round = 0
         @phase = ""
         @drawn_at = 0.0
@@ -46,6 +48,7 @@ module Paceline
       #: (String) -> void
       def phase(text)
         @phase = text
+        timesheet.enter(text)
         @drawn_at = 0.0 if @live
         tick
       end
@@ -61,6 +64,7 @@ module Paceline
 
       #: (Report::Result, Integer) -> void
       def round_done(result, rounds_left)
+        timesheet.enter(nil)
         seconds = rounds_left * result.round_seconds
         @ends_at = (Clock.now + seconds if rounds_left.positive?)
         diagnostic = result.run.rounds.last&.diagnostic?

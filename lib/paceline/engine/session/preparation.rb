@@ -18,7 +18,8 @@ module Paceline
         plan = @plan
         return boots if plan.is_a?(Plan::Startup)
 
-        prepared = @session.workshop.subjects.each(&:prepare)
+        @session.workshop.prepare
+        prepared = @session.workshop.subjects
         choose_metric(plan, prepared) if plan.is_a?(Plan::Commands)
         prepared
       end

@@ -18,6 +18,7 @@ module Paceline
       # @rbs @workspace: Sandbox::Workspace
       # @rbs @app: Plan::App
       # @rbs @enforcement: Sandbox::Enforcement?
+      # @rbs @lock: Thread::Mutex
 
       # The variables for a process that is online.
       #
@@ -31,6 +32,7 @@ module Paceline
       def initialize(workspace, app)
         @workspace = workspace
         @app = app
+        @lock = Thread::Mutex.new
       end
 
       # For the processes of one boot or one task in a box. `own` are the addresses of the
@@ -72,12 +74,10 @@ module Paceline
 
       #: () -> Sandbox::Enforcement
       def enforcement
-        @enforcement ||=
-          if @app.unconfined
-            Sandbox::Enforcement.none
-          else
-            Sandbox::EnforcementCheck.new(@workspace).best
-          end
+        @lock.synchronize do
+          @enforcement ||= Sandbox::Enforcement.none if @app.unconfined
+          @enforcement ||= Sandbox::EnforcementCheck.new(@workspace).best
+        end
       end
 
       # Where the cache cannot be made, only an app that needs it fails.

@@ -41,14 +41,20 @@ module Paceline
         @data_files = []
       end
 
-      # With a `donor`, it takes that template's data, and imports none.
+      # The first half of preparing, which needs no data.
       #
-      #: (AppTemplate?) -> void
-      def prepare(donor)
+      #: () -> void
+      def prepare_code
         @workshop.progress.step("Copying #{launch.label}")
         box.fill(@workshop.leave_out, beside: @app.beside)
         @bundle.install
         @survey = inquire("Loading the app's configuration", "survey")
+      end
+
+      # The second half. With a `donor`, it takes that template's data, and imports none.
+      #
+      #: (AppTemplate?) -> void
+      def prepare_data(donor)
         @data = AppData.new(@workshop, self, @survey.fetch("databases"), donor&.data)
         donor ? adopt_data(donor) : data.import
         Rollback.new(self, @workshop.checkouts).run if databases?
@@ -81,7 +87,7 @@ module Paceline
         )
         stores = Stores::Variables.of(settings.fetch("databases", []), launch.env)
         folders = {"PWD" => place.root, "TMPDIR" => @workshop.workspace.short_path(place.tmp)}
-        {"BOOTSNAP_CACHE_DIR" => "#{place.dir}.bootsnap"}.merge(
+        {"BOOTSNAP_CACHE_DIR" => place.boot_cache}.merge(
           launch.environment(channel.configure(settings)), @bundle.env(place),
           stores, services&.variables.to_h, folders
         )
@@ -120,7 +126,8 @@ module Paceline
           @workshop.progress.step(what)
           channel = execute(what, tracer + command, online)
           events = channel.events
-          found = {"answer" => answer && channel.read(answer), "notes" => Refusals.new(events).notes}
+          published = channel.read(answer) if answer
+          found = {"answer" => published, "notes" => Refusals.new(events).notes}
           Cache::Steps::Result.new(found, !events.key?("reached"))
         end
         notes.concat(result.fetch("notes"))
@@ -133,7 +140,8 @@ module Paceline
       def steps
         @steps ||= begin
           store = @workshop.cache if @workshop.confinement.connections?
-          Cache::Steps.new(store, @workshop.workspace, box, "#{@app.dir} #{launch.commit || launch.dir}")
+          checkout = "#{@app.dir} #{launch.commit || launch.dir}"
+          Cache::Steps.new(store, @workshop.workspace, box, checkout)
         end
       end
 

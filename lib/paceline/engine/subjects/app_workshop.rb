@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "etc"
+require "fileutils"
 require "securerandom"
 
 module Paceline
@@ -17,6 +19,8 @@ module Paceline
       attr_reader :leave_out #: Array[String]
 
       # @rbs @templates: Hash[Object, AppTemplate]
+      # @rbs @started: Hash[Object, AppTemplate]
+      # @rbs @copies: Cache::SpareCopies?
       # @rbs @secret: String
       # @rbs @source: Sandbox::Launch
 
@@ -25,6 +29,7 @@ module Paceline
         super
         @confinement = AppConfinement.new(workspace, plan.app)
         @templates = {}
+        @started = {}
         @leave_out = [*plan.app.leave_out, workspace.dir, Sandbox::Workspace.cache, *run_dir]
         @cache = open_cache
         # Kept data may be encrypted with this secret, so it is kept too.
@@ -36,7 +41,23 @@ module Paceline
 
       #: (Plan::Variant, ?Sandbox::Launch) -> App
       def subject(variant, launch = launch(variant.knobs))
-        App.new(variant, launch, self, new_folder("v"))
+        app = App.new(variant, launch, self, new_folder("v"))
+        @copies&.give_to(app.box)
+        app
+      end
+
+      # Templates are prepared side by side, except that the others wait for the source's data.
+      #
+      #: () -> void
+      def prepare
+        baseline = subjects.fetch(0)
+        source = -> { template(@source, variant: (baseline.name if source?(baseline.launch))) }
+        others = subjects.uniq { |app| app.launch.key }.reject { |app| source?(app.launch) }
+        waiting = others.reject { |app| @templates.key?(app.launch.key) }
+        side_by_side([source, *waiting.map { |app| -> { started(app.launch, app.name) } }])
+        side_by_side(waiting.map { |app| -> { template(app.launch, variant: app.name) } })
+        super
+        share_boot_cache
       end
 
       # If this fails, `variant` is at fault, unless it was the data's source that failed.
@@ -44,9 +65,10 @@ module Paceline
       #: (Sandbox::Launch, ?variant: String?) -> AppTemplate
       def template(launch, variant: nil)
         @templates[launch.key] ||= begin
-          donor = template(@source) unless launch.key == @source.key
-          made = AppTemplate.new(self, launch, new_folder("t"))
-          Error.blame(variant, "prepare") { made.prepare(donor) }
+          donor = template(@source) unless source?(launch)
+          made = started(launch, variant)
+          @started.delete(launch.key)
+          Error.blame(variant, "prepare") { made.prepare_data(donor) }
           made
         end
       end
@@ -70,12 +92,48 @@ module Paceline
 
       private
 
+      #: (Sandbox::Launch) -> bool
+      def source?(launch) = launch.key == @source.key
+
+      # A template whose code is prepared.
+      #
+      #: (Sandbox::Launch, String?) -> AppTemplate
+      def started(launch, variant)
+        @started[launch.key] ||= begin
+          made = AppTemplate.new(self, launch, new_folder("t"))
+          @copies&.give_to(made.box)
+          Error.blame(variant, "prepare") { made.prepare_code }
+          made
+        end
+      end
+
+      #: (Array[^() -> AppTemplate]) -> void
+      def side_by_side(jobs)
+        jobs.each_slice(Etc.nprocessors) { |group| Experiment::Concurrently.each(group, &:call) }
+      end
+
+      # The source's steps have compiled the gems. All variants get that or none does, because
+      # a boot that compiles leaves another heap behind.
+      #
+      #: () -> void
+      def share_boot_cache
+        compiled = template(@source).box.boot_cache
+        return unless File.directory?(compiled)
+        return unless subjects.all? { |app| app.launch.ruby.path == @source.ruby.path }
+
+        subjects.each { |app| FileUtils.cp_r("#{compiled}/.", app.box.boot_cache) }
+      end
+
       #: () -> Cache::Store?
       def open_cache
         store = Cache::Store.default
         return unless store.open
 
-        workspace.at_close { store.trim }
+        copies = @copies = Cache::SpareCopies.new(store, plan.app.dir)
+        workspace.at_close do
+          copies.put_back
+          store.trim
+        end
         store
       end
 

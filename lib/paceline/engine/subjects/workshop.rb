@@ -44,6 +44,11 @@ module Paceline
       #: () -> Array[Experiment::Subject]
       def subjects = raise(NotImplementedError)
 
+      # Makes the subjects ready to start.
+      #
+      #: () -> void
+      def prepare = subjects.each(&:prepare)
+
       # Makes one more subject, for a search that does not know all its variants at the start.
       #
       #: (Plan::Variant, ?Sandbox::Launch) -> Experiment::Subject

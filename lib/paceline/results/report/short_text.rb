@@ -129,6 +129,7 @@ module Paceline
         hints = [path.word, "RUN"].map { |name| "Every table: paceline report #{name} --verbose" }
         lines = [
           *wrap("#{@result.extent}.", most: 1),
+          *wrap(@result.run.head.time_spent.to_s, most: 1),
           "The run is stored in #{path}",
           ("Charts: #{page}" if File.exist?(page)),
           hints.find { |text| Columns.width(text) <= @screen.width }

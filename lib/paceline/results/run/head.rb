@@ -56,6 +56,9 @@ module Paceline
       #: () -> OldBoots::Failure?
       def old_boot_failure = OldBoots::Failure.optional(raw("old_boot_failure"))
 
+      # Nil for a run of an older release, or one that has measured nothing itself.
+      def time_spent = TimeSpent.optional(raw("time_spent")) #: TimeSpent?
+
       # The command that runs it again, for a shell.
       def repeat = raw("repeat") #: String?
 

@@ -105,6 +105,19 @@ module Paceline
         nil
       end
 
+      # Moves the folder `files` out of one of the key's entries. Only one run can get it.
+      #
+      #: (String, String) -> void
+      def take(key, target)
+        locked(File::LOCK_SH) do
+          entry = entries(key).first or next
+          File.rename(entry, part = new_part)
+          File.rename(File.join(part, "files"), target)
+        end
+      rescue SystemCallError
+        nil
+      end
+
       # A random value that stays the same for a key until the cache is cleared.
       #
       #: (String) -> String

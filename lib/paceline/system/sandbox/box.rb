@@ -29,11 +29,14 @@ module Paceline
       # The copy of that folder.
       attr_reader :root #: String
 
+      # @rbs @inherited: bool
+
       #: (String, String) -> void
       def initialize(dir, origin)
         @dir = dir
         @origin = origin
         @root = File.join(dir, "tree", *origin.split("/").reject(&:empty?).last(LEVELS))
+        @inherited = false
       end
 
       #: () -> String
@@ -42,8 +45,23 @@ module Paceline
       #: () -> String
       def tmp = File.join(dir, "tmp")
 
+      # Bootsnap's folder. It is beside the box, so that a reset keeps it.
+      #
+      #: () -> String
+      def boot_cache = "#{dir}.bootsnap"
+
       #: () -> CopyOnWriteLayer
       def layer = CopyOnWriteLayer.new("#{dir}.layer")
+
+      # The block may move an earlier run's copy to the given path. Nothing in it is trusted:
+      # `fill` or `reset_to` compares each file with its source, byte for byte.
+      #
+      #: () { (String) -> void } -> void
+      def inherit
+        FileUtils.mkdir_p(File.dirname(root))
+        yield root
+        @inherited = true
+      end
 
       # Copies the app. `leave_out` has patterns relative to the app, or absolute paths. `beside`
       # has paths outside the app to copy too, in addition to those that Paceline finds.
@@ -52,7 +70,7 @@ module Paceline
       def fill(leave_out, beside: [])
         siblings = SiblingPaths.new(origin)
         siblings.to_copy(beside).each { |path| copy_sibling(path, leave_out) }
-        Mirror.new(Listing.new(origin, leave_out: leave_out), root).sync
+        sync(Listing.new(origin, leave_out: leave_out), root)
         FileUtils.mkdir_p([data, tmp, *APP_FOLDERS.map { |name| File.join(root, name) }])
         bundle = siblings.bundle(ENV["BUNDLE_PATH"])
         link_sibling(bundle) if bundle
@@ -62,12 +80,12 @@ module Paceline
       #
       #: (Box, ?except: Array[String]) -> void
       def reset_to(template, except: [])
-        Mirror.new(Listing.new(template.dir, leave_out: except, verbatim: true), dir).sync
+        sync(Listing.new(template.dir, leave_out: except, verbatim: true), dir)
         layer.reset_to(template.layer)
       end
 
       #: () -> void
-      def remove = FileUtils.rm_rf([dir, "#{dir}.bootsnap", layer.dir])
+      def remove = FileUtils.rm_rf([dir, boot_cache, layer.dir])
 
       # Replaces the links to folders with these names by copies, at any depth. A build needs that,
       # as it may install packages.
@@ -92,6 +110,12 @@ module Paceline
       end
 
       private
+
+      #: (Listing, String) -> void
+      def sync(listing, target)
+        Mirror.new(listing, target, by_content: @inherited).sync
+        @inherited = false
+      end
 
       #: (String, Array[String]) -> void
       def copy_sibling(path, leave_out)

@@ -8,9 +8,13 @@ module Paceline
     class Mirror
       # @rbs @listing: Listing
       # @rbs @target: String
+      # @rbs @by_content: bool
 
-      #: (Listing, String) -> void
-      def initialize(listing, target)
+      # Files are compared by their size and time, unless it is to be `by_content`.
+      #
+      #: (Listing, String, ?by_content: bool) -> void
+      def initialize(listing, target, by_content: false)
+        @by_content = by_content
         @listing = listing
         @target = target
       end
@@ -41,6 +45,7 @@ module Paceline
 
       #: (String, String?) -> void
       def prune(folder, prefix)
+        File.chmod(0o777 & ~File.umask, folder) if @by_content
         Dir.each_child(folder) do |name|
           path = File.join(folder, name)
           relative = prefix ? "#{prefix}/#{name}" : name
@@ -61,15 +66,29 @@ module Paceline
       #
       #: (String, File::Stat, String) -> void
       def copy_file(source, stat, path)
-        return if up_to_date?(path, stat)
+        return if !@by_content && up_to_date?(path, stat)
 
-        FileUtils.rm_f(path)
-        FileUtils.mkdir_p(File.dirname(path))
-        File.exist?("#{source}-wal") ? SqliteFile.copy(source, path) : IO.copy_stream(source, path)
+        write(source, path) unless @by_content && same_content?(source, path)
         File.chmod(stat.mode & 0o777 | 0o600, path)
         File.utime(stat.atime, stat.mtime, path)
       rescue Errno::ENOENT
         nil
+      end
+
+      #: (String, String) -> void
+      def write(source, path)
+        FileUtils.rm_f(path)
+        FileUtils.mkdir_p(File.dirname(path))
+        File.exist?("#{source}-wal") ? SqliteFile.copy(source, path) : IO.copy_stream(source, path)
+      end
+
+      # A write to a file with several names would change them all.
+      #
+      #: (String, String) -> bool
+      def same_content?(source, path)
+        return false unless File.file?(path) && File.readable?(path) && File.stat(path).nlink == 1
+
+        !File.exist?("#{source}-wal") && FileUtils.compare_file(source, path)
       end
 
       #: (String, File::Stat) -> bool

@@ -1,0 +1,62 @@
+# frozen_string_literal: true
+
+require "fileutils"
+require "find"
+
+module Paceline
+  module Cache
+    # All that Paceline keeps between commands and can make again.
+    class Contents
+      PARTS = {
+        "prepared" => "prepared apps and their data", "postgresql" => "PostgreSQL templates",
+        "gems" => "gems", "packages" => "downloaded packages"
+      }.freeze #: Hash[String, String]
+
+      # @rbs @store: Store
+
+      #: () -> void
+      def initialize
+        @store = Store.default
+      end
+
+      # Running apps load gems and packages from the cache, so those go only with `all`.
+      # Older releases kept builds in a folder of their own.
+      #
+      #: (all: bool) -> void
+      def clear(all:)
+        @store.clear
+        names = all ? %w[postgresql builds gems packages] : %w[postgresql builds]
+        FileUtils.rm_rf(names.map { |name| File.join(dir, name) })
+      end
+
+      #: () -> Hash[String, String | Integer | Hash[String, Integer]]
+      def to_h = {"dir" => dir, "limit_bytes" => @store.limit, "bytes" => sizes}
+
+      #: () -> Array[String]
+      def lines
+        rows = sizes.map do |name, bytes|
+          limit = " (at most #{megabytes(@store.limit)})" if name == "prepared"
+          "#{megabytes(bytes).rjust(9)}  #{PARTS.fetch(name)}#{limit}"
+        end
+        ["The cache is in #{dir}", *rows]
+      end
+
+      private
+
+      #: () -> String
+      def dir = Sandbox::Workspace.cache
+
+      #: (Integer) -> String
+      def megabytes(bytes) = "#{bytes.fdiv(1 << 20).ceil} MB"
+
+      #: () -> Hash[String, Integer]
+      def sizes = PARTS.to_h { |name, _| [name, (name == "prepared") ? @store.bytes : size(name)] }
+
+      #: (String) -> Integer
+      def size(name)
+        folder = File.join(dir, name)
+        File.exist?(folder) ? Find.find(folder).sum { |path| File.size?(path).to_i } : 0
+      end
+    end
+  end
+end
