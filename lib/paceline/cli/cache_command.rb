@@ -4,6 +4,9 @@ module Paceline
   module CLI
     # `paceline cache`: shows or clears what Paceline keeps between commands.
     class CacheCommand < Command
+      #: () -> Symbol
+      def self.group = :setup
+
       #: (singleton(Thor)) -> void
       def self.declare(thor)
         thor.desc "cache [clear]", "Show or clear what is kept between commands"

@@ -127,9 +127,10 @@ module Paceline
         path = RunPath.new(@result.run)
         page = File.join(path.to_s, Formats::PAGE)
         hints = [path.word, "RUN"].map { |name| "Every table: paceline report #{name} --verbose" }
+        spent = @result.run.head.time_spent
         lines = [
           *wrap("#{@result.extent}.", most: 1),
-          *wrap(@result.run.head.time_spent.to_s, most: 1),
+          *(wrap(spent.to_s, most: 1) if spent),
           "The run is stored in #{path}",
           ("Charts: #{page}" if File.exist?(page)),
           hints.find { |text| Columns.width(text) <= @screen.width }
