@@ -14,6 +14,9 @@ Warning[:deprecated] = true
 $VERBOSE = true
 $LOAD_PATH.unshift(FatalWarnings::LIB, __dir__)
 
+# No test leaves a prepared app in the developer's own cache.
+ENV["PACELINE_CACHE_SIZE"] = "0"
+
 require "fileutils"
 require "tmpdir"
 require "minitest/autorun"

@@ -15,6 +15,12 @@ class DiagnosisTest < Minitest::Test
     end
   end
 
+  def test_a_few_new_pages_in_a_soak_of_few_requests_are_steady_unless_they_keep_coming
+    assert_equal :steady, slow_soak { |requests| (requests > 1800) ? 700_000 : 0 }.outcome
+    refute_equal :steady, slow_soak { |requests| 400 * requests }.outcome
+    refute_equal :steady, slow_soak { |requests| requests / 1000 * 2 * MB }.outcome
+  end
+
   def test_a_leak_is_found_with_its_slope_and_its_place
     %i[ruby native mapped others].each do |place|
       soaks(place => ->(requests) { 2048 * requests }).each do |diagnosis|
@@ -119,6 +125,16 @@ class DiagnosisTest < Minitest::Test
         seconds += [seconds / 40, (budget < 40) ? budget / 40.0 : 1].max
       end
     end
+  end
+
+  # A minute of 40 requests a second, in which only the pages grow.
+  def slow_soak
+    readings = (0..60).map do |seconds|
+      resident = 20 * MB + yield(seconds * 40)
+      Paceline::Memory::Reading.new("requests" => seconds * 40, "seconds" => seconds, "workers" => [1],
+        "ruby" => 0, "malloc" => 0, "arena" => 0, "resident" => resident, "pss" => resident, "others" => 0, "store" => 0)
+    end
+    Paceline::Memory::Diagnosis.new(readings, patience: 60.0, final: false)
   end
 
   # The noise is about that of a Rails app.

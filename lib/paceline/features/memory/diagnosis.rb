@@ -42,7 +42,7 @@ module Paceline
       def outcome
         return :undecided unless known?
         return (patient? && !store_filling?) ? :leak : :undecided if leaking.any?
-        return grew? ? :warming : :steady if settled? && flat?(0.5)
+        return grew? ? :warming : :steady if settled? && flat?
 
         warming? ? :warming : :undecided
       end
@@ -125,8 +125,18 @@ module Paceline
       #: () -> bool
       def settled? = @final || (seconds >= @patience / 3 && requests >= AMPLE_REQUESTS)
 
-      #: (Float) -> bool
-      def flat?(from) = HELD.all? { |part| trend(part).flat?(from) } && trend(:resident).flat?(from)
+      #: () -> bool
+      def flat? = HELD.all? { |part| trend(part).flat? } && pages_flat?
+
+      # A process touches new pages of its heaps and stacks now and then, also if it keeps nothing.
+      # With few requests, that is more than the tolerance. So after the whole patience, a little
+      # growth that comes in no straight line counts as none.
+      #
+      #: () -> bool
+      def pages_flat?
+        pages = trend(:resident)
+        pages.flat? || (patient? && !pages.rising? && pages.gain(0.5, 1.0) < MB)
+      end
 
       #: () -> bool
       def grew?

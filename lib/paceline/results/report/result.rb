@@ -199,7 +199,7 @@ module Paceline
           "comparisons" => comparisons.all.map { |comparison| comparison_hash(comparison) },
           "responses" => names.each_index.flat_map { |variant| responses(variant).to_a },
           "checks" => comparisons.primary.map { |each| Reservations.new(self, each).to_h },
-          "warnings" => warning_hashes
+          "warnings" => warning_hashes, **run.head.to_h.slice("time_spent")
         }.merge(*sections.map(&:to_h))
       end
 

@@ -12,7 +12,8 @@ module Paceline
 
       #: (Workspace) -> void
       def initialize(workspace)
-        @dir = File.join(workspace.dir, "refs")
+        # A box repeats the last four folders of this path. They must be the same in each run.
+        @dir = File.join(workspace.dir, "refs/commits")
         @made = {}
         @count = 0
       end
