@@ -111,7 +111,8 @@ module Paceline
         outputs = Outputs.new(before, Snapshot.new(@box.dir))
         return if outputs.mention?(File.basename(@workspace.dir), @box.dir)
 
-        inputs = InputFinder.new(before, began, @workspace, @fingerprints).find(trace, outputs.names)
+        finder = InputFinder.new(before, began, @workspace, @fingerprints)
+        inputs = finder.find(trace, outputs.names)
         Record.new(inputs, outputs, answer, @box.dir, began) if inputs
       rescue SystemCallError
         nil
