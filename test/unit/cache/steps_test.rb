@@ -106,7 +106,7 @@ class CacheStepsTest < Minitest::Test
       run = Run.new(false, nil, nil, box)
       steps = Paceline::Cache::Steps.new(@store, workspace, box, checkout)
       run.answer = steps.run([command], dated: dated) do |tracer|
-        options = {chdir: box.root, unsetenv_others: true, in: File::NULL, %i[out err] => File::NULL}
+        options = {chdir: box.root, unsetenv_others: true, in: File::NULL, out: File::NULL, err: File::NULL}
         run.ran = system(ENV.slice("PATH"), *tracer, "/bin/sh", "-c", command, **options)
         Paceline::Cache::Steps::Result.new({"root" => [box.root]}, repeatable)
       end
