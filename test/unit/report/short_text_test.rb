@@ -34,7 +34,7 @@ class ShortTextTest < Minitest::Test
       assert_operator shown.lines.size, :<=, 20, "seed #{seed}\n#{shown}"
       assert_operator widest(shown), :<=, 100, "seed #{seed}\n#{shown}"
       refute_match(/[\e\u202E]/, shown)
-      assert_match(/^The run is stored in run/, shown)
+      assert_match(/^Time: booting 9 s\.\nThe run is stored in run/, shown)
       assert_equal result.warnings.any?, shown.match?(/^Warning \(|^\d+ warnings?:/), shown
       assert_includes shown.delete(" \n"), result.sentences.first[-12..].delete(" ")
     end
@@ -190,7 +190,7 @@ class ShortTextTest < Minitest::Test
     longest = [5, 40, 300].sample(random: random)
     endpoints = Array.new([1, 3, 40].sample(random: random)) { "GET /#{_1}#{words(random, longest)}" }
     notes = Array.new([0, 1, 4, 40].sample(random: random)) { ["note_#{random.rand(9)}", words(random, 400)] }
-    head = {"notes" => notes, "invocation" => TYPED}
+    head = {"notes" => notes, "invocation" => TYPED, "time_spent" => {"booting_s" => 9.0}}
     head.merge!(gate(endpoints.first(5))) if random.rand < 0.5
     times = [10, [0.1, 8, 10, 10.2, 5000].sample(random: random)]
     variants = %w[a b].map { |first| first + words(random, longest) }.zip(times).to_h

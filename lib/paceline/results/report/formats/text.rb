@@ -43,7 +43,8 @@ module Paceline
           page = File.join(run.dir, PAGE)
           charts = "Charts: #{page}" if File.exist?(page)
           paths = ["The run is stored in #{run.dir}", charts].compact
-          prose([*result.observed, "#{result.extent}.", *run.head.time_spent&.to_s]) + printable(paths)
+          facts = [*result.observed, "#{result.extent}.", run.head.time_spent&.to_s].compact
+          prose(facts) + printable(paths)
         end
 
         # In a file or a pipe, each sentence stays on one line, where grep can find it.
