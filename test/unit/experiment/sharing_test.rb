@@ -6,25 +6,27 @@ class SharingTest < Minitest::Test
   %i[Experiment Load Run Stats].each { |name| const_set(name, Paceline.const_get(name)) }
 
   # One request, in milliseconds.
-  def effort(endpoint: 0, ran: 20.0, waited: 0.0, queued: 0.0, ready: ran + queued, **more)
+  def effort(ran: 20.0, waited: 0.0, queued: 0.0, ready: ran + queued, **more)
     wall = (ran + waited + queued) / 1000.0
     lap = Load::CoreTime.new(wall: wall, late: 0.0, ran: ran / 1000.0, queued: (ready - ran) / 1000.0)
-    made = Experiment::Effort.new(Load::Work.of([Load::Sample.new(endpoint, :timed, 0.0, wall)]), [lap])
+    made = Experiment::Effort.new(Load::Work.of([Load::Sample.new(0, :timed, 0.0, wall)]), [lap])
     made.cpu = ran / 1000.0
     more.each { |name, value| made.public_send(:"#{name}=", value / 1000.0) }
     made
   end
 
-  # The block gives the two efforts of a slice, from whether it is shared and the core's speed.
-  def trial(slices = 80, noise: 0.05)
+  # The block gives the two efforts of a slice, from whether it is shared, the core's speed and the endpoint.
+  def trial(slices = 80, endpoints: [0].cycle)
     random = Random.new(3)
-    Experiment::SharingTrial.new(2).tap do |found|
-      slices.times do
-        shared = random.rand(2).zero?
-        found.add(yield(shared, 1 + noise * random.rand(-1.0..1.0), random), shared: shared)
+    Experiment::SharingTrial.new(2, random).tap do |found|
+      endpoints.first(slices).each do |endpoint|
+        shared = found.share_next?(endpoint)
+        found.add(endpoint, yield(shared, 1 + random.rand(-0.05..0.05), endpoint), shared: shared)
       end
     end
   end
+
+  def queueing(shared, waited) = [waited, shared ? 2 * waited : waited].map { effort(waited: _1) }
 
   def twins(**costs) = [effort(**costs), effort(**costs)]
 
@@ -37,9 +39,8 @@ class SharingTest < Minitest::Test
   end
 
   def test_it_measures_the_inflation_whatever_the_mix_of_endpoints
-    found = trial do |shared, speed, random|
-      endpoint = (random.rand < (shared ? 0.8 : 0.2)) ? 1 : 0
-      twins(endpoint: endpoint, ran: [50, 400][endpoint] * speed * (shared ? 1.3 : 1), queued: shared ? 60 : 0)
+    found = trial(endpoints: [0, 0, 0, 1].cycle) do |shared, speed, endpoint|
+      twins(ran: [50, 400][endpoint] * speed * (shared ? 1.3 : 1), queued: shared ? 60 : 0)
     end
 
     assert_nil found.objection(0.0)
@@ -52,20 +53,24 @@ class SharingTest < Minitest::Test
   end
 
   def test_variants_that_queue_for_one_server_take_turns
-    found = trial do |shared, speed, random|
-      waits = shared ? [10, 20].shuffle(random: random) : [10, 10]
-      waits.map { |waited| effort(ran: 20 * speed, waited: waited) }
-    end
-
-    assert_equal :waiting_differs, found.objection(0.0)
+    assert_equal :waiting_differs, trial { |shared| queueing(shared, 20) }.objection(0.0)
   end
 
-  def test_much_waiting_needs_evidence_and_none_does_not
-    slices = (0..).each
-    sparse = ->(waited) { trial(20) { twins(endpoint: slices.next / 2, waited: waited) } }
+  def test_a_rare_endpoint_goes_by_turns_unless_it_is_shown_to_be_safe
+    rare = ->(count, &slice) { trial(endpoints: [1] * count + [0] * 70) { |shared, _, endpoint| endpoint.zero? ? twins : slice.call(shared) } }
+    trials = [
+      rare.call(3) { |shared| queueing(shared, 100) }, rare.call(2) { twins(waited: 100) }, rare.call(1) { twins(unseen_cpu: 50) },
+      rare.call(7) { twins(waited: 100) }, rare.call(1) { twins }
+    ]
 
-    assert_equal :waiting_differs, sparse.call(10).objection(0.0)
-    assert_nil sparse.call(0).objection(0.0)
+    assert_equal [[0]] * 3 + [[0, 1]] * 2, trials.map { _1.cleared.keys.sort }
+    assert_equal [nil], trials.map { _1.objection(0.0) }.uniq
+  end
+
+  def test_each_endpoint_has_its_own_shares_of_the_database
+    found = trial(endpoints: [0, 1].cycle) { |_, _, endpoint| [effort(database_cpu: 2), effort(database_cpu: [2, 6][endpoint])] }
+
+    assert_equal [[0.5, 0.5], [0.25, 0.75]], found.cleared.values.map { |seen| seen.database_shares.map { _1.round(4) } }
   end
 
   def test_each_other_objection
@@ -75,13 +80,14 @@ class SharingTest < Minitest::Test
     assert_equal :later_work, trial { twins }.objection(0.004)
     assert_equal :quick_requests, trial { twins(ran: 0.5) }.objection(0.0)
     assert_equal :too_few_requests, trial(4) { twins }.objection(0.0)
+    assert_equal :cpu_differs, trial { |shared, speed| [effort(ran: 20 * speed), effort(ran: (shared ? 22 : 20) * speed)] }.objection(0.0)
     assert_equal :cpu_differs, trial { |shared, speed| twins(ran: (shared ? 10 : 20) * speed) }.objection(0.0)
   end
 
   def test_the_correction_gives_the_times_alone_and_both_ends_are_in_the_interval
     {additive: 121 + 10, proportional: 110 * 1.21}.each_value do |inflated|
       efforts = [effort(ran: 121, queued: 121), effort(ran: inflated, queued: 121)]
-      Experiment::SharingCorrection.new(1.21, [0.5, 0.5]).apply(efforts)
+      Experiment::SharingCorrection.new(1.21).apply(efforts, [0.5, 0.5])
       change = Math.log(efforts.last.seconds / efforts.first.seconds)
       low, high = Stats::Allowance.new(stretch: 1.1).widen(change, change)
 
@@ -92,7 +98,7 @@ class SharingTest < Minitest::Test
 
   def test_the_correction_leaves_waiting_alone_and_splits_the_database_by_its_shares
     efforts = [effort(ran: 24, database_cpu: 8), effort(ran: 24, waited: 5)]
-    Experiment::SharingCorrection.new(1.2, [0.25, 0.75]).apply(efforts)
+    Experiment::SharingCorrection.new(1.2).apply(efforts, [0.25, 0.75])
 
     assert_equal [20, 25], efforts.map { (_1.seconds * 1000).round(6) }
     assert_equal [2, 6], efforts.map { (_1.database_cpu * 1000).round(6) }
@@ -103,8 +109,8 @@ class SharingTest < Minitest::Test
     part = Run::Measurement.new({"memory_mb" => 100.0}, Run::Tally.new)
     shared, by_turns = [{"inflation" => 1.1}, {}].map { Run::Round.new(_1, "1", [part]) }
 
-    assert_equal [2, 8, 3, 1], [[2, 64e3], [64, 64e3], [8, 7e3], [8, 100]].map { width.call([], *_1) }
-    assert_equal 8, width.call([shared], 8, 7e3)
+    assert_equal [1, 2, 1], [[1, 64e3], [64, 64e3], [8, 3e3]].map { width.call([], *_1) }
+    assert_equal [2, 8, 3], [[2, 64e3], [64, 64e3], [8, 1e3]].map { width.call([shared], *_1) }
     assert_equal 1, width.call([by_turns], 8, 7e3)
   end
 

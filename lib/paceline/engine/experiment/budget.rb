@@ -15,9 +15,9 @@ module Paceline
       #
       #: (Report::Result) -> Integer
       def rounds_left(result)
-        width = result.run.rounds.last&.side_by_side || 1
-        waves = (@deadline - Clock.now) / (result.round_seconds * width)
-        [waves.floor * width, 0].max
+        rounds = result.run.rounds
+        waves = (@deadline - Clock.now) / Stats::Summary.mean(rounds.map(&:seconds))
+        [waves.floor * (rounds.last&.side_by_side || 1), 0].max
       end
     end
   end

@@ -48,7 +48,10 @@ module Paceline
           "slices" => slices, "quiet_s" => lockstep.idle_wait.seconds, "variants" => variants
         )
       ensure
-        stop(files, kept: kept, logged: !variants.nil?)
+        # A failure in another round kills this thread, and that must not leave servers running.
+        Thread.handle_interrupt(Object => :never) do
+          stop(files, kept: kept, logged: !variants.nil?)
+        end
       end
 
       private
@@ -65,7 +68,9 @@ module Paceline
         took = Clock.now - booted
         record.merge!(choose_pairing(lockstep, warmup))
         warmup.run_extra(Seed.random(@key.seed, "extra"))
-        time_slices(lockstep, @settings.round_time || round_time(lockstep, time, took))
+        seconds = @settings.round_time || round_time(lockstep, time, took)
+        most = time.most_measuring(took, shared: !lockstep.shared_core.nil?)
+        time_slices(lockstep, seconds, most - seconds)
         record
       end
 
@@ -118,7 +123,7 @@ module Paceline
         @progress.phase("warming up")
         core = @seat.core
         if core && SharedCore.possible?(@lanes.map(&:subject), @settings, @key.kind)
-          lockstep.shared_core = SharedCore.new(@lanes, core, @key.seed)
+          lockstep.shared_core = SharedCore.new(@lanes, core, @seat, @key.seed)
         end
         warmup.run
       end
@@ -143,21 +148,25 @@ module Paceline
       #: (Lockstep, RoundTime, Float) -> Float
       def round_time(lockstep, time, took)
         shared = lockstep.shared_core
-        return time.measuring(took, shared.trial.shared_seconds, shared: true) if shared
+        return time.measuring(took, shared.costs, shared: true) if shared
 
         costs = lockstep.warmup_costs
         time.measuring(took, costs.last(costs.size / 2), shared: false)
       end
 
-      #: (Lockstep, Float) -> void
-      def time_slices(lockstep, seconds)
+      # The budget has `spare` more seconds for a round that misses a major GC.
+      #
+      #: (Lockstep, Float, Float) -> void
+      def time_slices(lockstep, seconds, spare)
         @progress.phase("measuring")
         @lanes.each(&:begin_timing)
         lockstep.idle_wait.mark
         return lockstep.run_until_finished if @lanes.all? { |lane| lane.subject.ends_round? }
 
         lockstep.run_for(seconds, @settings.slices)
-        lockstep.run_for(seconds) if !@settings.round_time && missing_major_gc?(seconds)
+        return if @settings.round_time || !missing_major_gc?(seconds)
+
+        lockstep.run_for([seconds, spare].min)
       end
 
       # Call this after every lane has finished, so that its totals are of the scenario's own mix.
@@ -174,7 +183,7 @@ module Paceline
       end
 
       # True if a variant has had no major GC in these seconds, and one would change its result.
-      # The round then runs twice as long.
+      # The round then runs up to twice as long.
       #
       #: (Float) -> bool
       def missing_major_gc?(seconds)

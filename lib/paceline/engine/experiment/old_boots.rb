@@ -25,6 +25,9 @@ module Paceline
       # Spares, which replace the run's own subjects in the first round.
       attr_reader :subjects #: Array[Subject]
 
+      # The rounds for which they owe no turn.
+      attr_writer :rounds_seen #: Integer
+
       # @rbs @writer: Run::Writer
       # @rbs @progress: Progress
       # @rbs @deadline: Float
@@ -32,7 +35,6 @@ module Paceline
       # @rbs @pinning: Pinning?
       # @rbs @size_mb: Float
       # @rbs @least_seconds: Float
-      # @rbs @rounds_seen: Integer
       # @rbs @offered: bool
 
       # Nil if the run has no use for them, or a subject has no spare.
@@ -101,6 +103,7 @@ module Paceline
         seat.wait_until_alone unless lockstep.shared_core
         return if seconds.zero? || Clock.now + seconds * subjects.size > @deadline
 
+        lockstep.shared_core&.seat = seat
         (lockstep.shared_core || @pinning)&.pin
         lockstep.run_for(seconds)
         store(lockstep.timings)
@@ -111,12 +114,12 @@ module Paceline
         @pinning&.release
       end
 
-      # Nothing runs beside the last turn, so it is that of one round only.
+      # Nothing runs beside the last turn, so it is only half of what is owed.
       #
       #: (Array[Run::Round]) -> void
       def take_last_turn(rounds)
         @progress.phase("checking older processes")
-        @rounds_seen = [rounds.size - 1, 0].max
+        @rounds_seen += (rounds.size - @rounds_seen) / 2
         take_turn(rounds, Seat.new)
       end
 

@@ -27,6 +27,11 @@ module Paceline
       # @rbs @boot: Float
       # @rbs @side_by_side: Integer
 
+      # The budget that leaves so many seconds for a round's warm-up, after such a boot.
+      #
+      #: (Float, Float) -> Float
+      def self.budget_for(warmup, boot) = (2 * warmup + boot) * ROUNDS.fetch(0) / SHARE_OF_BUDGET
+
       # The variants have booted in `boot` seconds. So many rounds run `side_by_side`.
       #
       #: (Plan::Settings, Integer, Float, ?Integer) -> void
@@ -40,27 +45,33 @@ module Paceline
       # The most seconds for the warm-up of all variants.
       #
       #: () -> Float
-      def warmup = @settings.warmup_time&.*(@variants) || work / 2
+      def warmup = work / 2
 
       # How long each variant is measured, after a warm-up that `took` so long.
       # `costs` has each variant's seconds for each of some slices of the warm-up.
-      # Rounds that do not share cores are measured one after another.
       #
       #: (Float, Array[Array[Float]], shared: bool) -> Float
       def measuring(took, costs, shared:)
         baseline, *others = costs.transpose
         needed = others.map { |other| for_noise(baseline.to_a, other, shared) }
         overhead = (@boot + took) / @variants * (shared ? 0.5 : 1.0)
+        [[SHORTEST, overhead, *needed].max.to_f, most_measuring(took, shared: shared)].min
+      end
+
+      # What the budget allows for that. Rounds that do not share cores are measured one after
+      # another.
+      #
+      #: (Float, shared: bool) -> Float
+      def most_measuring(took, shared:)
         left = [work - took, work / 3].max / @variants / (shared ? 1 : @side_by_side)
-        left /= 1 + @settings.extra&.ratio.to_f
-        [[SHORTEST, overhead, *needed].max.to_f, left].min
+        left / (1 + @settings.extra&.ratio.to_f)
       end
 
       # Nil if the budget can buy a verdict. Otherwise it says so, with a budget that can.
       #
       #: () -> String?
       def shortfall
-        return if @settings.rounds || @settings.warmup_time || @variants < 2
+        return if @settings.rounds || @variants < 2
 
         measured = @settings.round_time.to_f * @variants
         least = @boot + [@boot * LEAST_WORK, measured].max

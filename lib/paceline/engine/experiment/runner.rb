@@ -38,16 +38,20 @@ module Paceline
       def run(policy, kind: :timed, shard: Run::Shard.new(1, 1), without: [], &elsewhere)
         folder = Run::Folder.new(@writer.dir, kind: kind)
         finished = folder.rounds.map(&:number)
-        start = [without, first_rounds(policy)] #: [Array[String], Integer]
+        fixed = policy.is_a?(FixedRounds) ? policy.count.clamp(1..) : @settings.rounds
+        most = fixed || Waves::MOST_ROUNDS
+        start = [without, most] #: [Array[String], Integer]
         dropped, left = finished.empty? ? start : look(policy, Report::Result.new(folder))
         @progress.say(COMPLETE) if left <= 0 && kind == :timed
         return if left <= 0
 
         old = OldBoots.for(@subjects, @settings, @writer, @progress) if kind == :timed
-        waves = Waves.new(@subjects, @settings, @writer, @progress, kind)
+        old&.rounds_seen = finished.size
+        waves = Waves.new(@subjects, @settings, @writer, @progress, kind, most)
         indexes = shard.indexes.lazy.reject { |index| finished.include?(index) }
         while left.positive?
-          coming = indexes.first([left, Waves::MOST_ROUNDS].min)
+          wanted = fixed ? left : with_free_cores(left, finished.size)
+          coming = indexes.first([wanted, Waves::MOST_ROUNDS].min)
           @progress.round = coming.fetch(0)
           elsewhere&.call(indexes, dropped)
           finished += coming.first(elsewhere ? 1 : waves.run(coming, folder, dropped, old))
@@ -67,13 +71,10 @@ module Paceline
       #: (_Policy, Report::Result) -> [Array[String], Integer]
       def look(policy, result) = [policy.dropped(result), policy.rounds_left(result)]
 
-      # The most rounds that may start before the policy has seen one.
+      # Most verdicts need six rounds. Where cores are free, those cost no more time than fewer.
       #
-      #: (_Policy) -> Integer
-      def first_rounds(policy)
-        [@settings.rounds, (policy.count if policy.is_a?(FixedRounds)), Waves::MOST_ROUNDS]
-          .compact.min.to_i.clamp(1..)
-      end
+      #: (Integer, Integer) -> Integer
+      def with_free_cores(left, done) = [left, UntilDecided::FEWEST_FOR_SAME - done].max
     end
   end
 end

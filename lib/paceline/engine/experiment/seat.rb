@@ -7,6 +7,8 @@ module Paceline
     class Seat
       # Counts those that are at work.
       class Room
+        attr_reader :turn #: Thread::Mutex
+
         # @rbs @working: Integer
         # @rbs @lock: Thread::Mutex
         # @rbs @changed: Thread::ConditionVariable
@@ -14,6 +16,7 @@ module Paceline
         #: (Integer) -> void
         def initialize(working)
           @working = working
+          @turn = Thread::Mutex.new
           @lock = Thread::Mutex.new
           @changed = Thread::ConditionVariable.new
         end
@@ -57,6 +60,11 @@ module Paceline
 
       #: () -> void
       def wait_until_alone = @room.wait_until_alone
+
+      # Runs the block while no other round of the wave runs such a block.
+      #
+      #: [T] () { () -> T } -> T
+      def one_at_a_time(&) = @room.turn.synchronize(&)
 
       #: () -> void
       def leave = @room.leave

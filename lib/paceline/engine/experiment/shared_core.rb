@@ -7,7 +7,8 @@ module Paceline
     # the core. docs/method.md explains this.
     #
     # It has three stages: the opening of the warm-up on any cores, a trial on the one core, and,
-    # if the trial finds no objection, the timed slices.
+    # if the trial finds no objection, the timed slices. An endpoint that the trial has not cleared
+    # still goes by turns, on the same clock.
     class SharedCore
       # More variants than this push too much of each other out of the caches.
       MOST_VARIANTS = 8
@@ -22,10 +23,14 @@ module Paceline
       SHORTEST_TURN = 0.001
 
       attr_reader :core #: Integer
+      attr_writer :seat #: Seat
       attr_reader :trial #: SharingTrial
 
+      # For each shared slice of the trial, in order, the seconds that it took in each variant.
+      attr_reader :costs #: Array[Array[Float]]
+
       # @rbs @lanes: Array[Lane]
-      # @rbs @coin: Random
+      # @rbs @database_shares: Hash[Integer?, Array[Float]]
       # @rbs @crew: Crew
       # @rbs @stage: :opening | :trial | :timed
       # @rbs @correction: SharingCorrection
@@ -41,13 +46,14 @@ module Paceline
         subjects.size.between?(2, MOST_VARIANTS) && subjects.all?(&:core_clock?)
       end
 
-      #: (Array[Lane], Integer, Integer) -> void
-      def initialize(lanes, core, seed)
+      #: (Array[Lane], Integer, Seat, Integer) -> void
+      def initialize(lanes, core, seat, seed)
         @lanes = lanes
         @core = core
-        @coin = Seed.random(seed, "trial")
+        @seat = seat
+        @costs = []
         @crew = Crew.new(lanes)
-        @trial = SharingTrial.new(lanes.size)
+        @trial = SharingTrial.new(lanes.size, Seed.random(seed, "trial"))
         @stage = :opening
         lanes.each { |lane| lane.use_core_clock(true) }
       end
@@ -56,14 +62,15 @@ module Paceline
       #
       #: (Array[Lane], Load::Slice, Float) -> Array[Effort]
       def perform(order, slice, quiet)
-        alone = @stage == :trial && @coin.rand(2).zero?
-        groups = alone ? order.each_slice(1) : [order]
-        found = groups.flat_map { |lanes| lanes.zip(run(lanes, slice, quiet)) }.to_h
-        efforts = found.fetch_values(*@lanes).compact
-        case @stage
-        when :opening then trial.open(efforts)
-        when :trial then trial.add(efforts, shared: !alone)
-        when :timed then @correction.apply(efforts)
+        endpoint = @lanes.fetch(0).subject.next_endpoint(slice)
+        shared = share?(endpoint)
+        efforts = shared ? run(order, slice, quiet) : run_by_turns(order, slice, quiet)
+        efforts = @lanes.map { |lane| efforts.fetch(order.index(lane).to_i) }
+        if @stage != :timed
+          trial.add(endpoint, efforts, shared: (shared if @stage == :trial))
+          costs << efforts.map(&:seconds) if shared && @stage == :trial
+        elsif shared
+          @correction.apply(efforts, @database_shares.fetch(endpoint))
         end
         @lanes.zip(efforts) { |lane, effort| lane.record(effort, slice) if effort }
         efforts
@@ -82,7 +89,8 @@ module Paceline
         objection = @pinned ? trial.objection(idle_wait.seconds) : :not_pinned
         return objection if objection
 
-        @correction = SharingCorrection.new(trial.inflation, trial.database_shares)
+        @correction = SharingCorrection.new(trial.inflation)
+        @database_shares = trial.cleared.transform_values(&:database_shares)
         @stage = :timed
         nil
       end
@@ -115,6 +123,21 @@ module Paceline
 
       #: () -> Array[Integer]
       def pids = @lanes.flat_map { |lane| lane.subject.pids }
+
+      #: (Integer?) -> bool
+      def share?(endpoint)
+        return trial.share_next?(endpoint) if @stage == :trial
+
+        @stage == :opening || @database_shares.key?(endpoint)
+      end
+
+      # The rounds beside this one might queue for the same thing, so timed turns exclude theirs.
+      #
+      #: (Array[Lane], Load::Slice, Float) -> Array[Effort]
+      def run_by_turns(order, slice, quiet)
+        turns = -> { order.flat_map { |lane| run([lane], slice, quiet) } }
+        (@stage == :timed) ? @seat.one_at_a_time(&turns) : turns.call
+      end
 
       # On a shared core, only the CPU time tells how much work came after a response.
       #

@@ -9,24 +9,22 @@ module Paceline
     # or not at all, so it is corrected halfway. Stats::Allowance puts both ends in the interval.
     class SharingCorrection
       # @rbs @inflation: Float
-      # @rbs @database_shares: Array[Float]
 
-      # A database server's CPU time cannot be told apart while it works for all. It is split by
-      # the `database_shares` that the variants had when they took turns.
-      #
-      #: (Float, Array[Float]) -> void
-      def initialize(inflation, database_shares)
+      #: (Float) -> void
+      def initialize(inflation)
         @inflation = inflation
-        @database_shares = database_shares
       end
 
-      #: (Array[Effort]) -> void
-      def apply(efforts)
+      # A database server's CPU time cannot be told apart while it works for all. It is split by
+      # the `database_shares` that the variants had at this endpoint when they took turns.
+      #
+      #: (Array[Effort], Array[Float]) -> void
+      def apply(efforts, database_shares)
         together = efforts.map(&:running).max(2).fetch(-1)
         database_cpu = efforts.sum(0.0, &:database_cpu)
         efforts.each_with_index do |effort, index|
           effort.shorten(share(effort.running, together))
-          effort.database_cpu = database_cpu * @database_shares.fetch(index)
+          effort.database_cpu = database_cpu * database_shares.fetch(index)
           effort.wall = effort.seconds + effort.generator_cpu
         end
       end

@@ -2,46 +2,25 @@
 
 module Paceline
   module Experiment
-    # Finds out whether sharing a core keeps these variants' times true, and what it costs them.
-    # A coin decides for each slice of the trial whether the variants share it or take turns.
+    # Finds out where sharing a core keeps these variants' times true, and what it costs them.
+    # Each endpoint gets as many slices on the shared core as by turns.
     class SharingTrial
-      # What the trial keeps of an effort. `ready` is the time for which its threads ran or waited
-      # for a core, summed over the threads.
-      Cost = Struct.new(
-        :seconds, #: Float
-        :running, #: Float
-        :wall, #: Float
-        :ready, #: Float
-        :tail, #: Float
-        :unseen_cpu, #: Float
-        :database_cpu, #: Float
-        keyword_init: true
-      )
-
-      # One slice, with a cost for each variant.
-      Row = Struct.new(
-        :endpoint, #: Integer
-        :shared, #: bool
-        :costs #: Array[Cost]
-      )
+      # @rbs! type slice = Array[EndpointTrial::Cost]
 
       # A trial needs this many slices. It is complete when they are worth so many comparisons.
       FEWEST_SLICES = 6
-      COMPARISONS = 4
+      COMPARISONS = 5
 
       # Quicker slices follow each other closely enough by turns, and the clock would disturb them.
       SHORTEST = 0.002
 
-      # These shares of a variant's time are too much: work after its responses, and work in
-      # threads or processes that end before they can be seen.
+      # These shares of a variant's time are too much: work after its responses, and endpoints
+      # that have to go by turns.
       MOST_TAIL = 0.1
-      MOST_UNSEEN = 0.02
+      MOST_BY_TURNS = 0.5
 
-      # Sharing may change a variant's waiting by this share of its time, or of the waiting.
-      # Less waiting than the first share is not looked at.
-      LEAST_WAITING = 0.02
-      MOST_WAITING_CHANGE = 0.05
-      MOST_WAITING_GROWTH = 0.15
+      # Over all endpoints that wait, sharing may change the time by this share through waiting.
+      MOST_WAITING_CHANGE = 0.1
 
       # What sharing may do to CPU time. Less means that the app works until a time on the clock.
       INFLATIONS = (0.8..1.8) #: Range[Float]
@@ -51,40 +30,42 @@ module Paceline
       USUAL_INFLATION = Math.log(1.15)
       USUAL_SPREAD = 0.15
 
-      # @rbs @variants: Integer
-      # @rbs @rows: Array[Row]
-      # @rbs @opening: Array[Float]
-      # @rbs @visited: Hash[Integer, bool]
+      # @rbs @variants: Array[Integer]
+      # @rbs @coin: Random
+      # @rbs @endpoints: Hash[Integer?, EndpointTrial]
 
-      #: (Integer) -> void
-      def initialize(variants)
-        @variants = variants
-        @rows = []
-        @opening = []
-        @visited = {}
+      #: (Integer, Random) -> void
+      def initialize(variants, coin)
+        @variants = (0...variants).to_a
+        @coin = coin
+        @endpoints = {}
       end
 
-      # A slice before the trial.
+      # Whether the trial's next slice of this endpoint is to be shared.
       #
-      #: (Array[Effort]) -> void
-      def open(efforts)
-        @opening << efforts.fetch(0).running
-        first_visit?(efforts)
+      #: (Integer?) -> bool
+      def share_next?(endpoint)
+        seen = @endpoints[endpoint] || EndpointTrial.new
+        lead = seen.by_turns.size - seen.shared.size
+        lead.zero? ? @coin.rand(2).zero? : lead.positive?
       end
 
-      # An endpoint's first visit loads code, and is left out.
+      # `shared` is nil for a slice from before the trial.
       #
-      #: (Array[Effort], shared: bool) -> void
-      def add(efforts, shared:)
-        return if first_visit?(efforts) || efforts.any? { |effort| effort.work.done.zero? }
+      #: (Integer?, Array[Effort], shared: bool?) -> void
+      def add(endpoint, efforts, shared:)
+        return if efforts.any? { |effort| effort.work.done.zero? }
 
-        @rows << Row.new(endpoint(efforts), shared, efforts.map { |effort| cost(effort) })
+        (@endpoints[endpoint] ||= EndpointTrial.new).add(efforts, shared)
       end
 
-      # The CPU time of a typical slice of the opening.
+      # The CPU time of the baseline's typical slice.
       #
       #: () -> Float
-      def typical_seconds = @opening.empty? ? 0.0 : Stats::Summary.median(@opening)
+      def typical_seconds
+        running = slices.map { |slice| slice.fetch(0).running }
+        running.empty? ? 0.0 : Stats::Summary.median(running)
+      end
 
       #: () -> bool
       def complete? = cpu_contrast.size >= COMPARISONS
@@ -98,74 +79,59 @@ module Paceline
         Math.exp(trust * found.difference + (1 - trust) * USUAL_INFLATION).clamp(INFLATIONS)
       end
 
-      # Each variant's share of what a database server did for all, when they took turns.
+      # The endpoints that may share the core. Variants that queue for something outside, such as
+      # a lock or a server with one thread, would wait for each other and so hide their difference.
+      # An endpoint that waits must be shown not to do that.
       #
-      #: () -> Array[Float]
-      def database_shares
-        alone = @rows.reject(&:shared)
-        sums = Array.new(@variants) do |variant|
-          alone.sum(1e-9) { |row| row.costs.fetch(variant).database_cpu }
+      #: () -> Hash[Integer?, EndpointTrial]
+      def cleared
+        alike = waiting_alike?
+        @endpoints.reject do |_, seen|
+          seen.hides_work? || (seen.waits? && !(alike && seen.waits_alike?))
         end
-        sums.map { |sum| sum / sums.sum }
       end
 
-      # For each shared slice, the seconds that it took in each variant.
-      #
-      #: () -> Array[Array[Float]]
-      def shared_seconds = @rows.select(&:shared).map { |row| row.costs.map(&:seconds) }
-
-      # Why the variants must take turns, or nil. `quiet` is the IdleWait's length.
+      # Why the variants must always take turns, or nil. `quiet` is the IdleWait's length.
       #
       #: (Float) -> Symbol?
       def objection(quiet)
-        return :too_few_requests if @rows.size < FEWEST_SLICES
+        return :too_few_requests if slices.size < FEWEST_SLICES
 
-        all = costs(@rows)
-        return :quick_requests if all.all? { |own| mean(own, &:seconds) < SHORTEST }
+        all = slices.transpose
+        return :quick_requests if all.all? { |own| own.sum(&:seconds) < SHORTEST * own.size }
         return :several_cores if all.any? { |own| parallel?(own) }
-        return :child_processes if all.any? { |own| share(own, &:unseen_cpu) > MOST_UNSEEN }
         return :later_work if quiet.positive? || all.any? { |own| long_tail?(own) }
-        return :waiting_differs if @variants.times.any? { |variant| waits_otherwise?(variant) }
+        return :cpu_differs if odd_inflation? || unequal_inflation?
 
-        :cpu_differs if odd_inflation?
+        mostly_by_turns
       end
 
       private
 
-      #: (Array[Effort]) -> Integer
-      def endpoint(efforts) = efforts.fetch(0).work.samples.first&.endpoint.to_i
+      #: (?Array[EndpointTrial]) -> Array[slice]
+      def slices(endpoints = @endpoints.values) = endpoints.flat_map(&:slices)
 
-      #: (Array[Effort]) -> bool
-      def first_visit?(efforts)
-        known = @visited.key?(endpoint(efforts))
-        @visited[endpoint(efforts)] = true
-        !known
+      #: (Array[EndpointTrial]) -> Float
+      def seconds(endpoints) = slices(endpoints).flatten.sum(0.0, &:seconds)
+
+      #: () -> Symbol?
+      def mostly_by_turns
+        others = @endpoints.values - cleared.values
+        return if seconds(others) <= seconds(@endpoints.values) * MOST_BY_TURNS
+
+        others.any?(&:hides_work?) ? :child_processes : :waiting_differs
       end
 
-      #: (Effort) -> Cost
-      def cost(effort)
-        Cost.new(seconds: effort.seconds, running: effort.running, tail: effort.tail,
-          wall: effort.laps.sum(0.0) { |lap| lap.wall + lap.late },
-          ready: effort.laps.sum(0.0) { |lap| lap.ran + lap.queued },
-          unseen_cpu: effort.unseen_cpu, database_cpu: effort.database_cpu)
-      end
+      #: (slice) -> bool
+      def parallel?(own) = own.sum(0.0, &:ready) > Pinning::PARALLEL * own.sum(0.0, &:wall)
 
-      # A list for each variant.
+      # A child process that has ended looks like a tail, and is none.
       #
-      #: (Array[Row]) -> Array[Array[Cost]]
-      def costs(rows) = rows.map(&:costs).transpose
-
-      #: (Array[Cost]) { (Cost) -> Float } -> Float
-      def mean(own, &) = own.sum(0.0, &) / own.size
-
-      #: (Array[Cost]) { (Cost) -> Float } -> Float
-      def share(own, &) = mean(own, &) / mean(own, &:seconds)
-
-      #: (Array[Cost]) -> bool
-      def parallel?(own) = mean(own, &:ready) > Pinning::PARALLEL * mean(own, &:wall)
-
-      #: (Array[Cost]) -> bool
-      def long_tail?(own) = share(own, &:tail) > MOST_TAIL && mean(own, &:tail) > SHORTEST / 2
+      #: (slice) -> bool
+      def long_tail?(own)
+        tail = own.sum(0.0) { |cost| [cost.tail - cost.unseen_cpu, 0.0].max }
+        tail > [own.sum(0.0, &:seconds) * MOST_TAIL, own.size * SHORTEST / 2].max
+      end
 
       #: () -> bool
       def odd_inflation?
@@ -174,52 +140,52 @@ module Paceline
         high.to_f < INFLATIONS.begin || low.to_f > INFLATIONS.end
       end
 
-      # A millisecond is added, as the ratio of less CPU time than that is only noise.
+      # Part of a large difference is run alone, and so is not inflated. Beyond that, sharing
+      # must not change a variant's ratio to the baseline.
       #
+      #: () -> bool
+      def unequal_inflation?
+        @variants.drop(1).any? do |variant|
+          found = contrast(@endpoints.values) { |slice| cpu_ratio(slice, variant) }
+          change = Stats::Summary.mean(slices.map { |slice| cpu_ratio(slice, variant) })
+          found.difference.abs - 3 * found.error > change.abs * (inflation - 1).abs + 0.01
+        end
+      end
+
+      #: (slice, Integer) -> Float
+      def cpu_ratio(slice, variant) = log_cpu(slice.fetch(variant)) - log_cpu(slice.fetch(0))
+
       #: () -> Stats::Contrast
       def cpu_contrast
-        contrast { |row| Stats::Summary.mean(row.costs.map { Math.log(_1.running + 0.001) }) }
+        contrast(@endpoints.values) { |slice| Stats::Summary.mean(slice.map { log_cpu(_1) }) }
       end
 
-      # Variants that queue for something outside, such as a lock or a server with one thread,
-      # wait for each other. That would hide their difference, so it must be shown not to happen.
+      # A millisecond is added, as the ratio of less CPU time than that is only noise.
       #
-      #: (Integer) -> bool
-      def waits_otherwise?(variant)
-        typical = @rows.group_by(&:endpoint).transform_values { |rows| typical(rows, variant) }
-        found = contrast do |row|
-          running, waiting = typical.fetch(row.endpoint)
-          waiting.zero? ? 0.0 : Math.log(running + waiting(row, variant))
+      #: (EndpointTrial::Cost) -> Float
+      def log_cpu(cost) = Math.log(cost.running + 0.001)
+
+      # Each waiting time is added to its endpoint's usual CPU time, so that a core's changing
+      # speed does not hide a change in the waiting.
+      #
+      #: () -> bool
+      def waiting_alike?
+        waiting = @endpoints.values.select(&:waits?)
+        @variants.all? do |variant|
+          found = contrast(waiting) do |slice, seen|
+            usual = Stats::Summary.median(seen.slices.map { _1.fetch(variant).running })
+            Math.log(usual + slice.fetch(variant).waiting + 1e-9)
+          end
+          found.difference.abs + found.error <= MOST_WAITING_CHANGE
         end
-        shares = @rows.map { |row| typical.fetch(row.endpoint) }.map { _2 / (_1 + _2) }
-        share = Stats::Summary.mean(shares)
-        may_be = [found.difference.abs + found.error, share].min
-        at_least = found.difference - 2.5 * found.error
-        may_be > MOST_WAITING_CHANGE || at_least > [share, LEAST_WAITING].max * MOST_WAITING_GROWTH
-      end
-
-      # An endpoint's usual time on the core, and its usual waiting if that is worth a look.
-      #
-      #: (Array[Row], Integer) -> [Float, Float]
-      def typical(rows, variant)
-        running = Stats::Summary.median(rows.map { |row| row.costs.fetch(variant).running }) + 1e-6
-        waits = rows.map { |row| waiting(row, variant) }.sort
-        waiting = waits.fetch((waits.size - 1) * 2 / 3)
-        [running, (waiting > running * LEAST_WAITING) ? waiting : 0.0]
-      end
-
-      #: (Row, Integer) -> Float
-      def waiting(row, variant)
-        cost = row.costs.fetch(variant)
-        cost.seconds - cost.running
       end
 
       # The block's value in the shared slices, against that by turns.
       #
-      #: () { (Row) -> Float } -> Stats::Contrast
-      def contrast(&value)
-        kinds = @rows.group_by(&:endpoint).values.map do |rows|
-          [rows.reject(&:shared).map(&value), rows.select(&:shared).map(&value)]
+      #: (Array[EndpointTrial]) { (slice, EndpointTrial) -> Float } -> Stats::Contrast
+      def contrast(endpoints)
+        kinds = endpoints.map do |seen|
+          [seen.by_turns.map { yield _1, seen }, seen.shared.map { yield _1, seen }]
         end #: Array[[Array[Float], Array[Float]]]
         Stats::Contrast.new(kinds)
       end

@@ -80,6 +80,11 @@ module Paceline
       #: (bool) -> Sandbox::CoreClock?
       def use_core_clock(wanted) = nil
 
+      # The endpoint of a slice that it has yet to perform. Only a subject with a core clock knows.
+      #
+      #: (Load::Slice) -> Integer?
+      def next_endpoint(slice) = nil
+
       # True if its spares can be measured while it is, as they share no server with it.
       #
       #: () -> bool

@@ -107,7 +107,8 @@ module Paceline
         return false unless level.all? && @lockstep.idle_wait.steady?
         return true if done >= PATIENCE * @least
 
-        @lockstep.shared_core&.trial&.complete? != false && differences_level?
+        shared = @lockstep.shared_core
+        shared.nil? || (shared.trial.complete? && differences_level?(shared.costs))
       end
 
       #: () -> Integer
@@ -141,34 +142,33 @@ module Paceline
       end
 
       # Compares the last third of the warm-up with the middle third, endpoint by endpoint.
-      # A fall that noise explains is no reason to go on.
+      # On a shared core the variants' difference is checked too, and much more exactly. There,
+      # a fall that noise explains is no reason to go on.
       #
       #: (Lane) -> bool
       def times_level?(lane)
-        earlier, later = last_thirds(lane.warmup).map { |times| times.group_by(&:first) }
-        kinds = later.to_h.map do |endpoint, times|
-          [logs(earlier.to_h[endpoint].to_a), logs(times)]
+        third = lane.warmup.size / 3
+        earlier = lane.warmup[third, third].to_a.group_by(&:first)
+        kinds = lane.warmup.last(third).group_by(&:first).map do |endpoint, times|
+          [logs(earlier[endpoint].to_a), logs(times)]
         end #: Array[[Array[Float], Array[Float]]]
         change = Stats::Contrast.new(kinds)
-        change.difference + 2 * change.error > -DRIFT
+        change.difference + (@lockstep.shared_core ? 2 * change.error : 0.0) > -DRIFT
       end
 
-      # The same for each variant's ratio to the baseline.
+      # Compares each variant's ratio to the baseline in the two halves of these slices. It takes
+      # medians, so that a GC in one of them does not count.
       #
-      #: () -> bool
-      def differences_level?
-        baseline, *others = @lockstep.warmup_costs.transpose
-        others.all? do |costs|
-          ratios = costs.zip(baseline.to_a).map { |after, before| log(after) - log(before.to_f) }
-          change = Stats::Contrast.new([last_thirds(ratios)])
-          change.difference.abs - 2 * change.error < DRIFT / 3
+      #: (Array[Array[Float]]) -> bool
+      def differences_level?(costs)
+        baseline, *others = costs.transpose
+        others.all? do |own|
+          ratios = own.zip(baseline.to_a).map { |after, before| log(after) - log(before.to_f) }
+          half = (ratios.size + 1) / 2
+          early, late = [ratios.first(half), ratios.last(half)].map { Stats::Summary.median(_1) }
+          error = Stats::Summary.usual_spread(ratios) * Math.sqrt(Math::PI / half)
+          (late.to_f - early.to_f).abs - 2 * error < DRIFT / 3
         end
-      end
-
-      #: [T] (Array[T]) -> [Array[T], Array[T]]
-      def last_thirds(values)
-        third = values.size / 3
-        [values[third, third].to_a, values.last(third)]
       end
 
       #: (Array[[Integer, Float]]) -> Array[Float]

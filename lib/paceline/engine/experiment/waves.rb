@@ -8,6 +8,9 @@ module Paceline
       # More would measure far more than most verdicts need.
       MOST_ROUNDS = 8
 
+      # Before the first wave, it is not known how large the variants are, or if they can share.
+      FIRST_ROUNDS = 2
+
       # @rbs @subjects: Array[Subject]
       # @rbs @settings: Plan::Settings
       # @rbs @writer: Run::Writer
@@ -26,11 +29,13 @@ module Paceline
 
         size_mb = rounds.flat_map(&:measurements).filter_map(&:memory_mb).max || Round::GUESSED_MB
         fitting = free_mb / ([size_mb, 1.0].max * Round::HEADROOM * variants)
-        [cores, fitting.floor, MOST_ROUNDS].min.clamp(1..)
+        [cores, fitting.floor, rounds.empty? ? FIRST_ROUNDS : MOST_ROUNDS].min.clamp(1..)
       end
 
-      #: (Array[Subject], Plan::Settings, Run::Writer, Progress, Symbol) -> void
-      def initialize(subjects, settings, writer, progress, kind)
+      # No wave is to have more than `most_rounds`.
+      #
+      #: (Array[Subject], Plan::Settings, Run::Writer, Progress, Symbol, Integer) -> void
+      def initialize(subjects, settings, writer, progress, kind, most_rounds)
         @subjects = subjects
         @settings = settings
         @writer = writer
@@ -40,6 +45,7 @@ module Paceline
         @sets = [subjects]
         possible = SharedCore.possible?(subjects, settings, kind) && !settings.at_once
         @most = (possible && subjects.all?(&:self_contained?)) ? @cores.size : 1
+        @most = [@most, most_rounds].min
       end
 
       # Runs the first of these rounds, as many as fit side by side, and returns how many.

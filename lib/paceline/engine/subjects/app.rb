@@ -173,6 +173,9 @@ module Paceline
         clock
       end
 
+      #: (Load::Slice) -> Integer?
+      def next_endpoint(slice) = @driver.next_endpoint(slice)
+
       #: () -> bool
       def self_contained? = @template.data.engines.servers.empty?
 

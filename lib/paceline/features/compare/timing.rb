@@ -91,9 +91,12 @@ module Paceline
 
       # Twelve short rounds give as narrow an interval as six that are three times as long,
       # and a gate only needs to know on which side of its limit the change is.
+      # A bound on a time needs the time itself, and a shared core gives that less exactly.
       #
       #: (Plan::Settings) -> Plan::Settings
       def for_gate(settings)
+        bounded = @gate&.limits.to_a.select(&:bound).map { |limit| limit.metric.name }
+        settings = settings.with(pairing: "turns") if bounded.any?(Report::Allowances::TIMES)
         (@gate && !settings.rounds) ? settings.with(brief_rounds: true) : settings
       end
 

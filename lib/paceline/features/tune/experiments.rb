@@ -63,7 +63,7 @@ module Paceline
         began = Clock.now
         variants = candidates.map { |candidate| candidate.variant(@present) }
         seed = Seed.derive(@plan.settings.seed, "trial", store.count)
-        settings = schedule.settings(seed, alone: alone)
+        settings = schedule.settings(variants.size, seed, alone: alone)
         stored_plan = @plan.to_h(variants).merge("settings" => settings.to_h)
         finished = store.trial(stored_plan) do |session|
           measure(variants, session, schedule.search_deadline) do
@@ -85,7 +85,7 @@ module Paceline
           store.note("knobs" => winner.knobs, "variables" => variables)
           usual_rounds = @plan.app? ? Schedule::ROUNDS : COMMAND_ROUNDS
           schedule.begin_confirmation(@plan.settings.rounds || usual_rounds)
-          [schedule.settings(@plan.settings.seed), ConfirmationPolicy.new(store.goal, policy)]
+          [schedule.settings(2, @plan.settings.seed), ConfirmationPolicy.new(store.goal, policy)]
         end
         check_pages(store.session.result)
       end

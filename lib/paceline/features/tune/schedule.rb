@@ -89,7 +89,7 @@ module Paceline
       #: () -> Plan::Settings
       def survey_settings
         round_time = @settings.round_time || measuring(true) / 2
-        settings(Seed.derive(@settings.seed, "survey")).with(round_time: round_time)
+        settings(1, Seed.derive(@settings.seed, "survey")).with(round_time: round_time)
       end
 
       # What one variant is expected to take in a round.
@@ -97,10 +97,13 @@ module Paceline
       #: (bool) -> Float
       def variant_seconds(alone) = planned(alone) + @lag.to_f
 
-      #: (Integer, ?alone: bool) -> Plan::Settings
-      def settings(seed, alone: false)
+      # The time for a warm-up follows from the budget, so the budget is set to give that time.
+      #
+      #: (Integer, Integer, ?alone: bool) -> Plan::Settings
+      def settings(variants, seed, alone: false)
         load = alone ? {users: 1, rate: nil} : {} #: Hash[Symbol, Integer?]
-        @settings.with(seed: seed, round_time: measuring(alone), warmup_time: warmup, **load)
+        budget = Experiment::RoundTime.budget_for(warmup * variants, @overhead * variants)
+        @settings.with(seed: seed, round_time: measuring(alone), budget: budget, **load)
       end
 
       private

@@ -28,7 +28,6 @@ module Paceline
         :think, #: Range[Float]?
         :slow_clients, #: Integer?
         :processes, #: Integer?
-        :warmup_time, #: Float?
         :slices, #: Integer?
         :shuffled, #: bool?
         :brief_rounds, #: bool?
@@ -125,11 +124,6 @@ module Paceline
       #
       #: () -> bool
       def by_turns? = pairing == "turns" || !shuffled?
-
-      # The most seconds for each variant's warm-up, in place of a share of the budget.
-      #
-      #: () -> Float?
-      def warmup_time = @given.warmup_time
 
       #: () -> Float?
       def duration = @given.duration || (DURATION unless requests)

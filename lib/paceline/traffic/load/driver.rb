@@ -62,6 +62,11 @@ module Paceline
       #: (Slice) ?{ () -> RequestLog } -> Work
       def perform(slice, &) = raise(NotImplementedError)
 
+      # Nil unless a slice is one step.
+      #
+      #: (Slice) -> Integer?
+      def next_endpoint(slice) = nil
+
       #: (Reactor::_Stopwatch?) -> void
       def stopwatch=(stopwatch)
         @reactor.stopwatch = stopwatch

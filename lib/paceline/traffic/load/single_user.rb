@@ -25,6 +25,12 @@ module Paceline
         work(exchanges, samples)
       end
 
+      #: (Slice) -> Integer?
+      def next_endpoint(slice)
+        visit = current_visit(slice)
+        visit.endpoint unless visit.done?
+      end
+
       private
 
       #: (Slice) -> Scenario::Visit
