@@ -44,6 +44,8 @@ class ContainerTest < EndToEnd
     assert_includes run.tap(&:status).err, "allow_hosts: [db]"
   end
 
+  def journal_path = "#{tmp}/cache/paceline/packages/journal"
+
   def checkout
     newest_postgresql.create("shop", "CREATE TABLE notes (id serial); INSERT INTO notes DEFAULT VALUES;")
     development = newest_postgresql.config.merge("host" => "db", "database" => "shop")
@@ -68,7 +70,7 @@ class ContainerTest < EndToEnd
     network = ["unshare", "--mount", "sh", "-c", 'mount --bind "$0" /etc/hosts && exec "$@"', hosts]
     image = {
       "container" => "docker", "PATH" => programs, "GEM_HOME" => gems(app), "GEM_PATH" => gems(app),
-      "XDG_CACHE_HOME" => "#{tmp}/cache", "JOURNAL" => (@journal_path = "#{tmp}/cache/paceline/journal")
+      "XDG_CACHE_HOME" => "#{tmp}/cache", "JOURNAL" => journal_path
     }
     command = [*network, *without(:namespaces).fetch(:under), "#{ROOT}/bin/standalone"]
     execute(*command, *arguments, env: image.merge(env), chdir: app).tap(&:status)
