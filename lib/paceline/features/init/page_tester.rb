@@ -13,6 +13,9 @@ module Paceline
       SECONDS = 1.0
       MIN_TRIES = 5
 
+      # A page whose frame is broken would fail in the scenario too.
+      FRAMES = Scenario::FrameChoice.new(0) #: Scenario::FrameChoice
+
       # What the app answered to a form.
       class Answer
         attr_reader :problem #: String?
@@ -87,7 +90,8 @@ module Paceline
       def submit(path, selector, fields)
         with = fields.transform_values { |value| Scenario::Template.new(value) }
         target = Scenario::Template.new(selector)
-        step = Scenario::Step.new(verb: "submit", target: target, endpoint: 0, with: with.to_a)
+        step = Scenario::Step.new(verb: "submit", target: target, endpoint: 0, with: with.to_a,
+          frames: FRAMES)
         @write_status = nil
         problem = walk(Scenario::Action.new(name: path, weight: 1.0, steps: [get_step(path), step]))
         draws = @last&.visit&.draws
@@ -148,7 +152,8 @@ module Paceline
 
       #: (String) -> Scenario::Step
       def get_step(path)
-        Scenario::Step.new(verb: "get", target: Scenario::Template.new(path), endpoint: 0)
+        Scenario::Step.new(verb: "get", target: Scenario::Template.new(path), endpoint: 0,
+          frames: FRAMES)
       end
 
       #: (Scenario::Action) -> String?

@@ -106,7 +106,9 @@ module Paceline
       #: () { (String) -> String } -> void
       def refill
         @action = yield(@action)
-        @defaults = @defaults.map { |name, value| [name, value.is_a?(String) ? yield(value) : value] }
+        @defaults = @defaults.map do |name, value|
+          [name, value.is_a?(String) ? yield(value) : value]
+        end
       end
 
       private
