@@ -4,7 +4,7 @@ require_relative "abprof/version"
 require_relative "abprof/worker"
 
 # ABProf's interface, on Paceline's statistics. A worker needs only this file and the two
-# above, which load nothing and run on any Ruby. docs/abprof.md lists the differences.
+# above, which load nothing and run on any Ruby. docs/import.md lists the differences.
 module ABProf
   PROPERTIES = [
     :debug, :pvalue, :iters_per_trial, :min_trials, :max_trials, :burnin, :bare,

@@ -2,7 +2,7 @@
 
 module Paceline
   module Run
-    # What run.json holds. docs/run-folder.md describes the keys.
+    # What run.json holds. docs/runs.md describes the keys.
     class Head < Record
       # @rbs!
       #   type note = [String, String]

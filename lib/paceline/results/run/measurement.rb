@@ -2,7 +2,7 @@
 
 module Paceline
   module Run
-    # What one variant did in one round, or in several. docs/run-folder.md describes the keys.
+    # What one variant did in one round, or in several. docs/runs.md describes the keys.
     class Measurement < Record
       SUMMED = %w[
         slices done busy_s tail_s wall_s working_cpu_s resting_cpu_s generator_cpu_s

@@ -3,7 +3,7 @@
 module Paceline
   module Load
     # Every request of one variant in one round, in records of 24 bytes.
-    # docs/run-folder.md gives the layout.
+    # docs/runs.md gives the layout.
     class RequestLog
       LAYOUT = "Q<eeL<S<S<"
       SIZE = 24
