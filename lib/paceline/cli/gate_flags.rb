@@ -35,7 +35,7 @@ module Paceline
         def rules(flags, plan, default: nil)
           Ci::GateRules.new(plan, limit: flags["fail_if_slower"], default: default,
             strict: !!flags["strict"], config_given: !!flags["config"],
-            paths_given: !!flags["path"])
+            paths_given: Plan::CallFlags::WORK.any? { |flag| flags[flag] })
         end
       end
     end

@@ -27,6 +27,18 @@ module PacelineProbe
     File.binwrite("#{path}.part", Marshal.dump(value))
     File.rename("#{path}.part", path)
   end
+
+  # True while this thread does what is not measured, such as a test's set-up.
+  #
+  #: () -> boolish
+  def self.aside?
+    Thread.current.thread_variable_get(:paceline_aside)
+  end
+
+  #: (bool) -> void
+  def self.aside=(aside)
+    Thread.current.thread_variable_set(:paceline_aside, aside)
+  end
 end
 
 require_relative "paceline_padding"
@@ -40,4 +52,7 @@ parts = PacelineProbe::SETTINGS["command"] ? %w[jit command] : %w[
 # Some variants and rounds need more, such as a profiler.
 parts += PacelineProbe::SETTINGS.fetch("parts", [])
 parts += ["load_paths"] if ENV["PACELINE_TRACED"]
+
+# This comes last, so that it stands in front of all else that wraps the app.
+parts += ["calls"] if PacelineProbe::SETTINGS["calls"]
 parts.each { |part| require_relative "paceline_probe/#{part}" }

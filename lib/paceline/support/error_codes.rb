@@ -42,6 +42,7 @@ module Paceline
       boot_failed: "Mend the error that the message quotes, then try `paceline check`.",
       sign_in_failed: "Mend `sign_in:` in paceline.yml, then try `paceline check`.",
       requests_failed: "Mend the page or the scenario. `paceline check` shows each request.",
+      code_failed: "Mend the snippet, the job or the test that the message names.",
       crashed: "Mend the crash that the message quotes.",
       command_failed: "Run the command by itself, and mend it.",
       worker_failed: "Make the worker follow the protocol in docs/commands.md.",

@@ -44,18 +44,30 @@ module Paceline
       # The part of the requests' time in which the subject was on a core.
       #
       #: () -> Float
-      def running = laps.sum(0.0, &:ran)
+      def running = timed_laps.sum(0.0, &:ran)
+
+      # The CPU time that came after the responses.
+      #
+      #: () -> Float
+      def later_cpu = [cpu - laps.sum(0.0, &:ran), 0.0].max
 
       # Makes all CPU time count for only this share of itself. Waiting stays as it is.
       #
       #: (Float) -> void
       def shorten(share)
-        laps.zip(work.samples) do |lap, sample|
+        timed_laps.zip(work.samples) do |lap, sample|
           sample&.seconds = lap.own - lap.ran * (1 - share)
         end
         self.cpu *= share
         self.tail *= share
       end
+
+      private
+
+      # Of a call's request, only the part that the probe has timed counts.
+      #
+      #: () -> Array[Load::CoreTime]
+      def timed_laps = laps.zip(work.samples).map { |lap, sample| sample&.own_time || lap }
     end
   end
 end

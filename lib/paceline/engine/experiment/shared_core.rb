@@ -146,7 +146,7 @@ module Paceline
         efforts = @crew.map(lanes) { |lane| lane.drive(slice) }
         efforts.each_with_index do |effort, index|
           lanes.fetch(index).settle(effort, quiet)
-          effort.tail = [effort.cpu - effort.running, 0.0].max if lanes.size > 1
+          effort.tail = effort.later_cpu if lanes.size > 1
         end
       end
     end

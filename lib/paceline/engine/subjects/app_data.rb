@@ -197,8 +197,10 @@ module Paceline
 
       #: () -> Stores::Copies
       def choose
-        choice = Stores::Choice.new(@configs, @app, engines)
-        @template.notes.concat(choice.notes)
+        # Tests get no other data than their own, and may well begin with none.
+        configs = @app.for_tests ? @configs.select { |config| config.env == "test" } : @configs
+        choice = Stores::Choice.new(configs, @app, engines)
+        @template.notes.concat(choice.notes) unless @app.for_tests
         Stores::Copies.new(choice.configs, engines)
       end
 

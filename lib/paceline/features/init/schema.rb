@@ -122,11 +122,12 @@ module Paceline
 
       #: () -> shape
       def step
-        verbs = Plan::StepReader::VERBS
+        verbs = Plan::StepReader::VERBS + Plan::CallReader::KINDS
         fields(alike(verbs, {"type" => "string"}).merge(
           "with" => about("Form fields, or the query of a get",
             either({"type" => "object"}, list({"type" => "object"}))),
           "json" => {"description" => "A JSON body"},
+          "args" => {"description" => "The arguments of a job"},
           "files" => {"type" => "object", "description" => "Files to upload"},
           **shared_keys,
           "capture" => named(fields(alike([*Scenario::Capture::SOURCES, "attr"], VALUE)))

@@ -44,17 +44,23 @@ module Paceline
       # Paceline then installs its missing gems. Only the caller sets this: it is no config key.
       attr_reader :install_gems #: bool
 
+      # True if the app's own tests are the scenario. It then runs on its test database.
+      attr_reader :for_tests #: bool
+
       # The commands that run beside each variant's server, by name.
       attr_reader :processes #: Hash[String, String]
 
       # `unconfined` is the flag, which wins over the key.
       #
-      #: (String, String, Hash[String, Node], ?unconfined: bool?, ?install_gems: bool) -> void
-      def initialize(dir, config_dir, keys, unconfined: nil, install_gems: false)
+      #: (String, String, Hash[String, Node], ?unconfined: bool?, ?install_gems: bool,
+      #   ?for_tests: bool) -> void
+      def initialize(dir, config_dir, keys, unconfined: nil, install_gems: false, for_tests: false)
+        @for_tests = for_tests
         @install_gems = install_gems
         @dir = dir
         @config_dir = config_dir
-        @rails_env = word(keys["rails_env"], /\A[\w-]+\z/, "production") || "production"
+        usual_env = for_tests ? "test" : "production"
+        @rails_env = word(keys["rails_env"], /\A[\w-]+\z/, "production") || usual_env
         @host = word(keys["host"], /\A[\w.-]+(:\d+)?\z/, "www.example.com")
         @build = keys["build"]&.text
         @command = keys["command"]&.text

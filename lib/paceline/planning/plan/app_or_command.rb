@@ -21,9 +21,10 @@ module Paceline
         #
         #: (Hash[String, untyped]) -> void
         def check(flags)
-          if flags["path"] && flags["command"]
-            raise InputError.new("--path is for an app, and --command for a command.",
-              code: :bad_usage, flag: "--path", remedy: "Give one.")
+          work = CallFlags::WORK.find { |flag| flags[flag] }
+          if work && flags["command"]
+            raise InputError.new("--#{work} is for an app, and --command for a command.",
+              code: :bad_usage, flag: "--#{work}", remedy: "Give one.")
           end
 
           stray = COMMAND_FLAGS.find { |flag| flags[flag] }

@@ -34,14 +34,15 @@ module Paceline
       def initialize(dir, flags, single: false, variants: nil)
         dir = folder(dir, "Name the app's folder; a page goes after --path.")
         file = flags["config"] || default_file(dir)
-        @keys = read_keys(file)
-        matrix = Matrix.new(flags, keys)
         @secrets = Secrets.new(ENV.to_h, FilterParameters.of(dir))
-        @app = App.new(dir, config_dir(file) || dir, keys,
+        calls = CallFlags.new(flags, secrets)
+        @keys = calls.applicable(read_keys(file))
+        matrix = Matrix.new(flags, keys)
+        @app = App.new(dir, config_dir(file) || dir, keys, for_tests: calls.tests?,
           unconfined: flags["unconfined"], install_gems: !!flags["install_gems"])
         @settings = read_settings(flags, keys)
-        @variants = variants || (single ? matrix.single : matrix.variants)
-        @scenario = read_scenario(flags, keys)
+        @variants = variants || (single ? matrix.single : calls.variants(matrix) || matrix.variants)
+        @scenario = calls.script(dir, keys["scenario"], @variants) || read_scenario(flags, keys)
         conceal(app.commands)
         check_metric
         freeze

@@ -6,6 +6,7 @@ module Paceline
     class ScenarioReader
       # These hold for every step that does not give its own.
       SHARED = %w[headers expect frames].freeze #: Array[String]
+      KEYS = (%w[data host sign_in actions] + SHARED).freeze #: Array[String]
 
       # The names of the actions that `script` left out because they write.
       attr_reader :skipped #: Array[String]
@@ -16,7 +17,7 @@ module Paceline
 
       #: (Node?, Secrets) -> void
       def initialize(node, secrets)
-        @keys = node ? node.fields(%w[data host sign_in actions] + SHARED) : {}
+        @keys = node ? node.fields(KEYS) : {}
         @data = DataReader.new(@keys["data"], secrets)
         @steps = StepReader.new(@data, secrets)
         @skipped = []

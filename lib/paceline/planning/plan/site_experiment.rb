@@ -22,6 +22,7 @@ module Paceline
         @skipped_writes = reader.skipped
         conceal([])
         check_sign_in(flags["config"])
+        check_calls(flags)
         freeze
       end
 
@@ -43,6 +44,18 @@ module Paceline
           "works only in an app that Paceline boots.", code: :bad_usage, file: file,
           remedy: "Give `sign_in:` the steps of the form, " \
             'or pass a session with --header "Cookie: ...".')
+      end
+
+      #: (flags) -> void
+      def check_calls(flags)
+        call = scenario.calls.first
+        flag = %w[code test].find { |name| flags[name] }
+        return unless call || flag
+
+        what = flag ? "--#{flag}" : "#{flags["config"]}: #{call&.label}"
+        raise InputError.new("#{what} runs only in an app that Paceline boots, " \
+          "and not in a server at a URL.", code: :bad_usage, file: flags["config"],
+          remedy: "Use `paceline bench` in the app's folder, or name pages with --path.")
       end
 
       #: (Array[String]) -> Array[String]

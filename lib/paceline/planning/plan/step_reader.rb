@@ -15,6 +15,7 @@ module Paceline
 
       # @rbs @data: DataReader
       # @rbs @endpoints: EndpointNames
+      # @rbs @calls: CallReader
       # @rbs @secrets: Secrets
       # @rbs @captured: Array[String]
       # @rbs @shared: Hash[String, Node]
@@ -27,6 +28,7 @@ module Paceline
         @data = data
         @secrets = secrets
         @endpoints = EndpointNames.new
+        @calls = CallReader.new(data, @endpoints, secrets)
         @hosts = HostReader.new(data)
         @captured = []
         @shared = {}
@@ -86,7 +88,9 @@ module Paceline
 
       #: (Node, String) -> Scenario::Step
       def step(node, action)
-        keys = node.fields(KEYS)
+        return call(node, action) if CallReader.reads?(node)
+
+        keys = node.fields(KEYS + CallReader::KINDS)
         verb = read_verb(node, keys)
         check_body(node, keys, verb)
         where = keys.fetch(verb)
@@ -107,6 +111,16 @@ module Paceline
           captures: captures(keys["capture"]),
           files: uploads(keys["files"])
         )
+      end
+
+      # The scenario's own `expect` is for pages.
+      #
+      #: (Node, String) -> Scenario::Call
+      def call(node, action)
+        keys = node.fields(CallReader::KEYS)
+        args = keys["args"]&.items.to_a.map { |item| tree(item, "") }
+        @calls.read(node, action, @captured, args: args, captures: captures(keys["capture"]),
+          expectation: expectation(keys["expect"], nil, nil))
       end
 
       #: (Node, Hash[String, Node]) -> String
@@ -273,9 +287,9 @@ module Paceline
 
       # A key of the step's `expect` replaces that key of the scenario's.
       #
-      #: (Node?, Scenario::Graphql?) -> Scenario::Expectation
-      def expectation(node, graphql)
-        keys = [@shared["expect"], node].compact.flat_map { _1.fields(EXPECT_KEYS).to_a }.to_h
+      #: (Node?, Scenario::Graphql?, ?Node?) -> Scenario::Expectation
+      def expectation(node, graphql, shared = @shared["expect"])
+        keys = [shared, node].compact.flat_map { _1.fields(EXPECT_KEYS).to_a }.to_h
         name, blank = keys.find { |_, value| value.blank? }
         blank&.fail!("`#{name}` is empty, so it would check nothing.",
           remedy: "Put quotes round a value that starts with #.")

@@ -50,7 +50,7 @@ module PacelineProbe
 
       #: () { () -> untyped } -> untyped
       def trace
-        return yield if Trace.current
+        return yield if Trace.current || PacelineProbe.aside?
 
         trace = Trace.current = Trace.new
         TRACES << trace

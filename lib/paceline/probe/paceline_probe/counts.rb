@@ -35,11 +35,18 @@ module PacelineProbe
       #
       #: () { () -> void } -> void
       def record
+        return if PacelineProbe.aside?
+
         LOCK.synchronize do
           before = allocated
           yield
           TOTALS["allocations"] -= allocated - before
         end
+      end
+
+      #: (Integer) -> void
+      def discount(allocations)
+        LOCK.synchronize { TOTALS["allocations"] -= allocations }
       end
 
       # Both sides get the same seed, so that `rand` and `sample` make no difference.

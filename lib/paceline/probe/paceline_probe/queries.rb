@@ -13,7 +13,7 @@ module PacelineProbe
     class << self
       #: (Query) -> void
       def add(query)
-        return if query.cached?
+        return if query.cached? || PacelineProbe.aside?
 
         LOCK.synchronize do
           total = TOTALS[query.fingerprint] ||= [query.kind, 0, 0.0, Hash.new(0)]

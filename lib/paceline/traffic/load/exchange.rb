@@ -95,6 +95,21 @@ module Paceline
         sample
       end
 
+      # The same when no other request is under way. Then a call's time is that of its own work.
+      #
+      #: (Symbol) -> Sample
+      def conclude_alone(phase)
+        sample = conclude(phase)
+        call = request
+        response = @response
+        return sample unless call.is_a?(Scenario::CallRequest) && response && sample.ok?
+
+        wall, ran, queued = call.seconds(response)
+        sample.seconds = wall.to_f
+        sample.own_time = CoreTime.new(wall: wall.to_f, late: 0.0, ran: ran.to_f, queued: queued.to_f)
+        sample
+      end
+
       # The request and its status, for a message.
       #
       #: () -> String
@@ -102,6 +117,8 @@ module Paceline
         return "could not go on" if request.equal?(UNSENT)
 
         status = response&.status
+        return "#{request} failed" if status && request.is_a?(Scenario::CallRequest)
+
         status ? "#{request} gave status #{status}" : "#{request} got no answer"
       end
 

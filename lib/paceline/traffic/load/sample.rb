@@ -15,6 +15,9 @@ module Paceline
       attr_reader :start #: Float
       attr_accessor :seconds #: Float
 
+      # For code that the probe ran and timed itself. `seconds` then leave out the request.
+      attr_accessor :own_time #: CoreTime?
+
       # The part of `seconds` between the planned start and the real one.
       attr_accessor :wait #: Float
 

@@ -20,7 +20,7 @@ module Paceline
         while visit.steps_left > @steps_left
           exchange = @reactor.complete(@pool.next, Exchange.new(visit))
           exchanges << exchange
-          samples << exchange.conclude(slice.phase)
+          samples << exchange.conclude_alone(slice.phase)
         end
         work(exchanges, samples)
       end

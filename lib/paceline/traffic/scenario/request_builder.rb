@@ -35,6 +35,8 @@ module Paceline
       #
       #: (Page?) -> Wire::Request
       def request(shown)
+        step = @step
+        return step.request(@user, @draws) if step.is_a?(Call)
         return direct_request(shown) unless @step.verb == "submit"
 
         page = @source = shown || @user.page

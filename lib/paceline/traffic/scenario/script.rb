@@ -32,6 +32,15 @@ module Paceline
         freeze
       end
 
+      # The steps that run code in the app, by index.
+      #
+      #: () -> Array[Call]
+      def calls
+        steps = sign_in&.steps.to_a + actions.flat_map(&:steps)
+        found = steps.grep(Call) #: Array[Call]
+        found.sort_by(&:index)
+      end
+
       # The hosts that the scenario names. For one with a placeholder, the domain that it is in.
       #
       #: () -> Array[String]

@@ -38,6 +38,9 @@ module Paceline
       # True if each request names its endpoint, for a profiler inside the app.
       attr_accessor :labelled #: bool?
 
+      # What the probe wants to see before it runs a snippet, a job or a test.
+      attr_accessor :call_key #: String?
+
       # @rbs @headers: Hash[String, String]
       # @rbs @scheme: String
       # @rbs @forwards_host: bool
