@@ -27,6 +27,14 @@ class RoundTimeTest < Minitest::Test
     assert_operator seconds(1.0, costs), :>, 10
   end
 
+  def test_noise_on_a_shared_core_at_most_doubles_it
+    assert_equal 12.0, seconds(24.0, noisy(0, 0.3), shared: true)
+  end
+
+  def test_a_gain_that_grows_with_the_request_is_no_noise
+    assert_equal 2.5, seconds(1.0, [[0.01, 0.009], [0.2, 0.18]] * 50)
+  end
+
   def test_noise_does_not_lengthen_brief_rounds
     assert_equal [2.5, 12.0], [1.0, 24.0].map { |boot| seconds(boot, noisy(0, 0.3), brief_rounds: true) }
   end

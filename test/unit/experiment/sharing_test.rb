@@ -133,4 +133,15 @@ class SharingTest < Minitest::Test
 
     assert_equal [:sharing_ends] + %i[begins ends] * 3, Array.new(7) { events.pop }
   end
+
+  def test_a_round_fills_the_time_until_no_other_needs_more
+    room = Experiment::Seat::Room.new(3)
+    early, late, old_boots = Array.new(3) { Experiment::Seat.new(room: room) }
+    events = [-> { old_boots.leave }, -> { late.fill_until(0.0) { flunk } }]
+    early.fill_until(Float::INFINITY) { events.shift.call }
+    late.leave
+    early.fill_until(Float::INFINITY) { flunk }
+
+    assert_empty events
+  end
 end

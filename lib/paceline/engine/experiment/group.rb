@@ -154,7 +154,8 @@ module Paceline
         time.measuring(took, costs.last(costs.size / 2), shared: false)
       end
 
-      # The budget has `spare` more seconds for a round that misses a major GC.
+      # The budget has `spare` more seconds for a round that misses a major GC, or that would only
+      # wait for the rounds beside it.
       #
       #: (Lockstep, Float, Float) -> void
       def time_slices(lockstep, seconds, spare)
@@ -163,10 +164,12 @@ module Paceline
         lockstep.idle_wait.mark
         return lockstep.run_until_finished if @lanes.all? { |lane| lane.subject.ends_round? }
 
+        latest = Clock.now + (seconds + spare) * @lanes.size
         lockstep.run_for(seconds, @settings.slices)
-        return if @settings.round_time || !missing_major_gc?(seconds)
+        return if @settings.round_time
 
-        lockstep.run_for([seconds, spare].min)
+        lockstep.run_for([seconds, spare].min) if missing_major_gc?(seconds)
+        @seat.fill_until(latest) { lockstep.step(:timed) } if lockstep.shared_core
       end
 
       # Call this after every lane has finished, so that its totals are of the scenario's own mix.

@@ -53,9 +53,11 @@ module Paceline
       #: (Float, Array[Array[Float]], shared: bool) -> Float
       def measuring(took, costs, shared:)
         baseline, *others = costs.transpose
-        needed = others.map { |other| for_noise(baseline.to_a, other, shared) }
-        overhead = (@boot + took) / @variants * (shared ? 0.5 : 1.0)
-        [[SHORTEST, overhead, *needed].max.to_f, most_measuring(took, shared: shared)].min
+        needed = others.map { |other| for_noise(baseline.to_a, other, shared) }.max.to_f
+        overhead = (@boot + took) / @variants
+        # What is left of a shared core's noise is mostly between boots. Only more rounds cut that.
+        wanted = shared ? needed.clamp(overhead / 2, overhead) : [needed, overhead].max
+        [[SHORTEST, wanted].max, most_measuring(took, shared: shared)].min
       end
 
       # What the budget allows for that. Rounds that do not share cores are measured one after
@@ -111,9 +113,10 @@ module Paceline
         mean = Stats::Summary.mean(baseline)
         return 0.0 unless mean.positive?
 
-        changes = other.zip(baseline).map { |after, before| (after - before.to_f) / mean }
-        error = [@settings.margin, Stats::Summary.mean(changes).abs / 4, 0.001].max / 3
-        spread = shared ? Stats::Summary.usual_spread(changes) : Stats::Summary.spread(changes)
+        ratio = Stats::Summary.mean(other) / mean
+        rests = other.zip(baseline).map { |after, before| (after - ratio * before.to_f) / mean }
+        error = [@settings.margin, (ratio - 1).abs / 4, 0.001].max / 3
+        spread = shared ? Stats::Summary.usual_spread(rests) : Stats::Summary.spread(rests)
         mean * (spread / error)**2
       end
     end

@@ -71,10 +71,11 @@ module Paceline
       #: (_Policy, Report::Result) -> [Array[String], Integer]
       def look(policy, result) = [policy.dropped(result), policy.rounds_left(result)]
 
-      # Most verdicts need six rounds. Where cores are free, those cost no more time than fewer.
+      # Most verdicts need six rounds. Where cores are free, those cost no more time than fewer,
+      # and two no more than one.
       #
       #: (Integer, Integer) -> Integer
-      def with_free_cores(left, done) = [left, UntilDecided::FEWEST_FOR_SAME - done].max
+      def with_free_cores(left, done) = [left, UntilDecided::FEWEST_FOR_SAME - done, 2].max
     end
   end
 end

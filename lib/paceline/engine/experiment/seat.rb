@@ -9,6 +9,9 @@ module Paceline
       class Room
         attr_reader :turn #: Thread::Mutex
 
+        # The seats whose rounds have measured all that they need, and only fill the time.
+        attr_reader :filling #: Array[Seat]
+
         # @rbs @working: Integer
         # @rbs @lock: Thread::Mutex
         # @rbs @changed: Thread::ConditionVariable
@@ -16,10 +19,14 @@ module Paceline
         #: (Integer) -> void
         def initialize(working)
           @working = working
+          @filling = []
           @turn = Thread::Mutex.new
           @lock = Thread::Mutex.new
           @changed = Thread::ConditionVariable.new
         end
+
+        #: () -> bool
+        def needed? = @working > filling.size
 
         # Returns once all others have left, or wait here too. They go on one at a time.
         #
@@ -61,13 +68,25 @@ module Paceline
       #: () -> void
       def wait_until_alone = @room.wait_until_alone
 
+      # Repeats the block until no other round of the wave needs more time, or the `deadline`.
+      # The core would be idle otherwise.
+      #
+      #: (Float) { () -> void } -> void
+      def fill_until(deadline)
+        @room.filling << self
+        yield while @room.needed? && Clock.now < deadline
+      end
+
       # Runs the block while no other round of the wave runs such a block.
       #
       #: [T] () { () -> T } -> T
       def one_at_a_time(&) = @room.turn.synchronize(&)
 
       #: () -> void
-      def leave = @room.leave
+      def leave
+        @room.leave
+        @room.filling.delete(self)
+      end
     end
   end
 end

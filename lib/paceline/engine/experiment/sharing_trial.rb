@@ -11,6 +11,9 @@ module Paceline
       FEWEST_SLICES = 6
       COMPARISONS = 5
 
+      # The objections that rest on noisy times.
+      BY_CHANCE = %i[cpu_differs waiting_differs].freeze #: Array[Symbol?]
+
       # Quicker slices follow each other closely enough by turns, and the clock would disturb them.
       SHORTEST = 0.002
 
@@ -67,8 +70,11 @@ module Paceline
         running.empty? ? 0.0 : Stats::Summary.median(running)
       end
 
+      # A round by turns takes far longer than more slices of the trial, and so the trial goes on
+      # while it has an objection that noise can cause.
+      #
       #: () -> bool
-      def complete? = cpu_contrast.size >= COMPARISONS
+      def complete? = cpu_contrast.size >= COMPARISONS && !BY_CHANCE.include?(objection(0.0))
 
       # How many times as much CPU time a slice takes when the core is shared.
       #

@@ -26,7 +26,7 @@ module Paceline
 
       # @rbs @margin: Float
       # @rbs @higher_is_better: bool
-      # @rbs @as_narrow_as_it_gets: bool
+      # @rbs @half_noise: Float
 
       # `centre` and `radius` are on the scale of log ratios.
       #
@@ -45,7 +45,7 @@ module Paceline
         @spread = spread
         @skew = skew
         @allowance = allowance
-        @as_narrow_as_it_gets = 2 * (below + above) < to - from
+        @half_noise = (Math.exp(centre + above) - Math.exp(centre - below)) / 2
         @margin = margin
         @higher_is_better = higher_is_better
         freeze
@@ -67,15 +67,11 @@ module Paceline
       #: () -> bool
       def vague? = outcome == :undecided && (low.nil? || high.to_f - low.to_f > WIDEST_TELLING)
 
-      # True if it is decided, with an interval narrow enough to act on, or one that is mostly
-      # its allowance, which more rounds do not narrow.
+      # True if it is decided, with an interval narrow enough to act on. The allowance's stretch
+      # does not count, as more rounds do not narrow it.
       #
       #: () -> bool
-      def useful?
-        return false if outcome == :undecided
-
-        @as_narrow_as_it_gets || (high.to_f - low.to_f) / 2 <= [@margin, change.abs / 4].max
-      end
+      def useful? = outcome != :undecided && @half_noise <= [@margin, change.abs / 4].max
     end
   end
 end
