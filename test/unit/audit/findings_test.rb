@@ -85,6 +85,13 @@ class AuditFindingsTest < Minitest::Test
     assert_empty reader.around("../outside.rb", 1) + reader.around("gone.rb", 1)
   end
 
+  def test_values_in_the_source_are_masked_though_nothing_names_them
+    write("app/a.rb", %(pay("live_4x", 'me@example.com', "redis://u:p@h").where("year <> ?") # was 0f3a9c0f3a9c0f3a9c0f3a\n))
+    lines = Paceline::Audit::SourceReader.new("#{tmp}/app", Paceline::Secrets.new).around("a.rb", 1)
+
+    assert_equal [[1, %(pay("M", "M", "M").where("year <> ?") # was M).gsub("M", Paceline::Secrets::MASK)]], lines
+  end
+
   def test_a_rule_must_match_in_all_that_it_gives
     ["N-Plus-One", "[settings, n_plus_one]", "{ file: ./app/views/ }", "{ file: 'app/**/*.erb', line: 3 }", "{ message: 'post#user' }"]
       .each { |rule| assert silences("\uFEFFIgnore: #{rule}\r\n").cover?(FINDING), rule }

@@ -9,6 +9,12 @@ module Paceline
       LONGEST_LINE = 200
       STRING = /"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'/
 
+      # A string that may be a key, an address or a value from the data, whatever its line says.
+      VALUE = %r{\d|\w@|://|[a-z]{20}}i
+
+      # A key outside any string, as in a comment.
+      TOKEN = /(?=[a-z]*\d)[a-z\d]{20,}/i
+
       # @rbs @dir: String
       # @rbs @secrets: Secrets
 
@@ -34,15 +40,17 @@ module Paceline
 
       private
 
-      # Strings are masked on a line that names a secret. They are also masked on the next line,
-      # where a long value may be.
+      # All strings are masked on a line that names a secret, and on the next line, where a long
+      # value may be.
       #
       #: (Array[String], Integer) -> String
       def masked(all, number)
         text = all.fetch(number - 1)
         near_secret = all.first(number).last(2).any? { |line| Secrets.name?(line) }
-        text = text.gsub(STRING, %("#{Secrets::MASK}")) if near_secret
-        text = @secrets.scrub(text)
+        text = text.gsub(STRING) do |string|
+          (near_secret || string.match?(VALUE)) ? %("#{Secrets::MASK}") : string
+        end
+        text = @secrets.scrub(text).gsub(TOKEN, Secrets::MASK)
         (text.size > LONGEST_LINE) ? "#{text[0, LONGEST_LINE]}..." : text
       end
     end
