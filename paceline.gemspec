@@ -32,5 +32,6 @@ Gem::Specification.new do |spec|
   spec.add_dependency "thor", ">= 1.3"
   spec.add_dependency "unicode-display_width", ">= 2.0"
   spec.add_dependency "vega", ">= 0.4"
+  spec.add_dependency "websocket-driver", ">= 0.7.7"
   spec.add_dependency "zeitwerk", ">= 2.6"
 end

@@ -41,6 +41,7 @@ module Paceline
       #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round, &on_request)
         settings = round.settings || @plan.settings
+        Cable::Needs.new(@plan.scenario).provide(settings, 1)
         count = Load::Driver.users(settings)
         sign_ins = SignIns.new(@plan, nil, @target, @pool)
         @users += sign_ins.users(count, settings.seed, from: @users.size, &on_request)
@@ -66,7 +67,10 @@ module Paceline
       end
 
       #: () -> void
-      def stop = @pool.close
+      def stop
+        @pool.close
+        @users.each(&:hang_up)
+      end
 
       private
 

@@ -45,13 +45,11 @@ module Paceline
 
       private
 
-      # The endpoint after a step's own is for its redirects.
-      #
       #: (Array[Run::Counts::Endpoint]) -> Array[Scenario::Action]
       def actions_of(endpoints)
         indexes = endpoints.map(&:index)
         @actions.select do |action|
-          action.steps.any? { |step| indexes.intersect?([step.endpoint, step.endpoint + 1]) }
+          action.steps.any? { |step| indexes.intersect?(step.endpoints) }
         end
       end
 

@@ -3,7 +3,7 @@
 module Paceline
   module Plan
     # Names a scenario's endpoints. A step has one for its own request, the next for those that
-    # redirects lead to, and then any for its Turbo frames.
+    # redirects lead to, and then any for its Turbo frames and its message.
     class EndpointNames
       MAX_STEPS = 10_000
 
@@ -11,7 +11,7 @@ module Paceline
       MAX_NAMES = 1 << 16
 
       # Matches the name of an endpoint that is not a step's own request.
-      FOLLOW_UP = / \((redirected|frames|frame .+)\)\z/
+      FOLLOW_UP = / \((redirected|frames|frame .+|received)\)\z/
 
       attr_reader :names #: Array[String]
 

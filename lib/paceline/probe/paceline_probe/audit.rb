@@ -102,7 +102,7 @@ end
 
 require_relative "query"
 %w[
-  call step trace body loop records statement database_copy scans check active_record
+  call step trace body loop records statement database_copy scans check active_record cable
 ].each { |name| require_relative "audit/#{name}" }
 checks = Dir.entries("#{__dir__}/audit/checks").grep(/\.rb\z/).sort
 checks.each { |name| require_relative "audit/checks/#{name}" }

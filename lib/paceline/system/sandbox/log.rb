@@ -4,11 +4,13 @@ module Paceline
   module Sandbox
     # The file with a process's output. It finds out what went wrong.
     class Log
-      # How Rails, the servers and Ruby itself each print an exception.
+      # How Rails, Action Cable, the servers and Ruby itself each print an exception.
       EXCEPTIONS = [
         /(?:^|\] |: )((?:[A-Z]\w*::)*[A-Z]\w* \(.*)\):?\s*$/,
         /#<((?:[A-Z]\w*::)*[A-Z]\w*: ?.*)>\s*$/,
         /Unable to load application: (.+)/,
+        /(?:Could not execute command from \(.*\) \[|There was an exception - )([A-Z].+?)(?:\]: |$)/,
+        /(Subscription class not found: .+|Request origin not allowed: .*|Unable to process \S+#\w+)/,
         /^(\S.*: \[BUG\] .+)/,
         /(?:ERROR -- [^:]*|the following error): (.+ \((?:[A-Z]\w*::)*[A-Z]\w*\))$/,
         /^\s+\|\s+((?:[A-Z]\w*::)*[A-Z]\w*(?:Error|Exception): .+)/,

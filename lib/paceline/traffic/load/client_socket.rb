@@ -11,6 +11,8 @@ module Paceline
       TIMESTAMPS = Socket.const_defined?(:SO_TIMESTAMPNS)
       QUICK_ACKS = Socket.const_defined?(:TCP_QUICKACK)
 
+      # @rbs! type owner = Connection | Cable::Subscriber
+
       # @rbs @socket: Socket
       # @rbs @tls: Wire::Tls::Stream?
       # @rbs @io: Socket | Wire::Tls::Stream
@@ -20,7 +22,7 @@ module Paceline
 
       # The reactor's selector returns the `owner` when the socket is ready.
       #
-      #: (Wire::Target, Connection) -> void
+      #: (Wire::Target, owner) -> void
       def initialize(target, owner)
         @socket = Socket.new(target.address.afamily, :STREAM)
         @connected = false
@@ -104,7 +106,7 @@ module Paceline
         Clock.now - [Time.now - stamp, 0.0].max if stamp
       end
 
-      #: (Connection) -> void
+      #: (owner) -> void
       def listen_here(owner)
         return if @monitor&.selector.equal?(Reactor.selector)
 
@@ -126,7 +128,7 @@ module Paceline
         @socket.setsockopt(:SOCKET, :TIMESTAMPNS, 1) if TIMESTAMPS
       end
 
-      #: (Connection) -> NIO::Monitor?
+      #: (owner) -> NIO::Monitor?
       def register(owner)
         monitor = Reactor.selector.register(@socket, @interest)
         monitor.value = owner

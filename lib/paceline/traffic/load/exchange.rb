@@ -41,9 +41,9 @@ module Paceline
         self.fail(failure)
       end
 
-      #: () -> Float
-      def start_clock
-        @started = Clock.now
+      #: (?Float) -> Float
+      def start_clock(time = Clock.now)
+        @started = time
       end
 
       #: (Wire::Response, Float) -> void
@@ -115,6 +115,7 @@ module Paceline
       #: () -> String
       def outcome
         return "could not go on" if request.equal?(UNSENT)
+        return "#{request} failed" if request.is_a?(Cable::Task)
 
         status = response&.status
         return "#{request} failed" if status && request.is_a?(Scenario::CallRequest)

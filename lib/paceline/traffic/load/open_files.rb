@@ -8,13 +8,13 @@ module Paceline
 
       # Raises the limit to `wanted`, as far as that is allowed.
       #
-      #: (Integer, needed: Integer) -> void
-      def self.allow(wanted, needed:)
+      #: (Integer, needed: Integer, ?who: String) -> void
+      def self.allow(wanted, needed:, who: "users")
         soft, hard = Process.getrlimit(:NOFILE)
         Process.setrlimit(:NOFILE, [wanted + SPARE, hard].min, hard) if soft < wanted + SPARE
         return if available >= needed
 
-        raise Error.new("#{needed} users need more open files than the limit of #{hard}.",
+        raise Error.new("#{needed} #{who} need more open files than the limit of #{hard}.",
           code: :system_error, remedy: "Raise it with `ulimit -n`, or use fewer.")
       end
 

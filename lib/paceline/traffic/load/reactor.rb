@@ -65,6 +65,9 @@ module Paceline
       #: (Connection, Exchange) -> void
       def start(connection, exchange)
         @active[connection] = exchange
+        request = exchange.request
+        return request.start(exchange) { @ended << connection } if request.is_a?(Cable::Task)
+
         @ended << connection if exchange.over? || connection.start(exchange)
       end
 
@@ -111,8 +114,9 @@ module Paceline
         now = Clock.now
         @late_after = now + MAX_GAP + MAX_GAP_PER_RESPONSE * ready.size
         ready.each do |monitor|
-          connection = monitor.value
-          @ended << connection if connection.pump(@buffer, late || ::GC.count != gc_count)
+          owner = monitor.value
+          ended = owner.pump(@buffer, late || ::GC.count != gc_count)
+          @ended << owner if ended && owner.is_a?(Connection)
         end
         time_out(now) if now >= @next_timeout
         now
@@ -127,8 +131,11 @@ module Paceline
         @active.each do |connection, exchange|
           next if exchange.over?
 
+          request = exchange.request
           if now - exchange.started < allowed
             @next_timeout = [@next_timeout, exchange.started + allowed].min
+          elsif request.is_a?(Cable::Task)
+            request.time_out(@timeout)
           else
             connection.abort(:timeout, timeout_message)
             @ended << connection

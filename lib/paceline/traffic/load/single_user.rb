@@ -51,9 +51,19 @@ module Paceline
         requests = exchanges.map(&:request)
         url = requests.first&.url&.to_a&.join if requests.all?(&:read?)
         again = -> { joined(shown.map { repeat(_1) }) } if shown.first&.request&.read?
-        Work.new(samples, seconds: samples.sum(0.0, &:seconds), done: samples.count(&:ok?).to_f,
+        Work.new(samples, seconds: busy_seconds(samples), done: samples.count(&:ok?).to_f,
           answer: joined(shown.map { _1.response&.body }), endpoint: samples[page_at]&.endpoint,
           url: url, again: again)
+      end
+
+      # The wait for a message starts with its write, and that time must not count twice.
+      #
+      #: (Array[Sample]) -> Float
+      def busy_seconds(samples)
+        last = samples.last
+        return samples.sum(0.0, &:seconds) unless last && last.start <= samples.fetch(0).start
+
+        [last.seconds, samples[0...-1].to_a.sum(0.0, &:seconds)].max
       end
 
       # A page and its frames are compared as one body.

@@ -40,7 +40,7 @@ module Paceline
         @socket.setsockopt(:SOCKET, :RCVBUF, BYTES_DOWN * 2)
       end
 
-      #: (Connection) -> nil
+      #: (ClientSocket::owner) -> nil
       def register(_owner) = nil
     end
   end

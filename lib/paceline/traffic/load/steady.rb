@@ -14,6 +14,7 @@ module Paceline
         log = open_log.call
         log.flush
         @pool.close
+        @users.each(&:hang_up)
         preload if @settings.rate
         count = process_count
         work(Forks.map(count) { |index| generator(Share.new(index, count), slice, log).run })

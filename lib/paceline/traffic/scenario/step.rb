@@ -20,6 +20,9 @@ module Paceline
       # Nil if it loads no Turbo frames.
       attr_reader :frames #: FrameChoice?
 
+      # The message that it must cause, if any.
+      attr_reader :receipt #: Cable::Receipt?
+
       # True if it draws and captures nothing.
       attr_reader :fixed #: bool
 
@@ -68,10 +71,15 @@ module Paceline
       #: () -> bool
       def forwards_host? = @forwards_host
 
-      # Its own, that of its redirects, and those of its frames.
+      # Its own, that of its redirects, those of its frames, and that of its message.
       #
       #: () -> Array[Integer]
-      def endpoints = [endpoint, endpoint + 1] + frames&.endpoints.to_a
+      def endpoints = [endpoint, endpoint + 1, *frames&.endpoints, receipt&.endpoint].compact
+
+      # The same step, which must also cause that message.
+      #
+      #: (Cable::Receipt) -> Step
+      def receiving(receipt) = dup.await(receipt).freeze
 
       # True if the step's Content-Type asks for a multipart body. That header is replaced by
       # one that names the boundary.
@@ -89,6 +97,15 @@ module Paceline
       def json(draws)
         json = @json
         JSON.generate(json.value(draws)) if json
+      end
+
+      protected
+
+      #: (Cable::Receipt) -> self
+      def await(receipt)
+        @receipt = receipt
+        @fixed = false
+        self
       end
 
       private

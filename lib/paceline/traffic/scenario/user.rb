@@ -26,6 +26,7 @@ module Paceline
       attr_accessor :signed_in #: bool
 
       # @rbs @requests: Hash[Step, Repeat]
+      # @rbs @audiences: Hash[Step, Cable::Audience]
 
       #: (Wire::Target) -> void
       def initialize(target)
@@ -36,7 +37,18 @@ module Paceline
         @signed_in = false
         @requests = {} #: Hash[Step, Repeat]
         @requests.compare_by_identity
+        @audiences = {}
       end
+
+      # Their subscribers for a `subscribe` step.
+      #
+      #: (Step) -> Cable::Audience
+      def audience(step) = (@audiences[step] ||= Cable::Audience.new(step.target.to_s))
+
+      # Closes their WebSockets.
+      #
+      #: () -> void
+      def hang_up = @audiences.each_value(&:close)
 
       # False if the response is not HTML, so that they stay on their last page.
       #

@@ -25,6 +25,9 @@ module Paceline
       # @rbs @shown: Page?
       # @rbs @source: Page?
       # @rbs @asked_path: String
+      # @rbs @audience: Cable::Audience?
+      # @rbs @wait: Cable::Wait?
+      # @rbs @waiting: Cable::Wait?
 
       #: (String, Array[Step], User, Draws, ?signing_in: bool) -> void
       def initialize(name, steps, user, draws, signing_in: false)
@@ -44,10 +47,10 @@ module Paceline
       #: () -> bool
       def done? = @position == @steps.size
 
-      # True if the next request is a redirect or a frame, which the user does not ask for.
+      # True if a redirect, a frame or the wait for a message is next. The user asks for none.
       #
       #: () -> bool
-      def follow_up? = @redirects > 0 || in_frame?
+      def follow_up? = @redirects > 0 || in_frame? || !@waiting.nil?
 
       #: () -> bool
       def in_frame? = !@frames.nil?
@@ -56,17 +59,18 @@ module Paceline
       #
       #: () -> Integer
       def endpoint
-        @frames&.current&.endpoint || current_step.endpoint + ((@redirects > 0) ? 1 : 0)
+        part = @frames&.current || @waiting
+        part&.endpoint || current_step.endpoint + ((@redirects > 0) ? 1 : 0)
       end
 
       # The next request. Raises a Failure if it cannot be built.
       #
       #: () -> Wire::Request
       def request
-        redirect = @redirect
-        return redirect if redirect
+        follow_up = @redirect || @waiting
+        return follow_up if follow_up
 
-        request = frame_request || step_request
+        request = frame_request || begin_step(current_step)
         @asked_path = request.path
         request
       end
@@ -76,6 +80,8 @@ module Paceline
       #: (Wire::Request, Wire::Response) -> void
       def receive(request, response)
         step = current_step
+        return receive_message(step, response) if request.is_a?(Cable::Task)
+
         @user.cookies.store(request.path, response.cookies, request.host)
         frames = @frames
         if redirect?(response) && (frames || !step.expectation.expects?(response.status))
@@ -95,7 +101,7 @@ module Paceline
       #: () -> void
       def abandon
         @position = @steps.size
-        @frames = nil
+        @frames = @wait = @waiting = nil
         @redirects = 0
       end
 
@@ -106,6 +112,19 @@ module Paceline
 
       #: () -> RequestBuilder
       def builder = RequestBuilder.new(current_step, user, draws)
+
+      #: (Step) -> Wire::Request
+      def begin_step(step)
+        @audience = @user.audience(step) if step.is_a?(Cable::SubscribeStep)
+        audience = @audience
+        return step_request unless audience
+        return step.task(audience, @user, @draws, @shown || @user.page) if step.is_a?(Cable::Step)
+
+        request = step_request
+        receipt = step.receipt
+        @wait = Cable::Wait.new(audience, receipt, @draws) if receipt
+        request
+      end
 
       # Several arrivals may share a user, so the visit keeps its own last page.
       #
@@ -206,10 +225,25 @@ module Paceline
       def finish_step(step, page)
         step.expectation.verify_content(page, @draws)
         check_sign_in_worked(page) if @signing_in && steps_left == 1 && step.verb != "get"
-        step.captures.each { |capture| @draws.values[capture.name] = capture.take(page) }
+        capture(step, page)
         @shown = page if @user.see(page)
-        @position += 1
         @frames = nil
+        @waiting = @wait
+        @position += 1 unless @waiting
+      end
+
+      # The task has checked the message. A step with a page of its own captures from that.
+      #
+      #: (Step, Wire::Response) -> void
+      def receive_message(step, response)
+        capture(step, Page.new("", response)) unless @waiting
+        @wait = @waiting = nil
+        @position += 1
+      end
+
+      #: (Step, Page) -> void
+      def capture(step, page)
+        step.captures.each { |capture| @draws.values[capture.name] = capture.take(page) }
       end
 
       #: (Page) -> void

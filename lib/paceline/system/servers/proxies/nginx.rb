@@ -50,6 +50,7 @@ module Paceline
               large_client_header_buffers 4 64k;
               underscores_in_headers on;
               #{TEMP_PATHS.map { |kind| "#{kind}_temp_path #{kind}_temp;" }.join(" ")}
+              map $http_upgrade $connection_upgrade { default upgrade; "" ""; }
               upstream app {
                 server #{upstream.address} max_fails=0;
                 keepalive 512;
@@ -60,7 +61,8 @@ module Paceline
                 listen #{location.address} backlog=1024;
                 root public;
                 proxy_http_version 1.1;
-                proxy_set_header Connection "";
+                proxy_set_header Upgrade $http_upgrade;
+                proxy_set_header Connection $connection_upgrade;
                 proxy_set_header Host $http_host;
                 proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
                 proxy_buffer_size 64k;
