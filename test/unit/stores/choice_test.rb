@@ -102,6 +102,7 @@ class ChoiceTest < Minitest::Test
     error = assert_raises(Paceline::Error) { copy(config("production", adapter: "mysql2", host: "db.test"), yaml: "allow_hosts: db.test") }
 
     assert_includes error.message, "apt-get install mariadb-client"
+    assert_equal :missing_program, error.code
   end
 
   def test_what_named_data_lacks_is_empty_if_it_is_out_of_reach

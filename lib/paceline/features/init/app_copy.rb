@@ -120,7 +120,7 @@ module Paceline
         copy.inquire("Running `#{SEED}` on the copy", "tasks", "db:seed")
         @draft.keys["setup"] = SEED
       rescue Error => error
-        raise BadSeeds, error.message
+        raise BadSeeds.new(error.message, code: :setup_failed)
       end
     end
   end

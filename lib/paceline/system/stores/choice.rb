@@ -106,7 +106,9 @@ module Paceline
       def from_url(url, name)
         config = Config.from_url(url, @app.rails_env, name).with("driver" => "true")
         problem = @engines.of(config).problem(config)
-        problem ? raise(InputError, "`database:` #{problem}") : config
+        raise InputError.new("`database:` #{problem}", code: :bad_value) if problem
+
+        config
       end
 
       #: (String) -> Hash[String, Config]

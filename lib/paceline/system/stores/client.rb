@@ -51,7 +51,8 @@ module Paceline
         session.puts(statement)
         return session if session.gets
 
-        raise Error, "#{name_of(command)} could not keep a session open. Check the server's log."
+        raise Error.new("#{name_of(command)} could not keep a session open.",
+          code: :database_failed, remedy: "Check the server's log.")
       end
 
       # Subclasses define these. `package` is the Debian package that has the programs.
@@ -78,8 +79,9 @@ module Paceline
         path = names.filter_map { |name| Sandbox::Executable.find(name, folders) }.first
         return path if path
 
-        raise Error, "Paceline copies the database with `#{names.last}`, " \
-          "which is not on the PATH. Install it, as with `apt-get install #{package}`."
+        raise Error.new("Paceline copies the database with `#{names.last}`, " \
+          "which is not on the PATH.", code: :missing_program,
+          remedy: "Install it, as with `apt-get install #{package}`.")
       end
 
       #: (Array[String], String) -> String
@@ -112,7 +114,8 @@ module Paceline
         yield input.binmode, output.binmode
         return if process.value.success?
 
-        raise Error, "#{name_of(command)} says: #{last_lines(error_reader.value)}"
+        raise Error.new("#{name_of(command)} says: #{last_lines(error_reader.value)}",
+          code: :database_failed)
       ensure
         Sandbox::Watchdog.signal("KILL", [-process.pid]) if process&.alive?
       end

@@ -69,7 +69,9 @@ module Paceline
 
         YamlLimits.check(text, @path)
         found = YAML.safe_load(text, aliases: true, permitted_classes: [Symbol])
-        found.is_a?(Hash) ? found : raise(Error, "#{@path} names no environments.")
+        return found if found.is_a?(Hash)
+
+        raise Error.new("#{@path} names no environments.", code: :database_failed, file: @path)
       rescue Psych::Exception
         raise Error.new("#{@path} cannot be read as YAML without running its code.",
           code: :database_failed, file: @path)

@@ -250,16 +250,16 @@ module Paceline
         text = dump.b.gsub(/^ALTER DATABASE .*\n/n, "").gsub(/DEFINER=`[^`]*`(@`[^`]*`)?/n, "")
         filter = MysqlFilter.new(prefix, others)
         if filter.linked?(text)
-          raise Error, "One of its tables stands for a table on some server, " \
-            "which a copy would write to. Use data without it."
+          raise Error.new("One of its tables stands for a table on some server, " \
+            "which a copy would write to.", code: :unsupported, remedy: "Use data without it.")
         end
 
         other = filter.database_in(text)
         return text unless other
 
-        raise Error, "One of its triggers, views, routines or foreign keys names the database " \
-          "`#{other}`, so the copy would reach that database too. " \
-          "Take the database's name out of it."
+        raise Error.new("One of its triggers, views, routines or foreign keys names the database " \
+          "`#{other}`, so the copy would reach that database too.", code: :unsupported,
+          remedy: "Take the database's name out of it.")
       end
 
       # Statistics would otherwise come in the background, at another time for each variant.

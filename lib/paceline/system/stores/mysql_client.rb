@@ -47,7 +47,8 @@ module Paceline
         return unless tcp? && MysqlTls.new(@config).required?
         return if run("SHOW SESSION STATUS LIKE 'Ssl_cipher';").join.match?(/\t\S/)
 
-        raise Error, "The server offers no TLS, and the app's settings ask for it."
+        raise Error.new("The server offers no TLS, and the app's settings ask for it.",
+          code: :database_failed)
       end
 
       private

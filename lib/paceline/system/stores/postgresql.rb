@@ -383,8 +383,8 @@ module Paceline
         folder = PostgresqlPrograms.new(@env).dump_folder(version)
         return folder if folder
 
-        raise Error, "No pg_dump of version #{version} or later is installed " \
-          "(the package postgresql-client-#{version} has one)."
+        raise Error.new("No pg_dump of version #{version} or later is installed " \
+          "(the package postgresql-client-#{version} has one).", code: :missing_program)
       end
 
       # The server itself copies the files. That needs no pg_dump, and no right to create
@@ -396,8 +396,8 @@ module Paceline
         check_unused(from)
         clone_database(%("#{from.gsub('"', '""')}"), to, from)
       rescue Error => error
-        raise Error, "#{dump_error.message}\nIt could not be copied without a dump either. " \
-          "#{error.message}"
+        raise Error.new("#{dump_error.message}\nIt could not be copied without a dump either. " \
+          "#{error.problem}", code: dump_error.code, remedy: error.remedy)
       end
 
       # The server would wait for these connections, and keep new ones out while it waits.
@@ -408,8 +408,9 @@ module Paceline
           "WHERE datname = #{quote(database)} AND usesysid > 0;"
         return if Clock.wait_until(1, every: 0.2) { original.run(count) == ["0"] }
 
-        raise Error, "That works only while nothing is connected to `#{database}`. " \
-          "Stop the app's server, console and job workers, and try again."
+        raise Error.new("That works only while nothing is connected to `#{database}`.",
+          code: :database_failed,
+          remedy: "Stop the app's server, console and job workers, and try again.")
       end
     end
   end

@@ -159,9 +159,10 @@ module Paceline
         needed = @reserved.values.sum
         return if needed <= free
 
-        raise Error, "The variants need at least #{needed} connections " \
-          "(workers × threads × databases, for each), and #{self} has #{free} free. " \
-          "Raise its max_connections, or use fewer workers, threads or variants."
+        raise Error.new("The variants need at least #{needed} connections " \
+          "(workers × threads × databases, for each), and #{self} has #{free} free.",
+          code: :database_failed,
+          remedy: "Raise its max_connections, or use fewer workers, threads or variants.")
       end
 
       #: (String) -> void
@@ -267,9 +268,9 @@ module Paceline
       def exist?(config)
         databases.include?(config.database.to_s)
       rescue Error => error
-        raise Error, "Cannot read the #{config} in #{self}. #{error.message}\n" \
-          "Check that the server runs and lets this user in, " \
-          "or name other data with `database:` in paceline.yml."
+        raise error.with("Cannot read the #{config} in #{self}. #{error.message}\n",
+          remedy: "Check that the server runs and lets this user in, " \
+            "or name other data with `database:` in paceline.yml.")
       end
 
       # The block creates the database. An earlier copy of that name is dropped first.
@@ -280,7 +281,7 @@ module Paceline
         @created.include?(name) ? drop(name) : @created << name
         yield
       rescue Error => error
-        raise Error, cannot_create(error.message)
+        raise error.with(cannot_create(error.message), remedy: nil)
       end
 
       # `reason` is what the client program said.
