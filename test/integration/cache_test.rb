@@ -35,6 +35,8 @@ class CacheTest < EndToEnd
     File.utime(time, time, write("app/view", "two"))
 
     assert_equal ["a", first[1], "two"], served
+    age_by_an_hour
+    refute_equal first[1], served[1]
     File.delete("#{tmp}/shared/current")
     File.symlink("b", "#{tmp}/shared/current")
     assert_equal "b", served.first
@@ -57,6 +59,14 @@ class CacheTest < EndToEnd
 
   def kept_bytes(*action)
     paceline("cache", *action, "--format", "json", env: variables).json.dig("bytes", "prepared")
+  end
+
+  def age_by_an_hour
+    Dir.glob("#{tmp}/cache/paceline/prepared/*/record").each do |file|
+      record = Marshal.load(File.binread(file))
+      record.time -= 3601
+      File.binwrite(file, Marshal.dump(record))
+    end
   end
 
   def served

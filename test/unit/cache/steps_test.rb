@@ -50,8 +50,33 @@ class CacheStepsTest < Minitest::Test
     assert_equal "A", step("mv seeds moved; cat moved/a > out").out
   end
 
+  def test_a_new_file_in_a_folder_that_it_only_moves_is_seen
+    write("app/seeds/a", "a")
+    step("mv seeds moved; cat moved/* > out")
+    write("app/seeds/b", "b")
+
+    assert_equal "ab", step("mv seeds moved; cat moved/* > out").out
+  end
+
+  def test_the_log_and_the_boot_cache_of_an_earlier_step_do_not_repeat_it
+    command = 'echo more >> log/production.log; cd "$BOOT"; mkdir -p a; cat paths > a/code'
+    step(command, earlier: {"log/production.log" => "Monday", "BOOT/paths" => "one run's", "BOOT/a/other" => ""})
+    run = step(command, earlier: {"log/production.log" => "Tuesday", "BOOT/paths" => "another run's"}) do |box|
+      assert_equal "one run's", File.read("#{box.boot_cache}/a/code")
+    end
+
+    refute run.ran
+  end
+
+  def test_the_limit_holds_before_the_run_ends
+    @store = Paceline::Cache::Store.new(@store.dir, limit: 500_000)
+    3.times { |number| step("head -c 20000#{number} /dev/zero > out") }
+
+    assert_includes 400_000..500_000, @store.bytes
+  end
+
   def test_what_cannot_be_repeated_is_not_kept
-    ["pwd > out", "echo more >> #{tmp}/journal"].each do |command|
+    ["pwd > out", "echo $TMPDIR > out", "echo more >> #{tmp}/journal"].each do |command|
       assert_equal [true, true], Array.new(2) { step(command).ran }, command
     end
     assert_equal [true, true], Array.new(2) { step("true", repeatable: false).ran }
@@ -98,16 +123,20 @@ class CacheStepsTest < Minitest::Test
   end
 
   # Runs a command as one step of a new run. A file that has only just changed is not trusted.
-  def step(command, checkout: "app", repeatable: true, dated: false)
+  # `earlier` has the files that earlier steps wrote. BOOT stands for Bootsnap's folder.
+  def step(command, checkout: "app", repeatable: true, dated: false, earlier: {})
     sleep Paceline::Cache::Fingerprints::TICK
     Paceline::Sandbox::Workspace.open do |workspace|
       box = Paceline::Sandbox::Box.new("#{workspace.dir}/t0001", "#{tmp}/app")
       box.fill([])
+      earlier.each { |name, text| write(File.expand_path(name.sub("BOOT", box.boot_cache), box.root), text) }
+      FileUtils.mkdir_p(long = "#{box.tmp}/#{"long" * 10}")
+      env = ENV.slice("PATH").merge("BOOT" => box.boot_cache, "TMPDIR" => workspace.short_path(long))
       run = Run.new(false, nil, nil, box)
       steps = Paceline::Cache::Steps.new(@store, workspace, box, checkout)
       run.answer = steps.run([command], dated: dated) do |tracer|
         options = {chdir: box.root, unsetenv_others: true, in: File::NULL, out: File::NULL, err: File::NULL}
-        run.ran = system(ENV.slice("PATH"), *tracer, "/bin/sh", "-c", command, **options)
+        run.ran = system(env, *tracer, "/bin/sh", "-c", command, **options)
         Paceline::Cache::Steps::Result.new({"root" => [box.root]}, repeatable)
       end
       run.out = Paceline::TextFile.peek("#{box.root}/out")

@@ -26,6 +26,27 @@ class CacheStoreTest < Minitest::Test
     assert_equal 80, @store.bytes
   end
 
+  def test_a_secret_outlasts_newer_entries_that_do_not_fit
+    @store = Store.new(@store.dir, limit: 1000)
+    secret = @store.secret(Store.key("secret"))
+    %w[a b c].each { |name| add(name, 400, age: -10) }
+    @store.trim
+
+    assert_equal secret, @store.secret(Store.key("secret"))
+  end
+
+  def test_a_kept_copy_has_no_folder_that_its_owner_cannot_empty
+    @store = Store.new(@store.dir, limit: 1 << 20)
+    first, second = %w[one two].map { |run| Paceline::Sandbox::Box.new("#{tmp}/#{run}/v1", "/app") }
+    copies = Paceline::Cache::SpareCopies.new(@store, "/app")
+    copies.give_to(first)
+    File.chmod(0o500, File.dirname(write("#{first.root}/locked/left")))
+    copies.put_back
+    copies.give_to(second)
+
+    assert_equal 0o700, File.stat("#{second.root}/locked").mode & 0o777
+  end
+
   def test_half_an_entry_is_never_found_and_is_cleaned_up
     pid = fork { @store.add(Store.key("a"), 1) { File.write("#{_1}/file", "a") && exit!(1) } }
     Process.wait(pid)

@@ -29,6 +29,15 @@ class BoxTest < Minitest::Test
     refute_path_exists "#{made.root}/left"
   end
 
+  def test_an_inherited_file_goes_if_its_source_goes_during_the_copy
+    %w[src/app/db-wal old/db-wal].each { |name| write(name, name) }
+    listing = Paceline::Sandbox::Listing.new("#{tmp}/src/app")
+    File.delete("#{tmp}/src/app/db-wal")
+    Paceline::Sandbox::Mirror.new(listing, "#{tmp}/old", by_content: true).sync
+
+    assert_equal ["config.ru"], files("#{tmp}/old")
+  end
+
   def test_history_logs_caches_and_what_is_named_are_left_out
     %w[.git/HEAD .paceline/runs/a log/production.log tmp/cache/a tmp/pids/server.pid uploads/a a.dump .env].each { |name|
       write("src/app/#{name}")

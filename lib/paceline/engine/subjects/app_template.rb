@@ -118,10 +118,12 @@ module Paceline
       end
 
       # Runs a command in the copy, unless the cache has its result. Returns what it published
-      # under the name `answer`. A build is `online`. The result of a `dated` command ages.
+      # under the name `answer`. A build is `online`. Any other command that has the data may
+      # write the time into it, as seeds and migrations do, so its result ages.
       #
-      #: (String, Array[String], ?online: bool, ?dated: bool, ?answer: String?) -> untyped
-      def run(what, command, online: false, dated: false, answer: nil)
+      #: (String, Array[String], ?online: bool, ?answer: String?) -> untyped
+      def run(what, command, online: false, answer: nil)
+        dated = !online && !@data.nil?
         result = steps.run(describe(command, online), dated: dated) do |tracer|
           @workshop.progress.step(what)
           channel = execute(what, tracer + command, online)
@@ -214,7 +216,7 @@ module Paceline
       def set_up
         command = @app.setup
         made = changed_files do
-          run("Running `setup:`", ["/bin/sh", "-c", command], dated: true) if command
+          run("Running `setup:`", ["/bin/sh", "-c", command]) if command
         end
         @data_files = (made | stamps.keys.grep(%r{\Astorage/})).grep_v(CODE)
       end

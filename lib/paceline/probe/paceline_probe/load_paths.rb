@@ -11,8 +11,11 @@ module PacelineProbe
       end
     end
 
-    TracePoint.trace(:script_compiled) do |point|
-      File.exist?(point.instruction_sequence.path) unless point.eval_script
+    # An older Ruby has no such event. It resolves links by itself, in a way that the tracer sees.
+    if TracePoint.method_defined?(:eval_script)
+      TracePoint.trace(:script_compiled) do |point|
+        File.exist?(point.instruction_sequence.path) unless point.eval_script
+      end
     end
 
     TracePoint.trace(:raise) do |point|

@@ -26,7 +26,7 @@ module Paceline
       def clear(all:)
         @store.clear
         names = all ? %w[postgresql builds gems packages] : %w[postgresql builds]
-        FileUtils.rm_rf(names.map { |name| File.join(dir, name) })
+        names.each { |name| remove(File.join(dir, name)) }
       end
 
       #: () -> Hash[String, String | Integer | Hash[String, Integer]]
@@ -45,6 +45,18 @@ module Paceline
 
       #: () -> String
       def dir = Sandbox::Workspace.cache
+
+      # It is renamed first, so that an interrupt leaves no half of a gem or a database in use.
+      #
+      #: (String) -> void
+      def remove(folder)
+        part = "#{folder}.part"
+        FileUtils.rm_rf(part)
+        File.rename(folder, part)
+        FileUtils.rm_rf(part)
+      rescue SystemCallError
+        FileUtils.rm_rf(folder) # It is missing, or a disk is mounted there.
+      end
 
       #: (Integer) -> String
       def megabytes(bytes) = "#{bytes.fdiv(1 << 20).ceil} MB"

@@ -11,6 +11,10 @@ module Paceline
       # The probe looks for this file in each folder that `require` searches.
       LOAD_PATH = "/.paceline-load-path"
 
+      # Bootsnap's cache and the logs do not come from the checkout, and decide no result. They
+      # differ whenever an earlier step has run again, which would repeat all later steps.
+      BY_PRODUCTS = %r{\A\.bootsnap(/|\z)|/log/[^/]*\.log\z}
+
       # @rbs @before: Snapshot
       # @rbs @began: Time
       # @rbs @workspace: Sandbox::Workspace
@@ -31,13 +35,14 @@ module Paceline
       end
 
       # `trace` is the Tracer's. The old content of the `changed` names counts as read.
+      # So do the names in a changed folder, as the step may have moved it with all that it holds.
       # Nil if something outside the box changed during the step, by the step or by anyone else.
       #
       #: (Hash[String, Integer], Array[String]) -> Inputs?
       def find(trace, changed)
         trace.each { |path, facts| add(path, facts) unless path.match?(SYSTEM) }
         trace.each_key { |path| add_load_path(File.dirname(path)) if path.end_with?(LOAD_PATH) }
-        changed.each { |name| note_inside(name) }
+        changed.each { |name| note_inside(name, listed: true) }
         @inputs if @certain
       end
 
@@ -134,7 +139,7 @@ module Paceline
       #: (String, ?listed: bool) -> void
       def note_inside(name, listed: false)
         folder = name.rpartition("/").first
-        return unless @before.stats.key?(folder)
+        return if name.match?(BY_PRODUCTS) || !@before.stats.key?(folder)
         return if @inputs.inside.key?(name) && !listed
 
         @inputs.inside[name] = @before.fingerprint(name, listed: listed)

@@ -95,9 +95,11 @@ module Paceline
         File.chmod(mode | 0o700, path)
       end
 
+      # A folder in Bootsnap's cache may be one that an earlier step did not make this time.
+      #
       #: (String, String, Integer, Time) -> void
       def restore_file(source, path, mode, time)
-        File.delete(path) if File.exist?(path)
+        File.exist?(path) ? File.delete(path) : FileUtils.mkdir_p(File.dirname(path))
         IO.copy_stream(source, path)
         File.chmod(mode, path)
         File.utime(time, time, path)

@@ -36,7 +36,7 @@ module Paceline
         @boxes.each do |box|
           next unless File.realpath(box.root) == box.root
 
-          bytes = Find.find(box.root).sum { |path| File.lstat(path).size + Outputs::BLOCK_BYTES }
+          bytes = unlock_and_measure(box.root)
           break if (room -= bytes).negative?
 
           @store.add(key(box), bytes) { |entry| File.rename(box.root, File.join(entry, "files")) }
@@ -46,6 +46,17 @@ module Paceline
       end
 
       private
+
+      # What the app has left in a read-only folder could never be removed.
+      #
+      #: (String) -> Integer
+      def unlock_and_measure(root)
+        Find.find(root).sum do |path|
+          stat = File.lstat(path)
+          File.chmod(0o700, path) if stat.directory? && !stat.mode.allbits?(0o700)
+          stat.size + Outputs::BLOCK_BYTES
+        end
+      end
 
       #: (Sandbox::Box) -> String
       def key(box) = Store.key("copy", @app, File.basename(box.dir))

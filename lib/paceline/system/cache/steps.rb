@@ -24,7 +24,7 @@ module Paceline
       )
 
       # Change it when Record, or the meaning of a fingerprint, changes.
-      FORMAT = 1
+      FORMAT = 2
 
       # How long the result of a step that may read the clock is used, within one day.
       FRESH_SECONDS = 3600
@@ -109,7 +109,7 @@ module Paceline
       #: (Hash[String, Integer], Snapshot, Time, untyped) -> Record?
       def new_record(trace, before, began, answer)
         outputs = Outputs.new(before, Snapshot.new(@box.dir))
-        return if outputs.mention?(File.basename(@workspace.dir), @box.dir)
+        return if @workspace.folders.any? { |dir| outputs.mention?(File.basename(dir), @box.dir) }
 
         finder = InputFinder.new(before, began, @workspace, @fingerprints)
         inputs = finder.find(trace, outputs.names)
@@ -118,6 +118,8 @@ module Paceline
         nil
       end
 
+      # A run over many commits must stay within the limit too, so it does not wait for its end.
+      #
       #: (Store, String, Record) -> void
       def keep(store, key, record)
         bytes = Marshal.dump(record)
@@ -125,6 +127,7 @@ module Paceline
           record.outputs.save(@box.dir, entry)
           File.binwrite(File.join(entry, "record"), bytes)
         end
+        store.trim
       end
 
       #: (untyped, String, String) -> untyped

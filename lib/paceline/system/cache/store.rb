@@ -17,7 +17,7 @@ module Paceline
       ENTRY = /\A\h{32}-(\d+)-\h+\z/
 
       # A folder that is being written or removed. A killed run leaves it behind.
-      PART = "part-"
+      PART = /\Apart-\h{16}\z/
 
       # A key may have entries for several states of its inputs, such as two branches.
       ENTRIES_PER_KEY = 4
@@ -55,7 +55,7 @@ module Paceline
         @limit = limit
       end
 
-      # Makes the folder. False if the cache is turned off, or cannot be made private.
+      # Makes the folder. False if the cache is turned off, or cannot be made private or locked.
       #
       #: () -> bool
       def open
@@ -65,7 +65,7 @@ module Paceline
         return false unless File.owned?(dir)
 
         File.chmod(0o700, dir)
-        File.write(File.join(dir, ".gitignore"), "*\n")
+        locked(File::LOCK_SH) { File.write(File.join(dir, ".gitignore"), "*\n") }
         true
       rescue SystemCallError
         false
@@ -173,13 +173,19 @@ module Paceline
       #: (String) -> Integer
       def bytes_of(entry) = File.basename(entry)[ENTRY, 1].to_i
 
+      # A small entry, such as an app's secret, stays even if a newer one does not fit.
+      #
       #: () -> Array[String]
       def worth_keeping
         recent = entries.select { |entry| Time.now - File.mtime(entry) < UNUSED_SECONDS }
         by_key = recent.group_by { |entry| File.basename(entry)[/\A\h+/] }
         wanted = recent & by_key.values.flat_map { |same| same.first(ENTRIES_PER_KEY) }
-        total = 0
-        wanted.take_while { |entry| (total += bytes_of(entry)) <= limit }
+        room = limit
+        wanted.select do |entry|
+          fits = bytes_of(entry) <= room
+          room -= bytes_of(entry) if fits
+          fits
+        end
       end
 
       # An entry is renamed first, so that no run can find half of it.
@@ -187,11 +193,11 @@ module Paceline
       #: (Array[String]) -> void
       def remove(unwanted)
         unwanted.each { |entry| File.rename(entry, new_part) }
-        Dir.glob("#{PART}*", base: dir).each { |name| FileUtils.rm_rf(File.join(dir, name)) }
+        Dir.glob("*", base: dir).grep(PART).each { |name| FileUtils.rm_rf(File.join(dir, name)) }
       end
 
       #: () -> String
-      def new_part = File.join(dir, "#{PART}#{SecureRandom.hex(8)}")
+      def new_part = File.join(dir, "part-#{SecureRandom.hex(8)}")
     end
   end
 end

@@ -72,7 +72,7 @@ module Paceline
         File.chmod(stat.mode & 0o777 | 0o600, path)
         File.utime(stat.atime, stat.mtime, path)
       rescue Errno::ENOENT
-        nil
+        FileUtils.rm_f(path) # The source has just gone, as a database's write-ahead log does.
       end
 
       #: (String, String) -> void

@@ -30,11 +30,13 @@ module Paceline
         workspace&.close
       end
 
-      # The folder for what Paceline keeps between runs.
+      # The folder for what Paceline keeps between runs. As the XDG specification says, an empty or
+      # relative variable counts as unset.
       #
       #: () -> String
       def self.cache
-        File.join(ENV["XDG_CACHE_HOME"] || File.join(Dir.home, ".cache"), "paceline")
+        home = ENV["XDG_CACHE_HOME"].to_s
+        File.join(home.start_with?("/") ? home : File.join(Dir.home, ".cache"), "paceline")
       end
 
       #: () -> void
@@ -112,10 +114,15 @@ module Paceline
         link
       end
 
-      # True for the workspace, the folder of its short paths, and all that is in them.
+      # The workspace, and the folder of its short paths.
+      #
+      #: () -> Array[String]
+      def folders = [dir, @links].compact
+
+      # True for those folders, and all that is in them.
       #
       #: (String) -> bool
-      def holds?(path) = "#{path}/".b.start_with?(*[dir, @links].compact.map { "#{_1}/".b })
+      def holds?(path) = "#{path}/".b.start_with?(*folders.map { "#{_1}/".b })
 
       # Runs the block at the end, before the processes are stopped. The last block runs first.
       #
