@@ -9,7 +9,7 @@ require "yaml"
 # Gives every example in the manual and in the help to the code that reads a user's.
 class ManualTest < Minitest::Test
   ROOT = File.expand_path("../../..", __dir__)
-  PAGES = Dir.glob("{README.md,docs/*.md,examples/*/README.md}", base: ROOT).to_h { [_1, File.read("#{ROOT}/#{_1}", encoding: "UTF-8")] }
+  PAGES = Dir.glob("{README.md,CHANGELOG.md,docs/*.md,examples/*/README.md}", base: ROOT).to_h { [_1, File.read("#{ROOT}/#{_1}", encoding: "UTF-8")] }
   # These knobs name what the reader's machine has.
   READERS_OWN = /\b(ruby|dir|allocator|database|gem\.\w+)=/
   Main = Paceline::CLI::Main
@@ -82,6 +82,20 @@ class ManualTest < Minitest::Test
         assert_includes anchors(path), anchor, "in #{page}" if anchor
       end
     end
+  end
+
+  def test_the_readme_lists_every_page
+    listed = PAGES.fetch("README.md").partition("## Manual").last.scan(%r{\((docs/[\w-]+\.md)\)})
+
+    assert_equal PAGES.keys.grep(%r{\Adocs/}).sort, listed.flatten.uniq.sort
+  end
+
+  def test_the_pages_that_the_code_names_exist
+    files = Dir.glob("#{ROOT}/{action.yml,{bin,examples/ci,lib,provision}/**/*}").select { File.file?(_1) }
+    named = files.flat_map { File.binread(_1).scan(%r{(?<![\w/])docs/[\w-]+\.md}) }
+
+    refute_empty named
+    assert_empty named.uniq - PAGES.keys
   end
 
   private
