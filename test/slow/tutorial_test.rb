@@ -11,17 +11,18 @@ class TutorialTest < EndToEnd
   README = File.read("#{ROOT}/README.md", encoding: "UTF-8")
   # FirstUseTest runs bin/demo, and bin/test is what runs the tests.
   RUN_ELSEWHERE = %w[bin/demo bin/test].freeze
-  # The shortest rounds that give an interval.
-  SHORT_ROUNDS = "rounds: 4\nround_time: 0.2s\nwarmup: 2\n"
+  # Other tests wait for verdicts. The counts show the tutorial's change after one round.
+  SHORT_ROUNDS = "rounds: 1\nround_time: 0.2s\nwarmup: 2\n"
 
-  def test_the_tutorial_leads_from_a_clone_to_a_verdict
+  def test_the_tutorial_leads_from_a_clone_to_a_report_of_the_change
     copy_clone
     copy_forum
     printed = follow_tutorial
 
     assert_includes printed.fetch("paceline check"), "Every action works."
-    assert_match(%r{new: .* FROM users .* app/views/}, printed.fetch("paceline diff main"))
-    assert_match(/^queries .* worse$/, printed.fetch("paceline compare --vary ref=main,."))
+    assert_match(%r{more: .* FROM users .* app/views/}, printed.fetch("paceline diff main"))
+    compared = printed.fetch("paceline compare --vary ref=main,.")
+    assert_match(%r{\Aref=\. against ref=main .*app/views/posts/_post\.html\.erb}m, compared)
     assert_path_exists File.expand_path(printed.fetch("paceline report latest").chomp, app)
     assert_nothing_left
   end
@@ -71,7 +72,7 @@ class TutorialTest < EndToEnd
 
   def shell(command)
     env = {
-      "GEMRC" => "#{tmp}/gemrc", "GEM_HOME" => "#{tmp}/gems",
+      "GEMRC" => "#{tmp}/gemrc", "GEM_HOME" => "#{tmp}/gems", "PACELINE_CACHE_SIZE" => nil,
       "PATH" => "#{tmp}/gems/bin:#{environment.fetch("PATH")}"
     }
     folder = command.start_with?("gem ") ? clone_dir : app
