@@ -7,6 +7,7 @@ module Paceline
   #     ━●━━ ┊ │ ┊
   #
   # The margin always has the same place, so that it can be seen beside a change of any size.
+  # Beyond it the scale is logarithmic, so that one huge change does not flatten the others.
   # The bar covers zero, or a mark of the margin, only if the interval does.
   class IntervalPicture
     # The places on each side of zero. The first is within the margin, and the second is its mark.
@@ -47,7 +48,8 @@ module Paceline
       side = (change <=> 0).to_i
       return side if change.abs <= @margin
 
-      beyond = (change.abs - @margin) / (@reach - @margin)
+      least = [@margin, 0.001].max
+      beyond = Math.log(change.abs / least) / Math.log(@reach / least)
       side * (MARK + (beyond * (SIDE - MARK)).ceil.clamp(1, SIDE - MARK))
     end
 

@@ -57,7 +57,7 @@ class ShortTextTest < Minitest::Test
       quick is 31% faster than slow (95% interval: 26% to 37%).
 
                    slow → quick       change      95% interval     -2% 0 +2%
-      mean time  14.5 → 10.1 ms  30.6% lower  -37.3% to -26.0%  ●━   ┊ │ ┊       better
+      mean time  14.5 → 10.1 ms  30.6% lower  -37.3% to -26.0%  ●    ┊ │ ┊       better
       The rest: throughput better; allocations and memory the same; 5 metrics and 2 endpoints undecided.
 
       4 rounds, 238 timed requests, seed 1.
@@ -159,13 +159,21 @@ class ShortTextTest < Minitest::Test
     assert_operator widest(text(stored(endpoints: ["GET /#{"a" * 80}", "GET /b"]), width: 70)), :<=, 70
   end
 
+  def test_a_long_endpoint_is_called_by_a_part_that_is_its_own
+    names = ["read the latest topics: GET /", "search: GET /search?q={{a word of the day}}"]
+    shown = text(stored(endpoints: names, rounds: 12))
+
+    assert_match(%r{^GET / .*better$}, shown)
+    assert_match(/^search .*better$/, shown)
+  end
+
   def test_a_picture_covers_zero_or_the_margin_only_if_the_interval_does
     picture = Paceline::IntervalPicture.new(0.02, 0.5)
 
     assert_equal "     ┊ │ ┊●━━━━", picture.draw(0.021, 0.03, 0.5)
-    assert_equal "     ┊ │━━●    ", picture.draw(0.001, 0.03, 0.04)
+    assert_equal "     ┊ │━━●━   ", picture.draw(0.001, 0.03, 0.04)
     assert_equal "     ┊━┿●┊     ", picture.draw(-0.02, 0.001, 0.02)
-    assert_equal "<━━━●━━┿━━━━━━>", picture.draw(-0.6, -0.05, 0.6)
+    assert_equal "<━━●━━━┿━━━━━━>", picture.draw(-0.6, -0.05, 0.6)
   end
 
   private

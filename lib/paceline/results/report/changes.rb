@@ -14,6 +14,7 @@ module Paceline
       MOST_ENDPOINTS = 5
       HIGHLIGHT_LINES = 2
       WIDEST_HEADING = 17
+      WIDEST_ENDPOINT = 24
       COUNTED = {
         worse: "worse", better: "better", same: "the same", undecided: "undecided"
       }.freeze #: Hash[Symbol, String]
@@ -123,8 +124,22 @@ module Paceline
       #: (Comparison) -> String
       def label(comparison)
         endpoint = comparison.endpoint
-        endpoint ? @run.endpoints.fetch(endpoint) : Figures.label(comparison.metric, @run)
+        endpoint ? brief(@run.endpoints.fetch(endpoint)) : Figures.label(comparison.metric, @run)
       end
+
+      # A long name gives way to its request, its action or its start, if that is its own.
+      #
+      #: (String) -> String
+      def brief(name)
+        return name if name.size <= WIDEST_ENDPOINT
+
+        measured = @comparisons.endpoints.map { |one| @run.endpoints.fetch(one.endpoint.to_i) }
+        others = (measured - [name]).flat_map { |other| short_forms(other) }
+        (short_forms(name) - others).find { |form| form.size <= WIDEST_ENDPOINT } || name
+      end
+
+      #: (String) -> Array[String]
+      def short_forms(name) = [*name.split(": ", 2).reverse, Columns.cut(name, WIDEST_ENDPOINT)]
 
       #: (Array[Comparison], Array[String]) -> Table
       def table(shown, labels)
