@@ -23,10 +23,10 @@ module Paceline
         #: (Exception) -> void
         def initialize(error)
           line = error.backtrace_locations&.first
-          place = {file: line&.path, line: line&.lineno}
           remedy = "This is a bug in Paceline #{VERSION}; please report it."
           details = error.full_message(highlight: false)
-          super(details, code: :internal_error, remedy: remedy, **place)
+          super(details, code: :internal_error, remedy: remedy,
+            file: line&.path, line: line&.lineno)
         end
 
         #: () -> String

@@ -49,7 +49,10 @@ module Paceline
       # The CPU time that came after the responses.
       #
       #: () -> Float
-      def later_cpu = [cpu - laps.sum(0.0, &:ran), 0.0].max
+      def later_cpu
+        ran = laps.sum(0.0, &:ran) #: Float
+        [cpu - ran, 0.0].max
+      end
 
       # Makes all CPU time count for only this share of itself. Waiting stays as it is.
       #

@@ -87,7 +87,8 @@ module Paceline
         sums = (by_turns.any? ? by_turns : slices).transpose.map do |own|
           by_turns.any? ? own.sum(1e-9, &:database_cpu) : 1.0
         end
-        sums.map { |sum| sum / sums.sum(0.0) }
+        total = sums.sum(0.0) #: Float
+        sums.map { |sum| sum / total }
       end
 
       private

@@ -33,7 +33,7 @@ module Paceline
       # With a block, rounds are measured elsewhere. The block is given the coming indexes and
       # the dropped variants, and must store the round of the first index.
       #
-      #: (_Policy, ?kind: Symbol, ?shard: Run::Shard, ?without: Array[String])
+      #: (_Policy & Object, ?kind: Symbol, ?shard: Run::Shard, ?without: Array[String])
       #   ?{ (Enumerable[Integer], Array[String]) -> void } -> void
       def run(policy, kind: :timed, shard: Run::Shard.new(1, 1), without: [], &elsewhere)
         folder = Run::Folder.new(@writer.dir, kind: kind)

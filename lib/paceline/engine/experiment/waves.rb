@@ -29,7 +29,8 @@ module Paceline
 
         size_mb = rounds.flat_map(&:measurements).filter_map(&:memory_mb).max || Round::GUESSED_MB
         fitting = free_mb / ([size_mb, 1.0].max * Round::HEADROOM * variants)
-        [cores, fitting.floor, rounds.empty? ? FIRST_ROUNDS : MOST_ROUNDS].min.clamp(1..)
+        width = [cores, fitting.floor, rounds.empty? ? FIRST_ROUNDS : MOST_ROUNDS].min
+        [width, 1].max
       end
 
       # No wave is to have more than `most_rounds`.
@@ -65,7 +66,7 @@ module Paceline
           [seat, -> { run_round(index, subjects, seat, folder, dropped, place.zero?, old) }]
         end #: Array[[Seat, ^() -> void]]
         jobs << old_turn(turn, room, folder) if turn
-        Concurrently.each(jobs) { |seat, job| take(seat, job) }
+        Concurrently.each(jobs) { |job| take(job[0], job[1]) }
         sets.size
       end
 

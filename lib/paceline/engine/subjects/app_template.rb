@@ -151,7 +151,7 @@ module Paceline
 
       # All that a command is given besides files. Nil if it is bound to use a database server.
       #
-      #: (Array[String], bool) -> Array[Object]?
+      #: (Array[String], bool) -> Array[top]?
       def describe(command, online)
         return if !online && @data&.engines&.servers&.any?
 

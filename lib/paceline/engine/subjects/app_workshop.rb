@@ -109,7 +109,9 @@ module Paceline
 
       #: (Array[^() -> AppTemplate]) -> void
       def side_by_side(jobs)
-        jobs.each_slice(Etc.nprocessors) { |group| Experiment::Concurrently.each(group, &:call) }
+        jobs.each_slice(Etc.nprocessors) do |group|
+          Experiment::Concurrently.each(group) { |job| job.call }
+        end
       end
 
       # The source's steps have compiled the gems. All variants get that or none does, because

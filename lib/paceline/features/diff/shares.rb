@@ -39,7 +39,7 @@ module Paceline
         @actions.to_h do |action|
           own = share([action])
           own += extra.ratio * own / share(chosen) if chosen.include?(action)
-          [action.name, (own / (1 + extra.ratio)).round(4)]
+          [action.name, (own / (1 + extra.ratio)).round(4).to_f]
         end
       end
 

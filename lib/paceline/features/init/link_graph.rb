@@ -43,7 +43,8 @@ module Paceline
         after = {@root => RESTART}
         views.each do |from, share|
           appeals = @appeals.fetch(from, NONE)
-          per_appeal = share * (1 - RESTART) / appeals.values.sum
+          total = appeals.values.sum(0.0) #: Float
+          per_appeal = share * (1 - RESTART) / total
           appeals.each { |to, appeal| after[to] = after.fetch(to, 0.0) + appeal * per_appeal }
         end
         after

@@ -24,7 +24,7 @@ module Paceline
         code = keys.slice(*CODE_KEYS).to_h { |key, names| [key, named_code(key, names)] }
         as = keys["as"]
         Scenario::SignIn.new(as: as && ruby(as), code: code,
-          steps: steps(keys["steps"], code.fetch("tokens", {}).keys, shared))
+          steps: steps(keys["steps"], code["tokens"].to_h.keys, shared))
       end
 
       private

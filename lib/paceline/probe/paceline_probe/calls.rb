@@ -23,10 +23,7 @@ module PacelineProbe
 
     # The app has no such thing, but has these `choices`.
     class Unknown < Refused
-      # @rbs!
-      #   attr_accessor choices: Array[String]?
-
-      attr_accessor :choices
+      attr_accessor :choices #: Array[String]?
     end
 
     # Every server builds its app with Rack's builder.

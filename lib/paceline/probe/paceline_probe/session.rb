@@ -52,7 +52,7 @@ module PacelineProbe
 
     #: (String) { (String, untyped) -> void } -> void
     def each_value(key)
-      @code.fetch(key, {}).each do |name, code|
+      @code[key]&.each do |name, code|
         value = evaluate("#{key}.#{name}", code)
         raise Refused, "`#{key}.#{name}` is nil" if value.nil?
 

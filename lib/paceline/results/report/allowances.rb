@@ -22,7 +22,8 @@ module Paceline
         return Stats::Allowance::NONE unless metric.name.match?(TIMES) && rounds.any?(&:shared_core?)
 
         inflation = Stats::Summary.mean(rounds.map { |round| round.inflation || 1.0 })
-        lumps = (endpoint || !SUMS.include?(metric.name)) ? [] : lumps(rounds, variant, metric)
+        summed = !endpoint && SUMS.include?(metric.name)
+        lumps = summed ? lumps(rounds, variant, metric) : [] #: Array[Float]
         Stats::Allowance.new(lumps: lumps, stretch: Math.sqrt([inflation, 1 / inflation].max))
       end
 

@@ -130,7 +130,7 @@ module Paceline
         spent = @result.run.head.time_spent
         lines = [
           *wrap("#{@result.extent}.", most: 1),
-          *(wrap(spent.to_s, most: 1) if spent),
+          *(wrap(spent.to_s, most: 1) if spent).to_a,
           "The run is stored in #{path}",
           ("Charts: #{page}" if File.exist?(page)),
           hints.find { |text| Columns.width(text) <= @screen.width }

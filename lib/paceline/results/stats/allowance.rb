@@ -29,7 +29,7 @@ module Paceline
       #: (Array[Float]) -> [Array[Float], Allowance]
       def even_out(ratios)
         own = lumps.first(ratios.size)
-        part = own.sum(0.0) / ratios.size
+        part = own.sum(0.0) / ratios.size #: Float
         even = ratios.zip(own).map { |ratio, lump| ratio - lump.to_f + part }
         helps = Summary.spread(even) < Summary.spread(ratios)
         [helps ? even : ratios, Allowance.new(lumps: helps ? own : [], stretch: stretch)]

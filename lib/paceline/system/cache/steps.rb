@@ -51,7 +51,7 @@ module Paceline
       # its command and its variables. Without one, it is not kept. A `dated` step's result ages.
       # The block runs the step, with the given words before its command.
       #
-      #: (Array[Object]?, ?dated: bool) { (Array[String]) -> Result } -> untyped
+      #: (Array[top]?, ?dated: bool) { (Array[String]) -> Result } -> untyped
       def run(description, dated: false, &step)
         store = @store
         return step.call([]).answer unless store && description && @box.layer.empty?

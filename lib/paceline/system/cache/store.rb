@@ -46,7 +46,7 @@ module Paceline
       end
       private_class_method :configured_limit
 
-      #: (*Object) -> String
+      #: (*top) -> String
       def self.key(*parts) = OpenSSL::Digest.hexdigest("SHA256", parts.inspect)[0, 32].to_s
 
       #: (String, limit: Integer) -> void

@@ -26,7 +26,7 @@ module Paceline
       #   end
 
       # Times each request of `complete`, on a server that has to share its core.
-      attr_writer :stopwatch #: _Stopwatch?
+      attr_writer :stopwatch #: (_Stopwatch & Object)?
 
       # @rbs @timeout: Float
       # @rbs @active: Hash[Connection, Exchange]

@@ -19,7 +19,8 @@ module Paceline
         expected = @expected.value(draws)
         return compare(expected, actual, "") if expected.is_a?(Hash)
 
-        missing = Array(expected).find { |path| JsonPath.dig(actual, path.to_s).nil? }
+        paths = Array(expected) #: Array[Object]
+        missing = paths.find { |path| JsonPath.dig(actual, path.to_s).nil? }
         raise Wire::Failure, "expected the JSON to have `#{missing}`" if missing
       end
 

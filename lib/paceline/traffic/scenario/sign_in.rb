@@ -35,7 +35,7 @@ module Paceline
       # The names of the tokens and captures that it leaves with the user.
       #
       #: () -> Array[String]
-      def value_names = @code.fetch("tokens", {}).keys + steps.flat_map(&:captures).map(&:name)
+      def value_names = @code["tokens"].to_h.keys + steps.flat_map(&:captures).map(&:name)
     end
   end
 end

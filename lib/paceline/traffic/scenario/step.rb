@@ -74,7 +74,10 @@ module Paceline
       # Its own, that of its redirects, those of its frames, and that of its message.
       #
       #: () -> Array[Integer]
-      def endpoints = [endpoint, endpoint + 1, *frames&.endpoints, receipt&.endpoint].compact
+      def endpoints
+        of_frames = frames&.endpoints || [] #: Array[Integer]
+        [endpoint, endpoint + 1, *of_frames, receipt&.endpoint].compact
+      end
 
       # The same step, which must also cause that message.
       #

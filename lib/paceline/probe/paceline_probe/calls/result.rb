@@ -9,7 +9,7 @@ module PacelineProbe
       SHOWN = 100
       DEEPEST = 8
       LONGEST_TEXT = 1000
-      MODULUS = (1 << 31) - 1
+      MODULUS = (1 << 31) - 1 #: Integer
 
       # Whatever a value does to `class`.
       CLASS = Kernel.instance_method(:class) #: UnboundMethod

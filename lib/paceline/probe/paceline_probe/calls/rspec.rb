@@ -25,7 +25,8 @@ module PacelineProbe
         require "rspec/core"
         require "stringio"
         framework.configuration.output_stream = StringIO.new
-        framework::Core::ConfigurationOptions.new([]).configure(framework.configuration)
+        arguments = [] #: Array[String]
+        framework::Core::ConfigurationOptions.new(arguments).configure(framework.configuration)
         check_outside_examples
       end
 
