@@ -51,7 +51,7 @@ module Paceline
         @template = @workshop.template(launch, variant: name)
         @template.data.reserve(@holder, launch.workers, launch.threads)
         began = Clock.now
-        @template.data.reset(@box)
+        copy_template
         @copy_seconds = Clock.now - began
         @used = false
       end
@@ -222,7 +222,13 @@ module Paceline
 
       #: () -> void
       def reset_data
-        @template.data.reset(@box) if @used && @plan.app.copies == "fresh"
+        copy_template if @used && @plan.app.copies == "fresh"
+      end
+
+      #: () -> void
+      def copy_template
+        @template.data.reset(@box)
+        launch.late_patch&.apply(@box.root)
       end
 
       #: () -> AppServer

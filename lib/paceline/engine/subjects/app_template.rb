@@ -47,6 +47,7 @@ module Paceline
       def prepare_code
         @workshop.progress.step("Copying #{launch.label}")
         box.fill(@workshop.leave_out, beside: @app.beside)
+        launch.early_patch&.apply(box.root)
         @bundle.install
         @survey = inquire("Loading the app's configuration", "survey")
       end

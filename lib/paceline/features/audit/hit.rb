@@ -20,6 +20,9 @@ module Paceline
       attr_reader :ms #: Float?
       attr_reader :mb #: Float?
 
+      # What a patch for it needs to know, such as the columns of an index.
+      attr_reader :facts #: Hash[String, untyped]
+
       # @rbs @clears: bool
 
       # `answer` is the probe's JSON.
@@ -33,6 +36,7 @@ module Paceline
         @remedy = answer["remedy"]
         @ms = answer["ms"]
         @mb = answer["mb"]
+        @facts = answer.fetch("facts", {})
         @clears = answer.fetch("clears", false)
       end
 

@@ -25,7 +25,7 @@ module Paceline
         strict: false, changed_files: [])
         @changed_files = changed_files
         @plan = plan
-        @baseline = Counter.new(baseline, plan.settings, changed_files)
+        @baseline = counter(baseline)
         @deadline = deadline
         @strict = strict
         @draws = (warmups...warmups + passes).to_a
@@ -39,7 +39,7 @@ module Paceline
       #
       #: (Array[Subjects::App]) -> Array[Run::Record::json]
       def count(apps)
-        counters = apps.map { |app| Counter.new(app, @plan.settings, @changed_files) }
+        counters = apps.map { |app| counter(app) }
         comparisons = settle(counters)
         sides = [@baseline, *counters]
         sides.each { |side| check_failures(side) } if @strict
@@ -57,6 +57,9 @@ module Paceline
       def stop = @baseline.stop
 
       private
+
+      #: (Subjects::App) -> Counter
+      def counter(app) = Counter.new(app, @plan.settings, @changed_files)
 
       #: (Array[Counter]) -> Array[Comparison]
       def settle(counters)

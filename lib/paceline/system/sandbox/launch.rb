@@ -28,6 +28,9 @@ module Paceline
       # The `command:` of paceline.yml, which starts a server of the user's choosing.
       attr_accessor :command #: String?
 
+      # A change that is made to each copy of `dir`.
+      attr_accessor :patch #: Patch?
+
       attr_writer :install_gems #: bool
 
       attr_reader :env #: Hash[String, String]
@@ -109,7 +112,16 @@ module Paceline
       # Variants with the same key can share what is prepared.
       #
       #: () -> Array[String? | Array[String] | Hash[String, String]]
-      def key = [dir, ruby.path, gems.sort, pins, database]
+      def key = [dir, ruby.path, gems.sort, pins, database, early_patch&.path]
+
+      # A patch that may change the gems, the schema or the assets is made before those are
+      # prepared. Any other is made to a copy of what was prepared without it.
+      #
+      #: () -> Patch?
+      def early_patch = (patch unless patch&.code_only?)
+
+      #: () -> Patch?
+      def late_patch = (patch if patch&.code_only?)
 
       # The variables that knobs have set.
       #

@@ -38,11 +38,21 @@ module PacelineProbe
           next [] unless scan
 
           gain_ms = same.sum(0.0, &:ms) * (1 - scan.share)
-          [hit(query.lines, "#{scan.table} #{scan.columns}", message(scan), gain_ms)]
+          found = hit(query.lines, "#{scan.table} #{scan.columns}", message(scan), gain_ms)
+          [found.merge("facts" => facts(scan, query))]
         end
       end
 
       private
+
+      #: (Scan, Query) -> Hash[String, untyped]
+      def facts(scan, query)
+        {
+          "table" => scan.table, "columns" => scan.columns,
+          "engine" => Statement.engine_of(query).to_s,
+          "primary" => query.payload[:connection].pool.equal?(ActiveRecord::Base.connection_pool)
+        }
+      end
 
       #: (Scan) -> String
       def message(scan)

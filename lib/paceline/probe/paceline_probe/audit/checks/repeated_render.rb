@@ -93,11 +93,13 @@ module PacelineProbe
       #: (Array[Render]) -> Check::hit
       def looped(renders)
         first = renders.fetch(0)
-        name = first.templates.fetch(0)[0].virtual_path.to_s
+        template = first.templates.fetch(0)[0]
+        name = template.virtual_path.to_s
         message = "#{name} is rendered #{renders.size} times in a loop. " \
           "Render it once, with `collection:`."
         gain_ms = renders.drop(1).sum(0.0) { |render| render.ms - render.templates.fetch(0)[2] }
-        hit(first.lines, name, message, gain_ms)
+        facts = {"partial" => Audit.code.relative(template.identifier)}
+        hit(first.lines, name, message, gain_ms).merge("facts" => facts)
       end
 
       # Locals and instance variables can change the output, even if they never did in the audit.
