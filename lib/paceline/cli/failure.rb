@@ -25,8 +25,8 @@ module Paceline
           line = error.backtrace_locations&.first
           remedy = "This is a bug in Paceline #{VERSION}; please report it."
           details = error.full_message(highlight: false)
-          super(details, code: :internal_error, remedy: remedy,
-            file: line&.path, line: line&.lineno)
+          super(details,
+            code: :internal_error, remedy: remedy, file: line&.path, line: line&.lineno)
         end
 
         #: () -> String

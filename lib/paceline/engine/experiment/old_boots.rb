@@ -137,7 +137,8 @@ module Paceline
       #: (Run::Round) -> Float
       def turn_seconds(round)
         measured = Stats::Summary.mean(round.measurements.map { |part| part.wall_s + part.tail_s })
-        [SHARE * measured, [@least_seconds, measured / 2].min].max
+        least = [@least_seconds, measured / 2].min
+        [SHARE * measured, least].max
       end
 
       #: (Lane) -> bool

@@ -57,7 +57,8 @@ module Paceline
         overhead = (@boot + took) / @variants
         # What is left of a shared core's noise is mostly between boots. Only more rounds cut that.
         wanted = shared ? needed.clamp(overhead / 2, overhead) : [needed, overhead].max
-        [[SHORTEST, wanted].max, most_measuring(took, shared: shared)].min
+        seconds = [SHORTEST, wanted].max
+        [seconds, most_measuring(took, shared: shared)].min
       end
 
       # What the budget allows for that. Rounds that do not share cores are measured one after
