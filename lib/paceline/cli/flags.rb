@@ -36,14 +36,23 @@ module Paceline
             desc: "Set a knob for all variants; repeatable"
         end
 
-        #: (singleton(Thor)) -> void
-        def app(thor)
+        #: (singleton(Thor), ?calls: bool) -> void
+        def app(thor, calls: true)
           set(thor)
           thor.option :config, banner: "FILE",
             desc: "The config file (default: paceline.yml in APP); flags win over it"
           thor.option :path, repeatable: true, banner: "PATH",
             desc: "A path to GET, in place of the scenario's actions; repeatable (default /)"
+          calls(thor) if calls
           unconfined(thor)
+        end
+
+        #: (singleton(Thor)) -> void
+        def calls(thor)
+          thor.option :code, repeatable: true, banner: "RUBY",
+            desc: "Code to run in the app, in place of the scenario; several are the variants"
+          thor.option :test, repeatable: true, banner: "FILE[:LINE]",
+            desc: "Minitest or RSpec tests to run, in place of the scenario; repeatable"
         end
 
         #: (singleton(Thor)) -> void

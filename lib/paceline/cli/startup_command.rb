@@ -19,7 +19,7 @@ module Paceline
             paceline startup --vary ref=main,. --fail-if-slower 10%
         TEXT
         Flags.variants(thor)
-        Flags.app(thor)
+        Flags.app(thor, calls: false)
         Flags.settings(thor, Plan::Startup::SETTINGS)
         thor.option :metric, banner: "NAME", desc: "The metric that decides (default startup_s)"
         thor.option :path, repeatable: true, banner: "PATH",

@@ -23,6 +23,7 @@ module Paceline
       # @rbs @template: AppTemplate
       # @rbs @server: AppServer?
       # @rbs @companions: Companions?
+      # @rbs @calls: Calls
       # @rbs @used: bool
       # @rbs @holder: String
       # @rbs @copy_seconds: Float
@@ -87,6 +88,7 @@ module Paceline
         @used = true
         boot(round)
         confirm_knobs
+        @calls.confirm(server)
         @template.data.reserve(@holder, server.workers.size, facts["threads"])
         connect(round, &on_request)
       end
@@ -138,7 +140,7 @@ module Paceline
           reactor = Load::Reactor.new(@plan.settings.timeout)
           connection = worker ? pool.to(worker) : pool.next
           exchange = reactor.complete(connection, Load::Exchange.new(visit))
-          sample = exchange.conclude(phase)
+          sample = exchange.conclude_alone(phase)
           explain(sample) unless sample.ok?
           yield sample, exchange
         end
@@ -274,15 +276,17 @@ module Paceline
         target = Wire::Target.new(server.port, host: host, aliases: hosts.fetch("linked"),
           domains: hosts.fetch("allowed"))
         target.labelled = launch.probe.key?("profiler")
+        target.call_key = @calls.key
         target
       end
 
       #: (Experiment::Round::Key) -> void
       def boot(round)
         @companions = Companions.new(name, @workshop, launch, @box)
+        @calls = Calls.new(@plan, variant)
         env = {} #: Hash[String, String]
         @server = AppServer.new(@workshop.workspace, @template, launch, @box) do |channel, port|
-          probe = companions.probe.merge("port" => port)
+          probe = companions.probe.merge(@calls.probe, {"port" => port})
           env = @template.environment(launch, @box, channel, probe, services: companions.services)
           env.merge(round.padding(name))
         end
