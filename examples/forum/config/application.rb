@@ -4,6 +4,7 @@ require "rails"
 require "active_record/railtie"
 require "action_controller/railtie"
 require "action_view/railtie"
+require "action_cable/engine" if ENV["FORUM_LIVE"]
 require "rails/test_unit/railtie"
 
 Bundler.require(*Rails.groups)

@@ -121,8 +121,18 @@ module Paceline
       end
 
       #: () -> shape
+      def cable_keys
+        message = fields("text" => VALUES, "json" => {"description" => "As under expect"})
+        {
+          "subscribers" => about("How many WebSockets a subscribe keeps open"),
+          "path" => about("Where Action Cable is mounted"),
+          "receive" => about("The message that every subscriber must get", either(VALUES, message))
+        }
+      end
+
+      #: () -> shape
       def step
-        verbs = Plan::StepReader::VERBS + Plan::CallReader::KINDS
+        verbs = Plan::StepReader::VERBS + Plan::CallReader::KINDS + Plan::CableReader::KEYS.keys
         fields(alike(verbs, {"type" => "string"}).merge(
           "with" => about("Form fields, or the query of a get",
             either({"type" => "object"}, list({"type" => "object"}))),
@@ -130,6 +140,7 @@ module Paceline
           "args" => {"description" => "The arguments of a job"},
           "files" => {"type" => "object", "description" => "Files to upload"},
           **shared_keys,
+          **cable_keys,
           "capture" => named(fields(alike([*Scenario::Capture::SOURCES, "attr"], VALUE)))
         )).merge("type" => "object", "oneOf" => verbs.map { |verb| {"required" => [verb]} })
       end

@@ -5,7 +5,7 @@ module Paceline
     # Makes the steps that run code in the app, and numbers them.
     class CallReader
       KINDS = %w[ruby job].freeze #: Array[String]
-      KEYS = [*KINDS, "args", "expect", "capture"].freeze #: Array[String]
+      KEYS = [*KINDS, "args", "expect", "capture", "receive"].freeze #: Array[String]
       CLASS_NAME = /\A[[:upper:]][[:word:]]*(::[[:upper:]][[:word:]]*)*\z/
 
       # @rbs @data: DataReader

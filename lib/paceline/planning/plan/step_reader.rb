@@ -6,7 +6,8 @@ module Paceline
     class StepReader
       VERBS = %w[get post put patch delete head submit].freeze #: Array[String]
       KEYS = [
-        *VERBS, "with", "json", "files", "headers", "expect", "capture", "host", "frames"
+        *VERBS, "with", "json", "files", "headers", "expect", "capture", "host", "frames",
+        "receive"
       ].freeze #: Array[String]
       EXPECT_KEYS = %w[status text json].freeze #: Array[String]
       MAX_VALUES = 100_000
@@ -55,8 +56,9 @@ module Paceline
         @captured = captured.dup
         @shared = shared
         @signing_in = signing_in
+        cable = CableReader.new(self, @endpoints, @secrets, action, signing_in: signing_in)
         node.items.map do |item|
-          step = step(item, action)
+          step = cable.read(item) { step(item, action) }
           @captured.concat(step.captures.map(&:name))
           step
         end
@@ -90,7 +92,7 @@ module Paceline
       def step(node, action)
         return call(node, action) if CallReader.reads?(node)
 
-        keys = node.fields(KEYS + CallReader::KINDS)
+        keys = node.fields(KEYS + CallReader::KINDS + CableReader::KEYS.keys)
         verb = read_verb(node, keys)
         check_body(node, keys, verb)
         where = keys.fetch(verb)
@@ -339,6 +341,9 @@ module Paceline
 
         node.fail!("the scenario holds more than #{MAX_VALUES} values.", remedy: "Send less.")
       end
+
+      # The readers of other kinds of step use these.
+      public :captures, :headers, :json_check, :template, :tree
     end
   end
 end
