@@ -86,6 +86,7 @@ module Paceline
       def start(round, fresh: true, &on_request)
         reset_data if fresh
         @used = true
+        cable.provide(round.settings || @plan.settings, @plan.variants.size)
         boot(round)
         confirm_knobs
         @calls.confirm(server)
@@ -160,12 +161,12 @@ module Paceline
       #: () -> Float
       def database_seconds = companions.database_seconds
 
-      # Job workers and slow clients work while no request is under way.
+      # Job workers, slow clients and channels work while no request is under way.
       #
       #: () -> bool
       def core_clock?
         Sandbox::CoreClock.available? && @plan.app.processes.empty? &&
-          @plan.settings.slow_clients.zero?
+          @plan.settings.slow_clients.zero? && cable.none?
       end
 
       #: (bool) -> Sandbox::CoreClock?
@@ -207,6 +208,7 @@ module Paceline
       #: () -> void
       def stop
         @pool&.close
+        @users.each(&:hang_up)
         @server&.stop
         @companions&.stop
         @server = @companions = nil
@@ -241,6 +243,9 @@ module Paceline
 
       #: () -> Load::ConnectionPool
       def pool = @pool || raise("#{name} is not running")
+
+      #: () -> Cable::Needs
+      def cable = Cable::Needs.new(@plan.scenario)
 
       #: () -> Refusals
       def checked_refusals = Refusals.new(server.channel.events).tap(&:check)
