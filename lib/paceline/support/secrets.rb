@@ -127,6 +127,11 @@ module Paceline
       shown
     end
 
+    # Ruby code that the user typed.
+    #
+    #: (String) -> String
+    def code(text) = setting(RubySource.mask(Utf8.scrub(text)) { |value| hide(value) })
+
     #: (String) -> String
     def scrub(text)
       text = Utf8.scrub(text)

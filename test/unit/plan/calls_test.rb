@@ -77,9 +77,18 @@ class PlanCallsTest < Minitest::Test
   end
 
   def test_secrets_in_a_snippet_are_in_no_name
-    read = plan(code: ['User.authenticate(password: "hunter22x")', "1"])
+    {
+      'User.authenticate(password: "hunter22x")' => "hunter22x", "u.password =\n  'hunter22x'" => "hunter22x",
+      'Api.new("sk_live_51Habc9XyZ12345678abc")' => "sk_live_51Habc9XyZ12345678abc",
+      'Api.new("sk_live_51Habc9XyZ12345678")' => "sk_live_51Habc9XyZ12345678"
+    }.each do |code, secret|
+      read = plan(code: [code, 'User.find_by(login: "user1")'])
+      typed = Paceline::Run::Invocation.new("compare", nil, {"code" => [code]}, tmp).without_secrets(read.secrets)
 
-    refute_includes JSON.generate(read.to_h), "hunter22x"
+      refute_includes JSON.generate([read.to_h, typed.to_h, read.secrets.scrub("sent #{secret}")]), secret
+      assert_equal [code], typed.with_secrets({"PACELINE_SECRET_1" => secret}).flags["code"]
+      assert_equal 'User.find_by(login: "user1")', read.variants.last.name
+    end
   end
 
   def test_steps_of_a_scenario

@@ -7,13 +7,12 @@ module Paceline
     class SourceReader
       AROUND = 2
       LONGEST_LINE = 200
-      STRING = /"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'/
 
       # A string that may be a key, an address or a value from the data, whatever its line says.
       VALUE = %r{\d|\w@|://|[a-z]{20}}i
 
       # A key outside any string, as in a comment.
-      TOKEN = /(?=[a-z]*\d)[a-z\d]{20,}/i
+      TOKEN = RubySource::TOKEN #: Regexp
 
       # @rbs @dir: String
       # @rbs @secrets: Secrets
@@ -47,7 +46,7 @@ module Paceline
       def masked(all, number)
         text = all.fetch(number - 1)
         near_secret = all.first(number).last(2).any? { |line| Secrets.name?(line) }
-        text = text.gsub(STRING) do |string|
+        text = text.gsub(RubySource::STRING) do |string|
           (near_secret || string.match?(VALUE)) ? %("#{Secrets::MASK}") : string
         end
         text = @secrets.scrub(text).gsub(TOKEN, Secrets::MASK)

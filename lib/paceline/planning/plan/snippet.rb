@@ -38,7 +38,7 @@ module Paceline
       #
       #: (Secrets) -> String
       def title(secrets)
-        line = secrets.setting(text).strip.gsub(/\s*\n\s*/, "; ")
+        line = secrets.code(text).strip.gsub(/\s*\n\s*/, "; ")
         (line.size > LONGEST_TITLE) ? "#{line[0, LONGEST_TITLE - 3]}..." : line
       end
 

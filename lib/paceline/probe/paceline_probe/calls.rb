@@ -35,11 +35,12 @@ module PacelineProbe
     end
 
     class << self
-      # The app's bundle is set up by now, so this is the app's own version of JSON.
+      # The app's bundle is set up by now, so these are the app's own versions.
       #
       #: () -> void
       def prepare
         require "json"
+        require "zlib"
         SETTINGS["calls"].each_with_index do |definition, index|
           prepare_one(definition, index)
         end

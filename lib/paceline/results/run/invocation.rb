@@ -92,7 +92,8 @@ module Paceline
       def masked(word, flag, secrets)
         case flag || ((name == "ab") ? "command" : "url")
         when "command", "setup", "build", "prepare", "node_command" then secrets.command(word)
-        when "name", "extract", "code" then secrets.setting(word)
+        when "name", "extract" then secrets.setting(word)
+        when "code" then secrets.code(word)
         when "path" then secrets.path(word)
         when "header"
           word.sub(/\A(\s*(.*?)\s*:\s*)(.*)/m) { "#{$1}#{secrets.header($2.to_s, $3.to_s)}" }

@@ -110,7 +110,7 @@ module PacelineProbe
         utf8 = String.new(string).force_encoding("UTF-8")
         return utf8 if utf8.bytesize <= LONGEST_TEXT && utf8.valid_encoding?
 
-        "#{string.bytesize} bytes with the checksum #{string.sum(32).to_s(36)}"
+        "#{string.bytesize} bytes with the checksum #{Zlib.crc32(string).to_s(36)}"
       end
 
       # A query may have left the primary key out.
@@ -129,16 +129,23 @@ module PacelineProbe
         {"more" => parts.size - shown, "checksum" => checksum(parts.drop(shown), depth).to_s(36)}
       end
 
+      #: (untyped) -> boolish
+      def day?(value)
+        defined?(Date) && Date === value && !value.respond_to?(:sec_fraction)
+      end
+
       # Times are left out, as they differ between any two runs.
       #
       #: (untyped, Integer) -> Integer
       def checksum(value, depth)
         case value
         when Integer then value % MODULUS
-        when String then value.sum(30)
-        when Symbol, Numeric, true, false then value.to_s.sum(30)
+        when String then Zlib.crc32(value)
+        when Symbol, Numeric, Range, Module, true, false then Zlib.crc32(value.to_s)
         when nil then 0
         else
+          return Zlib.crc32(value.to_s) if day?(value)
+
           parts = parts(value) if depth <= DEEPEST
           return checksum(id(value), depth + 1) unless parts
 
