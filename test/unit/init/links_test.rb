@@ -17,6 +17,19 @@ class InitLinksTest < Minitest::Test
       links.to_h { [_1.url, _1.appeal] })
   end
 
+  def test_a_page_that_is_only_a_search_form_uses_the_words_of_other_pages
+    list = Init::Links.new(Init::Forms.parse('<a href="/1">A longer title</a>'))
+    search = Init::Links.new(Init::Forms.parse('<form action="/find"><input name="q"></form>'))
+
+    assert_equal ["/find?q=longer"], search.to_a(list.words).map(&:url)
+  end
+
+  def test_an_id_is_named_after_its_record_if_the_path_has_one
+    patterns = %w[/topics/:id /s/:id/:title /:id].map { Init::Route.new(_1).pattern }
+
+    assert_equal %w[/topics/{{topic}} /s/{{id}}/{{title}} /{{id}}], patterns
+  end
+
   def test_views_follow_the_links
     graph = Init::LinkGraph.new("/")
     graph.add("/", {"list" => 3.0, "about" => 1.0})

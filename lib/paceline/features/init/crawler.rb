@@ -33,6 +33,7 @@ module Paceline
       # @rbs @tried: Set[String]
       # @rbs @forwarding: Set[String]
       # @rbs @reached: Set[String]
+      # @rbs @words: Array[String]
 
       #: (PageTester, Array[Route]) -> void
       def initialize(tester, routes)
@@ -47,6 +48,7 @@ module Paceline
         @tried = Set.new
         @forwarding = Set.new
         @reached = Set.new
+        @words = []
       end
 
       # The pages that it met and their shares of the views, the most seen first.
@@ -94,7 +96,9 @@ module Paceline
         if own_page?(kind, path, shown.path)
           document = Forms.parse(shown.text)
           @forms[kind] ||= Forms.new(document)
-          @graph.add(kind, appeals(Links.new(document).to_a, shown.path).except(kind))
+          links = Links.new(document)
+          @words |= links.words
+          @graph.add(kind, appeals(links.to_a(@words), shown.path).except(kind))
           @reached << Url.path(shown.path)
         else
           @forwarding << kind

@@ -37,14 +37,27 @@ module Paceline
         @document = document
       end
 
-      #: () -> Array[Link]
-      def to_a
-        anchors = @document.css("a[href]").select { |anchor| visit?(anchor) }
+      # A page that is only a search form has no titles, so it searches for `other_words`.
+      #
+      #: (?Array[String]) -> Array[Link]
+      def to_a(other_words = [])
         links = anchors.map { |anchor| Link.new(anchor["href"].to_s, appeal(anchor)) }
-        links + searches(anchors)
+        links + searches((words + other_words).uniq.first(SEARCH_WORDS))
+      end
+
+      # Words from the page's titles, which a search should find.
+      #
+      #: () -> Array[String]
+      def words
+        titles = anchors.select { |anchor| title?(anchor) }.map(&:text)
+        found = titles.filter_map { |title| title[/[[:alpha:]]{5,20}/]&.downcase }
+        found.uniq.first(SEARCH_WORDS)
       end
 
       private
+
+      #: () -> Array[Forms::node]
+      def anchors = @document.css("a[href]").select { |anchor| visit?(anchor) }
 
       #: (Forms::node) -> bool
       def visit?(anchor)
@@ -73,18 +86,14 @@ module Paceline
         PLACES.find { |pattern, _| around.match?(pattern) }&.last || 1.0
       end
 
-      # The words come from the page's titles, so that the search finds something.
-      #
-      #: (Array[Forms::node]) -> Array[Link]
-      def searches(anchors)
+      #: (Array[String]) -> Array[Link]
+      def searches(words)
         field = @document.css(SEARCH_FIELD).find { |input| search_field?(input) }
         form = field && Scenario::Form.owner(field)
         return [] unless field && form
 
-        titles = anchors.select { |anchor| title?(anchor) }.map(&:text)
-        words = titles.filter_map { |title| title[/[[:alpha:]]{5,20}/]&.downcase }
         path = form["action"].to_s.sub(/[?#].*/m, "")
-        words.uniq.first(SEARCH_WORDS).map do |word|
+        words.map do |word|
           query = Scenario::FormData.urlencoded([[field["name"].to_s, word]])
           Link.new("#{path}?#{query}", 1.0)
         end

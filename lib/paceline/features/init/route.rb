@@ -77,8 +77,8 @@ module Paceline
           next unless parameter
 
           name = parameter[1..].to_s
-          collection = before.to_s[/(\w+)\W*\z/, 1].to_s
-          Names.word((name == "id") ? Names.singular(collection) : name.delete_suffix("_id"))
+          record = Names.singular(before.to_s[/(\w+)\W*\z/, 1].to_s)
+          Names.word((name == "id" && !record.empty?) ? record : name.delete_suffix("_id"))
         end
         Names.distinct(names)
       end

@@ -2,7 +2,6 @@
 
 require "fileutils"
 require "securerandom"
-require "yaml"
 
 module Paceline
   module Sandbox
@@ -144,14 +143,14 @@ module Paceline
 
       # Bundler's local config wins over the environment and the user's global config. The app's
       # bundle path moves to GEM_PATH, where Bundler reads gems and installs none.
+      # Bundler reads the file line by line, and not as YAML. So the lines stay as they are, and
+      # the last line for a key wins.
       #
       #: (Box) -> void
       def write_config(box)
-        own = File.join(box.root, ".bundle/config")
-        YamlLimits.check(TextFile.peek(own), own)
-        config = (File.file?(own) && Psych.safe_load_file(own)) || {}
-        kept = config.reject { |key, _| key.match?(DROPPED_CONFIG) }
-        File.write(File.join(config_folder(box), "config"), YAML.dump(kept.merge(CONFIG)))
+        own = TextFile.peek(File.join(box.root, ".bundle/config")).lines(chomp: true)
+        lines = own.grep_v(DROPPED_CONFIG) + CONFIG.map { |key, value| %(#{key}: "#{value}") }
+        File.write(File.join(config_folder(box), "config"), "#{lines.join("\n")}\n")
       end
 
       # Bundler looks for gems from git only under GEM_HOME. They are copied and not linked, as an

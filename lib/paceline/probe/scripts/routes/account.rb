@@ -10,6 +10,9 @@ module PacelineProbe
     INACTIVE = %w[banned? locked? suspended? must_change_password?].freeze #: Array[String]
     CANDIDATES = 100
 
+    # Each costs a query for every association.
+    COMPARED = 10
+
     class << self
       # One for each sign-in system that Session knows. Ordinary users come first: their model
       # is not named like staff, and has more records.
@@ -69,9 +72,20 @@ module PacelineProbe
         records = model.reorder(model.primary_key).limit(CANDIDATES).select { |one| active?(one) }
         accounts = records.map { |record| new(model, record, lookup_model, suffix) }
         preferred = accounts.partition { |account| !account.staff? }.flatten
-        preferred.find(&:owns_records?) || preferred.first
+        typical(preferred) || preferred.first
       rescue
         nil
+      end
+
+      # The first that owns a fair variety of records. A bot or a placeholder for deleted users
+      # often comes first in the table, and owns a few records too.
+      #
+      #: (Array[Account]) -> Account?
+      def typical(accounts)
+        owners = accounts.lazy.select { |account| account.kinds_owned > 0 }.first(COMPARED)
+        peers = owners.select { |account| account.staff? == owners.fetch(0).staff? }
+        most = peers.map(&:kinds_owned).max.to_i
+        peers.find { |account| account.kinds_owned * 2 > most }
       end
 
       #: (untyped) -> bool
@@ -110,6 +124,7 @@ module PacelineProbe
 
     # @rbs @lookup_model: String?
     # @rbs @suffix: String
+    # @rbs @kinds_owned: Integer?
 
     # `suffix` is Ruby that leads from the record to one of `lookup_model`.
     #
@@ -128,10 +143,10 @@ module PacelineProbe
         flags.any? { |flag| record[flag] == true }
     end
 
-    #: () -> bool
-    def owns_records?
+    #: () -> Integer
+    def kinds_owned
       links = model.reflect_on_all_associations(:has_many).map(&:name)
-      links.grep_v(/session|token|email/).any? { |name| any?(name) }
+      @kinds_owned ||= links.grep_v(/session|token|email/).count { |name| any?(name) }
     end
 
     #: () -> Hash[String, untyped]
