@@ -7,7 +7,7 @@ module Paceline
       # The facts that a run stores.
       SHOWN = %w[
         ruby ruby_description jit allocator server server_version workers threads cluster preload
-        rails pool dir commit ruby_flags database proxy pinned
+        rails pool dir commit ruby_flags database proxy pinned rows db_latency_ms
       ].freeze #: Array[String]
       LOG_BYTES = 128 << 10
 
@@ -192,10 +192,11 @@ module Paceline
         raise Error.new("#{name} crashed. #{crash}\n#{server.account}", code: :crashed) if crash
 
         companions.check
+        counted = counters
+        notes = refusals.notes + server.notes + companions.notes + drifts(counted)
         Experiment::Observation.new(
-          facts: facts.slice(*SHOWN), counters: counters, startup: server.startup,
-          memory_mb: server.tree.memory_mb, notes: refusals.notes + server.notes + companions.notes,
-          restless: server.idle.restless
+          facts: facts.slice(*SHOWN), counters: counted, startup: server.startup,
+          memory_mb: server.tree.memory_mb, notes: notes, restless: server.idle.restless
         )
       end
 
@@ -249,6 +250,11 @@ module Paceline
 
       #: () -> Refusals
       def checked_refusals = Refusals.new(server.channel.events).tap(&:check)
+
+      #: (Hash[String, Integer?]) -> Array[[String, String]]
+      def drifts(counted)
+        variant.knobs.filter_map { |knob| knob.drift(counted) }.map { ["knob_drifted", _1] }
+      end
 
       # Summed over the workers.
       #
@@ -310,6 +316,7 @@ module Paceline
           dir = @box.original(facts.fetch("cwd"))
           commit = launch.commit if dir == launch.dir
           pinned = facts.fetch("gems").slice(*launch.pins.keys).transform_values(&:first)
+          facts = facts.merge("rows" => @template.data.rows) if launch.multiplied?
           facts.merge("dir" => commit ? launch.label : dir, "commit" => commit, "pinned" => pinned)
         end
         @observed.product(@variant.knobs).each do |facts, knob|

@@ -10,6 +10,10 @@ module Paceline
       attr_reader :native #: Stores::Copies
       attr_reader :engines #: Stores::Engines
 
+      # By table, its rows before and after they were multiplied.
+      attr_reader :rows #: Hash[String, Array[Integer]]
+
+      # @rbs @room_mb: Integer?
       # @rbs @workshop: AppWorkshop
       # @rbs @template: AppTemplate
       # @rbs @app: Plan::App
@@ -34,6 +38,7 @@ module Paceline
         @configs = survey.map do |found|
           Stores::Config.new(found.fetch("env"), found.fetch("name"), found.fetch("values"))
         end
+        @rows = {}
         @engines = donor&.engines || new_engines
         @copies = @native = donor&.native || choose
       end
@@ -87,6 +92,14 @@ module Paceline
         @sources = nil
       end
 
+      # Sets the `rows` knobs. The factors are in the step's command, and so in its cache key.
+      #
+      #: (Hash[String, Integer]) -> void
+      def multiply(factors)
+        @room_mb = room_mb
+        @rows = @template.inquire("Multiplying the rows", "rows", *factors.sort.flatten.map(&:to_s))
+      end
+
       #: () -> void
       def seal
         @copies.seal(box, read_only: read_only?)
@@ -136,12 +149,12 @@ module Paceline
 
       # Settings for the probe in a box.
       #
-      #: (Sandbox::Box) -> Hash[String, Array[Stores::Engines::plan]]
+      #: (Sandbox::Box) -> Sandbox::Channel::message
       def probe(place)
         plans = plan(place)
         passwords = plans.filter_map { |entry| entry.dig("settings", "password") }
         passwords.each { |password| @workshop.plan.secrets.add(password) }
-        {"databases" => plans, "sources" => @sources&.plan(box).to_a}
+        {"databases" => plans, "sources" => @sources&.plan(box).to_a, "room_mb" => @room_mb}
       end
 
       # The copies as the app sees them, without the addresses that a server has only in this run.
@@ -187,6 +200,16 @@ module Paceline
         return false unless own && own.engine == target.engine
 
         engines.of(own).equal?(engines.of(target))
+      end
+
+      # The disk that one copy may take, if that can be seen. Beside the template and a variant's
+      # copy, there is a spare copy or a server's log.
+      #
+      #: () -> Integer?
+      def room_mb
+        folders = @copies.servers.any? ? @copies.servers.filter_map(&:folder) : [box.dir]
+        free = folders.filter_map { |folder| Disk.free_mb(folder) }.min
+        free && free / (2 + @workshop.subjects.count { |app| app.launch.multiplied? })
       end
 
       #: () -> bool

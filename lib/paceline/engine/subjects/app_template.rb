@@ -63,7 +63,8 @@ module Paceline
         AppBuild.new(self, @app, assets: !!@survey["assets"]).run(tasks)
         set_up unless donor
         database = launch.database
-        move_data(database) if database
+        data_for("database").move_to(database) if database
+        data_for("rows").multiply(launch.rows) if launch.multiplied?
         data.seal
       end
 
@@ -169,7 +170,8 @@ module Paceline
       def execute(what, command, online)
         channel = Sandbox::Channel.new("#{box.dir}.probe")
         services = Stores::Services.new(@workshop.workspace, box, launch.env)
-        env = environment(launch, box, channel, {"online" => online}, services: services)
+        probe = {"online" => online, "preparing" => true}
+        env = environment(launch, box, channel, probe, services: services)
         env = env.except(*SHELL_VARIABLES).merge("DISABLE_DATABASE_ENVIRONMENT_CHECK" => "1")
         env.merge!(AppConfinement.caches) if online
         log = File.join(channel.folder, "log")
@@ -180,8 +182,23 @@ module Paceline
         refusals.check
         return channel if succeeded
 
+        problem = channel.read("problem")
+        raise told(problem) if problem
+
         message = "#{what} failed for #{launch.label}. #{refusals.hint}#{child.log.account}"
         raise Error.new(message, code: :setup_failed, logged_exception: child.log.exception)
+      end
+
+      # The error for a script that has said why it failed.
+      #
+      #: (Sandbox::Channel::message) -> Error
+      def told(problem)
+        code = problem.fetch("code").to_sym
+        typed = problem["typed"]
+        return Error.new(problem["message"], code: code, remedy: problem["remedy"]) unless typed
+
+        hint = Spelling.hint(typed, problem.fetch("valid"))
+        InputError.new(problem["message"], code: code, remedy: hint)
       end
 
       # The files in the app's folder that the block made or changed.
@@ -205,11 +222,11 @@ module Paceline
         Sandbox::Mirror.new(files, box.root).copy(donor.data_files)
       end
 
-      #: (String) -> void
-      def move_data(wanted)
-        return data.move_to(wanted) if databases?
+      #: (String) -> AppData
+      def data_for(knob)
+        return data if databases?
 
-        raise InputError.new("The `database` knob needs an app that uses Active Record, " \
+        raise InputError.new("The `#{knob}` knob needs an app that uses Active Record, " \
           "and #{launch.label} has no database.", code: :bad_usage)
       end
 

@@ -141,14 +141,16 @@ module Paceline
 
       # All variants use the data of one: the app's own folder if it is among them, or else the
       # first. With refs it is always the working tree, because the data has its migrations.
+      # Its rows are never multiplied, as each size is made from them.
       #
       #: () -> Sandbox::Launch
       def data_source
-        first = subjects.fetch(0)
-        own = subjects.map(&:launch).find { |launch| launch.dir == File.realpath(plan.app.dir) }
-        return own || first.launch if own || first.launch.commit.nil?
+        own = subjects.select { |app| app.launch.dir == File.realpath(plan.app.dir) }
+        chosen = own.find { |app| !app.launch.multiplied? } || own.first || subjects.fetch(0)
+        return chosen.launch unless chosen.launch.commit || chosen.launch.multiplied?
 
-        launch(first.variant.knobs.grep_v(Knobs::Ref))
+        knobs = chosen.variant.knobs.grep_v(Knobs::Rows)
+        launch(chosen.launch.commit ? knobs.grep_v(Knobs::Ref) : knobs)
       end
 
       #: (Array[Knobs::Knob]) -> Sandbox::Launch

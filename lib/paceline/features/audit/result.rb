@@ -29,7 +29,7 @@ module Paceline
 
         ignored = @findings.ignored
         left_out = "paceline.yml ignores #{Figures.count(ignored, "finding")}." if ignored.positive?
-        [answer, (checked if findings.empty?), left_out].compact
+        [answer, findings.empty? ? checked : latency, left_out].compact
       end
 
       #: () -> Array[Table]
@@ -126,6 +126,12 @@ module Paceline
         seen = @audited.totals.fetch(0).tally.by_endpoint.sort_by(&:first)
         rows = seen.map { |index, own| [run.endpoints.fetch(index), Cell::Count.new(own.count)] }
         Table.new(%w[endpoint requests], rows, title: "Where it looked")
+      end
+
+      #: () -> String?
+      def latency
+        added = run.plan.variants.first&.knobs.to_h.fetch("db_latency", "0")
+        "The costs are for a database that is #{added} further away." unless added == "0"
       end
 
       #: () -> String

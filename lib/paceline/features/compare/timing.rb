@@ -53,6 +53,7 @@ module Paceline
       def measure(rounds: ROUNDS, settings: @plan.settings, counts: false, &chosen)
         policy = policy(rounds, settings.budget, &chosen)
         count(counts)
+        Growth::Survey.new(@session).take(queries: counts && @placement.here?)
         cluster = @cluster
         return cluster.run(@session.writer, policy) if cluster
 

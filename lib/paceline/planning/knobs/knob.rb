@@ -51,6 +51,11 @@ module Paceline
         #: () -> bool
         def family? = false
 
+        # How its name is written, where `name` is that of its file.
+        #
+        #: (String) -> Array[String]
+        def patterns(name) = [family? ? "#{name}.NAME" : name]
+
         # True if the knob works on any command, and not only on an app.
         #
         #: () -> bool
@@ -66,11 +71,12 @@ module Paceline
         #: () -> Hash[String, singleton(Knob)]
         def kinds
           constants = Knobs.constants.sort.select { |constant| Knobs.const_get(constant) < Knob }
-          constants.to_h do |constant|
+          named = constants.flat_map do |constant|
             kind = Knobs.const_get(constant)
             name = constant.to_s.gsub(/(?<=[a-z\d])(?=[A-Z])/, "_").downcase
-            [kind.family? ? "#{name}.NAME" : name, kind]
+            kind.patterns(name).product([kind])
           end
+          named.to_h
         end
       end
 
@@ -106,6 +112,11 @@ module Paceline
       #
       #: (facts) -> String?
       def mismatch(observed) = raise(NotImplementedError)
+
+      # A warning if the probe's counters show that the knob has not held since the boot, or nil.
+      #
+      #: (Hash[String, Integer?]) -> String?
+      def drift(counters) = nil
 
       # The value with its secrets masked. `secrets` remembers them, to mask them in logs too.
       #

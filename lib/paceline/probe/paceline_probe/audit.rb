@@ -21,6 +21,13 @@ module PacelineProbe
         @code ||= AppCode.new
       end
 
+      # What the `db_latency` knob adds to each statement. Only fewer statements save it.
+      #
+      #: () -> Float
+      def round_trip_ms
+        SETTINGS["db_latency_ms"].to_f
+      end
+
       # Wraps methods of a class in the block, while a request is traced. The block is given the
       # trace, the receiver, the arguments, a lambda that calls the method, and the caller's block.
       #

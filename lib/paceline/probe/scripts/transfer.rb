@@ -3,6 +3,7 @@
 # Copies every row of the template's databases into those of another engine, which
 # have their schema already. Active Record converts the values.
 require File.expand_path("config/environment")
+require_relative "foreign_keys"
 
 connected = lambda do |name, settings|
   base = Object.const_set(name, Class.new(ActiveRecord::Base)) #: untyped
@@ -16,22 +17,6 @@ model = lambda do |base, table|
   made.table_name = table
   made.inheritance_column = nil
   made
-end
-
-# Only a superuser may switch PostgreSQL's foreign keys off, so they are dropped and put back.
-without_foreign_keys = lambda do |connection, work|
-  postgresql = connection.respond_to?(:reset_pk_sequence!)
-  next connection.disable_referential_integrity(&work) unless postgresql
-
-  keys = connection.select_rows(<<-SQL)
-    SELECT conrelid::regclass::text, quote_ident(conname), pg_get_constraintdef(oid)
-    FROM pg_constraint WHERE contype = 'f' AND conparentid = 0
-  SQL
-  keys.each { |table, name, _| connection.execute("ALTER TABLE #{table} DROP CONSTRAINT #{name}") }
-  work.call
-  keys.each do |table, name, definition|
-    connection.execute("ALTER TABLE #{table} ADD CONSTRAINT #{name} #{definition}")
-  end
 end
 
 # One engine's JSON column is another's text.
@@ -76,10 +61,9 @@ PacelineProbe::SETTINGS["sources"].each_with_index do |plan, index|
         "Bring db/schema.rb up to date."
     end
 
-    work = proc do
+    PacelineProbe::ForeignKeys.without(connection) do
       tables.each { |table| copy.call(model.call(source, table), model.call(target, table)) }
     end
-    without_foreign_keys.call(connection, work)
     next unless connection.respond_to?(:reset_pk_sequence!)
 
     tables.each { |table| connection.reset_pk_sequence!(table) }

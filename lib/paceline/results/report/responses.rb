@@ -113,10 +113,18 @@ module Paceline
       def difference(endpoint)
         rounds = confirmed_rounds(endpoint)
         kind = kind(endpoint, rounds)
-        return unless kind
+        return if kind.nil? || (kind == :changed && other_data?)
 
         shown = rounds.find(&:collapsed?) || rounds.first
         Difference.new(endpoint, kind, shown ? shown.diff : [])
+      end
+
+      # With more rows, pages are expected to show more.
+      #
+      #: () -> bool
+      def other_data?
+        sizes = @run.plan.variants.values_at(0, @variant).compact.map(&:rows)
+        sizes.map { |rows| rows.values.all?(1) ? nil : rows }.uniq.size > 1
       end
 
       #: (Integer, Array[Pages]) -> Symbol?

@@ -29,6 +29,7 @@ module Paceline
       # By a key of run.json: the Section that a run with that key gets.
       SECTIONS = {
         "counts" => "Diff::Section",
+        "growth" => "Growth::Section",
         "gate" => "Ci::GateSection",
         "explanation" => "Profile::ExplainSection",
         "shards" => "Fleet::Section"

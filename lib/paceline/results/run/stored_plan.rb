@@ -8,6 +8,11 @@ module Paceline
       class Variant < Record
         def name = required("name") #: String
         def knobs = raw("knobs").to_h #: Hash[String, String]
+
+        # The factor of each of its `rows` knobs.
+        #
+        #: () -> Hash[String, Integer]
+        def rows = knobs.select { |name, _| name.match?(/\Arows(\.|\z)/) }.transform_values(&:to_i)
       end
 
       # An action of the scenario. Its steps' `endpoints` are indexes into the plan's.

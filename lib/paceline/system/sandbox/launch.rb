@@ -42,6 +42,9 @@ module Paceline
       # The version or the absolute path that each gem is pinned to.
       attr_reader :pins #: Hash[String, String]
 
+      # By table, the factor that its rows are multiplied by. The empty name is for all others.
+      attr_reader :rows #: Hash[String, Integer]
+
       # Settings for the probe.
       attr_reader :probe #: Channel::message
 
@@ -75,6 +78,7 @@ module Paceline
         @rubyopt = env["RUBYOPT"].to_s.split
         @gems = %w[puma rack]
         @pins = {}
+        @rows = {}
         @probe = {}
         @rubies = {}
       end
@@ -109,10 +113,13 @@ module Paceline
       #: () -> bool
       def install_gems? = @install_gems || !commit.nil? || other_ruby? || pins.any?
 
+      #: () -> bool
+      def multiplied? = rows.values.any? { |factor| factor > 1 }
+
       # Variants with the same key can share what is prepared.
       #
-      #: () -> Array[String? | Array[String] | Hash[String, String]]
-      def key = [dir, ruby.path, gems.sort, pins, database, early_patch&.path]
+      #: () -> Array[Object]
+      def key = [dir, ruby.path, gems.sort, pins, database, early_patch&.path, (rows if multiplied?)]
 
       # A patch that may change the gems, the schema or the assets is made before those are
       # prepared. Any other is made to a copy of what was prepared without it.

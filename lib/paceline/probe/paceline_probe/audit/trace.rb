@@ -81,9 +81,14 @@ module PacelineProbe
         @notes[name] ||= []
       end
 
+      # The clock moves on by the round trip of the `db_latency` knob.
+      #
       #: (Query) -> void
       def add(query)
-        untimed(query.noticed_at) { steps << Step.new(query, open_call || Call.new, Audit.code) }
+        trip = query.cached? ? 0.0 : Audit.round_trip_ms
+        call = open_call || Call.new.tap { |own| own.ms = query.ms + trip }
+        untimed(query.noticed_at) { steps << Step.new(query, call, Audit.code) }
+        @untimed -= trip
       end
 
       # Active Record's methods call each other. They are one call until it has

@@ -40,7 +40,8 @@ module PacelineProbe
         advice = "and only #{read.join(", ")} is read. Use pluck(#{symbols.join(", ")})."
         advice = "and no column is read. Use count or exists?." if read.empty?
         # No record would be built. That gain stands, even if the timing on the copy had a stall.
-        gain = [rows_ms ? records.step.ms - rows_ms : 0.0, records.step.call.building_ms].max
+        spent_ms = records.step.ms - Audit.round_trip_ms
+        gain = [rows_ms ? spent_ms - rows_ms : 0.0, records.step.call.building_ms].max
         mb = megabytes(records, records.model.column_names - read)
         found(records, advice, gain).merge("mb" => mb)
       end
