@@ -74,6 +74,18 @@ class InitLinksTest < Minitest::Test
     assert_equal ordinary, (ordinary + others).select { Init::Route.new(_1).ordinary_write? }
   end
 
+  def test_a_form_that_fails_on_one_page_is_tried_on_another
+    tester = Object.new
+    def tester.path_of(url, _from) = url
+
+    def tester.submit(path, *) = Init::PageTester::Answer.new(("too fast." if path == "/reply"), 302, nil, [])
+    forms = Init::Forms.new(Init::Forms.parse('<form method="post" action="/posts"><textarea name="a"></textarea></form>'))
+    pages = %w[/reply /topic].to_h { [Init::Page.new(_1, 1, _1, [{}]), forms] }
+    page = Init::WriteFinder.new(tester, [Init::Route.new("/posts")]).find(pages).fetch("POST /posts").page
+
+    assert_equal ["/topic", nil], [page.name, page.problem]
+  end
+
   private
 
   def method_field(verb) = %(<input type="hidden" name="_method" value="#{verb}">)

@@ -6,6 +6,9 @@ module Paceline
     class WriteFinder
       MAX_WRITES = 4
       MAX_TRIED = 8
+
+      # A form may fail on one kind of page and work on another, as a reply with a limit does.
+      MAX_PLACES = 2
       SETTINGS = /setting|preference|account/
 
       # @rbs @tester: PageTester
@@ -22,10 +25,13 @@ module Paceline
       #: (Hash[Page, Forms]) -> Hash[String, WriteTrial]
       def find(pages)
         trials = {} #: Hash[String, WriteTrial]
-        offers(pages).first(MAX_TRIED).each do |route, page, form|
+        by_action = offers(pages).group_by { |route, _, _| [route.facts.controller, route.action] }
+        by_action.values.first(MAX_TRIED).each do |places|
           break if trials.values.count { |trial| !trial.page.problem } >= MAX_WRITES
 
-          trials["#{form.verb} #{route.spec}"] = try(page, form, form.selector(route).to_s)
+          route, _, form = places.fetch(0)
+          same = places.select { |other, _, _| other.equal?(route) }
+          trials["#{form.verb} #{route.spec}"] = try(same.first(MAX_PLACES))
         end
         trials
       end
@@ -45,7 +51,7 @@ module Paceline
             found << [route, page, form] if route && usable?(form, route)
           end
         end
-        found.uniq! { |route, _, _| [route.facts.controller, route.action] }
+        found.uniq! { |route, page, _| [route, page.name] }
         found.partition { |_, _, form| form.fillings.fetch(0).any? }.flatten(1)
       end
 
@@ -70,14 +76,16 @@ module Paceline
 
       # The first way to fill in the form that works, or else the first that failed.
       #
-      #: (Page, WriteForm, String) -> WriteTrial
-      def try(page, form, selector)
+      #: (Array[[Route, Page, WriteForm]]) -> WriteTrial
+      def try(places)
         trials = [] #: Array[WriteTrial]
-        form.fillings.each do |fields|
-          trial = WriteTrial.new(@tester, page, selector, fields)
-          return trial unless trial.page.problem
+        places.each do |route, page, form|
+          form.fillings.each do |fields|
+            trial = WriteTrial.new(@tester, page, form.selector(route).to_s, fields)
+            return trial unless trial.page.problem
 
-          trials << trial
+            trials << trial
+          end
         end
         trials.fetch(0)
       end
