@@ -36,7 +36,7 @@ module Paceline
         @remedy = answer["remedy"]
         @ms = answer["ms"]
         @mb = answer["mb"]
-        @facts = answer.fetch("facts", {})
+        @facts = answer["facts"].to_h
         @clears = answer.fetch("clears", false)
       end
 

@@ -130,7 +130,7 @@ module Paceline
 
       #: () -> String?
       def latency
-        added = run.plan.variants.first&.knobs.to_h.fetch("db_latency", "0")
+        added = run.plan.variants.first&.knobs&.fetch("db_latency", nil) || "0"
         "The costs are for a database that is #{added} further away." unless added == "0"
       end
 

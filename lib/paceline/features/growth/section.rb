@@ -27,7 +27,9 @@ module Paceline
       #
       #: () -> Array[String]
       def highlights
-        all = endpoints.flat_map { |endpoint| endpoint.queries.map { |one| [endpoint, one] } }
+        all = endpoints.flat_map do |endpoint|
+          endpoint.queries.map { |one| [endpoint, one] } #: Array[[Endpoint, Endpoint::Grown]]
+        end
         endpoint, grown = all.max_by { |_, one| one.query.ms - one.ms_before }
         (endpoint && grown) ? ["In #{endpoint.name}, #{culprit(grown)}"] : []
       end

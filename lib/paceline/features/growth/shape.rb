@@ -47,14 +47,16 @@ module Paceline
       #
       #: (Array[Array[Float]]) -> Symbol
       def steepness(rounds)
-        first, middle, last = [0, -2, -1].map { |index| @factors.fetch(index).to_f**STEEP }
-        share = (middle - first) / (last - first)
+        share = (steep_at(-2) - steep_at(0)) / (steep_at(-1) - steep_at(0))
         case side(rounds, -2) { |times| times.fetch(0) * (1 - share) + times.fetch(-1) * share }
         when :below then :worse
         when :above then :linear
         else :grows
         end
       end
+
+      #: (Integer) -> Float
+      def steep_at(index) = @factors.fetch(index).to_f**STEEP
 
       # On which side of the block's value the time at `index` is shown to lie.
       #

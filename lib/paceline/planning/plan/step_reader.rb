@@ -86,6 +86,56 @@ module Paceline
         )
       end
 
+      # The readers of other kinds of step use the methods from here to `private`.
+
+      #: (Node, String) -> Scenario::Template
+      def template(node, name)
+        check_size(node, @values += 1)
+        node.locate { @data.template(node.text, @captured, secret: @secrets.parameter?(name)) }
+      end
+
+      #: (Node, String) -> Scenario::JsonTemplate::tree
+      def tree(node, name)
+        return node.entries.to_h { |key, value| [key, tree(value, key)] } if node.map?
+        return node.items.map { |item| tree(item, name) } if node.list?
+
+        value = template(node, name)
+        return value unless node.plain?
+
+        case node.text
+        when "" then nil
+        when /\A(true|false)\z/i then node.text.casecmp?("true")
+        when /\A-?(0|[1-9]\d*)\z/ then node.text.to_i
+        when /\A-?(0|[1-9]\d*)\.\d+\z/ then node.text.to_f
+        else value
+        end
+      end
+
+      # A step's header replaces the scenario's. If it is empty, neither is sent.
+      #
+      #: (Node?) -> Hash[String, Scenario::Template]
+      def headers(node)
+        own = node&.pairs.to_a
+        shared = @shared["headers"]&.pairs.to_a.reject { |_, value| too_early?(value) }
+        replaced, kept = shared.partition { |key, _| names_header?(own, key) }
+        own = own.reject { |key, value| value.blank? && names_header?(replaced, key) }
+        read_headers(kept + own)
+      end
+
+      #: (Node?) -> Scenario::JsonCheck?
+      def json_check(node)
+        return if node.nil? || node.items.empty?
+
+        if node.list? && node.items.any? { |item| item.map? || item.list? }
+          node.fail!("a list under `json` names paths that must exist.",
+            remedy: 'For a response that is a list, write a map like { "[0].id": 1 }.')
+        end
+        Scenario::JsonCheck.new(Scenario::JsonTemplate.new(tree(node, "")))
+      end
+
+      #: (Node?) -> Array[Scenario::Capture]
+      def captures(node) = node&.pairs.to_a.map { |key, value| capture(key.text, value) }
+
       private
 
       #: (Node, String) -> Scenario::Step
@@ -234,34 +284,6 @@ module Paceline
         end
       end
 
-      #: (Node, String) -> Scenario::JsonTemplate::tree
-      def tree(node, name)
-        return node.entries.to_h { |key, value| [key, tree(value, key)] } if node.map?
-        return node.items.map { |item| tree(item, name) } if node.list?
-
-        value = template(node, name)
-        return value unless node.plain?
-
-        case node.text
-        when "" then nil
-        when /\A(true|false)\z/i then node.text.casecmp?("true")
-        when /\A-?(0|[1-9]\d*)\z/ then node.text.to_i
-        when /\A-?(0|[1-9]\d*)\.\d+\z/ then node.text.to_f
-        else value
-        end
-      end
-
-      # A step's header replaces the scenario's. If it is empty, neither is sent.
-      #
-      #: (Node?) -> Hash[String, Scenario::Template]
-      def headers(node)
-        own = node&.pairs.to_a
-        shared = @shared["headers"]&.pairs.to_a.reject { |_, value| too_early?(value) }
-        replaced, kept = shared.partition { |key, _| names_header?(own, key) }
-        own = own.reject { |key, value| value.blank? && names_header?(replaced, key) }
-        read_headers(kept + own)
-      end
-
       #: (Array[[Node, Node]], Node) -> bool
       def names_header?(pairs, name) = pairs.any? { |key, _| key.text.casecmp?(name.text) }
 
@@ -303,20 +325,6 @@ module Paceline
           json: json_check(keys["json"]), graphql: graphql)
       end
 
-      #: (Node?) -> Scenario::JsonCheck?
-      def json_check(node)
-        return if node.nil? || node.items.empty?
-
-        if node.list? && node.items.any? { |item| item.map? || item.list? }
-          node.fail!("a list under `json` names paths that must exist.",
-            remedy: 'For a response that is a list, write a map like { "[0].id": 1 }.')
-        end
-        Scenario::JsonCheck.new(Scenario::JsonTemplate.new(tree(node, "")))
-      end
-
-      #: (Node?) -> Array[Scenario::Capture]
-      def captures(node) = node&.pairs.to_a.map { |key, value| capture(key.text, value) }
-
       #: (String, Node) -> Scenario::Capture
       def capture(name, node)
         sources = Scenario::Capture::SOURCES
@@ -329,21 +337,12 @@ module Paceline
         end
       end
 
-      #: (Node, String) -> Scenario::Template
-      def template(node, name)
-        check_size(node, @values += 1)
-        node.locate { @data.template(node.text, @captured, secret: @secrets.parameter?(name)) }
-      end
-
       #: (Node, Integer) -> void
       def check_size(node, count)
         return if count <= MAX_VALUES
 
         node.fail!("the scenario holds more than #{MAX_VALUES} values.", remedy: "Send less.")
       end
-
-      # The readers of other kinds of step use these.
-      public :captures, :headers, :json_check, :template, :tree
     end
   end
 end

@@ -118,7 +118,7 @@ module Paceline
 
       # Variants with the same key can share what is prepared.
       #
-      #: () -> Array[Object]
+      #: () -> Array[Object?]
       def key = [dir, ruby.path, gems.sort, pins, database, early_patch&.path, (rows if multiplied?)]
 
       # A patch that may change the gems, the schema or the assets is made before those are

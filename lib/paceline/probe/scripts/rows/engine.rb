@@ -70,7 +70,9 @@ module PacelineProbe
         numbers = (1..tables.map(&:factor).max.to_i).map { |number| "(#{number})" }
         connection.execute("CREATE TEMPORARY TABLE #{COPIES} (n integer PRIMARY KEY)")
         connection.execute("INSERT INTO #{COPIES} VALUES #{numbers.join(", ")}")
-        switches = tables.flat_map { |table| triggers(table).map { |pair| [table, *pair] } }
+        switches = tables.flat_map do |table|
+          triggers(table).map { |off, on| [table, off, on] } #: Array[[Table, String, String]]
+        end
         switches.each { |table, off, _| table.execute(off) }
         ForeignKeys.without(connection, &work)
         switches.each { |table, _, on| table.execute(on) }

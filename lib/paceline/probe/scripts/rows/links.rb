@@ -138,7 +138,10 @@ module PacelineProbe
 
       #: (Table?, untyped, Table?, untyped) -> void
       def add(table, columns, parent, key)
-        columns, key = [columns, key].map { |names| Array(names).map(&:to_s) }
+        columns, key = [columns, key].map do |given|
+          names = Array(given) #: Array[String | Symbol]
+          names.map(&:to_s)
+        end
         return unless table && parent && columns && key && columns.size == key.size
 
         columns.zip(key) do |column, other|

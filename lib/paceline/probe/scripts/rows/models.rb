@@ -74,9 +74,10 @@ module PacelineProbe
       #: (untyped, untyped) -> Array[String]
       def columns(model, name)
         association = model.reflect_on_association(name)
-        return Array(association.foreign_key).map(&:to_s) if association
+        return [model.attribute_aliases.fetch(name.to_s, name.to_s)] unless association
 
-        [model.attribute_aliases.fetch(name.to_s, name.to_s)]
+        keys = Array(association.foreign_key) #: Array[String | Symbol]
+        keys.map(&:to_s)
       end
     end
   end

@@ -56,7 +56,8 @@ module PacelineProbe
       #: (Table, untyped) -> Array[String]
       def index_columns(table, index)
         known = table.columns.keys
-        names = Array(index).flat_map { |part| known.include?(part) ? part : part.to_s.scan(/\w+/) }
+        parts = Array(index) #: Array[String]
+        names = parts.flat_map { |part| known.include?(part) ? part : part.to_s.scan(/\w+/) }
         names & known
       end
 
