@@ -16,7 +16,7 @@ module PacelineProbe
       #   def bytes: (Table) -> Integer
       #   def uuid: (String) -> String
       #   def days_earlier: (String, String) -> String
-      #   private def triggers: (Table) -> Array[Array[String]]
+      #   private def triggers: (Table) -> Array[[String, String]]
 
       #: (untyped) -> Engine
       def self.for(connection)

@@ -45,7 +45,7 @@ module PacelineProbe
 
       private
 
-      #: (Table) -> Array[Array[String]]
+      #: (Table) -> Array[[String, String]]
       def triggers(table)
         found = connection.select_rows(<<-SQL)
           SELECT trigger_name, action_timing, event_manipulation, action_statement

@@ -81,7 +81,7 @@ module PacelineProbe
         "#{connection.quote(connection.quote_table_name(table))}::regclass"
       end
 
-      #: (Table) -> Array[Array[String]]
+      #: (Table) -> Array[[String, String]]
       def triggers(table)
         names = connection.select_values("SELECT quote_ident(tgname) FROM pg_trigger " \
           "WHERE tgrelid = #{oid(table.name)} AND NOT tgisinternal AND tgenabled = 'O'")

@@ -73,7 +73,7 @@ module PacelineProbe
 
       # A trigger that fills a virtual table stays on.
       #
-      #: (Table) -> Array[Array[String]]
+      #: (Table) -> Array[[String, String]]
       def triggers(table)
         found = connection.select_rows("SELECT name, sql FROM sqlite_master " \
           "WHERE type = 'trigger' AND tbl_name = #{connection.quote(table.name)}")

@@ -57,7 +57,9 @@ module PacelineProbe
       def index_columns(table, index)
         known = table.columns.keys
         parts = Array(index) #: Array[String]
-        names = parts.flat_map { |part| known.include?(part) ? part : part.to_s.scan(/\w+/) }
+        names = parts.flat_map do |part|
+          known.include?(part) ? [part] : part.to_s.scan(/\w+/) #: Array[String]
+        end
         names & known
       end
 
