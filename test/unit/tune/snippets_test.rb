@@ -24,6 +24,13 @@ class TuneSnippetsTest < Minitest::Test
     assert_equal ["unicorn's config"], snippets("unicorn").keys.grep(/config/)
   end
 
+  def test_job_workers_get_their_own_config_and_no_variable_of_a_web_server
+    knobs = {"workers" => "2", "threads" => "6"}
+    found = Paceline::Tune::Snippets.new(knobs, {"WEB_CONCURRENCY" => "2", "RAILS_MAX_THREADS" => "6"}, "solid_queue").to_h
+
+    assert_equal({"config/queue.yml, in `workers:`" => "processes: 2\nthreads: 6", "config/database.yml" => "pool: 8 # or more"}, found)
+  end
+
   private
 
   def snippets(server = "puma") = Paceline::Tune::Snippets.new(KNOBS, VARIABLES.merge("GONE" => nil), server).to_h

@@ -50,9 +50,11 @@ module Paceline
         @app.launch.probe.delete("boot_profile")
       end
 
+      # A boot takes no load, whatever the round's settings say.
+      #
       #: (Experiment::Round::Key) { (Load::Sample, Load::Exchange) -> void } -> void
       def start(round)
-        @round = round
+        @round = Experiment::Round::Key.new(round.index, round.seed, round.kind, nil)
       end
 
       # The sample is the warm boot's first request.

@@ -14,39 +14,46 @@ module Paceline
       # The CPU time that database servers have used in this variant's turns.
       attr_reader :database_seconds #: Float
 
+      # Nil if nothing works on a queue.
+      attr_reader :jobs #: JobLog?
+
       # @rbs @variant: String
       # @rbs @box: Sandbox::Box
+      # @rbs @drain: bool
       # @rbs @commands: Hash[String, String]
       # @rbs @children: Hash[String, Sandbox::Child]
-      # @rbs @jobs: JobLog?
       # @rbs @data: AppData
       # @rbs @meters: Array[Stores::CpuMeter]
 
       # Starts the stores, which the app may need in order to boot.
+      # In a `drain`, the server is the app's job workers.
       #
-      #: (String, AppWorkshop, Sandbox::Launch, Sandbox::Box) -> void
-      def initialize(variant, workshop, launch, box)
+      #: (String, AppWorkshop, Sandbox::Launch, Sandbox::Box, ?drain: bool) -> void
+      def initialize(variant, workshop, launch, box, drain: false)
         @variant = variant
         @box = box
+        @drain = drain
         @commands = workshop.plan.app.processes
         @children = {}
         @data = workshop.template(launch).data
         @meters = @data.meters
         @database_seconds = 0.0
-        @jobs = JobLog.new("#{box.dir}.jobs", workshop.plan.settings.timeout) if @commands.any?
+        timeout = workshop.plan.settings.timeout
+        @jobs = JobLog.new("#{box.dir}.jobs", timeout) if drain || @commands.any?
         @services = Stores::Services.new(workshop.workspace, box, launch.env)
       end
 
       # Settings for the probe.
       #
-      #: () -> Hash[String, String?]
-      def probe = {"jobs" => @jobs&.path}
+      #: () -> Sandbox::Channel::message
+      def probe = {"jobs" => @jobs&.path, "drain" => @drain}
 
       # Starts the processes once the server is up, so that its start-up time is its own.
       #
       #: (AppServer, Hash[String, String]) -> void
       def join(server, env)
-        @commands.each_with_index do |(name, command), index|
+        commands = server.is_a?(JobServer) ? @commands.except(*server.process) : @commands
+        commands.each_with_index do |(name, command), index|
           log = File.join(server.channel.folder, "process-#{index}.log")
           shell = ["/bin/sh", "-c", command]
           @children[name] = server.confinement.spawn(shell, env: env, dir: @box.root, log: log)
@@ -80,7 +87,7 @@ module Paceline
 
         message = "Jobs of #{@variant} did not finish within `timeout`, " \
           "and were no longer waited for: #{Figures.list(kinds)}. " \
-          "Check that one of the `processes:` works on their queue."
+          "Check that a job worker works on their queue."
         [["jobs_unfinished", message]]
       end
 

@@ -12,6 +12,16 @@ module Paceline
       # Jobs can queue more jobs, so a wait ends after this many times the `patience`.
       LONGEST = 4
 
+      # One line of the log. The signs are + for queued, > for begun, - for ended, and ! for
+      # failed, with the cause as its detail.
+      Event = Struct.new(
+        :sign, #: String
+        :id, #: String
+        :kind, #: String
+        :time, #: Float
+        :detail #: String
+      )
+
       attr_reader :path #: String
 
       # The kinds of job that once did not finish, and are no longer waited for.
@@ -22,6 +32,7 @@ module Paceline
       # @rbs @queued: Hash[String, String]
       # @rbs @running: Set[String]
       # @rbs @early: Set[String]
+      # @rbs @news: Array[Event]?
 
       # `patience` is how many seconds may pass without a job beginning or ending.
       #
@@ -41,6 +52,15 @@ module Paceline
       def pending?
         read
         @queued.any?
+      end
+
+      # The events since the last call. None are kept before the first.
+      #
+      #: () -> Array[Event]
+      def news
+        events = @news ||= []
+        read
+        events.shift(events.size)
       end
 
       # Waits for the queued jobs. Returns the seconds in which one ran, without any polling delay.
@@ -72,13 +92,13 @@ module Paceline
         text = File.binread(path, nil, @offset).to_s[/\A.*\n/mn].to_s
         @offset += text.bytesize
         Utf8.scrub(text).each_line(chomp: true) do |line|
-          sign, id, kind = line.split("\t", 3)
+          sign, id, kind, time, detail = line.split("\t", 5)
           take(sign.to_s, id.to_s, kind.to_s)
+          @news&.push(Event.new(sign.to_s, id.to_s, kind.to_s, time.to_f, detail.to_s))
         end
         true
       end
 
-      # The signs are + for queued, > for begun, and any other for ended.
       # A quick worker may end a job before the app has logged that it queued it.
       #
       #: (String, String, String) -> void
@@ -86,7 +106,7 @@ module Paceline
         case sign
         when "+" then @queued[id] = kind unless @early.delete?(id) || abandoned.include?(kind)
         when ">" then @running << id
-        else
+        when "-"
           @running.delete(id)
           @early << id unless @queued.delete(id)
         end

@@ -11,6 +11,9 @@ module Paceline
       DOTENV_NOTE = "# For Foreman or Compose. " \
         "Ruby reads these as it starts, so the dotenv gem is too late."
 
+      # These size a web server. Job workers have settings of their own.
+      WEB_VARIABLES = %w[WEB_CONCURRENCY RAILS_MAX_THREADS].freeze #: Array[String]
+
       # @rbs @knobs: Hash[String, String]
       # @rbs @variables: Hash[String, String]
       # @rbs @unset: Array[String]
@@ -21,6 +24,7 @@ module Paceline
       #: (Hash[String, String], Hash[String, String?], String?) -> void
       def initialize(knobs, variables, server)
         @knobs = knobs
+        variables = variables.except(*WEB_VARIABLES) if Servers::Jobs::System.kinds[server.to_s]
         @variables = variables.compact
         @unset = variables.keys - @variables.keys
         @server = server
@@ -68,11 +72,15 @@ module Paceline
       #: () -> Array[String]
       def removals = @unset.map { |name| "# Remove #{name}." }
 
-      # Only Puma's config is written out. Other servers have their own names for these settings.
+      # Of the web servers, only Puma's config is written out. Others have their own names for
+      # these settings.
       #
       #: () -> Hash[String, Array[String]]
       def server_config
         return {"config/puma.rb" => puma} if @server == "puma"
+
+        jobs = Servers::Jobs::System.kinds[@server.to_s]
+        return jobs.config(@knobs["workers"]&.to_i, @knobs["threads"]&.to_i) if jobs
 
         lines = @knobs.slice(*Change::SERVER_KNOBS).map { |name, value| "# #{name}: #{value}" }
         {"#{@server}'s config" => lines}

@@ -6,9 +6,10 @@ module PacelineProbe
   # Jobs that are scheduled for later are not waited for.
   module Jobs
     class << self
-      #: (String, untyped, untyped) -> void
-      def note(sign, id, kind)
-        File.write(SETTINGS["jobs"], "#{sign}\t#{id}\t#{kind}\n", mode: "a")
+      #: (String, untyped, untyped, ?String?) -> void
+      def note(sign, id, kind, detail = nil)
+        now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+        File.write(SETTINGS["jobs"], "#{sign}\t#{id}\t#{kind}\t#{now}\t#{detail}\n", mode: "a")
       end
 
       # Solid Queue schedules every job, most of them for now.
@@ -79,3 +80,5 @@ module PacelineProbe
     end
   end
 end
+
+require_relative "queues" if PacelineProbe::SETTINGS["drain"]
