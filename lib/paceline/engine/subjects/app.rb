@@ -24,6 +24,7 @@ module Paceline
       # @rbs @server: AppServer?
       # @rbs @companions: Companions?
       # @rbs @calls: Calls
+      # @rbs @drain_choice: DrainChoice
       # @rbs @used: bool
       # @rbs @holder: String
       # @rbs @copy_seconds: Float
@@ -193,7 +194,7 @@ module Paceline
 
         companions.check
         counted = counters
-        notes = refusals.notes + server.notes + companions.notes + drifts(counted)
+        notes = refusals.notes + server.notes + companions.notes + drifts(counted) + drain_notes
         Experiment::Observation.new(
           facts: facts.slice(*SHOWN), counters: counted, startup: server.startup,
           memory_mb: server.tree.memory_mb, notes: notes, restless: server.idle.restless
@@ -273,6 +274,12 @@ module Paceline
           server.steer(worker, &connect)
         end
         settings = round.settings || @plan.settings
+        workers = server
+        if workers.is_a?(JobServer)
+          jobs = companions.jobs #: JobLog
+          return @driver = Drain.new(name, workers, jobs, @plan.scenario, pool, target, settings)
+        end
+
         sign_ins = SignIns.new(@plan, server, target, pool)
         @users = sign_ins.users(Load::Driver.users(settings), round.seed, &on_request)
         # A connection belongs to the thread that opened it, and each variant boots on its own.
@@ -293,10 +300,11 @@ module Paceline
 
       #: (Experiment::Round::Key) -> void
       def boot(round)
-        @companions = Companions.new(name, @workshop, launch, @box)
+        @drain_choice = DrainChoice.new(@plan.scenario, round.settings, launch)
+        @companions = Companions.new(name, @workshop, launch, @box, drain: @drain_choice.drain?)
         @calls = Calls.new(@plan, variant)
         env = {} #: Hash[String, String]
-        @server = AppServer.new(@workshop.workspace, @template, launch, @box) do |channel, port|
+        @server = new_server do |channel, port|
           probe = companions.probe.merge(@calls.probe, {"port" => port})
           env = @template.environment(launch, @box, channel, probe, services: companions.services)
           env.merge(round.padding(name))
@@ -308,6 +316,21 @@ module Paceline
         end
 
         companions.join(server, env)
+      end
+
+      #: () { (Sandbox::Channel, Integer) -> Hash[String, String] } -> AppServer
+      def new_server(&env)
+        if @drain_choice.drain?
+          JobServer.new(@workshop, @template, launch, @box, @calls, &env)
+        else
+          AppServer.new(@workshop.workspace, @template, launch, @box, &env)
+        end
+      end
+
+      #: () -> Array[[String, String]]
+      def drain_notes
+        driver = @driver
+        driver.is_a?(Drain) ? driver.notes(@observed.sum { _1["threads"] }) : @drain_choice.notes
       end
 
       #: () -> void
