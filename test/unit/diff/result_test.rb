@@ -19,6 +19,15 @@ class DiffResultTest < Minitest::Test
     Paceline::Report::Formats::NAMES.each { |name| Paceline::Report::Formats.write(name, result, StringIO.new) }
   end
 
+  def test_lines_fit_the_screen_and_do_not_repeat_a_route
+    query = QUERY.merge("sql" => "SELECT 1 FROM #{"long " * 40}", "file" => "app/views/topics/_row.html.erb")
+    counts = {"variants" => [variant([endpoint(0, 1.0, 8, CHANGES.merge("queries" => [query]))])]}
+    runs = StoredRuns.new("#{tmp}/run", endpoints: ["/a/:id: GET /a/{{id}}"])
+    result = runs.write({"base" => 10, "head" => 10}, head: {"counts" => counts}, rounds: 0, command: "diff")
+
+    assert_match(%r{^  GET /a/\{\{id\}\}   queries.*\n(?=.{100}$) +new: .*\.\.\.   app/views/topics/_row}, Paceline::Report::Formats::Text.render(result))
+  end
+
   def test_queries_are_a_metric_by_the_scenario_s_weights
     json = stored.to_h
     queries = json["comparisons"].find { _1["metric"] == "queries" }

@@ -4,7 +4,13 @@ module Paceline
   module Diff
     # A run's counts in words. It shows only what changed.
     class Text
-      SQL_WIDTH = 72
+      # A statement is cut so that its line fits the screen, but only within these widths.
+      SQL_WIDTHS = (40..72) #: Range[Integer]
+      LINE_WIDTH = Report::Screen::WIDEST - 4
+
+      # An action that is named after a route, as `init` does it, only repeats its request.
+      ROUTE_NAME = %r{\A/\S*: (?=GET /)}
+
       MOST_QUERIES = 5
       GAP = "   "
 
@@ -16,10 +22,10 @@ module Paceline
 
       # A statement in one short line: without its list of columns and without quotes.
       #
-      #: (String) -> String
-      def self.brief(sql)
+      #: (String, ?Integer) -> String
+      def self.brief(sql, width = SQL_WIDTHS.end)
         short = sql.delete('"`').sub(/\ASELECT (?!COUNT\(|1 AS one).*? FROM /, "SELECT ... FROM ")
-        (short.size > SQL_WIDTH) ? "#{short[0, SQL_WIDTH - 3]}..." : short
+        (short.size > width) ? "#{short[0, width - 3]}..." : short
       end
 
       #: (Run::Folder) -> void
@@ -49,7 +55,8 @@ module Paceline
       #: (Run::Counts::Variant) -> Array[String]
       def changes(variant)
         variant.endpoints.select { |one| one.changed? || one.failure }.flat_map do |endpoint|
-          heading = [@run.endpoints.fetch(endpoint.index), *figures(endpoint)].join(GAP)
+          name = @run.endpoints.fetch(endpoint.index).sub(ROUTE_NAME, "")
+          heading = [name, *figures(endpoint)].join(GAP)
           [heading, *details(endpoint).map { |line| "  #{line}" }]
         end
       end
@@ -104,7 +111,9 @@ module Paceline
         else
           "#{change.difference.positive? ? "more" : "fewer"}: #{change.before} → #{change.after}"
         end
-        ["#{runs} × #{Text.brief(change.sql)}", change.place].compact.join(GAP)
+        room = LINE_WIDTH - "#{runs} × #{GAP}#{change.place}".size
+        sql = Text.brief(change.sql, room.clamp(SQL_WIDTHS))
+        ["#{runs} × #{sql}", change.place].compact.join(GAP)
       end
     end
   end
