@@ -13,6 +13,7 @@ module Paceline
         "bisect" => "History::BisectResult",
         "capacity" => "Capacity::Result",
         "diff" => "Diff::Result",
+        "fix" => "Fix::Result",
         "history" => "History::Result",
         "hosts" => "Machine::SideBySide",
         "import" => "Import::Result",
