@@ -30,7 +30,7 @@ module Paceline
         thor.option :explain, type: :boolean,
           desc: "Then profile the variants, and say which parts, methods and queries changed"
         thor.option :explain_rounds, banner: "N",
-          desc: "Explain in exactly N rounds (default: 6 to 12)"
+          desc: "Explain in exactly N rounds, 5 or more (default: 6 to 12)"
       end
 
       #: () -> void

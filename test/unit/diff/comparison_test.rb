@@ -24,6 +24,12 @@ class DiffComparisonTest < Minitest::Test
     assert_equal 4, @steps.size
   end
 
+  def test_a_proven_query_shows_in_a_total_that_varies
+    found = compare { |head, _, index| request(queries: head ? 16 : 1, others: head ? 0 : index % 2 * 40) }
+
+    assert_equal 15, found.amounts.fetch("queries").difference
+  end
+
   def test_what_happens_once_is_no_change
     (0..1).each do |once|
       found = compare { |head, _, index| (head && index == once) ? request(queries: 9, allocations: 90_000) : request }
@@ -111,14 +117,14 @@ class DiffComparisonTest < Minitest::Test
     Paceline::Run::Counts::Variant.new(json).endpoints.first
   end
 
-  def request(queries: 0, allocations: 1000, status: 200, body: "ok")
+  def request(queries: 0, others: 0, allocations: 1000, status: 200, body: "ok")
     sample = Paceline::Load::Sample.new(0, :warmup, 0.0, 0.0)
     sample.status = status
     sample.fail(:status, sample.reason = "it broke") if status == 500
     Diff::Request.new.tap do |request|
       request.add_response(sample, body)
       statements = queries.zero? ? [] : [[[TAGS, "app/row.erb", 14], queries]]
-      request.add_counts("totals" => {"queries" => queries, "allocations" => allocations}, "queries" => statements)
+      request.add_counts("totals" => {"queries" => queries + others, "allocations" => allocations}, "queries" => statements)
     end
   end
 end

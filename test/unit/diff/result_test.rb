@@ -28,6 +28,15 @@ class DiffResultTest < Minitest::Test
     assert_match(%r{^  GET /a/\{\{id\}\}   queries.*\n(?=.{100}$) +new: .*\.\.\.   app/views/topics/_row}, Paceline::Report::Formats::Text.render(result))
   end
 
+  def test_endpoints_with_one_cause_stand_under_the_heaviest
+    head = {"counts" => {"variants" => [variant([endpoint(0, 1.0, 8, CHANGES), endpoint(1, 3.0, 8, CHANGES)])]}}
+    result = stored(head: head)
+
+    assert_equal ["GET /b", "  new:", "  also"], Paceline::Diff::Text.new(result.run).lines.drop(1).map { _1[0, 6] }
+    assert_includes Paceline::Report::Formats::Text.render(result), "Counted in GET /b"
+    assert_includes Paceline::Report::Formats::Html.render(result), "app/views/_row.erb:14"
+  end
+
   def test_queries_are_a_metric_by_the_scenario_s_weights
     json = stored.to_h
     queries = json["comparisons"].find { _1["metric"] == "queries" }

@@ -37,7 +37,7 @@ module Paceline
 
       #: () -> Hash[String, Run::Record::json]
       def amounts
-        found = {} #: Hash[String, Run::Record::json]
+        found = total_of_proven_queries
         Run::Counts::AMOUNTS.each do |name|
           pair = typical_pair { |one| one.change(name) }
           next unless pair
@@ -45,6 +45,19 @@ module Paceline
           found[name] = {"before" => pair.before.amounts[name], "after" => pair.after.amounts[name]}
         end
         found
+      end
+
+      # Other statements may vary so much that no change in the total is proven. It then changes
+      # by those statements that are.
+      #
+      #: () -> Hash[String, Run::Record::json]
+      def total_of_proven_queries
+        total = {} #: Hash[String, Run::Record::json]
+        change = queries.sum { |row| row["after"] - row["before"] }
+        return total if change.zero?
+
+        before = @evidence.counted.map { |pair| pair.before.amounts["queries"].to_i }.max.to_i
+        total.merge("queries" => {"before" => before, "after" => [before + change, 0].max})
       end
 
       # The largest change comes first.

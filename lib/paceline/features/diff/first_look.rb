@@ -6,7 +6,8 @@ module Paceline
   module Diff
     # The counts with which a comparison of an app begins. They are stored and printed at once.
     class FirstLook
-      # The most that counting takes of the budget, unless a gate needs the counts.
+      # The most that counting takes of the budget, unless a gate needs the counts or the number
+      # of rounds is given.
       BUDGET_SHARE = 0.25
 
       # A gate's limit is judged on this many passes, after the first ones have filled the caches.
@@ -66,8 +67,8 @@ module Paceline
           Counting.new(plan, baseline, changed_files: files, warmups: GATE_WARMUPS,
             passes: GATE_PASSES, strict: true)
         else
-          deadline = Clock.now + plan.settings.budget * BUDGET_SHARE
-          Counting.new(plan, baseline, changed_files: files, deadline: deadline)
+          seconds = plan.settings.rounds ? Float::INFINITY : plan.settings.budget * BUDGET_SHARE
+          Counting.new(plan, baseline, changed_files: files, deadline: Clock.now + seconds)
         end
       end
 

@@ -9,20 +9,22 @@ module Paceline
         text = Text.new(result.run)
         variants.select(&:changed?).map do |variant|
           rows = variant.endpoints.select(&:changed?).map do |endpoint|
-            [endpoint_name(endpoint), text.figures(endpoint).join(", ")] #: Table::row
+            query = endpoint.queries.first(1).map { |change| text.query(change) }.join
+            [endpoint_name(endpoint), text.figures(endpoint).join(", "), query] #: Table::row
           end
           title = "Counts of #{variant.name}"
-          Table.new(["endpoint", "what changed in #{variant.name}"], rows, title: title)
+          heading = ["endpoint", "what changed in #{variant.name}", "the query that changed most"]
+          Table.new(heading, rows, title: title)
         end
       end
 
       # Counts are exact, so they need no rounds. This names the endpoint whose queries changed
-      # most, and the line that runs them.
+      # most, by its weight, and the line that runs them.
       #
       #: () -> Array[String]
       def highlights
         changed = variants.flat_map(&:endpoints).select { |endpoint| endpoint.amounts.any? }
-        first = changed.max_by { |endpoint| endpoint.amounts["queries"]&.difference.to_i.abs }
+        first = changed.max_by(&:weighted_queries)
         return [] unless first
 
         figures = Text.new(result.run).figures(first).join(", ")

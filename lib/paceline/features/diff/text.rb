@@ -42,6 +42,8 @@ module Paceline
       #: (Run::Counts::Variant) -> String
       def sentence(variant)
         start = "#{variant.name} against #{@run.variants.fetch(0)}:"
+        return "#{start} the budget left no time to count." if variant.endpoints.empty?
+
         counted = variant.endpoints.reject(&:failure)
         return "#{start} no endpoint could be counted." if counted.empty?
 
@@ -52,13 +54,32 @@ module Paceline
         "#{start} #{changed} of #{endpoints} changed."
       end
 
+      # Endpoints with one cause stand together, under the one that users feel most.
+      #
       #: (Run::Counts::Variant) -> Array[String]
       def changes(variant)
-        variant.endpoints.select { |one| one.changed? || one.failure }.flat_map do |endpoint|
-          name = @run.endpoints.fetch(endpoint.index).sub(ROUTE_NAME, "")
-          heading = [name, *figures(endpoint)].join(GAP)
-          [heading, *details(endpoint).map { |line| "  #{line}" }]
+        shown = variant.endpoints.select { |one| one.changed? || one.failure }
+        ranked = shown.sort_by { |one| [-one.weighted_queries, one.index] }
+        ranked.group_by { |one| cause(one) }.values.flat_map do |alike|
+          others = alike.drop(1).map { |one| "also in #{heading(one)}" }
+          [heading(alike.fetch(0)), *(details(alike.fetch(0)) + others).map { "  #{_1}" }]
         end
+      end
+
+      # One changed statement, with its line.
+      #
+      #: (Run::Counts::Query) -> String
+      def query(change)
+        runs = if change.before.zero?
+          "new: #{change.after}"
+        elsif change.after.zero?
+          "gone: #{change.before}"
+        else
+          "#{change.difference.positive? ? "more" : "fewer"}: #{change.before} → #{change.after}"
+        end
+        room = LINE_WIDTH - "#{runs} × #{GAP}#{change.place}".size
+        sql = Text.brief(change.sql, room.clamp(SQL_WIDTHS))
+        ["#{runs} × #{sql}", change.place].compact.join(GAP)
       end
 
       # What changed on an endpoint, such as "queries 9 → 58".
@@ -73,6 +94,19 @@ module Paceline
       end
 
       private
+
+      #: (Run::Counts::Endpoint) -> String
+      def heading(endpoint)
+        [@run.endpoints.fetch(endpoint.index).sub(ROUTE_NAME, ""), *figures(endpoint)].join(GAP)
+      end
+
+      # The statements that changed and their lines. An endpoint with more to say stands alone.
+      #
+      #: (Run::Counts::Endpoint) -> (Integer | Array[String])
+      def cause(endpoint)
+        alone = endpoint.queries.empty? || endpoint.status || endpoint.response.any?
+        alone ? endpoint.index : endpoint.queries.map { "#{_1.sql} #{_1.place}" }.sort
+      end
 
       #: (Run::Counts::Status?) -> String?
       def status(change)
@@ -100,20 +134,6 @@ module Paceline
         hidden = endpoint.queries.size - MOST_QUERIES
         queries << "and #{hidden} more, which --format json lists" if hidden.positive?
         reason.to_s.lines(chomp: true) + queries + endpoint.response
-      end
-
-      #: (Run::Counts::Query) -> String
-      def query(change)
-        runs = if change.before.zero?
-          "new: #{change.after}"
-        elsif change.after.zero?
-          "gone: #{change.before}"
-        else
-          "#{change.difference.positive? ? "more" : "fewer"}: #{change.before} → #{change.after}"
-        end
-        room = LINE_WIDTH - "#{runs} × #{GAP}#{change.place}".size
-        sql = Text.brief(change.sql, room.clamp(SQL_WIDTHS))
-        ["#{runs} × #{sql}", change.place].compact.join(GAP)
       end
     end
   end

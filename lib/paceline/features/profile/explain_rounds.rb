@@ -25,7 +25,7 @@ module Paceline
 
         raise InputError.new("--explain-rounds #{rounds} is too few to tell any method from the " \
           "noise.", code: :bad_value, flag: "--explain-rounds",
-          remedy: "Give #{ExplainPolicy::FEWEST} or more, or leave it out.")
+          remedy: "Give #{FEWEST_ASKED} or more, or leave it out.")
       end
 
       # The subjects are prepared and not running, and the first is the baseline.

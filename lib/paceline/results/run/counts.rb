@@ -34,6 +34,11 @@ module Paceline
       class Endpoint < Record
         def index = required("endpoint") #: Integer
         def weight = required("weight") #: Float
+
+        # How much it changes the scenario's number of queries, in either direction.
+        #
+        #: () -> Float
+        def weighted_queries = weight * amounts["queries"]&.difference.to_i.abs
         def changed? = !changes.empty? #: bool
         def runs_changed_code? = required("runs_changed_code") #: bool
         def queries = Query.list(changes["queries"]) #: Array[Query]
