@@ -112,7 +112,10 @@ class CiExamplesTest < EndToEnd
     target
   end
 
-  def shell(script, env) = execute!("bash", "-eo", "pipefail", "-c", script, env:, chdir: clone)
+  # `bundle install` may install another Bundler, which must not replace the system's.
+  def shell(script, env)
+    execute!("bash", "-eo", "pipefail", "-c", script, env: env.merge("GEM_HOME" => "#{tmp}/gems"), chdir: clone)
+  end
 
   def expand(text, context) = text.to_s.gsub(/\$\{\{ (\S+) \}\}/) { context.fetch($1) }
 
