@@ -33,12 +33,15 @@ module Paceline
       # With a block, rounds are measured elsewhere. The block is given the coming indexes and
       # the dropped variants, and must store the round of the first index.
       #
-      #: (_Policy & Object, ?kind: Symbol, ?shard: Run::Shard, ?without: Array[String])
+      #: (_Policy, ?kind: Symbol, ?shard: Run::Shard, ?without: Array[String])
       #   ?{ (Enumerable[Integer], Array[String]) -> void } -> void
       def run(policy, kind: :timed, shard: Run::Shard.new(1, 1), without: [], &elsewhere)
         folder = Run::Folder.new(@writer.dir, kind: kind)
         finished = folder.rounds.map(&:number)
-        fixed = policy.is_a?(FixedRounds) ? policy.count.clamp(1..) : @settings.rounds
+        fixed = case policy
+        when FixedRounds then policy.count.clamp(1..)
+        else @settings.rounds
+        end
         most = fixed || Waves::MOST_ROUNDS
         start = [without, most] #: [Array[String], Integer]
         dropped, left = finished.empty? ? start : look(policy, Report::Result.new(folder))

@@ -52,7 +52,8 @@ module Paceline
       #
       #: (AppServer, Hash[String, String]) -> void
       def join(server, env)
-        commands = server.is_a?(JobServer) ? @commands.except(*server.process) : @commands
+        workers = server.process if server.is_a?(JobServer)
+        commands = workers ? @commands.except(workers) : @commands
         commands.each_with_index do |(name, command), index|
           log = File.join(server.channel.folder, "process-#{index}.log")
           shell = ["/bin/sh", "-c", command]

@@ -88,7 +88,8 @@ module Paceline
       def deal(slice)
         visit = deck(slice).deal(@users.fetch(0))
         action = @script.actions.find { |one| one.name == visit.name } #: Scenario::Action
-        Walk.new(visit, action.steps.grep(Scenario::Call))
+        calls = action.steps.grep(Scenario::Call) #: Array[Scenario::Call]
+        Walk.new(visit, calls)
       end
 
       # Enqueues the next job of each. Returns those that did not get into a queue.

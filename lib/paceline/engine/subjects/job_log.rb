@@ -58,7 +58,8 @@ module Paceline
       #
       #: () -> Array[Event]
       def news
-        events = @news ||= []
+        events = @news || [] #: Array[Event]
+        @news = events
         read
         events.shift(events.size)
       end

@@ -170,7 +170,7 @@ module Paceline
         return false if call.receiver
 
         outer = @source.ancestors(call)
-        macros = outer.select { |node| node.type == :call_node }.map(&:name)
+        macros = outer.select { |node| node.type == :call_node }.map { |node| node.name }
         return false if macros.any?(/\A(has_|belongs_to|default_scope)/)
 
         found = outer.find { |node| node.type == :class_node }

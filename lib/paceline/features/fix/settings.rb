@@ -48,7 +48,8 @@ module Paceline
       def tuned(knobs)
         server = puma(knobs)
         jit = yjit([]) if knobs["jit"] == "yjit" && yjit_from_code?
-        rest = knobs.except(*(Tune::Change::SERVER_KNOBS if server), *("jit" if jit))
+        rest = server ? knobs.except(*Tune::Change::SERVER_KNOBS) : knobs
+        rest = rest.except("jit") if jit
         [[server, jit].compact, rest]
       end
 

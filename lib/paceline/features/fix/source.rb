@@ -94,7 +94,7 @@ module Paceline
       #: () -> bool
       def rockets?
         pairs = nodes.select { |node| node.type == :assoc_node && node.key.type == :symbol_node }
-        pairs.count(&:operator_loc) * 2 > pairs.size
+        pairs.count { |pair| pair.operator_loc } * 2 > pairs.size
       end
 
       #: (String | Symbol, String) -> String

@@ -79,9 +79,10 @@ module Paceline
       #
       #: (Array[Candidate]) -> Load::Extra?
       def extra(candidates)
+        none = {} #: Run::Record::json
         variants = candidates.map do |candidate|
           rows = candidate.endpoints.map do |index|
-            {"endpoint" => index, "changes" => {}, "runs_changed_code" => true}
+            {"endpoint" => index, "changes" => none, "runs_changed_code" => true}
           end
           {"endpoints" => rows}
         end

@@ -102,8 +102,9 @@ module PacelineProbe
         parts = TIME.match(text)&.captures
         return [text, ""] unless parts
 
-        year, month, day, hour, minute, second = parts.map(&:to_i)
-        seconds = Time.utc(year.to_i, month, day, hour, minute, second) - Time.now
+        numbers = parts.map(&:to_i) #: [Integer, Integer, Integer, Integer, Integer, Integer]
+        year, month, day, hour, minute, second = numbers
+        seconds = Time.utc(year, month, day, hour, minute, second) - Time.now
         [text, (seconds / 300).round.to_s]
       rescue ArgumentError
         [text.to_s, ""]

@@ -23,10 +23,11 @@ module Paceline
       #     def start: () -> void
       #     def stop: (Exchange) -> void
       #     def queued: () -> Float
+      #     def nil?: () -> bool
       #   end
 
       # Times each request of `complete`, on a server that has to share its core.
-      attr_writer :stopwatch #: (_Stopwatch & Object)?
+      attr_writer :stopwatch #: _Stopwatch?
 
       # @rbs @timeout: Float
       # @rbs @active: Hash[Connection, Exchange]

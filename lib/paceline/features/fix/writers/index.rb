@@ -50,8 +50,8 @@ module Paceline
         #
         #: (version: String, rails: String, concurrent: bool, latest: String) -> Array[Edit]
         def edits(version:, rails:, concurrent:, latest:)
-          words = ["add_index_to", @table, "on", *@indexes.flatten.uniq].join("_").downcase
-          words = words.scan(/[a-z\d]+/)
+          title = ["add_index_to", @table, "on", *@indexes.flatten.uniq].join("_").downcase
+          words = title.scan(/[a-z\d]+/) #: Array[String]
           file = Source.new("db/migrate/#{version}_#{words.join("_")}.rb", nil)
           lines = [
             *(["# frozen_string_literal: true", ""] if latest.start_with?("# frozen_string")),

@@ -78,7 +78,7 @@ module Paceline
           dot = last&.call_operator_loc
           before = dot && @source.slice(@source.line_start(dot.start_offset), dot.start_offset)
           gap = "\n#{before}" if before&.strip&.empty?
-          operator = @chain.any?(&:safe_navigation?) ? "&." : "."
+          operator = @chain.any? { |call| call.safe_navigation? } ? "&." : "."
           @source.insert(@node.end_offset, "#{gap}#{operator}preload(#{arguments})")
         end
 
@@ -93,7 +93,7 @@ module Paceline
             parts.flatten(1) if parts.all?
           when :assoc_node
             below = paths_of(node.value) if node.key.type == :symbol_node
-            below && [[], *below].map { |path| [node.key.unescaped, *path] }
+            below && [[node.key.unescaped], *below.map { |path| [node.key.unescaped, *path] }]
           end
         end
 
