@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "test_helper"
+require "yaml"
 
 class DrainChoiceTest < Minitest::Test
   JOB = {"job" => "DigestJob", "args" => ["{{user}}"]}.freeze

@@ -78,7 +78,8 @@ module Paceline
           dot = last&.call_operator_loc
           before = dot && @source.slice(@source.line_start(dot.start_offset), dot.start_offset)
           gap = "\n#{before}" if before&.strip&.empty?
-          operator = @chain.any? { |call| call.safe_navigation? } ? "&." : "."
+          safe = @chain.any? { |call| call.safe_navigation? }
+          operator = safe ? "&." : "."
           @source.insert(@node.end_offset, "#{gap}#{operator}preload(#{arguments})")
         end
 
