@@ -69,16 +69,16 @@ class CableTest < EndToEnd
   end
 
   # 180 subscribers do not fit into the limit that Paceline starts with.
+  # The warm-up holds every step, and a message that does not come would end the run.
   def test_each_adapter_delivers_and_the_apps_own_stores_are_left_alone
     app = chat(LIVE)
     contacted = contacted? do |port|
       result = assert_unchanged(outside) do
-        compare(app, "--vary", "env.CABLE=async,redis,solid_cable", "--warmup", "60", "--round-time", "1s",
+        compare(app, "--vary", "env.CABLE=async,redis,solid_cable", "--warmup", "60",
           env: {"CABLE_URL" => "redis://127.0.0.1:#{port}/1"}, rlimit_nofile: [128, 4096]).json
       end
 
-      assert_equal 3, result["variants"].size
-      assert_all_timed(result)
+      assert_equal [0, 0, 0], result["variants"].map { _1["errors"] }
       round = JSON.parse(File.read(Dir.glob("#{result["run"]}/**/round.json").fetch(0)))
       assert_empty round.values_at("inflation", "by_turns_because").compact, "Sharing a core was tried"
     end
