@@ -21,7 +21,7 @@ class SharingTest < Minitest::Test
     Experiment::SharingTrial.new(2, random).tap do |found|
       endpoints.first(slices).each do |endpoint|
         shared = found.share_next?(endpoint)
-        found.add(endpoint, yield(shared, 1 + random.rand(-0.05..0.05), endpoint), shared: shared)
+        found.add(endpoint, yield(shared, 1 + random.rand(-0.05..0.05), endpoint), shared ? :shared : :alone)
       end
     end
   end
@@ -46,6 +46,18 @@ class SharingTest < Minitest::Test
     assert_nil found.objection(0.0)
     assert_predicate found, :complete?
     assert_in_delta 1.3, found.inflation, 0.03
+  end
+
+  def test_the_inflation_is_against_the_warm_slices_of_long_turns
+    found = Experiment::SharingTrial.new(2, Random.new(3))
+    found.add(0, twins(ran: 90), :earlier)
+    [[:cold, 26], [:alone, 20], [:shared, 29]].cycle(10) { |kind, ran| found.add(0, twins(ran: ran), kind) }
+
+    assert_in_delta 1.43, found.inflation, 0.01
+  end
+
+  def test_only_short_requests_need_long_turns
+    assert_equal [5, 4, 1, 1], [3, 24, 60, 900].map { |ran| trial { twins(ran: ran) }.turn_length }
   end
 
   def test_steady_waiting_is_no_objection
@@ -89,7 +101,7 @@ class SharingTest < Minitest::Test
       efforts = [effort(ran: 121, queued: 121), effort(ran: inflated, queued: 121)]
       Experiment::SharingCorrection.new(1.21).apply(efforts, [0.5, 0.5])
       change = Math.log(efforts.last.seconds / efforts.first.seconds)
-      low, high = Stats::Allowance.new(stretch: 1.1).widen(change, change)
+      low, high = Stats::Allowance.new(stretch: 1.21).widen(change, change)
 
       assert_in_delta 0.1, efforts.first.seconds, 1e-9
       assert_includes (low - 0.001)..(high + 0.001), Math.log(1.1)

@@ -35,12 +35,17 @@ class AllowanceTest < Minitest::Test
 
   def test_a_stretch_widens_a_change_and_keeps_its_sign
     ratios = CALM.map { _1 / 10 + 0.2 }
-    plain, stretched = [1.0, 1.35].map { judge(ratios, stretch: _1) }
+    plain, stretched = [1.0, 1.44].map { judge(ratios, stretch: _1) }
 
     assert_equal plain.change, stretched.change
-    assert_in_delta Math.log(1 + plain.low) / 1.35, Math.log(1 + stretched.low), 1e-9
-    assert_in_delta Math.log(1 + plain.high) * 1.35, Math.log(1 + stretched.high), 1e-9
+    assert_in_delta plain.low / 1.2, stretched.low, 1e-9
+    assert_in_delta plain.high * 1.44, stretched.high, 1e-9
     assert_predicate stretched, :useful?
+
+    reversed = judge(ratios.map(&:-@), stretch: 1.44)
+
+    assert_in_delta 1, (1 + reversed.low) * (1 + stretched.high), 1e-9
+    assert_in_delta 1, (1 + reversed.high) * (1 + stretched.low), 1e-9
   end
 
   def test_a_contrast_finds_a_shift_among_kinds_within_its_error

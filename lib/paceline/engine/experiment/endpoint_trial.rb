@@ -4,6 +4,11 @@ module Paceline
   module Experiment
     # What a SharingTrial has seen of one endpoint.
     class EndpointTrial
+      # A slice comes before the trial, is shared, or goes by turns. By turns it is cold if the
+      # other variants have just had the caches, and that matters.
+      #
+      # @rbs! type kind = :earlier | :shared | :cold | :alone
+
       # What is kept of an effort. `ready` is the time for which its threads ran or waited for a
       # core, summed over the threads.
       Cost = Struct.new(
@@ -29,24 +34,28 @@ module Paceline
       attr_reader :shared #: Array[Array[Cost]]
       attr_reader :by_turns #: Array[Array[Cost]]
 
-      # The slices before those. The first visit is always one, as it loads code.
+      # Those by turns that were not cold.
+      attr_reader :alone #: Array[Array[Cost]]
+
+      # The slices before the trial. The first visit is always one, as it loads code.
       attr_reader :earlier #: Array[Array[Cost]]
 
       #: () -> void
       def initialize
         @shared = []
         @by_turns = []
+        @alone = []
         @earlier = []
       end
 
-      # `is_shared` is nil for a slice from before the trial.
-      #
-      #: (Array[Effort], bool?) -> void
-      def add(efforts, is_shared)
+      #: (Array[Effort], kind) -> void
+      def add(efforts, kind)
         costs = efforts.map { |effort| cost(effort) }
-        return earlier << costs if is_shared.nil? || earlier.empty?
+        return earlier << costs if kind == :earlier || earlier.empty?
+        return shared << costs if kind == :shared
 
-        (is_shared ? shared : by_turns) << costs
+        by_turns << costs
+        alone << costs if kind == :alone
       end
 
       # The slices of the trial, or the earlier ones if it had none.

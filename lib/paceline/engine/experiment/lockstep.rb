@@ -36,23 +36,13 @@ module Paceline
         @warmup_costs = []
       end
 
-      # Runs the next slice. Each phase has its own seed, so the timed work is the same however
-      # long the warm-up was.
+      # Runs the next slice, or a few in the trial of a shared core. Each phase has its own seed,
+      # so the timed work is the same however long the warm-up was.
       #
       #: (Symbol) -> void
       def step(phase)
         slice = Load::Slice.new(phase, Seed.derive(@seed, phase), count(phase))
-        @counts[phase] += 1
-        efforts = perform(slice)
-        works = efforts.map(&:work)
-        if phase == :timed
-          responses.compare(works)
-        else
-          warmup_costs << efforts.map(&:cost)
-        end
-        timings.add(works, timed: phase == :timed) if lanes.size > 1
-        idle_wait.adjust
-        @progress.tick
+        perform(slice).each { |efforts| note(efforts, phase) }
       end
 
       # Runs timed slices for about `seconds` for each variant, and at least `fewest` in all.
@@ -92,16 +82,30 @@ module Paceline
 
       private
 
-      # Returns the efforts in the order of the lanes.
+      #: (Array[Effort], Symbol) -> void
+      def note(efforts, phase)
+        @counts[phase] += 1
+        works = efforts.map(&:work)
+        if phase == :timed
+          responses.compare(works)
+        else
+          warmup_costs << efforts.map(&:cost)
+        end
+        timings.add(works, timed: phase == :timed) if lanes.size > 1
+        idle_wait.adjust
+        @progress.tick
+      end
+
+      # Returns the efforts of each slice that it ran, in the order of the lanes.
       #
-      #: (Load::Slice) -> Array[Effort]
+      #: (Load::Slice) -> Array[Array[Effort]]
       def perform(slice)
         order = @shuffled ? lanes.shuffle(random: @orders[slice.phase]) : lanes
         shared = shared_core
         return shared.perform(order, slice, idle_wait.seconds) if shared
 
         efforts = order.to_h { |lane| [lane, lane.perform(slice, idle_wait.seconds)] }
-        efforts.fetch_values(*lanes)
+        [efforts.fetch_values(*lanes)]
       end
     end
   end

@@ -9,9 +9,7 @@ module Paceline
       class Room
         attr_reader :turn #: Thread::Mutex
 
-        # The seats whose rounds have measured all that they need, and only fill the time.
-        attr_reader :filling #: Array[Seat]
-
+        # @rbs @filling: Array[Seat]
         # @rbs @working: Integer
         # @rbs @lock: Thread::Mutex
         # @rbs @changed: Thread::ConditionVariable
@@ -25,8 +23,13 @@ module Paceline
           @changed = Thread::ConditionVariable.new
         end
 
+        # Notes that this seat's round has measured all that it needs, and only fills the time.
+        #
+        #: (Seat) -> void
+        def fill(seat) = @lock.synchronize { @filling << seat }
+
         #: () -> bool
-        def needed? = @working > filling.size
+        def needed? = @lock.synchronize { @working > @filling.size }
 
         # Returns once all others have left, or wait here too. They go on one at a time.
         #
@@ -39,10 +42,11 @@ module Paceline
           end
         end
 
-        #: () -> void
-        def leave
+        #: (?Seat?) -> void
+        def leave(seat = nil)
           @lock.synchronize do
             @working -= 1
+            @filling.delete(seat) if seat
             @changed.broadcast
           end
         end
@@ -73,7 +77,7 @@ module Paceline
       #
       #: (Float) { () -> void } -> void
       def fill_until(deadline)
-        @room.filling << self
+        @room.fill(self)
         yield while @room.needed? && Clock.now < deadline
       end
 
@@ -83,10 +87,7 @@ module Paceline
       def one_at_a_time(&) = @room.turn.synchronize(&)
 
       #: () -> void
-      def leave
-        @room.leave
-        @room.filling.delete(self)
-      end
+      def leave = @room.leave(self)
     end
   end
 end

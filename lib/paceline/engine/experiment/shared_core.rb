@@ -58,22 +58,24 @@ module Paceline
         lanes.each { |lane| lane.use_core_clock(true) }
       end
 
-      # Returns the efforts in the order of the lanes.
+      # Runs this slice, and the next ones if the trial wants a long turn. Returns the efforts of
+      # each, in the order of the lanes.
       #
-      #: (Array[Lane], Load::Slice, Float) -> Array[Effort]
+      #: (Array[Lane], Load::Slice, Float) -> Array[Array[Effort]]
       def perform(order, slice, quiet)
-        endpoint = @lanes.fetch(0).subject.next_endpoint(slice)
-        shared = share?(endpoint)
+        endpoint = next_endpoint(slice)
+        return long_turns(order, slice, quiet) if @stage == :trial && !trial.share_next?(endpoint)
+
+        shared = @stage != :timed || @database_shares.key?(endpoint)
         efforts = shared ? run(order, slice, quiet) : run_by_turns(order, slice, quiet)
         efforts = @lanes.map { |lane| efforts.fetch(order.index(lane).to_i) }
         if @stage != :timed
-          trial.add(endpoint, efforts, shared: (shared if @stage == :trial))
-          costs << efforts.map(&:seconds) if shared && @stage == :trial
+          trial.add(endpoint, efforts, (@stage == :trial) ? :shared : :earlier)
+          costs << efforts.map(&:seconds) if @stage == :trial
         elsif shared
           @correction.apply(efforts, @database_shares.fetch(endpoint))
         end
-        @lanes.zip(efforts) { |lane, effort| lane.record(effort, slice) if effort }
-        efforts
+        [record(efforts, slice)]
       end
 
       #: () -> void
@@ -124,19 +126,39 @@ module Paceline
       #: () -> Array[Integer]
       def pids = @lanes.flat_map { |lane| lane.subject.pids }
 
-      #: (Integer?) -> bool
-      def share?(endpoint)
-        return trial.share_next?(endpoint) if @stage == :trial
+      #: (Load::Slice) -> Integer?
+      def next_endpoint(slice) = @lanes.fetch(0).subject.next_endpoint(slice)
 
-        @stage == :opening || @database_shares.key?(endpoint)
+      #: (Array[Effort], Load::Slice) -> Array[Effort]
+      def record(efforts, slice)
+        efforts.each_with_index { |effort, index| @lanes.fetch(index).record(effort, slice) }
+      end
+
+      # Each variant runs several slices in a row, as it would if it had the machine to itself.
+      #
+      #: (Array[Lane], Load::Slice, Float) -> Array[Array[Effort]]
+      def long_turns(order, first, quiet)
+        slices = Array.new(trial.turn_length) { |ahead| first.later(ahead) }
+        endpoints = [] #: Array[Integer?]
+        turns = order.to_h do |lane|
+          efforts = slices.flat_map do |slice|
+            endpoints << next_endpoint(slice) if lane == @lanes.first
+            run([lane], slice, quiet)
+          end
+          [lane, efforts]
+        end
+        turns.fetch_values(*@lanes).transpose.each_with_index do |efforts, ahead|
+          cold = ahead.zero? && slices.size > 1
+          trial.add(endpoints.fetch(ahead), efforts, cold ? :cold : :alone)
+          record(efforts, slices.fetch(ahead))
+        end
       end
 
       # The rounds beside this one might queue for the same thing, so timed turns exclude theirs.
       #
       #: (Array[Lane], Load::Slice, Float) -> Array[Effort]
       def run_by_turns(order, slice, quiet)
-        turns = -> { order.flat_map { |lane| run([lane], slice, quiet) } }
-        (@stage == :timed) ? @seat.one_at_a_time(&turns) : turns.call
+        @seat.one_at_a_time { order.flat_map { |lane| run([lane], slice, quiet) } }
       end
 
       # On a shared core, only the CPU time tells how much work came after a response.

@@ -6,7 +6,8 @@ module Paceline
     #
     # Sharing makes CPU time `inflation` times as long, as each variant empties the other's caches.
     # The slowest variant does its last part alone. That part may be inflated as much as the rest,
-    # or not at all, so it is corrected halfway. Stats::Allowance puts both ends in the interval.
+    # or not at all, so it is corrected halfway. Stats::Allowance puts both ends in the interval,
+    # and reaches further out: extra work also empties the caches, which here hurts all variants.
     class SharingCorrection
       # @rbs @inflation: Float
 

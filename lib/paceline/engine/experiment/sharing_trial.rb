@@ -3,13 +3,18 @@
 module Paceline
   module Experiment
     # Finds out where sharing a core keeps these variants' times true, and what it costs them.
-    # Each endpoint gets as many slices on the shared core as by turns.
+    # Each endpoint gets about as many slices on the shared core as by turns.
     class SharingTrial
       # @rbs! type slice = Array[EndpointTrial::Cost]
 
       # A trial needs this many slices. It is complete when they are worth so many comparisons.
       FEWEST_SLICES = 6
       COMPARISONS = 5
+
+      # A variant that has just had to wait finds the caches empty, which costs a Rails app some
+      # milliseconds. So a turn holds up to so many slices, or so many seconds of CPU time.
+      TURN_SLICES = 5
+      TURN_SECONDS = 0.1
 
       # The objections that rest on noisy times.
       BY_CHANCE = %i[cpu_differs waiting_differs].freeze #: Array[Symbol?]
@@ -26,11 +31,11 @@ module Paceline
       MOST_WAITING_CHANGE = 0.1
 
       # What sharing may do to CPU time. Less means that the app works until a time on the clock.
-      INFLATIONS = (0.8..1.8) #: Range[Float]
+      INFLATIONS = (0.8..2.0) #: Range[Float]
 
       # The inflation that is usual, and how much it varies, as logs. A short trial is noisy, so
       # it is weighed against this.
-      USUAL_INFLATION = Math.log(1.15)
+      USUAL_INFLATION = Math.log(1.25)
       USUAL_SPREAD = 0.15
 
       # @rbs @variants: Array[Integer]
@@ -53,13 +58,16 @@ module Paceline
         lead.zero? ? @coin.rand(2).zero? : lead.positive?
       end
 
-      # `shared` is nil for a slice from before the trial.
+      # How many slices each variant is to run in a row, when they take turns.
       #
-      #: (Integer?, Array[Effort], shared: bool?) -> void
-      def add(endpoint, efforts, shared:)
+      #: () -> Integer
+      def turn_length = (TURN_SECONDS / [typical_seconds, SHORTEST].max).floor.clamp(1, TURN_SLICES)
+
+      #: (Integer?, Array[Effort], EndpointTrial::kind) -> void
+      def add(endpoint, efforts, kind)
         return if efforts.any? { |effort| effort.work.done.zero? }
 
-        (@endpoints[endpoint] ||= EndpointTrial.new).add(efforts, shared)
+        (@endpoints[endpoint] ||= EndpointTrial.new).add(efforts, kind)
       end
 
       # The CPU time of the baseline's typical slice.
@@ -76,7 +84,7 @@ module Paceline
       #: () -> bool
       def complete? = cpu_contrast.size >= COMPARISONS && !BY_CHANCE.include?(objection(0.0))
 
-      # How many times as much CPU time a slice takes when the core is shared.
+      # How many times as much CPU time a slice takes on a shared core as in a long turn.
       #
       #: () -> Float
       def inflation
@@ -163,7 +171,9 @@ module Paceline
 
       #: () -> Stats::Contrast
       def cpu_contrast
-        contrast(@endpoints.values) { |slice| Stats::Summary.mean(slice.map { log_cpu(_1) }) }
+        contrast(@endpoints.values, warm: true) do |slice|
+          Stats::Summary.mean(slice.map { log_cpu(_1) })
+        end
       end
 
       # A millisecond is added, as the ratio of less CPU time than that is only noise.
@@ -186,12 +196,13 @@ module Paceline
         end
       end
 
-      # The block's value in the shared slices, against that by turns.
+      # The block's value in the shared slices, against that by turns. `warm` leaves out cold ones.
       #
-      #: (Array[EndpointTrial]) { (slice, EndpointTrial) -> Float } -> Stats::Contrast
-      def contrast(endpoints)
+      #: (Array[EndpointTrial], ?warm: bool) { (slice, EndpointTrial) -> Float } -> Stats::Contrast
+      def contrast(endpoints, warm: false)
         kinds = endpoints.map do |seen|
-          [seen.by_turns.map { yield _1, seen }, seen.shared.map { yield _1, seen }]
+          turns = warm ? seen.alone : seen.by_turns
+          [turns.map { yield _1, seen }, seen.shared.map { yield _1, seen }]
         end #: Array[[Array[Float], Array[Float]]]
         Stats::Contrast.new(kinds)
       end

@@ -24,7 +24,7 @@ module Paceline
         inflation = Stats::Summary.mean(rounds.map { |round| round.inflation || 1.0 })
         summed = !endpoint && SUMS.include?(metric.name)
         lumps = summed ? lumps(rounds, variant, metric) : [] #: Array[Float]
-        Stats::Allowance.new(lumps: lumps, stretch: Math.sqrt([inflation, 1 / inflation].max))
+        Stats::Allowance.new(lumps: lumps, stretch: [inflation, 1 / inflation].max)
       end
 
       private

@@ -11,7 +11,7 @@ module Paceline
       # as a major GC that only one variant had. Zero in most rounds.
       attr_reader :lumps #: Array[Float]
 
-      # The true change may be this many times the measured one, or as many times smaller.
+      # The true difference may be this many times the measured one, or smaller by its root.
       attr_reader :stretch #: Float
 
       #: (?lumps: Array[Float], ?stretch: Float) -> void
@@ -49,7 +49,20 @@ module Paceline
       #
       #: (Float, Float) -> [Float, Float]
       def widen(low, high)
-        [[low * stretch, low / stretch].min, [high * stretch, high / stretch].max]
+        [ends(low).min.to_f, ends(high).max.to_f]
+      end
+
+      private
+
+      # What is stretched is the slower variant's extra time, and not its whole time.
+      #
+      #: (Float) -> Array[Float]
+      def ends(ratio)
+        return [ratio] if stretch == 1
+
+        extra = Math.exp(ratio.abs) - 1
+        sizes = [extra / Math.sqrt(stretch), extra * stretch].map { Math.log(1 + _1) }
+        ratio.negative? ? sizes.map(&:-@) : sizes
       end
     end
   end

@@ -10,5 +10,11 @@ module Paceline
       :index, #: Integer
       :actions #: Array[String]?
     )
+
+    # Finds the slices that follow it.
+    class Slice
+      #: (Integer) -> Slice
+      def later(steps) = Slice.new(phase, seed, index + steps, actions)
+    end
   end
 end
