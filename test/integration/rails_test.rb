@@ -22,7 +22,8 @@ class RailsTest < EndToEnd
     app = rails_app(AS + WRITE)
     fill_database("#{outside}/production.sqlite3", "production")
     env = {"SWITCHES" => "force_ssl assume_ssl host_pattern"}
-    run = assert_unchanged(app, outside) { bench(app, "--users", "4", "--set", "workers=2", env: env) }
+    # In Rails 7.2, a thread that waits for SQLite's lock keeps the thread that has it from going on.
+    run = assert_unchanged(app, outside) { bench(app, "--users", "4", "--set", "workers=2", "--set", "threads=1", env: env) }
 
     assert_equal [0], run.variants("errors")
     assert_equal [%w[ann production]], visits.map { |visit| [visit["user"], visit["notes"].first] }.uniq

@@ -87,7 +87,7 @@ class CableTest < EndToEnd
   end
 
   def test_several_users_hear_each_other_across_workers
-    assert_all_timed(bench(chat(LIVE), "--users", "2", "--set", "workers=2", "--set", "env.CABLE=redis",
+    assert_all_timed(bench(chat(LIVE), "--users", "2", "--set", "workers=2", "--set", "threads=1", "--set", "env.CABLE=redis",
       "--set", "env.CABLE_URL=redis://localhost", "--warmup", "1").json)
   end
 
