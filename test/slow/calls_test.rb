@@ -95,6 +95,25 @@ class CallsTest < EndToEnd
     assert_operator passed.dig("requests", 0, "ms"), :<, 1000
   end
 
+  def test_cpu_time_and_allocations_are_those_of_a_tests_body
+    app = app_with_tests
+    write("app/test/sized_test.rb", <<~RUBY)
+      require "test_helper"
+      class SizedTest < ActiveSupport::TestCase
+        size = ENV.fetch("SIZE").to_i
+        def cpu = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
+        setup { (cpu + 0.02 * size).then { |stop| Object.new while cpu < stop } }
+        test("allocates") { assert((1000 * size).times { Object.new }) }
+      end
+    RUBY
+    run = compare(app, "--test", "test/sized_test.rb", "--vary", "env.SIZE=1,2", "--warmup", "3", "--round-time", "1s")
+
+    run.variants("metrics").zip([1000, 2000]) do |metrics, objects|
+      assert_in_delta objects, metrics["allocations"], 400
+      assert_operator metrics["cpu_ms"], :<, metrics["mean_ms"] + 10
+    end
+  end
+
   def test_an_audit_sees_only_the_body_of_a_test
     run = paceline("audit", app_with_tests, "--test", "test/user_test.rb:4", "--format", "json")
     loops = run.json["findings"].select { _1["code"] == "n_plus_one" }

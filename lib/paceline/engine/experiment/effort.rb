@@ -23,11 +23,15 @@ module Paceline
       # How long the subject went on working after its responses.
       attr_accessor :tail #: Float
 
+      # What `shorten` has left of the CPU time.
+      attr_reader :cpu_share #: Float
+
       #: (Load::Work, ?Array[Load::CoreTime]) -> void
       def initialize(work, laps = [])
         @work = work
         @laps = laps
         @wall = @generator_cpu = @cpu = @database_cpu = @unseen_cpu = @tail = 0.0
+        @cpu_share = 1.0
         shorten(1.0)
       end
 
@@ -61,6 +65,7 @@ module Paceline
         timed_laps.zip(work.samples) do |lap, sample|
           sample&.seconds = lap.own - lap.ran * (1 - share)
         end
+        @cpu_share *= share
         self.cpu *= share
         self.tail *= share
       end

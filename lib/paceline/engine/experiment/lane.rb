@@ -153,7 +153,7 @@ module Paceline
           "minor_gcs" => gained(now, "minor_gc_count"),
           "major_gcs" => gained(now, "major_gc_count"),
           "gc_ms" => gained(now, "time")&.fdiv(inflation)&.round,
-          "allocations" => gained(now, "total_allocated_objects"),
+          "allocations" => totals.call_overhead.net_objects(gained(now, "total_allocated_objects")),
           "first_failure" => @failures.first&.complaint,
           "amounts" => @amounts, "timeline" => @timeline.values
         }.merge(totals.to_h, @facts)

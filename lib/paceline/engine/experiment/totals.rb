@@ -19,8 +19,11 @@ module Paceline
       attr_accessor :done #: Float
       attr_accessor :busy_s #: Float
 
+      attr_reader :call_overhead #: CallOverhead
+
       #: () -> void
       def initialize
+        @call_overhead = CallOverhead.new
         @working_cpu_s = @resting_cpu_s = @generator_cpu_s = 0.0
         @wall_s = @tail_s = @done = @busy_s = 0.0
       end
@@ -33,6 +36,7 @@ module Paceline
         work = effort.work
         requests = [work.samples.size.to_f, work.done, 1.0].max.to_f
         @working_cpu_s += effort.cpu + effort.database_cpu
+        call_overhead.add(effort)
         @generator_cpu_s += effort.generator_cpu
         @wall_s += effort.wall
         @tail_s += effort.tail
@@ -45,7 +49,8 @@ module Paceline
         {
           "generator_cpu_s" => generator_cpu_s, "wall_s" => wall_s,
           "resting_cpu_s" => resting_cpu_s, "working_cpu_s" => working_cpu_s,
-          "tail_s" => tail_s, "done" => done, "busy_s" => busy_s
+          "tail_s" => tail_s, "done" => done, "busy_s" => busy_s,
+          "call_overhead_cpu_s" => call_overhead.cpu_seconds
         }
       end
     end

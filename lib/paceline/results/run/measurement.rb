@@ -7,6 +7,7 @@ module Paceline
       SUMMED = %w[
         slices done busy_s tail_s wall_s working_cpu_s resting_cpu_s generator_cpu_s
         allocations minor_gcs major_gcs gc_ms missing_gc_s warmup_requests warmup_s
+        call_overhead_cpu_s
       ].freeze #: Array[String]
 
       # The requests of one round's warm-up, and how their mean time compares with the timed ones'.
@@ -97,6 +98,7 @@ module Paceline
       def working_cpu_s = raw("working_cpu_s").to_f #: Float
       def resting_cpu_s = raw("resting_cpu_s").to_f #: Float
       def generator_cpu_s = raw("generator_cpu_s").to_f #: Float
+      def call_overhead_cpu_s = raw("call_overhead_cpu_s").to_f #: Float
       def missing_gc_s = raw("missing_gc_s").to_f #: Float
       def cpu_seconds = working_cpu_s + resting_cpu_s #: Float
 
@@ -120,7 +122,7 @@ module Paceline
         when "max_ms" then times.max
         when /\Ap(\d+)_ms\z/ then times.percentile($1.to_i)
         when "throughput_rps" then done / busy_s
-        when "cpu_ms" then per_request(cpu_seconds * 1000) if cpu_seen?
+        when "cpu_ms" then per_request((cpu_seconds - call_overhead_cpu_s) * 1000) if cpu_seen?
         when "allocations" then per_request(raw("allocations").to_f) if raw("allocations")
         else raw(metric.name)
         end

@@ -104,9 +104,9 @@ module Paceline
         response = @response
         return sample unless call.is_a?(Scenario::CallRequest) && response && sample.ok?
 
-        wall, ran, queued = call.seconds(response)
-        sample.seconds = wall.to_f
-        sample.own_time = CoreTime.new(wall: wall.to_f, late: 0.0, ran: ran.to_f, queued: queued.to_f)
+        cost = CallCost.new(call.readings(response))
+        sample.seconds = cost.own_time.wall
+        sample.call_cost = cost
         sample
       end
 

@@ -16,7 +16,7 @@ module Paceline
       attr_accessor :seconds #: Float
 
       # For code that the probe ran and timed itself. `seconds` then leave out the request.
-      attr_accessor :own_time #: CoreTime?
+      attr_accessor :call_cost #: CallCost?
 
       # The part of `seconds` between the planned start and the real one.
       attr_accessor :wait #: Float
@@ -55,6 +55,9 @@ module Paceline
         @failure = kind
         @complaint = complaint
       end
+
+      #: () -> CoreTime?
+      def own_time = call_cost&.own_time
 
       #: () -> bool
       def ok? = failure.nil?

@@ -30,12 +30,10 @@ module Paceline
       #: () -> String
       def to_s = @call.label
 
-      # What the probe has measured: the seconds on the clock, on a core, and waiting for a core.
+      # What the probe has measured, in the order of its Stopwatch.
       #
-      #: (Wire::Response) -> Array[Float]
-      def seconds(response)
-        response.header("x-paceline-time").to_s.split.map { |nanoseconds| nanoseconds.to_i / 1e9 }
-      end
+      #: (Wire::Response) -> Array[Integer]
+      def readings(response) = response.header("x-paceline-time").to_s.split.map(&:to_i)
     end
   end
 end

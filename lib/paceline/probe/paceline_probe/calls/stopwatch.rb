@@ -13,11 +13,14 @@ module PacelineProbe
       # @rbs @ran: Integer
       # @rbs @queued: Integer
       # @rbs @allocations: Integer
+      # @rbs @timed_allocations: Integer
+      # @rbs @at_start: Array[Integer]
 
       #: (untyped) -> void
       def initialize(env)
         @env = env
-        @wall = @ran = @queued = @allocations = 0
+        @wall = @ran = @queued = @allocations = @timed_allocations = 0
+        @at_start = readings
       end
 
       # Wraps all of the call.
@@ -57,23 +60,33 @@ module PacelineProbe
       #: () { () -> untyped } -> untyped
       def time
         queued = queued_so_far
+        before = allocated
         ran = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID, :nanosecond)
         began = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
         value = yield
         @wall += Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond) - began
         @ran += Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID, :nanosecond) - ran
+        @timed_allocations += allocated - before
         @queued += queued_so_far - queued
         value
       end
 
-      # In nanoseconds: the time on the clock, on a core, and waiting for a core.
+      # For the work: its nanoseconds on the clock and on a core, and its objects. Then the same
+      # for the whole call so far, and the nanoseconds in which the work waited for a core.
       #
       #: () -> String
       def to_s
-        "#{@wall} #{[@ran, @wall].min} #{@queued}"
+        whole = readings.zip(@at_start).map { |now, first| now - first.to_i }
+        [@wall, [@ran, @wall].min, @timed_allocations, *whole, @queued].join(" ")
       end
 
       private
+
+      #: () -> Array[Integer]
+      def readings
+        wall = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
+        [wall, Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID, :nanosecond), allocated]
+      end
 
       #: () -> Integer
       def queued_so_far
