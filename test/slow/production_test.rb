@@ -24,20 +24,28 @@ class ProductionTest < EndToEnd
     assert_multiplies(mariadb.config.merge("database" => "shop", "adapter" => "trilogy"))
   end
 
+  def test_lookup_tables_stay_unless_they_are_named
+    output = execute!(RbConfig.ruby, File.join(ROOT, "test/fixtures/rows/tracker.rb"), '{"": 3}', '{"": 3, "kinds": 3}')
+    kept = output.lines.map { |line| JSON.parse(line).select { |_, (before, after)| before == after }.keys }
+
+    assert_equal [%w[kinds priorities roles settings states workflows], %w[priorities roles settings states]], kept
+  end
+
   def test_each_variant_has_its_own_size_and_latency_also_from_the_cache
     app = notes_app
     cached = {env: {"PACELINE_CACHE_SIZE" => "1GB", "XDG_CACHE_HOME" => "#{tmp}/cache"}}
     run = assert_unchanged(app) { compare(app, "--vary", "rows=5x,1x", "--set", "db_latency=2ms", "--counts", **cached) }
 
     assert_equal %w[10 2], journal.flatten.uniq.sort
-    assert_equal [{"notes" => [2, 10]}, nil], run.variants("observed", "rows")
+    assert_equal [{"notes" => [2, 10], "states" => [1, 1]}, nil], run.variants("observed", "rows")
+    assert_includes run.warnings.fetch("rows_kept"), "not multiplied: states."
     assert_equal [2, 2], run.variants("observed", "db_latency_ms").map(&:round)
     assert_operator run.variants("metrics", "mean_ms").first, :>, 10 * 2 * 0.9
     assert_equal [[2.0, 10.0]], run.json.dig("growth", 0, "queries").select { _1["sql"].include?("WHERE") }.map { _1["count"] }
     assert_empty run.json["responses"]
 
     audit = paceline("audit", app, *%w[--set rows=3x --set db_latency=500ms --warmup 1 --round-time 0.1s --format json], **cached).json
-    assert_equal [{"notes" => [2, 6]}, %w[6]], [audit.dig("observed", "rows"), journal.last]
+    assert_equal [[2, 6], %w[6]], [audit.dig("observed", "rows", "notes"), journal.last]
     assert_operator audit["findings"].find { _1["code"] == "n_plus_one" }["cost_ms"], :>, 3.9 * 500
     assert_match(/rows.nodes names no table.*Did you mean `notes`/m, check(app, "--set", "rows.nodes=2x", status: 2, **cached).err)
   end
@@ -51,7 +59,11 @@ class ProductionTest < EndToEnd
     files = {"app/models/note.rb" => "class Note < ActiveRecord::Base; end"}
     databases = {production: {adapter: "sqlite3", database: "notes.db"}}
     multi_db_app("note(Note.count); Note.ids.map { Note.find(_1).id }", databases:, files:).tap do |app|
-      sql = "CREATE TABLE notes (id integer PRIMARY KEY); INSERT INTO notes VALUES (1), (2);"
+      sql = <<~SQL
+        CREATE TABLE states (id integer PRIMARY KEY); INSERT INTO states VALUES (1);
+        CREATE TABLE notes (id integer PRIMARY KEY, state_id integer, created_at datetime);
+        INSERT INTO notes (id, state_id) VALUES (1, 1), (2, 1);
+      SQL
       execute!(RbConfig.ruby, "-rsqlite3", "-e", "SQLite3::Database.new(ARGV[0]).execute_batch(ARGV[1])", "#{app}/notes.db", sql)
     end
   end

@@ -98,6 +98,11 @@ module Paceline
       def multiply(factors)
         @room_mb = room_mb
         @rows = @template.inquire("Multiplying the rows", "rows", *factors.sort.flatten.map(&:to_s))
+        kept = @rows.select { |_, (before, after)| before == after }.keys
+        return if kept.empty?
+
+        @template.notes << ["rows_kept", "These look like lookup tables, and were not multiplied: " \
+          "#{kept.join(", ")}. To multiply one, give it a factor of its own, as rows.#{kept.first}."]
       end
 
       #: () -> void

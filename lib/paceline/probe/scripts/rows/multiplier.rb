@@ -2,7 +2,8 @@
 
 require_relative "../foreign_keys"
 %w[
-  problem engine sqlite postgresql mysql table link models links new_values unique_keys insertion
+  problem engine sqlite postgresql mysql table link models links lookups new_values unique_keys
+  insertion
 ].each { |part| require_relative part }
 
 module PacelineProbe
@@ -30,14 +31,13 @@ module PacelineProbe
         @room_mb = room_mb
       end
 
-      # Returns each multiplied table's rows, before and after.
+      # Returns each multiplied table's rows, before and after. A lookup table has as many after.
       #
       #: () -> Hash[String, Array[Integer]]
       def run
         tables = @engines.flat_map { |engine| tables_of(engine) }
         check_names(tables.map(&:name).uniq)
         growing = tables.select(&:grows?)
-        check_room(growing)
         plan(tables)
         insert(tables.map { |table| Insertion.new(table) }.select(&:needed?))
         growing.group_by(&:name).transform_values do |same|
@@ -83,6 +83,8 @@ module PacelineProbe
         models = Models.new
         links = Links.new(tables, models)
         links.find
+        Lookups.new(tables, @factors.keys).find.each { |table| table.factor = 1 }
+        check_room(tables.select(&:grows?))
         UniqueKeys.new(tables, models, links.referenced).settle
       end
 

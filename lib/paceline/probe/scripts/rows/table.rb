@@ -16,7 +16,7 @@ module PacelineProbe
 
       attr_reader :engine #: Engine
       attr_reader :name #: String
-      attr_reader :factor #: Integer
+      attr_accessor :factor #: Integer
 
       # Active Record's columns, by name.
       attr_reader :columns #: Hash[String, untyped]
