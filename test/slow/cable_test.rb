@@ -98,6 +98,24 @@ class CableTest < EndToEnd
     COMPLAINTS.each { |name, complaint| assert_match complaint, problems.fetch(name) }
   end
 
+  # Many pings and polls fall into the longer pause. Apache has 64 threads without subscribers.
+  def test_pings_and_polls_are_not_counted_and_apache_passes_websockets_on
+    app = chat(<<~YAML)
+      set: { env.CABLE: solid_cable, proxy: apache }
+      scenario:
+        actions:
+          wait:
+            - get: /rooms/1
+            - { subscribe: RoomChannel, with: { id: 1 }, subscribers: 80 }
+            - ruby: "sleep ENV['PAUSE'].to_f; Room.count"
+    YAML
+    write("#{app}/config/initializers/pings.rb", "ActionCable::Server::Connections::BEAT_INTERVAL = 0.1")
+    run = compare(app, "--vary", "env.PAUSE=0,0.25", "--counts", "--warmup", "3")
+
+    assert_equal [false] * 3, run.json.dig("counts", 0, "endpoints").map { _1["changed"] }
+    assert_equal 1, run.variants("metrics", "queries").uniq.size
+  end
+
   def test_the_audit_sees_what_a_channel_does
     findings = paceline("audit", chat(LIVE), "--warmup", "1", "--round-time", "0.1s", "--format", "json").json["findings"]
 

@@ -87,7 +87,9 @@ module Paceline
       def start(round, fresh: true, &on_request)
         reset_data if fresh
         @used = true
-        cable.provide(round.settings || @plan.settings, @plan.variants.size)
+        settings = round.settings || @plan.settings
+        cable.provide(settings, @plan.variants.size)
+        launch.websockets = cable.websockets(settings)
         boot(round)
         confirm_knobs
         @calls.confirm(server)

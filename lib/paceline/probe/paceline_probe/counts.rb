@@ -1,3 +1,4 @@
+require_relative "cable_timers"
 require_relative "query"
 
 module PacelineProbe

@@ -25,6 +25,9 @@ module Paceline
       attr_accessor :proxy #: String
       attr_accessor :database #: String?
 
+      # How many WebSockets the scenario keeps open.
+      attr_accessor :websockets #: Integer
+
       # The `command:` of paceline.yml, which starts a server of the user's choosing.
       attr_accessor :command #: String?
 
@@ -74,6 +77,7 @@ module Paceline
         @env = env
         @server = "puma"
         @proxy = "none"
+        @websockets = 0
         @install_gems = false
         @rubyopt = env["RUBYOPT"].to_s.split
         @gems = %w[puma rack]

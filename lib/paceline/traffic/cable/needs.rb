@@ -18,6 +18,11 @@ module Paceline
       #: () -> bool
       def none? = @subscribers.zero?
 
+      # For one boot of one variant.
+      #
+      #: (Load::Driver::_Settings) -> Integer
+      def websockets(settings) = @subscribers * settings.users
+
       # Call it before the app boots, which inherits the limit on open files.
       #
       #: (Load::Driver::_Settings, Integer) -> void
@@ -25,7 +30,7 @@ module Paceline
         return if none?
 
         check_load(settings)
-        sockets = @subscribers * settings.users * variants
+        sockets = websockets(settings) * variants
         Load::OpenFiles.allow(sockets * BOOTS, needed: sockets, who: "subscribers")
       end
 

@@ -71,9 +71,11 @@ module Paceline
         end
 
         # One process with a fixed number of threads, so that none starts or ends during a round.
+        # A WebSocket holds a thread for as long as it is open.
         #
         #: (Location, Location) -> String
         def config(location, upstream)
+          threads = 64 + launch.websockets
           <<~APACHE
             #{load_modules}
             ServerName localhost
@@ -84,10 +86,11 @@ module Paceline
             TypesConfig mime.types
             ServerLimit 1
             StartServers 1
-            ThreadsPerChild 64
-            MaxRequestWorkers 64
+            ThreadLimit #{threads}
+            ThreadsPerChild #{threads}
+            MaxRequestWorkers #{threads}
             MinSpareThreads 1
-            MaxSpareThreads 128
+            MaxSpareThreads #{2 * threads}
             AsyncRequestWorkerFactor 16
             MaxKeepAliveRequests 0
             KeepAliveTimeout 75
@@ -100,7 +103,7 @@ module Paceline
             XSendFilePath /
             SetEnvIfExpr "#{IS_PUBLIC_FILE}" no-proxy
             ProxyPreserveHost On
-            ProxyPass / http://#{upstream.address}/ nocanon retry=0 ttl=10
+            ProxyPass / http://#{upstream.address}/ nocanon retry=0 ttl=10 upgrade=websocket
           APACHE
         end
       end
