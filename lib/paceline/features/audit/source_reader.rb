@@ -11,9 +11,6 @@ module Paceline
       # A string that may be a key, an address or a value from the data, whatever its line says.
       VALUE = %r{\d|\w@|://|[a-z]{20}}i
 
-      # A key outside any string, as in a comment.
-      TOKEN = RubySource::TOKEN #: Regexp
-
       # @rbs @dir: String
       # @rbs @secrets: Secrets
 
@@ -49,7 +46,8 @@ module Paceline
         text = text.gsub(RubySource::STRING) do |string|
           (near_secret || string.match?(VALUE)) ? %("#{Secrets::MASK}") : string
         end
-        text = @secrets.scrub(text).gsub(TOKEN, Secrets::MASK)
+        # A key may also stand outside any string, as in a comment.
+        text = @secrets.scrub(text).gsub(RubySource::TOKEN, Secrets::MASK)
         (text.size > LONGEST_LINE) ? "#{text[0, LONGEST_LINE]}..." : text
       end
     end

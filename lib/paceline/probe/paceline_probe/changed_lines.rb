@@ -1,28 +1,21 @@
 # frozen_string_literal: true
 
+require_relative "file_traces"
+
 module PacelineProbe
   # Notes which lines of a patch's files have code, and which of those run.
   module ChangedLines
-    FILES = SETTINGS.fetch("patched_files") #: Array[String]
-
     # By file, the lines as keys.
     CODE = {} #: Hash[String, Hash[Integer, bool]]
     RUN = {} #: Hash[String, Hash[Integer, bool]]
 
-    # Keeps the traces from being collected.
-    TRACES = [] #: Array[TracePoint]
-
     class << self
-      #: (untyped) -> void
+      #: (untyped) -> TracePoint
       def trace(code)
         path = code.path
         note_lines(code, CODE[path] ||= {})
         run = RUN[path] ||= {}
-        lines = TracePoint.new(:line, :call) { |event| run[event.lineno] = true } #: untyped
-        lines.enable(target: code)
-        TRACES << lines
-      rescue ArgumentError
-        nil
+        TracePoint.new(:line, :call) { |event| run[event.lineno] = true }
       end
 
       # "run" has the lines since the last question.
@@ -48,17 +41,7 @@ module PacelineProbe
       end
     end
 
-    # Templates are compiled under their own path too. Ruby has this event from 2.6 on.
-    if TracePoint.method_defined?(:instruction_sequence)
-      loads = TracePoint.new(:script_compiled) do |event|
-        compiled = event #: untyped
-        code = compiled.instruction_sequence
-        trace(code) if FILES.include?(code.path)
-      end
-      loads.enable
-      TRACES << loads
-    end
-
+    FileTraces.on(SETTINGS.fetch("patched_files")) { |code| trace(code) }
     Worker::QUESTIONS["changed_lines"] = ->(*) { answer }
   end
 end
