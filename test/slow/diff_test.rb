@@ -51,6 +51,7 @@ class DiffTest < EndToEnd
     write("rack/config.ru", File.read("#{app}/config.ru").sub('File.read("made.txt")', 'File.read("made.txt").upcase'))
     write("rack/words.txt", "fresh")
     answer(run, "- text: fresh\n    + text: FRESH")
+    Execution.await("the mark", patience: PATIENCE) { run.err.include?("This save changed: GET /.") }
     run.signal("INT")
 
     assert_equal 130, run.status

@@ -35,6 +35,27 @@ class MisleadingTest < EndToEnd
     assert_empty Dir.glob("#{found["run"]}/**/*.{json,html}").select { |path| File.read(path).include?("hunter2") }
   end
 
+  def test_stored_random_ids_are_no_difference_but_a_link_that_loses_one_is
+    app = rack_app(<<~'RUBY', boot: 'require "securerandom"; IDS = []', config: <<~YAML)
+      IDS << SecureRandom.alphanumeric(6).downcase if request.post?
+      lose = ENV["SIDE"] == "new" && request.path == "/broken"
+      rows = IDS.last(3).map { |id| "<li id='story_#{id}' data-id='#{id}'><a href='/s/#{id unless lose}/a_title_of_some_length'>a</a>" }
+      request.post? ? [303, {"location" => "/s/#{IDS.last}"}, []] : "<ul>#{rows.join}</ul>"
+    RUBY
+      scenario:
+        actions:
+          write: { writes: true, steps: [{ post: /stories }] }
+          list: { steps: [{ get: /list }] }
+          broken: { steps: [{ get: /broken }] }
+    YAML
+    found = compare(app, "--variant", "old", "--variant", "new:env.SIDE=new", "--rounds", "3", "--counts").json
+    counted = found.dig("counts", 0, "endpoints").select { _1["response"].any? }
+
+    assert_equal ["broken: GET /broken"], found["responses"].map { _1["endpoint"] }
+    assert_equal ["broken: GET /broken"], counted.map { _1["name"] }
+    assert_includes counted.first["response"], "- a @href: /s/[id1]/a_title_of_some_length"
+  end
+
   def test_the_first_rounds_boots_stay_up_and_get_older
     found = against("note Process.pid\nid", "--rounds", "4")
     counts = journal.tally.values.sort

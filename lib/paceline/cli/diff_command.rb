@@ -50,11 +50,13 @@ module Paceline
       def watch(base)
         out = flags["out"]
         number = 0
+        last_save = Diff::LastSave.new
         Diff::Watch.new(base, progress, out: out).run do |sides, saved|
           folder = File.join(out, format("%04d", number += 1)) if out
           session = Session.new(sides.plan, out: folder, progress: progress, invocation: invocation)
           session.run { sides.count(session, saved) }
-          print_result(session)
+          sentence = last_save.sentence(print_result(session).run)
+          progress.say(sentence) if sentence
         end
       end
 

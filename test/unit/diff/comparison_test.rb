@@ -1,11 +1,13 @@
 # frozen_string_literal: true
 
 require "test_helper"
+require "unit/helpers/random_ids"
 
 class DiffComparisonTest < Minitest::Test
   Diff = Paceline::Diff
   Side = Struct.new(:name, :walks, :sent)
   ACTION = Paceline::Scenario::Action.new(name: "list", weight: 1.0, steps: [])
+  WRITE = Paceline::Scenario::Action.new(name: "write", weight: 1.0, steps: [], writes: true)
   TAGS = 'SELECT "tags".* FROM "tags" WHERE "id" = ?'
 
   def test_unchanged_code_takes_two_requests
@@ -93,15 +95,68 @@ class DiffComparisonTest < Minitest::Test
     assert_equal "it broke", compare { request(status: 500) }.failure
   end
 
+  def test_stored_random_ids_are_no_change_of_the_response
+    RandomIds::SHAPES.to_a.product([true, false], [[ACTION, WRITE], [WRITE, ACTION]], [*1..5]) do |(name, shape), shown, actions, seed|
+      assert_empty stored_records(shape, shown: shown, actions: actions, seed: seed).response, "#{name}, seed #{seed}"
+    end
+  end
+
+  def test_a_change_in_a_link_with_a_stored_id_is_shown
+    RandomIds::BROKEN_LINKS.to_a.product(%w[base36 uuid], [true, false]) do |(name, link), shape, shown|
+      # All long ids have one mask.
+      next if shape == "uuid" && name == "another record"
+
+      lines = stored_records(RandomIds::SHAPES.fetch(shape), shown: shown, actions: [WRITE, ACTION], &link).response
+
+      refute_empty lines, "#{name}, #{shape}, #{shown}"
+      assert_empty lines.grep_v(/a @href|\.\.\./)
+    end
+  end
+
+  def test_a_changed_word_of_the_same_length_is_no_id
+    found = stored_records(RandomIds::SHAPES.fetch("base36"), kind: "hidden")
+
+    assert_equal ["- li @class: active", "+ li @class: hidden"], found.response.grep(/li/).uniq.map { _1.sub("body ", "") }
+  end
+
+  def test_other_records_that_no_step_has_stored_are_a_change
+    found = compare([ACTION, WRITE]) { |head, step| request(body: "<a href='/s/#{head ? "k3x9a" : "p7m2z"}#{step.draw}'>a</a>") }
+
+    refute_empty found.response
+  end
+
   private
 
+  # One action stores a record, and `shown` says whether it answers with it. The other lists them.
+  def stored_records(shape, shown: true, actions: [ACTION, WRITE], seed: 1, kind: "active", &link)
+    random = Random.new(seed)
+    stored = {true => [], false => []}
+    compare(actions) do |head, step|
+      rows = stored.fetch(head)
+      rows << [shape.call(random), "the_story_number_#{"x" * rows.size}"] if step.action.writes?
+      listed = if step.action.writes?
+        rows.last(shown ? 1 : 0)
+      else
+        rows
+      end
+      items = listed.map do |id, title|
+        href = (head && link) ? link.call(id, title, rows) : "/s/#{id}/#{title}"
+        "<li id='story_#{id}' data-id='#{id}' class='#{head ? kind : "active"}'><a href='#{href}'>#{title}</a>"
+      end
+      request(body: items.join)
+    end
+  end
+
   # The block gives the request of a side in a step.
-  def compare
-    @steps = [Diff::Step.new(ACTION, 0, true), Diff::Step.new(ACTION, 1, false)]
+  def compare(actions = [ACTION])
+    @steps = [0, 1].product(actions).map { |draw, action| Diff::Step.new(action, draw, draw.zero?) }
     sides = [Side.new("base", [], 0), Side.new("head", [], 0)]
     20.times do
       sides.each do |side|
-        (side.walks.size...@steps.size).each { side.walks << {0 => yield(side.name == "head", @steps[_1], _1)} }
+        (side.walks.size...@steps.size).each do |index|
+          step = @steps[index]
+          side.walks << {[ACTION, WRITE].index(step.action) => yield(side.name == "head", step, index)}
+        end
       end
       comparison = Diff::Comparison.new(@steps, *sides)
       wanted = comparison.wanted_steps

@@ -37,6 +37,18 @@ class DiffResultTest < Minitest::Test
     assert_includes Paceline::Report::Formats::Html.render(result), "app/views/_row.erb:14"
   end
 
+  def test_a_watch_says_what_each_save_changed
+    moved = CHANGES.merge("queries" => [QUERY.merge("line" => 20)])
+    noisy = moved.merge("amounts" => CHANGES["amounts"].merge("allocations" => {"before" => 1000, "after" => 1315}))
+    last_save = Paceline::Diff::LastSave.new
+    sentences = [[CHANGES, {}], [noisy, {}], [CHANGES, CHANGES], [{}, CHANGES]].map.with_index do |changes, number|
+      counts = {"variants" => [variant(changes.map.with_index { |own, index| endpoint(index, 1.0, 8, own) })]}
+      last_save.sentence(StoredRuns.new("#{tmp}/#{number}").write({"base" => 1, "head" => 1}, head: {"counts" => counts}, rounds: 0).run)
+    end
+
+    assert_equal [nil, "This save changed no count and no response.", "This save changed: GET /b.", "This save changed: GET /a (like the base again)."], sentences
+  end
+
   def test_queries_are_a_metric_by_the_scenario_s_weights
     json = stored.to_h
     queries = json["comparisons"].find { _1["metric"] == "queries" }

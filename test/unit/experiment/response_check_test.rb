@@ -29,6 +29,14 @@ class ResponseCheckTest < Minitest::Test
     assert_equal [1, 1], tally(work(""), work("", 204))
   end
 
+  def test_only_the_long_id_of_a_path_is_masked
+    link = ->(path, id) { work("<a href='/#{path}/#{id}/edit'>") }
+    ids = %w[0b9e6c1a-7d52-4f0e-9a41-3c8d2e5f6a7b Zk3mQ8vXw2LpR7tYb4NcH9dF]
+
+    assert_equal [1, 0], tally(link.call("posts", ids.first), link.call("posts", ids.last))
+    ids.each { |id| assert_equal [1, 1], tally(link.call("posts", id), link.call("users", id)) }
+  end
+
   def test_equal_twins_all_count_and_of_unequal_ones_a_few_are_kept
     assert_equal [100, 0], tally(work("a"), work("a"), times: 100)
     assert_equal [8, 8], tally(work("a"), work("b"), times: 100)

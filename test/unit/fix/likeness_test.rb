@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "test_helper"
+require "unit/helpers/random_ids"
 
 class FixLikenessTest < Minitest::Test
   Fix = Paceline::Fix
@@ -23,6 +24,14 @@ class FixLikenessTest < Minitest::Test
     assert changed? { |number, patched| "<meta content='#{token}'><p>a</p>#{"<!-- b -->" if patched && number == 3}" }
   end
 
+  def test_stored_random_ids_are_no_change
+    RandomIds::SHAPES.to_a.product([*1..8]) { |(name, shape), _| refute other_links?(shape), name }
+  end
+
+  def test_a_change_in_a_link_with_a_stored_id_is_found
+    RandomIds::BROKEN_LINKS.each { |name, link| assert other_links?(RandomIds::SHAPES.fetch("base36"), &link), name }
+  end
+
   def test_white_space_counts_where_a_reader_sees_it
     refute changed? { |_, patched| "<ul>#{patched ? "\n" : "\n    "}<li>a</li></ul>" }
     assert changed? { |_, patched| "<a>a</a>#{" " if patched}<a>b</a>" }
@@ -43,6 +52,17 @@ class FixLikenessTest < Minitest::Test
   end
 
   private
+
+  # Each boot lists the same two records in every request, under ids of its own.
+  def other_links?(shape, &link)
+    boots = Array.new(3) { %w[the_first_of_the_stories the_second_of_the_stories].map { [shape.call(@random), _1] } }.cycle
+    changed? do |_, patched|
+      rows = boots.next
+      rows.map do |id, title|
+        "<li id='story_#{id}' data-id='#{id}'><a href='#{(patched && link) ? link.call(id, title, rows) : "/s/#{id}/#{title}"}'>a</a>"
+      end.join
+    end
+  end
 
   def token = "A#{@random.bytes(24).unpack1("H*")}"
 

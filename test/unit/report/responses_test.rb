@@ -2,6 +2,7 @@
 
 require "test_helper"
 require "unit/helpers/experiments"
+require "unit/helpers/random_ids"
 
 class ResponsesTest < Minitest::Test
   include Experiments
@@ -98,6 +99,40 @@ class ResponsesTest < Minitest::Test
     pid = ->(side) { proc { |id, round| "#{item(id)}<footer>served by #{side + round}</footer>" } }
 
     assert_match CLEAN, run_with(pid.call(100), pid.call(200)).sentences.first
+  end
+
+  # Each request stores a record. A page lists the latest, with the block's link for each.
+  def records(shape, &link)
+    link ||= proc { |id, title| "/s/#{id}/#{title}" }
+    stored = Hash.new { |rounds, round| rounds[round] = [] }
+    proc do |number, round|
+      rows = (stored[round] << [shape.call(random), WORDS.rotate(number).first(4).join("_")]).last(3)
+      rows.map { |id, title| "<li id='story_#{id}' data-id='#{id}'><a href='#{link.call(id, title, rows)}'>#{title}</a>" }.join
+    end
+  end
+
+  def test_stored_random_ids_are_no_difference
+    RandomIds::SHAPES.each do |name, shape|
+      assert_match CLEAN, run_with(records(shape), records(shape), reads: false).sentences.first, name
+    end
+  end
+
+  def test_a_change_in_a_link_with_a_stored_id_is_found
+    shape = RandomIds::SHAPES.fetch("base36")
+    RandomIds::BROKEN_LINKS.each_value { |link| assert_changed run_with(records(shape), records(shape, &link), reads: false) }
+  end
+
+  def test_words_that_are_drawn_for_each_response_are_no_stored_ids
+    words = Array.new(25) { RandomIds::SHAPES.fetch("letters").call(random) }
+    page = proc { "<p>#{words.sample(random: random)}</p>" }
+
+    5.times { assert_alike(page, reads: false) }
+  end
+
+  def test_words_that_only_look_like_ids_are_a_change_as_they_come_back
+    code = ->(letters) { proc { |id| "<a href='/#{letters}#{id % 3}'>a</a>" } }
+
+    assert_changed run_with(code.call("abcde"), code.call("vwxyz"), reads: false)
   end
 
   def test_a_change_beside_what_varies_is_found

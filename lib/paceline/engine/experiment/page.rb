@@ -18,6 +18,11 @@ module Paceline
         \d{1,2}:\d\d(?::\d\d)?(?:\.\d+)? | \d+\.\d+\s?m?s\b |
         \b(?:less\sthan\s|about\s|half\s)?(?:an?|\d+)\s(?:second|minute|hour)s?\b
       /x
+
+      # A path of plain words around one long id. Only the id is masked.
+      LONG_ID = /\h{8}(?:-\h{4}){3}-\h{12}|[A-Za-z\d]{20,200}/
+      PATH = %r{\A([a-z]*(?:/[a-z_]{1,19})+/)#{LONG_ID}((?:/[a-z_]+)*)\z}
+
       WORD = /[[:alnum:]]+|[^[:space:]]/
 
       # A larger body is compared by its checksum, like a binary one.
@@ -26,6 +31,8 @@ module Paceline
       attr_reader :statuses #: Array[Integer]
 
       # @rbs @body: String
+      # @rbs @binary: bool
+      # @rbs @original: Page?
       # @rbs @masked: String?
       # @rbs @texts: Hash[String, Array[String]]?
       # @rbs @words: Hash[String, Array[String]]?
@@ -36,19 +43,40 @@ module Paceline
       #: (String) -> String
       def self.mask(text)
         masked = text.gsub(LONG) do |run|
-          run.match?(/[A-Z\d]/) ? MASK * (1 + run.size / 1000) : run
+          next run unless run.match?(/[A-Z\d]/)
+
+          path = PATH.match(run)
+          path ? path.captures.join(MASK) : MASK * (1 + run.size / 1000)
         end
         masked.gsub(VOLATILE, MASK)
       end
 
       # `statuses` are those of the request and of its redirects.
       #
-      #: (Array[Integer], String) -> void
-      def initialize(statuses, body)
+      #: (Array[Integer], String, ?Page?) -> void
+      def initialize(statuses, body, original = nil)
+        @original = original
         @statuses = statuses
         @body = Utf8.from(body)
-        @body = binary? ? checksum(body) : @body.scrub
+        @binary = binary?
+        @body = @binary ? checksum(body) : @body.scrub
       end
+
+      # The page as it was sent, if this one is rewritten.
+      #
+      #: () -> Page
+      def original = @original || self
+
+      # A page with the body that the block makes of this one's.
+      #
+      #: () { (String) -> String } -> Page
+      def rewritten
+        body = yield @body
+        (body == @body) ? self : Page.new(statuses, body, original)
+      end
+
+      #: (String) -> bool
+      def include?(text) = @body.include?(text)
 
       #: () -> String
       def masked = (@masked ||= Page.mask(@body))
@@ -82,6 +110,30 @@ module Paceline
       #: (Page) -> Array[String]
       def differences(other)
         (words.keys | other.words.keys).reject { |place| at(place) == other.at(place) }
+      end
+
+      # A checksum is no id, though it looks like one.
+      #
+      #: (Page) -> Swaps
+      def swaps(other) = @binary ? Swaps.new({}, {}) : Swaps.new(texts, other.texts)
+
+      # What the other page lacks of this one's texts with stored ids. The result does not depend
+      # on which records they show, or on how many.
+      #
+      #: (Page, String) -> Array[String]
+      def lost_ids(other, place)
+        kept = other.id_counts(place)
+        id_counts(place).select { |what, count| count > kept.fetch(what, 0) }.keys
+      end
+
+      # How often the place has each text with an id, any id, and a new id.
+      #
+      #: (String) -> Hash[String, Integer]
+      def id_counts(place)
+        own = texts[place].to_a.grep(StoredIds::NAME)
+        ids = own.join.scan(StoredIds::NAME)
+        counts = own.map { |text| Page.mask(text).gsub(StoredIds::NAME, "[id]") }.tally
+        counts.merge("ids" => ids.size, "records" => ids.uniq.size)
       end
 
       private

@@ -28,14 +28,18 @@ module Paceline
 
       # @rbs @pairs: Array[Pair]
       # @rbs @written: bool
+      # @rbs @renamed: ResponseCheck::renamed
+      # @rbs @unsteady: Array[String]?
       # @rbs @fixed: Hash[String, Array[String]]
       # @rbs @marks: Hash[Pair, Hash[String, Array[String]]]
 
-      # `written` says whether the scenario has changed the data.
+      # `written` says whether the scenario has changed the data. `renamed` has the swaps that
+      # were taken for stored ids, each with its pair as it was sent.
       #
-      #: (Array[Pair], written: bool) -> void
-      def initialize(pairs, written:)
+      #: (Array[Pair], written: bool, renamed: ResponseCheck::renamed) -> void
+      def initialize(pairs, written:, renamed:)
         @pairs = pairs
+        @renamed = renamed
         @written = written
         @varying = find_varying
         @fixed = {}
@@ -61,6 +65,7 @@ module Paceline
           lost?(pair.before, pair.after) || alike.include?(pair)
         end
         shown = collapsed || differing.max_by { |pair| @marks.fetch(pair).size }
+        found.merge!(id_marks(secrets))
         return found unless shown
 
         diff = PageDiff.new(shown.before, shown.after, secrets).lines(@marks.fetch(shown).keys)
@@ -70,16 +75,39 @@ module Paceline
 
       private
 
+      # A word that was taken for a stored id is none if it comes back in another round.
+      #
+      #: (Secrets) -> Hash[String, untyped]
+      def id_marks(secrets)
+        return {} if @renamed.empty?
+
+        marks = @renamed.map { |_, swap| "#{digest(swap.before)}:#{digest(swap.after)}" }
+        pair = @renamed.fetch(0).first
+        places = pair.before.differences(pair.after)
+        {"marks_of_ids" => marks.uniq.min(MOST_MARKS),
+         "diff" => PageDiff.new(pair.before, pair.after, secrets).lines(places)}
+      end
+
       # A write cannot be sent again, so the endpoint's other answers replace its repeats.
       #
       #: () -> Array[String]
       def find_varying
         repeated = @pairs.flat_map do |pair|
-          pair.repeats.flat_map { |page| pair.before.differences(page) }
+          pair.repeats.flat_map { |page| pair.before.original.differences(page) }
         end
         return repeated.uniq if @pairs.any? { |pair| pair.repeats.any? }
 
         @pairs.flat_map { |pair| pair.before.differences(@pairs.fetch(0).before) }.uniq
+      end
+
+      # The places that vary even with no write between two answers.
+      #
+      #: () -> Array[String]
+      def unsteady
+        @unsteady ||= @pairs.flat_map do |pair|
+          first, second = pair.repeats
+          (first && second) ? first.differences(second) : []
+        end
       end
 
       # By place: the words that show the difference, or "" if any difference there counts.
@@ -88,12 +116,19 @@ module Paceline
       def marks(pair)
         found = pair.before.differences(pair.after).to_h do |place|
           varies = varying.include?(place)
-          [place, varies ? marks_in_varying(pair, place) : marks_in_steady(pair, place)]
+          words = varies ? marks_in_varying(pair, place) : marks_in_steady(pair, place)
+          [place, words + lost_ids(pair, place)]
         end
         found.reject { |_, words| words.empty? }
       end
 
-      # A different value may belong to this boot only, such as a pid or a stored random id.
+      #: (Pair, String) -> Array[String]
+      def lost_ids(pair, place)
+        lost = pair.before.lost_ids(pair.after, place)
+        (lost.empty? || unsteady.include?(place)) ? [] : lost.last(MOST_WORDS)
+      end
+
+      # A different value may belong to this boot only, such as a pid.
       # Such a value never comes back in another round, so the value is the mark.
       #
       #: (Pair, String) -> Array[String]

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "set"
+
 module Paceline
   module Experiment
     # Compares each variant's response with the baseline's to the same request. A variant that
@@ -22,6 +24,11 @@ module Paceline
         :before, #: Hash[String, Array[String]]
         :after #: Hash[String, Array[String]]
       )
+
+      # By the baseline's work.
+      # @rbs! type pairs = Hash[Load::Work, PageCheck::Pair]
+
+      # @rbs! type renamed = Array[[PageCheck::Pair, Swaps::Swap]]
 
       # Each has an entry for each variant.
       #
@@ -65,7 +72,7 @@ module Paceline
       def to_h(variant, secrets)
         kept = @kept.fetch(variant)
         equal = @equal.fetch(variant)
-        checks = kept.transform_values { |pairs| PageCheck.new(unlike(pairs), written: @written) }
+        checks = page_checks(kept.transform_values { |pairs| unlike(pairs) })
         alike = one_page_for_several(checks.values)
         twins = (equal.keys | checks.keys).to_h do |endpoint|
           compared = equal[endpoint].to_i + kept[endpoint].to_a.size
@@ -136,12 +143,66 @@ module Paceline
 
       # The pairs that still differ once tokens and times are masked.
       #
-      #: (Array[[Load::Work, Load::Work]]) -> Array[PageCheck::Pair]
+      #: (Array[[Load::Work, Load::Work]]) -> pairs
       def unlike(kept)
         found = kept.to_h do |baseline, work|
           [baseline, PageCheck::Pair.new(baseline.url, page(baseline), page(work), [])]
         end
-        found.reject! { |_, pair| pair.before.like?(pair.after) }
+        found.reject { |_, pair| pair.before.like?(pair.after) }
+      end
+
+      # An id that one endpoint stores shows on the others, so all are read together.
+      #
+      #: (Hash[Integer, pairs]) -> Hash[Integer, PageCheck]
+      def page_checks(endpoints)
+        all = @written ? endpoints.values.flat_map(&:values) : [] #: Array[PageCheck::Pair]
+        swaps = all.to_h { |pair| [pair, pair.before.swaps(pair.after)] }
+        swaps.compare_by_identity
+        ids = stored_ids(swaps.values)
+        endpoints.transform_values do |pairs|
+          renamed = @written ? renamed_swaps(with_repeats(pairs), swaps, ids) : [] #: renamed
+          PageCheck.new(with_repeats(rename(pairs, ids)), written: @written, renamed: renamed)
+        end
+      end
+
+      # Only those that last. A word that is drawn for each response can come back by chance.
+      #
+      #: (Array[PageCheck::Pair], Hash[PageCheck::Pair, Swaps], StoredIds) -> renamed
+      def renamed_swaps(pairs, swaps, ids)
+        found = pairs.flat_map do |pair|
+          own = swaps.fetch(pair).list.select { |swap| ids.include?(swap) && !swap.masked }
+          own.uniq(&:before).map { |swap| [pair, swap] } #: renamed
+        end
+        seen = found.map { |_, swap| swap.before }.tally
+        found.select do |pair, swap|
+          repeated = pair.repeats.any? && pair.repeats.all? { |page| page.include?(swap.before) }
+          repeated || seen.fetch(swap.before) > 1
+        end
+      end
+
+      # Numbers and a lone plain word are left as they are, so that a diff can show them.
+      # If one is an id after all, it does not come back in another round.
+      #
+      #: (Array[Swaps]) -> StoredIds
+      def stored_ids(responses)
+        series = Swaps.spots_with_several(responses.flat_map(&:list))
+        StoredIds.new(responses) do |swap|
+          both = swap.before + swap.after
+          both.match?(/\D/) && (both.match?(/\d|\B[A-Z]/) || series.intersect?(swap.spots.to_set))
+        end
+      end
+
+      #: (pairs, StoredIds) -> pairs
+      def rename(pairs, ids)
+        found = pairs.transform_values do |pair|
+          before, after = ids.rename(pair.before, pair.after)
+          PageCheck::Pair.new(pair.url, before, after, [])
+        end
+        found.reject { |_, pair| pair.before.like?(pair.after) }
+      end
+
+      #: (pairs) -> Array[PageCheck::Pair]
+      def with_repeats(found)
         deadline = Clock.now + REPEAT_SECONDS
         found.first(REPEATED_PAIRS).each do |baseline, pair|
           pair.repeats = repeats(baseline) if Clock.now < deadline

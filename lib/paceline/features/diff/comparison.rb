@@ -5,16 +5,20 @@ module Paceline
     # One variant's counts beside the baseline's, for the steps that both have taken.
     class Comparison
       # @rbs @variant: Counter
+      # @rbs @steps: Array[Step]
       # @rbs @pairs: Hash[Integer, Array[Pair]]
       # @rbs @evidence: Hash[Integer, Evidence]
 
       #: (Array[Step], Counter, Counter) -> void
       def initialize(steps, baseline, variant)
         @variant = variant
+        @steps = steps.dup
         @pairs = {}
         steps.zip(baseline.walks, variant.walks) do |step, before, after|
           add(step, before, after) if before && after
         end
+        ids = NewIds.find(@pairs.values)
+        @pairs.each_value { |pairs| pairs.each { |pair| pair.ids = ids } }
         @evidence = @pairs.transform_values { |pairs| Evidence.new(pairs) }
       end
 
@@ -26,7 +30,7 @@ module Paceline
           draw = evidence.wanted_draw
           Step.new(@pairs.fetch(endpoint).fetch(0).step.action, draw, false) if draw
         end
-        steps.uniq(&:action)
+        writes_for(steps) + steps.uniq(&:action)
       end
 
       # The form that Run::Counts::Variant reads. It keeps each pass whose draw is in `passes`.
@@ -43,6 +47,23 @@ module Paceline
       end
 
       private
+
+      #: () -> Array[Scenario::Action]
+      def writing = @steps.map(&:action).uniq.select(&:writes?)
+
+      # An id may show only on a page that another action reads. It is known by a new one, which
+      # takes a write before that page is repeated.
+      #
+      #: (Array[Step]) -> Array[Step]
+      def writes_for(wanted)
+        actions = wanted.map(&:action)
+        reads = actions.reject(&:writes?)
+        latest = @pairs.values.map { |pairs| pairs.fetch(-1) }
+        return [] if latest.none? { |pair| reads.include?(pair.step.action) && pair.doubtful_ids? }
+
+        draw = @steps.map(&:draw).max.to_i + 1
+        (writing - actions).map { |action| Step.new(action, draw, false) }
+      end
 
       # A side that failed has skipped the rest of the action, which is no difference of its own.
       #
@@ -65,7 +86,7 @@ module Paceline
           "baseline" => first.before.amounts.slice(*Run::Counts::AMOUNTS),
           "runs_changed_code" => evidence.counted.any?(&:runs_changed_code?),
           "reason" => (first.after.failure if always_fails),
-          "changes" => EndpointChanges.new(evidence, secrets).to_h
+          "changes" => EndpointChanges.new(evidence, secrets, written: writing.any?).to_h
         }.compact
       end
 

@@ -6,11 +6,15 @@ module Paceline
     class EndpointChanges
       # @rbs @evidence: Evidence
       # @rbs @secrets: Secrets
+      # @rbs @written: bool
 
-      #: (Evidence, Secrets) -> void
-      def initialize(evidence, secrets)
+      # `written` says whether the scenario changes the data.
+      #
+      #: (Evidence, Secrets, written: bool) -> void
+      def initialize(evidence, secrets, written:)
         @evidence = evidence
         @secrets = secrets
+        @written = written
       end
 
       # Empty if nothing differs. The counts of an error page mean nothing, so they are left out.
@@ -20,7 +24,8 @@ module Paceline
         pair = @evidence.proof { |one| one.status_differs? ? 1 : 0 }&.last
         return {"status" => status(pair)} if pair&.failed?
 
-        found = {"amounts" => amounts, "queries" => queries} #: Run::Record::json
+        proven = queries
+        found = {"amounts" => amounts(proven), "queries" => proven} #: Run::Record::json
         found.merge!(pair ? {"status" => status(pair)} : {"response" => response})
         found.reject { |_, value| value.empty? }
       end
@@ -35,9 +40,9 @@ module Paceline
         }
       end
 
-      #: () -> Hash[String, Run::Record::json]
-      def amounts
-        found = total_of_proven_queries
+      #: (Array[Run::Record::json]) -> Hash[String, Run::Record::json]
+      def amounts(proven)
+        found = total_of_queries(proven)
         Run::Counts::AMOUNTS.each do |name|
           pair = typical_pair { |one| one.change(name) }
           next unless pair
@@ -50,10 +55,10 @@ module Paceline
       # Other statements may vary so much that no change in the total is proven. It then changes
       # by those statements that are.
       #
-      #: () -> Hash[String, Run::Record::json]
-      def total_of_proven_queries
+      #: (Array[Run::Record::json]) -> Hash[String, Run::Record::json]
+      def total_of_queries(proven)
         total = {} #: Hash[String, Run::Record::json]
-        change = queries.sum { |row| row["after"] - row["before"] }
+        change = proven.sum { |row| row["after"] - row["before"] }
         return total if change.zero?
 
         before = @evidence.counted.map { |pair| pair.before.amounts["queries"].to_i }.max.to_i
@@ -98,8 +103,8 @@ module Paceline
           places = changed_places(pairs)
           next if places.empty?
 
-          pair = pairs.fetch(-1)
-          return Experiment::PageDiff.new(pair.before.page, pair.after.page, @secrets).lines(places)
+          before, after = pairs.fetch(-1).pages
+          return Experiment::PageDiff.new(before, after, @secrets).lines(places)
         end
         []
       end
@@ -108,18 +113,35 @@ module Paceline
       #
       #: (Array[Pair]) -> Array[String]
       def changed_places(pairs)
-        return [] if pairs.any? { |pair| pair.failed? || pair.before.page.like?(pair.after.page) }
+        return [] if pairs.any? { |pair| pair.failed? || !pair.pages_differ? }
 
-        places = pairs.map { |pair| pair.before.page.differences(pair.after.page) }.reduce(:&)
-        places.to_a.select { |place| pairs.map { |pair| edit(pair, place) }.uniq.one? }
+        places = pairs.map { |pair| pair.pages.first.differences(pair.pages.last) }.reduce(:&)
+        places.to_a.select do |place|
+          pairs.map { |pair| edit(pair, place) }.uniq.one? || edit_in_rows?(pairs, place)
+        end
+      end
+
+      # Writes add rows between the repeats, so an edit of each row comes back in another size.
+      #
+      #: (Array[Pair], String) -> bool
+      def edit_in_rows?(pairs, place)
+        return false unless @written
+
+        pages = pairs.map(&:pages)
+        return true if pages.map { |one, other| one.lost_ids(other, place) }.reduce(:&).to_a.any?
+
+        edits = pages.map do |one, other|
+          [one.at(place) - other.at(place), other.at(place) - one.at(place)].map { _1.uniq.sort }
+        end
+        edits.uniq.one? && edits.flatten.any?
       end
 
       # The words that a place has gained and lost. If only their order differs, all its words.
       #
       #: (Pair, String) -> (Hash[String, Integer] | Array[Array[String]])
       def edit(pair, place)
-        before = pair.before.page.at(place)
-        after = pair.after.page.at(place)
+        before = pair.pages.first.at(place)
+        after = pair.pages.last.at(place)
         gained = after.tally
         before.each { |word| gained[word] = gained.fetch(word, 0) - 1 }
         gained.reject! { |_, count| count.zero? }

@@ -14,6 +14,16 @@ module Paceline
       attr_reader :before #: Request
       attr_reader :after #: Request
 
+      attr_writer :ids #: Experiment::StoredIds?
+
+      # @rbs @pages: [Experiment::Page, Experiment::Page]?
+
+      #: (String, Integer, Integer) -> bool
+      def self.noise?(name, difference, amount)
+        share, least = NOISE[name] || [0.0, 0]
+        difference.abs <= [amount * share, least].max.to_f
+      end
+
       #: (Step, Request, Request) -> void
       def initialize(step, before, after)
         @step = step
@@ -34,8 +44,26 @@ module Paceline
         return true if status_differs? || statements.any? { |sql| runs_change(sql) != 0 }
         return false if step.warmup
 
-        Run::Counts::AMOUNTS.any? { |name| change(name) != 0 } || !before.page.like?(after.page)
+        Run::Counts::AMOUNTS.any? { |name| change(name) != 0 } || pages_differ?
       end
+
+      #: () -> Experiment::Swaps?
+      def swaps = failed? ? nil : after.swaps(before)
+
+      # Both pages, with one name for each stored id.
+      #
+      #: () -> [Experiment::Page, Experiment::Page]
+      def pages
+        @pages ||= (@ids&.rename(before.page, after.page) if swaps) || [before.page, after.page]
+      end
+
+      #: () -> bool
+      def pages_differ? = !pages.first.like?(pages.last)
+
+      # True if the pages differ in words that may yet turn out to be stored ids.
+      #
+      #: () -> bool
+      def doubtful_ids? = swaps&.list.to_a.any? { |swap| !swap.masked && !@ids&.include?(swap) }
 
       #: () -> bool
       def status_differs?
@@ -47,8 +75,7 @@ module Paceline
       #: (String) -> Integer
       def change(name)
         difference = after.amounts[name] - before.amounts[name]
-        share, least = NOISE[name] || [0.0, 0]
-        (difference.abs > [before.amounts[name] * share, least].max.to_f) ? difference : 0
+        Pair.noise?(name, difference, before.amounts[name]) ? 0 : difference
       end
 
       #: (String) -> Integer

@@ -25,6 +25,7 @@ module Paceline
 
       # @rbs @body: String
       # @rbs @page: Experiment::Page?
+      # @rbs @swaps: Experiment::Swaps?
 
       #: () -> void
       def initialize
@@ -59,6 +60,15 @@ module Paceline
 
       #: () -> Experiment::Page
       def page = (@page ||= Experiment::Page.new([], @body))
+
+      # Nil if the pages are alike. It is kept here, as a request outlives its pairs.
+      #
+      #: (Request) -> Experiment::Swaps?
+      def swaps(baseline)
+        return if baseline.page.like?(page)
+
+        @swaps ||= baseline.page.swaps(page)
+      end
     end
   end
 end

@@ -93,12 +93,13 @@ module Paceline
         [status(endpoint.status), *amounts, response].compact
       end
 
+      #: (Run::Counts::Endpoint) -> String
+      def name(endpoint) = @run.endpoints.fetch(endpoint.index).sub(ROUTE_NAME, "")
+
       private
 
       #: (Run::Counts::Endpoint) -> String
-      def heading(endpoint)
-        [@run.endpoints.fetch(endpoint.index).sub(ROUTE_NAME, ""), *figures(endpoint)].join(GAP)
-      end
+      def heading(endpoint) = [name(endpoint), *figures(endpoint)].join(GAP)
 
       # The statements that changed and their lines. An endpoint with more to say stands alone.
       #

@@ -10,6 +10,7 @@ module Paceline
       #   type triple = [texts, texts, texts]
 
       # @rbs @requests: Array[[Sight::places, Sight::places, Sight::places]]
+      # @rbs @ids: Array[Array[Hash[String, String]]]?
 
       # For each request: the texts of the earlier boot, of the later one and of the patched one.
       #
@@ -19,15 +20,14 @@ module Paceline
       end
 
       #: () -> Array[String]
-      def changed = places.select { |place| changed?(triples(place)) }
+      def changed = places.select { |place| changed?(place) }
 
       # The places that vary by themselves, in more than tokens and times.
       #
       #: () -> Array[String]
       def varying
         places.reject do |place|
-          own = triples(place)
-          steady?(own) || steady?(masked(own))
+          steady?(triples(place)) || steady?(masked(place))
         end
       end
 
@@ -46,12 +46,13 @@ module Paceline
       # Where a place varies by itself, two boots can agree by chance. So there a difference must
       # show in most requests.
       #
-      #: (Array[triple]) -> bool
-      def changed?(triples)
+      #: (String) -> bool
+      def changed?(place)
+        triples = triples(place)
         return false unless differs?(triples)
         return true if steady?(triples)
 
-        words = masked(triples)
+        words = masked(place)
         return true if steady?(words) && differs?(words)
 
         odd = triples.each_index.count do |at|
@@ -90,17 +91,45 @@ module Paceline
         before.each_index.any? { |at| before[at] == after[at] && before[at] != patched[at] }
       end
 
-      #: (Array[triple]) -> Array[triple]
-      def masked(triples)
-        triples.map { |before, after, patched| [words(before), words(after), words(patched)] }
-      end
-
-      #: (texts) -> texts
-      def words(texts)
-        texts.flat_map do |text|
-          Experiment::Page.mask(Utf8.scrub(text)).scan(Experiment::Page::WORD).flatten
+      # The words of each request, without tokens and with one name for each stored id.
+      #
+      #: (String) -> Array[triple]
+      def masked(place)
+        triples(place).zip(ids).map do |triple, own|
+          names = Experiment::StoredIds::Names.new
+          before, after, patched = triple.zip(own.to_a).map do |texts, side|
+            texts.flat_map { |text| words(names.put(Utf8.scrub(text), side.to_h)) }
+          end
+          [before.to_a, after.to_a, patched.to_a]
         end
       end
+
+      #: (String) -> texts
+      def words(text) = Experiment::Page.mask(text).scan(Experiment::Page::WORD).flatten
+
+      # For each request and boot: by id, the earlier boot's id for the same record.
+      # A word is an id only if each of the three boots has its own.
+      #
+      #: () -> Array[Array[Hash[String, String]]]
+      def ids
+        @ids ||= @requests.map do |request|
+          before, after, patched = request.map { |places| readable(places) }
+          others = [after, patched].map do |other|
+            swaps = Experiment::Swaps.new(before.to_h, other.to_h)
+            Experiment::StoredIds.new([swaps]) { true }.of(1)
+          end
+          shared = others.map(&:values).reduce(:&).to_a - agreed(others)
+          [shared.to_h { [_1, _1] }, *others.map { |own| own.select { shared.include?(_2) } }]
+        end
+      end
+
+      # The earlier boot's words for which the other two have the same word.
+      #
+      #: (Array[Hash[String, String]]) -> Array[String]
+      def agreed(others) = others.fetch(0).slice(*others.fetch(1).keys).values
+
+      #: (Sight::places) -> Sight::places
+      def readable(places) = places.transform_values { |texts| texts.map { Utf8.scrub(_1) } }
     end
   end
 end

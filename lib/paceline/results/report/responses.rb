@@ -24,6 +24,7 @@ module Paceline
         def varying = required("varying") #: Array[String]
         def marks = raw("marks").to_a #: Array[String]
         def marks_in_varying = raw("marks_in_varying").to_a #: Array[String]
+        def marks_of_ids = raw("marks_of_ids").to_a #: Array[String]
       end
 
       # The successful responses of one endpoint in one round.
@@ -180,7 +181,7 @@ module Paceline
         varying = rounds.flat_map(&:varying).to_set
         marks = rounds.map do |round|
           steady = round.marks.reject { |mark| varying.include?(mark.split(":").fetch(0)) }
-          steady | round.marks_in_varying
+          steady | round.marks_in_varying | round.marks_of_ids
         end
         needed = rounds_needed(endpoint)
         confirmed = marks.flatten.tally.select { |_, count| count >= needed }.keys
