@@ -38,6 +38,7 @@ class ProductionTest < EndToEnd
 
     assert_equal %w[10 2], journal.flatten.uniq.sort
     assert_equal [{"notes" => [2, 10], "states" => [1, 1]}, nil], run.variants("observed", "rows")
+    assert_includes paceline("report", run.json["run"], "--verbose").out, "rows multiplied from 3 to 11"
     assert_includes run.warnings.fetch("rows_kept"), "not multiplied: states."
     assert_equal [2, 2], run.variants("observed", "db_latency_ms").map(&:round)
     assert_operator run.variants("metrics", "mean_ms").first, :>, 10 * 2 * 0.9

@@ -36,7 +36,8 @@ module Paceline
         return unless problem
 
         call = @calls.fetch(problem.fetch("index"))
-        message = "#{@variant.name} cannot run #{call.label}: #{problem["cause"].chomp(".")}."
+        cause = problem["cause"].chomp(".")
+        message = "In #{@variant.name}, Paceline cannot run #{call.label}: #{cause}."
         raise Error.new(message, code: :code_failed, remedy: remedy(call, problem["choices"]))
       end
 

@@ -49,7 +49,7 @@ module Paceline
       def snippets(snippets, name, captured, expectation: Scenario::Expectation.new, captures: [])
         placeholders = snippets.flat_map(&:placeholders).uniq
         shared = {
-          "kind" => "ruby", "file" => "(snippet #{@count + 1})",
+          "kind" => "ruby", "file" => snippets.one? ? "(snippet #{@count + 1})" : "(snippet)",
           "parameters" => placeholders.each_index.map { |index| Snippet.parameter(index) }
         }
         definitions = snippets.map { shared.merge("source" => _1.source(placeholders)) }

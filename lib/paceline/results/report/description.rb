@@ -24,7 +24,7 @@ module Paceline
           facts = total.observed
           next unless facts.ruby
 
-          line = "#{@result.names.fetch(variant)}: #{runtime(facts)}"
+          line = "#{@result.names.fetch(variant)}: #{runtime(facts)}#{rows(facts)}"
           facts.server ? "#{line}, #{server(facts)}#{warmup(total) if with_warmup}" : line
         end
       end
@@ -45,6 +45,12 @@ module Paceline
         other_engine = facts.ruby_description.to_s[/\A(?!ruby )\S+ \S+/]
         ruby = other_engine || "Ruby #{facts.ruby}"
         "#{ruby}, JIT #{facts.jit}, #{facts.allocator}"
+      end
+
+      #: (Run::Observation) -> String?
+      def rows(facts)
+        sums = facts.rows.values.transpose.map { |counts| Figures.whole(counts.sum) }
+        ", rows multiplied from #{sums.join(" to ")}" if sums.any?
       end
 
       #: (Run::Observation) -> String

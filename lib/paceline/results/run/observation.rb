@@ -17,6 +17,9 @@ module Paceline
       # Where the disk tests of `machine` wrote.
       def folder = raw("folder") #: String?
 
+      # Each table's rows before and after a `rows` knob multiplied them.
+      def rows = raw("rows").to_h #: Hash[String, Array[Integer]]
+
       # The version of each gem that a knob pinned.
       def pinned = raw("pinned").to_h #: Hash[String, String]
     end
