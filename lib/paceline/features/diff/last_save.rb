@@ -44,7 +44,7 @@ module Paceline
 
       # The lines of queries are left out, as an edit moves them.
       #
-      #: (Run::Counts::Endpoint) -> Array[Object]
+      #: (Run::Counts::Endpoint) -> Array[top]
       def findings(endpoint)
         queries = endpoint.queries.to_h { |query| [query.sql, query.difference] }
         [queries, endpoint.status&.to_h&.except("reason"), endpoint.response, endpoint.failure.nil?]

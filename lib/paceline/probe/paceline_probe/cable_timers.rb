@@ -28,7 +28,8 @@ module PacelineProbe
         PacelineProbe.aside = true
         before = @paceline_woke_at
         if before
-          polls = (@paceline_polls ||= [])
+          polls = @paceline_polls || [] #: Array[Integer]
+          @paceline_polls = polls
           polls << GC.stat(:total_allocated_objects) - before
           polls.shift if polls.size > REMEMBERED
           Counts.discount(polls.min.to_i)
