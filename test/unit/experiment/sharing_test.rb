@@ -56,6 +56,12 @@ class SharingTest < Minitest::Test
     assert_in_delta 1.43, found.inflation, 0.01
   end
 
+  def test_the_inflation_is_that_of_the_quickest_variant
+    found = trial { |shared| [effort(ran: shared ? 230 : 200), effort(ran: shared ? 130 : 100)] }
+
+    assert_in_delta 1.3, found.inflation, 0.01
+  end
+
   def test_only_short_requests_need_long_turns
     assert_equal [5, 4, 1, 1], [3, 24, 60, 900].map { |ran| trial { twins(ran: ran) }.turn_length }
   end

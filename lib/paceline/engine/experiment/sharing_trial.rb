@@ -169,11 +169,13 @@ module Paceline
       #: (slice, Integer) -> Float
       def cpu_ratio(slice, variant) = log_cpu(slice.fetch(variant)) - log_cpu(slice.fetch(0))
 
+      # Only the quickest variant has company for all of its time.
+      #
       #: () -> Stats::Contrast
       def cpu_contrast
-        contrast(@endpoints.values, warm: true) do |slice|
-          Stats::Summary.mean(slice.map { log_cpu(_1) })
-        end
+        all = slices
+        quickest = @variants.min_by { |one| all.sum(0.0) { |slice| log_cpu(slice.fetch(one)) } }
+        contrast(@endpoints.values, warm: true) { |slice| log_cpu(slice.fetch(quickest.to_i)) }
       end
 
       # A millisecond is added, as the ratio of less CPU time than that is only noise.
