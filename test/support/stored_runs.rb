@@ -18,7 +18,8 @@ class StoredRuns
     end
   end
 
-  def initialize(dir, endpoints: ["GET /a", "GET /b"], requests: 60)
+  def initialize(dir, endpoints: ["GET /a", "GET /b"], requests: 60, focus: nil)
+    @focus = focus
     @writer = Run::Writer.new(dir, Paceline::Secrets.new)
     @endpoints = endpoints
     @requests = requests
@@ -42,9 +43,16 @@ class StoredRuns
     round = @writer.round(index)
     records = variants.each_with_index.map do |(name, own), place|
       seconds = write_log(round.requests(place), own[:ms] * @random.rand(0.995..1.005), own[:factors]&.call(index))
+      write_extra(round.requests(place, extra: true), own, index) if @focus
       record(name, place, seconds).merge(more&.call(index).to_h)
     end
     round.finish({"index" => index, "seconds" => 10.0, "variants" => records})
+  end
+
+  # The endpoint in `focus` gets extra requests.
+  def write_extra(log, own, round)
+    seconds = own[:ms] / 1000.0 * (own[:factors] ? own[:factors].call(round)[@focus] : 1)
+    20.times { log << Paceline::Load::Sample.new(@focus, :timed, Paceline::Clock.now, seconds).tap { |sample| sample.status = 200 } }
   end
 
   # All variants get the same draws, as twins do. Gives the seconds of the timed requests.

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "test_helper"
+require "support/stored_runs"
 
 class SharesTest < Minitest::Test
   PATHS = (0..9).map { "/#{_1}" }.freeze
@@ -37,6 +38,18 @@ class SharesTest < Minitest::Test
     assert_in_delta 0.9 * 10 + 0.1 * 116, round.mean
     assert_in_delta round.mean, pooled.mean
     assert_equal [10, 10], [round.times.count, round.counts[:served]]
+  end
+
+  def test_a_slower_endpoint_in_focus_is_found_sooner_and_stands_in_the_sentence
+    factors = ->(round) { [1.0] * 3 + [1.15 + 0.045 * (-1)**round] + [1.0] * 21 }
+    plain, focused = [nil, 3].map do |focus|
+      runs = StoredRuns.new("#{tmp}/run#{focus}", endpoints: Array.new(25) { "GET /#{_1}" }, requests: 250, focus: focus)
+      runs.write({"main" => 10, "branch" => {ms: 10, knobs: {}, factors: factors}}, rounds: 6)
+    end
+
+    assert_equal %i[undecided worse], [plain, focused].map { _1.comparisons.endpoints[3].verdict.outcome }
+    assert_equal (0...25).to_a, focused.comparisons.endpoints.map(&:endpoint)
+    assert_match(%r{\Abranch against main is undecided .*, and GET /3 is 15% slower \(\+}, focused.sentences.first)
   end
 
   private

@@ -11,6 +11,7 @@ module Paceline
       # @rbs @primary: Array[Comparison]?
       # @rbs @secondary: Array[Comparison]?
       # @rbs @endpoints: Array[Comparison]?
+      # @rbs @focus: Array[Integer]?
 
       # `variants` are those to set against the baseline.
       #
@@ -40,9 +41,19 @@ module Paceline
 
         @endpoints ||= begin
           seen = @run.measurements(0).flat_map { |part| part.tally.by_endpoint.keys }.uniq.sort
-          family(seen.map { |endpoint| [Metric.fetch("mean_ms"), endpoint] })
+          groups = seen.partition { |endpoint| focus.include?(endpoint) }.reject(&:empty?)
+          found = groups.flat_map do |own|
+            family(own.map { |endpoint| [Metric.fetch("mean_ms"), endpoint] }, parts: groups.size)
+          end
+          found.sort_by { |one| [one.variant, one.endpoint.to_i] }
         end
       end
+
+      # The endpoints that got extra requests. They were chosen before the first round, so they
+      # can have half of the endpoints' error rate to themselves.
+      #
+      #: () -> Array[Integer]
+      def focus = (@focus ||= @run.measurements(0).flat_map { |part| part.tally.extra.keys }.uniq)
 
       #: () -> Array[Comparison]
       def all = primary + secondary + endpoints
@@ -80,9 +91,11 @@ module Paceline
 
       private
 
-      #: (Array[[Metric, Integer?]], ?primary: bool) -> Array[Comparison]
-      def family(questions, primary: false)
-        size = @variants.size * questions.size
+      # The questions get one of so many `parts` of their family's error rate.
+      #
+      #: (Array[[Metric, Integer?]], ?primary: bool, ?parts: Integer) -> Array[Comparison]
+      def family(questions, primary: false, parts: 1)
+        size = @variants.size * questions.size * parts
         @variants.product(questions).filter_map do |variant, (metric, endpoint)|
           judge = judge(metric, size)
           verdict = verdict(judge, variant, metric, endpoint)

@@ -19,7 +19,7 @@ module Paceline
       end
 
       #: () -> Array[String]
-      def to_a = [pages, first_visits, slowing, stalls, failure, database_cpu].compact
+      def to_a = [slower_page, pages, first_visits, slowing, stalls, failure, database_cpu].compact
 
       # Says for how many requests of a process the verdict was checked.
       #
@@ -62,6 +62,25 @@ module Paceline
       def held_for
         held = ageing.held
         [held, baseline_ageing&.falls_behind].compact.min if held && outcome != :undecided
+      end
+
+      # One page of many can get much slower, and hardly move the mean of all.
+      #
+      #: () -> String?
+      def slower_page
+        comparisons = @result.comparisons
+        return if outcome == :worse || comparisons.focus.empty?
+
+        slower = comparisons.endpoints.select do |one|
+          next false unless one.variant == @variant && comparisons.focus.include?(one.endpoint.to_i)
+
+          @result.outcome(one) == :worse
+        end
+        worst = slower.max_by(&:magnitude)
+        return unless worst
+
+        "#{@result.run.endpoints.fetch(worst.endpoint.to_i)} is " \
+          "#{Figures.percent(worst.verdict.change)} slower (#{Figures.interval(worst.verdict)})"
       end
 
       # Broken pages are not a caveat: they already make the outcome undecided.
