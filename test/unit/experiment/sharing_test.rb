@@ -62,6 +62,14 @@ class SharingTest < Minitest::Test
     assert_in_delta 1.3, found.inflation, 0.01
   end
 
+  def test_the_gap_is_what_only_long_turns_show
+    gap, error = trial { |shared, speed| [effort(ran: 20 * speed), effort(ran: (shared ? 22 : 24.2) * speed)] }.gap(1)
+
+    assert_in_delta Math.log(1.1), gap, 0.001
+    assert_operator error, :<, 0.001
+    assert_nil trial(2) { twins }.gap(1)
+  end
+
   def test_only_short_requests_need_long_turns
     assert_equal [5, 4, 1, 1], [3, 24, 60, 900].map { |ran| trial { twins(ran: ran) }.turn_length }
   end

@@ -48,6 +48,24 @@ class AllowanceTest < Minitest::Test
     assert_in_delta 1, (1 + reversed.high) * (1 + stretched.low), 1e-9
   end
 
+  def test_the_interval_reaches_to_what_long_turns_show
+    ratios = CALM.map { _1 + 0.08 }
+    missed = Paceline::Stats::Allowance.missed([0.12, 0.07, 0.13, 0.08, 0.11, 0.09].map { [_1, 0.04] })
+    plain, reaching = [0.0, missed].map { judge(ratios, missed: _1) }
+
+    assert_equal [plain.change, plain.low], [reaching.change, reaching.low]
+    assert_in_delta 0.1, Math.log((1 + reaching.high) / (1 + plain.high)), 1e-9
+    assert_equal :undecided, judge(ratios, missed: -missed).outcome
+  end
+
+  def test_gaps_of_pure_chance_rarely_widen_an_interval
+    random = Random.new(4)
+    noise = -> { 0.04 * (Array.new(12) { random.rand }.sum - 6) }
+    widened = 500.times.count { Paceline::Stats::Allowance.missed(Array.new(6) { [noise.call, 0.04] }).nonzero? }
+
+    assert_operator widened, :<=, 5
+  end
+
   def test_a_contrast_finds_a_shift_among_kinds_within_its_error
     random = Random.new(2)
     missed = 200.times.count do

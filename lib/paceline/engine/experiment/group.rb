@@ -103,7 +103,8 @@ module Paceline
         return pages if variant.zero?
 
         timings = lockstep.timings
-        pages.merge("ages" => timings.ages(variant, 2), "visits" => timings.visits(variant))
+        pages.merge("ages" => timings.ages(variant, 2), "visits" => timings.visits(variant),
+          "turn_gap" => lockstep.shared_core&.trial&.gap(variant))
       end
 
       #: (Hash[Subject, Integer]) -> void

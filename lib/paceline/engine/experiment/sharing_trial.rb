@@ -93,6 +93,17 @@ module Paceline
         Math.exp(trust * found.difference + (1 - trust) * USUAL_INFLATION).clamp(INFLATIONS)
       end
 
+      # How much larger a variant's log ratio to the baseline was in long turns than on the shared
+      # core, and the standard error of that. Nil if the trial cannot tell.
+      #
+      #: (Integer) -> [Float, Float]?
+      def gap(variant)
+        found = contrast(@endpoints.values, warm: true) do |slice|
+          Math.log((slice.fetch(variant).seconds + 1e-9) / (slice.fetch(0).seconds + 1e-9))
+        end
+        [-found.difference, found.error] if found.error.finite?
+      end
+
       # The endpoints that may share the core. Variants that queue for something outside, such as
       # a lock or a server with one thread, would wait for each other and so hide their difference.
       # An endpoint that waits must be shown not to do that.

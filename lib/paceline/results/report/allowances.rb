@@ -24,10 +24,17 @@ module Paceline
         inflation = Stats::Summary.mean(rounds.map { |round| round.inflation || 1.0 })
         summed = !endpoint && SUMS.include?(metric.name)
         lumps = summed ? lumps(rounds, variant, metric) : [] #: Array[Float]
-        Stats::Allowance.new(lumps: lumps, stretch: [inflation, 1 / inflation].max)
+        Stats::Allowance.new(lumps: lumps, stretch: [inflation, 1 / inflation].max,
+          missed: summed ? missed(rounds, variant) * metric.per_request : 0.0)
       end
 
       private
+
+      #: (Array[Run::Round], Integer) -> Float
+      def missed(rounds, variant)
+        parts = rounds.flat_map { |round| round.of(@run.variants.fetch(variant)) }
+        Stats::Allowance.missed(parts.filter_map(&:turn_gap))
+      end
 
       # A surplus of major GCs that every round has is a plain difference. A round with another
       # surplus gets a lump: the GC time by which it differs from those rounds.

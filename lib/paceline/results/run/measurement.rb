@@ -68,6 +68,7 @@ module Paceline
       def first_failure = raw("first_failure") #: String?
       def amounts = raw("amounts").to_h #: Hash[String, Float]
       def ages = Age.list(raw("ages")) #: Array[Age]
+      def turn_gap = raw("turn_gap") #: [Float, Float]?
       def memory_mb = raw("memory_mb") #: Float?
       def minor_gcs = raw("minor_gcs") #: Integer?
       def major_gcs = raw("major_gcs") #: Integer?

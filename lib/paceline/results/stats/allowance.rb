@@ -7,6 +7,9 @@ module Paceline
       # The allowance for lumps, in standard errors. It is above 2, as the run may stop at any look.
       LUMP_ERRORS = 2.5
 
+      # A gap between long turns and a shared core counts from so many standard errors on.
+      GAP_ERRORS = 3
+
       # For each round, the part of its log ratio that comes from a rare event of known cost, such
       # as a major GC that only one variant had. Zero in most rounds.
       attr_reader :lumps #: Array[Float]
@@ -14,8 +17,25 @@ module Paceline
       # The true difference may be this many times the measured one, or smaller by its root.
       attr_reader :stretch #: Float
 
-      #: (?lumps: Array[Float], ?stretch: Float) -> void
-      def initialize(lumps: [], stretch: 1.0)
+      # The part of the log ratio that long turns show and a shared core misses.
+      attr_reader :missed #: Float
+
+      # That part, from each round's gap and its standard error. Zero if chance explains the gaps.
+      #
+      #: (Array[[Float, Float]]) -> Float
+      def self.missed(gaps)
+        return 0.0 if gaps.size < 2
+
+        sizes = gaps.map(&:first)
+        within = Math.sqrt(Summary.mean(gaps.map { |_, error| error * error }))
+        error = [within, Summary.spread(sizes)].max / Math.sqrt(gaps.size)
+        mean = Summary.mean(sizes)
+        (mean.abs > GAP_ERRORS * error) ? mean : 0.0
+      end
+
+      #: (?lumps: Array[Float], ?stretch: Float, ?missed: Float) -> void
+      def initialize(lumps: [], stretch: 1.0, missed: 0.0)
+        @missed = missed
         @lumps = lumps
         @stretch = stretch
         freeze
@@ -32,7 +52,8 @@ module Paceline
         part = own.sum(0.0) / ratios.size #: Float
         even = ratios.zip(own).map { |ratio, lump| ratio - lump.to_f + part }
         helps = Summary.spread(even) < Summary.spread(ratios)
-        [helps ? even : ratios, Allowance.new(lumps: helps ? own : [], stretch: stretch)]
+        allowance = Allowance.new(lumps: helps ? own : [], stretch: stretch, missed: missed)
+        [helps ? even : ratios, allowance]
       end
 
       # How far the lumps' mean may be from the truth after so many rounds. It takes their size
@@ -45,11 +66,11 @@ module Paceline
         LUMP_ERRORS * Math.sqrt(Summary.mean(lumps.map { |lump| lump * lump }) / rounds)
       end
 
-      # The ends of an interval of log ratios, moved apart by the stretch.
+      # The ends of an interval of log ratios, moved apart by the stretch and by what is missed.
       #
       #: (Float, Float) -> [Float, Float]
       def widen(low, high)
-        [ends(low).min.to_f, ends(high).max.to_f]
+        [[*ends(low), low + missed].min.to_f, [*ends(high), high + missed].max.to_f]
       end
 
       private
