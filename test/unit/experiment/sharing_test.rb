@@ -111,7 +111,7 @@ class SharingTest < Minitest::Test
   end
 
   def test_the_correction_gives_the_times_alone_and_both_ends_are_in_the_interval
-    {additive: 121 + 10, proportional: 110 * 1.21}.each_value do |inflated|
+    {additive: 121 + 10, proportional: 110 * 1.21}.each do |kind, inflated|
       efforts = [effort(ran: 121, queued: 121), effort(ran: inflated, queued: 121)]
       Experiment::SharingCorrection.new(1.21).apply(efforts, [0.5, 0.5])
       change = Math.log(efforts.last.seconds / efforts.first.seconds)
@@ -119,6 +119,7 @@ class SharingTest < Minitest::Test
 
       assert_in_delta 0.1, efforts.first.seconds, 1e-9
       assert_includes (low - 0.001)..(high + 0.001), Math.log(1.1)
+      assert_in_delta Math.log(1.1), change, 1e-9 if kind == :additive
     end
   end
 

@@ -38,7 +38,7 @@ class AllowanceTest < Minitest::Test
     plain, stretched = [1.0, 1.44].map { judge(ratios, stretch: _1) }
 
     assert_equal plain.change, stretched.change
-    assert_in_delta plain.low / 1.2, stretched.low, 1e-9
+    assert_in_delta plain.low / 1.44, stretched.low, 1e-9
     assert_in_delta plain.high * 1.44, stretched.high, 1e-9
     assert_predicate stretched, :useful?
 

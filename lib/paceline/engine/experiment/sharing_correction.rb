@@ -5,9 +5,8 @@ module Paceline
     # Turns the times of a slice on a shared core into those that each variant would have alone.
     #
     # Sharing makes CPU time `inflation` times as long, as each variant empties the other's caches.
-    # The slowest variant does its last part alone. That part may be inflated as much as the rest,
-    # or not at all, so it is corrected halfway. Stats::Allowance puts both ends in the interval,
-    # and reaches further out: extra work also empties the caches, which here hurts all variants.
+    # The slowest variant does its last part alone, so that part is left as it is. That is right
+    # for plain added work. Stats::Allowance widens the interval for other kinds of change.
     class SharingCorrection
       # @rbs @inflation: Float
 
@@ -36,7 +35,7 @@ module Paceline
       def share(running, together)
         return 1 / @inflation unless running > together
 
-        (together / @inflation + (running - together) / Math.sqrt(@inflation)) / running
+        (together / @inflation + running - together) / running
       end
     end
   end

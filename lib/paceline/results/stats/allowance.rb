@@ -14,7 +14,7 @@ module Paceline
       # as a major GC that only one variant had. Zero in most rounds.
       attr_reader :lumps #: Array[Float]
 
-      # The true difference may be this many times the measured one, or smaller by its root.
+      # The true difference may be this many times the measured one, or as many times smaller.
       attr_reader :stretch #: Float
 
       # The part of the log ratio that long turns show and a shared core misses.
@@ -82,7 +82,7 @@ module Paceline
         return [ratio] if stretch == 1
 
         extra = Math.exp(ratio.abs) - 1
-        sizes = [extra / Math.sqrt(stretch), extra * stretch].map { Math.log(1 + _1) }
+        sizes = [extra / stretch, extra * stretch].map { Math.log(1 + _1) }
         ratio.negative? ? sizes.map(&:-@) : sizes
       end
     end
