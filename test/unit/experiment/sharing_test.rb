@@ -74,12 +74,17 @@ class SharingTest < Minitest::Test
     assert_equal [5, 4, 1, 1], [3, 24, 60, 900].map { |ran| trial { twins(ran: ran) }.turn_length }
   end
 
-  def test_steady_waiting_is_no_objection
-    assert_nil trial { |_, speed| [effort(ran: 20 * speed), effort(ran: 20 * speed, waited: 5)] }.objection(0.0)
+  def test_steady_waiting_is_no_objection_unless_one_variant_has_more_of_it
+    found = [[5, 5], [5, 5.3], [0, 1], [6, 5]].map do |waits|
+      trial { |_, speed| waits.map { effort(ran: 20 * speed, waited: _1) } }.objection(0.0)
+    end
+
+    assert_equal [nil, nil, :waits_longer, :waits_longer], found
   end
 
   def test_variants_that_queue_for_one_server_take_turns
-    assert_equal :waiting_differs, trial { |shared| queueing(shared, 20) }.objection(0.0)
+    assert_equal :waiting_differs, trial { |shared| twins(waited: shared ? 30 : 20) }.objection(0.0)
+    refute_nil trial { |shared| queueing(shared, 20) }.objection(0.0)
   end
 
   def test_a_rare_endpoint_goes_by_turns_unless_it_is_shown_to_be_safe

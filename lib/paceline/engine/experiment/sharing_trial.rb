@@ -30,6 +30,9 @@ module Paceline
       # Over all endpoints that wait, sharing may change the time by this share through waiting.
       MOST_WAITING_CHANGE = 0.1
 
+      # The variants' typical waiting may differ by this share of a slice's time.
+      MOST_EXTRA_WAITING = 0.03
+
       # What sharing may do to CPU time. Less means that the app works until a time on the clock.
       INFLATIONS = (0.8..2.0) #: Range[Float]
 
@@ -126,6 +129,7 @@ module Paceline
         return :quick_requests if all.all? { |own| own.sum(&:seconds) < SHORTEST * own.size }
         return :several_cores if all.any? { |own| parallel?(own) }
         return :later_work if quiet.positive? || all.any? { |own| long_tail?(own) }
+        return :waits_longer if waits_longer?
         return :cpu_differs if odd_inflation? || unequal_inflation?
 
         mostly_by_turns
@@ -156,6 +160,20 @@ module Paceline
       def long_tail?(own)
         tail = own.sum(0.0) { |cost| [cost.tail - cost.unseen_cpu, 0.0].max }
         tail > [own.sum(0.0, &:seconds) * MOST_TAIL, own.size * SHORTEST / 2].max
+      end
+
+      # Alone, a wait also costs the waking of a core and the filling of its caches. A shared core
+      # hides both. A change of this size is soon found by turns.
+      #
+      #: () -> bool
+      def waits_longer?
+        @variants.drop(1).any? do |variant|
+          shares = slices.map do |slice|
+            (slice.fetch(variant).waiting - slice.fetch(0).waiting) / (slice.fetch(0).seconds + 1e-9)
+          end
+          error = Stats::Summary.usual_spread(shares) / Math.sqrt(shares.size)
+          Stats::Summary.median(shares).abs > [MOST_EXTRA_WAITING, 3 * error].max
+        end
       end
 
       #: () -> bool
