@@ -27,10 +27,14 @@ module Planted
     end)
   RUBY
 
-  # A small app that builds strings, some milliseconds' worth.
+  # A small app that counts for some milliseconds. It makes no garbage, whose cost would not grow evenly with the share.
   SMALL_APP = <<~RUBY
-    rows = (20_000 * (1 + File.read(File.join(__dir__, "share")).to_f)).round
-    run ->(_) { [200, {"content-type" => "text/plain"}, [Array.new(rows) { |row| "row \#{row % 100}" }.first]] }
+    steps = (600_000 * (1 + File.read(File.join(__dir__, "share")).to_f)).round
+    run(lambda do |_|
+      step = 0
+      step += 1 while step < steps
+      [200, {"content-type" => "text/plain"}, [step.positive?.to_s]]
+    end)
   RUBY
 
   module_function
