@@ -28,6 +28,13 @@ class SharedCoreTest < EndToEnd
     assert_in_delta 4, after - before, 1.5
   end
 
+  def test_by_turns_a_variant_runs_several_short_requests_in_a_row
+    measure('note ENV["NAME"]; "ok"', "--vary", "env.NAME=a,b", "--pairing", "turns", "--no-counts")
+    turns = journal.flatten.last(20).each_slice(5).map(&:uniq)
+
+    assert_equal [[%w[a], %w[b]]] * 2, turns.each_slice(2).map(&:sort)
+  end
+
   def test_variants_that_wait_for_each_other_take_turns
     lock = "#{open_folder}/lock".tap { File.write(_1, "") }
     body = "File.open(#{lock.inspect}) { |file| file.flock(File::LOCK_EX); sleep 0.01 }; 'ok'"

@@ -142,8 +142,18 @@ module Paceline
         lockstep.shared_core = nil
         @seat.wait_until_alone
         warmup.run_by_turns if shared
+        lockstep.lengthen_turns if long_turns?
         @pinning = Pinning.new(@lanes, @key.index) unless @settings.concurrent?
         {"core" => @pinning&.pin, "by_turns_because" => objection}
+      end
+
+      # They are for apps with one user. After a short warm-up, the slices' length is not known.
+      #
+      #: () -> bool
+      def long_turns?
+        return false if @key.kind != :timed || @settings.concurrent? || @lanes.one?
+
+        @lanes.all? { _1.warmup.size >= SharedCore::SHORTEST_WARMUP && _1.subject.core_clock? }
       end
 
       #: (Lockstep, RoundTime, Float) -> Float

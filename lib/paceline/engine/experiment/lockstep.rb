@@ -5,6 +5,11 @@ module Paceline
     # Gives each slice to every variant, so that the machine's noise affects all of them alike.
     # They take turns in random order, or share a core.
     class Lockstep
+      # A variant that has just had to wait finds the caches empty, which costs a Rails app some
+      # milliseconds. So a long turn holds up to so many slices, or so many seconds.
+      TURN_SLICES = 5
+      TURN_SECONDS = 0.1
+
       attr_reader :lanes #: Array[Lane]
       attr_reader :responses #: ResponseCheck
       attr_reader :timings #: Timings
@@ -21,6 +26,12 @@ module Paceline
       # @rbs @progress: Progress
       # @rbs @orders: Hash[Symbol, Random]
       # @rbs @counts: Hash[Symbol, Integer]
+      # @rbs @turn_length: Integer
+
+      # The slices in a long turn, if each takes so many seconds.
+      #
+      #: (Float) -> Integer
+      def self.turn_length(seconds) = (TURN_SECONDS / (seconds + 1e-9)).floor.clamp(1, TURN_SLICES)
 
       #: (Array[Lane], Integer, Progress, ?shuffled: bool) -> void
       def initialize(lanes, seed, progress, shuffled: true)
@@ -34,10 +45,18 @@ module Paceline
         @orders = Hash.new { |orders, phase| orders[phase] = Seed.random(seed, "order", phase) }
         @counts = Hash.new(0)
         @warmup_costs = []
+        @turn_length = 1
       end
 
-      # Runs the next slice, or a few in the trial of a shared core. Each phase has its own seed,
-      # so the timed work is the same however long the warm-up was.
+      # From now on, variants that take turns run several short slices in a row.
+      #
+      #: () -> void
+      def lengthen_turns
+        @turn_length = Lockstep.turn_length(Stats::Summary.median(warmup_costs.map { _1.fetch(0) }))
+      end
+
+      # Runs the next slice, or those of a long turn. Each phase has its own seed, so the timed
+      # work is the same however long the warm-up was.
       #
       #: (Symbol) -> void
       def step(phase)
@@ -68,7 +87,7 @@ module Paceline
       def run_extra(extra, seconds)
         deadline = Clock.now + seconds
         seed = Seed.derive(@seed, "extra slices")
-        (count(:timed) * extra.ratio).ceil.times do |index|
+        0.step((count(:timed) * extra.ratio).ceil - 1, @turn_length) do |index|
           perform(Load::Slice.new(:timed, seed, index, extra.actions))
           @progress.tick
           break if Clock.now > deadline
@@ -104,8 +123,9 @@ module Paceline
         shared = shared_core
         return shared.perform(order, slice, idle_wait.seconds) if shared
 
-        efforts = order.to_h { |lane| [lane, lane.perform(slice, idle_wait.seconds)] }
-        [efforts.fetch_values(*lanes)]
+        slices = Array.new(@turn_length) { |ahead| slice.later(ahead) }
+        turns = order.to_h { |lane| [lane, slices.map { lane.perform(_1, idle_wait.seconds) }] }
+        turns.fetch_values(*lanes).transpose
       end
     end
   end

@@ -11,11 +11,6 @@ module Paceline
       FEWEST_SLICES = 6
       COMPARISONS = 5
 
-      # A variant that has just had to wait finds the caches empty, which costs a Rails app some
-      # milliseconds. So a turn holds up to so many slices, or so many seconds of CPU time.
-      TURN_SLICES = 5
-      TURN_SECONDS = 0.1
-
       # The objections that rest on noisy times.
       BY_CHANCE = %i[cpu_differs waiting_differs].freeze #: Array[Symbol?]
 
@@ -64,7 +59,7 @@ module Paceline
       # How many slices each variant is to run in a row, when they take turns.
       #
       #: () -> Integer
-      def turn_length = (TURN_SECONDS / [typical_seconds, SHORTEST].max).floor.clamp(1, TURN_SLICES)
+      def turn_length = Lockstep.turn_length(typical_seconds)
 
       #: (Integer?, Array[Effort], EndpointTrial::kind) -> void
       def add(endpoint, efforts, kind)
