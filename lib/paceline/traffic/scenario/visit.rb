@@ -268,7 +268,8 @@ module Paceline
         return "let `paceline init` write a `sign_in:`" unless user.signed_in
 
         "the sign-in did not hold, so check the account and its password, " \
-          "and add an `expect` to the last step of `sign_in:`"
+          "and add an `expect` to the last step of `sign_in:`; " \
+          "beside `tokens:`, pages also need `session:` or cookies"
       end
 
       #: (Page) -> void
