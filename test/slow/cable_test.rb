@@ -111,8 +111,9 @@ class CableTest < EndToEnd
     YAML
     write("#{app}/config/initializers/pings.rb", "ActionCable::Server::Connections::BEAT_INTERVAL = 0.1")
     run = compare(app, "--vary", "env.PAUSE=0,0.25", "--counts", "--warmup", "3")
+    endpoints = run.json.dig("counts", 0, "endpoints")
 
-    assert_equal [false] * 3, run.json.dig("counts", 0, "endpoints").map { _1["changed"] }
+    assert_equal [[]] * 3, endpoints.map { _1["queries"] + _1["amounts"].except("allocations").keys }
     assert_equal 1, run.variants("metrics", "queries").uniq.size
   end
 
