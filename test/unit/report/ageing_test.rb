@@ -9,13 +9,14 @@ class AgeingTest < Minitest::Test
   CLEAN = /\Anew (is \S+ faster than old|has the same mean time as old, within 2%) \([^)]*\)\.\z/
 
   # Each side has its milliseconds by the requests that its process has served. A round has about 200.
+  # The old boots' turn can come before or after a round, so each request draws its own noise.
   def run_with(before, after, noise: 0.01, **flags)
-    random = Random.new(1)
-    sides = {"old" => before, "new" => after}.transform_values do |time|
-      proc do |_, _, served|
+    sides = {"old" => before, "new" => after}.to_h do |name, time|
+      replies = proc do |_, round, served|
         reply = time.call(served)
-        reply.is_a?(Hash) ? reply : reply * (1 - noise * Math.log(1 - random.rand))
+        reply.is_a?(Hash) ? reply : reply * (1 - noise * Math.log(1 - Paceline::Seed.random(round, name, served).rand))
       end
+      [name, replies]
     end
     experiment(sides, rounds: "6", round_time: "2s", **flags)
   end
