@@ -33,6 +33,16 @@ module Paceline
       #: (Float) -> Integer
       def self.turn_length(seconds) = (TURN_SECONDS / (seconds + 1e-9)).floor.clamp(1, TURN_SLICES)
 
+      # Each lane of `order` runs all the slices in a row. Returns the efforts of each slice, in the
+      # order of `lanes`.
+      #
+      #: (Array[Lane], Array[Lane], Array[Load::Slice]) { (Lane, Load::Slice) -> Effort }
+      #   -> Array[Array[Effort]]
+      def self.take_turns(lanes, order, slices)
+        turns = order.to_h { |lane| [lane, slices.map { |slice| yield lane, slice }] }
+        turns.fetch_values(*lanes).transpose
+      end
+
       #: (Array[Lane], Integer, Progress, ?shuffled: bool) -> void
       def initialize(lanes, seed, progress, shuffled: true)
         @shuffled = shuffled
@@ -124,8 +134,7 @@ module Paceline
         return shared.perform(order, slice, idle_wait.seconds) if shared
 
         slices = Array.new(@turn_length) { |ahead| slice.later(ahead) }
-        turns = order.to_h { |lane| [lane, slices.map { lane.perform(_1, idle_wait.seconds) }] }
-        turns.fetch_values(*lanes).transpose
+        Lockstep.take_turns(lanes, order, slices) { |lane, one| lane.perform(one, idle_wait.seconds) }
       end
     end
   end

@@ -140,14 +140,11 @@ module Paceline
       def long_turns(order, first, quiet)
         slices = Array.new(trial.turn_length) { |ahead| first.later(ahead) }
         endpoints = [] #: Array[Integer?]
-        turns = order.to_h do |lane|
-          efforts = slices.flat_map do |slice|
-            endpoints << next_endpoint(slice) if lane == @lanes.first
-            run([lane], slice, quiet)
-          end
-          [lane, efforts]
+        turns = Lockstep.take_turns(@lanes, order, slices) do |lane, slice|
+          endpoints << next_endpoint(slice) if lane == @lanes.first
+          run([lane], slice, quiet).fetch(0)
         end
-        turns.fetch_values(*@lanes).transpose.each_with_index do |efforts, ahead|
+        turns.each_with_index do |efforts, ahead|
           cold = ahead.zero? && slices.size > 1
           trial.add(endpoints.fetch(ahead), efforts, cold ? :cold : :alone)
           record(efforts, slices.fetch(ahead))

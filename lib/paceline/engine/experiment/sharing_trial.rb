@@ -162,8 +162,9 @@ module Paceline
       #
       #: () -> bool
       def waits_longer?
+        all = slices
         @variants.drop(1).any? do |variant|
-          shares = slices.map do |slice|
+          shares = all.map do |slice|
             (slice.fetch(variant).waiting - slice.fetch(0).waiting) / (slice.fetch(0).seconds + 1e-9)
           end
           error = Stats::Summary.usual_spread(shares) / Math.sqrt(shares.size)
