@@ -58,8 +58,7 @@ module Planted
   end
 
   def copy_forum(repo)
-    FileUtils.cp_r(File.join(Benchmarks::ROOT, "examples/forum/."), repo)
-    File.write("#{repo}/.bundle/config", "BUNDLE_PATH: #{File.join(Benchmarks::ROOT, "vendor/bundle").to_json}\n")
+    Benchmarks.copy_forum(repo)
     File.write("#{repo}/config.ru", File.read("#{repo}/config.ru").sub(/^run /) { "#{MIDDLEWARE}run " })
   end
 

@@ -3,6 +3,7 @@
 ENV["BUNDLE_GEMFILE"] = File.expand_path("../Gemfile", __dir__)
 require "bundler/setup"
 require "etc"
+require "fileutils"
 require "json"
 require "rbconfig"
 require "tmpdir"
@@ -15,6 +16,7 @@ module Benchmarks
   ROOT = File.expand_path("..", __dir__)
   RELEASE = "0f88221"
   SHORT_ROUND = %w[--rounds 1 --warmup 1 --round-time 10ms].freeze
+  FORUM = File.join(ROOT, "examples/forum")
   REDMINE = ["/usr/share/redmine", "--config", File.join(ROOT, "examples/redmine/paceline.yml")].freeze
 
   module_function
@@ -60,6 +62,12 @@ module Benchmarks
       result = JSON.parse(output).merge("seconds" => Paceline::Clock.now - began)
       block_given? ? yield(result) : result
     end
+  end
+
+  # Fills the folder with a forum that can be changed, and that uses this checkout's gems.
+  def copy_forum(dir)
+    FileUtils.cp_r("#{FORUM}/.", dir)
+    File.write("#{dir}/.bundle/config", "BUNDLE_PATH: #{File.realpath("vendor/bundle", ROOT).to_json}\nBUNDLE_VERSION: system\n")
   end
 
   def comparison(result, metric = nil)
