@@ -16,6 +16,13 @@ class SharesTest < Minitest::Test
     assert_equal [0.3333, [0.0741]], [by_action.delete_at(3), by_action.uniq]
   end
 
+  def test_a_larger_share_can_be_asked_for
+    shares = shares(changed: 0..3, wanted: 0.75)
+
+    assert_nil shares(changed: 0..3).extra
+    assert_equal [0.1875] * 4 + [0.0417] * 6, shares.by_action(shares.extra).values
+  end
+
   def test_changed_code_counts_unless_most_actions_run_it
     assert_equal 2, shares(changed: [3], touched: [5]).extra.actions.size
     assert_equal 1, shares(changed: [3], touched: 0..9).extra.actions.size
@@ -54,12 +61,12 @@ class SharesTest < Minitest::Test
 
   private
 
-  def shares(changed: [], touched: [])
+  def shares(changed: [], touched: [], **share)
     endpoints = @script.actions.each_with_index.map do |action, index|
       {"endpoint" => action.steps.first.endpoint, "runs_changed_code" => touched.include?(index),
        "changes" => changed.include?(index) ? {"response" => ["+ new"]} : {}}
     end
-    Paceline::Diff::Shares.new(@script, Paceline::Run::Counts.new({"variants" => [{"endpoints" => endpoints}]}))
+    Paceline::Diff::Shares.new(@script, Paceline::Run::Counts.new({"variants" => [{"endpoints" => endpoints}]}), **share)
   end
 
   def tally(times)

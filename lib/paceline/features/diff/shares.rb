@@ -5,14 +5,17 @@ module Paceline
     # Decides from the counts where a comparison spends its requests. Each round sends the
     # scenario's own mix, and then extra requests of the actions in which the variants differ.
     class Shares
-      # With the extra requests, those actions get this share of a round.
-      WANTED = 1.0 / 3
+      USUAL_SHARE = 1.0 / 3
 
       # @rbs @actions: Array[Scenario::Action]
       # @rbs @endpoints: Array[Run::Counts::Endpoint]
+      # @rbs @wanted: Float
 
-      #: (Scenario::Script, Run::Counts) -> void
-      def initialize(script, counts)
+      # With the extra requests, those actions get the `wanted` share of a round.
+      #
+      #: (Scenario::Script, Run::Counts, ?wanted: Float) -> void
+      def initialize(script, counts, wanted: USUAL_SHARE)
+        @wanted = wanted
         @actions = script.actions
         @endpoints = counts.variants.flat_map(&:endpoints)
       end
@@ -24,10 +27,10 @@ module Paceline
       def extra
         counted = actions_of(@endpoints.select(&:changed?))
         touched = counted | actions_of(@endpoints.select(&:runs_changed_code?))
-        chosen = [touched, counted].find { |actions| actions.any? && share(actions) < WANTED }
+        chosen = [touched, counted].find { |actions| actions.any? && share(actions) < @wanted }
         return unless chosen
 
-        ratio = (WANTED - share(chosen)) / (1 - WANTED)
+        ratio = (@wanted - share(chosen)) / (1 - @wanted)
         Load::Extra.new((@actions & chosen).map(&:name), ratio)
       end
 

@@ -5,6 +5,9 @@ module Paceline
     # Times candidates against the app as it is. Each timing is a comparison of its own, in a
     # folder of the run, with its own seed.
     class Timing
+      # A patch is proven on its own endpoints, so they get this share of the requests.
+      OWN_SHARE = 0.75
+
       # @rbs @session: Session
       # @rbs @plan: Plan::Experiment
       # @rbs @copies: Copies
@@ -86,7 +89,8 @@ module Paceline
           end
           {"endpoints" => rows}
         end
-        Diff::Shares.new(@plan.scenario, Run::Counts.new({"variants" => variants})).extra
+        counts = Run::Counts.new({"variants" => variants})
+        Diff::Shares.new(@plan.scenario, counts, wanted: OWN_SHARE).extra
       end
     end
   end
