@@ -34,7 +34,6 @@ jobs:
       - uses: ./.git/paceline
         id: paceline
         with:
-          fail-if-slower: 3%
           webhook: ${{ secrets.PACELINE_WEBHOOK_URL }}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() && steps.paceline.outputs.reports }}
