@@ -31,15 +31,22 @@ class FixEvidenceTest < Minitest::Test
     assert_equal :undecided, evidence(endpoints: [0, 1], &unclear).rejection.cause
   end
 
+  def test_the_other_endpoints_take_nothing_of_its_error_rate
+    found = evidence(rounds: 4, pages: Array.new(20) { "GET /#{_1}" }) { |round| [round.even? ? 0.66 : 0.74, *[1] * 19] }
+
+    assert_equal :undecided, found.result.comparisons.endpoints.first.verdict.outcome
+    assert_equal 0, found.gain.endpoint
+  end
+
   def test_too_few_rounds_prove_nothing
     assert_equal :undecided, evidence(rounds: 3) { [0.5, 1] }.rejection.cause
   end
 
   private
 
-  def evidence(rounds: 8, endpoints: [0], &factors)
+  def evidence(rounds: 8, endpoints: [0], pages: ["GET /a", "GET /b"], &factors)
     variants = {"present" => 40, "patch a" => {ms: 40, knobs: {}, factors: factors}}
-    result = StoredRuns.new(Dir.mktmpdir(nil, tmp)).write(variants, rounds: rounds)
+    result = StoredRuns.new(Dir.mktmpdir(nil, tmp), endpoints: pages).write(variants, rounds: rounds)
     candidate = Fix::Candidate.new("patch a", Fix::Proposal.new, nil)
     candidate.endpoints = endpoints
     Fix::Evidence.new(result, 1, candidate)

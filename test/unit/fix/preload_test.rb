@@ -16,6 +16,7 @@ class FixPreloadTest < Minitest::Test
 
   def test_a_chain_of_several_lines_gets_one_more
     assert_equal "Topic\r\n  .latest\r\n  .limit(5)\r\n  .preload(:user)\r\n", preload("Topic\r\n  .latest\r\n  .limit(5)\r\n", line: 2)
+    assert_equal "Topic\n  .limit(5) # a page\n  .preload(:user)\n", preload("Topic\n  .limit(5) # a page\n", line: 2)
   end
 
   def test_nested_associations_join_an_existing_preload_in_the_files_style

@@ -21,12 +21,17 @@ class FixWritersTest < Minitest::Test
       transaction("def a\n\tts.each do |t|\n\n\t\tt.update!(n: t.n + 1)\n\tend\nend\n", 4)
   end
 
+  def test_a_loop_may_read_the_requests_parameters
+    assert_equal "Topic.transaction { ts.each { |t| t.update!(n: params[:n].to_i) } }", transaction("ts.each { |t| t.update!(n: params[:n].to_i) }", 1)
+  end
+
   def test_a_loop_that_could_see_the_difference_gets_none
     [
       "ts.each { |t| t.touch; notify(t) }", "ts.each { |t| t.update(a: 1) }", "ts.each(&:save)",
       "ts.each { |t| t.update!(a: Api.fetch) }", "ts.each { |t| t.update!(a: lookup(t)) }",
       "ts.each do |t| t.touch; rescue; end", "ts.each { |t| t.touch or break }"
     ].each { |code| assert_unsafe(/does more than write/) { transaction(code, 1) } }
+    assert_unsafe(/see `lookup` in line 3\./) { transaction("ts.each do |t|\n  t.touch\n  t.update!(a: [lookup])\nend", 2) }
     assert_unsafe(/not directly in a loop/) { transaction("def bump = touch", 1) }
     assert_unsafe(/cannot be moved/) { transaction("ts.each do |t|\n  t.update!(a: 'x\n y')\nend", 2) }
   end

@@ -33,7 +33,7 @@ module Paceline
       def nothing
         tried = @stored.rejected
         return "The run ended before a patch was proven." unless @run.ending.done?
-        return "Rejected: #{tried.fetch(0).title}. #{tried.fetch(0).reason}" if tried.one?
+        return tried.map { "#{_1.status}: #{_1.title}. #{_1.reason}" }.join if tried.one?
         return "#{tried.size} patches were tried, and none is proven faster." if tried.any?
         return "The audit found nothing to fix." if @stored.advice.empty?
 
@@ -42,8 +42,11 @@ module Paceline
 
       #: () -> String
       def unconfirmed
-        "#{Answer.patches(@stored.fixes.size)} passed a first timing, but fresh rounds have not " \
-          "confirmed that, and nothing is applied. Give a larger --budget."
+        titles = @stored.combined&.unconfirmed.to_a
+        some = titles.size.between?(1, @stored.fixes.size - 1)
+        "#{Answer.patches(@stored.fixes.size)} passed a first timing, but the run ended before " \
+          "fresh rounds confirmed #{some ? Figures.list(titles.map(&:inspect)) : "that"}. " \
+          "Your checkout is unchanged. Give a larger --budget."
       end
 
       #: (Stored::Entry, Stored::Entry) -> String

@@ -14,11 +14,15 @@ module Paceline
 
       # @rbs @variant: Integer
       # @rbs @candidate: Candidate
+      # @rbs @claimed: Array[Integer]
+      # @rbs @own: Array[Report::Comparison]?
 
-      # `variant` is the one that has the candidate's patch, alone or with others.
+      # `variant` is the one that has the candidate's patch, alone or with others. The endpoints
+      # on which it may gain are `claimed`, and share an error rate with no others.
       #
-      #: (Report::Result, Integer, Candidate) -> void
-      def initialize(result, variant, candidate)
+      #: (Report::Result, Integer, Candidate, ?claimed: Array[Integer]) -> void
+      def initialize(result, variant, candidate, claimed: candidate.endpoints)
+        @claimed = claimed
         @result = result
         @variant = variant
         @candidate = candidate
@@ -111,10 +115,16 @@ module Paceline
       def margin = result.run.settings.margin
 
       #: () -> Array[Report::Comparison]
-      def endpoints = result.comparisons.endpoints.select { |one| one.variant == @variant }
+      def endpoints
+        all = result.comparisons.endpoints.select { |one| one.variant == @variant }
+        own + all.reject { |one| @candidate.endpoints.any?(one.endpoint) }
+      end
 
       #: () -> Array[Report::Comparison]
-      def own = endpoints.select { |one| @candidate.endpoints.any?(one.endpoint) }
+      def own
+        @own ||= Report::Comparisons.new(result.run, [@variant]).among(@claimed)
+          .select { |one| @candidate.endpoints.any?(one.endpoint) }
+      end
 
       #: () -> Array[Report::Comparison]
       def chances = [*own, (overall if @candidate.proposal.broad)].compact
@@ -130,7 +140,7 @@ module Paceline
       def unsure
         counts = Run::Counts::Variant.optional(@candidate.counts)
         all = endpoints.filter_map(&:endpoint) | counts&.endpoints.to_a.map(&:index)
-        all - endpoints.select { (_1.verdict.high || 1.0) <= SUSPECT }.filter_map(&:endpoint)
+        all.sort - endpoints.select { (_1.verdict.high || 1.0) <= SUSPECT }.filter_map(&:endpoint)
       end
 
       #: (Report::Comparison) -> bool

@@ -13,6 +13,9 @@ module Paceline
 
       attr_reader :candidates #: Array[Candidate]
 
+      # The winners whose gain the fresh rounds have not shown so far.
+      attr_writer :doubted #: Array[Candidate]
+
       # @rbs @writer: Run::Writer
       # @rbs @advice: Array[Run::Record::json]
       # @rbs @combined: Candidate?
@@ -24,6 +27,7 @@ module Paceline
         @writer = writer
         @candidates = []
         @advice = []
+        @doubted = []
         @confirmed = @applied = false
       end
 
@@ -87,7 +91,8 @@ module Paceline
         outside = winners.filter_map(&:outside)
         patch = outside.empty? ? store(all, "#{PROVEN}/all.patch") : (outside.first if winners.one?)
         figures = timing(all.evidence, all.evidence&.overall)
-        figures.merge("patch" => patch, "confirmed" => @confirmed)
+        doubted = @confirmed ? [] : (@doubted & winners).map { _1.proposal.title } #: Array[String]
+        figures.merge("patch" => patch, "confirmed" => @confirmed, "unconfirmed" => doubted)
       end
 
       #: (Candidate) -> Run::Record::json

@@ -11,6 +11,8 @@ module Paceline
     # so it is exactly what is handed over.
     class PatchFiles
       LARGEST_MB = 10
+      MAKE_ONE = "Give a file from `git diff > FILE`."
+      STALE = "It must fit the files as they are now. If you have applied it, undo that first."
       LINK = /^(\w+ file mode|new mode|index \S+) 1[26]0000\b/n
 
       # @rbs @plan: Plan::Experiment
@@ -134,13 +136,13 @@ module Paceline
         tries = [(patch(text, 1 + prefix.count("/")) if inside), usual, patch(text, 0)].compact
         tries.reverse! unless text.match?(%r{^(diff --git "?|--- "?|\+\+\+ "?)[a-z]/}n)
         found = tries.find { |one| one.misfit(@dir).nil? }
-        found || refuse(path, "does not apply to #{@dir}: #{tries.fetch(0).misfit(@dir)}")
+        found || refuse(path, "does not apply to #{@dir}: #{tries.fetch(0).misfit(@dir)}", STALE)
       end
 
-      #: (String, String) -> bot
-      def refuse(path, problem)
+      #: (String, String, ?String) -> bot
+      def refuse(path, problem, remedy = MAKE_ONE)
         raise InputError.new("#{path} #{problem}", code: :bad_file, file: path, flag: "--patch",
-          remedy: "Give a patch from `git diff`, which the checkout does not have yet.")
+          remedy: remedy)
       end
 
       #: (String, String) -> String?

@@ -12,6 +12,8 @@ module Paceline
       # After so many rounds, a confirmation no longer waits for a verdict on the whole scenario.
       ENOUGH_ROUNDS = 8
 
+      TIMING = "Timing each patch. Its own endpoints decide; the rounds show the whole scenario."
+
       # @rbs @progress: Experiment::Progress
       # @rbs @screening: Screening
       # @rbs @timing: Timing
@@ -51,7 +53,8 @@ module Paceline
       def try(candidates)
         return if candidates.empty?
 
-        @progress.say("Timing #{Figures.list(candidates.map { |one| one.proposal.title })}")
+        lines = candidates.map { |one| "  #{one.name}: #{one.proposal.title}" }
+        @progress.say([TIMING, *lines].join("\n"))
         result = @timing.run("trial", candidates, after(TRIAL_SHARE)) do |so_far|
           candidates.reject { |one| one.rejection || alone(so_far, one).settled? }.map(&:name)
         end
@@ -82,12 +85,19 @@ module Paceline
         return withdraw(winners, objection) if objection
         return unless result
 
-        fresh = winners.to_h { |winner| [winner, Evidence.new(result, 1, winner)] }
+        fresh = fresh_evidence(result, all, winners)
         return accept(all, fresh) if fresh.values.none?(&:rejection)
+
+        @log.doubted = winners.select { |winner| fresh.fetch(winner).rejection }
         return if result.rounds < Experiment::UntilDecided::FEWEST_FOR_SAME
 
         fresh.each { |winner, evidence| drop(winner, evidence) }
         confirm
+      end
+
+      #: (Report::Result, Candidate, Array[Candidate]) -> Hash[Candidate, Evidence]
+      def fresh_evidence(result, all, winners)
+        winners.to_h { |one| [one, Evidence.new(result, 1, one, claimed: all.endpoints)] }
       end
 
       #: (Candidate, Evidence) -> void
@@ -136,7 +146,7 @@ module Paceline
         return false if whole.rounds < Experiment::UntilDecided::FEWEST_FOR_SAME
 
         enough = whole.rounds >= ENOUGH_ROUNDS || !!whole.overall&.verdict&.useful?
-        enough && winners.all? { |winner| Evidence.new(result, 1, winner).settled? }
+        enough && fresh_evidence(result, all, winners).values.all?(&:settled?)
       end
 
       # It is not known which of several did the harm, so none of them stands.
@@ -150,11 +160,15 @@ module Paceline
         nil
       end
 
-      # A single winner gets the figures of the fresh rounds, as those of its trial flatter it.
+      # A winner gets the figures of the fresh rounds, as those of its trial flatter it. It cannot
+      # if another acts on one of its endpoints.
       #
       #: (Candidate, Hash[Candidate, Evidence]) -> Candidate
       def accept(all, fresh)
-        fresh.each { |winner, evidence| winner.evidence = evidence } if fresh.one?
+        fresh.each do |winner, evidence|
+          others = (fresh.keys - [winner]).flat_map(&:endpoints)
+          winner.evidence = evidence unless others.intersect?(winner.endpoints)
+        end
         @log.combine(all, confirmed: true)
         all
       end

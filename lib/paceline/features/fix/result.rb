@@ -13,6 +13,7 @@ module Paceline
       FRAME = 4
       LIMITS = "The proof covers the scenario's requests, user and data. It compares no files " \
         "and nothing that goes to Redis or another service. Run your tests too."
+      MIGRATE = "bin/rails db:migrate"
 
       # @rbs @stored: Stored
 
@@ -26,7 +27,7 @@ module Paceline
       def sentences = Answer.new(run, @stored).sentences
 
       #: () -> Symbol?
-      def mood = (:better if @stored.combined&.confirmed?)
+      def mood = (:better if confirmed?)
 
       #: () -> Array[Table]
       def tables = [fixes_table, endpoints_table].reject(&:empty?)
@@ -93,6 +94,12 @@ module Paceline
 
       private
 
+      #: () -> bool
+      def confirmed? = !!@stored.combined&.confirmed?
+
+      #: () -> bool
+      def migrates? = @stored.fixes.flat_map(&:files).any?(%r{\Adb/\w*migrate/})
+
       #: (Stored::Entry) -> String?
       def path(entry) = entry.patch&.then { |file| File.absolute_path(file, run.dir) }
 
@@ -113,14 +120,23 @@ module Paceline
         here = File.identical?(run.plan.app_dir.to_s, ".")
         shown = (here ? file.delete_prefix("#{Dir.pwd}/") : file).shellescape
         where = ", in the app's folder" unless here
-        return [["Applied. To undo that#{where}", "git apply -R #{shown}"]] if @stored.applied?
+        if @stored.applied?
+          done = migrates? ? "Applied. Now run #{MIGRATE}." : "Applied."
+          return [["#{done} To undo the edits#{where}", "git apply -R #{shown}"]]
+        end
 
         what = @stored.fixes.one? ? "it" : "them all (1.patch and so on have one each)"
-        [["To apply #{what}#{where}", "git apply #{shown}"]]
+        [["To apply #{what}#{" anyway" unless confirmed?}#{where}",
+          "git apply #{shown}#{" && #{MIGRATE}" if migrates?}"]]
       end
 
       #: () -> Array[String]
-      def rejections = @stored.rejected.map { |entry| "Rejected: #{entry.title}. #{entry.reason}" }
+      def rejections
+        @stored.rejected.map do |entry|
+          again = " To give it more time: paceline fix --patch #{path(entry).to_s.shellescape}"
+          "#{entry.status}: #{entry.title}. #{entry.reason}#{again if entry.open?}"
+        end
+      end
 
       # At most `room` lines. The last counts what is left out.
       #
@@ -128,17 +144,18 @@ module Paceline
       def notes(room, fixes_shown)
         alone = @stored.fixes.empty? && @stored.rejected.one?
         reasons = @stored.rejected.map do |entry|
-          "Rejected: #{Report::Columns.cut(entry.title, WIDTH / 3)}: #{entry.reason}"
+          "#{entry.status}: #{Report::Columns.cut(entry.title, WIDTH / 3)}: #{entry.reason}"
         end
         details = alone ? @stored.rejected.fetch(0).diff : reasons
         shown = details.first(room - 1).map { |line| Report::Columns.cut(line, WIDTH) }
+        open, failed = @stored.rejected.drop(alone ? 1 : shown.size).partition(&:open?)
         counts = {
           "more proven" => @stored.fixes.size - fixes_shown,
-          "rejected" => alone ? 0 : details.size - shown.size,
+          "not proven in time" => open.size, "rejected" => failed.size,
           "without a safe edit" => @stored.advice.size
         }
         rest = counts.filter_map { |words, count| "#{count} #{words}" if count.positive? }
-        gaps = "what the proof does not cover" if @stored.fixes.any?
+        gaps = "caveats to read before you merge" if @stored.fixes.any?
         more = [*rest, gaps].compact
         more.empty? ? shown : [*shown, "Not shown: #{more.join(", ")}."]
       end
@@ -157,7 +174,8 @@ module Paceline
         rows = @stored.fixes.map.with_index(1) do |fix, rank|
           ["#{rank}. #{fix.title}", *cells(fix)] #: Table::row
         end
-        Table.new(%w[patch endpoint change interval queries], rows, title: "Proven patches")
+        Table.new(%w[patch endpoint change interval queries], rows,
+          title: confirmed? ? "Proven patches" : "Patches that are not confirmed")
       end
 
       #: () -> Table

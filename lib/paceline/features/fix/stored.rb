@@ -27,6 +27,10 @@ module Paceline
         def endpoints = Figure.list(raw("endpoints")) #: Array[Figure]
         def rounds = raw("rounds").to_i #: Integer
         def confirmed? = !!raw("confirmed") #: bool
+        def files = raw("files").to_a #: Array[String]
+
+        # The titles of the patches whose gain the fresh rounds have not shown.
+        def unconfirmed = raw("unconfirmed").to_a #: Array[String]
 
         # Paths from the run folder. A patch that may hold a secret has its own absolute path.
         def patch = raw("patch") #: String?
@@ -38,6 +42,10 @@ module Paceline
         # Why it was rejected, and a few lines that show a changed page.
         def reason = required("reason") #: String
         def diff = raw("diff").to_a #: Array[String]
+
+        # True if nothing speaks against it, but the time was too short to prove it.
+        def open? = %w[undecided untried].include?(raw("cause")) #: bool
+        def status = open? ? "Not proven" : "Rejected" #: String
       end
 
       # A finding without a patch.

@@ -42,11 +42,16 @@ module Paceline
         @endpoints ||= begin
           seen = @run.measurements(0).flat_map { |part| part.tally.by_endpoint.keys }.uniq.sort
           groups = seen.partition { |endpoint| focus.include?(endpoint) }.reject(&:empty?)
-          found = groups.flat_map do |own|
-            family(own.map { |endpoint| [Metric.fetch("mean_ms"), endpoint] }, parts: groups.size)
-          end
+          found = groups.flat_map { |own| among(own, parts: groups.size) }
           found.sort_by { |one| [one.variant, one.endpoint.to_i] }
         end
+      end
+
+      # These endpoints as a family of their own. Choose them before the first round.
+      #
+      #: (Array[Integer], ?parts: Integer) -> Array[Comparison]
+      def among(endpoints, parts: 1)
+        family(endpoints.map { |endpoint| [Metric.fetch("mean_ms"), endpoint] }, parts: parts)
       end
 
       # The endpoints that got extra requests. They were chosen before the first round, so they

@@ -70,7 +70,7 @@ module Paceline
           end
         end
 
-        # A chain that has each call on its own line gets one more line.
+        # A chain that has each call on its own line gets one more line, after its last comment.
         #
         #: (String) -> Edit
         def append(arguments)
@@ -80,7 +80,9 @@ module Paceline
           gap = "\n#{before}" if before&.strip&.empty?
           safe = @chain.any? { |call| call.safe_navigation? }
           operator = safe ? "&." : "."
-          @source.insert(@node.end_offset, "#{gap}#{operator}preload(#{arguments})")
+          rest = @source.slice(@node.end_offset, @source.text.bytesize)
+          comment = rest[/\A[ \t]*#[^\r\n]*/] if gap && !@source.erb?
+          @source.insert(@node.end_offset + comment.to_s.bytesize, "#{gap}#{operator}preload(#{arguments})")
         end
 
         # Nil unless the arguments are written out.

@@ -40,10 +40,8 @@ module Paceline
           unless call && !@source.erb?
             raise Unsafe, "The write is not directly in a loop, so other code may see each commit."
           end
-          unless only_writes?(call.block)
-            raise Unsafe, "The loop does more than write, or it goes on after a write has failed."
-          end
 
+          check_only_writes(call.block)
           [@source.replace(call.start_offset, call.end_offset, wrapped(call, model))]
         end
 
@@ -57,34 +55,45 @@ module Paceline
           end
         end
 
-        #: (Source::node) -> bool
-        def only_writes?(block)
+        #: (Source::node) -> void
+        def check_only_writes(block)
+          other = obstacle(block) or return
+          what = "`#{other.name}` in " if other.type == :call_node
+          raise Unsafe, "The loop does more than write, or goes on after a write has failed: " \
+            "see #{what}line #{other.location.start_line}."
+        end
+
+        # The first thing in the block that is neither a write nor a plain value.
+        #
+        #: (Source::node) -> Source::node
+        def obstacle(block)
           if block.type == :block_argument_node
             name = block.expression
-            return name&.type == :symbol_node && WRITES.include?(name.unescaped.to_sym)
+            return (block unless name&.type == :symbol_node && WRITES.any?(name.unescaped.to_sym))
           end
+          return block unless block.body&.type == :statements_node
 
-          block.body&.type == :statements_node && block.body.body.all? { |node| write?(node) }
+          block.body.body.flat_map do |node|
+            write?(node) ? @source.below(node).drop(1).reject { plain?(_1) } : [node]
+          end.first
         end
 
         #: (Source::node) -> bool
         def write?(node)
-          return false unless node.type == :call_node && WRITES.include?(node.name) && !node.block
-
-          !node.receiver.nil? && node.compact_child_nodes.all? { |child| plain?(child) }
+          node.type == :call_node && WRITES.include?(node.name) && !node.block && !node.receiver.nil?
         end
 
-        # A value, or a reader of one. A call without a receiver could do anything.
+        # A value, or a reader of one.
         #
         #: (Source::node) -> bool
-        def plain?(node)
-          simple = (node.type == :call_node) ? reader?(node) : node.type.match?(PLAIN)
-          simple && node.compact_child_nodes.all? { |child| plain?(child) }
-        end
+        def plain?(node) = (node.type == :call_node) ? reader?(node) : node.type.match?(PLAIN)
 
+        # A call without a receiver could do anything, except for a controller's `params`.
+        #
         #: (Source::node) -> bool
         def reader?(call)
-          return false if call.receiver.nil? || call.block
+          return false if call.block
+          return call.name == :params && !call.arguments if call.receiver.nil?
           return true if OPERATORS.include?(call.name)
 
           on_class = call.receiver.type.start_with?("constant")

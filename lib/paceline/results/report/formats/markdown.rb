@@ -35,7 +35,7 @@ module Paceline
         def render
           overview = result.overview(OVERVIEW_ROWS)
           tables = result.tables
-          unfolded = tables.first(overview ? 0 : 1)
+          unfolded = overview ? shown_whole(tables, overview) : tables.first(1)
           sentences = result.sentences.map { |sentence| "**#{escape(sentence)}**" }
           fit([
             *sentences.first(MOST_SENTENCES),
@@ -54,6 +54,12 @@ module Paceline
 
         #: (String) -> String
         def escape(text) = Markdown.escape(text)
+
+        #: (Array[Table], Overview) -> Array[Table]
+        def shown_whole(tables, overview)
+          shown = overview.tables.map { |table| CellText.grid(table) }
+          tables.select { |table| shown.include?(CellText.grid(table)) }
+        end
 
         # The overview's listings are among the result's, which are all shown.
         #
@@ -95,7 +101,8 @@ module Paceline
           longest = text.scrub.split(/[^`]+/).map(&:size).max.to_i
           fence = "`" * [3, longest + 1].max
           lines = text.lines(chomp: true).map { |line| Figures.printable(line) }
-          ["#{escape(title)}:\n", fence, *lines, fence].join("\n")
+          language = "diff" if text.start_with?("--- ", "diff --git ")
+          ["#{escape(title)}:\n", "#{fence}#{language}", *lines, fence].join("\n")
         end
 
         # A summary is HTML, where a backslash escapes nothing.
