@@ -38,16 +38,21 @@ class FixEvidenceTest < Minitest::Test
     assert_equal 0, found.gain.endpoint
   end
 
+  def test_a_patch_that_acts_everywhere_leads_with_an_endpoint_like_any_other
+    assert_equal 1, evidence(endpoints: [0, 1], broad: true) { [0.8, 0.5] }.gain.endpoint
+    assert_predicate evidence(endpoints: [], broad: true) { [0.8, 0.5] }.gain, :primary
+  end
+
   def test_too_few_rounds_prove_nothing
     assert_equal :undecided, evidence(rounds: 3) { [0.5, 1] }.rejection.cause
   end
 
   private
 
-  def evidence(rounds: 8, endpoints: [0], pages: ["GET /a", "GET /b"], &factors)
+  def evidence(rounds: 8, endpoints: [0], broad: false, pages: ["GET /a", "GET /b"], &factors)
     variants = {"present" => 40, "patch a" => {ms: 40, knobs: {}, factors: factors}}
     result = StoredRuns.new(Dir.mktmpdir(nil, tmp), endpoints: pages).write(variants, rounds: rounds)
-    candidate = Fix::Candidate.new("patch a", Fix::Proposal.new, nil)
+    candidate = Fix::Candidate.new("patch a", Fix::Proposal.new(broad: broad), nil)
     candidate.endpoints = endpoints
     Fix::Evidence.new(result, 1, candidate)
   end

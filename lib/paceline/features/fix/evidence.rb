@@ -36,15 +36,15 @@ module Paceline
       #: () -> Report::Comparison?
       def overall = result.comparisons.primary.find { |one| one.variant == @variant }
 
-      # The comparison that proves the patch: its best endpoint, or the whole scenario for a
-      # patch that acts everywhere. A change within the margin proves nothing.
+      # The comparison that proves the patch: its best endpoint. For a patch that acts everywhere,
+      # the whole scenario will do too. A change within the margin proves nothing.
       #
       #: () -> Report::Comparison?
       def gain
         proven = chances.select do |one|
           result.outcome(one) == :better && one.verdict.change.abs > margin
         end
-        proven.find(&:primary) || proven.max_by(&:magnitude)
+        proven.reject(&:primary).max_by(&:magnitude) || proven.first
       end
 
       # Its endpoint with the best change, proven or not.
