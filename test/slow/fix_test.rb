@@ -1,9 +1,11 @@
 # frozen_string_literal: true
 
 require "support/audits"
+require "support/stores"
 
 class FixTest < EndToEnd
   include Audits
+  include StoreServers
 
   CONTROLLER = "app/controllers/books_controller.rb"
   QUICK = %w[--warmup 1 --round-time 0.01s --budget 1h --format json].freeze
@@ -22,6 +24,18 @@ class FixTest < EndToEnd
     tried.uniq { _1["codes"] }.each { execute!("git", "apply", _1["patch"], chdir: "#{tmp}/copy") }
 
     assert_includes File.read("#{tmp}/copy/#{CONTROLLER}"), "some_books.preload(:author).map"
+  end
+
+  def test_an_index_is_concurrent_on_postgresql
+    FileUtils.cp_r(LIBRARY, "#{tmp}/library")
+    postgresql.create("library")
+    write("library/config/database.yml", YAML.dump("production" => postgresql.config.merge("database" => "library")))
+
+    assert_match(/disable_ddl_transaction!.*algorithm: :concurrently/m, timed_index("#{tmp}/library"))
+  end
+
+  def test_an_index_is_written_for_the_apps_own_database_and_not_for_a_knobs
+    refute_includes timed_index(LIBRARY, "--set", "database=#{postgresql.url}"), "concurrently"
   end
 
   def test_a_patch_that_writes_something_else_is_rejected
@@ -71,6 +85,15 @@ class FixTest < EndToEnd
   end
 
   private
+
+  # The patch for the one missing index, which must have got as far as the timing.
+  def timed_index(app, *flags)
+    config = scenario(%w[by_code], "audit: {ignore: [settings]}")
+    tried = paceline("fix", app, "--config", config, "--rounds", "1", *flags, *QUICK).json.fetch("rejected")
+
+    assert_equal [[["missing_index"], "undecided"]], tried.map { _1.values_at("codes", "cause") }, tried
+    File.read(tried.first["patch"])
+  end
 
   def scenario(pages, more = "")
     actions = pages.map { "    #{_1}: {steps: [get: /#{_1}]}\n" }.join

@@ -185,6 +185,11 @@ module Paceline
       #: () -> bool
       def self_contained? = @template.data.engines.servers.empty?
 
+      # The engine on which its migrations run, even if a knob then moves the data to another.
+      #
+      #: () -> Symbol?
+      def own_engine = @template.data.native.primary&.engine
+
       #: () -> Array[Integer]
       def pids = server.tree.pids
 

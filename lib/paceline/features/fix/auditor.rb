@@ -30,6 +30,9 @@ module Paceline
         Audit::Result.new(Run::Folder.new(audit.writer.dir)).findings
       end
 
+      #: () -> Symbol?
+      def engine = subject.own_engine
+
       #: () -> Array[Origin]
       def origins = Origin.list(@known[[CAUSE, "origin", ""]])
 

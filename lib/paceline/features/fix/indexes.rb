@@ -11,12 +11,14 @@ module Paceline
 
       # @rbs @checkout: Checkout
       # @rbs @rails: String
+      # @rbs @engine: Symbol?
       # @rbs @versions: Array[String]
 
-      # `rails` is the app's version of Rails.
+      # `rails` is the app's version of Rails, and `engine` that of its own database.
       #
-      #: (Checkout, String) -> void
-      def initialize(checkout, rails)
+      #: (Checkout, String, Symbol?) -> void
+      def initialize(checkout, rails, engine)
+        @engine = engine
         @checkout = checkout
         @rails = rails[/\A\d+\.\d+/].to_s
         @versions = checkout.glob(MIGRATIONS).map { |path| File.basename(path)[/\A\d+/].to_s }
@@ -30,12 +32,11 @@ module Paceline
           raise Unsafe, "The table is not in the app's primary database."
         end
 
-        first = facts.fetch(0)
-        writer = Writers::Index.new(first.fetch("table"), facts.map { _1.fetch("columns") },
-          @checkout.find(Writers::Index::SCHEMA))
+        writer = Writers::Index.new(facts.fetch(0).fetch("table"),
+          facts.map { _1.fetch("columns") }, @checkout.find(Writers::Index::SCHEMA))
         @versions << Writers::Index.next_version(@versions, Time.now)
         edits = writer.edits(version: @versions.fetch(-1), rails: @rails, latest: latest,
-          concurrent: first.fetch("engine") == "postgresql")
+          concurrent: @engine == :postgresql)
         caveats = [CAVEAT, (STRUCTURE if @checkout.glob("db/structure.sql").any?)].compact
         Proposal.new(title: writer.title, findings: findings, edits: edits, caveats: caveats)
       end

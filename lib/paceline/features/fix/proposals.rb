@@ -60,7 +60,7 @@ module Paceline
 
       #: (Array[Audit::Finding]) -> void
       def indexes(findings)
-        writer = Indexes.new(@checkout, @auditor.facts.fetch("rails"))
+        writer = Indexes.new(@checkout, @auditor.facts.fetch("rails"), @auditor.engine)
         findings.group_by { |finding| @auditor.about(finding).dig(0, "table") }.each_value do |own|
           attempt(own) { writer.proposal(own, own.flat_map { |one| @auditor.about(one) }) }
         end

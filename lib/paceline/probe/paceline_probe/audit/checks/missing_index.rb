@@ -49,7 +49,6 @@ module PacelineProbe
       def facts(scan, query)
         {
           "table" => scan.table, "columns" => scan.columns,
-          "engine" => Statement.engine_of(query).to_s,
           "primary" => query.payload[:connection].pool.equal?(ActiveRecord::Base.connection_pool)
         }
       end
