@@ -134,7 +134,9 @@ module Paceline
         return shared.perform(order, slice, idle_wait.seconds) if shared
 
         slices = Array.new(@turn_length) { |ahead| slice.later(ahead) }
-        Lockstep.take_turns(lanes, order, slices) { |lane, one| lane.perform(one, idle_wait.seconds) }
+        Lockstep.take_turns(lanes, order, slices) do |lane, one|
+          lane.perform(one, idle_wait.seconds)
+        end
       end
     end
   end

@@ -33,7 +33,7 @@ module Paceline
       def nothing
         tried = @stored.rejected
         return "The run ended before a patch was proven." unless @run.ending.done?
-        return tried.map { "#{_1.status}: #{_1.title}. #{_1.reason}" }.join if tried.one?
+        return tried.fetch(0).sentence if tried.one?
         return "#{tried.size} patches were tried, and none is proven faster." if tried.any?
         return "The audit found nothing to fix." if @stored.advice.empty?
 

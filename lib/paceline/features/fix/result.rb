@@ -134,7 +134,7 @@ module Paceline
       def rejections
         @stored.rejected.map do |entry|
           again = " To give it more time: paceline fix --patch #{path(entry).to_s.shellescape}"
-          "#{entry.status}: #{entry.title}. #{entry.reason}#{again if entry.open?}"
+          "#{entry.sentence}#{again if entry.open?}"
         end
       end
 

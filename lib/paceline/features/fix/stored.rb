@@ -46,6 +46,7 @@ module Paceline
         # True if nothing speaks against it, but the time was too short to prove it.
         def open? = %w[undecided untried].include?(raw("cause")) #: bool
         def status = open? ? "Not proven" : "Rejected" #: String
+        def sentence = "#{status}: #{title}. #{reason}" #: String
       end
 
       # A finding without a patch.

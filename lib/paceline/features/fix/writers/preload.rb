@@ -82,7 +82,8 @@ module Paceline
           operator = safe ? "&." : "."
           rest = @source.slice(@node.end_offset, @source.text.bytesize)
           comment = rest[/\A[ \t]*#[^\r\n]*/] if gap && !@source.erb?
-          @source.insert(@node.end_offset + comment.to_s.bytesize, "#{gap}#{operator}preload(#{arguments})")
+          offset = @node.end_offset + comment.to_s.bytesize
+          @source.insert(offset, "#{gap}#{operator}preload(#{arguments})")
         end
 
         # Nil unless the arguments are written out.
