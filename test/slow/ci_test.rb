@@ -114,9 +114,9 @@ class CiTest < EndToEnd
     workflow = write("user/.github/workflows/paceline.yml", File.read(File.join(ROOT, "examples/ci/github.yml")))
     git(File.join(tmp, "user"), "init", "--quiet")
     execute!(ACTIONLINT, chdir: File.join(tmp, "user"))
-    File.write(workflow, File.read(workflow).sub("fail-if-slower", "fail-if-slow"))
+    File.write(workflow, File.read(workflow).sub("webhook:", "web-hook:"))
 
-    assert_match(/input "fail-if-slow" is not defined/, execute(ACTIONLINT, chdir: File.join(tmp, "user")).tap(&:status).out)
+    assert_match(/input "web-hook" is not defined/, execute(ACTIONLINT, chdir: File.join(tmp, "user")).tap(&:status).out)
   end
 
   def test_the_actions_step_runs_the_gate_with_its_inputs
