@@ -1,7 +1,6 @@
 # frozen_string_literal: true
 
 require_relative "support"
-require "fileutils"
 
 # Repositories whose commits are slower by a known share, for the gate, `history` and `bisect`.
 module Planted

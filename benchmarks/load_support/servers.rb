@@ -62,7 +62,7 @@ module Servers
   end
 
   def forum
-    Benchmarks.with_workshop(File.join(Benchmarks::ROOT, "examples/forum"), {}) do |workshop|
+    Benchmarks.with_workshop(Benchmarks::FORUM, {}) do |workshop|
       subject = workshop.subjects.first
       subject.start(Paceline::Experiment::Round::Key.new(1, 1, :diagnostic)) {}
       yield "http://localhost:#{subject.send(:server).port}"
