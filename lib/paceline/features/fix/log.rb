@@ -13,13 +13,11 @@ module Paceline
 
       attr_reader :candidates #: Array[Candidate]
 
-      # The winners whose gain the fresh rounds have not shown so far.
-      attr_writer :doubted #: Array[Candidate]
-
       # @rbs @writer: Run::Writer
       # @rbs @advice: Array[Run::Record::json]
       # @rbs @combined: Candidate?
       # @rbs @confirmed: bool
+      # @rbs @doubted: Array[Candidate]
       # @rbs @applied: bool
 
       #: (Run::Writer) -> void
@@ -43,10 +41,13 @@ module Paceline
         @advice << {"code" => code, "place" => place, "message" => message, "reason" => reason}
       end
 
-      #: (Candidate?, ?confirmed: bool) -> void
-      def combine(all, confirmed: false)
+      # `doubted` are the winners whose gain the fresh rounds have not shown.
+      #
+      #: (Candidate?, ?confirmed: bool, ?doubted: Array[Candidate]) -> void
+      def combine(all, confirmed: false, doubted: [])
         @combined = all
         @confirmed = confirmed
+        @doubted = doubted
         save
       end
 
@@ -91,7 +92,7 @@ module Paceline
         outside = winners.filter_map(&:outside)
         patch = outside.empty? ? store(all, "#{PROVEN}/all.patch") : (outside.first if winners.one?)
         figures = timing(all.evidence, all.evidence&.overall)
-        doubted = @confirmed ? [] : (@doubted & winners).map { _1.proposal.title } #: Array[String]
+        doubted = @doubted.map { |winner| winner.proposal.title }
         figures.merge("patch" => patch, "confirmed" => @confirmed, "unconfirmed" => doubted)
       end
 

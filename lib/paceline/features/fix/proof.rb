@@ -86,9 +86,10 @@ module Paceline
         return unless result
 
         fresh = fresh_evidence(result, all, winners)
-        return accept(all, fresh) if fresh.values.none?(&:rejection)
+        doubted = winners.select { |winner| fresh.fetch(winner).rejection }
+        return accept(all, fresh) if doubted.empty?
 
-        @log.doubted = winners.select { |winner| fresh.fetch(winner).rejection }
+        @log.combine(all, doubted: doubted)
         return if result.rounds < Experiment::UntilDecided::FEWEST_FOR_SAME
 
         fresh.each { |winner, evidence| drop(winner, evidence) }
