@@ -8,6 +8,5 @@ vary:
 set:
   ruby: 3.4
   jit: off
-warmup: 100
-rounds: 10
-round_time: 2s
+margin: 5%
+budget: 5m

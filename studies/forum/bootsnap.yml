@@ -7,4 +7,5 @@ vary:
   bootsnap: [off, on]
 set:
   ruby: 3.4
-rounds: 12
+margin: 10%
+budget: 3m

@@ -9,9 +9,8 @@ variants:
   mysql2_deferred: { database: mysql2, env.ADVICE: taken }
   trilogy: { database: trilogy }
 set:
-warmup: 30
-rounds: 10
-round_time: 1.5s
+margin: 10%
+budget: 3m
 scenario:
   actions:
     one column: { steps: [get: /studies/columns?read=user_id] }

@@ -2,10 +2,10 @@
 # -march=native", at the prefixes below.
 #
 #   paceline compare examples/forum --config studies/forum/compiler.yml --out $OUT/forum
-#   paceline suite --config studies/forum/compiler.yml --only emulator --rounds 10 --round-time 1s --out $OUT/emulator
+#   paceline suite --config studies/forum/compiler.yml --only emulator --out $OUT/emulator
 
 extends: ../../examples/forum/paceline.yml
 vary:
   ruby: [/opt/ruby-O2, /opt/ruby-O3]
-rounds: 7
-round_time: 3s
+margin: 5%
+budget: 4m

@@ -6,6 +6,5 @@
 extends: ../../examples/forum/paceline.yml
 vary:
   database: [sqlite3, postgresql, mysql2, trilogy]
-warmup: 100
-rounds: 8
-round_time: 2s
+margin: 5%
+budget: 5m

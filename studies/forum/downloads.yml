@@ -10,9 +10,8 @@ set:
   ruby: 3.4
   jit: off
   proxy: nginx
-warmup: 40
-rounds: 8
-round_time: 0.5s
+margin: 5%
+budget: 2m
 scenario:
   actions:
     download: { steps: [get: /pitfalls/file_through_ruby] }

@@ -4,9 +4,8 @@
 
 extends: queries.yml
 metric: memory_mb
-warmup: 20
-rounds: 8
-round_time: 1s
+margin: 5%
+budget: 3m
 scenario:
   actions:
     walk: { steps: [get: /studies/walk] }

@@ -17,6 +17,5 @@ variants:
 set:
   ruby: 3.4
   jit: off
-warmup: 100
-rounds: 10
-round_time: 2s
+margin: 5%
+budget: 5m

@@ -7,6 +7,5 @@ vary:
   jit: [off, yjit, zjit]
 set:
   ruby: 4.0
-warmup: 800
-rounds: 7
-round_time: 2s
+margin: 5%
+budget: 5m

@@ -11,9 +11,8 @@ variants:
 set:
   ruby: 3.4
   jit: off
-warmup: 60
-rounds: 10
-round_time: 1.5s
+margin: 10%
+budget: 3m
 scenario:
   actions:
     eager loading: { steps: [get: /pitfalls/n_plus_one] }

@@ -7,6 +7,5 @@ vary:
   ruby: [3.1, 3.3, 3.4, 4.0]
 set:
   jit: off
-warmup: 100
-rounds: 10
-round_time: 2s
+margin: 5%
+budget: 5m

@@ -8,9 +8,8 @@ vary:
 set:
   workers: 1
   threads: 1
-warmup: 60
-rounds: 10
-round_time: 1s
+margin: 10%
+budget: 5m
 scenario:
   data:
     topic: 1..300

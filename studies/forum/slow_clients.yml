@@ -13,6 +13,5 @@ variants:
   unicorn-nginx: { server: unicorn, proxy: nginx }
   unicorn-apache: { server: unicorn, proxy: apache }
 rate: 30
-warmup: 40
-rounds: 6
-round_time: 1s
+margin: 25%
+budget: 6m

@@ -5,4 +5,5 @@
 extends: ../../examples/forum/paceline.yml
 vary:
   ruby: [3.1, 3.3, 3.4, 4.0]
-rounds: 9
+margin: 10%
+budget: 4m

@@ -14,6 +14,5 @@ set:
   jit: off
   preload: on
 users: 30
-warmup: 240
-rounds: 6
-round_time: 2s
+margin: 10%
+budget: 6m

@@ -5,6 +5,5 @@
 extends: ../../examples/redmine/paceline.yml
 vary:
   allocator: [glibc, jemalloc, tcmalloc, mimalloc]
-warmup: 30
-rounds: 7
-round_time: 4s
+margin: 5%
+budget: 7m

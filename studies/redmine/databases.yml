@@ -6,6 +6,5 @@
 extends: ../../examples/redmine/paceline.yml
 vary:
   database: [sqlite3, postgresql]
-warmup: 20
-rounds: 6
-round_time: 3s
+margin: 5%
+budget: 5m

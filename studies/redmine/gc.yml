@@ -12,6 +12,5 @@ variants:
     env.RUBY_GC_OLDMALLOC_LIMIT: 134217728
   out_of_band: { gc: out_of_band }
   none: { gc: "off:3GB" }
-warmup: 30
-rounds: 6
-round_time: 3s
+margin: 5%
+budget: 7m

@@ -5,6 +5,5 @@
 extends: ../../examples/redmine/paceline.yml
 vary:
   jit: [off, yjit]
-warmup: 90
-rounds: 6
-round_time: 4s
+margin: 5%
+budget: 6m

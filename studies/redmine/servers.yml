@@ -8,6 +8,5 @@ vary:
 set:
   workers: 1
   threads: 1
-warmup: 20
-rounds: 6
-round_time: 3s
+margin: 5%
+budget: 7m

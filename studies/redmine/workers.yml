@@ -11,6 +11,5 @@ set:
   database: postgresql
   preload: on
 users: 4
-warmup: 32
-rounds: 6
-round_time: 3s
+margin: 10%
+budget: 5m
