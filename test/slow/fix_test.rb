@@ -34,6 +34,25 @@ class FixTest < EndToEnd
     assert_match(/disable_ddl_transaction!.*algorithm: :concurrently/m, timed_index("#{tmp}/library"))
   end
 
+  def test_it_writes_an_index_on_mysql_and_the_settings_that_tune_has_found
+    FileUtils.cp_r(LIBRARY, "#{tmp}/library")
+    mariadb.create("library")
+    write("library/config/database.yml", YAML.dump("production" => mariadb.config.merge("database" => "library")))
+    write("library/config/puma.rb", "threads 1, 1\n")
+    config = scenario(%w[by_code], "audit: {ignore: [settings]}")
+    tuned = "#{ROOT}/test/fixtures/runs/format-1/tune"
+    tried = paceline("fix", "#{tmp}/library", "--config", config, "--tuned", tuned, "--rounds", "1", *QUICK).json.fetch("rejected")
+
+    assert_equal %w[undecided undecided], tried.map { _1["cause"] }, tried
+    assert_match(/^-threads 1, 1\n\+threads 2, 2$.*add_index :books, \[:code, :lent\]$/m, tried.map { File.read(_1["patch"]) }.join)
+  end
+
+  def test_a_patch_in_the_place_of_the_app_is_pointed_to_its_flag
+    run = paceline("fix", write("mine.patch", ""), status: 2)
+
+    assert_match(/mine\.patch is a file.*--patch/m, run.err)
+  end
+
   def test_an_index_is_written_for_the_apps_own_database_and_not_for_a_knobs
     refute_includes timed_index(LIBRARY, "--set", "database=#{postgresql.url}"), "concurrently"
   end

@@ -38,6 +38,7 @@ module Paceline
 
       #: () -> void
       def run
+        refuse_a_file
         plan = Plan::Experiment.new(argument, flags, single: true)
         fixing = Fix::Fixing.new(plan, patches: Array(flags["patch"]), tuned: tuned,
           apply: !!flags["apply"])
@@ -46,11 +47,12 @@ module Paceline
 
       private
 
-      # A run that fails after a patch is proven, as in --apply, still prints it.
-      #
-      #: (Session, ?always: bool) -> Report::Result
-      def print_result(session, always: false)
-        super(session, always: Fix::Stored.new(session.writer.head.raw("fix")).fixes.any?)
+      #: () -> void
+      def refuse_a_file
+        return unless File.file?(argument.to_s)
+
+        raise InputError.new("#{argument} is a file, and not an app's folder.", code: :bad_usage,
+          file: argument, remedy: "To prove a patch, give it with --patch.")
       end
 
       #: () -> Hash[String, String]

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "json"
 require "test_helper"
 
 class FixResultTest < Minitest::Test
@@ -26,6 +27,17 @@ class FixResultTest < Minitest::Test
     text = Paceline::Report::Formats::Markdown.new(result).render
 
     assert_equal [1, 1], [text.scan("| 1. Preload").size, text.scan("```diff\n--- a/").size]
+  end
+
+  def test_the_markdown_keeps_the_users_own_folders_to_itself
+    found = result
+    text = Dir.chdir(File.dirname(found.run.dir)) { Paceline::Report::Formats::Markdown.new(found).render }
+
+    assert_match(%r{--patch run/tried/.*^- Run: run$}m, text)
+  end
+
+  def test_its_rounds_are_those_of_its_longest_comparison
+    assert_equal 40, result { _1["rejected"][0]["rounds"] = 40 }.rounds
   end
 
   private

@@ -23,6 +23,13 @@ module Paceline
         @stored = Stored.new(run.head.raw("fix"))
       end
 
+      # Those of its longest comparison.
+      #
+      #: () -> Integer
+      def rounds
+        [*@stored.fixes, *@stored.rejected, @stored.combined].compact.map(&:rounds).max || 0
+      end
+
       #: () -> Array[String]
       def sentences = Answer.new(run, @stored).sentences
 
@@ -103,6 +110,9 @@ module Paceline
       #: (Stored::Entry) -> String?
       def path(entry) = entry.patch&.then { |file| File.absolute_path(file, run.dir) }
 
+      #: (String) -> String
+      def short_path(file) = Report::RunPath.new(run).of(file)
+
       #: (Stored::Entry) -> Run::Record::json
       def entry_hash(entry)
         timing = entry.run&.then { |folder| File.absolute_path(folder, run.dir) }
@@ -118,7 +128,7 @@ module Paceline
         return [] unless file
 
         here = File.identical?(run.plan.app_dir.to_s, ".")
-        shown = (here ? file.delete_prefix("#{Dir.pwd}/") : file).shellescape
+        shown = (here ? short_path(file) : file).shellescape
         where = ", in the app's folder" unless here
         if @stored.applied?
           done = migrates? ? "Applied. Now run #{MIGRATE}." : "Applied."
@@ -133,7 +143,8 @@ module Paceline
       #: () -> Array[String]
       def rejections
         @stored.rejected.map do |entry|
-          again = " To give it more time: paceline fix --patch #{path(entry).to_s.shellescape}"
+          file = short_path(entry.patch.to_s).shellescape
+          again = " To give it more time: paceline fix --patch #{file}"
           "#{entry.sentence}#{again if entry.open?}"
         end
       end

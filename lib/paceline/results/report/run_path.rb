@@ -14,8 +14,13 @@ module Paceline
       end
 
       #: () -> String
-      def to_s
-        path = File.absolute_path(@run.dir)
+      def to_s = of(".")
+
+      # A file in the run's folder.
+      #
+      #: (String) -> String
+      def of(file)
+        path = File.absolute_path(file, @run.dir)
         moved? ? path : path.delete_prefix("#{Dir.pwd}/").sub(/\A-/, "./-")
       end
 

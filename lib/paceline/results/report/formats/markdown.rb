@@ -90,7 +90,7 @@ module Paceline
 
         #: () -> String
         def about
-          lines = [*result.observed, result.extent, "Run: #{run.dir}"]
+          lines = [*result.observed, result.extent, "Run: #{RunPath.new(run)}"]
           lines.map { |line| "- #{escape(line)}" }.join("\n")
         end
 
