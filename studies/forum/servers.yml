@@ -8,8 +8,13 @@ vary:
 set:
   workers: 1
   threads: 1
+# Servers wait in different ways, so they cannot share a core. The rounds are fixed, as a run would end once the mean of
+# the three pages has a verdict.
+pairing: turns
 margin: 10%
-budget: 5m
+warmup: 60
+rounds: 18
+round_time: 1.2s
 scenario:
   data:
     topic: 1..300

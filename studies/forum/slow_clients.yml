@@ -13,5 +13,6 @@ variants:
   unicorn-nginx: { server: unicorn, proxy: nginx }
   unicorn-apache: { server: unicorn, proxy: apache }
 rate: 30
-margin: 25%
-budget: 6m
+margin: 50%
+warmup: 40
+budget: 5m
