@@ -10,7 +10,7 @@ variants:
   trilogy: { database: trilogy }
 set:
 margin: 10%
-budget: 3m
+rounds: 12
 scenario:
   actions:
     one column: { steps: [get: /studies/columns?read=user_id] }

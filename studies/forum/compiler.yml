@@ -8,4 +8,4 @@ extends: ../../examples/forum/paceline.yml
 vary:
   ruby: [/opt/ruby-O2, /opt/ruby-O3]
 margin: 5%
-budget: 4m
+budget: 3m

@@ -7,4 +7,4 @@ extends: ../../examples/forum/paceline.yml
 vary:
   database: [sqlite3, postgresql, mysql2, trilogy]
 margin: 5%
-budget: 5m
+budget: 4m

@@ -11,7 +11,7 @@ set:
   jit: off
   proxy: nginx
 margin: 5%
-budget: 2m
+budget: 1m
 scenario:
   actions:
     download: { steps: [get: /pitfalls/file_through_ruby] }

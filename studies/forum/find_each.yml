@@ -5,7 +5,7 @@
 extends: queries.yml
 metric: memory_mb
 margin: 5%
-budget: 3m
+rounds: 12
 scenario:
   actions:
     walk: { steps: [get: /studies/walk] }

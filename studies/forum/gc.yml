@@ -17,5 +17,5 @@ variants:
 set:
   ruby: 3.4
   jit: off
-margin: 5%
+margin: 10%
 budget: 5m

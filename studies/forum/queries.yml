@@ -12,7 +12,7 @@ set:
   ruby: 3.4
   jit: off
 margin: 10%
-budget: 3m
+rounds: 10
 scenario:
   actions:
     eager loading: { steps: [get: /pitfalls/n_plus_one] }

@@ -10,5 +10,6 @@
 extends: ../../examples/forum/paceline.yml
 set:
   ruby: 3.4
+margin: 10%
 rounds: 7
 round_time: 2s

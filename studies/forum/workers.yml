@@ -15,4 +15,6 @@ set:
   preload: on
 users: 30
 margin: 10%
-budget: 6m
+warmup: 240
+rounds: 10
+round_time: 2s

@@ -7,4 +7,4 @@ extends: ../../examples/redmine/paceline.yml
 vary:
   database: [sqlite3, postgresql]
 margin: 5%
-budget: 5m
+budget: 3m

@@ -12,5 +12,5 @@ variants:
     env.RUBY_GC_OLDMALLOC_LIMIT: 134217728
   out_of_band: { gc: out_of_band }
   none: { gc: "off:3GB" }
-margin: 5%
-budget: 7m
+margin: 10%
+budget: 6m

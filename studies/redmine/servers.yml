@@ -8,5 +8,8 @@ vary:
 set:
   workers: 1
   threads: 1
-margin: 5%
-budget: 7m
+pairing: turns
+margin: 10%
+warmup: 20
+rounds: 12
+round_time: 3s

@@ -12,4 +12,4 @@ set:
   preload: on
 users: 4
 margin: 10%
-budget: 5m
+budget: 3m
