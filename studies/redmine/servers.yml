@@ -8,8 +8,5 @@ vary:
 set:
   workers: 1
   threads: 1
-pairing: turns
 margin: 10%
-warmup: 20
-rounds: 12
-round_time: 3s
+budget: 6m
