@@ -8,5 +8,5 @@ vary:
 set:
   ruby: 3.4
   jit: off
-margin: 10%
-rounds: 20
+margin: 5%
+budget: 5m

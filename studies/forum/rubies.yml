@@ -7,5 +7,5 @@ vary:
   ruby: [3.1, 3.3, 3.4, 4.0]
 set:
   jit: off
-margin: 10%
-rounds: 16
+margin: 5%
+budget: 5m
