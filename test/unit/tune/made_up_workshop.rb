@@ -13,7 +13,7 @@ class MadeUpWorkshop
 
     def initialize(variant, workshop, &truth)
       @launch = workshop.launch
-      @truth = ->(round) { truth.call(variant.to_h.fetch("knobs"), variant.name, round) }
+      @truth = ->(round) { truth.call(variant.to_h.fetch("knobs"), variant.name, round, @served) }
       super(variant.name, workshop.time, []) { |_, round| @truth.call(round).fetch(:ms) }
     end
 
@@ -38,7 +38,7 @@ class MadeUpWorkshop
 
   attr_reader :plan, :time, :launch, :progress
 
-  # The block is given a variant's knobs, its name and the round, and answers with `ms:` and `mb:`.
+  # The block is given a variant's knobs, its name, the round and the slices since the boot, and answers with `ms:` and `mb:`.
   def initialize(plan, &truth)
     @plan = plan
     @truth = truth

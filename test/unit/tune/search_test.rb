@@ -98,6 +98,15 @@ class TuneSearchTest < Minitest::Test
     assert_match(/threads=1.*empty bodies/, found.dig("tune", "dropped", 0, "message"))
   end
 
+  def test_a_winner_that_falls_behind_as_it_runs_makes_way
+    found = tune(users: "1") do |knobs, name, _, served|
+      heaps(knobs, 1 => [1000.0, 100.0], 2 => [900.0, 100.0], 4 => [1000.0, 100.0], 8 => [(name == "tuned" && served > 6) ? 1050.0 : 700.0, 100.0])
+    end
+
+    assert_equal ["gain", "gc=heap x2"], found["tune"].values_at("outcome", "winner")
+    assert_match(/heap x8.*falls behind after about \d+ requests/, found.dig("tune", "dropped", 0).values.join)
+  end
+
   def test_broken_pages_are_not_recommended_to_keep_a_limit
     found = tune(memory: "200MB") do |knobs, name|
       reply = (name == "tuned") ? {ms: 1000.0, body: ""} : 1000.0
@@ -163,12 +172,12 @@ class TuneSearchTest < Minitest::Test
   def heaps(knobs, figures) = %i[ms mb].zip(figures.fetch([knobs[HEAP].to_i >> 24, 1].max)).to_h
 
   # Candidates' rounds differ a little, as ties are not believed soon.
-  def tune(budget: "30m", rounds: nil, **flags, &truth)
+  def tune(budget: "30m", rounds: nil, users: "4", **flags, &truth)
     goal = Tune::Goal.read(flags.fetch(:goal, "throughput"), **flags.slice(:memory, :slo))
-    planned = plan(single: true, budget: budget, users: "4", seed: "1", warmup: "2", set: HELD, metric: goal.metric.name, **{rounds: rounds}.compact)
-    @workshop = MadeUpWorkshop.new(planned) do |knobs, name, round|
+    planned = plan(single: true, budget: budget, users: users, seed: "1", warmup: "2", set: HELD, metric: goal.metric.name, **{rounds: rounds}.compact)
+    @workshop = MadeUpWorkshop.new(planned) do |knobs, name, round, served|
       wobble = (name == "present") ? 1 + 0.001 * (-1)**round : 1
-      truth.call(knobs, name, round).transform_values { |value| value.is_a?(Float) ? value * wobble : value }
+      truth.call(knobs, name, round, served).transform_values { |value| value.is_a?(Float) ? value * wobble : value }
     end
     session = Paceline::Session.new(planned, out: Dir.mktmpdir("run", tmp))
     session.run do

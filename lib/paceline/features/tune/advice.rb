@@ -22,7 +22,7 @@ module Paceline
       #: () -> Symbol
       def outcome
         sound = confirmed? && breaches.empty? && !breakage
-        return :gain if sound && verdict_word == :better
+        return :gain if sound && verdict_word == :better && !@goal.gain_ends(@result)
         return :unfinished unless @result.run.ending.done?
         return :keep if present_breaches.empty?
 

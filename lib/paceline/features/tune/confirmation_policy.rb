@@ -2,7 +2,8 @@
 
 module Paceline
   module Tune
-    # Stops the confirmation when the winner breaks a limit. Until then, another policy decides.
+    # Stops the confirmation when the winner breaks a limit, or its gain does not last.
+    # Until then, another policy decides.
     class ConfirmationPolicy
       # @rbs @goal: Goal
       # @rbs @inner: Experiment::Runner::_Policy
@@ -15,7 +16,9 @@ module Paceline
 
       #: (Report::Result) -> Integer
       def rounds_left(result)
-        @goal.breaches(result.run.measurements(1)).any? ? 0 : @inner.rounds_left(result)
+        return 0 if @goal.breaches(result.run.measurements(1)).any? || @goal.gain_ends(result)
+
+        @inner.rounds_left(result)
       end
 
       #: (Report::Result) -> Array[String]

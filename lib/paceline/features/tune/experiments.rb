@@ -87,10 +87,20 @@ module Paceline
           schedule.begin_confirmation(@plan.settings.rounds || usual_rounds)
           [schedule.settings(2, @plan.settings.seed), ConfirmationPolicy.new(store.goal, policy)]
         end
-        check_pages(store.session.result)
+        result = store.session.result
+        check_pages(result)
+        check_age(result)
       end
 
       private
+
+      #: (Report::Result) -> void
+      def check_age(result)
+        age = store.goal.gain_ends(result) or return
+
+        raise Dropout.new(SearchStore::TUNED, "It is not used, because it slows as it runs, and " \
+          "falls behind after about #{Figures.count(age, "request")} of a process.")
+      end
 
       # A broken page is often fast and small, so it would win the search.
       #

@@ -70,6 +70,19 @@ module Paceline
         [(need(peak) unless fits?(peak)), *slo&.misses(Run::Measurement.pool(parts)).to_a].compact
       end
 
+      # The age of a process at which the winner was seen to have lost its gain in time.
+      # A forecast does not count, as a trend may level off.
+      #
+      #: (Report::Result) -> Integer?
+      def gain_ends(confirmation)
+        return if memory?
+        return unless confirmation.comparisons.primary.any? { _1.verdict.outcome == :better }
+
+        ageing = Report::Ageing.new(confirmation, 1)
+        age = ageing.falls_behind
+        age if age && age <= ageing.seen.to_i
+      end
+
       #: (Float) -> String
       def need(peak_mb)
         with_headroom = Figures.whole((peak_mb * HEADROOM).ceil)
