@@ -5,7 +5,7 @@
 extends: queries.yml
 metric: memory_mb
 margin: 5%
-rounds: 12
+rounds: 18
 scenario:
   actions:
     walk: { steps: [get: /studies/walk] }

@@ -12,7 +12,7 @@ set:
   ruby: 3.4
   jit: off
 margin: 10%
-rounds: 10
+rounds: 18
 scenario:
   actions:
     eager loading: { steps: [get: /pitfalls/n_plus_one] }

@@ -15,4 +15,4 @@ variants:
 rate: 30
 margin: 50%
 warmup: 40
-budget: 10m
+rounds: 12
