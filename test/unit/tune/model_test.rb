@@ -18,6 +18,16 @@ class TuneModelTest < Minitest::Test
     end
   end
 
+  def test_the_error_is_that_of_a_mean_and_adds_up_along_a_chain
+    pairs = [0.07, 0.13, 0.07, 0.13].map { Model::Pair.new([], ["a"], _1, 1.0) }
+    model = Model.new(pairs + [Model::Pair.new(["a"], %w[a b], 0.05, 1.0)])
+    noise = Math.sqrt((4 * 0.03**2 + 2 * Model::USUAL_NOISE**2) / (3 + 2))
+
+    assert_in_delta noise / 2, model.error([], ["a"]), 1e-4
+    assert_in_delta noise, model.error(["a"], %w[a b]), 1e-4
+    assert_in_delta noise * Math.sqrt(1.25), model.error([], %w[a b]), 1e-4
+  end
+
   def test_a_noisy_pair_counts_for_less
     model = Model.new([Model::Pair.new([], ["a"], 0.1, 1.0), Model::Pair.new(["a"], [], -0.6, 0.25)])
 

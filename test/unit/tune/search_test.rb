@@ -104,7 +104,35 @@ class TuneSearchTest < Minitest::Test
     end
 
     assert_equal ["gain", "gc=heap x2"], found["tune"].values_at("outcome", "winner")
-    assert_match(/heap x8.*falls behind after about \d+ requests/, found.dig("tune", "dropped", 0).values.join)
+    assert_match(/heap x8.*gain ends after about \d+ requests/, found.dig("tune", "dropped", 0).values.join)
+  end
+
+  def test_a_heap_that_falls_behind_is_not_confirmed_again_beside_other_changes
+    found = tune(users: "1", held: %w[jit=off]) do |knobs, name, _, served|
+      old = name == "tuned" && served > 6
+      ms = heaps(knobs, 1 => [1000.0], 2 => [900.0], 4 => [1000.0], 8 => [old ? 1150.0 : 600.0])[:ms]
+      {ms: ms * (knobs["allocator"] ? 0.97 : 1), mb: 100.0}
+    end
+
+    assert_match(/\Aallocator=\w+ \+ gc=heap x2\z/, found.dig("tune", "winner"))
+    assert_equal 1, found.dig("tune", "dropped").size
+  end
+
+  def test_a_setting_whose_first_round_was_unlucky_gets_another
+    ms = {"jemalloc" => 980.0, "tcmalloc" => 940.0, "mimalloc" => 980.0}
+    first = {"allocator=jemalloc" => 0.97, "allocator=tcmalloc" => 1.03}
+    found = tune(users: "1", held: %w[jit=off]) do |knobs, name|
+      luck = Dir.glob("run*/search/*", base: tmp).one? ? first.fetch(name, 1) : 1
+      {ms: ms.fetch(knobs["allocator"], 1000.0) * luck, mb: 100.0}
+    end
+
+    assert_equal ["gain", "allocator=tcmalloc"], found["tune"].values_at("outcome", "winner")
+  end
+
+  def test_a_clear_winner_is_measured_again_only_once
+    tune(users: "1") { |knobs| heaps(knobs, 1 => [1000.0, 100.0], 2 => [900.0, 100.0], 4 => [800.0, 100.0], 8 => [700.0, 100.0]) }
+
+    assert_equal 2, @result.trials.runs.size
   end
 
   def test_broken_pages_are_not_recommended_to_keep_a_limit
@@ -172,9 +200,9 @@ class TuneSearchTest < Minitest::Test
   def heaps(knobs, figures) = %i[ms mb].zip(figures.fetch([knobs[HEAP].to_i >> 24, 1].max)).to_h
 
   # Candidates' rounds differ a little, as ties are not believed soon.
-  def tune(budget: "30m", rounds: nil, users: "4", **flags, &truth)
+  def tune(budget: "30m", rounds: nil, users: "4", held: HELD, **flags, &truth)
     goal = Tune::Goal.read(flags.fetch(:goal, "throughput"), **flags.slice(:memory, :slo))
-    planned = plan(single: true, budget: budget, users: users, seed: "1", warmup: "2", set: HELD, metric: goal.metric.name, **{rounds: rounds}.compact)
+    planned = plan(single: true, budget: budget, users: users, seed: "1", warmup: "2", set: held, metric: goal.metric.name, **{rounds: rounds}.compact)
     @workshop = MadeUpWorkshop.new(planned) do |knobs, name, round, served|
       wobble = (name == "present") ? 1 + 0.001 * (-1)**round : 1
       truth.call(knobs, name, round, served).transform_values { |value| value.is_a?(Float) ? value * wobble : value }

@@ -34,6 +34,11 @@ module Paceline
         Candidate.new([*others, change])
       end
 
+      # The changes that only one of the two has.
+      #
+      #: (Candidate) -> Array[Change]
+      def differences(other) = (changes | other.changes) - (changes & other.changes)
+
       # The same, without the changes that matter only with several users.
       #
       #: () -> Candidate

@@ -19,14 +19,24 @@ module Paceline
       # Changes that were only ever tried together share their effect.
       RIDGE = 0.001
 
+      # The noise of a pair of weight 1. A few repeated pairs can agree by chance, so this counts
+      # as so many more of them.
+      USUAL_NOISE = 0.03
+      USUAL_PAIRS = 2
+
       attr_reader :effects #: Hash[String, Float]
+
+      # @rbs @pairs: Array[Pair]
+      # @rbs @overlaps: Hash[String, Hash[String, Float]]
 
       #: (Array[Pair]) -> void
       def initialize(pairs)
-        names = pairs.flat_map { |pair| (pair.before | pair.after) - (pair.before & pair.after) }
-        @effects = names.to_h { |name| [name, 0.0] }
-        rows = effects.keys.to_h { |name| [name, pairs.reject { |pair| sign(pair, name).zero? }] }
-        SWEEPS.times { rows.each { |name, own| refit(name, own) } }
+        @pairs = pairs
+        names = pairs.flat_map { (_1.before | _1.after) - (_1.before & _1.after) }.uniq
+        @overlaps = names.to_h do |name|
+          [name, names.to_h { |other| [other, weighed(name) { |pair| sign(pair, other) }] }]
+        end
+        @effects = solve(names.to_h { |name| [name, weighed(name, &:log_ratio)] })
       end
 
       # The figure with these changes, as a multiple of that with none.
@@ -34,22 +44,50 @@ module Paceline
       #: (Array[String]) -> Float
       def ratio(names) = Math.exp(sum(names))
 
+      # The standard error of the log of the ratio between two sets of changes.
+      #
+      #: (Array[String], Array[String]) -> Float
+      def error(before, after)
+        signs = effects.to_h { |name, _| [name, (after.count(name) - before.count(name)).to_f] }
+        noise * Math.sqrt(solve(signs).sum(0.0) { |name, value| value * signs.fetch(name) })
+      end
+
       private
 
       #: (Array[String]) -> Float
       def sum(names) = names.sum(0.0) { |name| effects.fetch(name, 0.0) }
 
-      #: (Pair, String) -> Integer
-      def sign(pair, name) = pair.after.count(name) - pair.before.count(name)
+      #: (Pair, String) -> Float
+      def sign(pair, name) = (pair.after.count(name) - pair.before.count(name)).to_f
 
-      #: (String, Array[Pair]) -> void
-      def refit(name, pairs)
-        effects[name] = 0.0
-        unexplained = pairs.sum(0.0) do |pair|
-          residual = pair.log_ratio - sum(pair.after) + sum(pair.before)
-          residual * pair.weight * sign(pair, name)
+      # The weighted sum of a value over the pairs that differ in this change.
+      #
+      #: (String) { (Pair) -> Float } -> Float
+      def weighed(name) = @pairs.sum(0.0) { |pair| pair.weight * sign(pair, name) * yield(pair) }
+
+      # Solves the normal equations by the Gauss-Seidel method.
+      #
+      #: (Hash[String, Float]) -> Hash[String, Float]
+      def solve(targets)
+        values = targets.transform_values { 0.0 }
+        SWEEPS.times do
+          @overlaps.each do |name, row|
+            values[name] = 0.0
+            explained = row.sum(0.0) { |other, overlap| overlap * values.fetch(other) }
+            values[name] = (targets.fetch(name) - explained) / (row.fetch(name) + RIDGE)
+          end
         end
-        effects[name] = unexplained / (pairs.sum(0.0, &:weight) + RIDGE)
+        values
+      end
+
+      #: () -> Float
+      def noise
+        squares = @pairs.sum(USUAL_NOISE * USUAL_NOISE * USUAL_PAIRS) do |pair|
+          residual = pair.log_ratio - sum(pair.after) + sum(pair.before)
+          pair.weight * residual * residual
+        end
+        repeats = [@pairs.size - effects.size, 0].max.to_i
+        Math.sqrt(squares / (repeats + USUAL_PAIRS))
       end
     end
   end

@@ -89,18 +89,11 @@ module Paceline
         end
         result = store.session.result
         check_pages(result)
-        check_age(result)
+        age = store.goal.gain_ends(result)
+        raise FallsBehind.new(age) if age
       end
 
       private
-
-      #: (Report::Result) -> void
-      def check_age(result)
-        age = store.goal.gain_ends(result) or return
-
-        raise Dropout.new(SearchStore::TUNED, "It is not used, because it slows as it runs, and " \
-          "falls behind after about #{Figures.count(age, "request")} of a process.")
-      end
 
       # A broken page is often fast and small, so it would win the search.
       #

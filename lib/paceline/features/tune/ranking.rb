@@ -13,6 +13,9 @@ module Paceline
       # An expected peak is less sure than one that was seen.
       ESTIMATE_MARGIN = 1.03
 
+      # So many standard errors may lie between an estimate and the truth.
+      DOUBT = 1.5
+
       # @rbs @trials: TrialResults
       # @rbs @goal: Goal
       # @rbs @space: SearchSpace
@@ -28,8 +31,19 @@ module Paceline
       #
       #: () -> Array[Candidate]
       def candidates
-        allowed = combinations.select { |candidate| @space.allows?(candidate) }
         allowed.sort_by { |candidate| [excess(candidate), lateness(candidate), cost(candidate)] }
+      end
+
+      # Those that differ from the best in one setting, and may yet beat it by what a change must
+      # gain. The one that may gain most comes first.
+      #
+      #: () -> Array[Candidate]
+      def rivals
+        best = candidates.fetch(0)
+        near = allowed.select { _1.differences(best).uniq(&:dimension).one? }
+        sound = near.select { excess(_1).zero? && lateness(_1).zero? }
+        hopes = sound.to_h { |rival| [rival, most_gain(best, rival)] }
+        sound.select { hopes.fetch(_1) > PENALTY }.sort_by { -hopes.fetch(_1) }
       end
 
       # Whether it is known to break a limit, so that a confirmation would be wasted.
@@ -40,12 +54,21 @@ module Paceline
       private
 
       #: () -> Array[Candidate]
+      def allowed = combinations.select { |candidate| @space.allows?(candidate) }
+
+      #: () -> Array[Candidate]
       def combinations
         effects = @trials.model(@goal.metric.name).effects
         measured = @space.changes.select { |change| effects.key?(change.name) }
         measured.group_by(&:dimension).values.reduce([Candidate.new]) do |so_far, changes|
           so_far + so_far.product(changes).map { |candidate, change| candidate.with(change) }
         end
+      end
+
+      #: (Candidate, Candidate) -> Float
+      def most_gain(best, rival)
+        error = @trials.model(@goal.metric.name).error(best.parts, rival.parts)
+        Math.log(cost(best) / cost(rival)) + DOUBT * error
       end
 
       #: (Candidate) -> Float

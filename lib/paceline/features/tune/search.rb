@@ -2,11 +2,12 @@
 
 module Paceline
   module Tune
-    # Finds a winner with few boots. Each change is tried once, on top of the best
-    # so far. The best few combinations are then measured again, and the winner is confirmed.
+    # Finds a winner with few boots. Each change is tried once, on top of the best so far. The best
+    # few combinations are then measured again, and so is each choice that is still in doubt.
+    # At last the winner is confirmed.
     class Search
       MOST_AT_ONCE = 6
-      FINALS = [4, 2].freeze #: Array[Integer]
+      FINALISTS = 4
 
       # The share of the search's time for its first round, if another kind of round is waiting.
       FIRST_SHARE = 0.55
@@ -42,7 +43,8 @@ module Paceline
       #: () -> void
       def search
         nil while explore
-        FINALS.each { |size| final(size) }
+        repeat(ranking.candidates, alone: false)
+        nil while rematch
       rescue OutOfTime
         nil
       end
@@ -103,15 +105,31 @@ module Paceline
         drop(error, error.variant, culprit ? [culprit.name] : base.parts)
       end
 
-      #: (Integer) -> void
-      def final(size)
-        best = ranking.candidates.first([size, room(false)].min.to_i)
-        return if best.size < 2
+      # One round of the best against those that may yet beat it. False if there is none, or no time.
+      #
+      #: () -> bool
+      def rematch
+        standing = ranking
+        best = standing.candidates.fetch(0)
+        kinds = standing.rivals.group_by { |rival| rival.differences(best).all? { alone?(_1) } }
+        kinds.any? do |alone, rivals|
+          repeat(alone ? [best, *rivals].map(&:alone) : [best, *rivals], alone: alone)
+        end
+      end
 
-        @experiments.say("Measuring the best #{best.size} again")
-        @experiments.trial(best, alone: false)
+      # One more round of the first few of these. False if there is no time for two.
+      #
+      #: (Array[Candidate], alone: bool) -> bool
+      def repeat(candidates, alone:)
+        few = candidates.first(room(alone).clamp(0, FINALISTS))
+        return false if few.size < 2
+
+        @experiments.say("Measuring #{few.fetch(0).name} again, against #{few.size - 1} more")
+        @experiments.trial(few, alone: alone)
+        true
       rescue Dropout, FailedRequests => error
         drop(error, error.variant, Candidate.parts(error.variant))
+        true
       end
 
       # A failure of the present settings is the app's own, and ends the search.
@@ -149,9 +167,18 @@ module Paceline
       rescue OutOfTime
         true
       rescue Dropout, FailedRequests => error
-        drop(error, winner.name, winner.parts)
+        drop(error, winner.name, error.is_a?(FallsBehind) ? ageing_parts(winner) : winner.parts)
         @store.withdraw
         false
+      end
+
+      # A large heap puts its collections off, so it is at its best in a young process.
+      # With other changes beside it, it would only fall behind again.
+      #
+      #: (Candidate) -> Array[String]
+      def ageing_parts(winner)
+        heaps = winner.changes.select { |change| change.dimension == "gc" }
+        heaps.any? ? heaps.map(&:name) : winner.parts
       end
     end
   end

@@ -73,11 +73,14 @@ module Paceline
       #: (Run::Folder) -> [Integer?, Float?]
       def load(run) = [run.settings.users, run.settings.rate]
 
-      # Memory is as exact under load, and that is where it counts.
+      # Memory is as exact under load, and that is where it counts. A failed confirmation counts
+      # for memory alone: if its gain did not last, the model would blame sound changes too.
       #
       #: (Run::Folder, Metric) -> Array[EffectModel::Pair]
       def pairs(run, metric)
         memory = metric.name == "memory_mb"
+        return [] if !memory && SearchLog.candidates(run).any?
+
         weight = ((run.settings.users == 1) == memory) ? CONCURRENT_WEIGHT : 1.0
         run.rounds.product(run.variants.drop(1)).filter_map do |round, name|
           before, after = round.pair(name).map do |part|
