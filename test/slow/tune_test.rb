@@ -17,6 +17,18 @@ class TuneTest < EndToEnd
     assert_equal "export RAILS_MAX_THREADS=2", run.json.dig("tune", "snippets", "shell")
   end
 
+  def test_one_user_gets_the_trial_of_a_shared_core_unless_a_time_has_a_limit
+    app = rack_app("burn(0.003)")
+    flags = ONLY_THREADS + %w[--set threads=1 --set jit=off --users 1 --warmup 60 --round-time 0.1s --rounds 1 --format json]
+    tried = [[], %w[--slo p99=9s]].map do |limit|
+      run = paceline("tune", app, *flags, *limit)
+      round = JSON.parse(File.read("#{run.json["run"]}/search/001/rounds/0001/round.json"))
+      round.values_at("inflation", "by_turns_because").any?
+    end
+
+    assert_equal [true, false], tried
+  end
+
   def test_a_runaway_is_stopped_and_the_search_goes_on_to_say_that_nothing_fits
     app = rack_app('($hoard = "x" * (300 << 20)) && sleep if ENV["RAILS_MAX_THREADS"] == "1"')
     run = paceline("tune", app, *QUICK, *ONLY_THREADS, "--users", "2", "--memory", "5MB", "--timeout", "5m", status: 1)

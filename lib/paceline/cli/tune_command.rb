@@ -53,7 +53,7 @@ module Paceline
         began = Clock.now
         given = Plan::AppOrCommand.read(argument, flags)
         goal = read_goal(given)
-        chosen = defaults(given, goal).merge(flags, {"metric" => goal.metric.name})
+        chosen = defaults(given, goal).merge(flags, needs(goal))
         plan = Plan::AppOrCommand.read(argument, chosen)
         tuning = Tune::Tuning.new(plan, goal, began: began)
         placement = FleetFlags.read(flags)
@@ -82,6 +82,13 @@ module Paceline
 
         raise InputError.new("At a fixed rate the throughput cannot change.", code: :bad_usage,
           remedy: "Use --users, or --goal latency.")
+      end
+
+      # A limit on a time needs real times. Those of a shared core rest on a correction.
+      #
+      #: (Tune::Goal) -> Hash[String, untyped]
+      def needs(goal)
+        {"metric" => goal.metric.name, "pairing" => ("turns" if goal.slo)}.compact
       end
 
       #: (Plan::Experiment, Tune::Goal) -> Hash[String, untyped]

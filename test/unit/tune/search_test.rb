@@ -129,6 +129,17 @@ class TuneSearchTest < Minitest::Test
     assert_equal ["gain", "allocator=tcmalloc"], found["tune"].values_at("outcome", "winner")
   end
 
+  def test_a_change_that_one_round_flattered_by_far_is_given_up
+    found = tune(users: "1", held: %w[jit=off]) do |knobs, name|
+      luck = (name.end_with?("x8") && Dir.glob("run*/search/*", base: tmp).size == 2) ? 0.88 : 1
+      ms = heaps(knobs, 1 => [1000.0], 2 => [1000.0], 4 => [1000.0], 8 => [1020.0])[:ms]
+      {ms: ms * luck * (knobs["allocator"] ? 0.9 : 1), mb: name.end_with?("x8") ? 300.0 : 100.0}
+    end
+
+    assert_equal "gain", found.dig("tune", "outcome")
+    refute_includes found.dig("tune", "winner"), "x8"
+  end
+
   def test_a_clear_winner_is_measured_again_only_once
     tune(users: "1") { |knobs| heaps(knobs, 1 => [1000.0, 100.0], 2 => [900.0, 100.0], 4 => [800.0, 100.0], 8 => [700.0, 100.0]) }
 

@@ -39,6 +39,11 @@ module Paceline
       #: (Candidate) -> Array[Change]
       def differences(other) = (changes | other.changes) - (changes & other.changes)
 
+      # Whether it is the other with one more change.
+      #
+      #: (Candidate) -> bool
+      def one_more_than?(other) = changes.size > other.changes.size && differences(other).one?
+
       # The same, without the changes that matter only with several users.
       #
       #: () -> Candidate

@@ -8,6 +8,9 @@ module Paceline
       # @rbs @limits: ProcessLimits
       # @rbs @peak: PeakMemory
 
+      # It adds no work to the process, so it may share a core if its subject may.
+      def_delegators :subject, :core_clock?, :use_core_clock, :next_endpoint
+
       #: (Subjects::Workshop, Plan::Variant, ProcessLimits) -> LimitedSubject
       def self.of(workshop, variant, limits)
         new(workshop.subject(variant), limits)

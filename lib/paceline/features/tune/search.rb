@@ -2,12 +2,15 @@
 
 module Paceline
   module Tune
-    # Finds a winner with few boots. Each change is tried once, on top of the best so far. The best
-    # few combinations are then measured again, and so is each choice that is still in doubt.
+    # Finds a winner with few boots. Each change is tried once, on top of the best so far. Each change
+    # that the best has is then measured again, and so is each choice that is still in doubt.
     # At last the winner is confirmed.
     class Search
       MOST_AT_ONCE = 6
       FINALISTS = 4
+
+      # Settings that are truly alike would stay in doubt for ever.
+      MOST_REMATCHES = 4
 
       # The share of the search's time for its first round, if another kind of round is waiting.
       FIRST_SHARE = 0.55
@@ -43,8 +46,8 @@ module Paceline
       #: () -> void
       def search
         nil while explore
-        repeat(ranking.candidates, alone: false)
-        nil while rematch
+        repeat(finalists, alone: false)
+        MOST_REMATCHES.times { break unless rematch }
       rescue OutOfTime
         nil
       end
@@ -105,6 +108,18 @@ module Paceline
         drop(error, error.variant, culprit ? [culprit.name] : base.parts)
       end
 
+      # The best is set against itself without each of its changes. The next best combinations
+      # mostly share those changes, so they would not show that one had only been lucky.
+      #
+      #: () -> Array[Candidate]
+      def finalists
+        best, *others = ranking.candidates
+        return [] unless best
+
+        fewer, rest = others.partition { best.one_more_than?(_1) }
+        [best, *fewer, *rest].first([FINALISTS, fewer.size + 1].max.to_i)
+      end
+
       # One round of the best against those that may yet beat it. False if there is none, or no time.
       #
       #: () -> bool
@@ -113,15 +128,16 @@ module Paceline
         best = standing.candidates.fetch(0)
         kinds = standing.rivals.group_by { |rival| rival.differences(best).all? { alone?(_1) } }
         kinds.any? do |alone, rivals|
-          repeat(alone ? [best, *rivals].map(&:alone) : [best, *rivals], alone: alone)
+          few = [best, *rivals].first(FINALISTS)
+          repeat(alone ? few.map(&:alone) : few, alone: alone)
         end
       end
 
-      # One more round of the first few of these. False if there is no time for two.
+      # One more round of as many of these as there is time for. False if that is under two.
       #
       #: (Array[Candidate], alone: bool) -> bool
       def repeat(candidates, alone:)
-        few = candidates.first(room(alone).clamp(0, FINALISTS))
+        few = candidates.first(room(alone))
         return false if few.size < 2
 
         @experiments.say("Measuring #{few.fetch(0).name} again, against #{few.size - 1} more")
