@@ -36,6 +36,16 @@ class MatrixTest < Minitest::Test
     assert_equal "worse", found.to_h["comparisons"].first["outcome"]
   end
 
+  def test_a_variant_that_dropped_out_stands_beside_the_baseline_of_its_own_rounds
+    variants = {"a" => wobbling(10), "slow" => wobbling(20, 0.004), "best" => wobbling(7, 0.08), "tied" => wobbling(10.5, 0.03)}
+    slowing = variants.transform_values { |ms| proc { |slice, round| ms.call(slice, round) * ((round > 6) ? 4 : 1) } }
+    found = experiment(slowing, round_time: "50ms")
+
+    assert_operator found.rounds, :>, 6
+    assert_match(/^slow +10\.0 → 20\.0 ms/, Paceline::Report::Formats::Text.render(found))
+    assert_match(/^mean time \(ms\) +10\.0 +20\.0 /, Paceline::Report::Formats::Text.render(found, verbose: true))
+  end
+
   def test_the_warm_up_is_reported
     found = experiment({"a" => proc { |slice| (slice.phase == :warmup) ? 15 : 10 }}, rounds: "2", warmup: "3")
 

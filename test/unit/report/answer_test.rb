@@ -99,6 +99,12 @@ class AnswerTest < Minitest::Test
     assert_match(/% faster .*, but it has a 100% longer p95 time\.\z/, against(spiky))
   end
 
+  def test_the_article_fits_the_spoken_number
+    spiky = proc { |slice, round| ((slice.index % 10 == 3) ? 18 : 5) + round / 1000.0 }
+
+    assert_match(/it has an 80% longer p95 time/, against(spiky))
+  end
+
   def test_proven_losses_are_told_without_a_verdict_too
     experiment({"old" => 10, "new" => wobbling(20)}, rounds: "6", metric: "startup_s")
     found = rewrite_rounds do |round, variant|

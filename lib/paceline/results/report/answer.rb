@@ -201,7 +201,8 @@ module Paceline
         label = comparison.metric.label
         up = comparison.verdict.change.positive?
         slower = up ? "slower" : "faster"
-        return "has a #{size} #{slower} first request" if first_request?(comparison.metric)
+        has = size.match?(/\A(8|1[18]\b)/) ? "has an" : "has a"
+        return "#{has} #{size} #{slower} first request" if first_request?(comparison.metric)
 
         case comparison.metric.name
         when "mean_ms", "geomean_ms" then "is #{size} #{slower}"
@@ -209,11 +210,11 @@ module Paceline
         when "allocations" then "allocates #{size} #{up ? "more" : "fewer"} objects"
         when "memory_mb" then "uses #{size} #{up ? "more" : "less"} memory"
         when "cpu_ms" then "uses #{size} #{up ? "more" : "less"} CPU"
-        when "value", "score" then "has a #{size} #{up ? "higher" : "lower"} #{label}"
+        when "value", "score" then "#{has} #{size} #{up ? "higher" : "lower"} #{label}"
         when "queries", "instructions", "context_switches"
           "needs #{size} #{up ? "more" : "fewer"} #{label}"
         when "user_ms", "system_ms" then "uses #{size} #{up ? "more" : "less"} #{label}"
-        else "has a #{size} #{up ? "longer" : "shorter"} #{label}"
+        else "#{has} #{size} #{up ? "longer" : "shorter"} #{label}"
         end
       end
 

@@ -177,9 +177,8 @@ module Paceline
       #: (Comparison) -> Cell::Move
       def values(comparison)
         metric = comparison.metric
-        before, after = [0, comparison.variant].map do |side|
-          @result.totals.fetch(side).value(metric, comparison.endpoint)
-        end
+        totals = @result.totals_beside(comparison.variant)
+        before, after = totals.map { |total| total.value(metric, comparison.endpoint) }
         named = metric.exact && !comparison.endpoint && @result.names.size == 2
         Cell::Move.new(before, after, named ? "" : Figures.unit(metric, @run))
       end

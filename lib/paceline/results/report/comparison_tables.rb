@@ -128,9 +128,8 @@ module Paceline
 
       #: (String, Integer?, Metric, Integer?) -> Table::row
       def row(label, variant, metric, endpoint)
-        values = [0, variant].compact.map do |side|
-          Cell::Number.new(total(side).value(metric, endpoint))
-        end
+        totals = variant ? @result.totals_beside(variant) : [total(0)]
+        values = totals.map { |side| Cell::Number.new(side.value(metric, endpoint)) }
         return [label, *values] unless variant
 
         [label, *values, *verdict_cells(variant, metric, endpoint)]

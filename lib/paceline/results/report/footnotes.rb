@@ -78,9 +78,8 @@ module Paceline
 
       #: (Comparison) -> Array[Float]
       def figures(comparison)
-        [0, comparison.variant].map do |side|
-          @result.totals.fetch(side).value(comparison.metric, comparison.endpoint).to_f
-        end
+        totals = @result.totals_beside(comparison.variant)
+        totals.map { |total| total.value(comparison.metric, comparison.endpoint).to_f }
       end
 
       #: (Comparison) -> Float

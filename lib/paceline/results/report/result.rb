@@ -42,6 +42,7 @@ module Paceline
       attr_reader :comparisons #: Comparisons
 
       # @rbs @totals: Array[Run::Measurement]?
+      # @rbs @baselines: Hash[Integer, Run::Measurement]
       # @rbs @responses: Hash[Integer, Responses]
       # @rbs @sections: Array[Section]?
 
@@ -54,6 +55,7 @@ module Paceline
       def initialize(run)
         @run = run
         @comparisons = Comparisons.new(run)
+        @baselines = {}
         @responses = {}
       end
 
@@ -68,6 +70,18 @@ module Paceline
       #: () -> Array[Run::Measurement]
       def totals
         @totals ||= names.each_index.map { Run::Measurement.pool(run.measurements(_1)) }
+      end
+
+      # The baseline's total and a variant's. If that dropped out, both are of its rounds alone,
+      # as the machine's speed may have changed since.
+      #
+      #: (Integer) -> Array[Run::Measurement]
+      def totals_beside(variant)
+        own = run.rounds.select { |round| round.of(names.fetch(variant)).any? }
+        return totals.values_at(0, variant).compact if own.size == rounds || climb? || !run.paired?
+
+        @baselines[variant] ||= Run::Measurement.pool(own.flat_map { _1.of(names.fetch(0)) })
+        [@baselines.fetch(variant), totals.fetch(variant)]
       end
 
       # What one round adds to the length of the run.

@@ -94,7 +94,7 @@ module Paceline
 
         #: (Metric) -> Markup
         def tile(metric)
-          baseline = Figures.number(total(0).value(metric))
+          baseline = Figures.number(result.totals_beside(leader).fetch(0).value(metric))
           before = tag("small", "#{baseline} \u2192 ") unless leader.zero?
           value = tag("p", before, Figures.number(total(leader).value(metric)), class: "value")
           title = tag("p", Figures.title(metric, run), class: "note")
