@@ -8,4 +8,4 @@ vary:
 set:
   ruby: 3.4
 margin: 10%
-rounds: 20
+rounds: 50

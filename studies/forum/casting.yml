@@ -10,7 +10,7 @@ variants:
   trilogy: { database: trilogy }
 set:
 margin: 10%
-rounds: 12
+rounds: 24
 scenario:
   actions:
     one column: { steps: [get: /studies/columns?read=user_id] }

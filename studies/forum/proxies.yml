@@ -7,3 +7,4 @@
 extends: servers.yml
 vary:
   proxy: [none, nginx, apache, thruster]
+rounds: 36

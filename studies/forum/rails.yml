@@ -9,4 +9,4 @@ set:
   ruby: 3.4
   jit: off
 margin: 5%
-budget: 5m
+budget: 8m

@@ -8,4 +8,4 @@ vary:
 set:
   jit: off
 margin: 5%
-budget: 5m
+budget: 12m

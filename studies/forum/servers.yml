@@ -13,7 +13,7 @@ set:
 pairing: turns
 margin: 10%
 warmup: 60
-rounds: 18
+rounds: 54
 round_time: 1.2s
 scenario:
   data:

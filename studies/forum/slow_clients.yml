@@ -15,4 +15,4 @@ variants:
 rate: 30
 margin: 50%
 warmup: 40
-rounds: 12
+rounds: 18

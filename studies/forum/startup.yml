@@ -6,4 +6,4 @@ extends: ../../examples/forum/paceline.yml
 vary:
   ruby: [3.1, 3.3, 3.4, 4.0]
 margin: 10%
-budget: 4m
+budget: 14m

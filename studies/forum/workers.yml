@@ -16,5 +16,5 @@ set:
 users: 30
 margin: 10%
 warmup: 240
-rounds: 10
+rounds: 18
 round_time: 2s

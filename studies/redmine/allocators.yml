@@ -6,4 +6,4 @@ extends: ../../examples/redmine/paceline.yml
 vary:
   allocator: [glibc, jemalloc, tcmalloc, mimalloc]
 margin: 5%
-budget: 7m
+budget: 11m

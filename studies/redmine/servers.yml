@@ -9,4 +9,4 @@ set:
   workers: 1
   threads: 1
 margin: 10%
-budget: 6m
+budget: 9m
