@@ -15,10 +15,10 @@ class KnobsTest < EndToEnd
 
   def test_each_allocator_is_loaded
     names = %w[glibc jemalloc tcmalloc mimalloc]
-    app = rack_app(boot: 'note File.read("/proc/self/maps")[/lib(jemalloc|tcmalloc|mimalloc)/, 1] || "glibc"')
+    app = rack_app(boot: 'note File.read("/proc/self/maps")[/lib(jemalloc|tcmalloc|mimalloc)/, 1] || "glibc", ENV["LD_PRELOAD"].to_s[/so\.\d\z/] || "none"')
 
     assert_equal names, compare(app, "--vary", "allocator=#{names.join(",")}").variants("observed", "allocator")
-    assert_equal names.sort, journal.flatten.sort
+    assert_equal [%w[glibc none], %w[jemalloc so.2], %w[mimalloc so.2], %w[tcmalloc so.4]], journal.sort
   end
 
   def test_values_in_the_file_mean_what_was_typed

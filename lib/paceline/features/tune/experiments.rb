@@ -40,6 +40,7 @@ module Paceline
       #: () -> SearchSpace
       def survey
         subject = @workshop.subject(@present)
+        @workshop.progress.timesheet.enter("preparing")
         ProcessLimits.new(schedule.deadline).watch { subject.prepare }
         store.writer.note(@workshop.notes)
         say("Looking at the present settings")

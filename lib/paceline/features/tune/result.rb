@@ -8,6 +8,7 @@ module Paceline
       PASTE_BOTH = "Paste both the variables and the server's config. " \
         "The variables alone set only what your config reads from them."
       ESTIMATES = "Estimates are the search's own, and claim nothing."
+      WINNER = "The winner may not be the top row: each change must pay for itself and its memory."
       ESTIMATED_PEAK = "A peak with ~ was not measured under the goal's load."
 
       # What the short text shows, and the snippets that it leaves out.
@@ -51,10 +52,10 @@ module Paceline
       #
       #: (Integer) -> Report::Overview
       def overview(rows)
-        notes = rounds.zero? ? footnotes : footnotes - [ESTIMATES, ESTIMATED_PEAK]
+        notes = rounds.zero? ? footnotes : footnotes - [ESTIMATES, WINNER, ESTIMATED_PEAK]
         elsewhere, here = listings.partition { |title, _| DEPLOYMENTS.include?(title) }
         others = elsewhere.map(&:first).join(", ")
-        more = "--verbose also shows them for #{others}." if elsewhere.any?
+        more = "--verbose also shows the settings for #{others}." if elsewhere.any?
         Report::Overview.new(tables: glance_tables, listings: here,
           notes: [*notes.first(MOST_NOTES), more].compact)
       end
@@ -71,6 +72,7 @@ module Paceline
         [
           (PASTE_BOTH if server),
           (ESTIMATES if trials.runs.any?),
+          (WINNER if winner && rounds.positive?),
           (ESTIMATED_PEAK if estimated),
           *search.dropped.map { |one| "Dropped #{one.name}: #{one.reason}" },
           ("The budget left no time for: #{untried.join("; ")}." if untried.any?),

@@ -23,13 +23,14 @@ module Paceline
       #: () -> bool
       def self.for_commands? = true
 
-      # The path of an allocator's library, if it is installed.
+      # The path of an allocator's library, if it is installed. A name such as `.so.4` comes first:
+      # it outlasts the package's updates, and `tune` gives it to be pasted.
       #
       #: (String) -> String?
       def self.find(allocator)
         folders = ENV["LD_LIBRARY_PATH"].to_s.split(":") + FOLDERS
         name = LIBRARIES.fetch(allocator).first
-        patterns = folders.map { |folder| "#{folder}/#{name}.{so*,dylib}" }
+        patterns = folders.map { |folder| "#{folder}/#{name}.{so.[0-9],so*,dylib}" }
         ::Dir.glob(patterns).find { |path| File.file?(path) }
       end
 
@@ -62,11 +63,12 @@ module Paceline
         loaded = observed["libraries"]
         return "only Linux shows which allocator is loaded. Leave this knob out here." unless loaded
 
-        if library && !loaded.include?(library)
+        file = library&.then { |path| File.realpath(path) }
+        if file && !loaded.include?(file)
           return "#{library} did not load. Check that it is a library for this machine."
         end
 
-        other = (loaded.grep(/lib(#{Regexp.union(LIBRARIES.keys)})/o) - [library]).first
+        other = (loaded.grep(/lib(#{Regexp.union(LIBRARIES.keys)})/o) - [file]).first
         "#{other} is loaded#{" too" if library}. Use a Ruby that was built without it." if other
       end
 
@@ -82,7 +84,9 @@ module Paceline
 
       #: () -> String?
       def library
-        path = LIBRARIES.key?(value) ? Allocator.find(value) : @path
+        return Allocator.find(value) if LIBRARIES.key?(value)
+
+        path = @path
         File.realpath(path) if path && File.file?(path)
       end
     end
