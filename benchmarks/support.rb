@@ -64,6 +64,13 @@ module Benchmarks
     end
   end
 
+  # The arguments for an app, with a config that lets it write into the folder. Otherwise those files would be lost.
+  def writing_to(dir, app)
+    own = app.include?("--config") ? app[app.index("--config") + 1] : File.join(app.first, "paceline.yml")
+    File.write("#{dir}/writing.yml", "extends: #{own.to_json}\nallow_writes: [#{dir.to_json}]\n")
+    [*app - ["--config", own], "--config", "#{dir}/writing.yml"]
+  end
+
   # Fills the folder with a forum that can be changed, and that uses this checkout's gems.
   def copy_forum(dir)
     FileUtils.cp_r("#{FORUM}/.", dir)
