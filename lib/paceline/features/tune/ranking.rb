@@ -37,9 +37,8 @@ module Paceline
       # Those that differ from the best in one setting, and may yet beat it by what a change must
       # gain. The one that may gain most comes first.
       #
-      #: () -> Array[Candidate]
-      def rivals
-        best = candidates.fetch(0)
+      #: (Candidate) -> Array[Candidate]
+      def rivals(best)
         near = allowed.select { _1.differences(best).uniq(&:dimension).one? }
         sound = near.select { excess(_1).zero? && lateness(_1).zero? }
         hopes = sound.to_h { |rival| [rival, most_gain(best, rival)] }

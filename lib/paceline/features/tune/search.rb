@@ -126,7 +126,9 @@ module Paceline
       def rematch
         standing = ranking
         best = standing.candidates.fetch(0)
-        kinds = standing.rivals.group_by { |rival| rival.differences(best).all? { alone?(_1) } }
+        kinds = standing.rivals(best).group_by do |rival|
+          rival.differences(best).all? { |change| alone?(change) }
+        end
         kinds.any? do |alone, rivals|
           few = [best, *rivals].first(FINALISTS)
           repeat(alone ? few.map(&:alone) : few, alone: alone)

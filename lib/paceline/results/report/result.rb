@@ -77,11 +77,7 @@ module Paceline
       #
       #: (Integer) -> Array[Run::Measurement]
       def totals_beside(variant)
-        own = run.rounds.select { |round| round.of(names.fetch(variant)).any? }
-        return totals.values_at(0, variant).compact if own.size == rounds || climb? || !run.paired?
-
-        @baselines[variant] ||= Run::Measurement.pool(own.flat_map { _1.of(names.fetch(0)) })
-        [@baselines.fetch(variant), totals.fetch(variant)]
+        [@baselines[variant] ||= baseline_for(variant), totals.fetch(variant)]
       end
 
       # What one round adds to the length of the run.
@@ -239,6 +235,14 @@ module Paceline
       end
 
       private
+
+      #: (Integer) -> Run::Measurement
+      def baseline_for(variant)
+        own = run.rounds.select { |round| round.of(names.fetch(variant)).any? }
+        return totals.fetch(0) if own.size == rounds || climb? || !run.paired?
+
+        Run::Measurement.pool(own.flat_map { |round| round.of(names.fetch(0)) })
+      end
 
       #: () -> Array[Hash[String, String]]
       def warning_hashes = warnings.map { |code, message| {"code" => code, "message" => message} }
